@@ -1,0 +1,26 @@
+/* Integer types, small macros and allocation, for every file on the user side. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <sys/param.h> /* MIN, MAX */
+
+typedef uint8_t u8;
+typedef uint16_t u16;
+typedef uint32_t u32;
+typedef uint64_t u64;
+typedef int8_t s8;
+typedef int16_t s16;
+typedef int32_t s32;
+typedef int64_t s64;
+
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+#define PRINTF_LIKE(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
+
+/* Sizes that come from input are checked against limits first, so these abort when memory runs out. */
+void *memory_new(size_t count, size_t item_sz) __attribute__((returns_nonnull)); /* zeroed */
+void *memory_resize(void *old, size_t count, size_t item_sz) __attribute__((returns_nonnull));
+char *memory_format(const char *format, ...) PRINTF_LIKE(1) __attribute__((returns_nonnull));
+
+#define NEW(type) ((type *)memory_new(1, sizeof(type)))
