@@ -1,0 +1,139 @@
+/*
+ * What an event type is, as data. A recording stores these descriptions, and outputs work from them alone.
+ * The numbers of the enums here are part of the file format: add at the end, change none.
+ */
+#pragma once
+
+#include "base/buffer.h"
+
+enum field_type {
+	FIELD_NONE,
+	FIELD_INT,
+	FIELD_UINT,
+	FIELD_HEX,
+	FIELD_POINTER, /* hex, and NULL in text */
+	FIELD_OCTAL,
+	FIELD_BOOL,
+	FIELD_FLOAT,
+	FIELD_NAMES, /* flags or an enum */
+	FIELD_SIGSET,
+	FIELD_DEVICE, /* a dev_t as stat gives it */
+	FIELD_STRING, /* a name, a path: text as a rule */
+	FIELD_BYTES,  /* data */
+	FIELD_SYMBOL, /* a string that text shows without quotes */
+	FIELD_FD,     /* a structure of fd_members */
+	FIELD_STRUCT,
+	FIELD_ARRAY, /* members[0] describes the elements */
+	FIELD_TYPE_COUNT
+};
+
+/* How text outputs lay a field out. JSON ignores them. */
+enum {
+	FIELD_AT_END = 1,      /* known only once the span has ended */
+	FIELD_VERBOSE = 2,     /* left out unless asked for */
+	FIELD_AFTER = 4,       /* a detail of the result, which strace's format puts behind it */
+	FIELD_GLUED = 8,       /* strace's format puts no comma before it */
+	FIELD_BARE = 16,       /* strace's format puts no braces around it */
+	FIELD_IF_CHANGED = 32, /* strace's format shows it only if it differs from the field before */
+	FIELD_KIB = 64,	       /* strace's format writes multiples of 1024 as N*1024 */
+	FIELD_SPACED = 128,    /* strace's format parts its elements by spaces */
+	FIELD_EXTRA = 256,     /* strace's format leaves it out */
+	FIELD_IN_HEX = 512,    /* bytes that are never text */
+};
+
+/* A name applies where (number & mask) == value. An enum's names have every bit in their mask. */
+struct name {
+	const char *text;
+	u64 value, mask;
+};
+
+/* How the bits that no name claims are written. */
+enum names_rest {
+	REST_HEX,
+	REST_DECIMAL,
+	REST_OCTAL,
+};
+
+struct names {
+	const char *prefix; /* that perf trace's format drops; may be NULL */
+	enum names_rest rest;
+	u32 count;
+	const struct name *items;
+};
+
+struct field {
+	const char *name;
+	enum field_type type;
+	u32 flags;
+	const struct names *names; /* of FIELD_NAMES; for other numbers, the special values that text names */
+	const char *strace; /* replaces "name=value" in strace's format, with % for the value; may be NULL */
+	u32 member_count;
+	const struct field *members;
+};
+
+/* The members of every FIELD_FD. All but the number may be absent. */
+enum {
+	FD_NUMBER,
+	FD_PATH,
+	FD_DELETED,
+	FD_SOCKET,
+	FD_DEVICE,
+	FD_MEMBER_COUNT
+};
+extern const struct field fd_members[FD_MEMBER_COUNT];
+
+enum event_shape {
+	SHAPE_INSTANT,
+	SHAPE_SPAN,
+	SHAPE_SAMPLE,
+	SHAPE_LOSS,
+	SHAPE_COUNT
+};
+
+/* Several types may share a name, such as one for each ioctl request. Tell events apart by name. */
+struct event_type {
+	const char *name; /* "group:event" */
+	enum event_shape shape;
+	u32 field_count;
+	const struct field *fields;
+	struct field ret; /* FIELD_NONE where there is no result */
+	const char *abi;  /* NULL for the native one */
+};
+
+#define EVENT_FIELDS(array) .field_count = COUNT_OF(array), .fields = (array)
+#define FIELD_MEMBERS(array) .member_count = COUNT_OF(array), .members = (array)
+#define NAMES_ITEMS(array) .count = COUNT_OF(array), .items = (array)
+#define NAME_OF(text, value) \
+	{ \
+		(text), (u64)(value), UINT64_MAX \
+	}
+#define NAME_BIT(text, bits) \
+	{ \
+		(text), (bits), (bits) \
+	}
+
+static inline bool field_is_text(const struct field *field)
+{
+	return field->type >= FIELD_STRING && field->type <= FIELD_SYMBOL;
+}
+
+static inline bool field_has_items(const struct field *field)
+{
+	return field->type >= FIELD_FD;
+}
+
+/* The fields of a structure or descriptor, or the one field of an array's elements. */
+static inline const struct field *field_members(const struct field *field, u32 *count)
+{
+	*count = field->type == FIELD_FD ? FD_MEMBER_COUNT : field->member_count;
+	return field->type == FIELD_FD ? fd_members : field->members;
+}
+
+/* -1 if there is none of that name. */
+int event_type_find(const struct event_type *type, const char *field_name);
+/* What follows "group:" if the type is of that group, or else NULL. */
+const char *event_type_in_group(const struct event_type *type, const char *group);
+/* Writes A|B|0x40. */
+void names_format(struct buffer *out, const struct names *names, u64 number, bool drop_prefix);
+/* The name of exactly this number, or NULL. */
+const char *names_find(const struct names *names, u64 number);

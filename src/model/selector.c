@@ -1,0 +1,136 @@
+#include "model/selector.h"
+
+#include <ctype.h>
+#include <fnmatch.h>
+#include <stdlib.h>
+
+static const struct {
+	const char *name;
+	bool in_kernel;
+} groups[] = {
+	{ "syscall", true },  { "process", true }, { "signal", true },	{ "sched", true },
+	{ "irq", true },      { "timer", true },   { "memory", true },	{ "block", true },
+	{ "net", true },      { "socket", true },  { "ipc", true },	{ "wait", true },
+	{ "io_uring", true }, { "cpu", false },	   { "pt", false },	{ "tp", false },
+	{ "usdt", false },    { "uprobe", false }, { "kprobe", false },
+};
+
+static bool in_group(const char *event_name, const char *group)
+{
+	size_t size = strlen(group);
+
+	return !strncmp(event_name, group, size) && event_name[size] == ':';
+}
+
+bool selector_is_group(const char *text)
+{
+	for (size_t i = 0; i < COUNT_OF(groups); i++)
+		if (!strcmp(text, groups[i].name))
+			return true;
+	return !strcmp(text, "kernel");
+}
+
+bool selector_matches(const char *text, const char *event_name)
+{
+	if (!strcmp(text, "kernel")) {
+		for (size_t i = 0; i < COUNT_OF(groups); i++)
+			if (in_group(event_name, groups[i].name))
+				return groups[i].in_kernel;
+		return false;
+	}
+	if (selector_is_group(text))
+		return in_group(event_name, text);
+	if (strchr(text, ':'))
+		return !strcmp(text, event_name) || !fnmatch(text, event_name, 0);
+	return in_group(event_name, "syscall") && !fnmatch(text, event_name + strlen("syscall:"), 0);
+}
+
+/* The comma or NUL that ends the selector at `at`; NULL if its parentheses do not pair up. */
+static const char *selector_end(const char *at)
+{
+	int depth = 0;
+
+	for (; *at && (depth || *at != ',') && depth >= 0; at++)
+		depth += (*at == '(') - (*at == ')');
+	return depth ? NULL : at;
+}
+
+static const char *skip_space(const char *at)
+{
+	while (isspace((u8)*at))
+		at++;
+	return at;
+}
+
+int selection_add(struct selection *selection, const char *list, struct error *err)
+{
+	size_t count_before = selection->selectors.count;
+	/* As in perf trace and strace, a ! in front of a list holds for all of it. */
+	bool exclude_all = *skip_space(list) == '!';
+
+	for (const char *at = list, *end; *(at = skip_space(at)); at = *end ? end + 1 : end) {
+		bool exclude = *at == '!';
+
+		at = skip_space(at + exclude);
+		end = selector_end(at);
+		if (!end)
+			return error_usage(err, "the parentheses in '%s' do not pair up", list);
+		int size = (int)(end - at);
+
+		while (size && isspace((u8)at[size - 1]))
+			size--;
+		if (size)
+			array_push(&selection->selectors, (struct selector){ memory_format("%.*s", size, at),
+									     exclude || exclude_all });
+	}
+	if (selection->selectors.count == count_before)
+		return error_usage(err, "'%s' names no event; give a list such as -e openat,close", list);
+	return 0;
+}
+
+void selection_default(struct selection *selection, const char *list)
+{
+	struct selection merged = { 0 };
+	struct error never;
+
+	if (selection->selectors.count && !selection->selectors.items[0].exclude)
+		return;
+	selection_add(&merged, list, &never);
+	for (size_t i = 0; i < merged.selectors.count; i++)
+		merged.selectors.items[i].optional = true;
+	for (size_t i = 0; i < selection->selectors.count; i++)
+		array_push(&merged.selectors, selection->selectors.items[i]);
+	free(selection->selectors.items);
+	*selection = merged;
+}
+
+bool selection_wants(struct selection *selection, const char *event_name)
+{
+	bool wanted = false;
+
+	for (size_t i = 0; i < selection->selectors.count; i++) {
+		struct selector *selector = &selection->selectors.items[i];
+
+		if (selector_matches(selector->text, event_name)) {
+			selector->matched = true;
+			wanted = !selector->exclude;
+		}
+	}
+	return wanted;
+}
+
+const struct selector *selection_unmatched(const struct selection *selection)
+{
+	for (size_t i = 0; i < selection->selectors.count; i++)
+		if (!selection->selectors.items[i].matched && !selection->selectors.items[i].optional)
+			return &selection->selectors.items[i];
+	return NULL;
+}
+
+void selection_free(struct selection *selection)
+{
+	for (size_t i = 0; i < selection->selectors.count; i++)
+		free(selection->selectors.items[i].text);
+	free(selection->selectors.items);
+	*selection = (struct selection){ 0 };
+}
