@@ -1,0 +1,17 @@
+/* Gathers events into one chunk that stands alone. */
+#pragma once
+
+#include "model/sink.h"
+
+struct encoder;
+
+struct encoder *encoder_new(void);
+void encoder_free(struct encoder *encoder);
+
+/* The event's type must stay in place for as long as the encoder. */
+void encoder_add(struct encoder *encoder, const struct event *event);
+/* The bytes gathered, before compression; 0 without events. */
+size_t encoder_size(const struct encoder *encoder);
+/* Appends the finished chunk, header and all, to `out`, and starts the next. */
+int encoder_seal(struct encoder *encoder, const struct trace_info *info, unsigned chunk_flags,
+		 struct buffer *out, struct error *err);
