@@ -1,0 +1,297 @@
+#include "output/values.h"
+
+#include <sys/sysmacros.h>
+
+#include "base/escape.h"
+#include "model/codes.h"
+
+static bool is_binary(const struct value *text)
+{
+	for (u32 i = 0; i < text->size; i++) {
+		u8 byte = (u8)text->bytes[i];
+
+		if (byte > '~' || (byte < ' ' && (byte < '\t' || byte > '\r')))
+			return true;
+	}
+	return false;
+}
+
+static void add_escaped(struct buffer *out, const struct value_style *style, const struct value *text,
+			unsigned how)
+{
+	if (style->hex == HEX_ALWAYS || (style->hex == HEX_IF_BINARY && is_binary(text)))
+		how |= ESCAPE_HEX;
+	escape_text(out, text->bytes, text->size, how | (style->strace ? ESCAPE_ASCII : 0));
+}
+
+static void add_fd_name(struct buffer *out, const struct value_style *style, const struct value *members)
+{
+	const struct value *path = &members[FD_PATH], *socket = &members[FD_SOCKET];
+	const struct value *device = &members[FD_DEVICE];
+
+	colour_add(out, style, COLOUR_PATH);
+	buffer_add_char(out, '<');
+	if (style->endpoints && socket->state == VALUE_SET)
+		escape_text(out, socket->bytes, socket->size, ESCAPE_BARE);
+	else if (path->state != VALUE_SET)
+		buffer_add_char(out, '?');
+	else {
+		/* A path is read from its end, so its start is what is missing. */
+		if (path->cut)
+			buffer_add_text(out, "...");
+		add_escaped(out, style, path, ESCAPE_ANGLES);
+	}
+	if (style->strace && style->endpoints && device->state == VALUE_SET) {
+		buffer_add_char(out, '<');
+		escape_text(out, device->bytes, device->size, ESCAPE_ANGLES);
+		buffer_add_char(out, '>');
+	}
+	buffer_add_char(out, '>');
+	if (members[FD_DELETED].state == VALUE_SET && members[FD_DELETED].u)
+		buffer_add_text(out, "(deleted)");
+	colour_add(out, style, COLOUR_OFF);
+}
+
+/* False unless the field names this very number. */
+static bool add_special(struct buffer *out, const struct value_style *style, const struct field *field,
+			u64 number)
+{
+	if (!field->names || !names_find(field->names, number))
+		return false;
+	names_format(out, field->names, number, !style->strace);
+	return true;
+}
+
+static void add_fd(struct buffer *out, const struct value_style *style, const struct field *field,
+		   const struct value *members)
+{
+	if (!add_special(out, style, field, members[FD_NUMBER].u))
+		buffer_add_signed(out, members[FD_NUMBER].i);
+	if (style->paths && members[FD_PATH].state != VALUE_ABSENT)
+		add_fd_name(out, style, members);
+}
+
+static void add_sigset(struct buffer *out, u64 set)
+{
+	if (__builtin_popcountll(set) >= SIGNAL_MAX * 2 / 3) {
+		buffer_add_char(out, '~');
+		set = ~set;
+	}
+	buffer_add_char(out, '[');
+	for (; set; set &= set - 1) {
+		buffer_add_text(out,
+				names_find(&signal_names, (u64)__builtin_ctzll(set) + 1) + strlen("SIG"));
+		if (set & (set - 1))
+			buffer_add_char(out, ' ');
+	}
+	buffer_add_char(out, ']');
+}
+
+static void add_struct(struct buffer *out, const struct value_style *style, const struct field *field,
+		       const struct value *value)
+{
+	bool braces = !style->strace || !(field->flags & FIELD_BARE), more = value->cut, first = true;
+
+	if (braces)
+		buffer_add_char(out, '{');
+	for (u32 i = 0; i < field->member_count; i++) {
+		const struct field *member = &field->members[i];
+		const struct value *item = &value->items[i];
+
+		if (!value_is_shown(style, member, item)) {
+			more |= item->state != VALUE_ABSENT &&
+				!(style->strace && member->flags & FIELD_EXTRA);
+			continue;
+		}
+		if (style->strace && member->flags & FIELD_IF_CHANGED && i && item[-1].state == VALUE_SET &&
+		    item[-1].u == item->u)
+			continue;
+		if (!first && !(style->strace && member->flags & FIELD_GLUED))
+			buffer_add(out, ", ", 2);
+		first = false;
+		if (style->strace) {
+			value_format_labelled(out, style, member, item, true);
+		} else {
+			buffer_add_text(out, member->name);
+			buffer_add(out, ": ", 2);
+			value_format(out, style, member, item);
+		}
+	}
+	if (more)
+		buffer_add_text(out, first ? "..." : ", ...");
+	if (braces)
+		buffer_add_char(out, '}');
+}
+
+static void add_array(struct buffer *out, const struct value_style *style, const struct field *field,
+		      const struct value *value)
+{
+	const char *between = style->strace && field->flags & FIELD_SPACED ? " " : ", ";
+	bool limited = style->limit && !style->verbose && !(field->flags & FIELD_SPACED);
+	u32 count = limited ? MIN(value->size, style->limit) : value->size;
+
+	buffer_add_char(out, '[');
+	for (u32 i = 0; i < count; i++) {
+		struct value item = value->items[i];
+
+		if (style->limit && field->members->type == FIELD_STRING && item.size > style->limit) {
+			item.size = style->limit;
+			item.cut = true;
+		}
+		if (i)
+			buffer_add_text(out, between);
+		if (style->strace)
+			value_format_labelled(out, style, field->members, &item, false);
+		else
+			value_format(out, style, field->members, &item);
+	}
+	if (value->cut || count < value->size) {
+		buffer_add_text(out, count ? between : "");
+		buffer_add_text(out, "...");
+	}
+	buffer_add_char(out, ']');
+}
+
+static void add_address(struct buffer *out, u64 address)
+{
+	if (address)
+		buffer_add_hex(out, address);
+	else
+		buffer_add(out, "NULL", 4);
+}
+
+static void add_number(struct buffer *out, const struct value_style *style, const struct field *field,
+		       const struct value *value)
+{
+	static const struct names octal = { .rest = REST_OCTAL };
+
+	if (add_special(out, style, field, value->u))
+		return;
+	if (field->type == FIELD_INT) {
+		buffer_add_signed(out, value->i);
+	} else if (field->type == FIELD_POINTER) {
+		add_address(out, value->u);
+	} else if (field->type == FIELD_OCTAL) {
+		names_format(out, &octal, value->u, false);
+	} else if (field->type == FIELD_HEX && value->u) {
+		buffer_add_hex(out, value->u);
+	} else if (style->strace && field->flags & FIELD_KIB && value->u > 1024 && value->u % 1024 == 0) {
+		buffer_add_unsigned(out, value->u / 1024);
+		buffer_add_text(out, "*1024");
+	} else {
+		buffer_add_unsigned(out, value->u);
+	}
+}
+
+static void add_unset(struct buffer *out, const struct value_style *style, const struct value *value)
+{
+	if (value->state == VALUE_POINTER || (style->strace && value->u)) {
+		add_address(out, value->u);
+	} else if (style->strace || value->state == VALUE_ABSENT) {
+		buffer_add_text(out, "???");
+	} else {
+		colour_add(out, style, COLOUR_ALERT);
+		buffer_add_text(out, value->u ? "<unreadable " : "<unreadable");
+		if (value->u)
+			buffer_add_hex(out, value->u);
+		buffer_add_char(out, '>');
+		colour_add(out, style, COLOUR_OFF);
+	}
+}
+
+void value_format(struct buffer *out, const struct value_style *style, const struct field *field,
+		  const struct value *value)
+{
+	if (value->state != VALUE_SET) {
+		add_unset(out, style, value);
+		return;
+	}
+	switch (field->type) {
+	case FIELD_BOOL:
+		buffer_add_text(out, value->u ? "true" : "false");
+		break;
+	case FIELD_FLOAT:
+		buffer_printf(out, "%.15g", value->f);
+		break;
+	case FIELD_NAMES:
+		names_format(out, field->names, value->u, !style->strace);
+		break;
+	case FIELD_SIGSET:
+		add_sigset(out, value->u);
+		break;
+	case FIELD_DEVICE:
+		buffer_printf(out, style->strace ? "makedev(%#x, %#x)" : "%u:%u", major(value->u),
+			      minor(value->u));
+		break;
+	case FIELD_STRING:
+	case FIELD_BYTES:
+		buffer_add_char(out, '"');
+		add_escaped(out, style, value,
+			    field->flags & FIELD_IN_HEX	 ? ESCAPE_HEX
+			    : field->type == FIELD_BYTES ? ESCAPE_ASCII
+							 : 0);
+		buffer_add(out, "\"...", value->cut ? 4 : 1);
+		break;
+	case FIELD_SYMBOL:
+		escape_text(out, value->bytes, value->size, 0);
+		buffer_add(out, "...", value->cut ? 3 : 0);
+		break;
+	case FIELD_FD:
+		add_fd(out, style, field, value->items);
+		break;
+	case FIELD_STRUCT:
+		add_struct(out, style, field, value);
+		break;
+	case FIELD_ARRAY:
+		add_array(out, style, field, value);
+		break;
+	default:
+		add_number(out, style, field, value);
+	}
+}
+
+void value_format_labelled(struct buffer *out, const struct value_style *style, const struct field *field,
+			   const struct value *value, bool named)
+{
+	if (field->strace && (value->state == VALUE_SET || field->flags & FIELD_GLUED)) {
+		const char *hole = strchrnul(field->strace, '%');
+
+		buffer_add(out, field->strace, (size_t)(hole - field->strace));
+		if (*hole) {
+			value_format(out, style, field, value);
+			buffer_add_text(out, hole + 1);
+		}
+		return;
+	}
+	if (named) {
+		buffer_add_text(out, field->name);
+		buffer_add_char(out, '=');
+	}
+	value_format(out, style, field, value);
+}
+
+static void add_name(struct buffer *out, const char *name)
+{
+	escape_text(out, name, strlen(name), ESCAPE_BARE);
+}
+
+void frame_format(struct buffer *out, const struct frame *frame)
+{
+	add_name(out, frame->function ? frame->function : "[unknown]");
+	if (frame->flags & FRAME_INLINED)
+		buffer_add_text(out, " [inlined]");
+	if (frame->file) {
+		buffer_add_text(out, " (");
+		add_name(out, frame->file);
+		if (frame->offset) {
+			buffer_add_char(out, '+');
+			buffer_add_hex(out, frame->offset);
+		}
+		buffer_add_char(out, ')');
+	}
+	if (frame->source) {
+		buffer_add_char(out, ' ');
+		add_name(out, frame->source);
+		buffer_printf(out, ":%u", frame->line);
+	}
+}

@@ -1,0 +1,46 @@
+/* Field values as text, in perf trace's style or in strace's. */
+#pragma once
+
+#include "model/event.h"
+
+enum hex_mode {
+	HEX_NEVER,
+	HEX_IF_BINARY, /* strace's -x */
+	HEX_ALWAYS,
+};
+
+struct value_style {
+	bool strace;
+	bool verbose;	/* whole structures */
+	bool paths;	/* names behind descriptors */
+	bool endpoints; /* and what a socket or device is */
+	bool colour;
+	enum hex_mode hex;
+	u32 limit; /* if not 0, of an array's elements and of the strings among them */
+};
+
+#define COLOUR_NAME "\033[1m"
+#define COLOUR_PATH "\033[36m"
+#define COLOUR_ALERT "\033[31m"
+#define COLOUR_OFF "\033[0m"
+
+static inline void colour_add(struct buffer *out, const struct value_style *style, const char *colour)
+{
+	if (style->colour)
+		buffer_add_text(out, colour);
+}
+
+void value_format(struct buffer *out, const struct value_style *style, const struct field *field,
+		  const struct value *value);
+/* For strace's style: the value inside its field's template, or else behind "name=" if `named`. */
+void value_format_labelled(struct buffer *out, const struct value_style *style, const struct field *field,
+			   const struct value *value, bool named);
+/* "scan (/opt/libgc.so+0x1139) gc.c:12" */
+void frame_format(struct buffer *out, const struct frame *frame);
+
+static inline bool value_is_shown(const struct value_style *style, const struct field *field,
+				  const struct value *value)
+{
+	return value->state != VALUE_ABSENT && (style->verbose || !(field->flags & FIELD_VERBOSE)) &&
+	       !(style->strace && field->flags & FIELD_EXTRA);
+}
