@@ -1,0 +1,226 @@
+/* The groups process and signal. */
+#include "bpf/shared.h"
+
+#include "abi/process.h"
+
+#define SIGSEGV 11
+#define SIGCHLD 17
+#define SI_USER 0
+#define SI_KERNEL 0x80
+#define SI_QUEUE (-1)
+#define SI_TKILL (-6)
+
+RING(ring);
+struct loss lost_process, lost_signal;
+
+/* One for each kind: signals are sent from interrupts, in the middle of anything else. */
+struct {
+	__uint(type, BPF_MAP_TYPE_PERCPU_ARRAY);
+	__uint(max_entries, PROCESS_KIND_COUNT);
+	__type(key, __u32);
+	__type(value, struct process_record);
+} records SEC(".maps");
+
+static __always_inline struct process_record *begin(struct task_struct *task, __u32 kind)
+{
+	struct process_record *record = bpf_map_lookup_elem(&records, &kind);
+
+	if (record)
+		head_fill(&record->head, task, kind);
+	return record;
+}
+
+static __always_inline struct process_record *begin_if_traced(struct task_struct *task, __u32 kind)
+{
+	return is_traced(task) ? begin(task, kind) : NULL;
+}
+
+static __always_inline int finish(struct process_record *record, long text_sz, struct loss *loss)
+{
+	if (text_sz < 0 || text_sz > PROCESS_TEXT_SZ) {
+		record->head.flags |= PROCESS_TEXT_UNREADABLE;
+		text_sz = 0;
+	}
+	if (!ring_send(&ring, record, offsetof(struct process_record, text) + text_sz))
+		loss_add(loss);
+	return 0;
+}
+
+SEC("tp_btf/sched_process_fork")
+int BPF_PROG(on_fork, struct task_struct *parent, struct task_struct *child)
+{
+	struct process_record *record = begin_if_traced(parent, PROCESS_FORK);
+
+	if (!record)
+		return 0;
+	record->other_pid = task_pid(child);
+	record->other_tid = task_tid(child);
+	record->number = child->pid != child->tgid;
+	return finish(record, 0, &lost_process);
+}
+
+/* The tid that a thread had before its exec, which the tracepoint gives only for the first namespace. */
+struct {
+	__uint(type, BPF_MAP_TYPE_TASK_STORAGE);
+	__uint(map_flags, BPF_F_NO_PREALLOC);
+	__type(key, int);
+	__type(value, __s32);
+} first_tids SEC(".maps");
+
+SEC("tp_btf/sched_process_fork")
+int BPF_PROG(note_tid, struct task_struct *parent, struct task_struct *child)
+{
+	__s32 tid = task_tid(child);
+
+	if (child->pid != child->tgid && is_traced(parent))
+		bpf_task_storage_get(&first_tids, child, &tid, BPF_LOCAL_STORAGE_GET_F_CREATE);
+	return 0;
+}
+
+SEC("tp_btf/sched_process_exec")
+int BPF_PROG(on_exec, struct task_struct *task, int old_tid, struct linux_binprm *binary)
+{
+	struct process_record *record = begin_if_traced(task, PROCESS_EXEC);
+	__s32 *first_tid;
+
+	if (!record)
+		return 0;
+	if (!config.pid_level)
+		record->other_tid = old_tid;
+	else if (old_tid == task->pid)
+		record->other_tid = record->head.tid;
+	else if ((first_tid = bpf_task_storage_get(&first_tids, task, NULL, 0)))
+		record->other_tid = *first_tid;
+	else
+		record->other_tid = OUTSIDE_ID;
+	return finish(record, bpf_probe_read_kernel_str(record->text, PROCESS_TEXT_SZ, binary->filename),
+		      &lost_process);
+}
+
+SEC("tp_btf/sched_process_exit")
+int BPF_PROG(on_exit, struct task_struct *task)
+{
+	struct process_record *record = begin_if_traced(task, PROCESS_EXIT);
+
+	if (!record)
+		return 0;
+	record->number = task->exit_code;
+	if (!BPF_CORE_READ(task, signal, live.counter))
+		record->head.flags = PROCESS_LAST_THREAD;
+	return finish(record, 0, &lost_process);
+}
+
+SEC("tp_btf/sched_process_wait")
+int BPF_PROG(on_wait, struct pid *pid)
+{
+	struct process_record *record = begin_if_traced(bpf_get_current_task_btf(), PROCESS_WAIT);
+
+	if (!record)
+		return 0;
+	record->number = !!pid;
+	record->other_pid = pid_number(pid);
+	return finish(record, 0, &lost_process);
+}
+
+/* By the time a task is freed it has given up its ids, and tasks.bpf.c has forgotten it. */
+struct {
+	__uint(type, BPF_MAP_TYPE_HASH);
+	__uint(max_entries, 16384);
+	__uint(map_flags, BPF_F_NO_PREALLOC);
+	__type(key, __u64);
+	__type(value, struct record_head);
+} exited SEC(".maps");
+
+SEC("tp_btf/sched_process_exit")
+int BPF_PROG(note_exit, struct task_struct *task)
+{
+	struct record_head head;
+	__u64 key = (__u64)task;
+
+	if (!is_traced(task))
+		return 0;
+	head_fill(&head, task, PROCESS_FREE);
+	if (bpf_map_update_elem(&exited, &key, &head, BPF_ANY))
+		loss_add(&lost_process);
+	return 0;
+}
+
+SEC("tp_btf/sched_process_free")
+int BPF_PROG(on_free, struct task_struct *task)
+{
+	__u64 key = (__u64)task;
+	struct record_head *head = bpf_map_lookup_elem(&exited, &key);
+	struct process_record *record = head ? begin(task, PROCESS_FREE) : NULL;
+
+	if (!head || !record)
+		return 0;
+	record->head.pid = head->pid;
+	record->head.tid = head->tid;
+	bpf_map_delete_elem(&exited, &key);
+	return finish(record, 0, &lost_process);
+}
+
+SEC("tp_btf/task_rename")
+int BPF_PROG(on_rename, struct task_struct *task, const char *comm)
+{
+	struct process_record *record = begin_if_traced(task, PROCESS_RENAME);
+
+	if (!record)
+		return 0;
+	return finish(record, bpf_probe_read_kernel_str(record->text, TASK_COMM_SZ, comm), &lost_process);
+}
+
+SEC("tp_btf/signal_generate")
+int BPF_PROG(on_send, int signal, void *info, struct task_struct *target, int to_group, int result)
+{
+	struct task_struct *task = bpf_get_current_task_btf();
+	bool to_traced = is_traced(target);
+	struct process_record *record = to_traced || is_traced(task) ? begin(task, SIGNAL_SEND) : NULL;
+
+	if (!record)
+		return 0;
+	__s32 *words = (__s32 *)record->text;
+
+	/* In place of a siginfo the kernel passes 0 for one from the current task, and 1 for its own. */
+	if (bpf_probe_read_kernel(words, SIGINFO_SZ, info)) {
+		words[0] = signal;
+		words[2] = info ? SI_KERNEL : SI_USER;
+		words[4] = info ? 0 : record->head.pid;
+		words[5] = info ? 0 : (__s32)bpf_get_current_uid_gid();
+	}
+	/* Timers and terminals signal from interrupts, where the current task is a bystander. */
+	bool fault = words[2] > 0 && words[2] != SI_KERNEL && target == task && signal <= SIGSEGV;
+
+	if (words[2] != SI_USER && words[2] != SI_TKILL && words[2] != SI_QUEUE && signal != SIGCHLD &&
+	    !fault) {
+		if (!to_traced)
+			return 0;
+		record->head.flags = PROCESS_NO_SENDER;
+	}
+	record->head.flags |= to_group ? PROCESS_TO_GROUP : 0;
+	record->other_pid = task_pid(target);
+	record->other_tid = task_tid(target);
+	record->number = signal;
+	record->result = result;
+	return finish(record, SIGINFO_SZ, &lost_signal);
+}
+
+SEC("tp_btf/signal_deliver")
+int BPF_PROG(on_deliver, int signal, void *info)
+{
+	struct task_struct *task = bpf_get_current_task_btf();
+	struct process_record *record = is_traced(task) ? begin(task, SIGNAL_DELIVER) : NULL;
+
+	if (!record)
+		return 0;
+	record->number = signal;
+	if (info)
+		return finish(record, bpf_probe_read_kernel(record->text, SIGINFO_SZ, info) ?: SIGINFO_SZ,
+			      &lost_signal);
+	/*
+	 * The kernel takes a process down by a SIGKILL of its own to each thread. The signal that was sent
+	 * is in the exit code; with none there, another thread called exit_group or execve.
+	 */
+	record->number = task->signal->group_exit_code & 0x7f;
+	return record->number ? finish(record, 0, &lost_signal) : 0;
+}

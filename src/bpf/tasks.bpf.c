@@ -1,0 +1,95 @@
+/* Keeps the map `traced`. It is loaded first and goes last. */
+#define OWNS_CONFIG
+#include "bpf/shared.h"
+
+#include "abi/tasks.h"
+
+struct target_id targets[TARGET_IDS_MAX];
+__u32 target_count;
+struct census census;
+struct loss untracked; /* tasks that did not fit in the map */
+
+static __always_inline bool track(struct task_struct *task, __u32 flags)
+{
+	__u64 key = (__u64)task;
+	long failed = bpf_map_update_elem(&traced, &key, &flags, BPF_NOEXIST);
+
+	if (failed && !traced_entry(task))
+		loss_add(&untracked);
+	return !failed;
+}
+
+/* ktape runs this on itself. */
+SEC("raw_tp")
+int find_self(void *ctx)
+{
+	struct task_struct *task = (void *)bpf_get_current_task();
+	struct pid *pid = BPF_CORE_READ(task, thread_pid);
+	__u32 level = BPF_CORE_READ(pid, level);
+	struct upid *upid = (void *)&pid->numbers[0] + level * bpf_core_type_size(struct upid);
+
+	config.own_leader = (__u64)BPF_CORE_READ(task, group_leader);
+	config.pid_level = level;
+	config.pid_namespace = (__u64)BPF_CORE_READ(upid, ns);
+	config.root_dentry = (__u64)BPF_CORE_READ(task, fs, root.dentry);
+	config.root_mount =
+		(__u64)BPF_CORE_READ(task, fs, root.mnt) - bpf_core_field_offset(struct mount, mnt);
+	return 0;
+}
+
+/* The command runs this on itself, as its last call before execve. */
+SEC("raw_tp")
+int track_self(void *ctx)
+{
+	return !track((void *)bpf_get_current_task(), TRACED_COMMAND);
+}
+
+SEC("tp_btf/sched_process_fork")
+int BPF_PROG(inherit, struct task_struct *parent, struct task_struct *child)
+{
+	if (config.follow && traced_entry(parent))
+		track(child, 0);
+	return 0;
+}
+
+/* Not at exit: a task's last signal and switch come after that. */
+SEC("tp_btf/sched_process_free")
+int BPF_PROG(forget, struct task_struct *task)
+{
+	__u64 key = (__u64)task;
+
+	bpf_map_delete_elem(&traced, &key);
+	return 0;
+}
+
+struct search {
+	__s32 pid, tid;
+	bool found;
+};
+
+static long match_target(__u32 index, struct search *search)
+{
+	struct target_id *target = &targets[index % TARGET_IDS_MAX];
+
+	if (target->id == (target->whole_process ? search->pid : search->tid))
+		search->found = target->found = true;
+	return 0;
+}
+
+SEC("iter/task")
+int take_census(struct bpf_iter__task *ctx)
+{
+	struct task_struct *task = ctx->task;
+
+	if (!task || is_ktape(task) || task->flags & PF_EXITING)
+		return 0;
+	if (census.mark_targets) {
+		struct search search = { task_pid(task), task_tid(task) };
+
+		bpf_loop(target_count, match_target, &search, 0);
+		if (search.found || (census.mark_children && traced_entry(BPF_CORE_READ(task, real_parent))))
+			census.marked += track(task, 0);
+	}
+	census.alive += !!traced_entry(task);
+	return 0;
+}
