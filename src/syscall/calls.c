@@ -1,0 +1,235 @@
+#include "syscall/calls.h"
+
+#include <stdlib.h>
+
+#include "abi/file.h"
+#include "base/map.h"
+#include "syscall/decode.h"
+
+#define ERRNO_MAX 4095
+#define ERESTART_RESTARTBLOCK 516
+
+struct thread {
+	/* A mirror of the kernel side's known_files, as it stood when the call under way began. */
+	struct open_file *files[FILE_CACHE_SLOTS];
+	struct buffer parts; /* the items sent ahead by the call `parts_serial` */
+	u32 parts_serial;
+	const char *interrupted;
+};
+
+struct calls {
+	const struct table *table;
+	const struct peeker *peeker;
+	struct map threads; /* by the task's address */
+	struct call call;
+	/* What the last event may point to. */
+	ARRAY(struct open_file *) described;
+	struct buffer spent_parts;
+};
+
+struct calls *calls_new(const struct table *table, const struct peeker *peeker)
+{
+	struct calls *calls = NEW(struct calls);
+
+	calls->table = table;
+	calls->peeker = peeker;
+	calls->call.string_sz = table->options.string_sz;
+	calls->call.vector_limit = table->vector_limit;
+	return calls;
+}
+
+static void thread_free(void *pointer)
+{
+	struct thread *thread = pointer;
+
+	if (!thread)
+		return;
+	for (size_t i = 0; i < FILE_CACHE_SLOTS; i++)
+		free(thread->files[i]);
+	buffer_free(&thread->parts);
+	free(thread);
+}
+
+static void release_last_event(struct calls *calls)
+{
+	while (calls->described.count)
+		free(calls->described.items[--calls->described.count]);
+	if (calls->spent_parts.data)
+		buffer_free(&calls->spent_parts);
+}
+
+void calls_free(struct calls *calls)
+{
+	if (!calls)
+		return;
+	release_last_event(calls);
+	map_free(&calls->threads, thread_free);
+	arena_free(&calls->call.arena);
+	free(calls->call.items.items);
+	free(calls->described.items);
+	free(calls);
+}
+
+static struct thread *thread_of(struct calls *calls, const struct call_head *record)
+{
+	struct thread *thread = map_get(&calls->threads, record->task);
+
+	if (!thread) {
+		thread = NEW(struct thread);
+		map_put(&calls->threads, record->task, thread);
+	}
+	if (thread->parts_serial != record->serial)
+		thread->parts.size = 0;
+	thread->parts_serial = record->serial;
+	return thread;
+}
+
+static void add_items(struct calls *calls, const char *bytes, size_t size)
+{
+	for (size_t at = 0; at < size;) {
+		const struct item *item = (const struct item *)(bytes + at);
+		struct open_file *file = NULL;
+
+		if (item->kind == ITEM_FILE && item->size) {
+			file = open_file_new(item->key, item + 1, item->size);
+			array_push(&calls->described, file);
+		}
+		array_push(&calls->call.items, (struct call_item){ item, file });
+		at += sizeof(*item) + ITEM_ALIGN(item->size);
+	}
+}
+
+static const struct open_file *recall_file(const struct calls *calls, const struct thread *thread,
+					   u64 fingerprint)
+{
+	const struct open_file *known = thread->files[FILE_SLOT(fingerprint)];
+
+	if (known && known->fingerprint == fingerprint)
+		return known;
+	for (size_t i = calls->described.count; i--;)
+		if (calls->described.items[i]->fingerprint == fingerprint)
+			return calls->described.items[i];
+	return NULL;
+}
+
+static void gather_items(struct calls *calls, struct thread *thread, const struct call_record *record)
+{
+	struct call *call = &calls->call;
+
+	call->items.count = call->next_item = 0;
+	add_items(calls, (const char *)(record + 1), record->call.items_sz);
+	add_items(calls, thread->parts.data, thread->parts.size);
+	for (struct call_item *entry = call->items.items; entry < call->items.items + call->items.count;
+	     entry++)
+		if (entry->item->kind == ITEM_FILE && !entry->file)
+			entry->file = recall_file(calls, thread, entry->item->key);
+}
+
+/*
+ * Keeps the files that the call described, in the order that the kernel side did. Those that they push out
+ * take their place among what is released with this event.
+ */
+static void remember_files(struct calls *calls, struct thread *thread)
+{
+	for (size_t i = 0; i < calls->described.count; i++) {
+		struct open_file *file = calls->described.items[i];
+		struct open_file **slot = &thread->files[FILE_SLOT(file->fingerprint)];
+
+		if (file->fingerprint) {
+			calls->described.items[i] = *slot;
+			*slot = file;
+		}
+	}
+}
+
+static struct value decode_arg(struct call *call, const struct node *node)
+{
+	u64 number = call_arg(call, node->offset);
+
+	if (node->width > call->word_sz)
+		number |= call_arg(call, node->offset + 1) << 32;
+	call->at_exit = call->only_before = false;
+	call->before = NULL;
+	call->bytes_left = UINT64_MAX;
+	return node_decode(call, node, (const u8 *)&number, sizeof(number));
+}
+
+static const struct value *decode_args(struct call *call, const struct call_form *form)
+{
+	struct value *args = call_values(call, form->type.field_count);
+	u64 present = form->present ? form->present(call, NULL) : EVERY_MEMBER;
+	bool unreadable = call->record->call.head.flags & CALL_ARGS_UNREADABLE;
+
+	for (u32 i = 0; i < form->type.field_count; i++) {
+		bool only_if_set = form->args[i].slot->flags & (FIELD_AFTER | FIELD_GLUED);
+
+		if (unreadable)
+			args[i] = value_unreadable(0);
+		else
+			args[i] = present >> i & 1 ? decode_arg(call, &form->args[i]) : (struct value){ 0 };
+		if (only_if_set && (args[i].state == VALUE_POINTER ||
+				    (args[i].state == VALUE_SET && form->type.fields[i].type == FIELD_ARRAY &&
+				     !args[i].size)))
+			args[i] = (struct value){ 0 };
+	}
+	return args;
+}
+
+static void decode_call(struct calls *calls, const struct call_record *record, struct event *event)
+{
+	const struct call_form *form = calls->table->forms.items[record->plan];
+	const struct record_head *head = &record->call.head;
+	struct call *call = &calls->call;
+	bool failed = record->result < 0 && record->result >= -ERRNO_MAX;
+
+	arena_reset(&call->arena);
+	call->record = record;
+	call->word_sz = abi_word_sz(record->abi);
+	call->ended = head->kind == CALL_ENDED && !(head->flags & CALL_NO_RESULT);
+	call->succeeded = call->ended && !failed;
+	call->peeker = head->flags & CALL_MEMORY_UNREAD ? calls->peeker : NULL;
+	*event = (struct event){ .type = &form->type,
+				 .ts = record->start_ns,
+				 .dur = MAX(head->time_ns, record->start_ns) - record->start_ns,
+				 .cpu = head->kind == CALL_ENDED ? head->cpu : ID_UNKNOWN,
+				 .pid = head->pid,
+				 .tid = head->tid,
+				 .flags = (head->kind == CALL_UNFINISHED ? EVENT_UNFINISHED : 0) |
+					  (head->flags & CALL_BEGAN_EARLIER ? EVENT_BEGAN_EARLIER : 0),
+				 .args = decode_args(call, form),
+				 .error = call->ended && failed ? (u32)-record->result : 0 };
+	memcpy(event->comm, head->comm, COMM_SZ);
+	call->at_exit = true;
+	if (call->succeeded)
+		event->ret =
+			node_decode(call, &form->ret, (const u8 *)&record->result, sizeof(record->result));
+}
+
+bool calls_take(struct calls *calls, const struct call_head *record, struct event *event)
+{
+	release_last_event(calls);
+	if (record->head.kind == CALL_TASK_GONE) {
+		thread_free(map_remove(&calls->threads, record->task));
+		return false;
+	}
+	struct thread *thread = thread_of(calls, record);
+
+	if (record->head.kind == CALL_PART) {
+		memcpy(buffer_room(&thread->parts, ITEM_ALIGN(record->items_sz)), record + 1,
+		       record->items_sz);
+		thread->parts.size += ITEM_ALIGN(record->items_sz);
+		return false;
+	}
+	gather_items(calls, thread, (const struct call_record *)record);
+	calls->call.interrupted = thread->interrupted;
+	decode_call(calls, (const struct call_record *)record, event);
+	if (record->head.kind == CALL_UNFINISHED)
+		return true;
+	remember_files(calls, thread);
+	calls->spent_parts = thread->parts;
+	thread->parts = (struct buffer){ 0 };
+	if (event->error == ERESTART_RESTARTBLOCK &&
+	    strcmp(event->type->name, "syscall:restart_syscall") != 0)
+		thread->interrupted = event_type_in_group(event->type, "syscall");
+	return true;
+}

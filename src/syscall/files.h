@@ -1,0 +1,14 @@
+/* What the kernel side says of an open file, as the members of a FIELD_FD. */
+#pragma once
+
+#include "model/event.h"
+
+/* One allocation: release it with free(). */
+struct open_file {
+	u64 fingerprint;
+	struct value members[FD_MEMBER_COUNT]; /* all but the number */
+	char text[];
+};
+
+/* `bytes` are a struct file_facts and what follows it. */
+struct open_file *open_file_new(u64 fingerprint, const void *bytes, size_t size);
