@@ -96,6 +96,7 @@ struct mm_struct {
 
 struct kernfs_node {
 	__u64 id;
+	void *priv;
 };
 
 struct cgroup {
@@ -144,6 +145,10 @@ struct task_struct {
 
 struct linux_binprm {
 	const char *filename, *interp, *fdpath;
+};
+
+struct bpf_iter_meta {
+	struct seq_file *seq;
 };
 
 struct bpf_iter__task {

@@ -8,6 +8,9 @@ struct target_id targets[TARGET_IDS_MAX];
 __u32 target_count;
 struct census census;
 struct loss untracked; /* tasks that did not fit in the map */
+__u64 exits;           /* of traced tasks: no census is needed while this stands still */
+__u64 command_task;
+__u8 command_got[32]; /* by signal */
 
 static __always_inline bool track(struct task_struct *task, __u32 flags)
 {
@@ -37,11 +40,42 @@ int find_self(void *ctx)
 	return 0;
 }
 
+/* ktape runs this on a descriptor of the cgroup: inside a cgroup namespace no path tells its depth. */
+SEC("raw_tp")
+int find_cgroup(struct bpf_raw_tracepoint_args *ctx)
+{
+	struct task_struct *task = (void *)bpf_get_current_task();
+	struct file *file = (void *)peek_word((__u64)(BPF_CORE_READ(task, files, fdt, fd) + ctx->args[0]));
+	struct kernfs_node *node = BPF_CORE_READ(file, f_path.dentry, d_inode, i_private);
+	struct cgroup *group = BPF_CORE_READ(node, priv);
+
+	config.cgroup_id = BPF_CORE_READ(node, id);
+	config.cgroup_level = BPF_CORE_READ(group, level);
+	return 0;
+}
+
 /* The command runs this on itself, as its last call before execve. */
 SEC("raw_tp")
-int track_self(void *ctx)
+int track_self(struct bpf_raw_tracepoint_args *ctx)
 {
-	return !track((void *)bpf_get_current_task(), TRACED_COMMAND);
+	command_task = bpf_get_current_task();
+	return ctx->args[0] && !track((void *)command_task, TRACED_COMMAND);
+}
+
+SEC("tp_btf/signal_generate")
+int BPF_PROG(watch_command, int signal, void *info, struct task_struct *task)
+{
+	if ((__u32)signal < sizeof(command_got) && (__u64)BPF_CORE_READ(task, group_leader) == command_task)
+		command_got[signal & (sizeof(command_got) - 1)] = true;
+	return 0;
+}
+
+SEC("tp_btf/sched_process_exit")
+int BPF_PROG(count_exit, struct task_struct *task)
+{
+	if (traced_entry(task))
+		__sync_fetch_and_add(&exits, 1);
+	return 0;
 }
 
 SEC("tp_btf/sched_process_fork")
@@ -71,7 +105,7 @@ static long match_target(__u32 index, struct search *search)
 {
 	struct target_id *target = &targets[index % TARGET_IDS_MAX];
 
-	if (target->id == (target->whole_process ? search->pid : search->tid))
+	if (target->id == search->tid || (target->whole_process && target->id == search->pid))
 		search->found = target->found = true;
 	return 0;
 }
@@ -89,6 +123,11 @@ int take_census(struct bpf_iter__task *ctx)
 		bpf_loop(target_count, match_target, &search, 0);
 		if (search.found || (census.mark_children && traced_entry(BPF_CORE_READ(task, real_parent))))
 			census.marked += track(task, 0);
+	}
+	if (census.list_pids && !(task->flags & PF_KTHREAD) && is_traced(task)) {
+		__s32 pid = task_pid(task);
+
+		bpf_seq_write(ctx->meta->seq, &pid, sizeof(pid));
 	}
 	census.alive += !!traced_entry(task);
 	return 0;

@@ -1,0 +1,76 @@
+project('ktape', 'c', version: '0.1.0', license: 'MIT', meson_version: '>= 1.0',
+	default_options: ['c_std=gnu11', 'warning_level=2', 'buildtype=debugoptimized'])
+
+cc = meson.get_compiler('c')
+add_project_arguments('-D_GNU_SOURCE', '-Wshadow', '-Wformat=2', '-Wno-unused-parameter',
+	'-Wno-missing-field-initializers', '-Wno-format-nonliteral', language: 'c')
+
+libraries = [cc.find_library('m')]
+foreach name : ['libbpf', 'libzstd', 'zlib', 'libelf', 'libdw', 'libtraceevent', 'sqlite3', 'liblzma', 'threads']
+	libraries += dependency(name)
+endforeach
+foreach name : ['ipt', 'iberty', 'Zydis']
+	libraries += cc.find_library(name)
+endforeach
+
+# Files are found by their names, so that a source, a command or a format is added with one file.
+# scripts/build looks again each time.
+paths = run_command('sh', '-c', 'cd "$MESON_SOURCE_ROOT" && find src tests -name "*.c" | LC_ALL=C sort',
+	check: true).stdout().split()
+fs = import('fs')
+headers = include_directories('src')
+
+clang = find_program('clang')
+bpftool = find_program('bpftool', dirs: ['/usr/sbin'])
+multiarch = run_command(cc.cmd_array(), '-print-multiarch', check: true).stdout().strip()
+bpf_flags = ['-O2', '-g', '-target', 'bpf', '-mcpu=v3', '-D__TARGET_ARCH_x86', '-Wall',
+	'-I' + meson.project_source_root() / 'src', '-idirafter', '/usr/include' / multiarch]
+if get_option('werror')
+	bpf_flags += '-Werror'
+endif
+
+core_files = []
+cli_files = []
+generated = []
+registry = { 'SOURCE': '', 'COMMAND': '', 'EXPORTER': '' }
+foreach path : paths
+	name = fs.name(path).split('.')[0]
+	if path.startswith('src/bpf/')
+		object = custom_target(input: path, output: name + '.bpf.o', depfile: name + '.bpf.d',
+			command: [clang, bpf_flags, '-MD', '-MF', '@DEPFILE@', '-c', '@INPUT@', '-o', '@OUTPUT@'])
+		# Linking drops the DWARF, and keeps the BTF.
+		linked = custom_target(input: object, output: name + '.linked.o',
+			command: [bpftool, 'gen', 'object', '@OUTPUT@', '@INPUT@'])
+		generated += custom_target(input: linked, output: name + '.skel.h', capture: true,
+			command: [bpftool, 'gen', 'skeleton', '@INPUT@', 'name', name + '_bpf'])
+	elif path.startswith('src/cli/')
+		cli_files += path
+	elif path.startswith('src/')
+		core_files += path
+	endif
+	foreach kind, start : { 'SOURCE': 'src/capture/source_', 'COMMAND': 'src/cli/cmd_', 'EXPORTER': 'src/output/export_' }
+		if path.startswith(start)
+			registry += { kind: registry[kind] + ' X(' + path.substring(0, -2).replace(start, '') + ')' }
+		endif
+	endforeach
+endforeach
+
+definitions = configuration_data()
+definitions.set_quoted('KTAPE_VERSION', meson.project_version())
+foreach kind, list : registry
+	definitions.set('FOR_EACH_' + kind + '(X)', list)
+endforeach
+configure_file(output: 'registry.h', configuration: definitions)
+
+core = static_library('core', core_files, generated, include_directories: headers, dependencies: libraries)
+core_dependency = declare_dependency(link_with: core, include_directories: headers, dependencies: libraries)
+executable('ktape', cli_files, dependencies: core_dependency, install: true)
+
+if get_option('tests')
+	cmocka = dependency('cmocka')
+	foreach path : paths
+		if path.startswith('tests/unit/test_')
+			executable(fs.stem(path), path, dependencies: [core_dependency, cmocka])
+		endif
+	endforeach
+endif

@@ -1,0 +1,31 @@
+/* Counts, errors and times of syscalls, for each name. A call that is unfinished counts as none. */
+#pragma once
+
+#include "base/map.h"
+#include "model/event.h"
+
+struct call_count {
+	const char *name; /* without its group; it lasts as long as the event's type */
+	const char *abi;
+	u64 calls, errors;
+	u64 total_ns, least_ns, most_ns;
+	double squares; /* the sum, of the times */
+};
+
+/* Starts out zeroed. */
+struct call_counts {
+	ARRAY(struct call_count) rows;
+	struct map row_of_type; /* its index plus 1 */
+};
+
+static inline bool event_is_call(const struct event *event)
+{
+	return !(event->flags & EVENT_UNFINISHED) && event_type_in_group(event->type, "syscall");
+}
+
+void call_counts_add(struct call_counts *counts, const struct event *call);
+/* Nothing may be added after this. */
+void call_counts_sort(struct call_counts *counts, int (*compare)(const void *, const void *));
+/* For call_counts_sort(): the longest total first. */
+int call_count_by_time(const void *first, const void *second);
+void call_counts_free(struct call_counts *counts);

@@ -1,0 +1,72 @@
+#include "analyze/filter.h"
+
+#include "base/map.h"
+
+enum { UNWANTED = 1, WANTED };
+
+struct filtering {
+	struct stage stage;
+	struct filter filter;
+	struct map verdicts; /* by type */
+	u64 start_ns;
+};
+
+static int filter_start(struct sink *sink, const struct trace_info *info, struct error *err)
+{
+	((struct filtering *)sink)->start_ns = info->start_ns;
+	return sink_start(((struct stage *)sink)->next, info, err);
+}
+
+static bool is_selected(struct filtering *self, const struct event_type *type)
+{
+	u64 verdict = map_get_number(&self->verdicts, (uintptr_t)type);
+
+	if (!verdict) {
+		verdict = selection_wants(self->filter.selection, type->name) ? WANTED : UNWANTED;
+		map_put_number(&self->verdicts, (uintptr_t)type, verdict);
+	}
+	return verdict == WANTED;
+}
+
+static bool passes(struct filtering *self, const struct event *event)
+{
+	const struct filter *filter = &self->filter;
+
+	if (event->flags & EVENT_NO_TASK && !strcmp(event->type->name, note_event_type.name))
+		return true;
+	if ((filter->from_ns && event_end(event) < self->start_ns + filter->from_ns) ||
+	    (filter->to_ns && event->ts > self->start_ns + filter->to_ns))
+		return false;
+	if (event->type->shape == SHAPE_LOSS)
+		return true;
+	return (!filter->selection || is_selected(self, event->type)) && (!filter->pid || event->pid == filter->pid) &&
+	       (!filter->tid || event->tid == filter->tid) && (!filter->only_failed || event->error) &&
+	       (!filter->longer_than_ns || event->dur > filter->longer_than_ns);
+}
+
+static int filter_event(struct sink *sink, const struct event *event, struct error *err)
+{
+	struct filtering *self = (struct filtering *)sink;
+
+	return passes(self, event) ? self->stage.next->event(self->stage.next, event, err) : 0;
+}
+
+static void filter_free(struct sink *sink)
+{
+	map_free(&((struct filtering *)sink)->verdicts, NULL);
+	stage_free(sink);
+}
+
+struct sink *filter_new(const struct filter *filter, struct sink *next)
+{
+	if (!filter->selection && !filter->pid && !filter->tid && !filter->from_ns && !filter->to_ns &&
+	    !filter->longer_than_ns && !filter->only_failed)
+		return next;
+	struct filtering *self = NEW(struct filtering);
+
+	stage_init(&self->stage, next, filter_event);
+	self->stage.sink.start = filter_start;
+	self->stage.sink.free = filter_free;
+	self->filter = *filter;
+	return &self->stage.sink;
+}

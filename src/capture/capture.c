@@ -1,0 +1,275 @@
+#include "capture/capture.h"
+
+#include <errno.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/utsname.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "capture/sources.h"
+#include "capture/stopper.h"
+
+#define ROUND_NS (10 * NS_PER_MS)
+#define BUFFER_SZ_LEAST 4096
+#define BUFFER_SZ_MOST ((u64)1 << 30)
+
+const struct option_spec capture_options[] = {
+	{ "event", 'e', "SELECTOR,...", "what to trace; ktape list shows the choice" },
+	{ "duration-limit", 0, "TIME", "stop after this long" },
+	{ "buffer-size", 0, "SIZE", "of each ring between the kernel and ktape" },
+	{ 0 },
+};
+
+struct run {
+	struct capture shared;
+	const struct target_request *target_request;
+	ARRAY(struct source *) sources;
+	ARRAY(struct source *) decorators;
+	size_t started_count;
+	struct sink *sink;
+	struct feed *notes;
+	struct stopper stopper;
+	struct utsname system;
+	struct buffer target_text;
+	u64 buffer_sz, limit_ns;
+	u64 newest_ns;
+	bool asked_to_stop;
+};
+
+int capture_emit(struct capture *capture, struct event *event, struct error *err)
+{
+	struct run *run = (struct run *)capture;
+
+	for (size_t i = 0; i < run->decorators.count; i++)
+		if (!run->decorators.items[i]->decorate(run->decorators.items[i], event))
+			return 0;
+	if (event_end(event) < run->newest_ns)
+		event->flags |= EVENT_LATE;
+	else
+		run->newest_ns = event_end(event);
+	return run->sink->event(run->sink, event, err);
+}
+
+static int emit_loss(void *owner, struct event *event, struct error *err)
+{
+	return capture_emit(owner, event, err);
+}
+
+static int take_note(void *owner, const void *text, size_t size, struct error *err)
+{
+	struct run *run = owner;
+	struct value arg = value_bytes(text, size);
+	struct event event = { &note_event_type, MAX(run->newest_ns, run->shared.info.start_ns),
+			       .cpu = ID_UNKNOWN, ID_UNKNOWN, ID_UNKNOWN, EVENT_NO_TASK, .args = &arg };
+
+	return run->sink->event(run->sink, &event, err);
+}
+
+void capture_note(struct capture *capture, const char *format, ...)
+{
+	char text[sizeof(struct error)];
+	va_list args;
+
+	va_start(args, format);
+	(void)vsnprintf(text, sizeof(text), format, args);
+	va_end(args);
+	feed_push(((struct run *)capture)->notes, 0, text, strlen(text));
+}
+
+int capture_load(struct capture *capture, struct bpf_object_skeleton *skeleton, volatile void *config,
+		 const char *what, struct error *err)
+{
+	struct bpf_map *traced = bpf_object__find_map_by_name(*skeleton->obj, "traced");
+
+	memcpy((void *)config, target_config(capture->target), sizeof(struct shared_config));
+	if (bpf_map__reuse_fd(traced, target_map_fd(capture->target)))
+		return error_set(err, "cannot share a map with the programs for %s: %s", what, strerror(errno));
+	return loader_load(skeleton, what, err);
+}
+
+void capture_size_ring(struct capture *capture, struct bpf_map *ring, size_t usual_sz)
+{
+	u64 wanted = ((struct run *)capture)->buffer_sz, size = BUFFER_SZ_LEAST;
+
+	while (size < (wanted ? wanted : usual_sz))
+		size *= 2;
+	bpf_map__set_max_entries(ring, (u32)size);
+}
+
+int capture_read_ring(struct capture *capture, struct bpf_map *ring, size_t record_sz, take_fn *take,
+		      void *owner, struct error *err)
+{
+	return merge_add_ring(capture->merge, bpf_map__fd(ring), bpf_map__max_entries(ring), record_sz, take,
+			      owner, err);
+}
+
+struct capture *capture_new(const struct capture_request *request)
+{
+	struct run *run = NEW(struct run);
+	struct capture *capture = &run->shared;
+
+	*capture = (struct capture){ request->options, request->selection, request->live, target_new(), merge_new() };
+	capture->losses = losses_new(capture->merge, emit_loss, capture);
+	run->notes = merge_add_feed(capture->merge, take_note, run);
+	run->target_request = request->target;
+	stopper_init(&run->stopper);
+	loader_init();
+	return capture;
+}
+
+static void stop_sources(struct run *run)
+{
+	run->shared.stopped_ns = clock_ns(CLOCK_MONOTONIC);
+	while (run->started_count) {
+		struct source *source = run->sources.items[--run->started_count];
+
+		if (source->stop)
+			source->stop(source);
+	}
+}
+
+void capture_free(struct capture *capture)
+{
+	struct run *run = (struct run *)capture;
+
+	if (!run)
+		return;
+	stop_sources(run);
+	merge_free(capture->merge);
+	while (run->sources.count--)
+		run->sources.items[run->sources.count]->free(run->sources.items[run->sources.count]);
+	losses_free(capture->losses);
+	target_free(capture->target);
+	buffer_free(&run->target_text);
+	free(run->sources.items);
+	free(run->decorators.items);
+	free(run);
+}
+
+static int open_sources(struct run *run, struct error *err)
+{
+	for (enum source_stage stage = 0; stage < STAGE_COUNT; stage++) {
+		for (const struct source_type *const *type = source_types; *type; type++) {
+			struct source *source = NULL;
+			int failed = (*type)->stage == stage && (*type)->open(&run->shared, &source, err);
+
+			if (source)
+				array_push(&run->sources, source);
+			if (failed)
+				return -1;
+			if (source && source->decorate)
+				array_push(&run->decorators, source);
+		}
+	}
+	const struct selector *wrong = selection_unmatched(run->shared.selection);
+
+	if (wrong)
+		return sources_refuse(run->shared.options, wrong->text, err);
+	return run->sources.count ? 0 : error_usage(err, "-e leaves no event to trace");
+}
+
+static void describe_trace(struct run *run)
+{
+	const struct target_request *request = run->target_request;
+	struct trace_info *info = &run->shared.info;
+	struct buffer *text = &run->target_text;
+
+	for (size_t i = 0; i < request->ids.count; i++)
+		buffer_printf(text, " -%c %d", request->ids.items[i].whole_process ? 'p' : 't',
+			      request->ids.items[i].id);
+	if (request->cgroup)
+		buffer_printf(text, " --cgroup %s", request->cgroup);
+	buffer_add_text(text, request->all ? " -a" : "");
+	for (char **word = request->command.argv; word && *word; word++)
+		buffer_printf(text, " %s", *word);
+	uname(&run->system);
+	*info = (struct trace_info){ .command_pid = target_command_pid(run->shared.target),
+				     .cpu_count = (u32)sysconf(_SC_NPROCESSORS_CONF),
+				     .clock = "CLOCK_MONOTONIC",
+				     .host = run->system.nodename,
+				     .kernel = run->system.release,
+				     .machine = run->system.machine,
+				     .target = buffer_text(text) + 1 };
+}
+
+static u64 read_clocks(struct trace_info *info)
+{
+	info->wall_ns = clock_ns(CLOCK_REALTIME);
+	info->pair_ns = clock_ns(CLOCK_MONOTONIC);
+	return info->pair_ns;
+}
+
+int capture_start(struct capture *capture, struct error *err)
+{
+	struct run *run = (struct run *)capture;
+
+	if (options_size(capture->options, "buffer-size", 1, BUFFER_SZ_MOST, &run->buffer_sz, err) ||
+	    options_time(capture->options, "duration-limit", NS_PER_S, &run->limit_ns, err) ||
+	    loader_check_privilege(err) || loader_check_btf(err) ||
+	    target_open(capture->target, run->target_request, &run->stopper.inherited, capture->losses, err))
+		return -1;
+	describe_trace(run);
+	if (open_sources(run, err))
+		return -1;
+	capture->info.start_ns = read_clocks(&capture->info);
+	while (run->started_count < run->sources.count) {
+		struct source *source = run->sources.items[run->started_count++];
+
+		if (source->start && source->start(source, err))
+			return -1;
+	}
+	return target_release(capture->target, err);
+}
+
+static int run_round(struct run *run, bool last, struct error *err)
+{
+	u64 now_ns = read_clocks(&run->shared.info);
+
+	for (size_t i = 0; i < run->sources.count; i++)
+		if (run->sources.items[i]->poll && run->sources.items[i]->poll(run->sources.items[i], now_ns, err))
+			return -1;
+	losses_poll(run->shared.losses, now_ns, last);
+	if (merge_run(run->shared.merge, last ? UINT64_MAX : now_ns - MERGE_WINDOW_NS, err))
+		return -1;
+	return sink_tick(run->sink, err);
+}
+
+/* Waits out the rest of the round. */
+static bool goes_on(struct run *run)
+{
+	struct capture *capture = &run->shared;
+
+	return !run->asked_to_stop &&
+	       !stopper_wait(&run->stopper, capture->target, capture->info.pair_ns + ROUND_NS) &&
+	       !target_has_ended(capture->target) &&
+	       (!run->limit_ns || clock_ns(CLOCK_MONOTONIC) - capture->info.start_ns < run->limit_ns);
+}
+
+int capture_run(struct capture *capture, struct sink *sink, struct error *err)
+{
+	struct run *run = (struct run *)capture;
+	int failed = sink_start(sink, &capture->info, err);
+
+	run->sink = sink;
+	while (!failed && goes_on(run))
+		failed = run_round(run, false, err);
+	stop_sources(run);
+	return failed || run_round(run, true, err) ? -1 : sink_finish(sink, err);
+}
+
+void capture_stop(struct capture *capture)
+{
+	((struct run *)capture)->asked_to_stop = true;
+}
+
+int capture_wait_status(const struct capture *capture)
+{
+	const struct child *child = target_child(capture->target);
+
+	if (!child)
+		return 0;
+	return child->ended ? child->wait_status : W_EXITCODE(0, ((const struct run *)capture)->stopper.left_on);
+}

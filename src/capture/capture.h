@@ -1,0 +1,26 @@
+/* A live trace, from loading the programs to the last event. */
+#pragma once
+
+#include "capture/source.h"
+
+extern const struct option_spec capture_options[];
+
+/* All that it points to must outlive the capture. */
+struct capture_request {
+	const struct options *options;
+	struct selection *selection;
+	const struct target_request *target;
+	bool live;
+};
+
+/* From here on SIGINT, SIGTERM and SIGHUP are blocked, and capture_run() acts on them. */
+struct capture *capture_new(const struct capture_request *request);
+void capture_free(struct capture *capture);
+/* Loads and starts the sources, then lets the command run. Events gather in the rings from then on. */
+int capture_start(struct capture *capture, struct error *err);
+/* Starts, feeds and finishes `sink`. It returns when the target ends, time is up or a signal says so. */
+int capture_run(struct capture *capture, struct sink *sink, struct error *err);
+/* Makes capture_run() stop after this round. A sink may call it. */
+void capture_stop(struct capture *capture);
+/* As from wait(2): the command's, or for one that ktape left running on a signal, death by that signal. */
+int capture_wait_status(const struct capture *capture);

@@ -1,0 +1,18 @@
+/* Opens, loads and attaches BPF objects, and says what to do when the kernel refuses. */
+#pragma once
+
+#include <bpf/libbpf.h>
+
+#include "base/error.h"
+
+/* Call before any use of libbpf. Its own messages appear only where KTAPE_DEBUG is set. */
+void loader_init(void);
+int loader_check_btf(struct error *err);
+int loader_check_privilege(struct error *err);
+/* `what` is a noun for messages. */
+int loader_load(struct bpf_object_skeleton *skeleton, const char *what, struct error *err);
+int loader_attach(struct bpf_object_skeleton *skeleton, const char *what, struct error *err);
+/* Runs an attached iterator program over all that it iterates. What it writes is dropped. */
+int loader_iterate(struct bpf_link *link, struct error *err);
+/* How often the kernel has skipped the program, since it was already running on that CPU. */
+u64 loader_misses(const struct bpf_program *program);

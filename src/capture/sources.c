@@ -1,0 +1,56 @@
+#include "capture/sources.h"
+
+#include "base/nearest.h"
+#include "registry.h"
+
+#define DECLARE(name) extern const struct source_type name##_source;
+#define ADDRESS_OF(name) &name##_source,
+
+FOR_EACH_SOURCE(DECLARE)
+const struct source_type *const source_types[] = { FOR_EACH_SOURCE(ADDRESS_OF) NULL };
+
+void sources_declare_options(struct options *options)
+{
+	for (const struct source_type *const *type = source_types; *type; type++)
+		options_declare(options, (*type)->options);
+}
+
+int sources_list(const struct options *options, const char *selector, type_fn *found, void *context,
+		 struct error *err)
+{
+	loader_init();
+	for (const struct source_type *const *type = source_types; *type; type++)
+		if ((*type)->list && (*type)->list(options, selector, found, context, err))
+			return -1;
+	return 0;
+}
+
+static void offer(void *context, const struct event_type *type)
+{
+	struct nearest *nearest = context;
+	const char *colon = strchrnul(type->name, ':');
+	char group[32] = "";
+
+	if (strchr(nearest->wrong, ':') || !*colon) {
+		nearest_offer(nearest, type->name, type->name);
+		return;
+	}
+	memcpy(group, type->name, MIN((size_t)(colon - type->name), sizeof(group) - 1));
+	nearest_offer(nearest, group, group);
+	nearest_offer(nearest, colon + 1, strcmp(group, "syscall") != 0 ? type->name : colon + 1);
+}
+
+int sources_refuse(const struct options *options, const char *selector, struct error *err)
+{
+	struct nearest nearest = { selector };
+	struct buffer names = { 0 };
+
+	sources_list(options, selector, offer, &nearest, err);
+	if (nearest_finish(&nearest, &names))
+		error_fill(err, ERROR_USAGE, "there is no event '%s'; did you mean %s? ktape list shows them all",
+			   selector, buffer_text(&names));
+	else
+		error_fill(err, ERROR_USAGE, "there is no event '%s'; ktape list shows them all", selector);
+	buffer_free(&names);
+	return -1;
+}

@@ -1,0 +1,276 @@
+#include "capture/target.h"
+
+#include <bpf/bpf.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <linux/magic.h>
+#include <stdlib.h>
+#include <sys/vfs.h>
+#include <unistd.h>
+
+#include "base/map.h"
+#include "capture/loader.h"
+#include "tasks.skel.h"
+
+#define CGROUP_ROOT "/sys/fs/cgroup"
+
+const struct option_spec target_options[] = {
+	{ "pid", 'p', "PID,...", "running processes, with their threads and children" },
+	{ "tid", 't', "TID,...", "running threads" },
+	{ "cgroup", 0, "PATH", "every task in a cgroup, or below it" },
+	{ "all", 'a', NULL, "the whole machine" },
+	{ 0 },
+};
+
+struct target {
+	const struct target_request *request;
+	struct tasks_bpf *tasks;
+	struct child child;
+	int cgroup_fd;
+	u64 exits_seen;
+	bool none_alive;
+};
+
+static int read_ids(struct target_request *request, const struct options *options, const char *name,
+		    struct error *err)
+{
+	static const char between[] = ", \t\r\n";
+	const char *list;
+
+	for (size_t at = 0; (list = options_next(options, name, &at));) {
+		const char *next = list + strspn(list, between);
+
+		do {
+			char *end;
+			long id = strtol(next, &end, 10);
+
+			if (id <= 0 || id > INT32_MAX || !strchr(between, *end))
+				return error_usage(err, "--%s takes ids such as 812,4007, not '%s'", name, list);
+			array_push(&request->ids, (struct target_id){ (s32)id, name[0] == 'p' });
+			next = end + strspn(end, between);
+		} while (*next);
+	}
+	if (request->ids.count > TARGET_IDS_MAX)
+		return error_usage(err, "at most %d ids can be traced; use --cgroup or -a", TARGET_IDS_MAX);
+	return 0;
+}
+
+int target_request_read(struct target_request *request, const struct options *options, struct error *err)
+{
+	if (read_ids(request, options, "pid", err) || read_ids(request, options, "tid", err))
+		return -1;
+	request->cgroup = options_text(options, "cgroup");
+	request->all = options_count(options, "all");
+	request->command.argv = options->operand_count ? options->operands : NULL;
+	int kinds = !!request->ids.count + !!request->cgroup + request->all;
+
+	if (kinds > 1)
+		return error_usage(err, "give only one of -p, --cgroup and -a");
+	if (!kinds && !request->command.argv)
+		return error_usage(err, "nothing to trace: give a command, -p PID, --cgroup PATH or -a");
+	return 0;
+}
+
+struct target *target_new(void)
+{
+	struct target *target = NEW(struct target);
+
+	target->cgroup_fd = -1;
+	return target;
+}
+
+void target_free(struct target *target)
+{
+	if (!target)
+		return;
+	child_free(&target->child);
+	tasks_bpf__destroy(target->tasks);
+	if (target->cgroup_fd >= 0)
+		close(target->cgroup_fd);
+	free(target);
+}
+
+static int run_program(const struct bpf_program *program, u64 argument)
+{
+	LIBBPF_OPTS(bpf_test_run_opts, run, .ctx_in = &argument, .ctx_size_in = sizeof(argument));
+
+	return bpf_prog_test_run_opts(bpf_program__fd(program), &run);
+}
+
+static bool is_cgroup(int fd)
+{
+	struct statfs facts;
+
+	return fd >= 0 && !fstatfs(fd, &facts) && facts.f_type == CGROUP2_SUPER_MAGIC;
+}
+
+/* Takes a folder, or a path as /proc/PID/cgroup gives it. */
+static int open_cgroup(struct target *target, const char *path, struct error *err)
+{
+	static const char *const roots[] = { "", CGROUP_ROOT "/", CGROUP_ROOT "/unified/" };
+
+	for (size_t i = 0; i < COUNT_OF(roots) && !is_cgroup(target->cgroup_fd); i++) {
+		char *full = memory_format("%s%s", roots[i], path);
+
+		if (target->cgroup_fd >= 0)
+			close(target->cgroup_fd);
+		target->cgroup_fd = open(full, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+		free(full);
+	}
+	if (!*path || !is_cgroup(target->cgroup_fd) || run_program(target->tasks->progs.find_cgroup, (u64)target->cgroup_fd))
+		return error_set(err, "'%s' is no cgroup of version 2; /proc/PID/cgroup names a process's", path);
+	return 0;
+}
+
+static int take_census(struct target *target, struct census question, struct error *err)
+{
+	target->tasks->bss->census = question;
+	return loader_iterate(target->tasks->links.take_census, err);
+}
+
+/* A task may fork before it is marked, and its child be passed by, so go round until none is new. */
+static int mark_ids(struct target *target, struct error *err)
+{
+	const struct target_request *request = target->request;
+	struct tasks_bpf__bss *shared = target->tasks->bss;
+	struct census question = { .mark_targets = true };
+
+	for (size_t i = 0; i < request->ids.count; i++)
+		question.mark_children |= request->ids.items[i].whole_process && !request->as_strace;
+	memcpy(shared->targets, request->ids.items, request->ids.count * sizeof(struct target_id));
+	shared->target_count = (u32)request->ids.count;
+	do {
+		if (take_census(target, question, err))
+			return -1;
+	} while (shared->census.marked);
+	for (size_t i = 0; i < request->ids.count; i++)
+		if (!shared->targets[i].found)
+			return error_set(err, "there is no running %s %d; find its id with ps",
+					 shared->targets[i].whole_process ? "process" : "thread",
+					 shared->targets[i].id);
+	return 0;
+}
+
+static bool traces_command(const struct target_request *request)
+{
+	return request->command.argv && !request->cgroup && (!request->ids.count || request->as_strace);
+}
+
+static void mark_command(void *context)
+{
+	struct target *target = context;
+
+	run_program(target->tasks->progs.track_self, traces_command(target->request));
+}
+
+int target_open(struct target *target, const struct target_request *request, const sigset_t *mask,
+		struct losses *losses, struct error *err)
+{
+	struct child_request command = request->command;
+
+	target->request = request;
+	target->tasks = tasks_bpf__open();
+	if (!target->tasks)
+		return error_set(err, "cannot open the programs for tasks: %s", strerror(errno));
+	if (loader_load(target->tasks->skeleton, "tasks", err))
+		return -1;
+	struct shared_config *config = &target->tasks->bss->config;
+
+	config->scope = request->all ? SCOPE_ALL : request->cgroup ? SCOPE_CGROUP : SCOPE_TASKS;
+	config->follow = !request->alone && config->scope == SCOPE_TASKS;
+	if (run_program(target->tasks->progs.find_self, 0))
+		return error_set(err, "the kernel would not run a BPF program: %s", strerror(errno));
+	if ((request->cgroup && open_cgroup(target, request->cgroup, err)) ||
+	    loader_attach(target->tasks->skeleton, "tasks", err) || (request->ids.count && mark_ids(target, err)))
+		return -1;
+	losses_watch(losses, "tasks", &target->tasks->bss->untracked);
+	losses_watch_program(losses, "tasks", target->tasks->progs.inherit);
+	command.before_exec = mark_command;
+	command.context = target;
+	return command.argv ? child_fork(&target->child, &command, mask, err) : 0;
+}
+
+int target_release(struct target *target, struct error *err)
+{
+	return target->request->command.argv ? child_release(&target->child, err) : 0;
+}
+
+static bool none_alive(struct target *target)
+{
+	u64 exits = __atomic_load_n(&target->tasks->bss->exits, __ATOMIC_ACQUIRE);
+	struct error ignored;
+
+	if (exits != target->exits_seen && !take_census(target, (struct census){ 0 }, &ignored)) {
+		target->exits_seen = exits;
+		target->none_alive = !target->tasks->bss->census.alive;
+	}
+	return target->none_alive;
+}
+
+bool target_has_ended(struct target *target)
+{
+	const struct target_request *request = target->request;
+
+	if (request->command.argv)
+		return child_has_ended(&target->child) && (!request->as_strace || none_alive(target));
+	return request->ids.count && none_alive(target);
+}
+
+const struct shared_config *target_config(const struct target *target)
+{
+	return &target->tasks->bss->config;
+}
+
+int target_map_fd(const struct target *target)
+{
+	return bpf_map__fd(target->tasks->maps.traced);
+}
+
+int target_cgroup_fd(const struct target *target)
+{
+	return target->cgroup_fd;
+}
+
+const struct child *target_child(const struct target *target)
+{
+	return target->request && target->request->command.argv ? &target->child : NULL;
+}
+
+s32 target_command_pid(const struct target *target)
+{
+	return traces_command(target->request) ? target->child.pid : 0;
+}
+
+size_t target_pids(struct target *target, s32 **pids)
+{
+	ARRAY(s32) found = { 0 };
+	struct map seen = { 0 };
+	struct buffer listed = { 0 };
+	s32 pid = target_command_pid(target);
+	ssize_t got;
+
+	target->tasks->bss->census = (struct census){ .list_pids = true };
+	int fd = bpf_iter_create(bpf_link__fd(target->tasks->links.take_census));
+
+	if (pid)
+		buffer_add(&listed, &pid, sizeof(pid));
+	while (fd >= 0 && (got = read(fd, buffer_room(&listed, 4096), 4096)) > 0)
+		listed.size += (size_t)got;
+	for (size_t at = 0; at < listed.size; at += sizeof(pid)) {
+		memcpy(&pid, listed.data + at, sizeof(pid));
+		if (pid > 0 && !map_get_number(&seen, (u64)pid))
+			array_push(&found, pid);
+		map_put_number(&seen, (u64)pid, true);
+	}
+	if (fd >= 0)
+		close(fd);
+	map_free(&seen, NULL);
+	buffer_free(&listed);
+	*pids = found.items;
+	return found.count;
+}
+
+bool target_command_got(struct target *target, int signal)
+{
+	return __atomic_exchange_n(&target->tasks->bss->command_got[signal], 0, __ATOMIC_ACQ_REL);
+}

@@ -1,0 +1,46 @@
+/* Who is traced, and when that has ended. It owns the map `traced`, which every BPF object shares. */
+#pragma once
+
+#include "abi/tasks.h"
+#include "base/options.h"
+#include "capture/child.h"
+#include "capture/losses.h"
+
+struct target_request {
+	ARRAY(struct target_id) ids;
+	const char *cgroup;
+	bool all;
+	struct child_request command; /* argv is NULL if there is none */
+	bool alone;		      /* follow no new thread or child */
+	/* strace's ways: trace a command beside ids, leave out children that exist, wait for the last task. */
+	bool as_strace;
+};
+
+extern const struct option_spec target_options[];
+
+/* Fills the request from target_options and the operands. Release `ids.items` with free(). */
+int target_request_read(struct target_request *request, const struct options *options, struct error *err);
+
+struct target;
+
+struct target *target_new(void);
+void target_free(struct target *target);
+/* Starts to track tasks. A command is forked, and held. `request` must outlive the target. */
+int target_open(struct target *target, const struct target_request *request, const sigset_t *mask,
+		struct losses *losses, struct error *err);
+/* Lets the command run. */
+int target_release(struct target *target, struct error *err);
+bool target_has_ended(struct target *target);
+
+const struct shared_config *target_config(const struct target *target);
+int target_map_fd(const struct target *target);
+/* A folder of the cgroup that is traced, or -1. */
+int target_cgroup_fd(const struct target *target);
+/* NULL if there is no command. */
+const struct child *target_child(const struct target *target);
+/* The command's pid if it is traced, and 0 if there is none or it only sets how long the trace lasts. */
+s32 target_command_pid(const struct target *target);
+/* The processes that have a traced task now, the held command among them; returns how many. Free `*pids`. */
+size_t target_pids(struct target *target, s32 **pids);
+/* Whether anyone has sent the command this signal since the last such question. */
+bool target_command_got(struct target *target, int signal);

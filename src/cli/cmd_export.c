@@ -1,0 +1,97 @@
+#include <unistd.h>
+
+#include "cli/outfile.h"
+#include "cli/recording.h"
+#include "output/exporter.h"
+#include "registry.h"
+
+#define DECLARE(name) extern const struct exporter name##_exporter;
+#define ADDRESS_OF(name) &name##_exporter,
+#define SPELL(name) " " #name
+
+FOR_EACH_EXPORTER(DECLARE)
+static const struct exporter *const exporters[] = { FOR_EACH_EXPORTER(ADDRESS_OF) };
+
+static const struct exporter *find_exporter(const char *name, struct error *err)
+{
+	for (size_t i = 0; name && i < COUNT_OF(exporters); i++)
+		if (!strcasecmp(name, exporters[i]->name))
+			return exporters[i];
+	error_fill(err, ERROR_USAGE, "give --format, as one of:" FOR_EACH_EXPORTER(SPELL));
+	return NULL;
+}
+
+/* Empties the output only once the input has proved to be a recording. */
+struct guard {
+	struct stage stage;
+	struct outfile *file;
+};
+
+static int guard_start(struct sink *sink, const struct trace_info *info, struct error *err)
+{
+	struct guard *guard = (struct guard *)sink;
+
+	return outfile_begin(guard->file, err) ? -1 : sink_start(guard->stage.next, info, err);
+}
+
+static int guard_event(struct sink *sink, const struct event *event, struct error *err)
+{
+	return ((struct stage *)sink)->next->event(((struct stage *)sink)->next, event, err);
+}
+
+static struct sink *open_output(const struct exporter *exporter, const struct options *options,
+				struct outfile *file, int input_fd, struct error *err)
+{
+	struct export_request request = { -1, options_text(options, "output"), options };
+
+	if (exporter->folder && !request.name) {
+		error_fill(err, ERROR_USAGE, "%s is a folder; name it with -o", exporter->name);
+		return NULL;
+	}
+	if (!exporter->folder) {
+		if (outfile_open(file, request.name, STDOUT_FILENO,
+				 OUTFILE_PRIVATE | (exporter->binary ? OUTFILE_BINARY : 0), err) ||
+		    outfile_check_distinct(file, input_fd, err))
+			return NULL;
+		request = (struct export_request){ file->fd, file->name, options };
+	}
+	return exporter->open(&request, err);
+}
+
+static int run_export(struct options *options, struct error *err)
+{
+	const struct exporter *exporter = find_exporter(options_text(options, "format"), err);
+	struct recording recording = { 0 };
+	struct outfile file = { 0 };
+	struct guard guard = { .file = &file };
+	struct sink *sink = NULL;
+
+	if (exporter && !recording_open_operand(&recording, options, err))
+		sink = open_output(exporter, options, &file, recording.fd, err);
+	stage_init(&guard.stage, sink, guard_event);
+	guard.stage.sink.start = guard_start;
+	int failed = sink ? recording_run(&recording, &guard.stage.sink, err) : -1;
+
+	sink_free(sink);
+	outfile_close(&file);
+	recording_close(&recording);
+	return failed;
+}
+
+static void declare(struct options *options)
+{
+	for (size_t i = 0; i < COUNT_OF(exporters); i++)
+		options_declare(options, exporters[i]->options);
+}
+
+const struct command export_command = {
+	.name = "export",
+	.summary = "Convert a recording for other tools",
+	.usage = "[FILE] --format FORMAT [-o OUT]",
+	.examples = "  ktape export --format jsonl -o events.jsonl\n",
+	.options = (const struct option_spec[]){ { "format", 'f', "FORMAT", "one of:" FOR_EACH_EXPORTER(SPELL) },
+						 { "output", 'o', "OUT", "instead of standard output" },
+						 { 0 } },
+	.declare = declare,
+	.run = run_export,
+};

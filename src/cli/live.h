@@ -1,0 +1,30 @@
+/* What the commands that trace have in common: a target, a selection, and how the run ends. */
+#pragma once
+
+#include "capture/capture.h"
+#include "cli/command.h"
+#include "cli/outfile.h"
+#include "cli/tally.h"
+
+#define LIVE_USAGE "[OPTION...] [--] COMMAND... | -p PID | --cgroup PATH | -a"
+
+/* Starts out zeroed. */
+struct live {
+	const struct options *options;
+	struct selection selection;
+	struct target_request target;
+	struct outfile file; /* begun once the trace has started; may stay unopened */
+	struct tally tally;
+	struct capture *capture;
+	bool watched; /* show calls that are blocked without waiting for their end */
+	bool started;
+};
+
+/* The options of the target, the capture and every source. */
+void live_declare(struct options *options);
+/* Reads the target and -e. `usual` is the selection where -e chooses none. */
+int live_prepare(struct live *live, const struct options *options, const char *usual, struct error *err);
+/* Traces into `sink`, and releases it. */
+int live_run(struct live *live, struct sink *sink, struct error *err);
+/* Releases `live`, says what failed if `failed`, and returns ktape's exit status. */
+int live_finish(struct live *live, bool failed, const struct error *err);

@@ -1,0 +1,25 @@
+/* A file that -o names. What it held is kept until outfile_begin(), so a run that fails to start loses nothing. */
+#pragma once
+
+#include "base/error.h"
+
+enum {
+	OUTFILE_PRIVATE = 1, /* mode 0600, even if it was there */
+	OUTFILE_BINARY = 2,  /* not for a terminal */
+	OUTFILE_APPEND = 4,
+};
+
+struct outfile {
+	int fd;
+	const char *name;
+	unsigned how;
+	bool owned, created, begun;
+};
+
+/* `path` may be "-" for standard output, or NULL for `usual_fd`. Call outfile_close() even if it fails. */
+int outfile_open(struct outfile *file, const char *path, int usual_fd, unsigned how, struct error *err);
+/* Fails if the file is the one open as `input_fd`. */
+int outfile_check_distinct(const struct outfile *file, int input_fd, struct error *err);
+int outfile_begin(struct outfile *file, struct error *err);
+/* A file that we created and never began is removed. */
+void outfile_close(struct outfile *file);

@@ -1,0 +1,41 @@
+#include "cli/printing.h"
+
+#include "base/clock.h"
+#include "cli/command.h"
+#include "output/json_lines.h"
+#include "output/summary.h"
+#include "output/text.h"
+
+const struct option_spec printing_options[] = {
+	{ "json", 0, NULL, "one JSON object a line" },
+	{ "summary", 's', NULL, "only a table of each thread's syscalls" },
+	{ "with-summary", 'S', NULL, "the events, then that table" },
+	{ "duration", 0, "MS", "only events that took longer" },
+	{ "failure", 0, NULL, "only calls that failed" },
+	{ "time", 'T', NULL, "the clock's reading, not the time since the start" },
+	{ "verbose", 'v', NULL, "every member of a structure" },
+	{ 0 },
+};
+
+struct sink *printing_open(const struct options *options, struct filter filter, int fd, const char *name,
+			   struct error *err)
+{
+	struct text_options text = { options_count(options, "time"), options_count(options, "verbose"),
+				     wants_colour(fd) };
+	bool json = options_count(options, "json"), with_summary = options_count(options, "with-summary");
+	bool summary = with_summary || options_count(options, "summary");
+	struct sink *sink = NULL;
+
+	if (options_time(options, "duration", NS_PER_MS, &filter.longer_than_ns, err))
+		return NULL;
+	if (json && summary) {
+		error_fill(err, ERROR_USAGE, "the summary is a text table; leave out --json or the summary");
+		return NULL;
+	}
+	filter.only_failed = options_count(options, "failure");
+	if (with_summary || !summary)
+		sink = json ? json_lines_new(fd, name) : text_new(fd, name, &text);
+	if (summary)
+		sink = sink ? sink_tee(sink, summary_new(fd, name)) : summary_new(fd, name);
+	return filter_new(&filter, sink);
+}

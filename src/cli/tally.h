@@ -1,0 +1,22 @@
+/* Counts what goes by, for the lines that a command ends with. */
+#pragma once
+
+#include "model/sink.h"
+
+struct tally_loss {
+	char *source;
+	u64 count;
+	bool uncounted;
+};
+
+/* Starts out zeroed. */
+struct tally {
+	u64 events;
+	bool say_notes; /* for an output that does not show them */
+	ARRAY(struct tally_loss) losses;
+};
+
+/* Owns `next`, but not `tally`. */
+struct sink *tally_stage(struct tally *tally, struct sink *next);
+/* Says what was lost, if anything was, and releases what the tally holds. */
+void tally_finish(struct tally *tally, bool live);
