@@ -239,8 +239,14 @@ __noinline int run_step(struct thread *thread, struct scratch *scratch, const st
 		add_string(thread, scratch, address, count);
 	} else if (step->op == STEP_BYTES) {
 		add_memory(thread, scratch, address, count * step->unit_sz, ITEM_MEMORY);
+	} else if (step->op == STEP_TYPED_BYTES) {
+		add_memory(thread, scratch, address, scratch->word_sz + count, ITEM_MEMORY);
 	} else if (step->op == STEP_DIRENTS) {
 		push_job(scratch, step->op, address, count, step->unit_sz, 0);
+	} else if (step->op == STEP_FD_SET) {
+		add_memory(thread, scratch, address, (count + 7) / 8, ITEM_MEMORY);
+		if (!(step->flags & STEP_AT_EXIT))
+			push_job(scratch, step->op, address, count, 0, 0);
 	} else {
 		push_job(scratch, step->op, address, count, step->unit_sz,
 			 step->flags & STEP_AT_EXIT ? thread->record.result : ~0ULL);

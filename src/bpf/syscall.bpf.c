@@ -360,7 +360,7 @@ int BPF_PROG(on_task_exit, struct task_struct *task)
 }
 
 /* The search works on a copy: the thread may wake at any moment. Only one search runs at a time. */
-struct thread seen;
+static struct thread seen;
 
 static __always_inline bool see_known(struct thread *thread)
 {

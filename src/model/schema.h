@@ -39,6 +39,8 @@ enum {
 	FIELD_SPACED = 128,    /* strace's format parts its elements by spaces */
 	FIELD_EXTRA = 256,     /* strace's format leaves it out */
 	FIELD_IN_HEX = 512,    /* bytes that are never text */
+	FIELD_SHORT = 1024,    /* a string that strace's format cuts as it does data */
+	FIELD_DATE = 2048,     /* seconds since 1970, or a structure of them: strace's format adds the date */
 };
 
 /* A name applies where (number & mask) == value. An enum's names have every bit in their mask. */

@@ -26,6 +26,7 @@ struct call {
 	const struct peeker *peeker; /* NULL unless the call is CALL_MEMORY_UNREAD */
 	u32 string_sz, vector_limit;
 	u8 word_sz;
+	bool environment; /* is kept */
 	bool ended, succeeded;
 	const char *interrupted; /* the name of the thread's last call that a signal put off, or NULL */
 

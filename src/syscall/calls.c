@@ -35,6 +35,7 @@ struct calls *calls_new(const struct table *table, const struct peeker *peeker)
 	calls->peeker = peeker;
 	calls->call.string_sz = table->options.string_sz;
 	calls->call.vector_limit = table->vector_limit;
+	calls->call.environment = table->options.environment;
 	return calls;
 }
 

@@ -103,7 +103,9 @@ u32 node_limit(const struct node *node, u32 string_sz, u32 vector_limit)
 		return node->slot->length;
 	if (node->form == FORM_POINTER)
 		return node->members->size;
-	return node->form == FORM_STRING ? PATH_SZ_MAX : node->form == FORM_BUFFER ? string_sz : vector_limit;
+	if (node->form == FORM_STRING)
+		return PATH_SZ_MAX;
+	return node->form == FORM_VECTOR ? vector_limit : string_sz;
 }
 
 static struct value decode_buffer(struct call *call, const struct node *node, u64 address, u64 count)
@@ -192,7 +194,7 @@ static struct value decode_address(struct call *call, const struct node *node, c
 		call->bytes_left = (u64)call->record->result;
 	if (node->form == FORM_STRING)
 		return call_string(call, address);
-	if (node->form == FORM_WALKED)
+	if (slot->decode)
 		return slot->decode(call, node, bytes, node->width);
 	u64 count = slot->count ? node_count(call, node, bytes) : 1;
 

@@ -153,13 +153,17 @@ struct row {
 #define OUT_PATH \
 	.form = FORM_BUFFER, .type = FIELD_STRING, .count = RESULT, .when = WHEN_SUCCESS, \
 	.length = PATH_SZ_MAX
-#define POINTER(moment, type) .form = FORM_POINTER, .when = (moment), .target = (type)
+#define SIZED(from) .count = (from)
+#define POINTER(moment, ...) .form = FORM_POINTER, .when = (moment), .target = (__VA_ARGS__)
 #define IN(type) POINTER(WHEN_ENTRY, type)
 #define OUT(type) POINTER(WHEN_SUCCESS, type)
 #define VECTOR(moment, type, from) .form = FORM_VECTOR, .when = (moment), .target = (type), .count = (from)
 /* A number behind a pointer. */
 #define BOXED(...) TYPE(__VA_ARGS__, .strace = "[%]")
 #define VERBOSE .flags = FIELD_VERBOSE
+#define GIVES(...) .ret = { "ret", __VA_ARGS__ }
+#define VARIANTS(from, ...) .select = (from), .variants = (const struct row[]){ __VA_ARGS__, { 0 } }
+#define MOVED(...) .arg_from = (const u8[CALL_ARG_COUNT]){ __VA_ARGS__ }
 
 #define BIT(index) ((u64)1 << (index))
 #define EVERY_MEMBER UINT64_MAX

@@ -1,0 +1,251 @@
+# Which names each table of names.c holds. scripts/update-names takes their values from the headers.
+#
+#   TABLE KIND PREFIX HEADER...: WORD...
+#
+# KIND is enum, number (an enum whose other values are decimal), flags, or mode (flags with octal bits).
+# PREFIX is what perf trace's format drops, or -. A WORD is NAME, GLOB*, NAME=VALUE for one that no header
+# has, or -GLOB to leave names out; /MASK behind it makes the name a value of those bits. Flags print in
+# this order, and of two names for one value the first wins.
+
+# Calls
+wide_call number - asm/unistd_64.h: __NR_* __NR_uprobe=336 __NR_open_tree_attr=467 __NR_file_getattr=468
+	__NR_file_setattr=469 __NR_listns=470 __NR_rseq_slice_yield=471 __NR_fchroot=472
+narrow_call number - asm/unistd_32.h: __NR_* __NR_open_tree_attr=467 __NR_file_getattr=468
+	__NR_file_setattr=469 __NR_listns=470 __NR_rseq_slice_yield=471 __NR_fchroot=472
+socketcall number SYS_ linux/net.h: SYS_*
+ipc_call number - linux/ipc.h: SEMOP SEMGET SEMCTL SEMTIMEDOP MSGSND MSGRCV MSGGET MSGCTL SHMAT SHMDT SHMGET SHMCTL
+
+# Files
+dirfd number AT_FD linux/fcntl.h: AT_FDCWD
+open flags O_ linux/fcntl.h: O_RDONLY/3 O_WRONLY/3 O_RDWR/3 O_ACCMODE/3 O_CREAT O_EXCL O_NOCTTY O_TRUNC O_APPEND
+	O_NONBLOCK O_SYNC O_DSYNC O_DIRECT O_LARGEFILE O_NOFOLLOW O_NOATIME O_CLOEXEC O_PATH O_TMPFILE O_DIRECTORY FASYNC
+open_bits flags O_ linux/fcntl.h: O_EXCL O_NONBLOCK O_DIRECT O_CLOEXEC
+resolve flags RESOLVE_ linux/openat2.h: RESOLVE_*
+at flags AT_ linux/fcntl.h: AT_SYMLINK_NOFOLLOW AT_REMOVEDIR AT_SYMLINK_FOLLOW AT_NO_AUTOMOUNT AT_EMPTY_PATH AT_RECURSIVE
+at_access flags AT_ linux/fcntl.h: AT_SYMLINK_NOFOLLOW AT_EACCESS AT_EMPTY_PATH
+at_statx flags AT_ linux/fcntl.h: AT_STATX_SYNC_AS_STAT/AT_STATX_SYNC_TYPE AT_STATX_FORCE_SYNC AT_STATX_DONT_SYNC
+	AT_SYMLINK_NOFOLLOW AT_NO_AUTOMOUNT AT_EMPTY_PATH
+at_handle flags AT_ linux/fcntl.h: AT_HANDLE_* AT_SYMLINK_FOLLOW AT_EMPTY_PATH
+at_exec flags AT_ linux/fcntl.h: AT_SYMLINK_NOFOLLOW AT_EMPTY_PATH AT_EXECVE_CHECK
+access flags - unistd.h: F_OK R_OK W_OK X_OK
+file_mode mode S_ sys/stat.h: S_IFREG/S_IFMT S_IFDIR/S_IFMT S_IFLNK/S_IFMT S_IFCHR/S_IFMT S_IFBLK/S_IFMT
+	S_IFIFO/S_IFMT S_IFSOCK/S_IFMT S_ISUID S_ISGID S_ISVTX
+statx_mask flags STATX_ linux/stat.h: STATX_ALL STATX_BASIC_STATS STATX_* -STATX_ATTR_* -STATX__*
+statx_attribute flags STATX_ATTR_ linux/stat.h: STATX_ATTR_*
+fs_magic enum - linux/magic.h: EXT2_SUPER_MAGIC *_MAGIC *_MAGIC2 -STACK_END_MAGIC
+statfs flags ST_ sys/statvfs.h: ST_VALID=0x20 ST_RDONLY ST_NOSUID ST_NODEV ST_NOEXEC ST_SYNCHRONOUS ST_MANDLOCK
+	ST_NOATIME ST_NODIRATIME ST_RELATIME ST_NOSYMFOLLOW=0x2000
+rename flags RENAME_ linux/fs.h: RENAME_*
+whence enum SEEK_ linux/fs.h: SEEK_* -SEEK_MAX
+rw flags RWF_ linux/fs.h: RWF_* -RWF_SUPPORTED
+sync_range flags SYNC_FILE_RANGE_ linux/fs.h: SYNC_FILE_RANGE_* -*_AND_WAIT
+fallocate flags FALLOC_FL_ linux/falloc.h: FALLOC_FL_* -*_ALLOCATE_RANGE
+fadvise enum POSIX_FADV_ linux/fadvise.h: POSIX_FADV_*
+splice flags SPLICE_F_ fcntl.h: SPLICE_F_*
+flock flags LOCK_ linux/fcntl.h: LOCK_SH LOCK_EX LOCK_NB LOCK_UN
+close_range flags CLOSE_RANGE_ linux/close_range.h: CLOSE_RANGE_*
+xattr flags XATTR_ linux/xattr.h: XATTR_CREATE XATTR_REPLACE
+utime number UTIME_ sys/stat.h: UTIME_NOW UTIME_OMIT
+fcntl enum F_ linux/fcntl.h: F_DUPFD* F_GET* F_SET* F_OFD_* F_NOTIFY F_ADD_SEALS F_CREATED_QUERY F_CANCELLK
+	F_GETLK64=12 F_SETLK64=13 F_SETLKW64=14
+fd flags FD_ linux/fcntl.h: FD_CLOEXEC
+lock_type enum F_ linux/fcntl.h: F_RDLCK F_WRLCK F_UNLCK
+seal flags F_SEAL_ linux/fcntl.h: F_SEAL_*
+dnotify flags DN_ linux/fcntl.h: DN_*
+owner enum F_OWNER_ linux/fcntl.h: F_OWNER_*
+memfd flags MFD_ linux/memfd.h: MFD_* -MFD_HUGE_*
+eventfd flags EFD_ sys/eventfd.h: EFD_SEMAPHORE EFD_CLOEXEC EFD_NONBLOCK
+inotify_init flags IN_ linux/inotify.h: IN_NONBLOCK IN_CLOEXEC
+inotify flags IN_ linux/inotify.h: IN_* -IN_CLOSE -IN_MOVE -IN_ALL_EVENTS -IN_CLOEXEC -IN_NONBLOCK
+fanotify_init flags FAN_ linux/fanotify.h: FAN_CLASS_NOTIF/12 FAN_CLASS_CONTENT/12 FAN_CLASS_PRE_CONTENT/12 FAN_CLOEXEC
+	FAN_NONBLOCK FAN_UNLIMITED_* FAN_ENABLE_AUDIT FAN_REPORT_* -FAN_REPORT_DFID_*
+fanotify_mark flags FAN_MARK_ linux/fanotify.h: FAN_MARK_* -*_INODE -*_IGNORE_SURV
+fanotify flags FAN_ linux/fanotify.h: FAN_ACCESS FAN_MODIFY FAN_ATTRIB FAN_CLOSE_* FAN_OPEN FAN_MOVED_* FAN_CREATE
+	FAN_DELETE FAN_DELETE_SELF FAN_MOVE_SELF FAN_OPEN_EXEC FAN_FS_ERROR FAN_OPEN_PERM FAN_ACCESS_PERM
+	FAN_OPEN_EXEC_PERM FAN_EVENT_ON_CHILD FAN_RENAME FAN_ONDIR
+
+# Mounts
+mount flags MS_ linux/mount.h: MS_MGC_VAL/MS_MGC_MSK MS_* -MS_VERBOSE -MS_RMT_MASK -MS_MGC_MSK
+umount flags - sys/mount.h: MNT_FORCE MNT_DETACH MNT_EXPIRE UMOUNT_NOFOLLOW
+open_tree flags - linux/fcntl.h linux/mount.h: OPEN_TREE_* AT_SYMLINK_NOFOLLOW AT_NO_AUTOMOUNT AT_EMPTY_PATH AT_RECURSIVE
+move_mount flags MOVE_MOUNT_ linux/mount.h: MOVE_MOUNT_* -MOVE_MOUNT__MASK
+fsopen flags FSOPEN_ linux/mount.h: FSOPEN_*
+fspick flags FSPICK_ linux/mount.h: FSPICK_*
+fsmount flags FSMOUNT_ linux/mount.h: FSMOUNT_*
+fsconfig enum FSCONFIG_ linux/mount.h: FSCONFIG_*
+mount_attribute flags MOUNT_ATTR_ linux/mount.h: MOUNT_ATTR_* -*_RELATIME -*__ATIME -*_SIZE_*
+swap flags SWAP_FLAG_ sys/swap.h: SWAP_FLAG_PREFER SWAP_FLAG_DISCARD
+
+# ioctl
+ioctl enum - stddef.h asm/termbits.h asm/ioctls.h linux/serial.h linux/fs.h linux/fiemap.h linux/sockios.h linux/loop.h
+	linux/random.h linux/nsfs.h linux/if_tun.h linux/perf_event.h linux/userfaultfd.h linux/seccomp.h linux/rtc.h:
+	TCGETS TCSETS TCSETSW TCSETSF TCGETS2 TCSETS2 TCSETSW2 TCSETSF2 TCGETA TCSETA TCSETAW TCSETAF TCSBRK TCSBRKP
+	TCXONC TCFLSH FIONREAD FIONBIO FIOCLEX FIONCLEX FIOASYNC FIOQSIZE TIOC* -TIOCPKT_* -TIOCSER_* -TIOCM_*
+	FICLONE FICLONERANGE FIDEDUPERANGE FIBMAP FIGETBSZ FIFREEZE FITHAW FITRIM FS_IOC_GETFLAGS FS_IOC_SETFLAGS
+	FS_IOC_GETVERSION FS_IOC_FIEMAP FS_IOC_FSGETXATTR FS_IOC_FSSETXATTR FS_IOC_GETFSLABEL FS_IOC32_GETFLAGS
+	FS_IOC32_SETFLAGS BLKROSET BLKROGET BLKRRPART BLKGETSIZE BLKFLSBUF BLKRAGET BLKRASET BLKSSZGET BLKBSZGET
+	BLKGETSIZE64 BLKDISCARD BLKIOMIN BLKIOOPT BLKALIGNOFF BLKPBSZGET BLKZEROOUT BLKROTATIONAL BLKGETDISKSEQ
+	SIOCGIF* SIOCSIF* SIOCADDRT SIOCDELRT SIOCETHTOOL SIOCATMARK SIOCOUTQNSD LOOP_SET_* LOOP_GET_* LOOP_CLR_FD
+	LOOP_CONFIGURE LOOP_CTL_* -*_FLAGS RNDGETENTCNT RNDADDENTROPY NS_GET_* TUNSETIFF TUNGETIFF TUNSETPERSIST
+	PERF_EVENT_IOC_* UFFDIO_API UFFDIO_REGISTER UFFDIO_UNREGISTER UFFDIO_WAKE UFFDIO_COPY UFFDIO_ZEROPAGE
+	UFFDIO_WRITEPROTECT UFFDIO_CONTINUE SECCOMP_IOCTL_* RTC_RD_TIME RTC_SET_TIME
+tty_input flags - asm/termbits.h: IGNBRK BRKINT IGNPAR PARMRK INPCK ISTRIP INLCR IGNCR ICRNL IUCLC IXON IXANY IXOFF IMAXBEL IUTF8
+tty_output flags - asm/termbits.h: NL0/NLDLY NL1/NLDLY CR0/CRDLY CR1/CRDLY CR2/CRDLY CR3/CRDLY TAB0/TABDLY TAB1/TABDLY
+	TAB2/TABDLY XTABS/TABDLY BS0/BSDLY BS1/BSDLY VT0/VTDLY VT1/VTDLY FF0/FFDLY FF1/FFDLY OPOST OLCUC ONLCR OCRNL
+	ONOCR ONLRET OFILL OFDEL
+tty_control flags - asm/termbits.h: B[0-9]*/CBAUD BOTHER/CBAUD CS[5-8]*/CSIZE CSTOPB CREAD PARENB PARODD HUPCL CLOCAL CMSPAR CRTSCTS
+tty_local flags - asm/termbits.h: ISIG ICANON XCASE ECHO ECHOE ECHOK ECHONL NOFLSH IEXTEN ECHOCTL ECHOPRT ECHOKE FLUSHO
+	PENDIN TOSTOP EXTPROC
+tty_flush enum - asm/termbits.h: TCIFLUSH TCOFLUSH TCIOFLUSH
+tty_flow enum - asm/termbits.h: TCOOFF TCOON TCIOFF TCION
+modem flags TIOCM_ asm/termios.h: TIOCM_* -TIOCM_CD -TIOCM_RI
+inode flags FS_ linux/fs.h: FS_*_FL -FS_BTREE_FL
+interface flags IFF_ net/if.h: IFF_*
+
+# Memory
+prot flags PROT_ linux/mman.h: PROT_NONE PROT_READ PROT_WRITE PROT_EXEC PROT_SEM PROT_GROWSDOWN PROT_GROWSUP
+map flags MAP_ linux/mman.h: MAP_SHARED/MAP_TYPE MAP_PRIVATE/MAP_TYPE MAP_SHARED_VALIDATE/MAP_TYPE MAP_DROPPABLE/MAP_TYPE
+	MAP_FIXED MAP_ANONYMOUS MAP_32BIT MAP_ABOVE4G MAP_NORESERVE MAP_POPULATE MAP_NONBLOCK MAP_GROWSDOWN MAP_DENYWRITE
+	MAP_EXECUTABLE MAP_LOCKED MAP_STACK MAP_HUGETLB MAP_SYNC MAP_FIXED_NOREPLACE
+mremap flags MREMAP_ linux/mman.h: MREMAP_*
+madvise enum MADV_ linux/mman.h: MADV_*
+msync flags MS_ linux/mman.h: MS_SYNC MS_ASYNC MS_INVALIDATE
+mlockall flags MCL_ linux/mman.h: MCL_*
+mlock flags MLOCK_ linux/mman.h: MLOCK_*
+pkey flags PKEY_ linux/mman.h: PKEY_DISABLE_*
+numa_policy flags MPOL_ linux/mempolicy.h: MPOL_DEFAULT/15 MPOL_PREFERRED/15 MPOL_BIND/15 MPOL_INTERLEAVE/15 MPOL_LOCAL/15
+	MPOL_PREFERRED_MANY/15 MPOL_WEIGHTED_INTERLEAVE/15 MPOL_F_STATIC_NODES MPOL_F_RELATIVE_NODES MPOL_F_NUMA_BALANCING
+numa_get flags MPOL_F_ linux/mempolicy.h: MPOL_F_NODE MPOL_F_ADDR MPOL_F_MEMS_ALLOWED
+numa_move flags MPOL_MF_ linux/mempolicy.h: MPOL_MF_STRICT MPOL_MF_MOVE MPOL_MF_MOVE_ALL
+membarrier enum MEMBARRIER_CMD_ linux/membarrier.h: MEMBARRIER_CMD_* -*_FLAG_* -*_SHARED
+userfault flags - linux/fcntl.h linux/userfaultfd.h: UFFD_USER_MODE_ONLY O_NONBLOCK O_CLOEXEC
+
+# Processes
+clone flags CLONE_ linux/sched.h asm/signal.h: CLONE_* -CLONE_ARGS_* -CLONE_NEWTIME -CLONE_CLEAR_SIGHAND -CLONE_INTO_CGROUP
+	SIGCHLD/CSIGNAL SIGUSR1/CSIGNAL SIGUSR2/CSIGNAL
+clone3 flags CLONE_ linux/sched.h: CLONE_* -CLONE_ARGS_*
+wait flags - linux/wait.h: WNOHANG WEXITED WSTOPPED WCONTINUED WNOWAIT __WCLONE __WALL __WNOTHREAD
+id_type enum P_ linux/wait.h: P_ALL P_PID P_PGID P_PIDFD
+pidfd flags PIDFD_ linux/pidfd.h: PIDFD_NONBLOCK PIDFD_THREAD
+prctl enum PR_ linux/prctl.h: PR_[GS]ET_* PR_CAPBSET_* PR_CAP_AMBIENT PR_MCE_KILL PR_MCE_KILL_GET PR_TASK_PERF_* PR_SCHED_CORE
+	PR_FUTEX_HASH -PR_SET_MM_* -PR_SET_PTRACER_ANY -PR_SET_VMA_*
+arch_prctl enum ARCH_ asm/prctl.h: ARCH_[GS]ET_* ARCH_REQ_* ARCH_MAP_VDSO_* ARCH_ENABLE_* ARCH_FORCE_* ARCH_SHSTK_ENABLE
+	ARCH_SHSTK_DISABLE ARCH_SHSTK_LOCK ARCH_SHSTK_UNLOCK ARCH_SHSTK_STATUS
+dumpable enum - stddef.h: SUID_DUMP_DISABLE=0 SUID_DUMP_USER=1 SUID_DUMP_ROOT=2
+ptrace enum PTRACE_ linux/ptrace.h: PTRACE_TRACEME PTRACE_PEEK[TDU]* PTRACE_POKE* PTRACE_CONT PTRACE_KILL PTRACE_SINGLE*
+	PTRACE_ATTACH PTRACE_DETACH PTRACE_SYSCALL PTRACE_[GS]ET* PTRACE_SEIZE PTRACE_INTERRUPT PTRACE_LISTEN
+	PTRACE_PEEKSIGINFO PTRACE_SYSEMU* PTRACE_SECCOMP_* PTRACE_ARCH_PRCTL
+personality flags - linux/personality.h: PER_LINUX/PER_MASK PER_LINUX32/PER_MASK UNAME26 ADDR_NO_RANDOMIZE FDPIC_FUNCPTRS
+	MMAP_PAGE_ZERO ADDR_COMPAT_LAYOUT READ_IMPLIES_EXEC ADDR_LIMIT_32BIT SHORT_INODE WHOLE_SECONDS STICKY_TIMEOUTS ADDR_LIMIT_3GB
+seccomp enum SECCOMP_ linux/seccomp.h: SECCOMP_SET_MODE_* SECCOMP_GET_*
+seccomp_mode enum SECCOMP_MODE_ linux/seccomp.h: SECCOMP_MODE_*
+seccomp_filter flags SECCOMP_FILTER_FLAG_ linux/seccomp.h: SECCOMP_FILTER_FLAG_*
+kcmp enum KCMP_ linux/kcmp.h: KCMP_* -KCMP_TYPES
+capability enum CAP_ linux/capability.h: CAP_* -CAP_LAST_CAP
+capability_version enum _LINUX_CAPABILITY_ linux/capability.h: _LINUX_CAPABILITY_VERSION_*
+resource enum RLIMIT_ asm/resource.h: RLIMIT_*
+limit number - stddef.h: RLIM_INFINITY=-1 RLIM32_INFINITY=0xffffffffLL
+limit64 number - linux/resource.h: RLIM64_INFINITY
+rusage enum RUSAGE_ linux/resource.h: RUSAGE_*
+priority enum PRIO_ linux/resource.h: PRIO_PROCESS PRIO_PGRP PRIO_USER
+io_priority enum IOPRIO_WHO_ linux/ioprio.h: IOPRIO_WHO_*
+policy flags SCHED_ linux/sched.h: SCHED_RESET_ON_FORK SCHED_OTHER=0/15 SCHED_FIFO/15 SCHED_RR/15 SCHED_BATCH/15 SCHED_IDLE/15
+	SCHED_DEADLINE/15 SCHED_EXT/15
+sched flags SCHED_FLAG_ linux/sched.h: SCHED_FLAG_* -*_ALL -SCHED_FLAG_UTIL_CLAMP
+futex flags FUTEX_ linux/futex.h: FUTEX_WAIT/255 FUTEX_WAKE/255 FUTEX_FD/255 FUTEX_WAIT_*/255 FUTEX_WAKE_*/255
+	FUTEX_REQUEUE*/255 FUTEX_CMP_*/255 FUTEX_LOCK_*/255 FUTEX_UNLOCK_*/255 FUTEX_TRYLOCK_*/255 FUTEX_CLOCK_REALTIME
+futex_bitset enum FUTEX_BITSET_ linux/futex.h: FUTEX_BITSET_MATCH_ANY
+futex2 flags FUTEX2_ linux/futex.h: FUTEX2_SIZE_U*/3 FUTEX2_NUMA FUTEX2_PRIVATE
+
+# Signals
+handler enum SIG_ stddef.h: SIG_DFL=0 SIG_IGN=1 SIG_ERR=-1
+sigaction flags SA_ asm/signal.h: SA_RESTORER SA_ONSTACK SA_RESTART SA_INTERRUPT=0x20000000 SA_NODEFER SA_RESETHAND SA_SIGINFO
+	SA_NOCLDSTOP SA_NOCLDWAIT SA_UNSUPPORTED SA_EXPOSE_TAGBITS
+sigmask enum SIG_ asm/signal.h: SIG_BLOCK SIG_UNBLOCK SIG_SETMASK
+sigstack flags SS_ linux/signal.h: SS_ONSTACK SS_DISABLE SS_AUTODISARM
+signalfd flags SFD_ linux/signalfd.h: SFD_CLOEXEC SFD_NONBLOCK
+sigevent enum SIGEV_ asm/siginfo.h: SIGEV_SIGNAL SIGEV_NONE SIGEV_THREAD SIGEV_THREAD_ID
+sent_code enum - asm/siginfo.h: SI_* -SI_MAX_SIZE
+ill_code enum - asm/siginfo.h: ILL_*
+fpe_code enum - asm/siginfo.h: FPE_*
+segv_code enum - asm/siginfo.h: SEGV_*
+bus_code enum - asm/siginfo.h: BUS_*
+trap_code enum - asm/siginfo.h: TRAP_* -TRAP_PERF_FLAG_*
+child_code enum - asm/siginfo.h: CLD_*
+poll_code enum - asm/siginfo.h: POLL_*
+sys_code enum - asm/siginfo.h: SYS_SECCOMP SYS_USER_DISPATCH
+audit_arch enum AUDIT_ARCH_ linux/audit.h: AUDIT_ARCH_X86_64 AUDIT_ARCH_I386
+
+# Time and waiting
+clock number CLOCK_ linux/time.h: CLOCK_REALTIME* CLOCK_MONOTONIC* CLOCK_*_CPUTIME_ID CLOCK_BOOTTIME* CLOCK_TAI
+timer flags TIMER_ linux/time.h: TIMER_ABSTIME
+itimer enum ITIMER_ linux/time.h: ITIMER_*
+timerfd_create flags TFD_ linux/timerfd.h: TFD_CLOEXEC TFD_NONBLOCK
+timerfd flags TFD_TIMER_ linux/timerfd.h: TFD_TIMER_*
+poll flags POLL asm/poll.h: POLLIN POLLPRI POLLOUT POLLERR POLLHUP POLLNVAL POLLRDNORM POLLRDBAND POLLWRNORM POLLWRBAND
+	POLLMSG POLLREMOVE POLLRDHUP
+epoll_create flags EPOLL_ linux/eventpoll.h: EPOLL_CLOEXEC
+epoll_op enum EPOLL_CTL_ linux/eventpoll.h: EPOLL_CTL_*
+epoll flags EPOLL linux/eventpoll.h: EPOLL[A-Z]*
+
+# Sockets. The kernel exports few of these names, so they are libc's.
+family enum AF_ sys/socket.h: AF_UNIX AF_NETLINK AF_* -AF_MAX
+socket_type flags SOCK_ sys/socket.h: SOCK_STREAM/15 SOCK_DGRAM/15 SOCK_RAW/15 SOCK_RDM/15 SOCK_SEQPACKET/15 SOCK_DCCP/15
+	SOCK_PACKET/15 SOCK_CLOEXEC SOCK_NONBLOCK
+ip_protocol number IPPROTO_ linux/in.h linux/in6.h: IPPROTO_* -IPPROTO_MAX
+netlink_protocol number NETLINK_ linux/netlink.h: NETLINK_ROUTE NETLINK_USERSOCK NETLINK_FIREWALL NETLINK_SOCK_DIAG NETLINK_NFLOG
+	NETLINK_XFRM NETLINK_SELINUX NETLINK_ISCSI NETLINK_AUDIT NETLINK_FIB_LOOKUP NETLINK_CONNECTOR NETLINK_NETFILTER
+	NETLINK_KOBJECT_UEVENT NETLINK_GENERIC NETLINK_SCSITRANSPORT NETLINK_RDMA NETLINK_CRYPTO NETLINK_SMC
+message flags MSG_ sys/socket.h: MSG_* -MSG_TRYHARD
+shutdown enum SHUT_ sys/socket.h: SHUT_*
+level number SOL_ sys/socket.h netinet/in.h netinet/tcp.h netinet/udp.h: SOL_*
+socket_option number SO_ asm/socket.h: SO_*
+ip_option number IP_ linux/in.h: IP_* -IP_PMTUDISC_* -IP_DEFAULT_* -IP_RECVRETOPTS MCAST_* -MCAST_EXCLUDE -MCAST_INCLUDE
+ipv6_option number IPV6_ linux/in6.h: IPV6_* -IPV6_FL_* -IPV6_FLOWINFO_[FP]* -IPV6_PRIORITY_* -IPV6_TLV_* -IPV6_PMTUDISC_*
+	-IPV6_PREFER_*
+tcp_option number TCP_ linux/tcp.h: TCP_* -TCP_FLAG_* -TCP_RESERVED_BITS -TCP_DATA_OFFSET -TCP_MSS_* -TCP_REPAIR_O[NF]*
+	-TCP_*_QUEUE -TCP_QUEUES_NR -TCP_CA_* -TCP_NLA_* -TCP_MD5SIG_[FM]* -TCP_AO_KEYF_* -TCP_AO_MAXKEYLEN -TCP_RECEIVE_*
+	-TCP_CM_INQ -TCP_ACCECN_*
+udp_option number UDP_ linux/udp.h: UDP_* -UDP_ENCAP_*
+netlink_option number NETLINK_ linux/netlink.h: NETLINK_*_MEMBERSHIP* NETLINK_PKTINFO NETLINK_BROADCAST_ERROR NETLINK_NO_ENOBUFS
+	NETLINK_LISTEN_ALL_NSID NETLINK_CAP_ACK NETLINK_EXT_ACK NETLINK_GET_STRICT_CHK
+control number SCM_ sys/socket.h: SCM_RIGHTS SCM_CREDENTIALS SCM_SECURITY=3 SCM_PIDFD=4 SO_TIMESTAMP_OLD SO_TIMESTAMPNS_OLD
+	SO_TIMESTAMPING_OLD
+
+# System V and POSIX IPC
+ipc_key enum IPC_ stddef.h: IPC_PRIVATE=0
+ipc_get mode IPC_ linux/ipc.h: IPC_CREAT IPC_EXCL IPC_NOWAIT
+shm_get mode - linux/shm.h: IPC_CREAT IPC_EXCL SHM_HUGETLB SHM_NORESERVE
+shm_attach flags SHM_ linux/shm.h: SHM_RDONLY SHM_RND SHM_REMAP SHM_EXEC
+msg flags - linux/msg.h: IPC_NOWAIT MSG_NOERROR MSG_EXCEPT MSG_COPY
+sem flags - linux/sem.h: SEM_UNDO IPC_NOWAIT
+shm_control flags - linux/shm.h: IPC_64 IPC_RMID/255 IPC_SET/255 IPC_STAT/255 IPC_INFO/255 SHM_LOCK/255 SHM_UNLOCK/255
+	SHM_STAT*/255 SHM_INFO/255
+msg_control flags - linux/msg.h: IPC_64 IPC_RMID/255 IPC_SET/255 IPC_STAT/255 IPC_INFO/255 MSG_STAT*/255 MSG_INFO/255
+sem_control flags - linux/sem.h: IPC_64 IPC_RMID/255 IPC_SET/255 IPC_STAT/255 IPC_INFO/255 GET[PVANZ]*/255 SETVAL/255 SETALL/255
+	SEM_STAT*/255 SEM_INFO/255
+
+# The rest of the system
+random flags GRND_ linux/random.h: GRND_*
+reboot enum LINUX_REBOOT_ linux/reboot.h: LINUX_REBOOT_*
+module_init flags MODULE_INIT_ linux/module.h: MODULE_INIT_*
+syslog enum SYSLOG_ACTION_ stddef.h: SYSLOG_ACTION_CLOSE=0 SYSLOG_ACTION_OPEN=1 SYSLOG_ACTION_READ=2 SYSLOG_ACTION_READ_ALL=3
+	SYSLOG_ACTION_READ_CLEAR=4 SYSLOG_ACTION_CLEAR=5 SYSLOG_ACTION_CONSOLE_OFF=6 SYSLOG_ACTION_CONSOLE_ON=7
+	SYSLOG_ACTION_CONSOLE_LEVEL=8 SYSLOG_ACTION_SIZE_UNREAD=9 SYSLOG_ACTION_SIZE_BUFFER=10
+keyctl enum KEYCTL_ linux/keyctl.h: KEYCTL_* -KEYCTL_SUPPORTS_* -KEYCTL_MOVE_EXCL -KEYCTL_CAPS[01]_*
+keyring number KEY_SPEC_ linux/keyctl.h: KEY_SPEC_*
+bpf enum BPF_ linux/bpf.h: BPF_MAP_CREATE BPF_MAP_*_ELEM BPF_MAP_GET_* BPF_MAP_FREEZE BPF_MAP_*_BATCH BPF_PROG_LOAD BPF_PROG_ATTACH
+	BPF_PROG_DETACH BPF_PROG_TEST_RUN BPF_PROG_GET_* BPF_PROG_QUERY BPF_PROG_BIND_MAP BPF_OBJ_PIN BPF_OBJ_GET*
+	BPF_RAW_TRACEPOINT_OPEN BPF_BTF_LOAD BPF_BTF_GET_* BPF_TASK_FD_QUERY BPF_LINK_CREATE BPF_LINK_UPDATE BPF_LINK_GET_*
+	BPF_LINK_DETACH BPF_ENABLE_STATS BPF_ITER_CREATE BPF_TOKEN_CREATE
+perf_open flags PERF_FLAG_ linux/perf_event.h: PERF_FLAG_*
+perf_type number PERF_TYPE_ linux/perf_event.h: PERF_TYPE_* -PERF_TYPE_MAX
+landlock_create flags LANDLOCK_CREATE_ linux/landlock.h: LANDLOCK_CREATE_*
+landlock_rule enum LANDLOCK_RULE_ linux/landlock.h: LANDLOCK_RULE_*
+uring_setup flags IORING_SETUP_ linux/io_uring.h: IORING_SETUP_*
+uring_feature flags IORING_FEAT_ linux/io_uring.h: IORING_FEAT_*
+uring_enter flags IORING_ENTER_ linux/io_uring.h: IORING_ENTER_*
+uring_register enum IORING_ linux/io_uring.h: IORING_REGISTER_* IORING_UNREGISTER_* -*_LAST -*_USE_REGISTERED_RING -*_SKIP
+	-*_SRC_REGISTERED -*_DST_REPLACE
+uring_op number IORING_OP_ linux/io_uring.h: IORING_OP_* -IORING_OP_LAST
+uring_entry flags IOSQE_ linux/io_uring.h: IOSQE_* -IOSQE_*_BIT
