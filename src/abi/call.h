@@ -26,7 +26,7 @@ enum step_op {
 	STEP_STRING,
 	STEP_BYTES,
 	STEP_TYPED_BYTES, /* behind a word that the count leaves out */
-	STEP_FDS, /* the descriptor at the start of each element */
+	STEP_FDS,	  /* the descriptor at the start of each element */
 	STEP_FD_SET,
 	STEP_STRINGS, /* an array of pointers that ends in NULL */
 	STEP_COUNT,   /* only the length of such an array */

@@ -14,6 +14,6 @@ struct target_id {
 struct census {
 	__u32 mark_targets;  /* asked */
 	__u32 mark_children; /* asked: also those of the targets that exist already */
-	__u32 list_pids; /* asked: write the pid of each traced task */
+	__u32 list_pids;     /* asked: write the pid of each traced task */
 	__u32 marked, alive; /* answered */
 };

@@ -2,7 +2,10 @@
 
 #include "base/map.h"
 
-enum { UNWANTED = 1, WANTED };
+enum {
+	UNWANTED = 1,
+	WANTED
+};
 
 struct filtering {
 	struct stage stage;
@@ -39,8 +42,9 @@ static bool passes(struct filtering *self, const struct event *event)
 		return false;
 	if (event->type->shape == SHAPE_LOSS)
 		return true;
-	return (!filter->selection || is_selected(self, event->type)) && (!filter->pid || event->pid == filter->pid) &&
-	       (!filter->tid || event->tid == filter->tid) && (!filter->only_failed || event->error) &&
+	return (!filter->selection || is_selected(self, event->type)) &&
+	       (!filter->pid || event->pid == filter->pid) && (!filter->tid || event->tid == filter->tid) &&
+	       (!filter->only_failed || event->error) &&
 	       (!filter->longer_than_ns || event->dur > filter->longer_than_ns);
 }
 

@@ -179,9 +179,11 @@ int options_number(const struct options *options, const char *name, u64 least, u
 int options_size(const struct options *options, const char *name, u64 least, u64 most, u64 *number,
 		 struct error *err)
 {
-	static const struct unit units[] = {
-		{ "  B ", 1 }, { " K KB KiB ", 1 << 10 }, { " M MB MiB ", 1 << 20 }, { " G GB GiB ", 1 << 30 }, { 0 }
-	};
+	static const struct unit units[] = { { "  B ", 1 },
+					     { " K KB KiB ", 1 << 10 },
+					     { " M MB MiB ", 1 << 20 },
+					     { " G GB GiB ", 1 << 30 },
+					     { 0 } };
 	const char *text = options_text(options, name);
 
 	if (text && (!read_quantity(text, units, number) || *number < least || *number > most))
@@ -194,14 +196,10 @@ int options_size(const struct options *options, const char *name, u64 least, u64
 
 int options_time(const struct options *options, const char *name, u64 unit_ns, u64 *ns, struct error *err)
 {
-	const struct unit units[] = { { "  ", unit_ns },
-				      { " ns ", 1 },
-				      { " us µs ", NS_PER_US },
-				      { " ms ", NS_PER_MS },
-				      { " s sec ", NS_PER_S },
-				      { " m min ", 60 * NS_PER_S },
-				      { " h ", 3600 * NS_PER_S },
-				      { 0 } };
+	const struct unit units[] = { { "  ", unit_ns },	  { " ns ", 1 },
+				      { " us µs ", NS_PER_US },	  { " ms ", NS_PER_MS },
+				      { " s sec ", NS_PER_S },	  { " m min ", 60 * NS_PER_S },
+				      { " h ", 3600 * NS_PER_S }, { 0 } };
 	const char *text = options_text(options, name);
 
 	if (text && !read_quantity(text, units, ns))

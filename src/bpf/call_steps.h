@@ -185,15 +185,13 @@ static long next_turn(__u32 index, struct turn *turn)
 	return take_turn(turn->thread, turn->scratch) ? 1 : 0;
 }
 
-__noinline int run_jobs(struct thread *thread, struct scratch *scratch)
+/* Inline, since the calls below it reach the kernel's limit of eight frames. */
+static __always_inline void run_jobs(struct thread *thread, struct scratch *scratch)
 {
-	if (!thread || !scratch)
-		return 0;
 	struct turn turn = { thread, scratch };
 
 	bpf_loop(JOB_TURNS_MAX, next_turn, &turn, 0);
 	scratch->job_count = 0;
-	return 0;
 }
 
 /* The result follows the arguments in the record. */

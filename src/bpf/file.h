@@ -243,10 +243,11 @@ static __always_inline void describe_pseudo(struct file_work *work)
 	work->described_sz = sizeof(work->facts) + used;
 	if (!(work->facts.flags & FILE_SOCKET) || used > NAME_SZ)
 		return;
+	struct socket *socket = (void *)work->socket;
 	struct unix_address *address = NULL;
 
 	if (work->endpoints.family == AF_UNIX)
-		address = unix_address_of(BPF_CORE_READ((struct socket *)work->socket, sk));
+		address = unix_address_of(BPF_CORE_READ(socket, sk));
 	if (address) {
 		work->endpoints.path_sz = BPF_CORE_READ(address, len) - sizeof(short);
 		bpf_core_read(work->endpoints.path, UNIX_PATH_SZ, &address->name[0].sun_path);
@@ -263,7 +264,9 @@ __noinline int file_describe(struct file_work *work)
 {
 	if (!work)
 		return 0;
-	work->facts.device = BPF_CORE_READ((struct dentry *)work->dentry, d_inode, i_rdev);
+	struct dentry *dentry = (void *)work->dentry;
+
+	work->facts.device = BPF_CORE_READ(dentry, d_inode, i_rdev);
 	work->facts.names_sz = work->described_sz = 0;
 	if (work->facts.flags & FILE_PSEUDO) {
 		describe_pseudo(work);

@@ -8,7 +8,7 @@ struct target_id targets[TARGET_IDS_MAX];
 __u32 target_count;
 struct census census;
 struct loss untracked; /* tasks that did not fit in the map */
-__u64 exits;           /* of traced tasks: no census is needed while this stands still */
+__u64 exits;	       /* of traced tasks: no census is needed while this stands still */
 __u64 command_task;
 __u8 command_got[32]; /* by signal */
 
@@ -65,8 +65,11 @@ int track_self(struct bpf_raw_tracepoint_args *ctx)
 SEC("tp_btf/signal_generate")
 int BPF_PROG(watch_command, int signal, void *info, struct task_struct *task)
 {
-	if ((__u32)signal < sizeof(command_got) && (__u64)BPF_CORE_READ(task, group_leader) == command_task)
-		command_got[signal & (sizeof(command_got) - 1)] = true;
+	__u64 index = signal;
+
+	barrier_var(index);
+	if (index < sizeof(command_got) && (__u64)BPF_CORE_READ(task, group_leader) == command_task)
+		command_got[index] = true;
 	return 0;
 }
 

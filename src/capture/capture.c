@@ -62,8 +62,10 @@ static int take_note(void *owner, const void *text, size_t size, struct error *e
 {
 	struct run *run = owner;
 	struct value arg = value_bytes(text, size);
-	struct event event = { &note_event_type, MAX(run->newest_ns, run->shared.info.start_ns),
-			       .cpu = ID_UNKNOWN, ID_UNKNOWN, ID_UNKNOWN, EVENT_NO_TASK, .args = &arg };
+	struct event event = { &note_event_type,  MAX(run->newest_ns, run->shared.info.start_ns),
+			       .cpu = ID_UNKNOWN, ID_UNKNOWN,
+			       ID_UNKNOWN,	  EVENT_NO_TASK,
+			       .args = &arg };
 
 	return run->sink->event(run->sink, &event, err);
 }
@@ -86,7 +88,8 @@ int capture_load(struct capture *capture, struct bpf_object_skeleton *skeleton, 
 
 	memcpy((void *)config, target_config(capture->target), sizeof(struct shared_config));
 	if (bpf_map__reuse_fd(traced, target_map_fd(capture->target)))
-		return error_set(err, "cannot share a map with the programs for %s: %s", what, strerror(errno));
+		return error_set(err, "cannot share a map with the programs for %s: %s", what,
+				 strerror(errno));
 	return loader_load(skeleton, what, err);
 }
 
@@ -111,7 +114,8 @@ struct capture *capture_new(const struct capture_request *request)
 	struct run *run = NEW(struct run);
 	struct capture *capture = &run->shared;
 
-	*capture = (struct capture){ request->options, request->selection, request->live, target_new(), merge_new() };
+	*capture = (struct capture){ request->options, request->selection, request->live, target_new(),
+				     merge_new() };
 	capture->losses = losses_new(capture->merge, emit_loss, capture);
 	run->notes = merge_add_feed(capture->merge, take_note, run);
 	run->target_request = request->target;
@@ -229,7 +233,8 @@ static int run_round(struct run *run, bool last, struct error *err)
 	u64 now_ns = read_clocks(&run->shared.info);
 
 	for (size_t i = 0; i < run->sources.count; i++)
-		if (run->sources.items[i]->poll && run->sources.items[i]->poll(run->sources.items[i], now_ns, err))
+		if (run->sources.items[i]->poll &&
+		    run->sources.items[i]->poll(run->sources.items[i], now_ns, err))
 			return -1;
 	losses_poll(run->shared.losses, now_ns, last);
 	if (merge_run(run->shared.merge, last ? UINT64_MAX : now_ns - MERGE_WINDOW_NS, err))
@@ -271,5 +276,6 @@ int capture_wait_status(const struct capture *capture)
 
 	if (!child)
 		return 0;
-	return child->ended ? child->wait_status : W_EXITCODE(0, ((const struct run *)capture)->stopper.left_on);
+	return child->ended ? child->wait_status
+			    : W_EXITCODE(0, ((const struct run *)capture)->stopper.left_on);
 }

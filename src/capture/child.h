@@ -20,7 +20,7 @@ struct child_request {
 struct child {
 	pid_t pid;
 	char *path;
-	int gate;	 /* a socket that the child waits on, and that its execve closes; open while `held` */
+	int gate; /* a socket that the child waits on, and that its execve closes; open while `held` */
 	bool held, ended;
 	int wait_status; /* once it has ended, or has failed to start */
 };

@@ -34,7 +34,8 @@ int loader_check_privilege(struct error *err)
 
 	if (held >> CAP_SYS_ADMIN & 1 || (held >> CAP_BPF & 1 && held >> CAP_PERFMON & 1))
 		return 0;
-	return error_set(err, "tracing needs privilege: run ktape as root (sudo), or with CAP_BPF and CAP_PERFMON");
+	return error_set(
+		err, "tracing needs privilege: run ktape as root (sudo), or with CAP_BPF and CAP_PERFMON");
 }
 
 static int explain(int error, const char *verb, const char *what, struct error *err)
@@ -47,8 +48,8 @@ static int explain(int error, const char *verb, const char *what, struct error *
 		remedy = "give a smaller --buffer-size";
 	else if (error == EMFILE)
 		remedy = "raise the limit with ulimit -n";
-	return error_set(err, "the kernel would not %s the programs for %s (%s): %s", verb, what, strerror(error),
-			 remedy);
+	return error_set(err, "the kernel would not %s the programs for %s (%s): %s", verb, what,
+			 strerror(error), remedy);
 }
 
 int loader_load(struct bpf_object_skeleton *skeleton, const char *what, struct error *err)

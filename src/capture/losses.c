@@ -35,8 +35,9 @@ static int take_loss(void *owner, const void *record, size_t size, struct error 
 		[LOST_SOURCE] = value_text(loss->source),
 		[LOST_COUNT] = loss->count == LOST_UNCOUNTED ? value_unreadable(0) : value_uint(loss->count),
 	};
-	struct event event = { &lost_event_type, loss->first_ns, loss->last_ns - loss->first_ns, ID_UNKNOWN,
-			       ID_UNKNOWN,	 ID_UNKNOWN,	 EVENT_NO_TASK,			 .args = args };
+	struct event event = { &lost_event_type, loss->first_ns, loss->last_ns - loss->first_ns,
+			       ID_UNKNOWN,	 ID_UNKNOWN,	 ID_UNKNOWN,
+			       EVENT_NO_TASK,	 .args = args };
 
 	return losses->emit(losses->owner, &event, err);
 }
@@ -45,10 +46,9 @@ struct losses *losses_new(struct merge *merge, emit_fn *emit, void *owner)
 {
 	struct losses *losses = NEW(struct losses);
 
-	*losses = (struct losses){ .feed = merge_add_feed(merge, take_loss, losses),
-				   emit,
-				   owner,
-				   clock_ns(CLOCK_MONOTONIC) };
+	*losses = (struct losses){
+		.feed = merge_add_feed(merge, take_loss, losses), emit, owner, clock_ns(CLOCK_MONOTONIC)
+	};
 	return losses;
 }
 
@@ -103,7 +103,8 @@ void losses_poll(struct losses *losses, u64 now_ns, bool last)
 		u64 misses = watch->program && ask_programs ? loader_misses(watch->program) : 0;
 
 		if (misses > watch->misses) {
-			losses_add(losses, watch->source, misses - watch->misses, losses->programs_asked_ns, now_ns);
+			losses_add(losses, watch->source, misses - watch->misses, losses->programs_asked_ns,
+				   now_ns);
 			watch->misses = misses;
 		}
 	}

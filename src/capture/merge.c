@@ -91,7 +91,8 @@ static inline void insert(struct feed *feed, struct entry entry)
 
 void feed_push(struct feed *feed, u64 time_ns, const void *record, size_t size)
 {
-	insert(feed, (struct entry){ time_ns, memcpy(memory_resize(NULL, size + 1, 1), record, size), (u32)size });
+	insert(feed,
+	       (struct entry){ time_ns, memcpy(memory_resize(NULL, size + 1, 1), record, size), (u32)size });
 }
 
 /* Returns whether a producer is still writing the ring's next record. */
@@ -108,8 +109,8 @@ static bool refill(struct feed *feed)
 	if (!feed->ring)
 		return false;
 	for (ring_look(feed->ring); ring_next(feed->ring, &record);)
-		insert(feed, (struct entry){ ((const struct record_head *)record.bytes)->time_ns, record.bytes,
-					     record.size, record.position });
+		insert(feed, (struct entry){ ((const struct record_head *)record.bytes)->time_ns,
+					     record.bytes, record.size, record.position });
 	return ring_is_stalled(feed->ring);
 }
 
@@ -121,8 +122,9 @@ static u64 next_time(const struct feed *feed)
 static void release(struct feed *feed)
 {
 	if (feed->ring)
-		ring_release(feed->ring, feed->next < feed->entries.count ? feed->entries.items[feed->next].floor
-									  : (u32)feed->ring->scanned);
+		ring_release(feed->ring, feed->next < feed->entries.count
+						 ? feed->entries.items[feed->next].floor
+						 : (u32)feed->ring->scanned);
 }
 
 static int hand_over(struct feed *feed, u64 until_ns, struct error *err)
@@ -151,7 +153,8 @@ int merge_run(struct merge *merge, u64 horizon_ns, struct error *err)
 	for (size_t i = 0; stalled && i < merge->feeds.count; i++) {
 		const struct feed *feed = merge->feeds.items[i];
 
-		if (feed->ring && feed->ring->stalled_looks > 1 && horizon_ns - merge->horizon_ns < STALL_NS_MAX)
+		if (feed->ring && feed->ring->stalled_looks > 1 &&
+		    horizon_ns - merge->horizon_ns < STALL_NS_MAX)
 			return 0;
 	}
 	merge->horizon_ns = horizon_ns;

@@ -23,7 +23,8 @@ static bool proc_is_ours(void)
 
 static size_t peek_path(s32 tid, int fd, char *to, size_t size)
 {
-	char *link = fd == AT_FDCWD ? memory_format("/proc/%d/cwd", tid) : memory_format("/proc/%d/fd/%d", tid, fd);
+	char *link = fd == AT_FDCWD ? memory_format("/proc/%d/cwd", tid)
+				    : memory_format("/proc/%d/fd/%d", tid, fd);
 	ssize_t got = proc_is_ours() ? readlink(link, to, size) : 0;
 
 	free(link);

@@ -11,14 +11,16 @@ struct ring *ring_new(int map_fd, size_t size, size_t record_sz, struct error *e
 	size_t page_sz = (size_t)getpagesize();
 	struct ring *ring = NEW(struct ring);
 
-	/* The kernel offers the data twice over, so that no record wraps. One record's worth of that is enough. */
+	/* The kernel offers the data twice over, so that no record wraps. One record's worth of that is
+	 * enough. */
 	ring->size = size;
 	ring->mapped_sz = page_sz + size + MIN(size, roundup(record_sz + BPF_RINGBUF_HDR_SZ, page_sz));
 	ring->consumer = mmap(NULL, page_sz, PROT_READ | PROT_WRITE, MAP_SHARED, map_fd, 0);
 	ring->producer = mmap(NULL, ring->mapped_sz, PROT_READ, MAP_SHARED, map_fd, (off_t)page_sz);
 	if (ring->consumer == MAP_FAILED || ring->producer == MAP_FAILED) {
-		error_fill(err, ERROR_FAILURE, "cannot map a ring of %zu bytes: %s; give a smaller --buffer-size",
-			   size, strerror(errno));
+		error_fill(err, ERROR_FAILURE,
+			   "cannot map a ring of %zu bytes: %s; give a smaller --buffer-size", size,
+			   strerror(errno));
 		ring_free(ring);
 		return NULL;
 	}
@@ -41,12 +43,14 @@ bool ring_is_stalled(struct ring *ring)
 {
 	bool stalled = ring->scanned < ring->end;
 
-	ring->stalled_looks = stalled + (stalled && ring->stalled_at == ring->scanned ? ring->stalled_looks : 0);
+	ring->stalled_looks =
+		stalled + (stalled && ring->stalled_at == ring->scanned ? ring->stalled_looks : 0);
 	ring->stalled_at = ring->scanned;
 	return stalled;
 }
 
 void ring_release(struct ring *ring, u32 position)
 {
-	__atomic_store_n(ring->consumer, ring->scanned - (u32)((u32)ring->scanned - position), __ATOMIC_RELEASE);
+	__atomic_store_n(ring->consumer, ring->scanned - (u32)((u32)ring->scanned - position),
+			 __ATOMIC_RELEASE);
 }

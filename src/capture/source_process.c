@@ -14,8 +14,9 @@
 #define FIELDS_MAX 6
 
 /* The kernel's TRACE_SIGNAL_* */
-static const struct name fates[] = { NAME_OF("queued", 0), NAME_OF("ignored", 1), NAME_OF("already_pending", 2),
-				     NAME_OF("overflow", 3), NAME_OF("queued_without_info", 4) };
+static const struct name fates[] = { NAME_OF("queued", 0), NAME_OF("ignored", 1),
+				     NAME_OF("already_pending", 2), NAME_OF("overflow", 3),
+				     NAME_OF("queued_without_info", 4) };
 static const struct names fate_names = { .rest = REST_DECIMAL, NAMES_ITEMS(fates) };
 
 /* A field of no type stands for the siginfo. */
@@ -24,7 +25,9 @@ static const struct {
 	struct field fields[FIELDS_MAX + 1];
 } kinds[PROCESS_KIND_COUNT] = {
 	[PROCESS_FORK] = { "process:fork",
-			   { { "child_pid", FIELD_INT }, { "child_tid", FIELD_INT }, { "thread", FIELD_BOOL } } },
+			   { { "child_pid", FIELD_INT },
+			     { "child_tid", FIELD_INT },
+			     { "thread", FIELD_BOOL } } },
 	[PROCESS_EXEC] = { "process:exec", { { "filename", FIELD_STRING }, { "old_tid", FIELD_INT } } },
 	[PROCESS_EXIT] = { "process:exit",
 			   { { "code", FIELD_INT },
@@ -41,7 +44,8 @@ static const struct {
 			    { "target_tid", FIELD_INT },
 			    { "to_process", FIELD_BOOL },
 			    { "result", FIELD_NAMES, .names = &fate_names } } },
-	[SIGNAL_DELIVER] = { "signal:deliver", { { "sig", FIELD_NAMES, .names = &signal_names }, { "info" } } },
+	[SIGNAL_DELIVER] = { "signal:deliver",
+			     { { "sig", FIELD_NAMES, .names = &signal_names }, { "info" } } },
 };
 
 struct processes {
@@ -165,7 +169,8 @@ static void choose_programs(struct capture *capture, struct process_bpf *bpf, co
 
 	for (size_t kind = 0; kind < PROCESS_KIND_COUNT; kind++) {
 		bpf_program__set_autoload(programs[kind], wanted[kind]);
-		losses_watch_program(capture->losses, kind >= SIGNAL_SEND ? "signal" : "process", programs[kind]);
+		losses_watch_program(capture->losses, kind >= SIGNAL_SEND ? "signal" : "process",
+				     programs[kind]);
 	}
 	bpf_program__set_autoload(bpf->progs.note_exit, wanted[PROCESS_FREE]);
 	bpf_program__set_autoload(bpf->progs.note_tid,
@@ -197,7 +202,8 @@ static int processes_open(struct capture *capture, struct source **source, struc
 		return -1;
 	losses_watch(capture->losses, "process", &bpf->bss->lost_process);
 	losses_watch(capture->losses, "signal", &bpf->bss->lost_signal);
-	return capture_read_ring(capture, bpf->maps.ring, sizeof(struct process_record), take_record, self, err);
+	return capture_read_ring(capture, bpf->maps.ring, sizeof(struct process_record), take_record, self,
+				 err);
 }
 
 static int processes_list(const struct options *options, const char *selector, type_fn *found, void *context,

@@ -60,7 +60,8 @@ static int syscalls_poll(struct source *source, u64 now_ns, struct error *err)
 		return 0;
 	int failed = search(self, (struct blocked_search){ .begun_before_ns = now_ns - BLOCKED_NS }, err);
 
-	/* A search visits every task of the machine. Where those are many, it gets a twentieth of the time. */
+	/* A search visits every task of the machine. Where those are many, it gets a twentieth of the time.
+	 */
 	self->next_search_ns = now_ns + MAX(SEARCH_EVERY_NS, 20 * (clock_ns(CLOCK_MONOTONIC) - now_ns));
 	return failed;
 }
@@ -72,7 +73,9 @@ static void syscalls_stop(struct source *source)
 
 	__atomic_store_n(&self->bpf->bss->started_ns, 0, __ATOMIC_SEQ_CST);
 	if (self->bpf->links.find_blocked &&
-	    search(self, (struct blocked_search){ UINT64_MAX, self->capture->info.start_ns, clock_ns(CLOCK_MONOTONIC) },
+	    search(self,
+		   (struct blocked_search){ UINT64_MAX, self->capture->info.start_ns,
+					    clock_ns(CLOCK_MONOTONIC) },
 		   &err))
 		capture_note(self->capture, "calls that were under way at the end are missing: %s", err.text);
 	syscall_bpf__detach(self->bpf);
@@ -128,8 +131,10 @@ static int hand_over_variants(const struct table *table, struct syscall_bpf *bpf
 	for (size_t i = 0; i < table->variants.count; i++) {
 		const struct variant *variant = &table->variants.items[i];
 
-		if (bpf_map_update_elem(bpf_map__fd(bpf->maps.variants), &variant->key, &variant->form, BPF_ANY))
-			return error_set(err, "cannot hand the syscall table to the kernel: %s", strerror(errno));
+		if (bpf_map_update_elem(bpf_map__fd(bpf->maps.variants), &variant->key, &variant->form,
+					BPF_ANY))
+			return error_set(err, "cannot hand the syscall table to the kernel: %s",
+					 strerror(errno));
 	}
 	return 0;
 }
@@ -140,8 +145,8 @@ static int syscalls_open(struct capture *capture, struct source **source, struct
 
 	if (options_size(capture->options, "string-size", 0, STRING_SZ_MOST, &string_sz, err))
 		return -1;
-	struct table *table =
-		table_new(&(struct table_options){ (u32)string_sz, options_count(capture->options, "environment") });
+	struct table *table = table_new(
+		&(struct table_options){ (u32)string_sz, options_count(capture->options, "environment") });
 
 	if (!choose_plans(table, capture->selection)) {
 		table_free(table);
@@ -151,7 +156,10 @@ static int syscalls_open(struct capture *capture, struct source **source, struct
 	struct syscall_bpf *bpf = syscall_bpf__open();
 
 	*self = (struct syscalls){ { syscalls_start, syscalls_poll, .stop = syscalls_stop, syscalls_free },
-				   capture, table, calls_new(table, &live_peeker), bpf };
+				   capture,
+				   table,
+				   calls_new(table, &live_peeker),
+				   bpf };
 	*source = &self->source;
 	if (!bpf)
 		return error_set(err, "cannot open the programs for syscalls: %s", strerror(errno));
@@ -180,9 +188,11 @@ static int syscalls_list(const struct options *options, const char *selector, ty
 
 const struct source_type syscall_source = {
 	.stage = STAGE_EVENTS,
-	.options = (const struct option_spec[]){ { "string-size", 0, "SIZE", "bytes kept of each data buffer (32)" },
-						 { "environment", 0, NULL, "keep the environment of each execve" },
-						 { 0 } },
+	.options =
+		(const struct option_spec[]){
+			{ "string-size", 0, "SIZE", "bytes kept of each data buffer (32)" },
+			{ "environment", 0, NULL, "keep the environment of each execve" },
+			{ 0 } },
 	.open = syscalls_open,
 	.list = syscalls_list,
 	.trials = "syscall",

@@ -47,8 +47,9 @@ int sources_refuse(const struct options *options, const char *selector, struct e
 
 	sources_list(options, selector, offer, &nearest, err);
 	if (nearest_finish(&nearest, &names))
-		error_fill(err, ERROR_USAGE, "there is no event '%s'; did you mean %s? ktape list shows them all",
-			   selector, buffer_text(&names));
+		error_fill(err, ERROR_USAGE,
+			   "there is no event '%s'; did you mean %s? ktape list shows them all", selector,
+			   buffer_text(&names));
 	else
 		error_fill(err, ERROR_USAGE, "there is no event '%s'; ktape list shows them all", selector);
 	buffer_free(&names);

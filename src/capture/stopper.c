@@ -17,7 +17,8 @@ void stopper_init(struct stopper *stopper)
 	/* nohup ignores it. */
 	if (!sigaction(SIGHUP, NULL, &hangup) && hangup.sa_handler != SIG_IGN)
 		sigaddset(&stopper->awaited, SIGHUP);
-	/* Blocked rather than ignored, since the command must not inherit that: a write then fails instead. */
+	/* Blocked rather than ignored, since the command must not inherit that: a write then fails instead.
+	 */
 	blocked = stopper->awaited;
 	sigaddset(&blocked, SIGPIPE);
 	sigaddset(&blocked, SIGXFSZ);

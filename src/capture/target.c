@@ -45,7 +45,8 @@ static int read_ids(struct target_request *request, const struct options *option
 			long id = strtol(next, &end, 10);
 
 			if (id <= 0 || id > INT32_MAX || !strchr(between, *end))
-				return error_usage(err, "--%s takes ids such as 812,4007, not '%s'", name, list);
+				return error_usage(err, "--%s takes ids such as 812,4007, not '%s'", name,
+						   list);
 			array_push(&request->ids, (struct target_id){ (s32)id, name[0] == 'p' });
 			next = end + strspn(end, between);
 		} while (*next);
@@ -117,8 +118,10 @@ static int open_cgroup(struct target *target, const char *path, struct error *er
 		target->cgroup_fd = open(full, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
 		free(full);
 	}
-	if (!*path || !is_cgroup(target->cgroup_fd) || run_program(target->tasks->progs.find_cgroup, (u64)target->cgroup_fd))
-		return error_set(err, "'%s' is no cgroup of version 2; /proc/PID/cgroup names a process's", path);
+	if (!*path || !is_cgroup(target->cgroup_fd) ||
+	    run_program(target->tasks->progs.find_cgroup, (u64)target->cgroup_fd))
+		return error_set(err, "'%s' is no cgroup of version 2; /proc/PID/cgroup names a process's",
+				 path);
 	return 0;
 }
 
@@ -181,7 +184,8 @@ int target_open(struct target *target, const struct target_request *request, con
 	if (run_program(target->tasks->progs.find_self, 0))
 		return error_set(err, "the kernel would not run a BPF program: %s", strerror(errno));
 	if ((request->cgroup && open_cgroup(target, request->cgroup, err)) ||
-	    loader_attach(target->tasks->skeleton, "tasks", err) || (request->ids.count && mark_ids(target, err)))
+	    loader_attach(target->tasks->skeleton, "tasks", err) ||
+	    (request->ids.count && mark_ids(target, err)))
 		return -1;
 	losses_watch(losses, "tasks", &target->tasks->bss->untracked);
 	losses_watch_program(losses, "tasks", target->tasks->progs.inherit);

@@ -12,7 +12,8 @@ struct target_request {
 	bool all;
 	struct child_request command; /* argv is NULL if there is none */
 	bool alone;		      /* follow no new thread or child */
-	/* strace's ways: trace a command beside ids, leave out children that exist, wait for the last task. */
+	/* strace's ways: trace a command beside ids, leave out children that exist, wait for the last task.
+	 */
 	bool as_strace;
 };
 

@@ -89,9 +89,10 @@ const struct command export_command = {
 	.summary = "Convert a recording for other tools",
 	.usage = "[FILE] --format FORMAT [-o OUT]",
 	.examples = "  ktape export --format jsonl -o events.jsonl\n",
-	.options = (const struct option_spec[]){ { "format", 'f', "FORMAT", "one of:" FOR_EACH_EXPORTER(SPELL) },
-						 { "output", 'o', "OUT", "instead of standard output" },
-						 { 0 } },
+	.options =
+		(const struct option_spec[]){ { "format", 'f', "FORMAT", "one of:" FOR_EACH_EXPORTER(SPELL) },
+					      { "output", 'o', "OUT", "instead of standard output" },
+					      { 0 } },
 	.declare = declare,
 	.run = run_export,
 };

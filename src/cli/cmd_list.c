@@ -10,10 +10,12 @@ struct listing {
 };
 
 static const char *const type_names[FIELD_TYPE_COUNT] = {
-	[FIELD_INT] = "int",	   [FIELD_UINT] = "uint",     [FIELD_HEX] = "hex",	 [FIELD_POINTER] = "pointer",
-	[FIELD_OCTAL] = "octal",   [FIELD_BOOL] = "bool",     [FIELD_FLOAT] = "float",	 [FIELD_NAMES] = "names",
-	[FIELD_SIGSET] = "sigset", [FIELD_DEVICE] = "device", [FIELD_STRING] = "string", [FIELD_BYTES] = "bytes",
-	[FIELD_SYMBOL] = "string", [FIELD_FD] = "fd",	      [FIELD_STRUCT] = "struct", [FIELD_ARRAY] = "array",
+	[FIELD_INT] = "int",	     [FIELD_UINT] = "uint",	[FIELD_HEX] = "hex",
+	[FIELD_POINTER] = "pointer", [FIELD_OCTAL] = "octal",	[FIELD_BOOL] = "bool",
+	[FIELD_FLOAT] = "float",     [FIELD_NAMES] = "names",	[FIELD_SIGSET] = "sigset",
+	[FIELD_DEVICE] = "device",   [FIELD_STRING] = "string", [FIELD_BYTES] = "bytes",
+	[FIELD_SYMBOL] = "string",   [FIELD_FD] = "fd",		[FIELD_STRUCT] = "struct",
+	[FIELD_ARRAY] = "array",
 };
 
 /* "usdt:PATH" and "tp:sched" stand for all that is below them. */
@@ -21,7 +23,8 @@ static bool is_asked_for(const char *selector, const char *name)
 {
 	size_t size = selector ? strlen(selector) : 0;
 
-	return !selector || selector_matches(selector, name) || (!strncmp(name, selector, size) && name[size] == ':');
+	return !selector || selector_matches(selector, name) ||
+	       (!strncmp(name, selector, size) && name[size] == ':');
 }
 
 static void add_type(void *context, const struct event_type *type)

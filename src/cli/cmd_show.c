@@ -36,7 +36,8 @@ static int run_show(struct options *options, struct error *err)
 	struct sink *sink = NULL;
 	int failed = -1;
 
-	if (!read_filter(options, &selection, &filter, err) && !recording_open_operand(&recording, options, err))
+	if (!read_filter(options, &selection, &filter, err) &&
+	    !recording_open_operand(&recording, options, err))
 		sink = printing_open(options, filter, STDOUT_FILENO, "standard output", err);
 	if (sink) {
 		recording.shows_notes = !options_count(options, "summary");
@@ -64,7 +65,8 @@ const struct command show_command = {
 	.options = (const struct option_spec[]){ { "event", 'e', "SELECTOR,...", "only these events" },
 						 { "pid", 'p', "PID", "only this process" },
 						 { "tid", 't', "TID", "only this thread" },
-						 { "from", 0, "TIME", "since the start; a bare number is in ms, as printed" },
+						 { "from", 0, "TIME",
+						   "since the start; a bare number is in ms, as printed" },
 						 { "to", 0, "TIME", "likewise" },
 						 { 0 } },
 	.declare = declare,

@@ -7,9 +7,15 @@
 static const struct {
 	const char *asked, *made;
 } successors[] = {
-	{ "open", "openat" },	  { "creat", "openat" },	{ "stat", "newfstatat,statx" },
-	{ "lstat", "newfstatat,statx" }, { "fstat", "newfstatat,statx" }, { "fork", "clone,clone3" },
-	{ "select", "pselect6" }, { "nanosleep", "clock_nanosleep" }, { "pipe", "pipe2" },
+	{ "open", "openat" },
+	{ "creat", "openat" },
+	{ "stat", "newfstatat,statx" },
+	{ "lstat", "newfstatat,statx" },
+	{ "fstat", "newfstatat,statx" },
+	{ "fork", "clone,clone3" },
+	{ "select", "pselect6" },
+	{ "nanosleep", "clock_nanosleep" },
+	{ "pipe", "pipe2" },
 	{ "getdents", "getdents64" },
 };
 
@@ -54,7 +60,8 @@ const struct command trace_command = {
 	.usage = LIVE_USAGE,
 	.examples = "  ktape trace -- tar cf /dev/null /usr/include\n"
 		    "  ktape trace -e 'open*,close' --failure -p 4007\n",
-	.options = (const struct option_spec[]){ { "output", 'o', "FILE", "instead of standard error" }, { 0 } },
+	.options =
+		(const struct option_spec[]){ { "output", 'o', "FILE", "instead of standard error" }, { 0 } },
 	.declare = declare,
 	.runs_command = true,
 	.run = run_trace,

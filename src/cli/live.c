@@ -30,7 +30,8 @@ int live_run(struct live *live, struct sink *sink, struct error *err)
 		&(struct capture_request){ live->options, &live->selection, &live->target, live->watched });
 	sink = tally_stage(&live->tally, sink);
 	live->started = !capture_start(live->capture, err);
-	bool failed = !live->started || outfile_begin(&live->file, err) || capture_run(live->capture, sink, err);
+	bool failed =
+		!live->started || outfile_begin(&live->file, err) || capture_run(live->capture, sink, err);
 
 	sink_free(sink);
 	tally_finish(&live->tally, true);

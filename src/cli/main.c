@@ -15,12 +15,14 @@ static int print_overview(struct error *err)
 {
 	struct buffer out = { 0 };
 
-	buffer_add_text(&out, "ktape records what a program and the kernel did, on one clock, and explains it.\n\n"
-			      "Usage: ktape COMMAND [OPTION...]\n\n");
+	buffer_add_text(&out,
+			"ktape records what a program and the kernel did, on one clock, and explains it.\n\n"
+			"Usage: ktape COMMAND [OPTION...]\n\n");
 	for (size_t i = 0; i < COUNT_OF(commands); i++)
 		buffer_printf(&out, "  %-9s %s\n", commands[i]->name, commands[i]->summary);
-	buffer_add_text(&out, "\nExamples:\n  ktape trace -- ls\n  ktape record -- git status && ktape show\n\n"
-			      "ktape COMMAND --help gives a command's options.\n");
+	buffer_add_text(&out,
+			"\nExamples:\n  ktape trace -- ls\n  ktape record -- git status && ktape show\n\n"
+			"ktape COMMAND --help gives a command's options.\n");
 	return print_buffer(&out, err);
 }
 

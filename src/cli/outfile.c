@@ -26,7 +26,8 @@ static int open_path(struct outfile *file, const char *path, struct error *err)
 		file->fd = open(path, flags | O_CREAT, mode);
 	file->owned = file->fd >= 0;
 	if (!file->owned)
-		return error_set(err, "cannot write %s: %s; name another file with -o", path, strerror(errno));
+		return error_set(err, "cannot write %s: %s; name another file with -o", path,
+				 strerror(errno));
 	if (file->how & OUTFILE_BINARY && is_regular(file) && flock(file->fd, LOCK_EX | LOCK_NB) &&
 	    errno == EWOULDBLOCK) {
 		file->created = false;
@@ -52,8 +53,8 @@ int outfile_check_distinct(const struct outfile *file, int input_fd, struct erro
 {
 	struct stat in, out;
 
-	if (!fstat(input_fd, &in) && !fstat(file->fd, &out) && S_ISREG(in.st_mode) && in.st_dev == out.st_dev &&
-	    in.st_ino == out.st_ino)
+	if (!fstat(input_fd, &in) && !fstat(file->fd, &out) && S_ISREG(in.st_mode) &&
+	    in.st_dev == out.st_dev && in.st_ino == out.st_ino)
 		return error_usage(err, "%s is the file being read; name another with -o", file->name);
 	return 0;
 }
@@ -64,7 +65,8 @@ int outfile_begin(struct outfile *file, struct error *err)
 	if (file->created || !is_regular(file) || file->how & OUTFILE_APPEND)
 		return 0;
 	if ((file->how & OUTFILE_PRIVATE && fchmod(file->fd, 0600)) || ftruncate(file->fd, 0))
-		return error_set(err, "cannot replace %s: %s; name another file with -o", file->name, strerror(errno));
+		return error_set(err, "cannot replace %s: %s; name another file with -o", file->name,
+				 strerror(errno));
 	return 0;
 }
 

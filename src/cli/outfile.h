@@ -1,4 +1,5 @@
-/* A file that -o names. What it held is kept until outfile_begin(), so a run that fails to start loses nothing. */
+/* A file that -o names. What it held is kept until outfile_begin(), so a run that fails to start loses
+ * nothing. */
 #pragma once
 
 #include "base/error.h"

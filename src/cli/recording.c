@@ -15,8 +15,9 @@ int recording_open(struct recording *recording, const char *path, struct error *
 	recording->fd = piped ? STDIN_FILENO : open(recording->name, O_RDONLY | O_CLOEXEC | O_NOCTTY);
 	if (recording->fd < 0)
 		return error_set(err, "cannot read %s: %s; %s", recording->name, strerror(errno),
-				 errno == EACCES ? "a recording is private to its maker: use sudo, or chown it"
-						 : "name a recording, or make one with ktape record");
+				 errno == EACCES
+					 ? "a recording is private to its maker: use sudo, or chown it"
+					 : "name a recording, or make one with ktape record");
 	recording->reader = reader_new(recording->fd, recording->name);
 	return 0;
 }
@@ -35,9 +36,10 @@ static void warn_of_faults(const struct recording *recording)
 	const struct reader_report *report = reader_report(recording->reader);
 
 	if (report->damaged_count)
-		say("%s is damaged: skipped %" PRIu64 " bytes in %" PRIu64 " place%s, the first at byte %" PRIu64,
-		    recording->name, report->damaged_sz, report->damaged_count, report->damaged_count == 1 ? "" : "s",
-		    report->first_damaged_at);
+		say("%s is damaged: skipped %" PRIu64 " bytes in %" PRIu64
+		    " place%s, the first at byte %" PRIu64,
+		    recording->name, report->damaged_sz, report->damaged_count,
+		    report->damaged_count == 1 ? "" : "s", report->first_damaged_at);
 	if (report->cut)
 		say("%s is cut short, or still being written: it was read up to its last whole chunk",
 		    recording->name);

@@ -1,4 +1,5 @@
-/* A format of `ktape export`. The file export_NAME.c defines NAME_exporter, and the build finds it by that. */
+/* A format of `ktape export`. The file export_NAME.c defines NAME_exporter, and the build finds it by that.
+ */
 #pragma once
 
 #include "base/options.h"

@@ -56,9 +56,9 @@ static void add_row(struct buffer *out, const struct call_count *row)
 	escape_text(out, row->name, strlen(row->name), ESCAPE_BARE);
 	/* As in perf, the last column is the standard error of the mean, as a share of it. */
 	buffer_printf(out, "%*s %8" PRIu64 " %6" PRIu64 " %9.3f %9.3f %9.3f %9.3f %9.2f%%\n",
-		      MAX(18 - (int)(out->size - start), 0), "", row->calls, row->errors, (double)row->total_ns / ms,
-		      (double)row->least_ns / ms, mean / ms, (double)row->most_ns / ms,
-		      mean > 0 ? 100 * sqrt(variance / calls) / mean : 0);
+		      MAX(18 - (int)(out->size - start), 0), "", row->calls, row->errors,
+		      (double)row->total_ns / ms, (double)row->least_ns / ms, mean / ms,
+		      (double)row->most_ns / ms, mean > 0 ? 100 * sqrt(variance / calls) / mean : 0);
 }
 
 static int summary_finish(struct sink *sink, struct error *err)
@@ -74,9 +74,12 @@ static int summary_finish(struct sink *sink, struct error *err)
 		escape_text(out, thread->comm, strnlen(thread->comm, COMM_SZ), 0);
 		buffer_printf(out,
 			      " (%d), %" PRIu64 " events, %.1f%%\n\n"
-			      "   syscall            calls  errors  total       min       avg       max       stddev\n"
-			      "                                     (msec)    (msec)    (msec)    (msec)        (%%)\n"
-			      "   --------------- --------  ------ -------- --------- --------- ---------     ------\n",
+			      "   syscall            calls  errors  total       min       avg       max      "
+			      " stddev\n"
+			      "                                     (msec)    (msec)    (msec)    (msec)     "
+			      "   (%%)\n"
+			      "   --------------- --------  ------ -------- --------- --------- ---------    "
+			      " ------\n",
 			      thread->tid, thread->calls, 100 * (double)thread->calls / (double)self->calls);
 		call_counts_sort(&thread->counts, call_count_by_time);
 		for (size_t row = 0; row < thread->counts.rows.count; row++)

@@ -31,7 +31,8 @@ static struct value decode_strings(struct call *call, u64 address, bool *whole)
 	struct value *strings = call_values(call, kept), all = value_items(strings, kept);
 
 	for (size_t i = 0; i < kept; i++) {
-		strings[i] = call_string(call, load_number((const u8 *)pointers.bytes + i * call->word_sz, call->word_sz));
+		strings[i] = call_string(
+			call, load_number((const u8 *)pointers.bytes + i * call->word_sz, call->word_sz));
 		*whole &= strings[i].state == VALUE_SET;
 	}
 	all.cut = pointers.cut;
@@ -78,7 +79,8 @@ struct value decode_exec_argv(struct call *call, const struct node *node, const 
 		return own;
 	struct value given = split_strings(call, call_join(call, copy, SIZE_MAX));
 
-	return call->record->call.head.flags & CALL_RAN_SCRIPT ? without_interpreter(call, given, own) : given;
+	return call->record->call.head.flags & CALL_RAN_SCRIPT ? without_interpreter(call, given, own)
+							       : given;
 }
 
 /* Its members are the address and the count, or else the variables. */

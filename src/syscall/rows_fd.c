@@ -9,7 +9,8 @@ static struct value decode_dirents(struct call *call, const struct node *node, c
 	struct value *members = call_values(call, 2);
 
 	members[0] = value_uint(address);
-	members[1] = count || !call->record->result ? value_int(count ? count->number : 0) : value_unreadable(0);
+	members[1] =
+		count || !call->record->result ? value_int(count ? count->number : 0) : value_unreadable(0);
 	return value_items(members, 2);
 }
 

@@ -11,7 +11,8 @@ static struct value decode_fd_set(struct call *call, const struct node *node, co
 
 	if (bits.state != VALUE_SET)
 		return bits;
-	struct value set = bits_decode(call, node->members, (const u8 *)bits.bytes, MIN(kept, bits.size * 8ULL));
+	struct value set =
+		bits_decode(call, node->members, (const u8 *)bits.bytes, MIN(kept, bits.size * 8ULL));
 
 	set.cut = bits.cut || kept < count;
 	return set;

@@ -12,7 +12,10 @@ static u64 clone_present(struct call *call, const u8 *bytes)
 {
 	u64 flags = call_arg(call, 0);
 
-	return BIT(0) | BIT(1) | (flags & CLONE_PIDFD ? BIT(3) : flags & CLONE_PARENT_SETTID ? BIT(2) : 0) |
+	return BIT(0) | BIT(1) |
+	       (flags & CLONE_PIDFD	      ? BIT(3)
+		: flags & CLONE_PARENT_SETTID ? BIT(2)
+					      : 0) |
 	       (flags & CLONE_SETTLS ? BIT(4) : 0) | (flags & CLONE_CHILD_TID ? BIT(5) : 0);
 }
 
@@ -21,8 +24,9 @@ static u64 clone3_present(struct call *call, const u8 *bytes)
 	u64 flags = load_number(bytes, 8);
 
 	return BIT(0) | (flags & CLONE_PIDFD ? BIT(1) : 0) | (flags & CLONE_CHILD_TID ? BIT(2) : 0) |
-	       (flags & CLONE_PARENT_SETTID ? BIT(3) : 0) | BIT(4) | BIT(5) | BIT(6) | (flags & CLONE_SETTLS ? BIT(7) : 0) |
-	       (load_number(bytes + 72, 8) ? BIT(8) | BIT(9) : 0) | (flags & CLONE_INTO_CGROUP ? BIT(10) : 0);
+	       (flags & CLONE_PARENT_SETTID ? BIT(3) : 0) | BIT(4) | BIT(5) | BIT(6) |
+	       (flags & CLONE_SETTLS ? BIT(7) : 0) | (load_number(bytes + 72, 8) ? BIT(8) | BIT(9) : 0) |
+	       (flags & CLONE_INTO_CGROUP ? BIT(10) : 0);
 }
 
 static u64 clone3_result_present(struct call *call, const u8 *bytes)

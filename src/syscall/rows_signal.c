@@ -15,7 +15,8 @@ static u64 sigevent_present(struct call *call, const u8 *bytes)
 	return load_number(bytes + call->word_sz + 4, 4) == SIGEV_THREAD_ID ? EVERY_MEMBER : ~BIT(3);
 }
 
-static struct value decode_interrupted(struct call *call, const struct node *node, const u8 *bytes, size_t size)
+static struct value decode_interrupted(struct call *call, const struct node *node, const u8 *bytes,
+				       size_t size)
 {
 	return value_text(call->interrupted ? call->interrupted : "system call");
 }

@@ -27,9 +27,10 @@ static u64 stat64_present(struct call *call, const u8 *bytes)
 /* Which members mean something follows from stx_mask. */
 static u64 statx_present(struct call *call, const u8 *bytes)
 {
-	static const u32 needs[] = { [3] = STATX_NLINK, STATX_UID, STATX_GID, STATX_MODE | STATX_TYPE, STATX_INO,
-				     STATX_SIZE, STATX_BLOCKS, 0, STATX_ATIME, STATX_BTIME, STATX_CTIME,
-				     STATX_MTIME, [19] = STATX_MNT_ID };
+	static const u32 needs[] = { [3] = STATX_NLINK,	 STATX_UID,   STATX_GID,    STATX_MODE | STATX_TYPE,
+				     STATX_INO,		 STATX_SIZE,  STATX_BLOCKS, 0,
+				     STATX_ATIME,	 STATX_BTIME, STATX_CTIME,  STATX_MTIME,
+				     [19] = STATX_MNT_ID };
 	u64 present = EVERY_MEMBER, mask = load_number(bytes, 4);
 
 	for (size_t i = 0; i < COUNT_OF(needs); i++)

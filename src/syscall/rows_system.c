@@ -3,7 +3,8 @@
 
 #define UTS_SZ 65
 
-static struct value decode_call_number(struct call *call, const struct node *node, const u8 *bytes, size_t size)
+static struct value decode_call_number(struct call *call, const struct node *node, const u8 *bytes,
+				       size_t size)
 {
 	return value_int(call->record->number);
 }

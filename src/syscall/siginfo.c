@@ -50,8 +50,8 @@ static u64 present_for_kernel(int signal, int code)
 	case SIGTRAP:
 		return BIT(CODE_TRAP) | BIT(ADDR);
 	case SIGCHLD:
-		return BIT(CODE_CHILD) | BIT(PID) | BIT(UID_) | BIT(code == CLD_EXITED ? STATUS : STATUS_SIGNAL) |
-		       BIT(UTIME) | BIT(STIME);
+		return BIT(CODE_CHILD) | BIT(PID) | BIT(UID_) |
+		       BIT(code == CLD_EXITED ? STATUS : STATUS_SIGNAL) | BIT(UTIME) | BIT(STIME);
 	case SIGSYS:
 		return BIT(CODE_SYS) | BIT(CALL_ADDR) | BIT(SYSCALL) | BIT(ARCH);
 	default:

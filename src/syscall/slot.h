@@ -162,8 +162,19 @@ struct row {
 #define BOXED(...) TYPE(__VA_ARGS__, .strace = "[%]")
 #define VERBOSE .flags = FIELD_VERBOSE
 #define GIVES(...) .ret = { "ret", __VA_ARGS__ }
-#define VARIANTS(from, ...) .select = (from), .variants = (const struct row[]){ __VA_ARGS__, { 0 } }
-#define MOVED(...) .arg_from = (const u8[CALL_ARG_COUNT]){ __VA_ARGS__ }
+#define VARIANTS(from, ...) \
+	.select = (from), .variants = (const struct row[]) \
+	{ \
+		__VA_ARGS__, \
+		{ \
+			0 \
+		} \
+	}
+#define MOVED(...) \
+	.arg_from = (const u8[CALL_ARG_COUNT]) \
+	{ \
+		__VA_ARGS__ \
+	}
 
 #define BIT(index) ((u64)1 << (index))
 #define EVERY_MEMBER UINT64_MAX

@@ -65,7 +65,9 @@ static u64 control_present(struct call *call, const u8 *bytes)
 	if (level != SOL_SOCKET)
 		return TWO_BITS(0) | TWO_BITS(CMSG_OTHER_TYPE);
 	return TWO_BITS(0) | BIT(2) |
-	       BIT(type == SCM_RIGHTS ? CMSG_RIGHTS : type == SCM_CREDENTIALS ? CMSG_CREDENTIALS : CMSG_OTHER_TYPE + 1);
+	       BIT(type == SCM_RIGHTS	     ? CMSG_RIGHTS
+		   : type == SCM_CREDENTIALS ? CMSG_CREDENTIALS
+					     : CMSG_OTHER_TYPE + 1);
 }
 
 static struct value decode_rights(struct call *call, const struct node *node, const u8 *bytes, size_t size)

@@ -9,9 +9,10 @@
 
 #define ARGS_MAX 12
 
-static const struct row *const row_lists[] = { fd_rows,	    file_rows, ioctl_rows,  ipc_rows,	  memory_rows,
-					       mount_rows,  net_rows,  poll_rows,   process_rows, ring_rows, sched_rows,
-					       signal_rows, stat_rows, system_rows, time_rows,	  user_rows };
+static const struct row *const row_lists[] = { fd_rows,	     file_rows,	  ioctl_rows, ipc_rows,
+					       memory_rows,  mount_rows,  net_rows,   poll_rows,
+					       process_rows, ring_rows,	  sched_rows, signal_rows,
+					       stat_rows,    system_rows, time_rows,  user_rows };
 
 struct builder {
 	struct table *table;

@@ -1,0 +1,75 @@
+"""What the tests share: where the programs are, and ways to run ktape and read its events."""
+
+import contextlib
+import json
+import os
+import subprocess
+import time
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+KTAPE = Path(os.environ.get("KTAPE", ROOT / "build/ktape"))
+# For commands that only read. The variable serves to try them without that second build.
+SANITIZED = Path(os.environ.get("KTAPE", ROOT / "build-sanitized/ktape"))
+GUEST = os.environ.get("KTAPE_GUEST")  # the guest's kernel, or None on the host
+PATIENCE = 240 if GUEST else 60  # seconds; only a hang should reach it
+
+
+def workload(name):
+    return ROOT / "build/workloads" / name
+
+
+def run(*command, status=0, **options):
+    """Runs a command to its end, and checks its status unless that is None."""
+    options = {"capture_output": True, "text": True, "timeout": PATIENCE, **options}
+    done = subprocess.run([str(word) for word in command], **options)
+    assert status is None or done.returncode == status, f"{command} gave {done.returncode}: {done.stderr}"
+    return done
+
+
+def ktape(*words, **options):
+    return run(KTAPE, *words, **options)
+
+
+def sanitized(*words, **options):
+    options["env"] = options.get("env", os.environ) | {
+        "UBSAN_OPTIONS": "halt_on_error=1:exitcode=99",
+        "ASAN_OPTIONS": "exitcode=99",
+    }
+    return run(SANITIZED, *words, **options)
+
+
+def parse(text):
+    return [json.loads(line) for line in text.split("\n") if line]
+
+
+def show(recording, *words):
+    return parse(ktape("show", "--json", *words, recording).stdout)
+
+
+def trace(folder, *words, **options):
+    """Runs `ktape trace` in `folder`; returns its events and what the command printed."""
+    done = ktape("trace", "--json", "-o", folder / "events.json", *words, cwd=folder, **options)
+    return parse((folder / "events.json").read_text()), done.stdout
+
+
+def named(events, *names):
+    return [event for event in events if event["event"] in names and not event.get("unfinished")]
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + PATIENCE
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "waited in vain"
+        time.sleep(0.1 if GUEST else 0.02)
+    return result
+
+
+@contextlib.contextmanager
+def started(*command, **options):
+    """A process that is killed, if need be, when the block ends."""
+    with subprocess.Popen([str(word) for word in command], text=True, **options) as process:
+        try:
+            yield process
+        finally:
+            process.kill()
