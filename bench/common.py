@@ -10,6 +10,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
+# perf and bpftrace mount tracefs where it is not. Behind these words, the machine never sees that.
+PRIVATE_MOUNTS = ["unshare", "--mount"]
 KTAPE = ROOT / "build/ktape"
 WORKLOADS = ROOT / "build/workloads"
 Command = Sequence[str | Path | int]

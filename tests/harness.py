@@ -8,6 +8,8 @@ import time
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
+# perf and bpftrace mount tracefs where it is not. Behind these words, the machine never sees that.
+PRIVATE_MOUNTS = ["unshare", "--mount"]
 KTAPE = Path(os.environ.get("KTAPE", ROOT / "build/ktape"))
 # For commands that only read. The variable serves to try them without that second build.
 SANITIZED = Path(os.environ.get("KTAPE", ROOT / "build-sanitized/ktape"))
