@@ -76,12 +76,14 @@ static __always_inline __s32 pid_number(struct pid *pid)
 /* These take a pointer that the kernel has typed: an argument, or bpf_get_current_task_btf(). */
 static __always_inline __s32 task_tid(struct task_struct *task)
 {
-	return config.pid_level ? pid_number(BPF_CORE_READ(task, thread_pid)) : task->pid;
+	/* The idle task is 0 in every namespace. */
+	return config.pid_level && task->pid ? pid_number(BPF_CORE_READ(task, thread_pid)) : task->pid;
 }
 
 static __always_inline __s32 task_pid(struct task_struct *task)
 {
-	return config.pid_level ? pid_number(BPF_CORE_READ(task, group_leader, thread_pid)) : task->tgid;
+	return config.pid_level && task->pid ? pid_number(BPF_CORE_READ(task, group_leader, thread_pid))
+					     : task->tgid;
 }
 
 static __always_inline void task_comm(char *comm, struct task_struct *task)
