@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "capture/groundwork.h"
 #include "capture/sources.h"
 #include "capture/stopper.h"
 
@@ -145,6 +146,7 @@ void capture_free(struct capture *capture)
 	merge_free(capture->merge);
 	while (run->sources.count--)
 		run->sources.items[run->sources.count]->free(run->sources.items[run->sources.count]);
+	groundwork_free(capture->ground);
 	losses_free(capture->losses);
 	target_free(capture->target);
 	buffer_free(&run->target_text);

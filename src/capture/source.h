@@ -26,6 +26,7 @@ struct capture {
 	struct target *target;
 	struct merge *merge;
 	struct losses *losses;
+	struct groundwork *ground; /* NULL until a source needs it */
 	struct trace_info info;
 	u64 stopped_ns; /* 0 until the sources begin to stop */
 };

@@ -1,0 +1,88 @@
+#include "capture/groundwork.h"
+
+#include <bpf/btf.h>
+#include <errno.h>
+#include <stdlib.h>
+
+#include "base/intern.h"
+
+#include "interrupt.skel.h"
+
+#define TYPE_PREFIX "btf_trace_"
+#define SECTION_PREFIX "tp_btf/"
+
+struct groundwork {
+	struct intern tracepoints;
+	struct interrupt_bpf *interrupts;
+};
+
+static struct groundwork *ground_of(struct capture *capture)
+{
+	if (!capture->ground)
+		capture->ground = NEW(struct groundwork);
+	return capture->ground;
+}
+
+void groundwork_free(struct groundwork *ground)
+{
+	if (!ground)
+		return;
+	intern_free(&ground->tracepoints);
+	interrupt_bpf__destroy(ground->interrupts);
+	free(ground);
+}
+
+static void find_tracepoints(struct intern *tracepoints)
+{
+	struct btf *btf = btf__load_vmlinux_btf();
+
+	for (u32 id = 1; btf && id < btf__type_cnt(btf); id++) {
+		const struct btf_type *type = btf__type_by_id(btf, id);
+		const char *name = btf_is_typedef(type) ? btf__name_by_offset(btf, type->name_off) : "";
+
+		if (!strncmp(name, TYPE_PREFIX, strlen(TYPE_PREFIX)))
+			intern_text(tracepoints, name + strlen(TYPE_PREFIX));
+	}
+	btf__free(btf);
+}
+
+bool groundwork_can_attach(struct capture *capture, const struct bpf_program *program)
+{
+	struct intern *tracepoints = &ground_of(capture)->tracepoints;
+	const char *section = bpf_program__section_name(program);
+
+	if (strncmp(section, SECTION_PREFIX, strlen(SECTION_PREFIX)) != 0)
+		return true;
+	if (!tracepoints->entries.count)
+		find_tracepoints(tracepoints);
+	for (size_t i = 0; i < tracepoints->entries.count; i++)
+		if (!strcmp(tracepoints->entries.items[i].bytes, section + strlen(SECTION_PREFIX)))
+			return true;
+	return false;
+}
+
+static int track_interrupts(struct capture *capture, struct error *err)
+{
+	struct interrupt_bpf *bpf = capture->ground->interrupts = interrupt_bpf__open();
+	struct bpf_program *program;
+
+	if (!bpf)
+		return error_set(err, "cannot open the programs for interrupts: %s", strerror(errno));
+	bpf_object__for_each_program(program, bpf->obj)
+		bpf_program__set_autoload(program, groundwork_can_attach(capture, program));
+	if (capture_load(capture, bpf->skeleton, &bpf->rodata->config, "interrupts", err))
+		return -1;
+	return loader_attach(bpf->skeleton, "interrupts", err);
+}
+
+int groundwork_share_interrupts(struct capture *capture, struct bpf_object *object, struct error *err)
+{
+	struct groundwork *ground = ground_of(capture);
+
+	if (!ground->interrupts && track_interrupts(capture, err))
+		return -1;
+	if (bpf_map__reuse_fd(bpf_object__find_map_by_name(object, "serving"),
+			      bpf_map__fd(ground->interrupts->maps.serving)))
+		return error_set(err, "cannot share the map of interrupts: %s", strerror(errno));
+	return 0;
+}

@@ -1,0 +1,11 @@
+/* What several of the kernel's groups need, made once and only if one asks. */
+#pragma once
+
+#include "capture/source.h"
+
+void groundwork_free(struct groundwork *ground);
+
+/* Whether the running kernel has the tracepoint of a tp_btf program. True for any other program. */
+bool groundwork_can_attach(struct capture *capture, const struct bpf_program *program);
+/* Before an object that includes bpf/interrupt.h is loaded: makes current_cause() work in it. */
+int groundwork_share_interrupts(struct capture *capture, struct bpf_object *object, struct error *err);
