@@ -13,23 +13,26 @@
 #include "store/decoder.h"
 #include "store/format.h"
 
-#define READ_SZ ((size_t)64 << 10)
+#define READ_SZ_MAX ((size_t)1 << 20)
+#define SEARCH_SZ ((size_t)64 << 10)
 /* A file with no chunk this near its start is not a recording. */
 #define FIRST_CHUNK_WITHIN ((u64)4 << 20)
 
 struct reader {
 	int fd;
 	const char *name;
+	off_t origin; /* where the recording starts in the file; negative for a pipe */
 	struct buffer input, unpacked;
 	size_t input_at;
-	u64 position; /* of input_at, in the file */
+	u64 position; /* of input_at, in the recording */
 	int read_error;
 	u64 from_ns, to_ns;
 
-	struct sink *sink;
-	bool started, seen_header;
-	u64 reached_ns;		  /* the end of the last good chunk */
-	u64 damage_at, damage_sz; /* the stretch not yet reported */
+	bool used, started, seen_header, in_chunk, ended;
+	struct chunk_header header; /* of the chunk at here() */
+	u64 reached_ns;		    /* the end of the last good chunk */
+	u64 damage_at, damage_sz;   /* the stretch not yet reported */
+	struct value lost_args[LOST_COUNT + 1];
 	struct trace_info info;
 	struct arena info_arena;
 	struct reader_report report;
@@ -43,6 +46,7 @@ struct reader *reader_new(int fd, const char *name)
 
 	reader->fd = fd;
 	reader->name = name;
+	reader->origin = lseek(fd, 0, SEEK_CUR);
 	reader->to_ns = UINT64_MAX;
 	reader->decoder = decoder_new();
 	reader->zstd = ZSTD_createDCtx();
@@ -96,7 +100,12 @@ static size_t fill(struct reader *reader, size_t size)
 		memmove(input->data, here(reader), input->size);
 	reader->input_at = 0;
 	while (input->size < size) {
-		ssize_t got = read(reader->fd, buffer_room(input, READ_SZ), READ_SZ);
+		/* No more than is asked for, so that a chunk that is skipped is not read. */
+		size_t wanted = MIN(size - input->size, READ_SZ_MAX);
+		char *to = buffer_room(input, wanted);
+		off_t at = reader->origin + (off_t)(reader->position + input->size);
+		ssize_t got =
+			reader->origin < 0 ? read(reader->fd, to, wanted) : pread(reader->fd, to, wanted, at);
 
 		if (got < 0 && errno == EINTR)
 			continue;
@@ -121,7 +130,7 @@ static bool skip(struct reader *reader, size_t size)
 	size_t held = reader->input.size - reader->input_at;
 
 	/* Seeking stops a byte short: reading that byte shows that it is there. */
-	if (size > held + 1 && lseek(reader->fd, (off_t)(size - held - 1), SEEK_CUR) >= 0) {
+	if (size > held + 1 && reader->origin >= 0) {
 		reader->position += size - 1;
 		reader->input_at = reader->input.size;
 		size = 1;
@@ -139,7 +148,7 @@ static void add_damage(struct reader *reader, u64 at, u64 size)
 	reader->damage_sz += size;
 }
 
-static int start_sink(struct reader *reader, const struct trace_info *info, struct error *err)
+static void keep_info(struct reader *reader, const struct trace_info *info)
 {
 	const char **texts[] = { &reader->info.clock, &reader->info.host, &reader->info.kernel,
 				 &reader->info.machine, &reader->info.target };
@@ -149,25 +158,19 @@ static int start_sink(struct reader *reader, const struct trace_info *info, stru
 		*texts[i] = *texts[i] ? arena_copy(&reader->info_arena, *texts[i], strlen(*texts[i])) : "";
 	reader->started = true;
 	reader->reached_ns = info->start_ns;
-	return sink_start(reader->sink, &reader->info, err);
 }
 
-static int report_damage(struct reader *reader, struct error *err)
+static void report_damage(struct reader *reader, struct event *event)
 {
-	const struct value args[] = {
-		[LOST_SOURCE] = value_text("file"), [LOST_COUNT] = value_unreadable(0)
-	};
-	const struct event lost = { &lost_event_type,  reader->reached_ns, .cpu = ID_UNKNOWN,
-				    .pid = ID_UNKNOWN, .tid = ID_UNKNOWN,  .flags = EVENT_NO_TASK,
-				    .args = args };
-
-	if (!reader->damage_sz)
-		return 0;
+	reader->lost_args[LOST_SOURCE] = value_text("file");
+	reader->lost_args[LOST_COUNT] = value_unreadable(0);
+	*event = (struct event){ &lost_event_type,	   reader->reached_ns, .cpu = ID_UNKNOWN,
+				 .pid = ID_UNKNOWN,	   .tid = ID_UNKNOWN,  .flags = EVENT_NO_TASK,
+				 .args = reader->lost_args };
 	if (!reader->report.damaged_count++)
 		reader->report.first_damaged_at = reader->damage_at;
 	reader->report.damaged_sz += reader->damage_sz;
 	reader->damage_sz = 0;
-	return reader->sink->event(reader->sink, &lost, err);
 }
 
 static const struct trace_info *unpack(struct reader *reader, const struct chunk_header *header)
@@ -182,23 +185,39 @@ static const struct trace_info *unpack(struct reader *reader, const struct chunk
 	return decoder_begin(reader->decoder, unpacked, header->unpacked_sz);
 }
 
-/* The whole chunk is at here(). Returns 1 if it is damaged. */
-static int deliver(struct reader *reader, const struct chunk_header *header, struct error *err)
+static void note_passed(struct reader *reader, const struct chunk_header *header)
+{
+	if (!reader->damage_sz)
+		reader->reached_ns = MAX(reader->reached_ns, header->latest_ns);
+	reader->report.cut = !(header->flags & CHUNK_LAST);
+}
+
+static void leave_chunk(struct reader *reader, bool damaged)
+{
+	size_t size = sizeof(reader->header) + reader->header.packed_sz;
+
+	if (damaged)
+		add_damage(reader, reader->position, size);
+	advance(reader, size);
+	note_passed(reader, &reader->header);
+	reader->in_chunk = false;
+}
+
+/* The whole chunk is at here(). */
+static void enter_chunk(struct reader *reader, const struct chunk_header *header)
 {
 	const struct trace_info *info = unpack(reader, header);
-	struct event event;
-	int status;
 
-	if (!info)
-		return 1;
-	if ((!reader->started && start_sink(reader, info, err)) || report_damage(reader, err))
-		return -1;
+	reader->header = *header;
+	if (!info) {
+		leave_chunk(reader, true);
+		return;
+	}
+	if (!reader->started)
+		keep_info(reader, info);
 	reader->info.pair_ns = info->pair_ns;
 	reader->info.wall_ns = info->wall_ns;
-	while ((status = decoder_next(reader->decoder, &event)) > 0)
-		if (reader->sink->event(reader->sink, &event, err))
-			return -1;
-	return status < 0;
+	reader->in_chunk = true;
 }
 
 static bool out_of_range(const struct reader *reader, const struct chunk_header *header)
@@ -227,20 +246,12 @@ static int read_chunk(struct reader *reader, const struct chunk_header *header, 
 	if (out_of_range(reader, header)) {
 		if (!skip(reader, size))
 			return 0;
+		note_passed(reader, header);
 	} else {
 		if (fill(reader, size) < size)
 			return 0;
-		int damaged = deliver(reader, header, err);
-
-		if (damaged < 0)
-			return -1;
-		if (damaged)
-			add_damage(reader, reader->position, size);
-		advance(reader, size);
+		enter_chunk(reader, header);
 	}
-	reader->reached_ns =
-		reader->damage_sz ? reader->reached_ns : MAX(reader->reached_ns, header->latest_ns);
-	reader->report.cut = !(header->flags & CHUNK_LAST);
 	return 1;
 }
 
@@ -272,6 +283,7 @@ static int read_next(struct reader *reader, struct error *err)
 		return read_chunk(reader, &header, err);
 	if (!reader->seen_header && reader->position > FIRST_CHUNK_WITHIN)
 		return not_a_recording(reader, err);
+	held = held > sizeof(header) ? held : fill(reader, SEARCH_SZ);
 	const char *next = memchr(here(reader) + 1, CHUNK_MAGIC[0], held - 1);
 	size_t passed = next ? (size_t)(next - here(reader)) : held;
 
@@ -280,24 +292,67 @@ static int read_next(struct reader *reader, struct error *err)
 	return 1;
 }
 
-int reader_run(struct reader *reader, struct sink *sink, struct error *err)
+/* Goes on to the next good chunk that is in range, or to the end. */
+static int find_chunk(struct reader *reader, struct error *err)
 {
-	int status;
+	int status = 1;
 
-	if (reader->sink && lseek(reader->fd, 0, SEEK_SET) < 0)
-		return error_set(err, "%s must be read twice and is a pipe; save it to a file first",
-				 reader->name);
-	reader->sink = sink;
-	reader->input.size = reader->input_at = reader->position = reader->damage_sz = 0;
-	reader->started = reader->seen_header = false;
-	reader->report = (struct reader_report){ .cut = true };
-	while ((status = read_next(reader, err)) > 0)
+	while (!reader->in_chunk && (status = read_next(reader, err)) > 0)
 		;
 	if (reader->read_error)
 		return error_set(err, "cannot read %s: %s; name a file that ktape record wrote", reader->name,
 				 strerror(reader->read_error));
-	if (status || (!reader->started && start_sink(reader, &(struct trace_info){ 0 }, err)) ||
-	    report_damage(reader, err))
+	reader->ended = !status;
+	return status < 0 ? -1 : 0;
+}
+
+const struct trace_info *reader_begin(struct reader *reader, struct error *err)
+{
+	if (reader->used && reader->origin < 0) {
+		error_fill(err, ERROR_FAILURE, "%s must be read twice and is a pipe; save it to a file first",
+			   reader->name);
+		return NULL;
+	}
+	reader->used = true;
+	reader->input.size = reader->input_at = reader->position = reader->damage_sz = 0;
+	reader->started = reader->seen_header = reader->in_chunk = false;
+	reader->report = (struct reader_report){ .cut = true };
+	if (find_chunk(reader, err))
+		return NULL;
+	if (!reader->started)
+		keep_info(reader, &(struct trace_info){ 0 });
+	return &reader->info;
+}
+
+int reader_next(struct reader *reader, struct event *event, struct error *err)
+{
+	for (;;) {
+		if (!reader->in_chunk && !reader->ended && find_chunk(reader, err))
+			return -1;
+		if (reader->damage_sz) {
+			report_damage(reader, event);
+			return 1;
+		}
+		if (reader->ended)
+			return 0;
+		int status = decoder_next(reader->decoder, event);
+
+		if (status > 0)
+			return 1;
+		leave_chunk(reader, status < 0);
+	}
+}
+
+int reader_run(struct reader *reader, struct sink *sink, struct error *err)
+{
+	const struct trace_info *info = reader_begin(reader, err);
+	struct event event;
+	int status;
+
+	if (!info || sink_start(sink, info, err))
 		return -1;
-	return sink_finish(sink, err);
+	while ((status = reader_next(reader, &event, err)) > 0)
+		if (sink->event(sink, &event, err))
+			return -1;
+	return status ? -1 : sink_finish(sink, err);
 }

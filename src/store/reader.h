@@ -12,7 +12,7 @@ struct reader_report {
 	u64 damaged_sz, first_damaged_at;
 };
 
-/* `fd` stays the caller's and may be a pipe; `name` is for messages. */
+/* `fd` stays the caller's. It may be a pipe, or a file that other readers share. `name` is for messages. */
 struct reader *reader_new(int fd, const char *name);
 void reader_free(struct reader *reader);
 
@@ -23,6 +23,10 @@ void reader_free(struct reader *reader);
 void reader_set_range(struct reader *reader, u64 from_ns, u64 to_ns);
 /* Starts, feeds and finishes `sink`. On a file that can seek, it may be called again for another pass. */
 int reader_run(struct reader *reader, struct sink *sink, struct error *err);
+/* A pass for a caller that pulls events. The result is what a sink's start would be given. */
+const struct trace_info *reader_begin(struct reader *reader, struct error *err);
+/* 1 with an event that lasts until the next call, 0 at the end. */
+int reader_next(struct reader *reader, struct event *event, struct error *err);
 /* How far the current run has got, in bytes. */
 u64 reader_position(const struct reader *reader);
 const struct reader_report *reader_report(const struct reader *reader);
