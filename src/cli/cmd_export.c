@@ -48,7 +48,8 @@ static struct sink *open_output(const struct exporter *exporter, const struct op
 		error_fill(err, ERROR_USAGE, "%s is a folder; name it with -o", exporter->name);
 		return NULL;
 	}
-	if (!exporter->folder) {
+	if (!exporter->folder &&
+	    !(request.name && exporter->means_folder && exporter->means_folder(request.name))) {
 		if (outfile_open(file, request.name, STDOUT_FILENO,
 				 OUTFILE_PRIVATE | (exporter->binary ? OUTFILE_BINARY : 0), err) ||
 		    outfile_check_distinct(file, input_fd, err))
@@ -66,8 +67,10 @@ static int run_export(struct options *options, struct error *err)
 	struct guard guard = { .file = &file };
 	struct sink *sink = NULL;
 
-	if (exporter && !recording_open_operand(&recording, options, err))
+	if (exporter && !recording_open_operand(&recording, options, err) &&
+	    !recording_narrow(&recording, options, err))
 		sink = open_output(exporter, options, &file, recording.fd, err);
+	recording.prints = file.fd == STDOUT_FILENO;
 	stage_init(&guard.stage, sink, guard_event);
 	guard.stage.sink.start = guard_start;
 	int failed = sink ? recording_run(&recording, &guard.stage.sink, err) : -1;
@@ -80,6 +83,7 @@ static int run_export(struct options *options, struct error *err)
 
 static void declare(struct options *options)
 {
+	options_declare(options, recording_range_options);
 	for (size_t i = 0; i < COUNT_OF(exporters); i++)
 		options_declare(options, exporters[i]->options);
 }

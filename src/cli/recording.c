@@ -3,14 +3,33 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
+#include <signal.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/clock.h"
 #include "cli/tally.h"
+
+const struct option_spec recording_range_options[] = {
+	{ "from", 0, "TIME", "since the start; a bare number is in ms, as show prints it" },
+	{ "to", 0, "TIME", "likewise" },
+	{ 0 },
+};
+
+const struct option_spec recording_choice_options[] = {
+	{ "event", 'e', "SELECTOR,...", "only these events" },
+	{ "pid", 'p', "PID", "only this process" },
+	{ "tid", 't', "TID", "only this thread" },
+	{ 0 },
+};
 
 int recording_open(struct recording *recording, const char *path, struct error *err)
 {
 	bool piped = path && !strcmp(path, "-");
+	struct stat facts;
 
+	/* A reader that leaves, as head does, then ends the command quietly and with status 0. */
+	(void)signal(SIGPIPE, SIG_IGN);
 	*recording = (struct recording){ .name = piped ? "standard input" : path ? path : USUAL_RECORDING };
 	recording->fd = piped ? STDIN_FILENO : open(recording->name, O_RDONLY | O_CLOEXEC | O_NOCTTY);
 	if (recording->fd < 0)
@@ -18,6 +37,10 @@ int recording_open(struct recording *recording, const char *path, struct error *
 				 errno == EACCES
 					 ? "a recording is private to its maker: use sudo, or chown it"
 					 : "name a recording, or make one with ktape record");
+	if (isatty(recording->fd))
+		return error_usage(err, "%s is a terminal; name a recording, or pipe one in",
+				   recording->name);
+	recording->size = fstat(recording->fd, &facts) ? 0 : (u64)facts.st_size;
 	recording->reader = reader_new(recording->fd, recording->name);
 	return 0;
 }
@@ -31,9 +54,34 @@ int recording_open_operand(struct recording *recording, const struct options *op
 	return recording_open(recording, options->operands[0], err);
 }
 
-static void warn_of_faults(const struct recording *recording)
+int recording_narrow(struct recording *recording, const struct options *options, struct error *err)
 {
-	const struct reader_report *report = reader_report(recording->reader);
+	struct filter *filter = &recording->filter;
+	u64 pid = 0, tid = 0;
+	const char *list;
+
+	for (size_t at = 0; (list = options_next(options, "event", &at));) {
+		filter->selection = &recording->selection;
+		if (selection_add(filter->selection, list, err))
+			return -1;
+	}
+	selection_default(&recording->selection, "*:*");
+	if (options_number(options, "pid", 1, INT32_MAX, &pid, err) ||
+	    options_number(options, "tid", 1, INT32_MAX, &tid, err) ||
+	    options_time(options, "from", NS_PER_MS, &filter->from_ns, err) ||
+	    options_time(options, "to", NS_PER_MS, &filter->to_ns, err))
+		return -1;
+	if (options_count(options, "to") && filter->to_ns <= filter->from_ns)
+		return error_usage(err, "--to must come after --from, and after the start");
+	filter->pid = (s32)pid;
+	filter->tid = (s32)tid;
+	reader_set_range(recording->reader, filter->from_ns, filter->to_ns ? filter->to_ns : UINT64_MAX);
+	return 0;
+}
+
+void recording_warn(const struct recording *recording, const struct reader *reader)
+{
+	const struct reader_report *report = reader_report(reader);
 
 	if (report->damaged_count)
 		say("%s is damaged: skipped %" PRIu64 " bytes in %" PRIu64
@@ -45,19 +93,87 @@ static void warn_of_faults(const struct recording *recording)
 		    recording->name);
 }
 
+/* The last stage. It lends the caller's sink to stages that would own it, and keeps progress off its output.
+ */
+struct outlet {
+	struct stage stage;
+	struct progress *progress; /* NULL unless the sink prints to the same terminal */
+	u64 events;
+};
+
+static int outlet_event(struct sink *sink, const struct event *event, struct error *err)
+{
+	struct outlet *outlet = (struct outlet *)sink;
+
+	outlet->events += !(event->flags & EVENT_NO_TASK);
+	if (outlet->progress)
+		progress_give_way(outlet->progress);
+	return outlet->stage.next->event(outlet->stage.next, event, err);
+}
+
+static void outlet_free(struct sink *sink)
+{
+}
+
+static int feed(struct recording *recording, struct sink *sink, struct error *err)
+{
+	const struct trace_info *info = reader_begin(recording->reader, err);
+	struct event event;
+	int status;
+
+	if (!info || sink_start(sink, info, err))
+		return -1;
+	for (u32 count = 1; (status = reader_next(recording->reader, &event, err)) > 0; count++) {
+		/* A note is said at once. */
+		if (event.flags & EVENT_NO_TASK)
+			progress_clear(&recording->progress);
+		if (sink->event(sink, &event, err))
+			return -1;
+		if (count % PROGRESS_STEP == 0)
+			progress_show(&recording->progress, "reading", reader_position(recording->reader),
+				      recording->size);
+	}
+	return status;
+}
+
+static void explain_emptiness(const struct recording *recording, u64 events)
+{
+	const struct selector *unmatched = selection_unmatched(&recording->selection);
+	const struct filter *filter = &recording->filter;
+
+	if (!events && (filter->from_ns || filter->to_ns))
+		say("no such event lies in that range; --from and --to count from the start of the "
+		    "recording");
+	else if (unmatched)
+		say("no event that was read matches '%s'", unmatched->text);
+	else if (!events && (filter->pid || filter->tid))
+		say("no such event is of that %s; ktape sql 'SELECT * FROM threads' lists them",
+		    filter->tid ? "thread" : "process");
+}
+
 int recording_run(struct recording *recording, struct sink *sink, struct error *err)
 {
-	if (recording->warned)
-		return reader_run(recording->reader, sink, err);
+	struct outlet outlet = { .progress = recording->prints && isatty(STDOUT_FILENO) ? &recording->progress
+											: NULL };
 	struct tally tally = { .say_notes = !recording->shows_notes };
-	struct sink *counting = tally_stage(&tally, sink);
-	int failed = reader_run(recording->reader, counting, err);
 
-	((struct stage *)counting)->next = NULL;
-	sink_free(counting);
+	stage_init(&outlet.stage, sink, outlet_event);
+	outlet.stage.sink.free = outlet_free;
+	struct sink *first = &outlet.stage.sink;
+
+	first = filter_new(&recording->filter, recording->warned ? first : tally_stage(&tally, first));
+	if (!recording->warned)
+		progress_start(&recording->progress, recording->prints);
+	int failed = feed(recording, first, err);
+
+	progress_clear(&recording->progress);
+	failed = failed || sink_finish(first, err) ? -1 : 0;
+	sink_free(first);
 	tally_finish(&tally, false);
-	if (!failed)
-		warn_of_faults(recording);
+	if (!failed && !recording->warned) {
+		recording_warn(recording, recording->reader);
+		explain_emptiness(recording, outlet.events);
+	}
 	recording->warned = true;
 	return failed;
 }
@@ -65,6 +181,7 @@ int recording_run(struct recording *recording, struct sink *sink, struct error *
 void recording_close(struct recording *recording)
 {
 	reader_free(recording->reader);
+	selection_free(&recording->selection);
 	if (recording->fd > STDERR_FILENO)
 		close(recording->fd);
 }

@@ -1,7 +1,9 @@
 /* What the commands that read a recording have in common. */
 #pragma once
 
+#include "analyze/filter.h"
 #include "cli/command.h"
+#include "cli/progress.h"
 #include "store/reader.h"
 
 #define USUAL_RECORDING "trace.ktape"
@@ -10,14 +12,26 @@ struct recording {
 	int fd;
 	const char *name;
 	struct reader *reader;
+	u64 size; /* or 0 where it is not known */
+	struct progress progress;
+	struct selection selection;
+	struct filter filter;
 	bool warned;
+	bool prints;	  /* the sink writes to standard output as events come */
 	bool shows_notes; /* the sink does, so they need not be said */
 };
+
+/* --from and --to; --event, --pid and --tid. */
+extern const struct option_spec recording_range_options[], recording_choice_options[];
 
 /* `path` may be NULL for the usual one, or "-". Call recording_close() even if it fails. */
 int recording_open(struct recording *recording, const char *path, struct error *err);
 /* Likewise, for a command whose one operand, if it has one, is the file. */
 int recording_open_operand(struct recording *recording, const struct options *options, struct error *err);
+/* Makes recording_run() seek to, and pass on, only what those options ask for. */
+int recording_narrow(struct recording *recording, const struct options *options, struct error *err);
 /* Feeds `sink`, which stays the caller's. The first pass says what is cut, damaged or lost. */
 int recording_run(struct recording *recording, struct sink *sink, struct error *err);
+/* For a command that has readers of its own: says what is cut or damaged, after a whole pass. */
+void recording_warn(const struct recording *recording, const struct reader *reader);
 void recording_close(struct recording *recording);

@@ -14,6 +14,7 @@ struct export_request {
 struct exporter {
 	const char *name;
 	bool binary, folder;
-	const struct option_spec *options; /* may be NULL */
+	bool (*means_folder)(const char *name); /* for a format that writes either; may be NULL */
+	const struct option_spec *options;	/* may be NULL */
 	struct sink *(*open)(const struct export_request *request, struct error *err);
 };
