@@ -11,7 +11,6 @@
 
 #include "abi/call.h"
 
-#define AT_FDCWD (-100)
 #define SMALL_SZ 256
 #define ITEMS_SZ 1024
 /* What one call may send ahead. The kernel allows an execve 6 MiB. */
@@ -218,37 +217,13 @@ __noinline int add_string(struct thread *thread, struct scratch *scratch, __u64 
 	return 0;
 }
 
-static __always_inline bool find_file(struct scratch *scratch, int fd)
-{
-	struct file_work *work = &scratch->file;
-
-	if (fd == AT_FDCWD) {
-		__u64 fs = AS_NUMBER(work->spare, PEEK(struct task_struct, scratch->task, fs));
-
-		file_set_path(work, PEEK(struct fs_struct, fs, pwd.dentry),
-			      PEEK(struct fs_struct, fs, pwd.mnt));
-		return fs;
-	}
-	__u64 files = AS_NUMBER(work->spare, PEEK(struct task_struct, scratch->task, files));
-	__u64 table = AS_NUMBER(work->spare, PEEK(struct files_struct, files, fdt));
-
-	if ((__u32)fd >= PEEK(struct fdtable, table, max_fds))
-		return false;
-	__u64 file = peek_word(AS_NUMBER(work->spare, PEEK(struct fdtable, table, fd)) +
-			       (__u32)fd * sizeof(void *));
-
-	if (file)
-		file_set(work, file);
-	return file;
-}
-
 __noinline int add_fd(struct thread *thread, struct scratch *scratch, int fd)
 {
 	if (!thread || !scratch)
 		return 0;
 	struct file_work *work = &scratch->file;
 
-	if (!find_file(scratch, fd)) {
+	if (!file_set_fd(work, scratch->task, fd)) {
 		add_bare(thread, scratch, ITEM_NO_FILE, 0, fd);
 		return 0;
 	}

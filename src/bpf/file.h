@@ -16,6 +16,8 @@
 #define AF_INET6 10
 #define AF_NETLINK 16
 
+#define AT_FDCWD (-100)
+
 #define NAME_SZ 256
 #define WALK_STEPS_MAX 4096
 
@@ -97,6 +99,29 @@ static __always_inline void file_set(struct file_work *work, __u64 file)
 {
 	file_set_path(work, PEEK(struct file, file, f_path.dentry), PEEK(struct file, file, f_path.mnt));
 	work->socket = PEEK(struct file, file, private_data);
+}
+
+/* False if the task has no such descriptor open. */
+static __always_inline bool file_set_fd(struct file_work *work, __u64 task, int fd)
+{
+	if (fd == AT_FDCWD) {
+		__u64 fs = AS_NUMBER(work->spare, PEEK(struct task_struct, task, fs));
+
+		file_set_path(work, PEEK(struct fs_struct, fs, pwd.dentry),
+			      PEEK(struct fs_struct, fs, pwd.mnt));
+		return fs;
+	}
+	__u64 files = AS_NUMBER(work->spare, PEEK(struct task_struct, task, files));
+	__u64 table = AS_NUMBER(work->spare, PEEK(struct files_struct, files, fdt));
+
+	if ((__u32)fd >= PEEK(struct fdtable, table, max_fds))
+		return false;
+	__u64 file = peek_word(AS_NUMBER(work->spare, PEEK(struct fdtable, table, fd)) +
+			       (__u32)fd * sizeof(void *));
+
+	if (file)
+		file_set(work, file);
+	return file;
 }
 
 static __always_inline bool add_name(struct file_work *work, __u64 name)

@@ -14,6 +14,7 @@ struct command {
 	const struct option_spec *options;
 	void (*declare)(struct options *options); /* adds the options that it shares; may be NULL */
 	bool runs_command;			  /* so its first operand ends the options */
+	bool fails_as_strace;			  /* with status 1, for wrong usage too */
 	/* Returns the exit status, or -1 with `err` filled. */
 	int (*run)(struct options *options, struct error *err);
 };

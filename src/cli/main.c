@@ -51,6 +51,8 @@ static int run_command(const struct command *command, int argc, char **argv, str
 	if (!status)
 		status = options_count(&options, "help") ? print_help(command, &options, err)
 							 : command->run(&options, err);
+	if (status < 0 && command->fails_as_strace && err->kind == ERROR_USAGE)
+		err->kind = ERROR_FAILURE;
 	options_free(&options);
 	return status;
 }

@@ -1,6 +1,7 @@
 #include "output/values.h"
 
 #include <sys/sysmacros.h>
+#include <time.h>
 
 #include "base/escape.h"
 #include "model/codes.h"
@@ -87,6 +88,42 @@ static void add_sigset(struct buffer *out, u64 set)
 	buffer_add_char(out, ']');
 }
 
+void date_format(struct buffer *out, const char *before, s64 seconds, u64 nanoseconds, const char *after)
+{
+	enum {
+		DATE_SZ = 48
+	};
+	struct tm local;
+
+	if ((!seconds && !nanoseconds) || !localtime_r(&(time_t){ seconds }, &local))
+		return;
+	buffer_add_text(out, before);
+	out->size += strftime(buffer_room(out, DATE_SZ), DATE_SZ, "%FT%T", &local);
+	if (nanoseconds)
+		buffer_printf(out, ".%09llu", (unsigned long long)nanoseconds);
+	out->size += strftime(buffer_room(out, DATE_SZ), DATE_SZ, "%z", &local);
+	buffer_add_text(out, after);
+}
+
+/* `value` is a structure of seconds and a fraction, or seconds that `next`, if it is there, may refine. */
+static void add_date(struct buffer *out, const struct field *field, const struct value *value, bool has_next)
+{
+	if (!(field->flags & FIELD_DATE) || value->state != VALUE_SET)
+		return;
+	if (field->type == FIELD_STRUCT && field->member_count > 1) {
+		field = field->members;
+		value = value->items;
+		has_next = true;
+	}
+	u64 scale = !has_next			    ? 0
+		    : strstr(field[1].name, "nsec") ? 1
+		    : strstr(field[1].name, "usec") ? 1000
+						    : 0;
+
+	if (value->state == VALUE_SET)
+		date_format(out, " /* ", value->i, scale ? value[1].u * scale : 0, " */");
+}
+
 static void add_struct(struct buffer *out, const struct value_style *style, const struct field *field,
 		       const struct value *value)
 {
@@ -111,6 +148,7 @@ static void add_struct(struct buffer *out, const struct value_style *style, cons
 		first = false;
 		if (style->strace) {
 			value_format_labelled(out, style, member, item, true);
+			add_date(out, member, item, i + 1 < field->member_count);
 		} else {
 			buffer_add_text(out, member->name);
 			buffer_add(out, ": ", 2);
@@ -127,23 +165,25 @@ static void add_array(struct buffer *out, const struct value_style *style, const
 		      const struct value *value)
 {
 	const char *between = style->strace && field->flags & FIELD_SPACED ? " " : ", ";
-	bool limited = style->limit && !style->verbose && !(field->flags & FIELD_SPACED);
+	bool limited = style->strace && !style->verbose && !(field->flags & FIELD_SPACED);
 	u32 count = limited ? MIN(value->size, style->limit) : value->size;
 
 	buffer_add_char(out, '[');
 	for (u32 i = 0; i < count; i++) {
 		struct value item = value->items[i];
 
-		if (style->limit && field->members->type == FIELD_STRING && item.size > style->limit) {
+		if (style->strace && field->members->type == FIELD_STRING && item.size > style->limit) {
 			item.size = style->limit;
 			item.cut = true;
 		}
 		if (i)
 			buffer_add_text(out, between);
-		if (style->strace)
+		if (style->strace) {
 			value_format_labelled(out, style, field->members, &item, false);
-		else
+			add_date(out, field->members, &item, false);
+		} else {
 			value_format(out, style, field->members, &item);
+		}
 	}
 	if (value->cut || count < value->size) {
 		buffer_add_text(out, count ? between : "");
@@ -270,19 +310,19 @@ void value_format_labelled(struct buffer *out, const struct value_style *style, 
 	value_format(out, style, field, value);
 }
 
-static void add_name(struct buffer *out, const char *name)
+void name_format(struct buffer *out, const char *name)
 {
 	escape_text(out, name, strlen(name), ESCAPE_BARE);
 }
 
 void frame_format(struct buffer *out, const struct frame *frame)
 {
-	add_name(out, frame->function ? frame->function : "[unknown]");
+	name_format(out, frame->function ? frame->function : "[unknown]");
 	if (frame->flags & FRAME_INLINED)
 		buffer_add_text(out, " [inlined]");
 	if (frame->file) {
 		buffer_add_text(out, " (");
-		add_name(out, frame->file);
+		name_format(out, frame->file);
 		if (frame->offset) {
 			buffer_add_char(out, '+');
 			buffer_add_hex(out, frame->offset);
@@ -291,7 +331,7 @@ void frame_format(struct buffer *out, const struct frame *frame)
 	}
 	if (frame->source) {
 		buffer_add_char(out, ' ');
-		add_name(out, frame->source);
+		name_format(out, frame->source);
 		buffer_printf(out, ":%u", frame->line);
 	}
 }

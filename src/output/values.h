@@ -16,7 +16,7 @@ struct value_style {
 	bool endpoints; /* and what a socket or device is */
 	bool colour;
 	enum hex_mode hex;
-	u32 limit; /* if not 0, of an array's elements and of the strings among them */
+	u32 limit; /* in strace's style, of an array's elements and of the strings among them */
 };
 
 #define COLOUR_NAME "\033[1m"
@@ -35,6 +35,10 @@ void value_format(struct buffer *out, const struct value_style *style, const str
 /* For strace's style: the value inside its field's template, or else behind "name=" if `named`. */
 void value_format_labelled(struct buffer *out, const struct value_style *style, const struct field *field,
 			   const struct value *value, bool named);
+/* A name from a target, without quotes. */
+void name_format(struct buffer *out, const char *name);
+/* The local date and time between `before` and `after`; nothing for the time 0. */
+void date_format(struct buffer *out, const char *before, s64 seconds, u64 nanoseconds, const char *after);
 /* "scan (/opt/libgc.so+0x1139) gc.c:12" */
 void frame_format(struct buffer *out, const struct frame *frame);
 

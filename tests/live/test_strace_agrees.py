@@ -1,0 +1,144 @@
+"""Runs real programs under strace and under `ktape strace`, and compares their lines thread by thread."""
+
+import difflib
+import http.server
+import re
+import threading
+import time
+
+import pytest
+from harness import KTAPE, run, workload
+
+pytestmark = pytest.mark.host_only("strace takes minutes under emulation")
+
+PROGRAMS = {
+    "tar": "tar cf out.tar -C /usr/include linux",
+    "git": "git -C repo log --stat -p",
+    "python3": "/usr/bin/python3 script.py",
+    "curl": "curl -s --noproxy * -o page {url}",
+    "pipeline": "sh pipeline.sh",
+}
+SCRIPT = """
+import json, os, select, socket, subprocess, tempfile, threading
+a, b = socket.socketpair()
+socket.send_fds(a, [b"fd"], [0])
+select.select([b], [a], [], 1)
+socket.recv_fds(b, 16, 1)
+worker = threading.Thread(target=os.listdir, args=["/usr"])
+worker.start()
+worker.join()
+subprocess.run(["ls", "-l", "/etc/passwd"])
+"""
+MASKS = [
+    (r"0x[0-9a-f]{7,}", "ADDRESS"),
+    (r'^getrandom\(".*"', "getrandom(RANDOM"),
+    (r"(tv_[nu]?sec|si_[us]time|uptime|free\w+|procs|\w+ram)=\d+", r"\1=N"),
+    (r"(pipe|socket):\[\d+\]", r"\1:[INODE]"),
+    (r"^getppid\(\).*|loads=\[.*?\]", "VARIES"),
+    (r"^(getsockname.*htons\()\d+", r"\1PORT"),
+    (r"^(poll.*\], \d+, )\d\d+\)", r"\1TIME)"),
+    (r" +=", " ="),
+]
+
+
+class Handler(http.server.BaseHTTPRequestHandler):
+    """Answers late and in one piece, so that the client makes the same calls at any speed."""
+
+    def do_GET(self):
+        time.sleep(0.1)
+        self.wfile.write(b"HTTP/1.0 200 OK\r\nContent-Length: 5\r\n\r\nhello")
+
+
+@pytest.fixture(scope="module")
+def place(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("programs")
+    (folder / "script.py").write_text(SCRIPT)
+    (folder / "pipeline.sh").write_text(
+        "cat /etc/passwd | sort | cut -d: -f1 | uniq -c | tac | sed s/a/b/ | gzip >users.gz\n"
+    )
+    run("git", "init", "-q", "repo", cwd=folder)
+    for number in range(5):
+        (folder / "repo" / f"file{number}").write_text(SCRIPT * number)
+        run("git", "add", ".", cwd=folder / "repo")
+        run("git", "-c", "user.name=test", "-c", "user.email=test", "commit", "-qm.", cwd=folder / "repo")
+    with http.server.HTTPServer(("127.0.0.1", 0), Handler) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield folder, f"http://127.0.0.1:{server.server_port}/script.py"
+        server.shutdown()
+
+
+def threads(tracer, command, folder, flags):
+    """The masked lines of each thread, in the order that the threads were made."""
+    run(*tracer, "-ff", *flags, "-o", "log", *command, cwd=folder, input="")
+    logs = sorted(folder.glob("log.*"), key=lambda path: int(path.suffix[1:]))
+    masks = [(rf"\b({'|'.join(path.suffix[1:] for path in logs)})\b", "PID"), *MASKS]
+    texts = [path.read_text() for path in logs]
+    for path in logs:
+        path.unlink()
+    for pattern, mask in masks:
+        texts = [re.sub(pattern, mask, text, flags=re.MULTILINE) for text in texts]
+    return [text.splitlines() for text in texts]
+
+
+def matching(first, second):
+    """The indexes of the lines of `first` that `second` has too, in order."""
+    blocks = difflib.SequenceMatcher(None, first, second, autojunk=False).get_matching_blocks()
+    return {start + offset for start, _, size in blocks for offset in range(size)}
+
+
+@pytest.mark.parametrize("flags", [[], ["-y"]], ids=["plain", "paths"])
+@pytest.mark.parametrize("name", PROGRAMS)
+def test_lines_are_those_of_strace(name, flags, place):
+    folder, url = place
+    command = PROGRAMS[name].format(url=url).split()
+    run(*command, cwd=folder, input="")
+    first, second, ours = (
+        threads(t, command, folder, flags) for t in (["strace"], ["strace"], [KTAPE, "strace"])
+    )
+    assert len(ours) == len(first)
+    total, differences = 0, []
+    for theirs, again, mine in zip(first, second, ours, strict=True):
+        stable = matching(theirs, again)
+        total += len(stable)
+        differences += [f"- {theirs[i]}" for i in sorted(stable - matching(theirs, mine))]
+        # Lines that we add count against us too.
+        surplus = len(mine) - max(len(theirs), len(again))
+        differences += ["+ a line too many"] * surplus
+    print(f"{name}: {total - len(differences)} of {total} lines are identical")
+    assert total > 100
+    assert len(differences) <= 0.02 * total, "\n".join(differences)
+
+
+def denied_calls(tracer, folder, *flags):
+    run(*tracer, "-qq", "-o", folder / "log", *flags, workload("every_call"))
+    return re.findall(r"^(\w+)\(.* = -1 EDOM ", (folder / "log").read_text(), re.MULTILINE)
+
+
+def test_every_number_has_the_name_that_strace_knows(tmp_path):
+    theirs, ours = (denied_calls(tracer, tmp_path) for tracer in (["strace"], [KTAPE, "strace"]))
+    assert len(ours) == len(theirs) > 900
+    assert [
+        (a, b) for a, b in zip(theirs, ours, strict=True) if a != b and not a.startswith("syscall_")
+    ] == []
+
+
+@pytest.mark.parametrize(
+    "expression",
+    [f"%{name}" for name in "clock creds desc file fstat fstatfs ipc lstat memory network process".split()]
+    + [
+        "%pure",
+        "%signal",
+        "%stat",
+        "%%stat",
+        "%statfs",
+        "%%statfs",
+        "!%desc,%file",
+        "/^get.*id$,?nonesuch,2",
+    ],
+)
+def test_expressions_choose_what_they_do_in_strace(expression, tmp_path):
+    known = {name for name in denied_calls(["strace"], tmp_path) if not name.startswith("syscall_")}
+    # strace takes a number in each ABI's own table, and ktape as the name that it has on x86-64.
+    known.discard("fork" if expression.endswith(",2") else "")
+    theirs, ours = (set(denied_calls(t, tmp_path, "-e", expression)) for t in (["strace"], [KTAPE, "strace"]))
+    assert ours & known == theirs & known != set()
