@@ -1,0 +1,170 @@
+#include "symbols/cfi.h"
+
+#include <dwarf.h>
+#include <stdlib.h>
+
+#include "symbols/ranges.h"
+
+#define OPS_MAX 64
+
+struct cfi {
+	const struct image *image;
+	Dwarf_CFI *table;
+	bool is_eh;
+	bool has_functions;
+	struct ranges functions;
+};
+
+static struct cfi *wrap(const struct image *image, Dwarf_CFI *table, bool is_eh)
+{
+	struct cfi *cfi = table ? NEW(struct cfi) : NULL;
+
+	if (cfi)
+		*cfi = (struct cfi){ image, table, is_eh };
+	return cfi;
+}
+
+struct cfi *cfi_new(const struct image *image)
+{
+	/* Without sections libdw reads all from the table's header to the end of the file. */
+	if (!image->header.e_shnum && (u64)image->facts.st_size > SECTION_SZ_MAX)
+		return NULL;
+	return wrap(image, dwarf_getcfi_elf(image->elf), true);
+}
+
+struct cfi *cfi_from_dwarf(const struct image *image, Dwarf *dwarf)
+{
+	return wrap(image, dwarf_getcfi(dwarf), false);
+}
+
+void cfi_free(struct cfi *cfi)
+{
+	if (!cfi)
+		return;
+	if (cfi->is_eh)
+		dwarf_cfi_end(cfi->table);
+	free(cfi->functions.list.items);
+	free(cfi);
+}
+
+static bool fits(Dwarf_Word number)
+{
+	return (s64)number == (s32)number;
+}
+
+static void keep_ops(struct recovery *recovery, const Dwarf_Op *ops, size_t count, struct arena *arena)
+{
+	recovery->op_count = (u16)count;
+	recovery->ops = memcpy(arena_alloc(arena, count * sizeof(*ops)), ops, count * sizeof(*ops));
+}
+
+static bool read_frame_address(Dwarf_Frame *frame, struct recovery *recovery, struct arena *arena)
+{
+	Dwarf_Op *ops;
+	size_t count;
+
+	if (dwarf_frame_cfa(frame, &ops, &count) || !count || count > OPS_MAX)
+		return false;
+	if (count == 1 && ops->atom == DW_OP_bregx && ops->number < REGISTER_COUNT && fits(ops->number2))
+		*recovery = (struct recovery){ (u8)ops->number, .offset = (s32)ops->number2 };
+	else
+		keep_ops(recovery, ops, count, arena);
+	return true;
+}
+
+static struct recovery read_recovery(u8 number, const Dwarf_Op *ops, size_t count, struct arena *arena)
+{
+	struct recovery recovery = { number, RECOVER_AT };
+	u8 last = ops[count - 1].atom;
+
+	if (ops->atom == DW_OP_call_frame_cfa &&
+	    (count == 1 || (count == 2 && last == DW_OP_plus_uconst && fits(ops[1].number))))
+		return (struct recovery){ number, RECOVER_AT_OFFSET,
+					  .offset = count == 2 ? (s32)ops[1].number : 0 };
+	if (last == DW_OP_stack_value || last == DW_OP_regx)
+		recovery.kind = RECOVER_VALUE;
+	keep_ops(&recovery, ops, count - (last == DW_OP_stack_value), arena);
+	return recovery;
+}
+
+static const struct unwind_rule *read_rule(Dwarf_Frame *frame, struct arena *arena)
+{
+	struct unwind_rule head = { 0 };
+	struct recovery saved[REGISTER_COUNT];
+	int return_register = dwarf_frame_info(frame, NULL, NULL, &head.is_signal);
+
+	if (return_register < 0 || return_register >= REGISTER_COUNT ||
+	    !read_frame_address(frame, &head.frame, arena))
+		return NULL;
+	head.return_register = (u8)return_register;
+	for (int number = 0; number <= return_register; number++) {
+		Dwarf_Op room[3], *ops;
+		size_t count;
+
+		if (dwarf_frame_register(frame, number, room, &ops, &count) || count > OPS_MAX)
+			return NULL;
+		/* "Undefined" counts only for the return address: libdw 0.188 says it of an untouched rbx. */
+		if (count)
+			saved[head.count++] = read_recovery((u8)number, ops, count, arena);
+		else if (number == return_register)
+			head.is_root = ops;
+	}
+	struct unwind_rule *rule = arena_alloc(arena, sizeof(head) + head.count * sizeof(*saved));
+
+	*rule = head;
+	memcpy(rule->saved, saved, head.count * sizeof(*saved));
+	return rule;
+}
+
+const struct unwind_rule *cfi_rule(struct cfi *cfi, u64 address, struct arena *arena)
+{
+	Dwarf_Frame *frame;
+
+	if (!cfi || dwarf_cfi_addrframe(cfi->table, address, &frame))
+		return NULL;
+	const struct unwind_rule *rule = read_rule(frame, arena);
+
+	free(frame);
+	return rule;
+}
+
+/* libdw tells only the bounds of a rule. Assemblers write those of a function in one way for each section. */
+static void list_functions(struct cfi *cfi)
+{
+	const char *name = cfi->is_eh ? ".eh_frame" : ".debug_frame";
+	struct cursor all = image_section_bytes(cfi->image, name);
+	const u8 *base = all.at;
+	size_t word_sz = cfi->is_eh ? 4 : image_word_sz(cfi->image);
+	GElf_Shdr header;
+
+	cfi->has_functions = true;
+	if (!image_section(cfi->image, name, &header))
+		return;
+	while (cursor_left(&all)) {
+		struct cursor entry = cursor_take(&all, cursor_u32(&all));
+		bool is_common = cursor_u32(&entry) == (cfi->is_eh ? 0 : UINT32_MAX);
+		u64 here = header.sh_addr + (u64)(entry.at - base);
+		u64 start = cursor_number(&entry, word_sz), size = cursor_number(&entry, word_sz);
+
+		if (cfi->is_eh)
+			start = here + (u64)(s32)start;
+		if (!is_common && !cursor_overran(&entry) && size <= INT32_MAX)
+			ranges_add(&cfi->functions, start, start + size, 0);
+	}
+	ranges_sort(&cfi->functions);
+}
+
+bool cfi_function(struct cfi *cfi, u64 address, u64 *start, u64 *end)
+{
+	if (!cfi)
+		return false;
+	if (!cfi->has_functions)
+		list_functions(cfi);
+	const struct range *range = ranges_find(&cfi->functions, address);
+
+	if (range) {
+		*start = range->start;
+		*end = range->end;
+	}
+	return range;
+}

@@ -1,0 +1,211 @@
+#include "symbols/image.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#define NOTES_SZ_MAX 4096
+/* Sections may overlap, and a sparse file may claim any size. */
+#define SECTIONS_SZ_MAX (4 * SECTION_SZ_MAX)
+
+size_t image_read(const struct image *image, u64 offset, void *bytes, size_t size)
+{
+	ssize_t got = pread(image->fd, bytes, size, (off_t)offset);
+
+	return got < 0 ? 0 : (size_t)got;
+}
+
+/* Past 65,279 sections or segments the count is kept elsewhere, and libelf allocates for whatever it is. */
+static bool has_plain_counts(const struct image *image)
+{
+	union {
+		Elf32_Ehdr narrow;
+		Elf64_Ehdr wide;
+	} header;
+
+	if (image_read(image, 0, &header, sizeof(header)) != sizeof(header) ||
+	    header.wide.e_ident[EI_DATA] != ELFDATA2LSB)
+		return false;
+	if (header.wide.e_ident[EI_CLASS] == ELFCLASS32)
+		return (header.narrow.e_shnum || !header.narrow.e_shoff) && header.narrow.e_phnum != PN_XNUM;
+	return (header.wide.e_shnum || !header.wide.e_shoff) && header.wide.e_phnum != PN_XNUM;
+}
+
+static void find_build_id(struct image *image, u64 offset, u64 size, u64 alignment)
+{
+	u8 bytes[NOTES_SZ_MAX];
+	struct cursor notes = cursor_over(bytes, image_read(image, offset, bytes, MIN(size, sizeof(bytes))));
+	size_t mask = alignment == 8 ? 7 : 3;
+
+	while (cursor_left(&notes) && !*image->build_id) {
+		u32 name_sz = cursor_u32(&notes), id_sz = cursor_u32(&notes), type = cursor_u32(&notes);
+		struct cursor name = cursor_take(&notes, name_sz);
+
+		cursor_take(&notes, (size_t)(bytes - notes.at) & mask);
+		struct cursor id = cursor_take(&notes, id_sz);
+
+		if (!cursor_overran(&notes) && type == NT_GNU_BUILD_ID && id_sz <= BUILD_ID_SZ_MAX &&
+		    name_sz == sizeof("GNU") && !memcmp(name.at, "GNU", name_sz))
+			for (size_t i = 0; i < id_sz; i++)
+				(void)snprintf(image->build_id + 2 * i, 3, "%02x", cursor_u8(&id));
+		cursor_take(&notes, (size_t)(bytes - notes.at) & mask);
+	}
+}
+
+static void hide(Elf_Scn *section, GElf_Shdr *header)
+{
+	header->sh_type = SHT_NOBITS;
+	header->sh_size = header->sh_flags = 0;
+	gelf_update_shdr(section, header);
+}
+
+/* The size that a section has in memory. */
+static u64 unpacked_size(const struct image *image, const GElf_Shdr *header)
+{
+	u8 bytes[16];
+	size_t word_sz = image_word_sz(image);
+
+	if (!(header->sh_flags & SHF_COMPRESSED))
+		return header->sh_size;
+	struct cursor lead = cursor_over(bytes, image_read(image, header->sh_offset, bytes, sizeof(bytes)));
+
+	cursor_take(&lead, word_sz);
+	u64 size = cursor_number(&lead, word_sz);
+
+	return MAX(header->sh_size, size);
+}
+
+static void survey(struct image *image)
+{
+	GElf_Phdr segment;
+	GElf_Shdr header;
+	u64 total_sz = 0;
+
+	for (int i = 0; i < image->header.e_phnum && gelf_getphdr(image->elf, i, &segment); i++) {
+		if (segment.p_type == PT_LOAD)
+			array_push(&image->segments, segment);
+		else if (segment.p_type == PT_NOTE)
+			find_build_id(image, segment.p_offset, segment.p_filesz, segment.p_align);
+	}
+	for (Elf_Scn *section = NULL; (section = elf_nextscn(image->elf, section));) {
+		if (!gelf_getshdr(section, &header) || header.sh_type == SHT_NOBITS)
+			continue;
+		u64 size = unpacked_size(image, &header);
+
+		if (size > SECTION_SZ_MAX || total_sz + size > SECTIONS_SZ_MAX)
+			hide(section, &header);
+		else
+			total_sz += size;
+		if (header.sh_type == SHT_NOTE)
+			find_build_id(image, header.sh_offset, header.sh_size, header.sh_addralign);
+	}
+}
+
+struct image *image_new(int fd)
+{
+	if (fd < 0)
+		return NULL;
+	struct image *image = NEW(struct image);
+
+	image->fd = fd;
+	elf_version(EV_CURRENT);
+	if (fstat(fd, &image->facts) || !has_plain_counts(image) ||
+	    !(image->elf = elf_begin(fd, ELF_C_READ, NULL)) || !gelf_getehdr(image->elf, &image->header)) {
+		image_free(image);
+		return NULL;
+	}
+	survey(image);
+	return image;
+}
+
+struct image *image_from_bytes(const void *bytes, size_t size)
+{
+	int fd = memfd_create("image", MFD_CLOEXEC);
+
+	if (fd >= 0 && write(fd, bytes, size) != (ssize_t)size) {
+		close(fd);
+		return NULL;
+	}
+	return image_new(fd);
+}
+
+void image_free(struct image *image)
+{
+	if (!image)
+		return;
+	elf_end(image->elf);
+	close(image->fd);
+	free(image->segments.items);
+	free(image);
+}
+
+bool image_has_changed(const struct image *image)
+{
+	struct stat now;
+
+	return fstat(image->fd, &now) || now.st_size != image->facts.st_size ||
+	       memcmp(&now.st_mtim, &image->facts.st_mtim, sizeof(now.st_mtim)) != 0;
+}
+
+Elf_Scn *image_section(const struct image *image, const char *name, GElf_Shdr *header)
+{
+	GElf_Shdr own;
+
+	header = header ? header : &own;
+	for (Elf_Scn *section = NULL; (section = elf_nextscn(image->elf, section));) {
+		if (!gelf_getshdr(section, header) || header->sh_type == SHT_NOBITS)
+			continue;
+		const char *found = elf_strptr(image->elf, image->header.e_shstrndx, header->sh_name);
+
+		if (found && !strcmp(found, name))
+			return section;
+	}
+	return NULL;
+}
+
+struct cursor image_section_bytes(const struct image *image, const char *name)
+{
+	GElf_Shdr header;
+	Elf_Scn *section = image_section(image, name, &header);
+
+	if (!section || (header.sh_flags & SHF_COMPRESSED && elf_compress(section, 0, 0) < 0))
+		return cursor_over(NULL, 0);
+	const Elf_Data *data = elf_getdata(section, NULL);
+
+	return data && data->d_buf ? cursor_over(data->d_buf, data->d_size) : cursor_over(NULL, 0);
+}
+
+void image_hide_section(struct image *image, const char *name)
+{
+	GElf_Shdr header;
+
+	for (Elf_Scn *section; (section = image_section(image, name, &header));)
+		hide(section, &header);
+}
+
+bool image_address_of(const struct image *image, u64 offset, u64 *address)
+{
+	for (size_t i = 0; i < image->segments.count; i++) {
+		const GElf_Phdr *segment = &image->segments.items[i];
+
+		if (offset - segment->p_offset < segment->p_filesz) {
+			*address = offset - segment->p_offset + segment->p_vaddr;
+			return true;
+		}
+	}
+	return false;
+}
+
+bool image_offset_of(const struct image *image, u64 address, u64 *offset)
+{
+	for (size_t i = 0; i < image->segments.count; i++) {
+		const GElf_Phdr *segment = &image->segments.items[i];
+
+		if (address - segment->p_vaddr < segment->p_filesz) {
+			*offset = address - segment->p_vaddr + segment->p_offset;
+			return true;
+		}
+	}
+	return false;
+}

@@ -1,0 +1,50 @@
+/*
+ * One ELF file. It is read, not mapped, since its owner may cut it short at any moment, and each section
+ * only when it is needed.
+ */
+#pragma once
+
+#include <gelf.h>
+#include <sys/stat.h>
+
+#include "base/buffer.h"
+#include "base/cursor.h"
+
+#define BUILD_ID_SZ_MAX 64
+/* A larger section, once unpacked, is treated as absent. */
+#define SECTION_SZ_MAX ((u64)512 << 20)
+
+struct image {
+	Elf *elf;
+	GElf_Ehdr header;
+	ARRAY(GElf_Phdr) segments;		/* those that are loaded */
+	char build_id[2 * BUILD_ID_SZ_MAX + 1]; /* in hex; empty if there is none */
+	int fd;
+	struct stat facts; /* when it was opened */
+};
+
+/* Takes over `fd`, which may be -1. NULL if that is no ELF file. */
+struct image *image_new(int fd);
+/* Keeps a copy of the bytes. */
+struct image *image_from_bytes(const void *bytes, size_t size);
+void image_free(struct image *image);
+/* Whether the file has been written to since it was opened. What is read from it then means nothing. */
+bool image_has_changed(const struct image *image);
+
+/* NULL if there is none of that name with contents. `header` may be NULL. */
+Elf_Scn *image_section(const struct image *image, const char *name, GElf_Shdr *header);
+/* A section's bytes, unpacked, which last as long as the image. Empty if there is none. */
+struct cursor image_section_bytes(const struct image *image, const char *name);
+/* Makes libelf and libdw pass a section over. */
+void image_hide_section(struct image *image, const char *name);
+
+/* An address is one that the file was linked for, as in its symbols. False outside the loaded bytes. */
+bool image_address_of(const struct image *image, u64 offset, u64 *address);
+bool image_offset_of(const struct image *image, u64 address, u64 *offset);
+/* Returns how many bytes there were. */
+size_t image_read(const struct image *image, u64 offset, void *bytes, size_t size);
+
+static inline unsigned image_word_sz(const struct image *image)
+{
+	return image->header.e_ident[EI_CLASS] == ELFCLASS32 ? 4 : 8;
+}

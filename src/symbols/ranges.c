@@ -1,0 +1,40 @@
+#include "symbols/ranges.h"
+
+#include <stdlib.h>
+
+void ranges_add(struct ranges *ranges, u64 start, u64 end, u64 number)
+{
+	if (start && start < end)
+		array_push(&ranges->list, (struct range){ start, end, number });
+}
+
+static int compare_ranges(const void *first, const void *second)
+{
+	const struct range *a = first, *b = second;
+
+	if (a->start != b->start)
+		return a->start < b->start ? -1 : 1;
+	return (a->end > b->end) - (a->end < b->end);
+}
+
+void ranges_sort(struct ranges *ranges)
+{
+	if (ranges->list.count)
+		qsort(ranges->list.items, ranges->list.count, sizeof(struct range), compare_ranges);
+}
+
+const struct range *ranges_find(const struct ranges *ranges, u64 address)
+{
+	const struct range *items = ranges->list.items;
+	size_t low = 0, high = ranges->list.count;
+
+	while (low < high) {
+		size_t middle = (low + high) / 2;
+
+		if (items[middle].start <= address)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	return low && address < items[low - 1].end ? &items[low - 1] : NULL;
+}

@@ -1,0 +1,57 @@
+#include "symbols/safe_open.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <linux/openat2.h>
+#include <stdio.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+static void close_quietly(int fd)
+{
+	int error = errno;
+
+	if (fd >= 0)
+		close(fd);
+	errno = error;
+}
+
+int safe_locate(const char *root, const char *path)
+{
+	struct open_how how = { O_PATH | O_CLOEXEC, .resolve = RESOLVE_IN_ROOT | RESOLVE_NO_MAGICLINKS };
+
+	if (!root)
+		return open(path, O_PATH | O_CLOEXEC);
+	int root_fd = open(root, O_PATH | O_DIRECTORY | O_CLOEXEC);
+	int fd = root_fd < 0 ? -1 : (int)syscall(SYS_openat2, root_fd, path, &how, sizeof(how));
+
+	close_quietly(root_fd);
+	return fd;
+}
+
+int safe_reopen(int located_fd)
+{
+	struct stat facts;
+	char path[32];
+
+	if (fstat(located_fd, &facts))
+		return -1;
+	/* The kernel's files that block a reader, such as /proc/kmsg, are regular but have no size. */
+	if (!S_ISREG(facts.st_mode) || !facts.st_size) {
+		errno = S_ISDIR(facts.st_mode) ? EISDIR : ENOEXEC;
+		return -1;
+	}
+	(void)snprintf(path, sizeof(path), "/proc/self/fd/%d", located_fd);
+	/* Without O_NONBLOCK, a lease on the file would hold us up. */
+	return open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+}
+
+int safe_open(const char *root, const char *path)
+{
+	int located_fd = safe_locate(root, path);
+	int fd = located_fd < 0 ? -1 : safe_reopen(located_fd);
+
+	close_quietly(located_fd);
+	return fd;
+}
