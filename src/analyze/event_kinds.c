@@ -80,3 +80,13 @@ const char *role_enum(const struct event *event, const struct event_layout *layo
 
 	return name ? name : "";
 }
+
+struct task_name role_task(const struct event *event, const struct event_layout *layout)
+{
+	struct task_name name = { role_id(event, layout, ROLE_PID), role_id(event, layout, ROLE_TID) };
+	const struct value *comm = role_value(event, layout, ROLE_NAME);
+
+	if (comm && comm->size)
+		memcpy(name.comm, comm->bytes, MIN(comm->size, COMM_SZ));
+	return name;
+}

@@ -38,6 +38,11 @@ struct event_layout {
 	int at[ROLE_COUNT]; /* -1 where the field is missing, or is not of the type that its role needs */
 };
 
+struct task_name {
+	s32 pid, tid;
+	char comm[COMM_SZ]; /* NUL-padded, perhaps not terminated */
+};
+
 /* Starts out zeroed. */
 struct event_kinds {
 	struct map by_type;
@@ -79,3 +84,5 @@ static inline bool role_flag(const struct event *event, const struct event_layou
 
 /* The name of an enum's value, or "". */
 const char *role_enum(const struct event *event, const struct event_layout *layout, enum field_role role);
+/* The task that the event names beside its own. */
+struct task_name role_task(const struct event *event, const struct event_layout *layout);

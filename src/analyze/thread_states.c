@@ -6,8 +6,6 @@
 
 #include <stdlib.h>
 
-#include "analyze/event_kinds.h"
-
 const char *const thread_state_names[] = { "unknown", "running", "runnable", "blocked" };
 const char *const wake_cause_names[] = { NULL, "task", "timer", "block", "net", "irq" };
 
@@ -15,8 +13,9 @@ struct thread {
 	struct thread_interval open;
 	u64 exit_ns;
 	bool unborn; /* forked, and not yet woken */
-	/* A wake-up can overtake the switch that puts its target to sleep. It is then in `open`. */
-	bool woken_early;
+	/* A wake-up can overtake the switch that puts its target to sleep. */
+	enum wake_cause early_cause;
+	struct task_name early_waker;
 };
 
 struct thread_states {
@@ -54,16 +53,6 @@ static struct task_name own_name(const struct event *event)
 	return name;
 }
 
-static struct task_name other_name(const struct event *event, const struct event_layout *layout)
-{
-	struct task_name name = { role_id(event, layout, ROLE_PID), role_id(event, layout, ROLE_TID) };
-	const struct value *comm = role_value(event, layout, ROLE_NAME);
-
-	if (comm && comm->size)
-		memcpy(name.comm, comm->bytes, MIN(comm->size, COMM_SZ));
-	return name;
-}
-
 static struct thread *find(const struct thread_states *states, s32 tid)
 {
 	return map_get(&states->threads, (u32)tid);
@@ -82,6 +71,12 @@ static struct thread *follow(struct thread_states *states, struct task_name name
 	return thread;
 }
 
+/* For an interval that turns out not to be what it seemed. */
+static void doubt(struct thread *thread)
+{
+	thread->open = (struct thread_interval){ thread->open.thread, thread->open.ts, .cpu = ID_UNKNOWN };
+}
+
 /* Hands over the open interval, and opens one in `state`. */
 static int change(struct thread_states *states, struct thread *thread, u64 ns, enum thread_state state,
 		  struct error *err)
@@ -90,19 +85,13 @@ static int change(struct thread_states *states, struct thread *thread, u64 ns, e
 
 	ns = MAX(ns, open->ts);
 	open->dur = ns - open->ts;
-	if (open->state == THREAD_UNKNOWN || open->state == THREAD_RUNNING)
-		*open = (struct thread_interval){ open->thread,
-						  open->ts,
-						  open->dur,
-						  open->state,
-						  open->state ? open->cpu : ID_UNKNOWN,
-						  .unfinished = open->unfinished };
 	int failed = open->dur && states->any_switch && !thread->unborn
 			     ? states->found(states->context, open, err)
 			     : 0;
 
 	*open = (struct thread_interval){ open->thread, ns, .state = state, ID_UNKNOWN };
-	thread->unborn = thread->woken_early = false;
+	thread->unborn = false;
+	thread->early_cause = WAKE_NONE;
 	return failed;
 }
 
@@ -118,12 +107,13 @@ static int forget(struct thread_states *states, s32 tid, u64 ns, struct error *e
 static int switch_out(struct thread_states *states, struct thread *thread, const struct event *event,
 		      char letter, struct error *err)
 {
-	struct thread_interval before = thread->open;
-	bool woken_early = thread->woken_early;
+	enum wake_cause early_cause = thread->early_cause;
+	s32 cpu = thread->open.cpu;
 
-	if (before.state != THREAD_RUNNING || (before.cpu != event->cpu && before.cpu != ID_UNKNOWN))
-		thread->open.state = THREAD_UNKNOWN;
-	thread->open.cpu = event->cpu;
+	if (thread->open.state == THREAD_RUNNING && (cpu == event->cpu || cpu == ID_UNKNOWN))
+		thread->open.cpu = event->cpu;
+	else
+		doubt(thread);
 	thread->open.thread = own_name(event);
 	if (letter == 'X' || letter == 'Z')
 		return forget(states, event->tid, event->ts, err);
@@ -134,9 +124,7 @@ static int switch_out(struct thread_states *states, struct thread *thread, const
 	thread->open.preempted = state == THREAD_RUNNABLE;
 	if (state == THREAD_BLOCKED) {
 		thread->open.letter = letter;
-		thread->woken_early = woken_early;
-		thread->open.cause = before.cause;
-		thread->open.waker = before.waker;
+		thread->early_cause = early_cause;
 	}
 	return 0;
 }
@@ -146,14 +134,18 @@ static int switch_in(struct thread_states *states, struct thread *thread, const 
 {
 	struct thread_interval *open = &thread->open;
 
-	if (open->state == THREAD_BLOCKED && thread->woken_early) {
+	if (open->state == THREAD_BLOCKED && thread->early_cause) {
 		open->state = THREAD_RUNNABLE;
 		open->letter = 0;
-	} else if (open->state != THREAD_RUNNABLE) {
-		open->state = THREAD_UNKNOWN;
+		open->cause = thread->early_cause;
+		open->waker = thread->early_waker;
 	}
-	open->cpu = event->cpu;
-	open->holder = own_name(event);
+	if (open->state == THREAD_RUNNABLE) {
+		open->cpu = event->cpu;
+		open->holder = own_name(event);
+	} else {
+		doubt(thread);
+	}
 	int failed = change(states, thread, event->ts, THREAD_RUNNING, err);
 
 	open->cpu = event->cpu;
@@ -187,6 +179,8 @@ static int take_waking(struct thread_states *states, const struct event *event,
 {
 	struct thread *thread = find(states, role_id(event, layout, ROLE_TID));
 
+	if (!thread && *role_enum(event, layout, ROLE_STATE) == 'N' && find(states, event->tid))
+		thread = follow(states, role_task(event, layout), event->ts);
 	/* One that was preempted on its way to sleep is woken though it is runnable. */
 	if (!thread || thread->open.state == THREAD_RUNNABLE)
 		return 0;
@@ -194,12 +188,13 @@ static int take_waking(struct thread_states *states, const struct event *event,
 	enum wake_cause cause = cause_of(event, layout);
 	struct task_name waker = cause == WAKE_TASK ? own_name(event) : (struct task_name){ 0 };
 
-	open->cause = cause;
-	open->waker = waker;
 	if (open->state == THREAD_RUNNING) {
-		thread->woken_early = true;
+		thread->early_cause = cause;
+		thread->early_waker = waker;
 		return 0;
 	}
+	open->cause = cause;
+	open->waker = waker;
 	int failed = change(states, thread, event->ts, THREAD_RUNNABLE, err);
 
 	open->cause = cause;
@@ -217,7 +212,7 @@ static int take_state(struct thread_states *states, const struct event *event,
 
 	states->any_switch = true;
 	/* Switches are exact, and the dump reads a task that may be changing. */
-	if (!thread || thread->open.state != THREAD_UNKNOWN || !letter)
+	if (!thread || thread->open.state != THREAD_UNKNOWN || !letter || letter == 'N')
 		return 0;
 	enum thread_state state = running ? THREAD_RUNNING : letter == 'R' ? THREAD_RUNNABLE : THREAD_BLOCKED;
 	int failed = change(states, thread, event->ts, state, err);
@@ -230,7 +225,7 @@ static int take_state(struct thread_states *states, const struct event *event,
 static int take_fork(struct thread_states *states, const struct event *event,
 		     const struct event_layout *layout, struct error *err)
 {
-	struct task_name child = other_name(event, layout);
+	struct task_name child = role_task(event, layout);
 	struct thread *thread = find(states, child.tid);
 
 	if (thread && thread->exit_ns && forget(states, child.tid, thread->exit_ns, err))
@@ -284,11 +279,9 @@ static int take_loss(struct thread_states *states, const struct event *event, st
 	for (size_t at = 0; (slot = map_next(&states->threads, &at));) {
 		struct thread *thread = slot->value;
 
-		if (thread->open.state != THREAD_UNKNOWN && thread->open.ts <= event_end(event)) {
-			thread->open.cause = WAKE_NONE;
-			if (change(states, thread, event->ts, THREAD_UNKNOWN, err))
-				return -1;
-		}
+		if (thread->open.state != THREAD_UNKNOWN && thread->open.ts <= event_end(event) &&
+		    change(states, thread, event->ts, THREAD_UNKNOWN, err))
+			return -1;
 	}
 	return 0;
 }
@@ -327,8 +320,6 @@ int thread_states_finish(struct thread_states *states, struct error *err)
 		struct thread *thread = slot->value;
 
 		thread->open.unfinished = !thread->exit_ns;
-		if (thread->open.state == THREAD_BLOCKED)
-			thread->open.cause = WAKE_NONE;
 		if (change(states, thread, thread->exit_ns ? thread->exit_ns : states->now_ns, THREAD_UNKNOWN,
 			   err))
 			return -1;

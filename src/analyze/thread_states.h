@@ -7,6 +7,7 @@
  */
 #pragma once
 
+#include "analyze/event_kinds.h"
 #include "model/sink.h"
 
 enum thread_state {
@@ -31,11 +32,6 @@ enum wake_cause {
 extern const char *const thread_state_names[THREAD_STATE_COUNT];
 extern const char *const wake_cause_names[WAKE_CAUSE_COUNT];
 
-struct task_name {
-	s32 pid, tid;
-	char comm[COMM_SZ]; /* NUL-padded, perhaps not terminated */
-};
-
 struct thread_interval {
 	struct task_name thread;
 	u64 ts, dur;
@@ -44,7 +40,8 @@ struct thread_interval {
 	char letter;	 /* of a blocked thread: 'S', 'D' and so on */
 	bool preempted;	 /* runnable since it left a CPU, not since a wake-up */
 	bool unfinished; /* it lasted to the end of the trace */
-	/* What ended a blocked interval, or began a runnable one. `waker` holds only for WAKE_TASK. */
+	/* What ended a blocked or unknown interval, or began a runnable one. `waker` holds only for
+	 * WAKE_TASK. */
 	enum wake_cause cause;
 	struct task_name waker;
 	/* Who had the CPU before a runnable thread got it. Its tid is 0 if nobody had. */
