@@ -1,0 +1,156 @@
+#include "analyze/causes.h"
+
+#include <stdlib.h>
+
+const char *const cause_kind_names[] = { "running", "cpu",     "timer",	     "disk", "network", "interrupt",
+					 "outside", "stopped", "unfinished", "lost", "unknown" };
+
+/* A cause with one thread and one object. */
+struct place {
+	struct cause cause;
+	u64 waiter_ns, other_ns, any_other_ns;
+};
+
+struct causes {
+	struct explanation *out;
+	ARRAY(struct place *) places;
+	struct map place_by_key, link_by_key;
+	struct map weights; /* of each pair of a step and one of its stacks, chains or other tasks */
+};
+
+struct causes *causes_new(struct explanation *out)
+{
+	struct causes *causes = NEW(struct causes);
+
+	causes->out = out;
+	return causes;
+}
+
+static u64 hash_pair(u64 hash, const void *first, const void *second)
+{
+	return hash_mix(hash_mix(hash, (uintptr_t)first), (uintptr_t)second);
+}
+
+/* Adds to the weight that `choice` has for `owner`. True if no other choice has more. */
+static bool weigh(struct causes *causes, const void *owner, const void *choice, u64 weight, u64 *most)
+{
+	u64 key = hash_pair(0, owner, choice);
+
+	weight += map_get_number(&causes->weights, key);
+	map_put_number(&causes->weights, key, weight);
+	if (weight <= *most)
+		return false;
+	*most = weight;
+	return true;
+}
+
+struct link *causes_link(struct causes *causes, struct link *waiter, const struct actor *actor,
+			 const struct call_name *call, bool unborn)
+{
+	u64 key = hash_pair(hash_mix(unborn, (uintptr_t)waiter), actor, call);
+	struct link *link = map_get(&causes->link_by_key, key);
+
+	if (!link) {
+		link = arena_alloc(&causes->out->arena, sizeof(*link));
+		*link = (struct link){
+			{ actor, call }, waiter, unborn, .depth = waiter ? waiter->depth + 1 : 1
+		};
+		map_put(&causes->link_by_key, key, link);
+	}
+	return link;
+}
+
+struct step *causes_add(struct causes *causes, const struct piece *piece)
+{
+	u64 key = hash_pair(hash_mix(0, piece->kind), piece->actor, piece->call);
+	struct place *place = map_get(&causes->place_by_key, key);
+
+	if (!place) {
+		place = arena_alloc(&causes->out->arena, sizeof(*place));
+		*place = (struct place){ { piece->kind, .places = 1, { piece->actor, piece->call } } };
+		map_put(&causes->place_by_key, key, place);
+		array_push(&causes->places, place);
+	}
+	struct cause *cause = &place->cause;
+
+	causes->out->kind_ns[piece->kind] += piece->ns;
+	cause->ns += piece->ns;
+	cause->step.ns += piece->ns;
+	cause->crosses_loss |= piece->crosses_loss;
+	if (piece->running && piece->kind != CAUSE_RUNNING)
+		cause->running_ns += piece->ns;
+	else
+		cause->step.count++;
+	if (weigh(causes, place, piece->waiter, piece->ns, &place->waiter_ns))
+		cause->waiter = piece->waiter;
+	place->any_other_ns += piece->other ? piece->ns : 0;
+	if (piece->other && weigh(causes, place, piece->other, piece->ns, &place->other_ns))
+		cause->other = piece->other;
+	return &cause->step;
+}
+
+void causes_add_stack(struct causes *causes, struct step *step, const struct stack *stack, u64 weight)
+{
+	step->total_weight += weight;
+	if (stack && weight && weigh(causes, step, stack, weight, &step->stack_weight))
+		step->stack = stack;
+}
+
+static int by_time(const void *first, const void *second)
+{
+	const struct cause *a = first, *b = second;
+
+	if (a->ns != b->ns)
+		return a->ns < b->ns ? 1 : -1;
+	return a->kind != b->kind ? (int)a->kind - (int)b->kind
+				  : strcmp(a->step.actor->comm, b->step.actor->comm);
+}
+
+/* A thousand runs of one compiler, or reads of a thousand files, are one cause. */
+static void merge_place(struct explanation *out, struct map *index_by_key, const struct cause *place)
+{
+	const struct step *step = &place->step;
+	u64 key = hash_text(hash_text(place->kind, step->actor->comm), step->call ? step->call->name : NULL);
+	u64 index = map_get_number(index_by_key, key);
+
+	if (!index) {
+		array_push(&out->causes, *place);
+		map_put_number(index_by_key, key, out->causes.count);
+		return;
+	}
+	struct cause *cause = &out->causes.items[index - 1], before = *cause;
+
+	if (step->ns > cause->step.ns)
+		*cause = *place;
+	cause->ns = before.ns + place->ns;
+	cause->places = before.places + 1;
+	cause->crosses_loss = before.crosses_loss || place->crosses_loss;
+}
+
+void causes_finish(struct causes *causes)
+{
+	struct explanation *out = causes->out;
+	struct map index_by_key = { 0 };
+
+	for (size_t i = 0; i < causes->places.count; i++) {
+		struct place *place = causes->places.items[i];
+
+		if (place->any_other_ns < place->cause.ns / 2)
+			place->cause.other = NULL;
+		merge_place(out, &index_by_key, &place->cause);
+	}
+	if (out->causes.count)
+		qsort(out->causes.items, out->causes.count, sizeof(struct cause), by_time);
+	map_free(&index_by_key, NULL);
+	map_free(&causes->place_by_key, NULL);
+	map_free(&causes->link_by_key, NULL);
+	map_free(&causes->weights, NULL);
+	free(causes->places.items);
+	free(causes);
+}
+
+void explanation_free(struct explanation *explanation)
+{
+	free(explanation->causes.items);
+	arena_free(&explanation->arena);
+}

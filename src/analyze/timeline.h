@@ -1,0 +1,120 @@
+/*
+ * A recording boiled down to what each thread did when, small enough to hold in memory and walk backwards.
+ * Times here count from the start of the trace. Texts are the target's bytes, not escaped.
+ */
+#pragma once
+
+#include "analyze/call_object.h"
+#include "analyze/event_kinds.h"
+#include "analyze/stack_table.h"
+#include "analyze/thread_states.h"
+#include "base/intern.h"
+
+#define TIME_BITS 55
+
+/* One state of a thread. It lasts until the next begins. */
+struct segment {
+	u64 ts : TIME_BITS;
+	u64 state : 2; /* enum thread_state */
+	u64 cause : 3; /* enum wake_cause */
+	u64 uninterruptible : 1, stopped : 1, preempted : 1, unfinished : 1;
+	struct thread *other; /* who woke it, or had the CPU that it waited for; or NULL */
+};
+_Static_assert(sizeof(struct segment) == 16, "there may be more segments than events");
+
+/* A call, a wait or a sample. */
+struct stretch {
+	u64 ts, end;
+	u32 id;	   /* of the call or stack, plus 1 */
+	u32 other; /* the index, plus 1, of the child that a call reaped or the waker of a wait */
+};
+
+/* In order of time, and not overlapping. */
+typedef ARRAY(struct stretch) stretches;
+
+/* A thread from one execve to the next. */
+struct actor {
+	u64 ts;
+	struct thread *thread;
+	char comm[COMM_SZ + 1];
+	const char *command; /* NULL unless it began with an execve that was recorded */
+};
+
+struct thread {
+	u32 index;
+	s32 pid, tid;
+	bool traced; /* of the others, only the name is known */
+	bool exited;
+	s32 exit_code, exit_signal;
+	struct thread *parent; /* NULL unless its fork was recorded */
+	u64 first_ns, last_ns; /* its own first and last events, or its fork */
+	u64 exit_ns;
+	u64 last_call_ns; /* the start of its last call, kept or not */
+	ARRAY(struct actor *) actors;
+	ARRAY(struct segment) segments;
+	u64 end_ns;	 /* of the last segment */
+	stretches calls; /* those that blocked or took long */
+	stretches waits, samples;
+
+	/* While the timeline is being built: */
+	u64 blocked_ns;
+	bool call_unfinished, wait_unfinished;
+	struct thread *net_target; /* whom the network woke while this thread ran */
+	size_t net_segment;
+};
+
+struct call_name {
+	const char *name, *object; /* the object is "" if there is none */
+	enum call_class class;
+};
+
+struct loss_window {
+	u64 ts, end;
+};
+
+struct timeline {
+	struct sink sink;
+	struct trace_info info;
+	u64 end_ns, event_count;
+	bool seen[KIND_COUNT];
+	ARRAY(struct thread *) threads; /* in order of appearance */
+	ARRAY(struct call_name) calls;
+	ARRAY(struct loss_window) losses; /* in order, and not overlapping */
+	struct stack_table stacks;
+
+	struct event_kinds kinds;
+	struct map call_layouts, by_tid, outsiders, call_ids;
+	struct intern texts;
+	struct arena arena;
+	struct buffer scratch;
+	struct thread_states *states;
+	const struct event *event; /* that is being added */
+};
+
+/* Feed it as a sink, and release it with sink_free(). */
+struct timeline *timeline_new(void);
+/* The traced thread that last had this id, or NULL. */
+struct thread *timeline_thread(const struct timeline *timeline, s32 tid);
+const struct call_layout *timeline_call_layout(struct timeline *timeline, const struct event_type *type);
+bool timeline_lost_between(const struct timeline *timeline, u64 from_ns, u64 to_ns);
+/* What the thread was at the moment before `ns`. */
+const struct actor *thread_actor_at(const struct thread *thread, u64 ns);
+/* The last of the list that overlaps these times, or NULL. */
+const struct stretch *stretches_find(const stretches *list, u64 from_ns, u64 to_ns);
+/* Whether the segment is a wait that nothing but the thread's death, or the end of the trace, ended. */
+bool segment_is_final(const struct thread *thread, const struct segment *segment);
+
+static inline u64 timeline_time(const struct timeline *timeline, u64 ns)
+{
+	return MIN(MAX(ns, timeline->info.start_ns) - timeline->info.start_ns, ((u64)1 << TIME_BITS) - 1);
+}
+
+static inline const struct actor *thread_actor(const struct thread *thread)
+{
+	return thread->actors.items[thread->actors.count - 1];
+}
+
+static inline u64 segment_end(const struct thread *thread, const struct segment *segment)
+{
+	return segment + 1 < thread->segments.items + thread->segments.count ? segment[1].ts : thread->end_ns;
+}

@@ -1,0 +1,231 @@
+#include "output/why_phrases.h"
+
+#include "output/phrases.h"
+
+#define OBJECT_SZ 64
+#define FUNCTION_SZ 48
+
+const char *const cause_kind_phrases[] = {
+	[CAUSE_RUNNING] = "running",
+	[CAUSE_CPU] = "waiting for a CPU",
+	[CAUSE_TIMER] = "timer",
+	[CAUSE_DISK] = "disk",
+	[CAUSE_NETWORK] = "network",
+	[CAUSE_INTERRUPT] = "interrupt",
+	[CAUSE_OUTSIDE] = "a task outside the recording",
+	[CAUSE_STOPPED] = "stopped",
+	[CAUSE_UNFINISHED] = "never woken",
+	[CAUSE_LOST] = "lost events",
+	[CAUSE_UNKNOWN] = "not recorded",
+};
+
+void phrase_actor(struct buffer *out, const struct actor *actor)
+{
+	phrase_name(out, actor->comm, 0);
+	if (actor->thread->tid == ID_UNKNOWN)
+		buffer_add_text(out, " (in another PID namespace)");
+	else
+		buffer_printf(out, " (%d)", actor->thread->tid);
+}
+
+static void add_call(struct buffer *out, const char *name, const char *object)
+{
+	phrase_name(out, name, OBJECT_SZ);
+	if (*object) {
+		buffer_add_char(out, '(');
+		phrase_name(out, object, OBJECT_SZ);
+		buffer_add_char(out, ')');
+	}
+}
+
+/* Without the program's folder. */
+static void add_command(struct buffer *out, const char *command)
+{
+	const char *slash = memrchr(command, '/', strcspn(command, " "));
+
+	phrase_name(out, slash ? slash + 1 : command, OBJECT_SZ);
+}
+
+void phrase_subject(struct buffer *out, const struct why *why, const struct subject *subject)
+{
+	const struct actor *actor = thread_actor_at(subject->thread, subject->to_ns);
+	const char *target = why->timeline->info.target;
+
+	if (subject->kind == SUBJECT_COMMAND) {
+		add_command(out, target + (strncmp(target, "-a ", 3) ? 0 : 3));
+		buffer_add_text(out, " took ");
+	} else if (subject->kind == SUBJECT_SPAN) {
+		add_call(out, subject->event, subject->detail);
+		buffer_add_text(out, " in ");
+		phrase_actor(out, actor);
+		buffer_printf(out, ", at %.3f ms, %s ", (double)subject->from_ns / 1e6,
+			      subject->unfinished ? "had not ended after" : "took");
+	} else {
+		phrase_actor(out, actor);
+		buffer_printf(out, " from %.3f ms on, for ", (double)subject->from_ns / 1e6);
+	}
+	phrase_time(out, subject->to_ns - subject->from_ns);
+}
+
+void phrase_cause(struct buffer *out, const struct cause *cause)
+{
+	const struct actor *actor = cause->step.actor;
+
+	buffer_printf(out, "%s: ", cause_kind_phrases[cause->kind]);
+	if (actor->command && cause->places == 1)
+		add_command(out, actor->command);
+	else
+		phrase_name(out, actor->comm, 0);
+	if (cause->places > 1) {
+		buffer_add_text(out, ", the longest of ");
+		phrase_count(out, cause->places);
+		buffer_add_text(out, " alike:");
+	}
+	if (cause->places > 1 && actor->command) {
+		buffer_add_char(out, ' ');
+		add_command(out, actor->command);
+	}
+	buffer_add_text(out, cause->crosses_loss ? " [crosses lost events]" : "");
+}
+
+/* "waited 3.0 ms for a CPU (12 times) in read(pipe:[7])" */
+static void add_step(struct buffer *out, const struct step *step, const char *verb, const char *for_what,
+		     bool counted)
+{
+	buffer_printf(out, "%s ", verb);
+	phrase_time(out, step->ns);
+	buffer_add_text(out, for_what);
+	if (step->call) {
+		buffer_add_text(out, " in ");
+		add_call(out, step->call->name, step->call->object);
+	}
+	if (counted && step->count > 1) {
+		buffer_add_text(out, ", over ");
+		phrase_count(out, step->count);
+		buffer_add_text(out, " waits");
+	}
+}
+
+void phrase_link(struct buffer *out, const struct link *link)
+{
+	const struct step *step = &link->step;
+	struct buffer part = { 0 };
+
+	if (link->unborn) {
+		buffer_add_text(&part, " to be started");
+	} else if (step->call && step->total_weight < step->ns - step->ns / 20) {
+		buffer_add_text(&part, " for a child, ");
+		phrase_time(&part, step->total_weight);
+		buffer_add_text(&part, " of it");
+	}
+	add_step(out, step, "waited", buffer_text(&part), true);
+	buffer_free(&part);
+	buffer_add_text(out, link->deeper ? ", through more threads" : "");
+}
+
+void phrase_chain_end(struct buffer *out, const struct cause *cause)
+{
+	static const struct {
+		const char *verb, *for_what;
+	} words[CAUSE_KIND_COUNT] = {
+		[CAUSE_RUNNING] = { "ran", "" },
+		[CAUSE_CPU] = { "waited", " for a CPU" },
+		[CAUSE_TIMER] = { "slept", "" },
+		[CAUSE_DISK] = { "waited", " for the disk" },
+		[CAUSE_NETWORK] = { "waited", " for the network" },
+		[CAUSE_INTERRUPT] = { "waited", " for an interrupt" },
+		[CAUSE_OUTSIDE] = { "waited", "" },
+		[CAUSE_STOPPED] = { "was stopped for", "" },
+		[CAUSE_UNFINISHED] = { "was still waiting after", "" },
+		[CAUSE_LOST] = { "spent", " unseen" },
+		[CAUSE_UNKNOWN] = { "spent", "" },
+	};
+
+	add_step(out, &cause->step, words[cause->kind].verb, words[cause->kind].for_what,
+		 cause->kind != CAUSE_RUNNING && cause->kind < CAUSE_UNFINISHED);
+	if (cause->running_ns) {
+		buffer_add_text(out, ", ");
+		phrase_time(out, cause->running_ns);
+		buffer_add_text(out, " of it running");
+	}
+	if (cause->other) {
+		buffer_add_text(out, cause->kind == CAUSE_CPU ? ", longest behind " : ", woken by ");
+		phrase_actor(out, cause->other);
+	}
+}
+
+void phrase_last_wait(struct buffer *out, const struct last_wait *wait)
+{
+	add_step(out, &wait->step, wait->killed ? "was killed after" : "still blocked after", "", false);
+}
+
+static bool is_plumbing(const struct frame *frame)
+{
+	static const char *const libraries[] = { "/libc.so", "/libc-2.", "/libpthread", "/ld-musl",
+						 "/libstdc++" };
+
+	for (size_t i = 0; frame->file && i < COUNT_OF(libraries); i++)
+		if (strstr(frame->file, libraries[i]))
+			return true;
+	return frame->flags & FRAME_KERNEL;
+}
+
+/* The syscall says what the kernel and libc were doing, so a wait's stack starts in the program itself. */
+static u32 first_telling_frame(const struct step *step)
+{
+	const struct stack *stack = step->stack;
+	u32 at = 0;
+
+	while (step->call && at < stack->depth && is_plumbing(stack->frames[at]))
+		at++;
+	if (at && at < stack->depth)
+		return at;
+	for (at = 0; at + 1 < stack->depth && stack->frames[at]->flags & FRAME_KERNEL; at++)
+		if (!step->call && stack->frames[at]->function &&
+		    !strstr(stack->frames[at]->function, "schedule"))
+			break;
+	return at;
+}
+
+void phrase_step_stack(struct buffer *out, const struct step *step, u32 frames)
+{
+	if (!step->stack)
+		return;
+	buffer_add_text(out, step->sampled ? "hottest at " : "at ");
+	u32 first = step->sampled ? 0 : first_telling_frame(step), end = step->stack->depth;
+
+	/* Below a thread's own function there is only libc. */
+	while (!step->stack->cut && end > first + 1 && is_plumbing(step->stack->frames[end - 1]) &&
+	       !is_plumbing(step->stack->frames[first]))
+		end--;
+	phrase_stack(out, &(struct stack){ step->stack->frames, end, step->stack->cut }, first, frames,
+		     FUNCTION_SZ);
+	if (step->sampled) {
+		buffer_add_text(out, " (");
+		phrase_count(out, step->stack_weight);
+		buffer_add_text(out, " of ");
+		phrase_count(out, step->total_weight);
+		buffer_add_text(out, " samples)");
+	} else if (step->stack_weight < step->total_weight - step->total_weight / 20) {
+		buffer_add_text(out, " (for ");
+		phrase_share(out, step->stack_weight, step->total_weight);
+		buffer_add_text(out, " of it)");
+	}
+}
+
+size_t cause_chain(const struct cause *cause, const struct link *links[CHAIN_MAX])
+{
+	for (const struct link *link = cause->waiter; link; link = link->waiter)
+		links[link->depth - 1] = link;
+	return cause->waiter ? cause->waiter->depth : 0;
+}
+
+size_t causes_that_matter(const struct explanation *explanation)
+{
+	size_t count = MIN(explanation->causes.count, 1);
+
+	while (count < explanation->causes.count &&
+	       explanation->causes.items[count].ns >= (explanation->to_ns - explanation->from_ns) / 100)
+		count++;
+	return count;
+}
