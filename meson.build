@@ -6,7 +6,7 @@ add_project_arguments('-D_GNU_SOURCE', '-Wshadow', '-Wformat=2', '-Wno-unused-pa
 	'-Wno-missing-field-initializers', '-Wno-format-nonliteral', language: 'c')
 
 libraries = [cc.find_library('m')]
-foreach name : ['libbpf', 'libzstd', 'zlib', 'libelf', 'libdw', 'libtraceevent', 'sqlite3', 'liblzma', 'threads']
+foreach name : ['libbpf', 'libzstd', 'zlib', 'libisal', 'libelf', 'libdw', 'libtraceevent', 'sqlite3', 'liblzma', 'threads']
 	libraries += dependency(name)
 endforeach
 foreach name : ['ipt', 'iberty', 'Zydis']

@@ -24,8 +24,10 @@ static void add_place(struct buffer *out, const struct place *place)
 		buffer_add_text(out, place->name);
 	else
 		buffer_add_unsigned(out, place->index);
-	if (place->suffix)
-		buffer_printf(out, "_%s", place->suffix);
+	if (place->suffix) {
+		buffer_add_char(out, '_');
+		buffer_add_text(out, place->suffix);
+	}
 }
 
 static void mark(struct buffer *list, const struct place *place)
@@ -196,6 +198,14 @@ static void add_frame(struct buffer *out, const struct frame *frame)
 	buffer_add_char(out, '}');
 }
 
+void json_add_stack(struct buffer *out, const struct stack *stack)
+{
+	buffer_add_char(out, '[');
+	for (u32 i = 0; i < stack->depth; i++)
+		add_frame(out, stack->frames[i]);
+	buffer_add_char(out, ']');
+}
+
 static void add_head(struct buffer *out, const struct event *event, struct json_marks *marks)
 {
 	struct value comm = value_comm(event->comm);
@@ -266,10 +276,8 @@ void json_add_event(struct buffer *out, const struct event *event, struct json_m
 	if (event->flags & EVENT_BEGAN_EARLIER)
 		mark(&marks->cut, &(struct place){ .name = "dur" });
 	if (event->stack) {
-		buffer_add_text(out, ",\"stack\":[");
-		for (u32 i = 0; i < event->stack->depth; i++)
-			add_frame(out, event->stack->frames[i]);
-		buffer_add_char(out, ']');
+		buffer_add_text(out, ",\"stack\":");
+		json_add_stack(out, event->stack);
 		if (event->stack->cut)
 			mark(&marks->cut, &(struct place){ .name = "stack" });
 	}

@@ -12,4 +12,6 @@ struct json_marks {
 void json_add_event(struct buffer *out, const struct event *event, struct json_marks *marks);
 /* Just the object under "args". Leaves in `marks` what was amiss in it. */
 void json_add_args(struct buffer *out, const struct event *event, struct json_marks *marks);
+/* Just the array under "stack". */
+void json_add_stack(struct buffer *out, const struct stack *stack);
 void json_marks_free(struct json_marks *marks);
