@@ -1,0 +1,81 @@
+#include "analyze/thread_list.h"
+
+#include <stdlib.h>
+
+static struct listed_thread *add(struct thread_list *list, s32 pid, s32 tid, const struct event *event)
+{
+	const struct listed_thread *leader = pid == tid ? NULL : thread_list_find(list, pid);
+	struct listed_thread thread = { { pid, tid },
+					leader ? leader->parent_pid : ID_UNKNOWN,
+					event->ts,
+					event->ts,
+					.exit_code = ID_UNKNOWN };
+
+	memcpy(thread.name.comm, event->comm, COMM_SZ);
+	array_push(&list->threads, thread);
+	map_put_number(&list->by_tid, (u32)tid, list->threads.count);
+	return &list->threads.items[list->threads.count - 1];
+}
+
+/* The others can also be the events of a task that merely met a traced one, or that an interrupt hit. */
+static bool proves_traced(const struct event *event, const struct event_layout *layout)
+{
+	static const char *const groups[] = { "memory", "ipc", "tp" };
+
+	for (size_t i = 0; layout->kind == KIND_OTHER && i < COUNT_OF(groups); i++)
+		if (event_type_in_group(event->type, groups[i]))
+			return true;
+	return layout->kind != KIND_OTHER && layout->kind != KIND_SWITCH && layout->kind != KIND_WAKING &&
+	       layout->kind != KIND_IRQ;
+}
+
+static void take_fork(struct thread_list *list, const struct event *event, const struct event_layout *layout)
+{
+	s32 pid = role_id(event, layout, ROLE_PID), tid = role_id(event, layout, ROLE_TID);
+	struct listed_thread *child = thread_list_find(list, tid);
+
+	if (tid <= 0)
+		return;
+	if (!child || child->exited)
+		child = add(list, pid, tid, event);
+	if (pid != event->pid)
+		child->parent_pid = event->pid;
+}
+
+void thread_list_add(struct thread_list *list, const struct event *event, const struct event_layout *layout)
+{
+	if (event->flags & EVENT_NO_TASK || event->tid <= 0)
+		return;
+	struct listed_thread *thread = thread_list_find(list, event->tid);
+
+	if (!thread && !proves_traced(event, layout))
+		return;
+	if (!thread)
+		thread = add(list, event->pid, event->tid, event);
+	/* A thread that calls execve takes over the id of its leader, which has exited by then. */
+	if (thread->exited && layout->kind == KIND_EXEC)
+		thread = add(list, event->pid, event->tid, event);
+	if (thread->exited)
+		return;
+	if (event_end(event) >= thread->last_ns)
+		memcpy(thread->name.comm, event->comm, COMM_SZ);
+	thread->first_ns = MIN(thread->first_ns, event->ts);
+	thread->last_ns = MAX(thread->last_ns, event_end(event));
+	if (layout->kind == KIND_EXIT) {
+		const char *signal = role_enum(event, layout, ROLE_CAUSE);
+
+		thread->exited = true;
+		thread->exit_code = role_id(event, layout, ROLE_NUMBER);
+		thread->exit_signal = *signal ? signal : NULL;
+	} else if (layout->kind == KIND_STATE) {
+		thread->parent_pid = role_id(event, layout, ROLE_PID);
+	} else if (layout->kind == KIND_FORK) {
+		take_fork(list, event, layout);
+	}
+}
+
+void thread_list_free(struct thread_list *list)
+{
+	free(list->threads.items);
+	map_free(&list->by_tid, NULL);
+}
