@@ -1,7 +1,7 @@
 /* A call stack whose frames are already named. */
 #pragma once
 
-#include "base/base.h"
+#include "base/buffer.h"
 
 #define STACK_DEPTH_MAX 8192
 
@@ -17,10 +17,12 @@ struct frame {
 	const char *file; /* the mapped file */
 	const char *source;
 	const char *runtime; /* "cpython" and the like; NULL for machine code */
-	u64 offset;	     /* in the file */
+	u64 offset; /* in the file: of the function's start if that has no name. For the kernel, in the
+		       function */
 	u32 line;
 	u32 flags;
-	u64 id; /* frame_seal()'s hash of the rest: equal frames have equal ids, in any chunk */
+	u64 id;		      /* frame_seal()'s hash of the rest: equal frames have equal ids, in any chunk */
+	const char *build_id; /* of `file`, in hex */
 };
 
 struct stack {
@@ -30,6 +32,9 @@ struct stack {
 	u64 id;	  /* stack_seal()'s hash of the frames */
 };
 
+/* Appends what profiles call the frame's function: its name, or for stripped code FILE+0xSTART. Not escaped.
+ */
+void frame_label(struct buffer *out, const struct frame *frame);
 void frame_seal(struct frame *frame);
 /* The frames must be sealed. */
 void stack_seal(struct stack *stack);

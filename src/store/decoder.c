@@ -124,6 +124,10 @@ static void take_frame(struct decoder *decoder, struct cursor *cur)
 	frame->offset = cursor_varint(cur);
 	frame->line = (u32)cursor_varint(cur);
 	frame->flags = (u32)cursor_varint(cur);
+	frame->build_id = frame->flags & FRAME_BUILD_ID_BIT
+				  ? decoder->strings.items[cursor_below(cur, decoder->strings.count)]
+				  : NULL;
+	frame->flags &= ~FRAME_BUILD_ID_BIT;
 	frame_seal(frame);
 	array_push(&decoder->frames, frame);
 }

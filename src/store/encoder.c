@@ -120,10 +120,12 @@ static u64 define_frame(struct encoder *encoder, const struct frame *frame)
 		return number - 1;
 	u64 function = define_string(encoder, frame->function), file = define_string(encoder, frame->file);
 	u64 source = define_string(encoder, frame->source), runtime = define_string(encoder, frame->runtime);
-	const u64 words[] = { TAG_FRAME, function,	file,	     source,
-			      runtime,	 frame->offset, frame->line, frame->flags };
+	u64 build_id = define_string(encoder, frame->build_id),
+	    flags = frame->flags | (build_id ? FRAME_BUILD_ID_BIT : 0);
+	const u64 words[] = { TAG_FRAME,     function,	  file,	 source,  runtime,
+			      frame->offset, frame->line, flags, build_id };
 
-	for (size_t i = 0; i < COUNT_OF(words); i++)
+	for (size_t i = 0; i < COUNT_OF(words) - !build_id; i++)
 		buffer_add_varint(&encoder->records, words[i]);
 	return add_next(&encoder->frames, frame->id) - 1;
 }

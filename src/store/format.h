@@ -42,6 +42,9 @@ enum record_tag {
 	TAG_FIRST_EVENT = 16, /* plus the type's number */
 };
 
+/* In a frame's flags: one more string follows them, its file's build id. */
+#define FRAME_BUILD_ID_BIT 64
+
 /* A value's first byte holds its state and this bit. */
 #define VALUE_CUT_BIT 4
 
