@@ -1,0 +1,52 @@
+/* The files that processes have mapped, each shared by all who map it, and what is known of each address. */
+#pragma once
+
+#include "base/map.h"
+#include "model/stack.h"
+#include "symbols/binary.h"
+
+/* Which file is meant. */
+struct file_request {
+	const char *path; /* as the kernel gives it */
+	/* From a recording of another tool: the file is looked for by its path, and must have this id. */
+	const char *build_id; /* in hex, or NULL */
+	/* From a live process: the file is never looked for by its path, which may since mean another. */
+	bool is_live;
+	u64 device, inode;
+	int located_fd;		 /* as from safe_locate(), or -1; it is taken over. Ignored unless live */
+	struct timespec written; /* its mtime when it was located */
+};
+
+struct mapped_file {
+	const char *path;
+	/* The rest is files.c's own. */
+	u64 key;
+	unsigned users;
+	u64 released_at;
+	const char *root, *build_id;
+	int located_fd;
+	struct timespec written;
+	bool is_live, opened;
+	struct binary *binary;
+	struct map sites, names;
+	struct arena arena;
+};
+
+/* `root` is the folder under which paths are looked for, or NULL. It is copied. */
+struct files *files_new(const char *root);
+void files_free(struct files *files);
+/* `pid` is a process that maps it: a live one's root may hold the debug file. */
+struct mapped_file *files_get(struct files *files, const struct file_request *request, s32 pid);
+void files_release(struct files *files, struct mapped_file *file);
+/* Closes the files that have had no user since before the last call: they keep their mounts busy. */
+void files_trim(struct files *files);
+
+/* NULL if the file is gone, is another than was mapped, or is no ELF file. */
+struct binary *mapped_file_binary(struct mapped_file *file);
+/* How to leave the code at this offset, or NULL. */
+const struct unwind_rule *mapped_file_rule(struct mapped_file *file, u64 offset);
+/* The frames for this offset, the innermost first; at least one. They last as long as the file. */
+const struct frame *mapped_file_frames(struct mapped_file *file, u64 offset, size_t *count);
+
+/* A copy of our own vDSO in a memfd, or -1. */
+int vdso_open(void);

@@ -1,0 +1,58 @@
+/* A thread's registers and a copy of its stack, as they are before unwinding. */
+#pragma once
+
+#include "symbols/cfi.h"
+
+#define STACK_PART_COUNT 2
+
+struct stack_part {
+	u64 address;
+	struct cursor bytes;
+};
+
+struct registers {
+	u64 values[REGISTER_COUNT]; /* by DWARF's numbers */
+	u32 known;		    /* a bit for each */
+	u8 word_sz;
+	u8 sp, fp, pc; /* the numbers of these */
+};
+
+struct raw_stack {
+	struct registers registers;
+	struct stack_part
+		parts[STACK_PART_COUNT]; /* the second serves a signal handler with a stack of its own */
+	bool has_holes;			 /* some pages could not be read, and are zeros */
+};
+
+/*
+ * From a perf sample's PERF_SAMPLE_REGS_USER: one value for each bit of `mask`. `narrow` is for a 32-bit
+ * thread.
+ */
+void registers_from_perf(struct registers *registers, u64 mask, struct cursor values, bool narrow);
+/* From the 21 words of the kernel's struct pt_regs. */
+void registers_from_kernel(struct registers *registers, const void *words);
+
+static inline bool registers_have(const struct registers *registers, u64 number)
+{
+	return number < REGISTER_COUNT && registers->known >> number & 1;
+}
+
+static inline void registers_set(struct registers *registers, unsigned number, u64 value)
+{
+	registers->values[number] = registers->word_sz == 4 ? (u32)value : value;
+	registers->known |= 1U << number;
+}
+
+/* False if those bytes were not copied. */
+static inline bool raw_stack_read(const struct raw_stack *raw, u64 address, u64 *word)
+{
+	for (size_t i = 0; i < STACK_PART_COUNT; i++) {
+		struct cursor bytes = raw->parts[i].bytes;
+
+		cursor_take(&bytes, address - raw->parts[i].address);
+		*word = raw->registers.word_sz == 4 ? cursor_u32(&bytes) : cursor_u64(&bytes);
+		if (!cursor_overran(&bytes))
+			return true;
+	}
+	return false;
+}

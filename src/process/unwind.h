@@ -1,0 +1,12 @@
+/* From registers and stack bytes to the address of each call: by unwind tables, or else by frame pointers. */
+#pragma once
+
+#include "process/raw_stack.h"
+#include "process/spaces.h"
+
+/*
+ * Writes at most `limit` addresses, leaf first; a caller's lies inside its call instruction. Returns how
+ * many, and says whether the last is the root.
+ */
+size_t unwind(const struct space *space, const struct raw_stack *raw, u64 *addresses, size_t limit,
+	      bool *whole);
