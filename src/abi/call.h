@@ -94,6 +94,7 @@ enum item_kind {
 	ITEM_COUNT,
 	ITEM_EXEC_PATH, /* from the kernel's copies, after an execve whose own could not be read */
 	ITEM_EXEC_ARGS,
+	ITEM_EXEC_ENVIRONMENT,
 };
 
 #define ITEM_PIECE_SZ 4096

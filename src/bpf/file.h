@@ -78,7 +78,7 @@ struct file_work {
 	__u32 described_sz, padding;
 	struct socket_facts endpoints;
 	/* A caller may put its own header here, and send it with what follows. */
-	char header[80];
+	char header[96];
 	struct file_facts facts;
 	char names[FILE_NAMES_SZ + NAME_SZ + sizeof(struct socket_facts)];
 };

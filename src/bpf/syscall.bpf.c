@@ -10,6 +10,7 @@
 /* 0 where no call of that number is wanted. */
 const volatile __u16 plan_of_number[CALL_ABI_COUNT][CALL_NUMBER_LIMIT];
 const volatile __u16 plan_of_others[CALL_ABI_COUNT];
+const volatile bool keep_environment;
 struct plan plans[PLAN_COUNT_MAX];
 
 __u64 started_ns; /* 0 while calls are not to be recorded */
@@ -335,6 +336,9 @@ int BPF_PROG(on_exec, struct task_struct *task, int old_tid, struct linux_binprm
 		thread->record.call.head.flags |= CALL_RAN_SCRIPT;
 	add_memory(thread, scratch, task->mm->arg_start, task->mm->arg_end - task->mm->arg_start,
 		   ITEM_EXEC_ARGS);
+	if (keep_environment)
+		add_memory(thread, scratch, task->mm->env_start, task->mm->env_end - task->mm->env_start,
+			   ITEM_EXEC_ENVIRONMENT);
 	run_jobs(thread, scratch);
 	return 0;
 }

@@ -123,6 +123,7 @@ static void hand_over_plans(const struct table *table, struct syscall_bpf *bpf)
 		bpf->rodata->plan_of_others[abi] = needed[table->unknown[abi]] ? table->unknown[abi] : 0;
 	}
 	bpf->rodata->string_sz = table->options.string_sz;
+	bpf->rodata->keep_environment = table->options.environment;
 	bpf->rodata->vector_limit = table->vector_limit;
 }
 

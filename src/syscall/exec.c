@@ -91,13 +91,17 @@ struct value decode_exec_environment(struct call *call, const struct node *node,
 	struct value *members = arena_new(&call->arena, 3, sizeof(*members));
 	bool whole;
 
-	if (!count)
-		return value_unreadable(address);
 	if (call->environment) {
 		members[2] = decode_strings(call, address, &whole);
-	} else {
+		const struct item *copy = whole ? NULL : call_find(call, ITEM_EXEC_ENVIRONMENT, 0);
+
+		if (copy)
+			members[2] = split_strings(call, call_join(call, copy, SIZE_MAX));
+	} else if (count) {
 		members[0] = value_uint(address);
 		members[1] = value_int(count->number);
+	} else {
+		return value_unreadable(address);
 	}
 	return value_items(members, 3);
 }

@@ -24,6 +24,8 @@ static struct value decode_dirents(struct call *call, const struct node *node, c
 	{ "l_start", offset }, { "l_len", offset }))
 #define HELD_LOCK(offset) TYPE(STRUCT_OF({ "l_type", NAMED(2, lock_type) }, { "l_whence", NAMED(2, whence) }, \
 	{ "l_start", offset }, { "l_len", offset }, { "l_pid", INT }))
+#define OFFSET(...) TYPE(.flags = FIELD_BARE, STRUCT_OF({ "before", __VA_ARGS__, .before = true, .strace = "[%]" }, \
+	{ "after", __VA_ARGS__, AT(0, 0), .flags = FIELD_GLUED, .strace = " => [%]" }))
 
 static const struct slot owner = { "owner", STRUCT_OF({ "type", ENUM(owner) }, { "pid", INT }) };
 
@@ -61,8 +63,8 @@ const struct row fd_rows[] = {
 	{ "getdents", SLOTS({ "fd", FD }, { "dirent", DIRENTS(16, 8) }, { "count", UINT }) },
 	{ "getdents64", SLOTS({ "fd", FD }, { "dirent", DIRENTS(16, 16) }, { "count", UINT }) },
 	{ "readdir", SLOTS({ "fd", FD }, { "dirent", ADDRESS }, { "count", UINT }) },
-	{ "sendfile", SLOTS({ "out_fd", FD }, { "in_fd", FD }, { "offset", POINTER(WHEN_BOTH, CHANGED(LONG)) }, { "count", ULONG }) },
-	{ "sendfile64", SLOTS({ "out_fd", FD }, { "in_fd", FD }, { "offset", POINTER(WHEN_BOTH, CHANGED(S64)) }, { "count", ULONG }) },
+	{ "sendfile", SLOTS({ "out_fd", FD }, { "in_fd", FD }, { "offset", POINTER(WHEN_BOTH, OFFSET(LONG)) }, { "count", ULONG }) },
+	{ "sendfile64", SLOTS({ "out_fd", FD }, { "in_fd", FD }, { "offset", POINTER(WHEN_BOTH, OFFSET(S64)) }, { "count", ULONG }) },
 	{ "splice", SLOTS({ "fd_in", FD }, { "off_in", POINTER(WHEN_BEFORE, BOXED(S64)) }, { "fd_out", FD },
 		{ "off_out", POINTER(WHEN_BEFORE, BOXED(S64)) }, { "len", ULONG }, { "flags", FLAGS(splice) }) },
 	{ "copy_file_range", SLOTS({ "fd_in", FD }, { "off_in", POINTER(WHEN_BEFORE, BOXED(S64)) }, { "fd_out", FD },

@@ -37,7 +37,7 @@ const struct row ioctl_rows[] = {
 		{ "FIOQSIZE BLKGETSIZE64 BLKGETDISKSEQ", SLOTS({ "value", OUT(BOXED(S64)) }) },
 		{ "TIOCMGET", SLOTS({ "flags", OUT(BOXED(FLAGS(modem))) }) },
 		{ "TIOCMSET TIOCMBIS TIOCMBIC", SLOTS({ "flags", IN(BOXED(FLAGS(modem))) }) },
-		{ "TIOCGPTPEER", SLOTS({ "flags", FLAGS(open) }), GIVES(FD) },
+		{ "TIOCGPTPEER", SLOTS({ "arg", XLONG }), GIVES(FD) },
 		{ "NS_GET_USERNS NS_GET_PARENT", NO_ARGS, GIVES(FD) },
 		{ "FS_IOC_GETFLAGS FS_IOC32_GETFLAGS", SLOTS({ "flags", OUT(BOXED(FLAGS(inode))) }) },
 		{ "FS_IOC_SETFLAGS FS_IOC32_SETFLAGS", SLOTS({ "flags", IN(BOXED(FLAGS(inode))) }) },

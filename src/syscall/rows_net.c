@@ -31,7 +31,6 @@ static struct value decode_received(struct call *call, const struct node *node, 
 		{ "SO_LINGER", SLOTS(as("linger", &linger)) }, \
 		{ "SO_PEERCRED", SLOTS(as("credentials", &credentials)) }, \
 		{ "SO_RCVTIMEO_OLD SO_SNDTIMEO_OLD", SLOTS(as("timeout", &timeval_type)) }, \
-		{ "SO_TYPE", SLOTS(as("type", &type_name)) }, \
 		{ "SO_BINDTODEVICE SO_PEERSEC SO_PEERGROUPS SO_PEERNAME SO_ATTACH_FILTER SO_COOKIE SO_MEMINFO " \
 		  "SO_RCVTIMEO_NEW SO_SNDTIMEO_NEW SO_ATTACH_REUSEPORT_CBPF SO_NETNS_COOKIE SO_TXTIME", SLOTS(bytes) }) }, \
 	{ "SOL_TCP", SLOTS({ "optname", ENUM(tcp_option) }, as("optval", &number)), VARIANTS(ARG(2), \
@@ -50,7 +49,6 @@ static struct value decode_received(struct call *call, const struct node *node, 
 #define CALL(name, call, ...) { name, .becomes = (call), MOVED(__VA_ARGS__) }
 
 static const struct slot number = { "int", INT, .strace = "[%]" };
-static const struct slot type_name = { "type", FLAGS(socket_type), .strace = "[%]" };
 static const struct slot linger = { "linger", STRUCT_OF({ "l_onoff", INT }, { "l_linger", INT }) };
 static const struct slot credentials = { "ucred", STRUCT_OF({ "pid", INT }, { "uid", UID }, { "gid", UID }) };
 

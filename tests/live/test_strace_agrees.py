@@ -29,6 +29,7 @@ worker.start()
 worker.join()
 subprocess.run(["ls", "-l", "/etc/passwd"])
 """
+KNOWN_DIFFERENCES = {"-v": "c_cc=", "-yy": "TIOCGPTPEER"}
 MASKS = [
     (r"0x[0-9a-f]{7,}", "ADDRESS"),
     (r'^getrandom\(".*"', "getrandom(RANDOM"),
@@ -107,6 +108,20 @@ def test_lines_are_those_of_strace(name, flags, place):
     print(f"{name}: {total - len(differences)} of {total} lines are identical")
     assert total > 100
     assert len(differences) <= 0.02 * total, "\n".join(differences)
+
+
+@pytest.mark.parametrize("flags", [[], ["-v"], ["-yy"], ["-xx", "-s", "4"]], ids=" ".join)
+def test_structures_read_as_in_strace(flags, tmp_path):
+    def lines(tracer):
+        text = "\n".join(threads(tracer, [workload("structures")], tmp_path, flags)[0][1:])
+        # strace names an ioctl in every driver's words, and ktape in the terminal's.
+        text = re.sub(r"SNDCTL_\w+ or |(st_ino|stx_ino)=\d+|\d+ /\* 2.*? \*/|time_nsec=\d+", "", text)
+        return re.sub(r"/\* 2.*? \*/|(?<=[\[>])\d{4,}|(?<=pts/)\d+|(?<=136:)\d+", "", text).split("\n")
+
+    theirs, ours = lines(["strace"]), lines([KTAPE, "strace"])
+    assert len(ours) == len(theirs) > 130
+    known = KNOWN_DIFFERENCES.get(" ".join(flags), "$^")
+    assert [(a, b) for a, b in zip(theirs, ours, strict=True) if a != b and not re.search(known, a)] == []
 
 
 def denied_calls(tracer, folder, *flags):

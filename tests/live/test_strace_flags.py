@@ -1,0 +1,116 @@
+"""Each of strace's flags means the same to `ktape strace`. strace is the judge where it can be."""
+
+import re
+import signal
+import subprocess
+
+import pytest
+from harness import KTAPE, PATIENCE, ktape, run, started, wait_until
+
+pytestmark = pytest.mark.host_only("no kernel changes how flags are read")
+SCRIPT = "echo é$WORD >file; read line <file; true 2>/dev/null <missing; trap : USR1; kill -USR1 $$; exit 3"
+
+
+def shape(text):
+    return re.sub(r"\d+", "N", re.sub(r"0x[0-9a-f]+", "X", re.sub(r" +", " ", text)))
+
+
+@pytest.mark.parametrize(
+    "flags",
+    [
+        "-z",
+        "-Z",
+        "-e status=failed",
+        "-P file",
+        "-y -P file",
+        "-x -e write",
+        "-s 1 -e write",
+        "-qq -e kill",
+        "-f -e kill",
+    ]
+    + ["-t", "-tt", "-ttt", "-r", "-T", "-tt -r -T", "-e signal=none", "-e signal=!usr1", "-e trace=none"]
+    + [
+        "--trace=openat --signal=10",
+        "-E WORD=word -E HOME -e write,execve",
+        "-c -S name",
+        "-C -w -S name -e close",
+    ],
+)
+def test_output_has_straces_shape(flags, tmp_path):
+    def output(*tracer):
+        (tmp_path / "file").touch()
+        run(*tracer, "-o", "log", *flags.split(), "sh", "-c", SCRIPT, cwd=tmp_path, status=3)
+        text = (tmp_path / "log").read_text()
+        return re.sub(r"getrandom\(.*", "", shape(re.sub(r"(?m)^ *(?=\d+\.\d\d )", "", text)))
+
+    assert output(KTAPE, "strace") == output("strace")
+
+
+def test_results_start_in_straces_column():
+    words = ["-e", "close,exit_group", "-a", "30", "true"]
+    assert ktape("strace", *words).stderr == run("strace", *words).stderr
+
+
+def test_children_are_followed_only_with_f():
+    words = ["-e", "execve", "-e", "signal=none", "sh", "-c", "/bin/true; exit"]
+    assert '/bin/true", [' not in ktape("strace", *words).stderr
+    text = ktape("strace", "-f", *words).stderr
+    assert re.search(r'strace: Process (\d+) attached\n\[pid +\1\] execve\("/bin/true"', text)
+
+
+def test_it_answers_to_the_name_strace_and_dies_the_commands_death(tmp_path):
+    (tmp_path / "strace").symlink_to(KTAPE)
+    done = run(tmp_path / "strace", "-e", "none", "sh", "-c", "kill $$", status=-signal.SIGTERM)
+    assert shape(done.stderr) == shape(run("strace", "-e", "none", "sh", "-c", "kill $$", status=None).stderr)
+
+
+def test_it_waits_for_the_last_child(tmp_path):
+    ktape(
+        "strace",
+        "-f",
+        "-o",
+        "log",
+        "-e",
+        "exit_group",
+        "sh",
+        "-c",
+        "(sleep 0.2; exit 9) >&- 2>&- &",
+        cwd=tmp_path,
+    )
+    assert "+++ exited with 9 +++" in (tmp_path / "log").read_text()
+
+
+def test_user_and_pipe(tmp_path):
+    done = ktape("strace", "-u", "nobody", "-o", "|cat >piped", "-e", "geteuid", "id", "-un", cwd=tmp_path)
+    assert done.stdout == "nobody\n"
+    assert "= 65534" in (tmp_path / "piped").read_text()
+
+
+def test_a_blocked_call_is_shown_and_left_on_detaching(tmp_path):
+    log = tmp_path / "log"
+    with started("cat", stdin=subprocess.PIPE) as target:
+        wait_until(lambda: open(f"/proc/{target.pid}/syscall").read().startswith("0 0x0 "))
+        with started(KTAPE, "strace", "-o", log, "-p", target.pid, stderr=subprocess.PIPE) as tracer:
+            wait_until(lambda: log.exists() and log.read_text() == "read(0, ")
+            tracer.send_signal(signal.SIGINT)
+            said = tracer.communicate(timeout=PATIENCE)[1]
+    assert log.read_text() == "read(0,  <detached ...>\n"
+    assert said == f"strace: Process {target.pid} attached\nstrace: Process {target.pid} detached\n"
+
+
+@pytest.mark.parametrize(
+    ("words", "said"),
+    [
+        ("-e inject=read:error=EIO true", "inject= needs the target stopped"),
+        ("--fault=read true", "fault= needs the target stopped"),
+        ("-b execve true", "-b (--detach-on)"),
+        ("-e opnat true", "invalid system call 'opnat'; try openat"),
+        ("-e /( true", "no extended regular expression"),
+        ("-e signal=nosuch true", "invalid signal"),
+        ("-S size -c true", "-S takes"),
+        ("-j true", "no option -j"),
+        ("no-such-command", "command not found"),
+    ],
+)
+def test_refusals_exit_with_1(words, said):
+    assert said in ktape("strace", *words.split(), status=1).stderr

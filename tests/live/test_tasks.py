@@ -1,0 +1,101 @@
+"""Threads, children, signals, attaching and namespaces."""
+
+import signal
+import subprocess
+from pathlib import Path
+
+import pytest
+from harness import KTAPE, PATIENCE, named, parse, run, started, trace, wait_until, workload
+
+
+def printed(path):
+    text = path.read_text() if path.exists() else ""
+    return parse(text[: text.rfind("\n") + 1])
+
+
+def all_asleep(pid, count):
+    states = [path.read_text().split()[2] for path in Path(f"/proc/{pid}/task").glob("*/stat")]
+    return states == ["S"] * count
+
+
+def test_exec_from_a_second_thread_is_one_call(tmp_path):
+    events, _ = trace(tmp_path, workload("tasks"), "exec")
+    first, second = named(events, "syscall:execve")
+    (fork,) = named(events, "process:fork")
+    assert fork["args"]["thread"]
+    assert (second["tid"], second["args"]["argv"], second["ret"]) == (fork["args"]["child_tid"], ["true"], 0)
+    assert named(events, "process:exec")[1]["args"] == {"filename": "/bin/true", "old_tid": second["tid"]}
+    assert ["ret" in call for call in named(events, "syscall:pause")] == [False]
+    assert {event["tid"] for event in events[events.index(second) + 1 :]} == {first["pid"]}
+    ends = [event["ts"] + event.get("dur", 0) for event in events if not event.get("late")]
+    assert ends == sorted(ends)
+
+
+def test_signals_and_restarts(tmp_path):
+    events, _ = trace(tmp_path, workload("tasks"), "signals", status=128 + signal.SIGSEGV)
+    child = named(events, "process:fork")[0]["args"]["child_pid"]
+    own = [event for event in events if event["tid"] == child]
+    assert [call.get("errno", call["ret"]) for call in named(own, "syscall:read")] == ["ERESTARTSYS", 1]
+    assert named(own, "syscall:clock_nanosleep")[0]["errno"] == "ERESTART_RESTARTBLOCK"
+    (resumed,) = named(own, "syscall:restart_syscall")
+    assert resumed["args"] == {"resuming": "clock_nanosleep"} and "ret" not in resumed
+    assert named(own, "syscall:rt_sigreturn")[0]["args"] == {"frame": {"mask": []}}
+    sent = [
+        event["args"]["sig"] for event in named(events, "signal:send") if event["args"]["target_pid"] == child
+    ]
+    assert sent == ["SIGUSR1", "SIGSTOP", "SIGCONT", "SIGKILL"]
+    assert named(own, "signal:deliver")[0]["args"]["info"]["si_pid"] == events[0]["pid"]
+    crash = named(events, "signal:deliver")[-1]["args"]["info"]
+    assert crash == {"si_signo": "SIGSEGV", "si_code": "SEGV_MAPERR", "si_addr": "0x10"}
+    assert [event["args"]["signal"] for event in named(events, "process:exit")] == ["SIGKILL", "SIGSEGV"]
+
+
+def test_attaching_shows_where_each_thread_is_blocked(tmp_path):
+    log = tmp_path / "log"
+    with started(workload("tasks"), "blocked", stdin=subprocess.PIPE) as target:
+        wait_until(lambda: all_asleep(target.pid, 3))
+        with started(KTAPE, "trace", "--json", "-o", log, "-p", target.pid) as tracer:
+            wait_until(lambda: len(printed(log)) >= 3)
+            blocked = {event["event"][8:]: event for event in printed(log)}
+            assert blocked.keys() == {"read", "clock_nanosleep", "poll"}
+            assert all(call["unfinished"] and call["cut"] == ["dur"] for call in blocked.values())
+            assert blocked["read"]["args"]["fd_path"].startswith("pipe:")
+            assert blocked["clock_nanosleep"]["args"]["rqtp"]["tv_sec"] == 1000
+            assert blocked["poll"]["args"]["ufds"][0]["fd_path"].startswith("pipe:")
+
+            target.stdin.write("x")
+            target.stdin.flush()
+            # The next read is shown while it lasts.
+            again = wait_until(lambda: [e for e in printed(log)[3:] if e.get("unfinished")])[0]
+            assert again["event"] == "syscall:read" and again["dur"] >= 200e6
+            target.stdin.close()
+            assert tracer.wait(PATIENCE) == 0
+    assert named(printed(log), "syscall:read")[0]["args"]["buf"] == "x"
+    assert [event["args"]["code"] for event in named(printed(log), "process:exit")] == [7, 0, 0, 0]
+
+
+def test_one_thread_is_traced_alone_and_outlives_ktape(tmp_path):
+    log = tmp_path / "log"
+    with started(workload("tasks"), "blocked", stdin=subprocess.PIPE) as target:
+        wait_until(lambda: all_asleep(target.pid, 3))
+        tid = max(int(path.name) for path in Path(f"/proc/{target.pid}/task").iterdir())
+        with started(KTAPE, "trace", "--json", "-o", log, "-t", tid) as tracer:
+            wait_until(lambda: printed(log))
+            tracer.send_signal(signal.SIGINT)
+            assert tracer.wait(PATIENCE) == 0
+        assert {event["tid"] for event in printed(log)} == {tid}
+        assert all_asleep(target.pid, 3)
+
+
+@pytest.mark.parametrize("inside", [True, False], ids=["ktape inside", "ktape outside"])
+def test_pids_are_those_of_ktapes_namespace(inside, tmp_path):
+    enter, tracer = ["unshare", "--pid", "--fork"], [KTAPE, "trace", "--json", "-o", "log", "-e", "getpid"]
+    run(*(enter + tracer if inside else tracer + enter), "sh", "-c", "exit 0", cwd=tmp_path)
+    call = printed(tmp_path / "log")[-1]
+    assert call["comm"] == "sh"
+    assert (call["pid"] == call["ret"] < 10) if inside else (call["pid"] > call["ret"] == 1)
+
+
+def test_the_command_inherits_nothing_of_ours(tmp_path):
+    script = ["sh", "-c", "ls /proc/$$/fd; grep -E 'Sig(Blk|Ign)' /proc/self/status"]
+    assert trace(tmp_path, *script)[1] == run(*script).stdout

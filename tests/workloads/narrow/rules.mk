@@ -1,0 +1,4 @@
+PROGRAMS += $(OUT)/structures32
+
+$(OUT)/structures32: structures.c must.h
+	$(CC) $(CFLAGS) -m32 -o $@ $<

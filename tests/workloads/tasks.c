@@ -1,0 +1,103 @@
+/*
+ * Threads and signals.
+ *
+ *   tasks exec     a second thread runs /bin/true while the first is blocked
+ *   tasks signals  a read that a handler interrupts and restarts, a sleep that a stop interrupts, a crash
+ *   tasks blocked  one thread reads standard input, one sleeps and one polls, until that input ends
+ */
+#include <poll.h>
+#include <pthread.h>
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "must.h"
+
+static int ends[2];
+static char *volatile nowhere = (char *)16;
+
+static void await_sleep(pid_t pid)
+{
+	char name[32], state = 0;
+
+	(void)snprintf(name, sizeof(name), "/proc/%d/stat", pid);
+	while (state != 'S' && !usleep(10000)) {
+		FILE *file = fopen(name, "r");
+
+		if (!file || fscanf(file, "%*d %*s %c", &state) != 1)
+			errx(1, "cannot read %s", name);
+		(void)fclose(file);
+	}
+}
+
+static void *run_true(void *unused)
+{
+	await_sleep(getpid());
+	execl("/bin/true", "true", NULL);
+	return NULL;
+}
+
+static void *sleep_long(void *unused)
+{
+	sleep(1000);
+	return NULL;
+}
+
+static void *poll_long(void *unused)
+{
+	poll(&(struct pollfd){ ends[0], POLLIN }, 1, -1);
+	return NULL;
+}
+
+static void feed(int signal)
+{
+	if (write(ends[1], "x", 1) != 1)
+		_exit(1);
+}
+
+static void signals(void)
+{
+	pid_t child = (pid_t)MUST(fork());
+	char byte;
+
+	if (!child) {
+		sigaction(SIGUSR1, &(struct sigaction){ .sa_handler = feed, .sa_flags = SA_RESTART }, NULL);
+		MUST(read(ends[0], &byte, 1));
+		sleep(1000);
+	}
+	await_sleep(child);
+	kill(child, SIGUSR1);
+	usleep(100000);
+	await_sleep(child);
+	kill(child, SIGSTOP);
+	waitpid(child, NULL, WUNTRACED);
+	kill(child, SIGCONT);
+	await_sleep(child);
+	kill(child, SIGKILL);
+	waitpid(child, &(int){ 0 }, 0);
+	setrlimit(RLIMIT_CORE, &(struct rlimit){ 0 });
+	*nowhere = 0;
+}
+
+int main(int argc, char **argv)
+{
+	pthread_t thread;
+	char byte;
+
+	MUST(pipe(ends));
+	if (argc > 1 && !strcmp(argv[1], "signals"))
+		signals();
+	if (argc > 1 && !strcmp(argv[1], "exec")) {
+		pthread_create(&thread, NULL, run_true, NULL);
+		pause();
+	}
+	pthread_create(&thread, NULL, sleep_long, NULL);
+	pthread_create(&thread, NULL, poll_long, NULL);
+	while (read(STDIN_FILENO, &byte, 1) > 0)
+		if (!fork())
+			_exit(7);
+	return 0;
+}
