@@ -109,10 +109,10 @@ static __always_inline void read_entry(struct submission *entry, struct io_ring_
 static __always_inline void send_path(struct file_work *work, __u64 address)
 {
 	struct uring_record *record = record_in(work);
-	long size = bpf_probe_read_user_str(&work->facts, PATH_SZ_MAX, (void *)address);
+	__u64 size = bpf_probe_read_user_str(&work->facts, PATH_SZ_MAX, (void *)address);
 
 	record->head.kind = URING_PATH;
-	if (size > 0 && size <= PATH_SZ_MAX)
+	if (size <= PATH_SZ_MAX)
 		ring_send(&ring, record, sizeof(*record) + size);
 	record->head.kind = URING_SUBMITTED;
 }

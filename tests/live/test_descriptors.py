@@ -4,7 +4,7 @@ import socket
 import sys
 
 import pytest
-from harness import named, trace, workload
+from harness import GUEST, named, trace, workload
 
 CASES = (
     "inherited dup2 close close_range reuse rename rename_folder delete scm_rights socket pipe memfd "
@@ -32,6 +32,9 @@ def test_name_is_that_at_the_call(case, seen):
     calls = {str(call["args"]["offset"]): call for call in named(events, "syscall:fadvise64")}
     wanted = {serial: name for serial, label, name in expected if label == case}
     assert wanted
+    if GUEST and case == "mount_namespace":
+        # A guest's tests run in a chroot, and a path in another namespace starts at that namespace's root.
+        wanted = {serial: "/root" + name for serial, name in wanted.items()}
     assert {serial: as_in_proc(calls[serial]["args"]) for serial in wanted} == wanted
     assert not any("cut" in calls[serial] or "unreadable" in calls[serial] for serial in wanted)
 
@@ -68,7 +71,10 @@ def test_results_are_named_and_sockets_have_endpoints(tmp_path):
 
 @pytest.mark.host_only("python is slow to start under emulation")
 def test_names_stay_right_after_loss(tmp_path):
-    script = "import os\nfor i in range(30000): fd = os.open(f'f{i % 7}', os.O_CREAT); os.posix_fadvise(fd, i % 7, 0, 0); os.close(fd)"
+    script = (
+        "import os\nfor i in range(30000):\n"
+        " fd = os.open(f'f{i % 7}', os.O_CREAT); os.posix_fadvise(fd, i % 7, 0, 0); os.close(fd)"
+    )
     events, _ = trace(tmp_path, "--buffer-size", "4K", "-e", "fadvise64", sys.executable, "-c", script)
     calls = [call["args"] for call in named(events, "syscall:fadvise64")]
     assert calls and named(events, "lost")
