@@ -6,7 +6,6 @@
 /* In a head's flags. */
 #define GROUP_ABSENT(field) (1U << (field)) /* the event's field of this index does not apply */
 #define GROUP_UNREADABLE(field) (1U << (12 + (field)))
-#define GROUP_BEGAN_EARLIER (1U << 24)
 #define GROUP_UNFINISHED (1U << 25)
 #define GROUP_FIELDS_MAX 12
 
@@ -22,4 +21,25 @@ enum cause {
 	CAUSE_BLOCK,
 	CAUSE_NET,
 	CAUSE_IRQ,
+};
+
+/* A kernel function that a program looks for on the stack. */
+struct mark {
+	__u64 start, size;
+	__u64 bits;
+};
+
+#define MARKS_MAX 16
+
+/* The `bits` of marks. */
+enum {
+	MARK_WAIT = 1,	   /* the wait is of the kind sought */
+	MARK_PLUMBING = 2, /* part of waiting, and so not the function that waits */
+	MARK_SWAP_IN = 4,
+	MARK_FAULT = 8,
+};
+
+struct wait_record {
+	struct span_head span;
+	__u64 function;
 };

@@ -7,6 +7,7 @@ RING(ring);
 struct loss lost;
 /* A bit for each kind of record that was chosen. */
 const volatile __u32 wanted;
+const volatile struct mark marks[MARKS_MAX];
 
 #define WANTED(kind) (wanted >> (kind)&1)
 

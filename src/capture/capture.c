@@ -227,6 +227,7 @@ int capture_start(struct capture *capture, struct error *err)
 		if (source->start && source->start(source, err))
 			return -1;
 	}
+	capture->started_ns = clock_ns(CLOCK_MONOTONIC);
 	return target_release(capture->target, err);
 }
 

@@ -14,6 +14,8 @@
 struct groundwork {
 	struct intern tracepoints;
 	struct interrupt_bpf *interrupts;
+	struct kallsyms *kallsyms;
+	bool kallsyms_tried;
 };
 
 static struct groundwork *ground_of(struct capture *capture)
@@ -29,6 +31,7 @@ void groundwork_free(struct groundwork *ground)
 		return;
 	intern_free(&ground->tracepoints);
 	interrupt_bpf__destroy(ground->interrupts);
+	kallsyms_free(ground->kallsyms);
 	free(ground);
 }
 
@@ -85,4 +88,15 @@ int groundwork_share_interrupts(struct capture *capture, struct bpf_object *obje
 			      bpf_map__fd(ground->interrupts->maps.serving)))
 		return error_set(err, "cannot share the map of interrupts: %s", strerror(errno));
 	return 0;
+}
+
+const struct kallsyms *groundwork_kallsyms(struct capture *capture)
+{
+	struct groundwork *ground = ground_of(capture);
+	struct error err;
+
+	if (!ground->kallsyms_tried && !(ground->kallsyms = kallsyms_read(KALLSYMS_PATH, &err)))
+		capture_note(capture, "the kernel's functions have no names: %s", err.text);
+	ground->kallsyms_tried = true;
+	return ground->kallsyms;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "capture/source.h"
+#include "symbols/kallsyms.h"
 
 void groundwork_free(struct groundwork *ground);
 
@@ -9,3 +10,5 @@ void groundwork_free(struct groundwork *ground);
 bool groundwork_can_attach(struct capture *capture, const struct bpf_program *program);
 /* Before an object that includes bpf/interrupt.h is loaded: makes current_cause() work in it. */
 int groundwork_share_interrupts(struct capture *capture, struct bpf_object *object, struct error *err);
+/* NULL, with a note, where the kernel hides its symbols. */
+const struct kallsyms *groundwork_kallsyms(struct capture *capture);

@@ -1,8 +1,11 @@
 #include "capture/group.h"
 
+#include <arpa/inet.h>
+#include <bpf/bpf.h>
 #include <errno.h>
 #include <stdlib.h>
 
+#include "base/clock.h"
 #include "capture/groundwork.h"
 
 static void group_free(struct source *source)
@@ -62,17 +65,56 @@ static inline u64 number_at(const char *at, size_t size, bool is_signed)
 	}
 }
 
+static struct value function_at(const struct group *group, u64 address)
+{
+	const struct kernel_symbol *symbol = kallsyms_at(group->kallsyms, address);
+
+	return symbol ? value_text(symbol->name) : value_unreadable(address);
+}
+
+static struct value name_of(const struct names *names, u64 number, struct buffer *text)
+{
+	text->size = 0;
+	names_format(text, names, number, false);
+	return value_bytes(text->data, text->size);
+}
+
+static struct value address_at(const struct in6_addr *address, struct buffer *text)
+{
+	bool mapped = IN6_IS_ADDR_V4MAPPED(address);
+
+	text->size = 0;
+	return value_text(inet_ntop(mapped ? AF_INET : AF_INET6, &address->s6_addr32[mapped ? 3 : 0],
+				    buffer_room(text, INET6_ADDRSTRLEN), INET6_ADDRSTRLEN));
+}
+
 static inline struct value read_field(struct group *group, const struct group_field *field, const char *at,
 				      struct buffer *text)
 {
 	switch (field->reading) {
 	case READ_ID:
 		return value_id(*(const s32 *)at);
+	case READ_FUNCTION:
+		return function_at(group, *(const u64 *)at);
+	case READ_NAME:
+		return name_of(field->texts, number_at(at, field->size, false), text);
+	case READ_ADDRESS:
+		return address_at((const struct in6_addr *)at, text);
 	default:
 		if (field_is_text(&field->field))
 			return value_bytes(at, strnlen(at, field->size));
 		return value_uint(number_at(at, field->size, field->field.type == FIELD_INT));
 	}
+}
+
+/* Attaching and detaching patch the kernel's code, with a storm of interrupts that is ktape's own doing. */
+static inline bool is_in_trace(const struct group *group, const struct record_head *head)
+{
+	const struct capture *capture = group->capture;
+
+	return group->type->is_context || head->flags & GROUP_UNFINISHED ||
+	       (head->time_ns >= capture->started_ns &&
+		(!capture->stopped_ns || head->time_ns <= capture->stopped_ns));
 }
 
 static int take_record(void *owner, const void *bytes, size_t size, struct error *err)
@@ -83,6 +125,8 @@ static int take_record(void *owner, const void *bytes, size_t size, struct error
 	struct value args[GROUP_FIELDS_MAX];
 	struct event event = event_from_head(&group->types[head->kind], head, args);
 
+	if (!is_in_trace(group, head))
+		return 0;
 	for (u32 i = 0; i < event.type->field_count; i++) {
 		if (head->flags & (GROUP_ABSENT(i) | GROUP_UNREADABLE(i)))
 			args[i] = head->flags & GROUP_ABSENT(i) ? (struct value){ 0 } : value_unreadable(0);
@@ -93,39 +137,51 @@ static int take_record(void *owner, const void *bytes, size_t size, struct error
 	if (event.type->shape == SHAPE_SPAN) {
 		event.ts = MIN(((const struct span_head *)bytes)->start_ns, head->time_ns);
 		event.dur = head->time_ns - event.ts;
-		event.flags = (head->flags & GROUP_BEGAN_EARLIER ? EVENT_BEGAN_EARLIER : 0) |
-			      (head->flags & GROUP_UNFINISHED ? EVENT_UNFINISHED : 0);
+		event.flags = head->flags & GROUP_UNFINISHED ? EVENT_UNFINISHED : 0;
 	}
 	return capture_emit(group->capture, &event, err);
 }
 
-int group_start(struct source *source, struct error *err)
+static struct bpf_map *find_map(const struct group *group, const char *name)
+{
+	return bpf_object__find_map_by_name(*group->object.skeleton->obj, name);
+}
+
+static int group_start(struct source *source, struct error *err)
 {
 	struct group *group = (struct group *)source;
 
-	return loader_attach(group->object.skeleton, group->type->name, err);
+	if (loader_attach(group->object.skeleton, group->type->name, err))
+		return -1;
+	return group->type->dump ? group->type->dump(group, err) : 0;
 }
 
+/* The spans in the map of bpf/pending.h, with their lengths so far. */
+static void report_unfinished(struct group *group)
+{
+	const struct bpf_map *pending = find_map(group, "pending");
+	union {
+		struct span_head span;
+		char bytes[GROUP_RECORD_SZ_MAX];
+	} record;
+	u64 key = 0;
+
+	/* The walk starts over when its last key has been deleted, so it needs a bound. */
+	for (u32 left = pending ? bpf_map__max_entries(pending) : 0;
+	     left && !bpf_map_get_next_key(bpf_map__fd(pending), &key, &key); left--) {
+		if (bpf_map_lookup_elem(bpf_map__fd(pending), &key, &record) || !record.span.start_ns)
+			continue;
+		record.span.head.time_ns = clock_ns(CLOCK_MONOTONIC);
+		record.span.head.flags |= GROUP_UNFINISHED;
+		feed_push(group->unfinished, record.span.head.time_ns, &record, sizeof(record));
+	}
+}
+
+/* The programs stay attached meanwhile: otherwise a span could end unseen, and seem to be open. */
 static void group_stop(struct source *source)
 {
+	report_unfinished((struct group *)source);
 	bpf_object__detach_skeleton(((struct group *)source)->object.skeleton);
-}
-
-struct group *group_new(struct capture *capture, const struct group_type *type, struct source **source)
-{
-	u32 wanted = 0;
-
-	for (size_t i = 0; i < type->kind_count; i++)
-		wanted |= (u32)selection_wants(capture->selection, type->kinds[i].name) << i;
-	if (!wanted)
-		return NULL;
-	struct group *group = describe(type);
-
-	group->source = (struct source){ .start = group_start, .stop = group_stop, .free = group_free };
-	group->capture = capture;
-	group->wanted = wanted;
-	*source = &group->source;
-	return group;
 }
 
 /* Returns the section of a program that the kind cannot do without and cannot have, or NULL. */
@@ -151,37 +207,67 @@ static const char *choose_programs(struct group *group, const struct group_kind 
 	return missing;
 }
 
-int group_choose(struct group *group, struct group_object object, struct error *err)
+static bool names_functions(const struct group_kind *kind)
 {
-	struct bpf_program *program;
-
-	group->object = object;
-	if (!object.skeleton)
-		return error_set(err, "cannot open the programs for %s: %s", group->type->name,
-				 strerror(errno));
-	bpf_object__for_each_program(program, *object.skeleton->obj)
-		bpf_program__set_autoload(program, false);
-	for (size_t i = 0; i < group->type->kind_count; i++) {
-		const struct group_kind *kind = &group->type->kinds[i];
-		const char *missing = group->wanted >> i & 1 ? choose_programs(group, kind, false) : NULL;
-
-		if (missing) {
-			capture_note(group->capture, "%s is not recorded: this kernel has no tracepoint %s",
-				     kind->name, strchr(missing, '/') + 1);
-			group->wanted &= ~(1U << i);
-		}
-		if (group->wanted >> i & 1)
-			choose_programs(group, kind, true);
-	}
-	return 0;
+	for (const struct group_field *field = kind->fields; field->field.name; field++)
+		if (field->reading == READ_FUNCTION)
+			return true;
+	return kind->marks;
 }
 
-int group_load(struct group *group, struct error *err)
+/* False if the kernel has none of the functions that one of the bits stands for. */
+static bool place_marks(struct group *group, const struct group_mark *marks)
+{
+	size_t count = 0;
+	const struct kernel_symbol *symbols = group->kallsyms ? kallsyms_list(group->kallsyms, &count) : NULL;
+	u32 needed = 0, found = 0;
+
+	for (const struct group_mark *mark = marks; mark->function; mark++) {
+		size_t size = strlen(mark->function);
+
+		needed |= mark->bits;
+		for (const struct kernel_symbol *at = symbols; at < symbols + count; at++) {
+			/* The compiler's copies of a function have names such as NAME.isra.0. */
+			if (*at->name != *mark->function || strncmp(at->name, mark->function, size) != 0 ||
+			    (at->name[size] && at->name[size] != '.') || strstr(at->name, ".cold") ||
+			    group->mark_count == MARKS_MAX)
+				continue;
+			group->object.marks[group->mark_count++] =
+				(struct mark){ at->start, at->end - at->start, mark->bits };
+			found |= mark->bits;
+		}
+	}
+	return found == needed;
+}
+
+/* False, with a note, if the kind cannot be had. */
+static bool choose_kind(struct group *group, const struct group_kind *kind)
+{
+	const char *missing = choose_programs(group, kind, false);
+
+	if (missing) {
+		capture_note(group->capture, "%s is not recorded: this kernel has no tracepoint %s",
+			     kind->name, strchr(missing, '/') + 1);
+		return false;
+	}
+	if (names_functions(kind))
+		group->kallsyms = groundwork_kallsyms(group->capture);
+	if (kind->marks && !place_marks(group, kind->marks)) {
+		capture_note(group->capture,
+			     "%s is not recorded: " KALLSYMS_PATH " does not give the address of %s",
+			     kind->name, kind->marks->function);
+		return false;
+	}
+	choose_programs(group, kind, true);
+	return true;
+}
+
+static int load(struct group *group, struct error *err)
 {
 	struct capture *capture = group->capture;
 	const struct group_type *type = group->type;
 	struct bpf_object *object = *group->object.skeleton->obj;
-	struct bpf_map *ring = bpf_object__find_map_by_name(object, "ring");
+	struct bpf_map *ring = find_map(group, "ring");
 	struct bpf_program *program;
 	bool needs_cause = false;
 
@@ -195,5 +281,34 @@ int group_load(struct group *group, struct error *err)
 	losses_watch(capture->losses, type->name, group->object.lost);
 	bpf_object__for_each_program(program, object)
 		losses_watch_program(capture->losses, type->name, program);
+	group->unfinished = merge_add_feed(capture->merge, take_record, group);
 	return capture_read_ring(capture, ring, GROUP_RECORD_SZ_MAX, take_record, group, err);
+}
+
+int group_open(struct capture *capture, const struct group_type *type,
+	       struct group_object (*open_object)(void), struct source **source, struct error *err)
+{
+	struct bpf_program *program;
+	u32 wanted = 0;
+
+	for (size_t i = 0; i < type->kind_count; i++)
+		wanted |= (u32)selection_wants(capture->selection, type->kinds[i].name) << i;
+	if (!wanted)
+		return 0;
+	struct group *group = describe(type);
+
+	group->source = (struct source){ .start = group_start, .stop = group_stop, .free = group_free };
+	group->capture = capture;
+	group->object = open_object();
+	*source = &group->source;
+	if (!group->object.skeleton)
+		return error_set(err, "cannot open the programs for %s: %s", type->name, strerror(errno));
+	bpf_object__for_each_program(program, *group->object.skeleton->obj)
+		bpf_program__set_autoload(program, false);
+	for (size_t i = 0; i < type->kind_count; i++)
+		if (wanted >> i & 1 && choose_kind(group, &type->kinds[i]))
+			group->wanted |= 1U << i;
+	if (type->adjust)
+		type->adjust(group);
+	return load(group, err);
 }

@@ -11,7 +11,7 @@ enum group_reading {
 	READ_PLAIN,    /* a number, or text padded with NULs: the field's type tells which */
 	READ_ID,       /* a pid or tid */
 	READ_FUNCTION, /* a kernel address, to be named */
-	READ_DEVICE,   /* the kernel's own dev_t */
+	READ_NAME,     /* a number, given as its text in `texts` */
 	READ_ADDRESS,  /* of IPv6, or of IPv4 mapped into it */
 };
 
@@ -19,9 +19,16 @@ struct group_field {
 	struct field field;
 	u16 offset, size;
 	enum group_reading reading;
+	const struct names *texts;
 };
 
 #define GROUP_AT(type, member) offsetof(struct type, member), sizeof(((struct type *)0)->member)
+
+/* A function for bpf/callers.h to look for. Lists of these end with one that has no name. */
+struct group_mark {
+	const char *function;
+	u32 bits;
+};
 
 /* A span's record starts with a struct span_head. */
 struct group_kind {
@@ -32,13 +39,22 @@ struct group_kind {
 	const char *programs;
 	bool needs_cause; /* its programs call current_cause() */
 	struct group_field fields[GROUP_FIELDS_MAX + 1];
+	const struct group_mark *marks; /* or NULL */
 };
 
+struct group;
+
+/* The functions may be NULL. */
 struct group_type {
 	const char *name;
 	const struct group_kind *kinds;
 	size_t kind_count;
 	size_t ring_sz;
+	bool is_context; /* of other events, and so recorded from before those start until after they stop */
+	/* Comes after the kinds have chosen their programs, and before those are loaded. */
+	void (*adjust)(struct group *group);
+	/* Takes in what is there already, once the programs are attached and again for each new file. */
+	int (*dump)(struct group *group, struct error *err);
 };
 
 #define GROUP_KINDS(array) .kinds = (array), .kind_count = COUNT_OF(array)
@@ -50,13 +66,9 @@ struct group_object {
 	struct bpf_object_skeleton *skeleton;
 	volatile void *config;
 	volatile __u32 *wanted;
+	volatile struct mark *marks;
 	struct loss *lost;
 };
-
-#define GROUP_OBJECT(bpf) \
-	((bpf) ? (struct group_object){ (bpf), (bpf)->skeleton, &(bpf)->rodata->config, \
-					&(bpf)->rodata->wanted, &(bpf)->bss->lost } \
-	       : (struct group_object){ 0 })
 
 struct group {
 	struct source source;
@@ -67,13 +79,37 @@ struct group {
 	struct event_type *types;
 	struct field *fields;
 	struct buffer texts[GROUP_FIELDS_MAX];
+	size_t mark_count;
+	const struct kallsyms *kallsyms; /* NULL if not needed, or not to be had */
+	struct feed *unfinished;
 };
 
-/* NULL if none of its events is chosen. Otherwise it sets `*source`. */
-struct group *group_new(struct capture *capture, const struct group_type *type, struct source **source);
-/* Takes over an opened object, and chooses its programs. */
-int group_choose(struct group *group, struct group_object object, struct error *err);
-int group_load(struct group *group, struct error *err);
-/* The source's `start`, for one that replaces it to call. */
-int group_start(struct source *source, struct error *err);
+int group_open(struct capture *capture, const struct group_type *type,
+	       struct group_object (*open_object)(void), struct source **source, struct error *err);
 int group_list(const struct group_type *type, type_fn *found, void *context);
+
+/* Defines NAME_source from NAME_group and NAME.skel.h. */
+#define GROUP_SOURCE(name, source_stage) \
+	static struct group_object open_object(void) \
+	{ \
+		struct name##_bpf *bpf = name##_bpf__open(); \
+\
+		if (!bpf) \
+			return (struct group_object){ 0 }; \
+		return (struct group_object){ bpf, \
+					      bpf->skeleton, \
+					      &bpf->rodata->config, \
+					      &bpf->rodata->wanted, \
+					      bpf->rodata->marks, \
+					      &bpf->bss->lost }; \
+	} \
+	static int open_source(struct capture *capture, struct source **source, struct error *err) \
+	{ \
+		return group_open(capture, &name##_group, open_object, source, err); \
+	} \
+	static int list_events(const struct options *options, const char *selector, type_fn *found, \
+			       void *context, struct error *err) \
+	{ \
+		return group_list(&name##_group, found, context); \
+	} \
+	const struct source_type name##_source = { (source_stage), .open = open_source, list_events, #name };

@@ -28,6 +28,7 @@ struct capture {
 	struct losses *losses;
 	struct groundwork *ground; /* NULL until a source needs it */
 	struct trace_info info;
+	u64 started_ns; /* 0 until every source has started */
 	u64 stopped_ns; /* 0 until the sources begin to stop */
 };
 

@@ -52,11 +52,8 @@ static const struct group_kind kinds[SCHED_KIND_COUNT] = {
 };
 /* clang-format on */
 
-static const struct group_type sched_group = { "sched", GROUP_KINDS(kinds), (size_t)16 << 20 };
-
-static int sched_dump(struct source *source, struct error *err)
+static int dump_state(struct group *group, struct error *err)
 {
-	struct group *group = (struct group *)source;
 	struct sched_bpf *bpf = group->object.memory;
 
 	if (!(group->wanted & 1U << SCHED_STATE))
@@ -71,32 +68,7 @@ static int sched_dump(struct source *source, struct error *err)
 	return loader_iterate(bpf->links.dump_tasks, err);
 }
 
-static int sched_start(struct source *source, struct error *err)
-{
-	return group_start(source, err) ? -1 : sched_dump(source, err);
-}
+static const struct group_type sched_group = { "sched", GROUP_KINDS(kinds), (size_t)16 << 20,
+					       .is_context = true, .dump = dump_state };
 
-static int sched_open(struct capture *capture, struct source **source, struct error *err)
-{
-	struct group *group = group_new(capture, &sched_group, source);
-
-	if (!group)
-		return 0;
-	struct sched_bpf *bpf = sched_bpf__open();
-
-	group->source.start = sched_start;
-	return group_choose(group, GROUP_OBJECT(bpf), err) ? -1 : group_load(group, err);
-}
-
-static int sched_list(const struct options *options, const char *selector, type_fn *found, void *context,
-		      struct error *err)
-{
-	return group_list(&sched_group, found, context);
-}
-
-const struct source_type sched_source = {
-	.stage = STAGE_CONTEXT,
-	.open = sched_open,
-	.list = sched_list,
-	.trials = "sched",
-};
+GROUP_SOURCE(sched, STAGE_CONTEXT)
