@@ -149,11 +149,11 @@ static bool add_descriptors(struct buffer *out, const struct event *call, int fr
 	return count;
 }
 
-s32 call_reaped_pid(const struct event *call)
+u64 call_result(const struct event *call)
 {
-	return call->ret.state == VALUE_SET && call->type->ret.type == FIELD_INT && !call->error
-		       ? (s32)call->ret.i
-		       : 0;
+	bool number = call->type->ret.type == FIELD_INT || call->type->ret.type == FIELD_UINT;
+
+	return number && call->ret.state == VALUE_SET && !call->error && call->ret.i > 0 ? call->ret.u : 0;
 }
 
 void call_object_name(struct buffer *out, const struct call_layout *layout, const struct event *call)

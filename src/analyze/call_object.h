@@ -31,7 +31,7 @@ void descriptor_name(struct buffer *out, const struct value *fd);
 void call_object_name(struct buffer *out, const struct call_layout *layout, const struct event *call);
 /* Adds an execve's arguments, parted by spaces. */
 void call_command_line(struct buffer *out, const struct call_layout *layout, const struct event *call);
-/* The pid that a call of CALL_REAP returned, or 0. */
-s32 call_reaped_pid(const struct event *call);
+/* The count or pid that it returned; 0 if it failed. */
+u64 call_result(const struct event *call);
 /* Whether its descriptor is a socket whose peer is at a loopback address. */
 bool call_is_loopback(const struct call_layout *layout, const struct event *call);

@@ -203,13 +203,15 @@ static bool follow_waker(struct walk *walk, const struct segment *wait)
 		enter(walk, level);
 		return true;
 	}
+	bool from_birth = held_up_from_birth(walk, thread, waker, wait->ts);
+
 	level = level_behind(walk, waker, call, false);
-	level.floor_ns =
-		MAX(level.floor_ns,
-		    held_up_from_birth(walk, thread, waker, wait->ts) ? waker->first_ns : (u64)wait->ts);
-	if (level.owns_link)
+	level.floor_ns = MAX(level.floor_ns, from_birth ? waker->first_ns : (u64)wait->ts);
+	if (level.owns_link) {
+		level.waiter->from_birth |= from_birth;
 		causes_add_stack(walk->causes, &level.waiter->step, stack,
 				 walk->now_ns - MAX((u64)wait->ts, level.floor_ns));
+	}
 	enter(walk, level);
 	return true;
 }

@@ -35,6 +35,7 @@ struct link {
 	struct step step;
 	const struct link *waiter; /* NULL for the thread that is being explained */
 	bool unborn;		   /* it waited for nothing but to be started by the next */
+	bool from_birth;	   /* the next is a child, which answers for time before this wait too */
 	bool deeper;		   /* the links between it and the chain's end are left out */
 	u32 depth;
 };

@@ -26,7 +26,7 @@ static const struct {
 	{ "cpu:sample", KIND_SAMPLE },
 	{ "irq:tasklet", KIND_IRQ, { [ROLE_NAME] = "function" } },
 	{ "irq:work", KIND_IRQ, { [ROLE_NAME] = "function" } },
-	{ "irq:", KIND_IRQ, { [ROLE_NAME] = "name" } },
+	{ "irq:", KIND_IRQ, { [ROLE_NAME] = "name", [ROLE_STATE] = "name" } },
 	{ "pt:call", KIND_PROBE, { [ROLE_NAME] = "function" } },
 	{ "usdt:", KIND_PROBE },
 	{ "uprobe:", KIND_PROBE },

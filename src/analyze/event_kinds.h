@@ -86,3 +86,11 @@ static inline bool role_flag(const struct event *event, const struct event_layou
 const char *role_enum(const struct event *event, const struct event_layout *layout, enum field_role role);
 /* The task that the event names beside its own. */
 struct task_name role_task(const struct event *event, const struct event_layout *layout);
+
+static inline struct task_name event_task(const struct event *event)
+{
+	struct task_name name = { event->pid, event->tid };
+
+	memcpy(name.comm, event->comm, COMM_SZ);
+	return name;
+}

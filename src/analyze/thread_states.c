@@ -12,7 +12,7 @@ const char *const wake_cause_names[] = { NULL, "task", "timer", "block", "net", 
 struct thread {
 	struct thread_interval open;
 	u64 exit_ns;
-	bool unborn; /* forked, and not yet woken */
+	bool known; /* some state has been: there is no interval before the first */
 	/* A wake-up can overtake the switch that puts its target to sleep. */
 	enum wake_cause early_cause;
 	struct task_name early_waker;
@@ -43,14 +43,6 @@ void thread_states_free(struct thread_states *states)
 	event_kinds_free(&states->kinds);
 	map_free(&states->threads, free);
 	free(states);
-}
-
-static struct task_name own_name(const struct event *event)
-{
-	struct task_name name = { event->pid, event->tid };
-
-	memcpy(name.comm, event->comm, COMM_SZ);
-	return name;
 }
 
 static struct thread *find(const struct thread_states *states, s32 tid)
@@ -85,12 +77,12 @@ static int change(struct thread_states *states, struct thread *thread, u64 ns, e
 
 	ns = MAX(ns, open->ts);
 	open->dur = ns - open->ts;
-	int failed = open->dur && states->any_switch && !thread->unborn
+	int failed = open->dur && states->any_switch && thread->known
 			     ? states->found(states->context, open, err)
 			     : 0;
 
 	*open = (struct thread_interval){ open->thread, ns, .state = state, ID_UNKNOWN };
-	thread->unborn = false;
+	thread->known |= state != THREAD_UNKNOWN;
 	thread->early_cause = WAKE_NONE;
 	return failed;
 }
@@ -114,7 +106,7 @@ static int switch_out(struct thread_states *states, struct thread *thread, const
 		thread->open.cpu = event->cpu;
 	else
 		doubt(thread);
-	thread->open.thread = own_name(event);
+	thread->open.thread = event_task(event);
 	if (letter == 'X' || letter == 'Z')
 		return forget(states, event->tid, event->ts, err);
 	enum thread_state state = letter == 'R' ? THREAD_RUNNABLE : letter ? THREAD_BLOCKED : THREAD_UNKNOWN;
@@ -142,7 +134,7 @@ static int switch_in(struct thread_states *states, struct thread *thread, const 
 	}
 	if (open->state == THREAD_RUNNABLE) {
 		open->cpu = event->cpu;
-		open->holder = own_name(event);
+		open->holder = event_task(event);
 	} else {
 		doubt(thread);
 	}
@@ -186,7 +178,7 @@ static int take_waking(struct thread_states *states, const struct event *event,
 		return 0;
 	struct thread_interval *open = &thread->open;
 	enum wake_cause cause = cause_of(event, layout);
-	struct task_name waker = cause == WAKE_TASK ? own_name(event) : (struct task_name){ 0 };
+	struct task_name waker = cause == WAKE_TASK ? event_task(event) : (struct task_name){ 0 };
 
 	if (open->state == THREAD_RUNNING) {
 		thread->early_cause = cause;
@@ -207,7 +199,7 @@ static int take_state(struct thread_states *states, const struct event *event,
 {
 	char letter = *role_enum(event, layout, ROLE_STATE);
 	struct thread *thread =
-		letter == 'X' || letter == 'Z' ? NULL : follow(states, own_name(event), event->ts);
+		letter == 'X' || letter == 'Z' ? NULL : follow(states, event_task(event), event->ts);
 	bool running = role_flag(event, layout);
 
 	states->any_switch = true;
@@ -231,9 +223,7 @@ static int take_fork(struct thread_states *states, const struct event *event,
 	if (thread && thread->exit_ns && forget(states, child.tid, thread->exit_ns, err))
 		return -1;
 	memcpy(child.comm, event->comm, COMM_SZ);
-	thread = follow(states, child, event->ts);
-	if (thread)
-		thread->unborn = thread->open.state == THREAD_UNKNOWN;
+	follow(states, child, event->ts);
 	return 0;
 }
 
@@ -248,7 +238,7 @@ static int take_own(struct thread_states *states, const struct event *event,
 	if (old_tid > 0 && old_tid != event->tid &&
 	    (forget(states, old_tid, ns, err) || forget(states, event->tid, ns, err)))
 		return -1;
-	struct thread *thread = follow(states, own_name(event), ns);
+	struct thread *thread = follow(states, event_task(event), ns);
 
 	if (!thread || event->flags & (EVENT_UNFINISHED | EVENT_LATE))
 		return 0;

@@ -32,13 +32,21 @@ static struct thread *add_thread(struct timeline *self, s32 pid, s32 tid, const 
 	return thread;
 }
 
-static struct thread *add_traced(struct timeline *self, s32 pid, s32 tid, const char *comm, u64 ns)
+static u64 outsider_key(const struct task_name *name)
 {
-	struct thread *thread = add_thread(self, pid, tid, comm);
+	return hash_bytes(0, name, sizeof(*name));
+}
 
+static struct thread *add_traced(struct timeline *self, struct task_name name, u64 ns)
+{
+	/* Without a state dump, a thread can wake another before any event shows that it is traced. */
+	struct thread *thread = map_remove(&self->outsiders, outsider_key(&name));
+
+	if (!thread)
+		thread = add_thread(self, name.pid, name.tid, name.comm);
 	thread->traced = true;
 	thread->first_ns = thread->last_ns = ns;
-	map_put(&self->by_tid, (u32)tid, thread);
+	map_put(&self->by_tid, (u32)name.tid, thread);
 	return thread;
 }
 
@@ -54,7 +62,7 @@ static struct thread *other_thread(struct timeline *self, const struct task_name
 
 	if (!name->tid || (thread && thread->pid == name->pid))
 		return thread;
-	u64 key = hash_bytes(0, name, sizeof(*name));
+	u64 key = outsider_key(name);
 
 	thread = map_get(&self->outsiders, key);
 	if (!thread)
@@ -210,7 +218,7 @@ static void take_call(struct timeline *self, struct thread *thread, const struct
 	if (event->dur < LONG_CALL_NS && thread->blocked_ns <= call.ts && !unfinished &&
 	    !thread->call_unfinished)
 		return;
-	s32 reaped = layout->class == CALL_REAP ? call_reaped_pid(event) : 0;
+	s32 reaped = layout->class == CALL_REAP ? (s32)call_result(event) : 0;
 	const struct thread *child = reaped > 0 ? timeline_thread(self, reaped) : NULL;
 
 	if (reaped > 0)
@@ -250,9 +258,9 @@ static void take_fork(struct timeline *self, struct thread *parent, const struct
 {
 	struct task_name name = role_task(event, layout);
 
+	memcpy(name.comm, event->comm, COMM_SZ);
 	if (name.tid > 0 && name.tid != event->tid)
-		add_traced(self, name.pid, name.tid, event->comm, timeline_time(self, event->ts))->parent =
-			parent;
+		add_traced(self, name, timeline_time(self, event->ts))->parent = parent;
 }
 
 /* Where forks were not recorded, a task's first wake-up stands for its fork. */
@@ -293,7 +301,7 @@ static void take_own(struct timeline *self, const struct event *event, const str
 	struct stretch when = stretch_of(self, event);
 
 	if (!thread)
-		thread = add_traced(self, event->pid, event->tid, event->comm, when.ts);
+		thread = add_traced(self, event_task(event), when.ts);
 	thread->last_ns = MAX(thread->last_ns, when.end);
 	if (layout->kind == KIND_EXEC) {
 		add_actor(self, thread, when.ts, event->comm);
@@ -312,6 +320,8 @@ static void take_own(struct timeline *self, const struct event *event, const str
 		take_fork(self, thread, event, layout);
 	} else if (layout->kind == KIND_EXIT) {
 		take_exit(thread, event, layout);
+	} else if (layout->kind == KIND_STATE) {
+		thread->parent_pid = role_id(event, layout, ROLE_PID);
 	}
 }
 

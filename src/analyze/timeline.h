@@ -47,6 +47,7 @@ struct thread {
 	bool exited;
 	s32 exit_code, exit_signal;
 	struct thread *parent; /* NULL unless its fork was recorded */
+	s32 parent_pid;	       /* from the state dump, or 0 */
 	u64 first_ns, last_ns; /* its own first and last events, or its fork */
 	u64 exit_ns;
 	u64 last_call_ns; /* the start of its last call, kept or not */

@@ -2,6 +2,7 @@
 
 #include "output/phrases.h"
 
+#define CROSSES_LOSS " [crosses lost events]"
 #define OBJECT_SZ 64
 #define FUNCTION_SZ 48
 
@@ -85,7 +86,7 @@ void phrase_cause(struct buffer *out, const struct cause *cause)
 		buffer_add_char(out, ' ');
 		add_command(out, actor->command);
 	}
-	buffer_add_text(out, cause->crosses_loss ? " [crosses lost events]" : "");
+	buffer_add_text(out, cause->crosses_loss ? CROSSES_LOSS : "");
 }
 
 /* "waited 3.0 ms for a CPU (12 times) in read(pipe:[7])" */
@@ -113,7 +114,7 @@ void phrase_link(struct buffer *out, const struct link *link)
 
 	if (link->unborn) {
 		buffer_add_text(&part, " to be started");
-	} else if (step->call && step->total_weight < step->ns - step->ns / 20) {
+	} else if (link->from_birth && step->total_weight < step->ns - step->ns / 20) {
 		buffer_add_text(&part, " for a child, ");
 		phrase_time(&part, step->total_weight);
 		buffer_add_text(&part, " of it");
@@ -170,36 +171,39 @@ static bool is_plumbing(const struct frame *frame)
 	return frame->flags & FRAME_KERNEL;
 }
 
-/* The syscall says what the kernel and libc were doing, so a wait's stack starts in the program itself. */
-static u32 first_telling_frame(const struct step *step)
+static u32 first_telling_frame(const struct stack *stack, enum stack_start start)
 {
-	const struct stack *stack = step->stack;
 	u32 at = 0;
 
-	while (step->call && at < stack->depth && is_plumbing(stack->frames[at]))
+	while (start == STACK_FROM_PROGRAM && at < stack->depth && is_plumbing(stack->frames[at]))
 		at++;
-	if (at && at < stack->depth)
+	if (start == STACK_WHOLE || (at && at < stack->depth))
 		return at;
 	for (at = 0; at + 1 < stack->depth && stack->frames[at]->flags & FRAME_KERNEL; at++)
-		if (!step->call && stack->frames[at]->function &&
-		    !strstr(stack->frames[at]->function, "schedule"))
+		if (stack->frames[at]->function && !strstr(stack->frames[at]->function, "schedule"))
 			break;
 	return at;
+}
+
+void phrase_trimmed_stack(struct buffer *out, const struct stack *stack, enum stack_start start, u32 frames)
+{
+	u32 first = first_telling_frame(stack, start), end = stack->depth;
+
+	/* Below a thread's own function there is only libc. */
+	while (!stack->cut && end > first && is_plumbing(stack->frames[end - 1]))
+		end--;
+	phrase_stack(out, &(struct stack){ stack->frames, end > first ? end : stack->depth, stack->cut },
+		     first, frames, frames < STACK_DEPTH_MAX ? FUNCTION_SZ : 0);
 }
 
 void phrase_step_stack(struct buffer *out, const struct step *step, u32 frames)
 {
 	if (!step->stack)
 		return;
-	buffer_add_text(out, step->sampled ? "hottest at " : "at ");
-	u32 first = step->sampled ? 0 : first_telling_frame(step), end = step->stack->depth;
+	enum stack_start start = step->call ? STACK_FROM_PROGRAM : STACK_FROM_SLEEPER;
 
-	/* Below a thread's own function there is only libc. */
-	while (!step->stack->cut && end > first + 1 && is_plumbing(step->stack->frames[end - 1]) &&
-	       !is_plumbing(step->stack->frames[first]))
-		end--;
-	phrase_stack(out, &(struct stack){ step->stack->frames, end, step->stack->cut }, first, frames,
-		     FUNCTION_SZ);
+	buffer_add_text(out, step->sampled ? "hottest at " : "at ");
+	phrase_trimmed_stack(out, step->stack, step->sampled ? STACK_WHOLE : start, frames);
 	if (step->sampled) {
 		buffer_add_text(out, " (");
 		phrase_count(out, step->stack_weight);
@@ -228,4 +232,18 @@ size_t causes_that_matter(const struct explanation *explanation)
 	       explanation->causes.items[count].ns >= (explanation->to_ns - explanation->from_ns) / 100)
 		count++;
 	return count;
+}
+
+u64 phrase_other_causes(struct buffer *out, const struct explanation *explanation, size_t shown)
+{
+	size_t count = explanation->causes.count - shown;
+	bool lost = false;
+	u64 ns = 0;
+
+	for (size_t i = shown; i < explanation->causes.count; i++) {
+		lost |= explanation->causes.items[i].crosses_loss;
+		ns += explanation->causes.items[i].ns;
+	}
+	buffer_printf(out, "%zu smaller cause%s%s", count, count == 1 ? "" : "s", lost ? CROSSES_LOSS : "");
+	return ns;
 }

@@ -123,8 +123,7 @@ static void add_subject(struct page *page, const struct why *why, const struct s
 	const struct explanation *explanation = &subject->explanation;
 	size_t worthy = page->style->lines ? causes_that_matter(explanation) : explanation->causes.count,
 	       shown = 0;
-	u64 whole_ns = subject->to_ns - subject->from_ns, rest_ns = whole_ns;
-	bool lost = false;
+	u64 whole_ns = subject->to_ns - subject->from_ns;
 
 	add_headline(page, why, subject);
 	for (; shown < worthy; shown++) {
@@ -133,15 +132,13 @@ static void add_subject(struct page *page, const struct why *why, const struct s
 		add_cause(page, &explanation->causes.items[shown], whole_ns);
 		if (shown && !fits(page, size, lines, last - 1))
 			break;
-		rest_ns -= explanation->causes.items[shown].ns;
 	}
-	for (size_t i = shown; i < explanation->causes.count; i++)
-		lost |= explanation->causes.items[i].crosses_loss;
 	if (shown < explanation->causes.count) {
-		add_amount(page, rest_ns, whole_ns);
-		buffer_printf(page->out, "%zu smaller cause%s%s\n", explanation->causes.count - shown,
-			      explanation->causes.count - shown == 1 ? "" : "s",
-			      lost ? " [crosses lost events]" : "");
+		struct buffer rest = { 0 };
+
+		add_amount(page, phrase_other_causes(&rest, explanation, shown), whole_ns);
+		buffer_printf(page->out, "%s\n", buffer_text(&rest));
+		buffer_free(&rest);
 	}
 }
 

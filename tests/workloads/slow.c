@@ -154,7 +154,7 @@ static FRAME void *run_decoy(void *unused)
 	return NULL;
 }
 
-static void chain(void)
+static FRAME void chain(void)
 {
 	prctl(PR_SET_NAME, "reader");
 	main_tid = gettid();
@@ -224,7 +224,7 @@ static FRAME void *lock_backwards(void *unused)
 	return NULL;
 }
 
-static void deadlock(void)
+static FRAME void deadlock(void)
 {
 	printf("%p %p\n", (void *)&first, (void *)&second);
 	fflush(stdout);

@@ -1,0 +1,264 @@
+#include "output/why_phrases.h"
+#include "output/why_text.h"
+#include "scene.h"
+
+static struct scene the_scene, *const scene = &the_scene;
+static struct why *why;
+static struct buffer text;
+
+static void begin(struct why_request request)
+{
+	why = why_new(&request);
+	scene_start(scene, &why->sink);
+	found(scene, 1, 'R');
+}
+
+static int tear_down(void **state)
+{
+	sink_free(&why->sink);
+	buffer_free(&text);
+	return 0;
+}
+
+static void answer(void)
+{
+	struct error err;
+
+	scene_finish(scene);
+	assert_int_equal(why_answer(why, &err), 0);
+}
+
+/* Each cause as "KIND MS TID>TID", with a ! if it crosses a loss. */
+static void expect_of(const struct subject *subject, const char *causes)
+{
+	text.size = 0;
+	for (size_t i = 0; i < subject->explanation.causes.count; i++) {
+		const struct cause *cause = &subject->explanation.causes.items[i];
+		const struct link *links[CHAIN_MAX];
+		size_t count = cause_chain(cause, links);
+
+		buffer_printf(&text, "%s%s %g ", i ? ", " : "", cause_kind_names[cause->kind],
+			      (double)cause->ns / 1e6);
+		for (size_t at = 0; at < count; at++)
+			buffer_printf(&text, "%d>", links[at]->step.actor->thread->tid);
+		buffer_printf(&text, "%d%s", cause->step.actor->thread->tid, cause->crosses_loss ? "!" : "");
+	}
+	assert_string_equal(buffer_text(&text), causes);
+}
+
+static void expect(const char *causes)
+{
+	answer();
+	expect_of(why->subjects.items, causes);
+}
+
+static const char *screen(void)
+{
+	text.size = 0;
+	why_text_add(&text, why, &(struct why_style){ 40 });
+	return buffer_text(&text);
+}
+
+static void each_kind_of_wait(void **state)
+{
+	static const int causes[] = { BY_TIMER, BY_BLOCK, BY_NET, BY_IRQ, BY_TASK };
+	u64 ms = 0;
+
+	begin((struct why_request){ 0 });
+	for (size_t i = 0; i < COUNT_OF(causes); i++) {
+		switches(scene, ms, 1, 'S', 0);
+		resumes(scene, ms += 90 - 10 * i, 9, 1, causes[i]);
+	}
+	switches(scene, ms, 1, 'T', 0);
+	resumes(scene, ms += 40, 9, 1, BY_TASK);
+	switches(scene, ms, 1, 'R', 9);
+	switches(scene, ms += 30, 9, 'S', 1);
+	switches(scene, ms += 20, 1, 'S', 0);
+	switches(scene, ms + 10, 9, 'S', 0);
+	expect("timer 90 1, disk 80 1, network 70 1, interrupt 60 1, outside 50 1, stopped 40 1, cpu 30 1, "
+	       "running 20 1, unfinished 10 1");
+	assert_non_null(strstr(screen(), "t1 (1) waited 50.0 ms, woken by t9 (9)\n"));
+	assert_non_null(strstr(screen(), "t1 (1) waited 30.0 ms for a CPU, longest behind t9 (9)\n"));
+}
+
+static void a_sleeper_answers_only_for_the_moment_that_it_held_a_lock(void **state)
+{
+	begin((struct why_request){ 0 });
+	forks(scene, 1, 1, 2);
+	switches(scene, 2, 2, 'S', 0);
+	resumes(scene, 498, 0, 2, BY_TIMER);
+	switches(scene, 499, 1, 'S', 0);
+	resumes(scene, 500, 2, 1, BY_TASK);
+	exits(scene, 600, 1, 0);
+	expect("running 599 1, running 1 1>2");
+}
+
+static void the_slow_child_answers_for_the_time_that_quick_ones_shared(void **state)
+{
+	begin((struct why_request){ 0 });
+	forks(scene, 2, 1, 2);
+	for (s32 child = 3; child < 7; child++) {
+		forks(scene, 3 + 100 * (u64)(child - 3), 1, child);
+		switches(scene, 3 + 100 * (u64)(child - 3), 1, 'S', 0);
+		exits(scene, 2 + 100 * (u64)(child - 2), child, 1);
+	}
+	switches(scene, 403, 1, 'S', 0);
+	exits(scene, 502, 2, 1);
+	exits(scene, 503, 1, 0);
+	expect("running 500 1>2, running 3 1");
+	assert_non_null(strstr(screen(), "t1 (1) waited 500.0 ms for a child, 99.0 ms of it\n"));
+}
+
+static void a_busy_parent_answers_for_its_own_work(void **state)
+{
+	begin((struct why_request){ 0 });
+	forks(scene, 0, 1, 2);
+	switches(scene, 400, 1, 'S', 0);
+	exits(scene, 450, 2, 1);
+	exits(scene, 450, 1, 0);
+	expect("running 400 1, running 50 1>2");
+}
+
+static void the_path_comes_back_from_a_server_to_its_client(void **state)
+{
+	begin((struct why_request){ 0 });
+	found(scene, 2, 'S');
+	for (u64 ms = 0; ms < 100; ms += 10) {
+		resumes(scene, ms + 3, 1, 2, BY_TASK);
+		switches(scene, ms + 3, 1, 'S', 0);
+		scene->function = ms < 70 ? "hot" : "warm";
+		emit(scene, &sample_type, 2, ms + 5, ms + 5, NULL);
+		resumes(scene, ms + 10, 2, 1, BY_TASK);
+		switches(scene, ms + 10, 2, 'S', 0);
+		calls(scene, &read_type, 1, ms + 3, ms + 10, "pipe:[5]");
+	}
+	exits(scene, 100, 1, 0);
+	expect("running 70 1>2, running 30 1");
+	assert_non_null(strstr(screen(), "t1 (1) waited 70.0 ms in read(pipe:[5]), over 10 waits\n"
+					 "    -> t2 (2) ran 70.0 ms, hottest at hot (7 of 10 samples)\n"));
+}
+
+static void wait_across_a_loss(void)
+{
+	begin((struct why_request){ 0 });
+	forks(scene, 0, 1, 2);
+	switches(scene, 10, 1, 'S', 0);
+	loses(scene, "sched", 50, 60);
+	calls(scene, &read_type, 2, 70, 70, "/file");
+	resumes(scene, 100, 2, 1, BY_TASK);
+}
+
+static void a_chain_goes_on_across_a_loss_that_one_call_spans(void **state)
+{
+	wait_across_a_loss();
+	calls(scene, &read_type, 1, 10, 100, "pipe:[5]");
+	exits(scene, 105, 1, 0);
+	expect("running 70 1>2!, lost 20 1>2!, running 15 1");
+	assert_non_null(strstr(screen(), "running: t2 [crosses lost events]\n"));
+}
+
+static void otherwise_the_wait_is_lost(void **state)
+{
+	wait_across_a_loss();
+	exits(scene, 105, 1, 0);
+	expect("lost 90 1!, running 15 1");
+}
+
+static void a_flush_is_one_cause_whether_it_runs_or_waits(void **state)
+{
+	begin((struct why_request){ 0 });
+	switches(scene, 30, 1, 'D', 0);
+	resumes(scene, 90, 9, 1, BY_TASK);
+	calls(scene, &fsync_type, 1, 20, 95, "/data/log");
+	exits(scene, 100, 1, 0);
+	expect("disk 75 1, running 25 1");
+	assert_non_null(strstr(screen(), "75.0 ms for the disk in fsync(/data/log), 15.0 ms of it running"));
+}
+
+static void waits_alone_give_chains(void **state)
+{
+	why = why_new(&(struct why_request){ 0 });
+	scene_start(scene, &why->sink);
+	calls(scene, &read_type, 1, 0, 0, "/file");
+	calls(scene, &fsync_type, 2, 0, 80, "/data/log");
+	calls(scene, &read_type, 2, 90, 90, "/file");
+	scene->function = "read_answer";
+	emit(scene, &wait_type, 1, 5, 90, (struct value[]){ value_int(2), value_int(2) });
+	expect("disk 75 1>2, unknown 10 1>2, unknown 5 1");
+	assert_non_null(strstr(screen(), "t1 (1) waited 85.0 ms, at read_answer\n"));
+	assert_non_null(strstr(screen(), "The recording has no sched events"));
+}
+
+static void the_slowest_spans_each_count_once(void **state)
+{
+	struct selection spans = { 0 };
+	struct error err;
+
+	assert_int_equal(selection_add(&spans, "read,pt", &err), 0);
+	begin((struct why_request){ .spans = &spans, .span_count = 2 });
+	calls(scene, &read_type, 1, 0, 10, "/quick");
+	calls(scene, &fsync_type, 1, 10, 900, "/unwanted");
+	switches(scene, 901, 1, 'S', 0);
+	scene->flags = EVENT_UNFINISHED;
+	calls(scene, &read_type, 1, 900, 1100, "/slow");
+	resumes(scene, 1200, 0, 1, BY_NET);
+	calls(scene, &read_type, 1, 900, 1200, "/slow");
+	emit(scene, &call_type, 1, 1200, 1250, (struct value[]){ value_text("parse") });
+	expect("network 299 1, running 1 1");
+	assert_int_equal(why->subjects.count, 2);
+	expect_of(&why->subjects.items[1], "running 50 1");
+	assert_string_equal(why->subjects.items[1].detail, "parse");
+	selection_free(&spans);
+}
+
+static void a_range_cuts_a_wait_at_both_ends(void **state)
+{
+	begin((struct why_request){ .tid = 2, .from_ns = MS(20), .to_ns = MS(70) });
+	found(scene, 2, 'S');
+	switches(scene, 40, 1, 'S', 0);
+	resumes(scene, 90, 0, 1, BY_TIMER);
+	resumes(scene, 100, 1, 2, BY_TASK);
+	expect("timer 30 2>1, running 20 2>1");
+}
+
+static void a_chain_of_a_thousand_threads_fits_a_screen(void **state)
+{
+	const s32 last = 1000;
+	size_t lines = 0;
+
+	begin((struct why_request){ 0 });
+	switches(scene, 0, 1, 'S', 0);
+	for (s32 tid = 2; tid <= last; tid++)
+		found(scene, tid, tid == last ? 'R' : 'S');
+	for (s32 tid = last; tid > 1; tid--)
+		resumes(scene, 1000 + 200 * (u64)MIN(last - tid, 20), tid, tid - 1, BY_TASK);
+	answer();
+	assert_int_equal(why->subjects.items->explanation.causes.items->step.actor->thread->tid, last);
+	for (const char *at = screen(); *at; at++)
+		lines += *at == '\n';
+	assert_in_range(lines, 30, 40);
+	assert_non_null(strstr(screen(), "11 more threads, each waiting for the next"));
+	assert_non_null(strstr(screen(), "through more threads"));
+}
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		cmocka_unit_test_teardown(each_kind_of_wait, tear_down),
+		cmocka_unit_test_teardown(a_sleeper_answers_only_for_the_moment_that_it_held_a_lock,
+					  tear_down),
+		cmocka_unit_test_teardown(the_slow_child_answers_for_the_time_that_quick_ones_shared,
+					  tear_down),
+		cmocka_unit_test_teardown(a_busy_parent_answers_for_its_own_work, tear_down),
+		cmocka_unit_test_teardown(the_path_comes_back_from_a_server_to_its_client, tear_down),
+		cmocka_unit_test_teardown(a_chain_goes_on_across_a_loss_that_one_call_spans, tear_down),
+		cmocka_unit_test_teardown(otherwise_the_wait_is_lost, tear_down),
+		cmocka_unit_test_teardown(a_flush_is_one_cause_whether_it_runs_or_waits, tear_down),
+		cmocka_unit_test_teardown(waits_alone_give_chains, tear_down),
+		cmocka_unit_test_teardown(the_slowest_spans_each_count_once, tear_down),
+		cmocka_unit_test_teardown(a_range_cuts_a_wait_at_both_ends, tear_down),
+		cmocka_unit_test_teardown(a_chain_of_a_thousand_threads_fits_a_screen, tear_down),
+	};
+
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}
