@@ -25,6 +25,7 @@ static const struct exporter *find_exporter(const char *name, struct error *err)
 struct guard {
 	struct stage stage;
 	struct outfile *file;
+	const struct exporter *exporter;
 };
 
 static int guard_start(struct sink *sink, const struct trace_info *info, struct error *err)
@@ -39,12 +40,18 @@ static int guard_event(struct sink *sink, const struct event *event, struct erro
 	return ((struct stage *)sink)->next->event(((struct stage *)sink)->next, event, err);
 }
 
-static struct sink *open_output(const struct exporter *exporter, const struct options *options,
-				struct outfile *file, int input_fd, struct error *err)
+static void guard_earlier(struct sink *sink, const struct event *event)
 {
-	struct export_request request = { -1, options_text(options, "output"), options };
+	((struct guard *)sink)->exporter->earlier(((struct stage *)sink)->next, event);
+}
 
-	if (exporter->folder && !request.name) {
+static struct sink *open_output(const struct exporter *exporter, const struct options *options,
+				struct outfile *file, const struct recording *recording, struct error *err)
+{
+	struct export_request request = { -1, options_text(options, "output"), options,
+					  recording->filter.from_ns };
+
+	if (exporter->folder && (!request.name || !strcmp(request.name, "-"))) {
 		error_fill(err, ERROR_USAGE, "%s is a folder; name it with -o", exporter->name);
 		return NULL;
 	}
@@ -52,9 +59,10 @@ static struct sink *open_output(const struct exporter *exporter, const struct op
 	    !(request.name && exporter->means_folder && exporter->means_folder(request.name))) {
 		if (outfile_open(file, request.name, STDOUT_FILENO,
 				 OUTFILE_PRIVATE | (exporter->binary ? OUTFILE_BINARY : 0), err) ||
-		    outfile_check_distinct(file, input_fd, err))
+		    outfile_check_distinct(file, recording->fd, err))
 			return NULL;
-		request = (struct export_request){ file->fd, file->name, options };
+		request.fd = file->fd;
+		request.name = file->name;
 	}
 	return exporter->open(&request, err);
 }
@@ -64,12 +72,13 @@ static int run_export(struct options *options, struct error *err)
 	const struct exporter *exporter = find_exporter(options_text(options, "format"), err);
 	struct recording recording = { 0 };
 	struct outfile file = { 0 };
-	struct guard guard = { .file = &file };
+	struct guard guard = { .file = &file, exporter };
 	struct sink *sink = NULL;
 
 	if (exporter && !recording_open_operand(&recording, options, err) &&
 	    !recording_narrow(&recording, options, err))
-		sink = open_output(exporter, options, &file, recording.fd, err);
+		sink = open_output(exporter, options, &file, &recording, err);
+	recording.earlier = sink && exporter->earlier ? guard_earlier : NULL;
 	recording.prints = file.fd == STDOUT_FILENO;
 	stage_init(&guard.stage, sink, guard_event);
 	guard.stage.sink.start = guard_start;
@@ -92,7 +101,11 @@ const struct command export_command = {
 	.name = "export",
 	.summary = "Convert a recording for other tools",
 	.usage = "[FILE] --format FORMAT [-o OUT]",
-	.examples = "  ktape export --format jsonl -o events.jsonl\n",
+	.examples =
+		"  ktape export --format perfetto -o trace.pftrace --from 1.5s --to 2s\n"
+		"  ktape export server.ktape --format ctf -o server-ctf\n"
+		"  ktape export --format jsonl -o events.jsonl   # as show --json prints them\n"
+		"  ktape export --format jsonl -o fleet/         # under host=NAME/, for DuckDB or Spark\n",
 	.options =
 		(const struct option_spec[]){ { "format", 'f', "FORMAT", "one of:" FOR_EACH_EXPORTER(SPELL) },
 					      { "output", 'o', "OUT", "instead of standard output" },

@@ -75,7 +75,6 @@ int recording_narrow(struct recording *recording, const struct options *options,
 		return error_usage(err, "--to must come after --from, and after the start");
 	filter->pid = (s32)pid;
 	filter->tid = (s32)tid;
-	reader_set_range(recording->reader, filter->from_ns, filter->to_ns ? filter->to_ns : UINT64_MAX);
 	return 0;
 }
 
@@ -115,8 +114,14 @@ static void outlet_free(struct sink *sink)
 {
 }
 
-static int feed(struct recording *recording, struct sink *sink, struct error *err)
+/* `last` is the caller's sink, and `sink` the first of the stages before it. */
+static int feed(struct recording *recording, struct sink *sink, struct sink *last, struct error *err)
 {
+	u64 from_ns = recording->filter.from_ns, to_ns = recording->filter.to_ns;
+
+	if (from_ns || to_ns)
+		reader_set_range(recording->reader, recording->earlier ? 0 : from_ns,
+				 to_ns ? to_ns : UINT64_MAX);
 	const struct trace_info *info = reader_begin(recording->reader, err);
 	struct event event;
 	int status;
@@ -124,6 +129,8 @@ static int feed(struct recording *recording, struct sink *sink, struct error *er
 	if (!info || sink_start(sink, info, err))
 		return -1;
 	for (u32 count = 1; (status = reader_next(recording->reader, &event, err)) > 0; count++) {
+		if (recording->earlier && from_ns && event_end(&event) < info->start_ns + from_ns)
+			recording->earlier(last, &event);
 		/* A note is said at once. */
 		if (event.flags & EVENT_NO_TASK)
 			progress_clear(&recording->progress);
@@ -164,7 +171,7 @@ int recording_run(struct recording *recording, struct sink *sink, struct error *
 	first = filter_new(&recording->filter, recording->warned ? first : tally_stage(&tally, first));
 	if (!recording->warned)
 		progress_start(&recording->progress, recording->prints);
-	int failed = feed(recording, first, err);
+	int failed = feed(recording, first, sink, err);
 
 	progress_clear(&recording->progress);
 	failed = failed || sink_finish(first, err) ? -1 : 0;

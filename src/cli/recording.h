@@ -16,6 +16,8 @@ struct recording {
 	struct progress progress;
 	struct selection selection;
 	struct filter filter;
+	/* If set, the events before --from are not skipped but given to this. */
+	void (*earlier)(struct sink *sink, const struct event *event);
 	bool warned;
 	bool prints;	  /* the sink writes to standard output as events come */
 	bool shows_notes; /* the sink does, so they need not be said */

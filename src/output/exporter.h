@@ -9,6 +9,7 @@ struct export_request {
 	int fd;		  /* stays the caller's; -1 for a format that writes a folder */
 	const char *name; /* of the file or folder */
 	const struct options *options;
+	u64 from_ns; /* --from, since the start of the trace */
 };
 
 struct exporter {
@@ -17,4 +18,6 @@ struct exporter {
 	bool (*means_folder)(const char *name); /* for a format that writes either; may be NULL */
 	const struct option_spec *options;	/* may be NULL */
 	struct sink *(*open)(const struct export_request *request, struct error *err);
+	/* Is shown the events before --from, to learn the state of things there. May be NULL. */
+	void (*earlier)(struct sink *sink, const struct event *event);
 };
