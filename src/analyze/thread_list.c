@@ -20,7 +20,7 @@ static struct listed_thread *add(struct thread_list *list, s32 pid, s32 tid, con
 /* The others can also be the events of a task that merely met a traced one, or that an interrupt hit. */
 static bool proves_traced(const struct event *event, const struct event_layout *layout)
 {
-	static const char *const groups[] = { "memory", "ipc", "tp" };
+	static const char *const groups[] = { "process", "memory", "socket", "ipc", "tp" };
 
 	for (size_t i = 0; layout->kind == KIND_OTHER && i < COUNT_OF(groups); i++)
 		if (event_type_in_group(event->type, groups[i]))
@@ -29,6 +29,7 @@ static bool proves_traced(const struct event *event, const struct event_layout *
 	       layout->kind != KIND_IRQ;
 }
 
+/* A new task's first wake-up serves as well, where forks were not recorded. */
 static void take_fork(struct thread_list *list, const struct event *event, const struct event_layout *layout)
 {
 	s32 pid = role_id(event, layout, ROLE_PID), tid = role_id(event, layout, ROLE_TID);
@@ -69,7 +70,8 @@ void thread_list_add(struct thread_list *list, const struct event *event, const 
 		thread->exit_signal = *signal ? signal : NULL;
 	} else if (layout->kind == KIND_STATE) {
 		thread->parent_pid = role_id(event, layout, ROLE_PID);
-	} else if (layout->kind == KIND_FORK) {
+	} else if (layout->kind == KIND_FORK ||
+		   (layout->kind == KIND_WAKING && *role_enum(event, layout, ROLE_STATE) == 'N')) {
 		take_fork(list, event, layout);
 	}
 }
