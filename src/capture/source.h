@@ -27,6 +27,7 @@ struct capture {
 	struct merge *merge;
 	struct losses *losses;
 	struct groundwork *ground; /* NULL until a source needs it */
+	struct stacker *stacker;   /* NULL unless stacks are taken */
 	struct trace_info info;
 	u64 started_ns; /* 0 until every source has started */
 	u64 stopped_ns; /* 0 until the sources begin to stop */

@@ -1,0 +1,105 @@
+#include "capture/stack/stacker.h"
+
+#include <bpf/bpf.h>
+#include <errno.h>
+#include <stdlib.h>
+
+#include "stack.skel.h"
+
+/* The kernel writes NAME+0xOFFSET/0xSIZE [MODULE], or a bare address. */
+void stacker_name_kernel(void *context, u64 address, struct kernel_name *name)
+{
+	struct stack_bpf *bpf = ((struct stacker *)context)->bpf;
+	LIBBPF_OPTS(bpf_test_run_opts, run, .ctx_in = &address, .ctx_size_in = sizeof(address));
+	char *text = bpf->bss->kernel_name, *plus;
+
+	if (bpf_prog_test_run_opts(bpf_program__fd(bpf->progs.name_address), &run) ||
+	    !(plus = strchr(text, '+')))
+		return;
+	*plus = '\0';
+	*name = (struct kernel_name){ text, strchr(plus + 1, '['), strtoull(plus + 1, NULL, 16) };
+}
+
+/* The frames between a tracepoint or probe and our program. */
+static bool is_tracing_frame(const struct frame *frame)
+{
+	static const char *const starts[] = { "bpf_prog_",    "bpf_trace_run",	 "__bpf_trace_",
+					      "__traceiter_", "bpf_trampoline_", "bpf_get_stack" };
+
+	for (size_t i = 0; frame->function && i < COUNT_OF(starts); i++)
+		if (!strncmp(frame->function, starts[i], strlen(starts[i])))
+			return true;
+	return false;
+}
+
+bool stacker_add_kernel(struct stacker *stacker, const struct stack_record *record)
+{
+	const __u64 *addresses = ((const struct deep_record *)record)->kernel;
+	bool leading = record->head.kind < STACK_SAMPLE;
+
+	stacks_begin(stacker->stacks);
+	for (u64 i = 0; i < record->kernel_depth; i++) {
+		bool returns_here = i || record->head.kind == STACK_WAIT;
+		const struct frame *frame = stacks_kernel_frame(stacker->stacks, addresses[i] - returns_here);
+
+		leading = leading && is_tracing_frame(frame);
+		if (!leading)
+			stacks_add_frame(stacker->stacks, frame);
+	}
+	return !(record->head.flags & STACK_KERNEL_CUT);
+}
+
+bool stacker_add_user(struct stacker *stacker, const struct stack_record *record)
+{
+	struct raw_stack raw = { .has_holes = record->head.flags & STACK_HAS_HOLES };
+	s32 pid = record->head.pid;
+
+	if (!(record->head.flags & STACK_HAS_USER))
+		return true;
+	if (pid > 0 && !spaces_get(stacker->spaces, pid)->mappings.count)
+		mappings_adopt(stacker->mappings, pid);
+	registers_from_kernel(&raw.registers, record->registers);
+	for (size_t i = 0; i < STACK_PART_COUNT; i++) {
+		const struct stack_span *span = &record->spans[i];
+
+		raw.parts[i] =
+			(struct stack_part){ span->address,
+					     cursor_over((const char *)record + span->at, span->size) };
+	}
+	return stacks_add_raw(stacker->stacks, pid, &raw);
+}
+
+const struct stack *stacker_unwind(struct stacker *stacker, const struct stack_record *record)
+{
+	bool whole = stacker_add_kernel(stacker, record);
+
+	whole &= stacker_add_user(stacker, record);
+	return stacks_finish(stacker->stacks, !whole);
+}
+
+int stacker_attach(struct stacker *stacker, const struct bpf_program *program, const char *what,
+		   struct error *err)
+{
+	struct bpf_link *link = bpf_program__attach(program);
+
+	if (!link)
+		return error_set(err,
+				 "the kernel would not attach the programs for %s (%s): KTAPE_DEBUG=1 shows "
+				 "its reason",
+				 what, strerror(errno));
+	array_push(&stacker->links, link);
+	return 0;
+}
+
+int stacker_find_blocked(struct stacker *stacker, enum blocked_question question, u64 since_ns,
+			 struct error *err)
+{
+	struct stack_bpf *bpf = stacker->bpf;
+
+	if (!bpf->links.find_blocked &&
+	    !(bpf->links.find_blocked = bpf_program__attach(bpf->progs.find_blocked)))
+		return error_set(err, "the kernel would not list blocked threads: %s", strerror(errno));
+	bpf->bss->question = question;
+	bpf->bss->since_ns = since_ns;
+	return loader_iterate(bpf->links.find_blocked, err);
+}
