@@ -228,15 +228,18 @@ __noinline int add_fd(struct thread *thread, struct scratch *scratch, int fd)
 		return 0;
 	}
 	file_fingerprint(work);
-	if (work->hash && thread->known_files[FILE_SLOT(work->hash)] == work->hash) {
-		add_bare(thread, scratch, ITEM_FILE, work->hash, fd);
+	__u64 fingerprint = FILE_IN_SLOT(work->hash, fd);
+
+	if (work->hash && thread->known_files[FILE_SLOT(fingerprint)] == fingerprint) {
+		add_bare(thread, scratch, ITEM_FILE, fingerprint, fd);
 		return 0;
 	}
 	file_describe(work);
 	if (!work->described_sz)
 		return 0;
-	if (work->hash)
-		thread->known_files[FILE_SLOT(work->hash)] = work->hash;
-	item_fill(&part_of(scratch)->item, scratch, ITEM_FILE, work->hash, fd, work->described_sz);
+	fingerprint = work->hash ? FILE_IN_SLOT(work->hash, fd) : 0;
+	if (fingerprint)
+		thread->known_files[FILE_SLOT(fingerprint)] = fingerprint;
+	item_fill(&part_of(scratch)->item, scratch, ITEM_FILE, fingerprint, fd, work->described_sz);
 	return add_staged(thread, scratch);
 }

@@ -19,7 +19,8 @@
 #define AT_FDCWD (-100)
 
 #define NAME_SZ 256
-#define WALK_STEPS_MAX 4096
+#define WALK_TURNS_MAX 4096
+#define STEPS_A_TURN 6
 
 #pragma clang attribute push(__attribute__((preserve_access_index)), apply_to = record)
 
@@ -136,30 +137,35 @@ static __always_inline bool add_name(struct file_work *work, __u64 name)
 	return size > 0;
 }
 
-/* One step towards the root, as the kernel's d_path() would take it for ktape. */
+/*
+ * Goes a few steps towards the root, as the kernel's d_path() would for ktape, and within one mount. A turn
+ * of bpf_loop costs more than a step, so each takes several.
+ */
 static long walk_up(__u32 index, struct file_work **context)
 {
 	struct file_work *work = *context;
-	__u64 dentry = work->at_dentry, mount = work->at_mount;
+	__u64 dentry = work->at_dentry, mount = work->at_mount, hash = work->hash;
+	__u64 top = AS_NUMBER(work->spare, PEEK(struct mount, mount, mnt.mnt_root));
+	__u64 root = mount == config.root_mount ? config.root_dentry : 0;
 
-	if (dentry == AS_NUMBER(work->spare, PEEK(struct mount, mount, mnt.mnt_root))) {
-		__u64 parent = AS_NUMBER(work->at_mount, PEEK(struct mount, mount, mnt_parent));
+	for (int step = 0; step < STEPS_A_TURN && dentry != top && dentry != root; step++) {
+		__u64 parent = AS_NUMBER(work->at_dentry, PEEK(struct dentry, dentry, d_parent));
 
-		work->reached_root =
-			parent == mount || (mount == config.root_mount && dentry == config.root_dentry);
-		work->at_dentry = PEEK(struct mount, mount, mnt_mountpoint);
-		return work->reached_root || !parent;
+		if (parent == dentry || !parent)
+			return 1;
+		work->hash = hash = mix(hash + dentry, PEEK(struct dentry, dentry, d_name.hash_len));
+		if (work->naming)
+			return !add_name(work, PEEK(struct dentry, dentry, d_name.name));
+		dentry = parent;
 	}
-	if (dentry == config.root_dentry && mount == config.root_mount) {
-		work->reached_root = true;
-		return 1;
-	}
-	__u64 parent = AS_NUMBER(work->at_dentry, PEEK(struct dentry, dentry, d_parent));
+	work->reached_root = dentry == root;
+	if (dentry != top || dentry == root)
+		return dentry == root;
+	__u64 parent = AS_NUMBER(work->at_mount, PEEK(struct mount, mount, mnt_parent));
 
-	if (parent == dentry || !parent)
-		return 1;
-	work->hash = mix(work->hash + dentry, PEEK(struct dentry, dentry, d_name.hash_len));
-	return work->naming && !add_name(work, PEEK(struct dentry, dentry, d_name.name));
+	work->reached_root = parent == mount;
+	work->at_dentry = PEEK(struct mount, mount, mnt_mountpoint);
+	return parent == mount || !parent;
 }
 
 static __always_inline __u64 walk(struct file_work *work, bool naming)
@@ -169,7 +175,7 @@ static __always_inline __u64 walk(struct file_work *work, bool naming)
 	work->hash = 0;
 	work->naming = naming;
 	work->reached_root = false;
-	bpf_loop(WALK_STEPS_MAX, walk_up, &work, 0);
+	bpf_loop(WALK_TURNS_MAX, walk_up, &work, 0);
 	return work->hash;
 }
 

@@ -11,6 +11,7 @@
 const volatile __u16 plan_of_number[CALL_ABI_COUNT][CALL_NUMBER_LIMIT];
 const volatile __u16 plan_of_others[CALL_ABI_COUNT];
 const volatile bool keep_environment;
+const volatile bool meets_running_tasks; /* if not, the verifier is spared the code for them */
 struct plan plans[PLAN_COUNT_MAX];
 
 __u64 started_ns; /* 0 while calls are not to be recorded */
@@ -306,6 +307,33 @@ int BPF_PROG(on_exit, struct pt_regs *regs, long result)
 	return 0;
 }
 
+struct stretch {
+	struct thread *thread;
+	struct scratch *scratch;
+	__u64 start, end;
+	int kind;
+};
+
+static long add_piece(__u32 index, struct stretch *stretch)
+{
+	__u64 at = stretch->start + (__u64)index * ITEM_PIECE_SZ;
+
+	if (at >= stretch->end)
+		return 1;
+	add_memory(stretch->thread, stretch->scratch, at, lesser(stretch->end - at, ITEM_PIECE_SZ),
+		   stretch->kind);
+	return 0;
+}
+
+/* A job would do this too, but make the verifier go through every other kind of job once more. */
+static __always_inline void add_stretch(struct thread *thread, struct scratch *scratch, __u64 start,
+					__u64 end, int kind)
+{
+	struct stretch stretch = { thread, scratch, start, end, kind };
+
+	bpf_loop(PARTS_SZ_MAX / ITEM_PIECE_SZ, add_piece, &stretch, 0);
+}
+
 /* The old memory is gone. What could not be read of it is taken from the kernel's copies. */
 SEC("tp_btf/sched_process_exec")
 int BPF_PROG(on_exec, struct task_struct *task, int old_tid, struct linux_binprm *binary)
@@ -334,12 +362,9 @@ int BPF_PROG(on_exec, struct task_struct *task, int old_tid, struct linux_binprm
 	}
 	if (binary->interp != binary->filename)
 		thread->record.call.head.flags |= CALL_RAN_SCRIPT;
-	add_memory(thread, scratch, task->mm->arg_start, task->mm->arg_end - task->mm->arg_start,
-		   ITEM_EXEC_ARGS);
+	add_stretch(thread, scratch, task->mm->arg_start, task->mm->arg_end, ITEM_EXEC_ARGS);
 	if (keep_environment)
-		add_memory(thread, scratch, task->mm->env_start, task->mm->env_end - task->mm->env_start,
-			   ITEM_EXEC_ENVIRONMENT);
-	run_jobs(thread, scratch);
+		add_stretch(thread, scratch, task->mm->env_start, task->mm->env_end, ITEM_EXEC_ENVIRONMENT);
 	return 0;
 }
 
@@ -386,8 +411,9 @@ static __always_inline bool see_unknown(struct task_struct *task)
 {
 	struct pt_regs *regs = (struct pt_regs *)bpf_task_pt_regs(task);
 
-	if (!search.started_ns || !task->__state || task->flags & (PF_KTHREAD | PF_IO_WORKER | PF_EXITING) ||
-	    !is_traced(task) || !call_is_under_way(regs))
+	if (!meets_running_tasks || !search.started_ns || !task->__state ||
+	    task->flags & (PF_KTHREAD | PF_IO_WORKER | PF_EXITING) || !is_traced(task) ||
+	    !call_is_under_way(regs))
 		return false;
 	__u32 abi = call_abi(task), index = first_plan(abi, (__u32)call_number(regs));
 

@@ -165,6 +165,9 @@ static int syscalls_open(struct capture *capture, struct source **source, struct
 	if (!bpf)
 		return error_set(err, "cannot open the programs for syscalls: %s", strerror(errno));
 	hand_over_plans(table, bpf);
+	bpf->rodata->meets_running_tasks = !target_command_pid(capture->target) ||
+					   options_count(capture->options, "pid") ||
+					   target_config(capture->target)->scope != SCOPE_TASKS;
 	capture_size_ring(capture, bpf->maps.ring, RING_SZ);
 	if (capture_load(capture, bpf->skeleton, &bpf->rodata->config, "syscalls", err) ||
 	    hand_over_variants(table, bpf, err))
