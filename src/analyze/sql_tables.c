@@ -15,6 +15,7 @@ enum {
 	COLUMN_DEPTH,
 	COLUMN_FUNCTION,
 	COLUMN_FILE,
+	COLUMN_BUILD_ID,
 	COLUMN_OFFSET,
 	COLUMN_SOURCE,
 	COLUMN_LINE,
@@ -181,6 +182,8 @@ static struct cell frame_cell(const struct frame *frame, int id)
 		return cell_text(frame->function);
 	case COLUMN_FILE:
 		return cell_text(frame->file);
+	case COLUMN_BUILD_ID:
+		return cell_text(frame->build_id);
 	case COLUMN_OFFSET:
 		return cell_int((s64)frame->offset);
 	case COLUMN_SOURCE:
@@ -385,7 +388,7 @@ const struct sql_table sql_tables[] = {
 	{ "frames",
 	  COLUMNS(INT("stack_id", STACK_ID), INT("depth", DEPTH), TEXT("function", FUNCTION), TEXT("file", FILE),
 		  INT("offset", OFFSET), TEXT("source", SOURCE), INT("line", LINE), TEXT("runtime", RUNTIME),
-		  INT("kernel", IN_KERNEL), INT("inlined", INLINED)),
+		  INT("kernel", IN_KERNEL), INT("inlined", INLINED), TEXT("build_id", BUILD_ID)),
 	  next_frame, event_cell },
 	{ "recording",
 	  COLUMNS(INT("start_ts", TS), INT("wall_offset", WALL_OFFSET), TEXT("clock", CLOCK), TEXT("host", HOST),

@@ -45,11 +45,21 @@ static void guard_earlier(struct sink *sink, const struct event *event)
 	((struct guard *)sink)->exporter->earlier(((struct stage *)sink)->next, event);
 }
 
+struct job {
+	struct export_progress progress;
+	struct recording recording;
+};
+
+static void show_writing(struct export_progress *progress, u64 done, u64 total)
+{
+	progress_show(&((struct job *)progress)->recording.progress, "writing", done, total);
+}
+
 static struct sink *open_output(const struct exporter *exporter, const struct options *options,
-				struct outfile *file, const struct recording *recording, struct error *err)
+				struct outfile *file, struct job *job, struct error *err)
 {
 	struct export_request request = { -1, options_text(options, "output"), options,
-					  recording->filter.from_ns };
+					  job->recording.filter.from_ns, &job->progress };
 
 	if (exporter->folder && (!request.name || !strcmp(request.name, "-"))) {
 		error_fill(err, ERROR_USAGE, "%s is a folder; name it with -o", exporter->name);
@@ -59,7 +69,7 @@ static struct sink *open_output(const struct exporter *exporter, const struct op
 	    !(request.name && exporter->means_folder && exporter->means_folder(request.name))) {
 		if (outfile_open(file, request.name, STDOUT_FILENO,
 				 OUTFILE_PRIVATE | (exporter->binary ? OUTFILE_BINARY : 0), err) ||
-		    outfile_check_distinct(file, recording->fd, err))
+		    outfile_check_distinct(file, job->recording.fd, err))
 			return NULL;
 		request.fd = file->fd;
 		request.name = file->name;
@@ -70,23 +80,24 @@ static struct sink *open_output(const struct exporter *exporter, const struct op
 static int run_export(struct options *options, struct error *err)
 {
 	const struct exporter *exporter = find_exporter(options_text(options, "format"), err);
-	struct recording recording = { 0 };
+	struct job job = { { show_writing } };
+	struct recording *recording = &job.recording;
 	struct outfile file = { 0 };
 	struct guard guard = { .file = &file, exporter };
 	struct sink *sink = NULL;
 
-	if (exporter && !recording_open_operand(&recording, options, err) &&
-	    !recording_narrow(&recording, options, err))
-		sink = open_output(exporter, options, &file, &recording, err);
-	recording.earlier = sink && exporter->earlier ? guard_earlier : NULL;
-	recording.prints = file.fd == STDOUT_FILENO;
+	if (exporter && !recording_open_operand(recording, options, err) &&
+	    !recording_narrow(recording, options, err))
+		sink = open_output(exporter, options, &file, &job, err);
+	recording->earlier = sink && exporter->earlier ? guard_earlier : NULL;
+	recording->prints = file.fd == STDOUT_FILENO;
 	stage_init(&guard.stage, sink, guard_event);
 	guard.stage.sink.start = guard_start;
-	int failed = sink ? recording_run(&recording, &guard.stage.sink, err) : -1;
+	int failed = sink ? recording_run(recording, &guard.stage.sink, err) : -1;
 
 	sink_free(sink);
 	outfile_close(&file);
-	recording_close(&recording);
+	recording_close(recording);
 	return failed;
 }
 

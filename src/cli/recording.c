@@ -175,6 +175,7 @@ int recording_run(struct recording *recording, struct sink *sink, struct error *
 
 	progress_clear(&recording->progress);
 	failed = failed || sink_finish(first, err) ? -1 : 0;
+	progress_clear(&recording->progress);
 	sink_free(first);
 	tally_finish(&tally, false);
 	if (!failed && !recording->warned) {

@@ -124,13 +124,14 @@ static const struct display *learn_display(struct perfetto *self, const struct e
 	size_t group_sz = strcspn(type->name, ":");
 	const char *name = layout->kind == KIND_SYSCALL ? type->name + group_sz + 1 : type->name;
 	bool is_call = layout->kind == KIND_PROBE && type->shape == SHAPE_SPAN;
+	/* A work item may sleep and move, so it belongs to its thread. */
+	bool is_interrupt = layout->kind == KIND_IRQ && strcmp(type->name, "irq:work") != 0;
 	int depth_at = is_call && event_type_in_group(type, "pt") ? event_type_find(type, "depth") : -1;
 
 	*display = (struct display){
 		layout,
-		{ layout->kind == KIND_IRQ || event_type_in_group(type, "sched") ? TRACK_OF_CPU
-										 : TRACK_OF_THREAD,
-		  .nests = is_call || layout->kind == KIND_IRQ },
+		{ is_interrupt || event_type_in_group(type, "sched") ? TRACK_OF_CPU : TRACK_OF_THREAD,
+		  .nests = is_call || is_interrupt },
 		.name_iid = perfetto_intern(&self->writer, INTERNED_EVENT_NAME, name, strlen(name)),
 		.category_iid = perfetto_intern(&self->writer, INTERNED_CATEGORY, type->name, group_sz),
 		.name_at = layout->kind == KIND_IRQ || is_call ? layout->at[ROLE_NAME] : -1,
@@ -224,7 +225,7 @@ static void add_slice(struct perfetto *self, const struct event *event, const st
 	} else {
 		track.owner = event->cpu == ID_UNKNOWN || display->layout->kind == KIND_LOSS ? TRACK_OF_TRACE
 											     : TRACK_OF_CPU;
-		track.nests = display->layout->kind == KIND_IRQ;
+		track.nests &= display->track.owner == TRACK_OF_CPU;
 		depth = NULL;
 	}
 	self->body.size = 0;

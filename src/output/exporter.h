@@ -5,11 +5,17 @@
 #include "base/options.h"
 #include "model/sink.h"
 
+/* For a format that has long work left after the last event. Call it every few thousand steps. */
+struct export_progress {
+	void (*show)(struct export_progress *progress, u64 done, u64 total);
+};
+
 struct export_request {
 	int fd;		  /* stays the caller's; -1 for a format that writes a folder */
 	const char *name; /* of the file or folder */
 	const struct options *options;
 	u64 from_ns; /* --from, since the start of the trace */
+	struct export_progress *progress;
 };
 
 struct exporter {

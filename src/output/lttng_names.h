@@ -1,0 +1,41 @@
+/* What LTTng calls our events and their fields. */
+#pragma once
+
+#include "model/event.h"
+
+enum lttng_source {
+	FROM_ARG,
+	FROM_COMM,
+	FROM_TID,
+	FROM_PID,
+	FROM_CPU,
+	FROM_NOWHERE,	/* LTTng's tools insist on it, and it is not recorded: -1 */
+	FROM_DISK_NAME, /* an argument, as the number that the export gives to that name */
+};
+
+/* Lists of these end with one that has no name. */
+struct lttng_field {
+	const char *name;
+	enum lttng_source source;
+	const char *arg;
+	/* Turns the argument, which is set and may be of any type, into LTTng's number. May be NULL. */
+	s64 (*convert)(const struct field *field, const struct value *value);
+};
+
+/* Arguments that no field takes as they are follow under their own names. */
+struct lttng_event {
+	const char *name; /* %s stands for the argument `name` */
+	const struct lttng_field *fields;
+};
+
+struct lttng_rule {
+	const char *ours;
+	struct lttng_event begin, end; /* an instant has only the first */
+};
+
+/* NULL where LTTng has no such event. */
+const struct lttng_rule *lttng_rule_find(const char *event_name);
+/* LTTng names a syscall for the kernel's function. */
+const char *lttng_syscall_name(const char *name);
+/* Tells the tools what a disk's number stands for. Its argument is that of block:io. */
+extern const struct lttng_event lttng_disk_event;
