@@ -11,9 +11,15 @@ struct target_id {
 	__u8 found;
 };
 
+struct listed_task {
+	__s32 pid, tid;
+	__u32 is_kernel_thread;
+	char comm[TASK_COMM_SZ];
+};
+
 struct census {
 	__u32 mark_targets;  /* asked */
 	__u32 mark_children; /* asked: also those of the targets that exist already */
-	__u32 list_pids;     /* asked: write the pid of each traced task */
+	__u32 list_tasks;    /* asked: write a struct listed_task for each that is traced */
 	__u32 marked, alive; /* answered */
 };

@@ -127,10 +127,11 @@ int take_census(struct bpf_iter__task *ctx)
 		if (search.found || (census.mark_children && traced_entry(BPF_CORE_READ(task, real_parent))))
 			census.marked += track(task, 0);
 	}
-	if (census.list_pids && !(task->flags & PF_KTHREAD) && is_traced(task)) {
-		__s32 pid = task_pid(task);
+	if (census.list_tasks && is_traced(task)) {
+		struct listed_task listed = { task_pid(task), task_tid(task), !!(task->flags & PF_KTHREAD) };
 
-		bpf_seq_write(ctx->meta->seq, &pid, sizeof(pid));
+		BPF_CORE_READ_INTO(&listed.comm, task, comm);
+		bpf_seq_write(ctx->meta->seq, &listed, sizeof(listed));
 	}
 	census.alive += !!traced_entry(task);
 	return 0;

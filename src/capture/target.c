@@ -245,31 +245,40 @@ s32 target_command_pid(const struct target *target)
 	return traces_command(target->request) ? target->child.pid : 0;
 }
 
+size_t target_tasks(struct target *target, struct listed_task **tasks)
+{
+	struct buffer listed = { 0 };
+	ssize_t got;
+
+	target->tasks->bss->census = (struct census){ .list_tasks = true };
+	int fd = bpf_iter_create(bpf_link__fd(target->tasks->links.take_census));
+
+	while (fd >= 0 && (got = read(fd, buffer_room(&listed, 4096), 4096)) > 0)
+		listed.size += (size_t)got;
+	if (fd >= 0)
+		close(fd);
+	*tasks = (struct listed_task *)listed.data;
+	return listed.size / sizeof(**tasks);
+}
+
 size_t target_pids(struct target *target, s32 **pids)
 {
 	ARRAY(s32) found = { 0 };
 	struct map seen = { 0 };
-	struct buffer listed = { 0 };
-	s32 pid = target_command_pid(target);
-	ssize_t got;
+	struct listed_task *tasks;
+	size_t count = target_tasks(target, &tasks);
 
-	target->tasks->bss->census = (struct census){ .list_pids = true };
-	int fd = bpf_iter_create(bpf_link__fd(target->tasks->links.take_census));
+	for (size_t i = 0; i <= count; i++) {
+		s32 pid = !i				  ? target_command_pid(target)
+			  : tasks[i - 1].is_kernel_thread ? 0
+							  : tasks[i - 1].pid;
 
-	if (pid)
-		buffer_add(&listed, &pid, sizeof(pid));
-	while (fd >= 0 && (got = read(fd, buffer_room(&listed, 4096), 4096)) > 0)
-		listed.size += (size_t)got;
-	for (size_t at = 0; at < listed.size; at += sizeof(pid)) {
-		memcpy(&pid, listed.data + at, sizeof(pid));
 		if (pid > 0 && !map_get_number(&seen, (u64)pid))
 			array_push(&found, pid);
 		map_put_number(&seen, (u64)pid, true);
 	}
-	if (fd >= 0)
-		close(fd);
 	map_free(&seen, NULL);
-	buffer_free(&listed);
+	free(tasks);
 	*pids = found.items;
 	return found.count;
 }

@@ -41,6 +41,8 @@ int target_cgroup_fd(const struct target *target);
 const struct child *target_child(const struct target *target);
 /* The command's pid if it is traced, and 0 if there is none or it only sets how long the trace lasts. */
 s32 target_command_pid(const struct target *target);
+/* The tasks that are traced now, which a held command is not; returns how many. Free `*tasks`. */
+size_t target_tasks(struct target *target, struct listed_task **tasks);
 /* The processes that have a traced task now, the held command among them; returns how many. Free `*pids`. */
 size_t target_pids(struct target *target, s32 **pids);
 /* Whether anyone has sent the command this signal since the last such question. */

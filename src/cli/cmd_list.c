@@ -72,6 +72,6 @@ const struct command list_command = {
 	.name = "list",
 	.summary = "Show what can be traced, with each event's fields",
 	.usage = "[SELECTOR...]",
-	.examples = "  ktape list\n  ktape list process 'open*'\n",
+	.examples = "  ktape list\n  ktape list process 'open*'\n  sudo ktape list tp:sched\n",
 	.run = run_list,
 };

@@ -1,0 +1,322 @@
+/*
+ * tp:SUBSYSTEM:NAME, through plain perf events. A BPF program on such an event would make the kernel skip
+ * other programs meanwhile, other tools' too.
+ */
+#include <errno.h>
+#include <stdlib.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "capture/tp_events.h"
+#include "capture/tp_samples.h"
+#include "capture/tracefs.h"
+
+#define RING_SZ ((size_t)2 << 20)
+#define HOTPLUG_EVERY_NS (100 * NS_PER_MS)
+
+struct tp_cpu {
+	struct tp_events events;
+	struct tp_source *source;
+	u64 incarnation;
+	u64 lost_count; /* that has been reported */
+	u64 last_ns;	/* of its latest record */
+};
+
+struct tp_source {
+	struct source source;
+	struct capture *capture;
+	struct tp_samples samples;
+	struct feed *feed;
+	struct tp_cpu *cpus;
+	u32 cpu_count;
+	u64 hotplug_seen_ns;
+};
+
+static bool follows_tasks(const struct tp_source *self)
+{
+	return target_config(self->capture->target)->scope == SCOPE_TASKS;
+}
+
+/* The kernel makes this folder anew whenever the CPU comes online. 0 while it is offline. */
+static u64 incarnation_of(u32 cpu)
+{
+	char *path = memory_format("/sys/devices/system/cpu/cpu%u/topology", cpu);
+	struct stat facts;
+	u64 number = stat(path, &facts) ? 0 : facts.st_ino;
+
+	free(path);
+	return number;
+}
+
+static const char *remedy_for(int error)
+{
+	return error == EMFILE
+		       ? "each takes a descriptor for each CPU and thread, so choose fewer or use --cgroup"
+	       : error == ENOMEM ? "give a smaller --buffer-size"
+				 : "run ktape as the machine's root, or leave it out with -e '!NAME'";
+}
+
+/* `pid` is a thread's id, a cgroup's descriptor or -1. */
+static int open_events(struct tp_cpu *cpu, int pid, unsigned long flags, bool at_exec, struct error *err)
+{
+	const struct tp_source *self = cpu->source;
+	struct perf_event_attr attr = {
+		.type = PERF_TYPE_TRACEPOINT,
+		.size = sizeof(attr),
+		.sample_period = 1,
+		.sample_type = TP_SAMPLE_TYPE,
+		.read_format = PERF_FORMAT_LOST,
+		.disabled = at_exec || !self->capture->started_ns,
+		.enable_on_exec = at_exec,
+		.inherit = target_config(self->capture->target)->follow,
+		.comm = true,
+		.task = true,
+		.sample_id_all = true,
+		.use_clockid = true,
+		.clockid = CLOCK_MONOTONIC,
+		.watermark = true,
+		.wakeup_watermark = UINT32_MAX,
+	};
+	const struct map_slot *slot;
+
+	for (size_t at = 0; (slot = map_next(&self->samples.tracepoints, &at));
+	     attr.comm = attr.task = false) {
+		attr.config = slot->key;
+		int error = tp_events_add(&cpu->events, &attr, pid, flags);
+
+		/* The thread has ended, or the CPU is offline. */
+		if (error == ESRCH || error == ENODEV)
+			return 0;
+		if (error)
+			return error_set(err, "cannot open %s: %s; %s", tracepoint_type(slot->value)->name,
+					 strerror(error), remedy_for(error));
+	}
+	return 0;
+}
+
+static int open_whole_cpu(struct tp_cpu *cpu, struct error *err)
+{
+	int cgroup_fd = target_cgroup_fd(cpu->source->capture->target);
+
+	cpu->incarnation = incarnation_of(cpu->events.cpu);
+	return open_events(cpu, cgroup_fd, cgroup_fd < 0 ? 0 : PERF_FLAG_PID_CGROUP, false, err);
+}
+
+static int open_task(struct tp_source *self, s32 tid, bool at_exec, struct error *err)
+{
+	for (u32 i = 0; i < self->cpu_count; i++)
+		if (open_events(&self->cpus[i], tid, 0, at_exec, err))
+			return -1;
+	return 0;
+}
+
+/* Names the tasks that have no name yet, and returns how many those were. */
+static int meet_tasks(struct tp_source *self, bool open_each, struct error *err)
+{
+	struct listed_task *tasks;
+	size_t count = target_tasks(self->capture->target, &tasks);
+	int met = 0;
+
+	for (size_t i = 0; i < count && met >= 0; i++) {
+		if (map_get(&self->samples.comms, (u32)tasks[i].tid))
+			continue;
+		tp_samples_name(&self->samples, tasks[i].tid, tasks[i].comm);
+		met = open_each && open_task(self, tasks[i].tid, false, err) ? -1 : met + 1;
+	}
+	free(tasks);
+	return met;
+}
+
+static void switch_all(struct tp_source *self, unsigned long request)
+{
+	for (u32 i = 0; i < self->cpu_count; i++)
+		tp_events_switch(&self->cpus[i].events, request);
+}
+
+static int tp_start(struct source *source, struct error *err)
+{
+	struct tp_source *self = (struct tp_source *)source;
+	s32 command_pid = target_command_pid(self->capture->target);
+
+	for (u32 i = 0; i < self->cpu_count && !follows_tasks(self); i++)
+		if (open_whole_cpu(&self->cpus[i], err))
+			return -1;
+	if (meet_tasks(self, follows_tasks(self), err) < 0)
+		return -1;
+	switch_all(self, PERF_EVENT_IOC_ENABLE);
+	/* There is no telling whether such a thread has inherited the events, and a second set would double
+	 * them. */
+	if (meet_tasks(self, false, err) && follows_tasks(self))
+		capture_note(self->capture,
+			     "threads that began while tracepoints were being opened may lack them");
+	self->hotplug_seen_ns = clock_ns(CLOCK_MONOTONIC);
+	return command_pid ? open_task(self, command_pid, true, err) : 0;
+}
+
+static void report_lost(struct tp_cpu *cpu, u64 count, u64 until_ns)
+{
+	struct capture *capture = cpu->source->capture;
+
+	if (count)
+		losses_add(capture->losses, "tp", count, MAX(cpu->last_ns, capture->info.start_ns), until_ns);
+	cpu->lost_count += count;
+}
+
+static void queue_record(void *owner, const struct perf_event_header *record)
+{
+	struct tp_cpu *cpu = owner;
+	u64 time_ns = tp_record_time(record);
+
+	/* An id comes before the count. */
+	if (record->type == PERF_RECORD_LOST)
+		report_lost(cpu, ((const u64 *)(record + 1))[1], time_ns);
+	else if (record->type == PERF_RECORD_THROTTLE)
+		losses_add(cpu->source->capture->losses, "tp", LOST_UNCOUNTED, time_ns, time_ns);
+	else
+		feed_push(cpu->source->feed, time_ns, record, record->size);
+	cpu->last_ns = time_ns;
+}
+
+/* A loss gets its record only with the next sample that fits. */
+static void report_last_losses(struct tp_cpu *cpu, u64 now_ns)
+{
+	u64 count = tp_events_lost(&cpu->events);
+
+	report_lost(cpu, count - MIN(count, cpu->lost_count), now_ns);
+}
+
+/* The events of a whole CPU die when it goes offline. */
+static int revive(struct tp_cpu *cpu, u64 now_ns, struct error *err)
+{
+	u64 incarnation = incarnation_of(cpu->events.cpu);
+
+	if (!incarnation || incarnation == cpu->incarnation)
+		return 0;
+	report_last_losses(cpu, now_ns);
+	tp_events_close(&cpu->events);
+	cpu->lost_count = 0;
+	if (open_whole_cpu(cpu, err))
+		return -1;
+	losses_add(cpu->source->capture->losses, "tp", LOST_UNCOUNTED, cpu->source->hotplug_seen_ns,
+		   clock_ns(CLOCK_MONOTONIC));
+	return 0;
+}
+
+static int tp_poll(struct source *source, u64 now_ns, struct error *err)
+{
+	struct tp_source *self = (struct tp_source *)source;
+	u64 stopped_ns = self->capture->stopped_ns;
+	bool look = !follows_tasks(self) && !stopped_ns && now_ns > self->hotplug_seen_ns + HOTPLUG_EVERY_NS;
+
+	for (struct tp_cpu *cpu = self->cpus; cpu < self->cpus + self->cpu_count; cpu++) {
+		tp_events_drain(&cpu->events, queue_record, cpu);
+		if (stopped_ns)
+			report_last_losses(cpu, stopped_ns);
+		if (look && revive(cpu, now_ns, err))
+			return -1;
+	}
+	if (look)
+		self->hotplug_seen_ns = now_ns;
+	return 0;
+}
+
+static void tp_stop(struct source *source)
+{
+	switch_all((struct tp_source *)source, PERF_EVENT_IOC_DISABLE);
+}
+
+static void tp_free(struct source *source)
+{
+	struct tp_source *self = (struct tp_source *)source;
+
+	for (u32 i = 0; i < self->cpu_count; i++)
+		tp_events_close(&self->cpus[i].events);
+	tp_samples_free(&self->samples);
+	free(self->cpus);
+	free(self);
+}
+
+static bool is_about_tracepoints(const char *selector)
+{
+	return selector && (!strcmp(selector, "tp") || !strncmp(selector, "tp:", strlen("tp:")));
+}
+
+static void keep_tracepoint(void *context, struct tracepoint *tracepoint)
+{
+	map_put(context, tracepoint_id(tracepoint), tracepoint);
+}
+
+/* The command has been forked by now, and keeps the limit that it had. */
+static void allow_descriptors(void)
+{
+	struct rlimit limit;
+
+	if (!getrlimit(RLIMIT_NOFILE, &limit))
+		setrlimit(RLIMIT_NOFILE, &(struct rlimit){ limit.rlim_max, limit.rlim_max });
+}
+
+static int tp_open(struct capture *capture, struct source **source, struct error *err)
+{
+	u64 wanted_sz = RING_SZ, ring_sz = (u64)getpagesize();
+	bool any = false;
+
+	for (size_t i = 0; i < capture->selection->selectors.count; i++)
+		any |= is_about_tracepoints(capture->selection->selectors.items[i].text);
+	if (!any)
+		return 0;
+	struct tp_source *self = NEW(struct tp_source);
+
+	self->source =
+		(struct source){ .start = tp_start, .poll = tp_poll, .stop = tp_stop, .free = tp_free };
+	self->capture = capture;
+	self->samples = (struct tp_samples){ capture, .own_pid = getpid() };
+	self->feed = merge_add_feed(capture->merge, tp_samples_take, &self->samples);
+	*source = &self->source;
+	if (options_size(capture->options, "buffer-size", 1, UINT32_MAX, &wanted_sz, err))
+		return -1;
+	while (ring_sz < wanted_sz)
+		ring_sz *= 2;
+	self->cpu_count = (u32)MAX(libbpf_num_possible_cpus(), 1);
+	self->cpus = memory_new(self->cpu_count, sizeof(*self->cpus));
+	for (u32 i = 0; i < self->cpu_count; i++)
+		self->cpus[i] = (struct tp_cpu){ { i, ring_sz }, self };
+	allow_descriptors();
+	return tracefs_find(capture->selection, keep_tracepoint, &self->samples.tracepoints, err);
+}
+
+struct listing {
+	type_fn *found;
+	void *context;
+};
+
+static void list_tracepoint(void *context, struct tracepoint *tracepoint)
+{
+	const struct listing *listing = context;
+
+	listing->found(listing->context, tracepoint_type(tracepoint));
+	tracepoint_free(tracepoint);
+}
+
+/* Only when asked for: there are thousands, and they take privilege to read. */
+static int tp_list(const struct options *options, const char *selector, type_fn *found, void *context,
+		   struct error *err)
+{
+	struct selection all = { 0 };
+
+	if (!is_about_tracepoints(selector))
+		return 0;
+	selection_default(&all, "tp");
+	int failed = tracefs_find(&all, list_tracepoint, &(struct listing){ found, context }, err);
+
+	selection_free(&all);
+	return failed;
+}
+
+const struct source_type tp_source = {
+	.stage = STAGE_EVENTS,
+	.open = tp_open,
+	.list = tp_list,
+	.trials = "tp:sched:sched_process_exec",
+};

@@ -1,0 +1,27 @@
+/* The perf events of tracepoints on one CPU, and the ring that they all write to. */
+#pragma once
+
+#include <linux/perf_event.h>
+
+#include "base/buffer.h"
+
+/* Set `cpu` and `ring_sz`, a power of two, and zero the rest. */
+struct tp_events {
+	u32 cpu;
+	size_t ring_sz;
+	ARRAY(int) fds;
+	struct perf_event_mmap_page *ring;
+	struct buffer wrapped;
+};
+
+/* `pid` and `flags` are perf_event_open's. Returns an errno, or 0. */
+int tp_events_add(struct tp_events *events, const struct perf_event_attr *attr, int pid, unsigned long flags);
+/* PERF_EVENT_IOC_ENABLE or PERF_EVENT_IOC_DISABLE */
+void tp_events_switch(struct tp_events *events, unsigned long request);
+/* Hands over each record that has come, valid during the call. */
+void tp_events_drain(struct tp_events *events,
+		     void (*take)(void *owner, const struct perf_event_header *record), void *owner);
+/* All that they have lost, even what no record has told of yet. They must have PERF_FORMAT_LOST alone. */
+u64 tp_events_lost(const struct tp_events *events);
+/* Others may be added afterwards. */
+void tp_events_close(struct tp_events *events);

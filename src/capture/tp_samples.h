@@ -1,0 +1,28 @@
+/* Turns the records of tracepoints' perf events into ktape's events. */
+#pragma once
+
+#include <linux/perf_event.h>
+
+#include "base/map.h"
+#include "capture/source.h"
+#include "model/tracepoint.h"
+
+/* With sample_id_all. Without the period, a tracepoint that has a count would give that many samples. */
+#define TP_SAMPLE_TYPE \
+	(PERF_SAMPLE_TID | PERF_SAMPLE_TIME | PERF_SAMPLE_STREAM_ID | PERF_SAMPLE_CPU | PERF_SAMPLE_PERIOD | \
+	 PERF_SAMPLE_RAW)
+
+/* Set `capture`, and zero the rest. */
+struct tp_samples {
+	struct capture *capture;
+	struct map tracepoints; /* by id; owned */
+	struct map comms;	/* by tid */
+	struct buffer last;	/* sample, if it may come twice */
+	s32 own_pid;
+};
+
+u64 tp_record_time(const struct perf_event_header *record);
+void tp_samples_name(struct tp_samples *samples, s32 tid, const char *comm);
+/* A take_fn for a struct tp_samples. It needs the records of names and forks too, as a sample has no name. */
+int tp_samples_take(void *owner, const void *record, size_t size, struct error *err);
+void tp_samples_free(struct tp_samples *samples);
