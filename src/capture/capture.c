@@ -268,6 +268,16 @@ int capture_run(struct capture *capture, struct sink *sink, struct error *err)
 	return failed || run_round(run, true, err) ? -1 : sink_finish(sink, err);
 }
 
+int capture_dump(struct capture *capture, struct error *err)
+{
+	struct run *run = (struct run *)capture;
+
+	for (size_t i = 0; i < run->started_count; i++)
+		if (run->sources.items[i]->dump && run->sources.items[i]->dump(run->sources.items[i], err))
+			return -1;
+	return 0;
+}
+
 void capture_stop(struct capture *capture)
 {
 	((struct run *)capture)->asked_to_stop = true;

@@ -20,6 +20,8 @@ void capture_free(struct capture *capture);
 int capture_start(struct capture *capture, struct error *err);
 /* Starts, feeds and finishes `sink`. It returns when the target ends, time is up or a signal says so. */
 int capture_run(struct capture *capture, struct sink *sink, struct error *err);
+/* Has the sources put the present state into the stream. A sink may call it from its tick. */
+int capture_dump(struct capture *capture, struct error *err);
 /* Makes capture_run() stop after this round. A sink may call it. */
 void capture_stop(struct capture *capture);
 /* As from wait(2): the command's, or for one that ktape left running on a signal, death by that signal. */

@@ -177,6 +177,14 @@ static void report_unfinished(struct group *group)
 	}
 }
 
+static int group_dump(struct source *source, struct error *err)
+{
+	struct group *group = (struct group *)source;
+
+	report_unfinished(group);
+	return group->type->dump ? group->type->dump(group, err) : 0;
+}
+
 /* The programs stay attached meanwhile: otherwise a span could end unseen, and seem to be open. */
 static void group_stop(struct source *source)
 {
@@ -297,7 +305,9 @@ int group_open(struct capture *capture, const struct group_type *type,
 		return 0;
 	struct group *group = describe(type);
 
-	group->source = (struct source){ .start = group_start, .stop = group_stop, .free = group_free };
+	group->source = (struct source){
+		.start = group_start, .dump = group_dump, .stop = group_stop, .free = group_free
+	};
 	group->capture = capture;
 	group->object = open_object();
 	*source = &group->source;

@@ -42,6 +42,8 @@ struct source {
 	bool (*decorate)(struct source *source, struct event *event);
 	void (*stop)(struct source *source);
 	void (*free)(struct source *source);
+	/* For a snapshot or a new file: tells what is there now, such as spans under way, as unfinished. */
+	int (*dump)(struct source *source, struct error *err);
 };
 
 typedef void type_fn(void *context, const struct event_type *type);

@@ -66,17 +66,23 @@ static int syscalls_poll(struct source *source, u64 now_ns, struct error *err)
 	return failed;
 }
 
+static int syscalls_dump(struct source *source, struct error *err)
+{
+	struct syscalls *self = (struct syscalls *)source;
+
+	return search(self,
+		      (struct blocked_search){ UINT64_MAX, self->capture->info.start_ns,
+					       clock_ns(CLOCK_MONOTONIC) },
+		      err);
+}
+
 static void syscalls_stop(struct source *source)
 {
 	struct syscalls *self = (struct syscalls *)source;
 	struct error err;
 
 	__atomic_store_n(&self->bpf->bss->started_ns, 0, __ATOMIC_SEQ_CST);
-	if (self->bpf->links.find_blocked &&
-	    search(self,
-		   (struct blocked_search){ UINT64_MAX, self->capture->info.start_ns,
-					    clock_ns(CLOCK_MONOTONIC) },
-		   &err))
+	if (self->bpf->links.find_blocked && syscalls_dump(source, &err))
 		capture_note(self->capture, "calls that were under way at the end are missing: %s", err.text);
 	syscall_bpf__detach(self->bpf);
 }
@@ -156,7 +162,8 @@ static int syscalls_open(struct capture *capture, struct source **source, struct
 	struct syscalls *self = NEW(struct syscalls);
 	struct syscall_bpf *bpf = syscall_bpf__open();
 
-	*self = (struct syscalls){ { syscalls_start, syscalls_poll, .stop = syscalls_stop, syscalls_free },
+	*self = (struct syscalls){ { syscalls_start, syscalls_poll, .stop = syscalls_stop, syscalls_free,
+				     syscalls_dump },
 				   capture,
 				   table,
 				   calls_new(table, &live_peeker),

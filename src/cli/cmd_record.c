@@ -1,21 +1,30 @@
 #include <inttypes.h>
 
-#include "cli/live.h"
+#include "cli/flight.h"
 #include "cli/recording.h"
-#include "store/writer.h"
 
 static int run_record(struct options *options, struct error *err)
 {
-	const char *path = options_text(options, "output");
+	const char *path =
+		options_count(options, "output") ? options_text(options, "output") : USUAL_RECORDING;
 	struct live live = { .tally.say_notes = true };
+	struct flight flight = { 0 };
 	bool failed = live_prepare(&live, options, "syscall,process,signal,sched,wait,cpu", err) ||
-		      outfile_open(&live.file, path ? path : USUAL_RECORDING, -1,
-				   OUTFILE_PRIVATE | OUTFILE_BINARY, err) ||
-		      live_run(&live, writer_new(live.file.fd, live.file.name), err);
+		      flight_prepare(&flight, &live, path, err) ||
+		      outfile_open(&live.file, path, -1, OUTFILE_PRIVATE | OUTFILE_BINARY, err) ||
+		      live_run(&live, flight_writer(&flight), err);
 
 	if (!failed)
-		say("recorded %" PRIu64 " events in %s", live.tally.events, live.file.name);
+		say("recorded %" PRIu64 " events%s in %s", live.tally.events,
+		    flight.series.path ? "; the latest are" : "", live.file.name);
+	flight_free(&flight);
 	return live_finish(&live, failed, err);
+}
+
+static void declare(struct options *options)
+{
+	live_declare(options);
+	options_declare(options, flight_options);
 }
 
 const struct command record_command = {
@@ -23,10 +32,11 @@ const struct command record_command = {
 	.summary = "Write events to a recording",
 	.usage = LIVE_USAGE,
 	.examples = "  ktape record -- git status\n"
-		    "  ktape record -e syscall -o server.ktape --duration-limit 10s -p 4007\n",
+		    "  ktape record -e syscall -o server.ktape --duration-limit 10s -p 4007\n"
+		    "  ktape record -a -e kernel --ring 64M --trigger 'fsync>50ms'\n",
 	.options = (const struct option_spec[]){ { "output", 'o', "FILE", "instead of " USUAL_RECORDING },
 						 { 0 } },
-	.declare = live_declare,
+	.declare = declare,
 	.runs_command = true,
 	.run = run_record,
 };

@@ -1,0 +1,191 @@
+#include "cli/flight.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+
+#define BOUND_MOST ((u64)1 << 40)
+/* Between snapshots for triggers, and between dumps of the state, either of which could cause the next. */
+#define PAUSE_NS NS_PER_S
+
+const struct option_spec flight_options[] = {
+	{ "ring", 0, "SIZE", "keep only the latest events, in memory; SIGUSR2 writes a snapshot" },
+	{ "trigger", 0, "SELECTOR[>TIME]", "with --ring: write a snapshot after such an event" },
+	{ "rotate", 0, "SIZE", "start a new file at this size; earlier ones get numbers" },
+	{ "keep", 0, "N", "only the newest N files, or N snapshots" },
+	{ 0 },
+};
+
+struct pilot {
+	struct stage stage;
+	struct flight *flight;
+	const struct trace_info *info;
+	const char *reason; /* for a snapshot that is wanted, or NULL */
+	bool wants_state;
+	u64 paused_until_ns;
+	u64 snapshot_ns; /* when the state for it has come through the merge; 0 if none is under way */
+};
+
+/* A handler rather than a blocked signal, which the command would inherit. */
+static volatile sig_atomic_t signalled;
+
+static void note_signal(int signal)
+{
+	signalled = true;
+}
+
+int flight_prepare(struct flight *flight, struct live *live, const char *path, struct error *err)
+{
+	const struct options *options = live->options;
+	struct writer_bounds *bounds = &flight->bounds;
+	u64 keep = INT64_MAX;
+	struct stat facts;
+
+	flight->live = live;
+	if (options_size(options, "ring", WRITER_BOUND_LEAST, BOUND_MOST, &bounds->ring_sz, err) ||
+	    options_size(options, "rotate", WRITER_BOUND_LEAST, BOUND_MOST, &bounds->file_sz, err) ||
+	    options_number(options, "keep", 1, INT32_MAX, &keep, err))
+		return -1;
+	if (bounds->ring_sz && bounds->file_sz)
+		return error_usage(err, "give only one of --ring and --rotate");
+	if (!bounds->ring_sz && options_count(options, "trigger"))
+		return error_usage(err, "--trigger writes what a ring holds; add --ring SIZE");
+	if (!bounds->ring_sz && !bounds->file_sz)
+		return options_count(options, "keep") ? error_usage(err, "--keep needs --rotate or --ring")
+						      : 0;
+	if (!strcmp(path, "-") || (!lstat(path, &facts) && !S_ISREG(facts.st_mode)))
+		return error_usage(err,
+				   "--%s makes files beside the one that -o names; name a plain file, not %s",
+				   bounds->ring_sz ? "ring" : "rotate", path);
+	flight->series = (struct series){ path, keep - !!bounds->file_sz };
+	if (bounds->ring_sz)
+		sigaction(SIGUSR2, &(struct sigaction){ .sa_handler = note_signal, .sa_flags = SA_RESTART },
+			  NULL);
+	return triggers_read(&flight->triggers, options, &live->selection, err);
+}
+
+void flight_free(struct flight *flight)
+{
+	triggers_free(&flight->triggers);
+}
+
+static int next_file(void *context, struct error *err)
+{
+	struct pilot *pilot = context;
+	struct series *series = &pilot->flight->series;
+	struct outfile *file = &pilot->flight->live->file;
+	char *name = series_next(series);
+	int failed = rename(series->path, name)
+			     ? error_set(err, "cannot rename %s to %s: %s; write elsewhere", series->path,
+					 name, strerror(errno))
+			     : 0;
+
+	free(name);
+	if (failed)
+		return -1;
+	series_add(series);
+	outfile_close(file);
+	pilot->wants_state = true;
+	return outfile_open(file, series->path, -1, file->how, err) || outfile_begin(file, err) ? -1
+												: file->fd;
+}
+
+/* It takes its name only when whole. A failure costs this snapshot alone: the ring is still there. */
+static void write_snapshot(struct pilot *pilot)
+{
+	struct series *series = &pilot->flight->series;
+	char *name = series_next(series), *draft = memory_format("%s.XXXXXX", name);
+	int fd = mkostemp(draft, O_CLOEXEC);
+	struct error err;
+	int failed = fd < 0 ? 0 : writer_snapshot(pilot->stage.next, fd, name, &err);
+
+	if (!failed && (fd < 0 || rename(draft, name)))
+		failed = error_set(&err, "cannot write %s: %s; check its folder", name, strerror(errno));
+	if (failed) {
+		say("%s", err.text);
+	} else {
+		series_add(series);
+		say("wrote %s, for %s", name, pilot->reason);
+	}
+	if (failed && fd >= 0)
+		unlink(draft);
+	if (fd >= 0)
+		close(fd);
+	free(draft);
+	free(name);
+	pilot->reason = NULL;
+	pilot->snapshot_ns = 0;
+}
+
+static int pilot_start(struct sink *sink, const struct trace_info *info, struct error *err)
+{
+	((struct pilot *)sink)->info = info;
+	return sink_start(((struct stage *)sink)->next, info, err);
+}
+
+static int pilot_event(struct sink *sink, const struct event *event, struct error *err)
+{
+	struct pilot *pilot = (struct pilot *)sink;
+
+	if (!pilot->reason && triggers_fire(&pilot->flight->triggers, event))
+		pilot->reason = event->type->name;
+	return pilot->stage.next->event(pilot->stage.next, event, err);
+}
+
+static int pilot_tick(struct sink *sink, struct error *err)
+{
+	struct pilot *pilot = (struct pilot *)sink;
+	struct capture *capture = pilot->flight->live->capture;
+	bool due = (pilot->reason || pilot->wants_state) && pilot->info->pair_ns >= pilot->paused_until_ns;
+
+	if (pilot->snapshot_ns && pilot->info->pair_ns >= pilot->snapshot_ns) {
+		write_snapshot(pilot);
+	} else if (!pilot->snapshot_ns && (due || signalled) && !capture->stopped_ns) {
+		pilot->reason = signalled ? "SIGUSR2" : pilot->reason;
+		signalled = pilot->wants_state = false;
+		if (capture_dump(capture, err))
+			return -1;
+		u64 now_ns = clock_ns(CLOCK_MONOTONIC);
+
+		pilot->paused_until_ns = now_ns + PAUSE_NS;
+		pilot->snapshot_ns = pilot->reason ? now_ns + MERGE_WINDOW_NS : 0;
+	}
+	return sink_tick(pilot->stage.next, err);
+}
+
+/* A snapshot that was asked for is written even now, so that whoever waits for its file finds it. */
+static int pilot_finish(struct sink *sink, struct error *err)
+{
+	struct pilot *pilot = (struct pilot *)sink;
+
+	pilot->reason = signalled ? "SIGUSR2" : pilot->reason;
+	if (sink_finish(pilot->stage.next, err))
+		return -1;
+	if (pilot->reason)
+		write_snapshot(pilot);
+	return 0;
+}
+
+struct sink *flight_writer(struct flight *flight)
+{
+	const struct outfile *file = &flight->live->file;
+
+	if (!flight->series.path)
+		return writer_new(file->fd, file->name);
+	struct pilot *pilot = NEW(struct pilot);
+
+	flight->bounds.next_file = next_file;
+	flight->bounds.context = pilot;
+	stage_init(&pilot->stage, writer_new_bounded(file->fd, file->name, &flight->bounds), pilot_event);
+	pilot->stage.sink.start = pilot_start;
+	pilot->stage.sink.tick = pilot_tick;
+	pilot->stage.sink.finish = pilot_finish;
+	pilot->flight = flight;
+	return &pilot->stage.sink;
+}
