@@ -23,20 +23,21 @@ static __always_inline int set_hard(enum cause cause)
 	return 0;
 }
 
-#define HARD_INTERRUPT(name) \
+#define HARD_INTERRUPT(name, cause) \
 	SEC("tp_btf/" #name "_exit") int name##_exit(void *ctx) \
 	{ \
 		return set_hard(CAUSE_TASK); \
 	} \
 	SEC("tp_btf/" #name "_entry") int name##_entry(void *ctx) \
 	{ \
-		return set_hard(CAUSE_IRQ); \
+		return set_hard(cause); \
 	}
 
-HARD_INTERRUPT(irq_handler)
-HARD_INTERRUPT(irq_work)
-HARD_INTERRUPT(call_function)
-HARD_INTERRUPT(call_function_single)
+HARD_INTERRUPT(irq_handler, CAUSE_IRQ)
+HARD_INTERRUPT(local_timer, CAUSE_TIMER)
+HARD_INTERRUPT(irq_work, CAUSE_IRQ)
+HARD_INTERRUPT(call_function, CAUSE_IRQ)
+HARD_INTERRUPT(call_function_single, CAUSE_IRQ)
 
 SEC("tp_btf/softirq_exit")
 int BPF_PROG(softirq_exit)
