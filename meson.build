@@ -4,6 +4,10 @@ project('ktape', 'c', version: '0.1.0', license: 'MIT', meson_version: '>= 1.0',
 cc = meson.get_compiler('c')
 add_project_arguments('-D_GNU_SOURCE', '-Wshadow', '-Wformat=2', '-Wno-unused-parameter',
 	'-Wno-missing-field-initializers', '-Wno-format-nonliteral', language: 'c')
+if get_option('b_sanitize') != 'none'
+	# gcc takes UBSan's own checks for NULL as signs that a pointer may be NULL.
+	add_project_arguments(cc.get_supported_arguments('-Wno-format-overflow', '-Wno-format-truncation'), language: 'c')
+endif
 
 libraries = [cc.find_library('m')]
 foreach name : ['libbpf', 'libzstd', 'zlib', 'libisal', 'libelf', 'libdw', 'libtraceevent', 'sqlite3', 'liblzma', 'threads']
@@ -64,7 +68,8 @@ configure_file(output: 'registry.h', configuration: definitions)
 
 core = static_library('core', core_files, generated, include_directories: headers, dependencies: libraries)
 core_dependency = declare_dependency(link_with: core, include_directories: headers, dependencies: libraries)
-executable('ktape', cli_files, dependencies: core_dependency, install: true)
+ktape = executable('ktape', cli_files, dependencies: core_dependency, install: true)
+subdir('packaging')
 
 if get_option('tests')
 	cmocka = dependency('cmocka')

@@ -278,6 +278,8 @@ static int read_next(struct reader *reader, struct error *err)
 		return 0;
 	}
 	memcpy(&header, here(reader), sizeof(header));
+	if (!reader->position && !memcmp(header.magic, "PERFILE2", CHUNK_MAGIC_SZ))
+		return error_set(err, "%s was written by perf; convert it with ktape import", reader->name);
 	if (!memcmp(header.magic, CHUNK_MAGIC, CHUNK_MAGIC_SZ) &&
 	    header.header_crc == chunk_header_crc(&header))
 		return read_chunk(reader, &header, err);
