@@ -183,11 +183,21 @@ bool binary_function_at(struct binary *binary, u64 address, struct function *fun
 	return bounded || function->name;
 }
 
-size_t binary_lines_at(struct binary *binary, u64 address, struct source_place places[INLINED_DEPTH_MAX])
+static struct source_lines *lines_of(struct binary *binary)
 {
 	if (must_read(binary, PART_LINES) && dwarf_of(binary))
 		binary->lines = source_lines_new(binary->dwarf);
-	return binary->lines ? source_lines_at(binary->lines, address, places) : 0;
+	return binary->lines;
+}
+
+size_t binary_lines_at(struct binary *binary, u64 address, struct source_place places[INLINED_DEPTH_MAX])
+{
+	return lines_of(binary) ? source_lines_at(binary->lines, address, places) : 0;
+}
+
+bool binary_describe_function(struct binary *binary, u64 address, Dwarf_Die *function)
+{
+	return lines_of(binary) && source_lines_function(binary->lines, address, function);
 }
 
 const struct unwind_rule *binary_rule_at(struct binary *binary, u64 address, struct arena *arena)

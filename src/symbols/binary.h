@@ -34,5 +34,7 @@ struct function {
 bool binary_function_at(struct binary *binary, u64 address, struct function *function);
 /* As source_lines_at(). */
 size_t binary_lines_at(struct binary *binary, u64 address, struct source_place places[INLINED_DEPTH_MAX]);
+/* As source_lines_function(). */
+bool binary_describe_function(struct binary *binary, u64 address, Dwarf_Die *function);
 /* As cfi_rule(). */
 const struct unwind_rule *binary_rule_at(struct binary *binary, u64 address, struct arena *arena);

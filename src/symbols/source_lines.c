@@ -90,6 +90,15 @@ static bool find_function(struct source_lines *lines, Dwarf_Die *unit, u64 addre
 	return range && dwarf_offdie(lines->dwarf, range->number, function);
 }
 
+bool source_lines_function(struct source_lines *lines, u64 address, Dwarf_Die *function)
+{
+	const struct range *range = ranges_find(&lines->units, address);
+	Dwarf_Die unit;
+
+	return range && dwarf_offdie(lines->dwarf, range->number, &unit) &&
+	       find_function(lines, &unit, address, function);
+}
+
 /* Moves `scope` to the block or inlined call directly inside it that holds `address`. */
 static bool descend(Dwarf_Die *scope, u64 address)
 {

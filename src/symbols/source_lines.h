@@ -18,6 +18,8 @@ struct source_place {
 /* `dwarf` stays the caller's. */
 struct source_lines *source_lines_new(Dwarf *dwarf);
 void source_lines_free(struct source_lines *lines);
+/* The entry of the function, not inlined, that holds `address`. */
+bool source_lines_function(struct source_lines *lines, u64 address, Dwarf_Die *function);
 /* The innermost function first; all but the last are inlined. Returns how many, which may be 0. */
 size_t source_lines_at(struct source_lines *lines, u64 address,
 		       struct source_place places[INLINED_DEPTH_MAX]);
