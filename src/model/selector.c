@@ -4,6 +4,8 @@
 #include <fnmatch.h>
 #include <stdlib.h>
 
+#include "model/probe_selector.h"
+
 static const struct {
 	const char *name;
 	bool in_kernel;
@@ -32,6 +34,17 @@ bool selector_is_group(const char *text)
 
 bool selector_matches(const char *text, const char *event_name)
 {
+	struct probe_selector probe;
+
+	/* An event's name holds no path and no fields, yet what recorded it should also find it. */
+	if (probe_selector_parse(&probe, text)) {
+		const char *group = probe_groups[probe.kind];
+		bool matches = in_group(event_name, group) &&
+			       probe_selector_matches(&probe, event_name + strlen(group) + 1);
+
+		probe_selector_free(&probe);
+		return matches;
+	}
 	if (!strcmp(text, "kernel")) {
 		for (size_t i = 0; i < COUNT_OF(groups); i++)
 			if (in_group(event_name, groups[i].name))
@@ -45,13 +58,28 @@ bool selector_matches(const char *text, const char *event_name)
 	return in_group(event_name, "syscall") && !fnmatch(text, event_name + strlen("syscall:"), 0);
 }
 
+static bool ends_in_operator(const char *start, const char *end)
+{
+	size_t size = strlen("operator");
+
+	end -= end > start && end[-1] == '<';
+	return (size_t)(end - start) >= size && !strncmp(end - size, "operator", size);
+}
+
 /* The comma or NUL that ends the selector at `at`; NULL if its parentheses do not pair up. */
 static const char *selector_end(const char *at)
 {
-	int depth = 0;
+	const char *start = at;
+	int depth = 0, templates = 0;
 
-	for (; *at && (depth || *at != ',') && depth >= 0; at++)
+	for (; *at && (depth || templates || *at != ',') && depth >= 0; at++) {
 		depth += (*at == '(') - (*at == ')');
+		/* The commas of a C++ function's <int, char> part nothing either. */
+		if (*at == '<' && !depth && !ends_in_operator(start, at) && strchr(at, '>'))
+			templates++;
+		else if (*at == '>' && !depth && templates)
+			templates--;
+	}
 	return depth ? NULL : at;
 }
 
