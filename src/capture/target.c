@@ -19,6 +19,7 @@ const struct option_spec target_options[] = {
 	{ "tid", 't', "TID,...", "running threads" },
 	{ "cgroup", 0, "PATH", "every task in a cgroup, or below it" },
 	{ "all", 'a', NULL, "the whole machine" },
+	{ "no-inherit", 0, NULL, "leave out new threads and children" },
 	{ 0 },
 };
 
@@ -31,7 +32,7 @@ struct target {
 	bool none_alive;
 };
 
-static int read_ids(struct target_request *request, const struct options *options, const char *name,
+int target_ids_read(struct target_request *request, const struct options *options, const char *name,
 		    struct error *err)
 {
 	static const char between[] = ", \t\r\n";
@@ -58,10 +59,11 @@ static int read_ids(struct target_request *request, const struct options *option
 
 int target_request_read(struct target_request *request, const struct options *options, struct error *err)
 {
-	if (read_ids(request, options, "pid", err) || read_ids(request, options, "tid", err))
+	if (target_ids_read(request, options, "pid", err) || target_ids_read(request, options, "tid", err))
 		return -1;
 	request->cgroup = options_text(options, "cgroup");
 	request->all = options_count(options, "all");
+	request->alone = options_count(options, "no-inherit");
 	request->command.argv = options->operand_count ? options->operands : NULL;
 	int kinds = !!request->ids.count + !!request->cgroup + request->all;
 
