@@ -201,7 +201,8 @@ const struct source_type syscall_source = {
 	.stage = STAGE_EVENTS,
 	.options =
 		(const struct option_spec[]){
-			{ "string-size", 0, "SIZE", "bytes kept of each data buffer (32)" },
+			{ "string-size", 0, "SIZE",
+			  "bytes kept of each data buffer (32), and of a probe's strings (4K)" },
 			{ "environment", 0, NULL, "keep the environment of each execve" },
 			{ 0 } },
 	.open = syscalls_open,

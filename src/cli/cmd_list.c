@@ -2,9 +2,11 @@
 #include "base/intern.h"
 #include "capture/sources.h"
 #include "cli/command.h"
+#include "model/probe_selector.h"
 
 struct listing {
 	const char *selector;
+	const char *probe_group; /* if the selector is for probes */
 	struct intern seen;
 	struct buffer out;
 };
@@ -18,24 +20,26 @@ static const char *const type_names[FIELD_TYPE_COUNT] = {
 	[FIELD_ARRAY] = "array",
 };
 
-/* "usdt:PATH" and "tp:sched" stand for all that is below them. */
-static bool is_asked_for(const char *selector, const char *name)
+/* "tp:sched" stands for all that is below it. Probes are matched by their sources, which know the files. */
+static bool is_asked_for(const struct listing *listing, const struct event_type *type)
 {
+	const char *selector = listing->selector;
 	size_t size = selector ? strlen(selector) : 0;
 
-	return !selector || selector_matches(selector, name) ||
-	       (!strncmp(name, selector, size) && name[size] == ':');
+	if (listing->probe_group)
+		return event_type_in_group(type, listing->probe_group);
+	return !selector || selector_matches(selector, type->name) ||
+	       (!strncmp(type->name, selector, size) && type->name[size] == ':');
 }
 
 static void add_type(void *context, const struct event_type *type)
 {
 	struct listing *listing = context;
 	struct buffer *out = &listing->out;
-	bool added = false;
+	size_t start = out->size;
+	bool added;
 
-	if (is_asked_for(listing->selector, type->name))
-		intern_add(&listing->seen, type->name, strlen(type->name), &added);
-	if (!added)
+	if (!is_asked_for(listing, type))
 		return;
 	escape_text(out, type->name, strlen(type->name), ESCAPE_BARE);
 	buffer_add_char(out, '(');
@@ -46,6 +50,22 @@ static void add_type(void *context, const struct event_type *type)
 			buffer_printf(out, ": %s", type_names[field->type]);
 	}
 	buffer_add_text(out, ")\n");
+	/* A probe's sites, or a function's overloads, get a line each where their arguments differ. */
+	if (listing->probe_group)
+		intern_add(&listing->seen, out->data + start, out->size - start, &added);
+	else
+		intern_add(&listing->seen, type->name, strlen(type->name), &added);
+	out->size = added ? out->size : start;
+}
+
+static const char *probe_group_of(const char *text)
+{
+	struct probe_selector selector;
+
+	if (!text || !probe_selector_parse(&selector, text))
+		return NULL;
+	probe_selector_free(&selector);
+	return probe_groups[selector.kind];
 }
 
 static int run_list(struct options *options, struct error *err)
@@ -57,6 +77,9 @@ static int run_list(struct options *options, struct error *err)
 		size_t before = listing.out.size;
 
 		listing.selector = options->operands[i];
+		if (!listing.selector && options_count(options, "pid"))
+			listing.selector = probe_groups[PROBE_USDT];
+		listing.probe_group = probe_group_of(listing.selector);
 		failed = sources_list(options, listing.selector, add_type, &listing, err);
 		if (!failed && listing.selector && listing.out.size == before)
 			failed = sources_refuse(options, listing.selector, err);
@@ -71,7 +94,12 @@ static int run_list(struct options *options, struct error *err)
 const struct command list_command = {
 	.name = "list",
 	.summary = "Show what can be traced, with each event's fields",
-	.usage = "[SELECTOR...]",
-	.examples = "  ktape list\n  ktape list process 'open*'\n  sudo ktape list tp:sched\n",
+	.usage = "[-p PID] [SELECTOR...]",
+	.examples = "  ktape list\n  ktape list process 'open*'\n  sudo ktape list tp:sched\n  ktape list "
+		    "usdt:python3\n  ktape list -p 4007\n"
+		    "  ktape list 'uprobe:libc:*alloc' 'kprobe:vfs_*'\n",
+	.options =
+		(const struct option_spec[]){
+			{ "pid", 'p', "PID,...", "the USDT probes of running processes" }, { 0 } },
 	.run = run_list,
 };

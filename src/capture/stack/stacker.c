@@ -77,6 +77,17 @@ const struct stack *stacker_unwind(struct stacker *stacker, const struct stack_r
 	return stacks_finish(stacker->stacks, !whole);
 }
 
+int stacker_share(struct stacker *stacker, struct bpf_object *object, struct error *err)
+{
+	const struct bpf_map *maps[] = { stacker->bpf->maps.stack_ring, stacker->bpf->maps.stack_drops };
+
+	for (size_t i = 0; i < COUNT_OF(maps); i++)
+		if (bpf_map__reuse_fd(bpf_object__find_map_by_name(object, bpf_map__name(maps[i])),
+				      bpf_map__fd(maps[i])))
+			return error_set(err, "cannot share the maps for stacks: %s", strerror(errno));
+	return 0;
+}
+
 int stacker_attach(struct stacker *stacker, const struct bpf_program *program, const char *what,
 		   struct error *err)
 {

@@ -41,6 +41,8 @@ bool stacker_add_user(struct stacker *stacker, const struct stack_record *record
 const struct stack *stacker_unwind(struct stacker *stacker, const struct stack_record *record);
 kernel_name_fn stacker_name_kernel;
 
+/* Before an object that includes bpf/stack_send.h is loaded: has it send to our ring. */
+int stacker_share(struct stacker *stacker, struct bpf_object *object, struct error *err);
 /* Until the trace stops. */
 int stacker_attach(struct stacker *stacker, const struct bpf_program *program, const char *what,
 		   struct error *err);

@@ -1,0 +1,23 @@
+/*
+ * Pairs the entries of functions with their exits. A call is known by its thread and by the stack pointer
+ * at its entry, which is the same again at its exit. Every entry becomes exactly one event.
+ */
+#pragma once
+
+#include "capture/losses.h"
+#include "capture/probe/plan.h"
+
+struct spans {
+	const struct plan *plan;
+	emit_fn *emit;
+	void *owner;
+	const u32 *drops; /* probe.bpf.c's array */
+	/* The rest starts out zeroed. */
+	struct map threads, goroutines;
+};
+
+/* Takes every kind of record from SITE_ENTRY on. */
+int spans_take(struct spans *spans, const struct probe_record *record, size_t size, struct error *err);
+/* Reports the calls that are still open as unfinished. */
+int spans_finish(struct spans *spans, u64 now_ns, struct error *err);
+void spans_free(struct spans *spans);
