@@ -1,0 +1,70 @@
+"""Function probes in the kernel."""
+
+from pathlib import Path
+
+import pytest
+from harness import ktape, named, trace, workload
+
+HAS_KPROBES = Path("/sys/bus/event_source/devices/kprobe").exists()
+in_guest = pytest.mark.guest_only("a kprobe is put into the whole machine")
+
+
+@pytest.fixture(scope="module")
+def traced(tmp_path_factory):
+    selectors = [
+        "kprobe:do_sys_openat2",
+        "kprobe:do_filp_open(dfd,path=str(pathname->name),op->open_flag,opened=str(retval->f_path.dentry->d_name.name))",
+        "kprobe:vfs_read(count,file->f_inode->i_mode,type=file->f_inode->i_sb->s_id)",
+        "kprobe:getname(given=str(filename),name=str(retval->name))",
+    ]
+    return trace(tmp_path_factory.mktemp("kprobe"), "-k", "-e", ",".join(selectors), workload("probe-kernel"))
+
+
+@in_guest
+def test_arguments_are_named_and_typed(traced):
+    events, printed = traced
+    opened, missing = named(events, "kprobe:do_sys_openat2")[-2:]
+    assert list(opened["args"]) == ["dfd", "filename", "how"] and opened["args"]["dfd"] == -100
+    assert (opened["ret"], missing["ret"]) == (int(printed), -2)
+
+
+@in_guest
+def test_members(traced):
+    by_path = {event["args"]["path"]: event for event in named(traced[0], "kprobe:do_filp_open")}
+    assert by_path["/dev/null"]["args"] == {"dfd": -100, "path": "/dev/null", "open_flag": 0o100000, "opened": "null"}
+    assert by_path["/no/such/file"]["unreadable"] == ["opened"]
+    names = [event["args"] for event in named(traced[0], "kprobe:getname")]
+    assert {"given": "/no/such/file", "name": "/no/such/file"} in names
+
+
+@in_guest
+def test_a_stack_runs_from_the_kernel_to_main(traced):
+    event = named(traced[0], "kprobe:do_filp_open")[-1]
+    functions = [frame["function"] for frame in event["stack"]]
+    assert functions[:2] == ["do_filp_open", "do_sys_openat2"] and "main" in functions and "cut" not in event
+
+
+@in_guest
+def test_many_calls_at_once_all_return(traced):
+    reads = [event for event in named(traced[0], "kprobe:vfs_read") if event["args"]["count"] == 77]
+    assert [(e["args"], e.get("ret")) for e in reads] == [({"count": 77, "i_mode": 0o10600, "type": "pipefs"}, 0)] * 40
+
+
+@in_guest
+def test_a_wide_glob(tmp_path):
+    events, printed = trace(tmp_path, "-e", "kprobe:*_sys_open*,kprobe:vfs_[rs]*", workload("probe-kernel"))
+    assert [event["ret"] for event in named(events, "kprobe:do_sys_openat2")[-2:]] == [int(printed), -2]
+    assert any("kretprobe" in event["args"]["text"] for event in named(events, "note"))
+    assert len([e for e in named(events, "kprobe:vfs_read") if e["args"]["count"] == 77]) == 40
+
+
+@in_guest
+def test_a_wrong_member_is_pointed_at():
+    message = ktape("list", "kprobe:vfs_read(file->f_inod)", status=2).stderr
+    assert "at 'f_inod)'" in message and "did you mean f_inode" in message
+
+
+@pytest.mark.skipif(HAS_KPROBES, reason="this kernel has kprobes")
+@pytest.mark.host_only("the guests have kprobes")
+def test_a_kernel_without_kprobes_is_named():
+    assert "CONFIG_KPROBE_EVENTS" in ktape("trace", "-e", "kprobe:vfs_read", "true", status=1).stderr

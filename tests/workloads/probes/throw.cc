@@ -1,0 +1,58 @@
+// Throws through functions that are probed, and prints how often.
+#include <cstdio>
+#include <stdexcept>
+
+namespace shop
+{
+volatile int sink;
+
+__attribute__((noipa)) int check(int item)
+{
+	if (item % 2)
+		throw std::runtime_error("odd");
+	return item * 10;
+}
+
+__attribute__((noipa)) long check(const char *name)
+{
+	return *name;
+}
+
+struct Cart {
+	~Cart()
+	{
+		sink = 0;
+	}
+
+	__attribute__((noipa)) static int add(int item)
+	{
+		const Cart cart;
+
+		return check(item) + 1;
+	}
+};
+
+template <typename A, typename B> __attribute__((noipa)) A sum(A a, B b)
+{
+	return a + b;
+}
+
+__attribute__((noipa)) int order(int item)
+{
+	try {
+		return Cart::add(item);
+	} catch (const std::exception &) {
+		return -1;
+	}
+}
+} // namespace shop
+
+int main()
+{
+	int thrown = 0;
+
+	for (int item = 0; item < 10; item++)
+		thrown += shop::order(item) < 0;
+	std::printf("%d\n", thrown);
+	return shop::check("A") + shop::sum(1, 2L) != 68;
+}
