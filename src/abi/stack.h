@@ -71,5 +71,5 @@ enum blocked_question {
 	BLOCKED_IN_CALL,  /* the stacks of calls that began before the trace */
 	BLOCKED_AT_START, /* waits that began before the trace */
 	BLOCKED_FOR_LONG, /* waits that began before `since_ns`, each once */
-	BLOCKED_AT_STOP,
+	BLOCKED_NOW,
 };

@@ -105,7 +105,7 @@ int find_blocked(struct bpf_iter__task *ctx)
 	/* One that is over but for want of a CPU will be reported as usual, unless the trace ends first. */
 	bool over = seen.woken_ns > seen.facts.blocked_ns;
 
-	if (over && (question != BLOCKED_AT_STOP || seen.woken_ns < seen.facts.blocked_ns + least_wait_ns))
+	if (over && (question != BLOCKED_NOW || seen.woken_ns < seen.facts.blocked_ns + least_wait_ns))
 		return 0;
 	seen.facts.has_waker = over;
 	seen.flags = (seen.flags & WAIT_BEGAN_EARLIER) | (sent ? WAIT_USER_CAME_EARLIER : WAIT_USER_LOST);

@@ -236,6 +236,5 @@ static __always_inline struct waiter *waiter_asked(struct task_struct *task, __u
 	}
 	if (!waiter || waiter->phase != PHASE_BLOCKED || waiter->facts.blocked_ns > since_ns)
 		return NULL;
-	return question == BLOCKED_AT_STOP || waiter->announced_for != waiter->facts.blocked_ns ? waiter
-												: NULL;
+	return question == BLOCKED_NOW || waiter->announced_for != waiter->facts.blocked_ns ? waiter : NULL;
 }

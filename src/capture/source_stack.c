@@ -48,6 +48,29 @@ static bool find_kind(const struct event_type *type, enum stack_kind *kind)
 	return false;
 }
 
+/*
+ * A tracepoint calls its users in the order in which they came. If another tool had it open for perf before
+ * we did, each event would get the stack of the one before. Its first event in a traced process tells.
+ */
+static bool comes_in_order(struct stacker *self, const struct event *event, bool has_stack)
+{
+	enum {
+		UNTRIED,
+		IN_ORDER,
+		REVERSED
+	};
+	u64 order = map_get_number(&self->orders, (uintptr_t)event->type);
+
+	if (order != UNTRIED || *self->drops || !spaces_get(self->spaces, event->pid)->mappings.count)
+		return order != REVERSED;
+	map_put_number(&self->orders, (uintptr_t)event->type, has_stack ? IN_ORDER : REVERSED);
+	if (!has_stack)
+		capture_note(self->capture,
+			     "%s has no stacks: stop other tools that trace it, and start again",
+			     event->type->name);
+	return has_stack;
+}
+
 /* An event's stack is taken just before it begins. If any has been dropped since, this may be an older one.
  */
 static bool stacker_decorate(struct source *source, struct event *event)
@@ -61,6 +84,8 @@ static bool stacker_decorate(struct source *source, struct event *event)
 	const struct kept_stack *kept = kept_take(
 		&self->kept, event, kind, event->flags & EVENT_BEGAN_EARLIER ? UINT64_MAX : event->ts);
 
+	if (kind == STACK_OF_TRACEPOINT && !comes_in_order(self, event, kept))
+		kept = NULL;
 	event->stack = kept && kept->drops == __atomic_load_n(self->drops, __ATOMIC_RELAXED) ? &kept->stack
 											     : &unknown;
 	return true;
@@ -114,6 +139,7 @@ static void stacker_free(struct source *source)
 	stacks_free(self->stacks);
 	spaces_free(self->spaces);
 	map_free(&self->tracepoints, NULL);
+	map_free(&self->orders, NULL);
 	free(self->links.items);
 	free(self);
 }

@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "capture/stack/stacker.h"
 #include "capture/tp_events.h"
 #include "capture/tp_samples.h"
 #include "capture/tracefs.h"
@@ -139,7 +140,10 @@ static int tp_start(struct source *source, struct error *err)
 {
 	struct tp_source *self = (struct tp_source *)source;
 	s32 command_pid = target_command_pid(self->capture->target);
+	const struct map_slot *slot;
 
+	for (size_t at = 0; (slot = map_next(&self->samples.tracepoints, &at));)
+		stacker_follow(self->capture, tracepoint_type(slot->value)->name);
 	for (u32 i = 0; i < self->cpu_count && !follows_tasks(self); i++)
 		if (open_whole_cpu(&self->cpus[i], err))
 			return -1;

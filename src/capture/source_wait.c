@@ -105,14 +105,20 @@ static int waits_poll(struct source *source, u64 now_ns, struct error *err)
 	return failed;
 }
 
+static int waits_dump(struct source *source, struct error *err)
+{
+	struct stacker *stacker = ((struct waits *)source)->stacker;
+	u64 now_ns = clock_ns(CLOCK_MONOTONIC);
+
+	return stacker_find_blocked(stacker, BLOCKED_NOW, now_ns - MIN(now_ns, stacker->least_wait_ns), err);
+}
+
 static void waits_stop(struct source *source)
 {
 	struct waits *self = (struct waits *)source;
-	u64 now_ns = clock_ns(CLOCK_MONOTONIC);
 	struct error err;
 
-	if (self->started && stacker_find_blocked(self->stacker, BLOCKED_AT_STOP,
-						  now_ns - MIN(now_ns, self->stacker->least_wait_ns), &err))
+	if (self->started && waits_dump(source, &err))
 		capture_note(self->stacker->capture, "waits that were under way at the end are missing: %s",
 			     err.text);
 }
@@ -130,7 +136,8 @@ static int waits_open(struct capture *capture, struct source **source, struct er
 		return 0;
 	struct waits *self = NEW(struct waits);
 
-	*self = (struct waits){ { waits_start, waits_poll, .stop = waits_stop, waits_free }, stacker };
+	*self = (struct waits){ { waits_start, waits_poll, .stop = waits_stop, waits_free, waits_dump },
+				stacker };
 	*source = &self->source;
 	stacker->takers[STACK_WAIT].take = take_wait;
 	stacker->takers[STACK_WAIT].owner = stacker;

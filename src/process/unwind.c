@@ -4,7 +4,8 @@
 #include "process/machine.h"
 
 /* The entry code of a program or loader often has no table. It is no longer than this. */
-#define ENTRY_CODE_SZ 64
+#define ENTRY_CODE_SZ 80
+#define STARTUP_CODE_SZ 240
 
 enum step {
 	STEP_MADE,
@@ -103,28 +104,45 @@ static enum step follow_pointer(struct walk *walk)
 	return STEP_MADE;
 }
 
-static bool is_entry_code(struct binary *binary, u64 address)
+static bool is_in_section(const struct image *image, const char *name, u64 address, u64 reach)
 {
-	const struct image *image = binary_image(binary);
-	u64 entry = image->header.e_entry;
-	struct function function;
+	GElf_Shdr header;
 
-	return entry && address - entry < ENTRY_CODE_SZ &&
-	       (!binary_function_at(binary, address, &function) || function.start == entry ||
-		function.end == function.start + 1);
+	return image_section(image, name, &header) && address - header.sh_addr < MIN(header.sh_size, reach);
+}
+
+static bool is_entry_code(struct mapped_file *file, const struct image *image, u64 address)
+{
+	u64 entry = image->header.e_entry, offset;
+
+	if (address - entry >= ENTRY_CODE_SZ || !image_offset_of(image, entry, &offset) ||
+	    mapped_file_rule(file, offset))
+		return false;
+	/* Old linkers gave each library the start of its code as an entry. */
+	return image->header.e_type == ET_EXEC || image_section(image, ".interp", NULL) ||
+	       !is_in_section(image, ".text", entry, 1);
+}
+
+/* What the compiler links into every file. It is the first to run there, so it takes the page faults. */
+static bool is_startup_code(const struct image *image, u64 address)
+{
+	return address - image->header.e_entry < STARTUP_CODE_SZ ||
+	       is_in_section(image, ".init", address, ENTRY_CODE_SZ) ||
+	       is_in_section(image, ".fini", address, ENTRY_CODE_SZ) ||
+	       is_in_section(image, ".text", address, STARTUP_CODE_SZ);
 }
 
 /* For the places without a table where a frame pointer would mislead. */
-static enum step follow_code(struct walk *walk, struct binary *binary, u64 offset)
+static enum step follow_code(struct walk *walk, struct mapped_file *file, u64 offset)
 {
-	const struct image *image = binary_image(binary);
+	const struct image *image = binary_image(mapped_file_binary(file));
 	u8 bytes[2 * CODE_REACH] = { 0 };
 	const u8 *code = bytes + CODE_REACH;
 	u64 address;
 
 	if (!image_address_of(image, offset, &address))
 		return STEP_UNDECIDED;
-	if (is_entry_code(binary, address))
+	if (is_entry_code(file, image, address))
 		return STEP_ROOT;
 	image_read(image, offset - CODE_REACH, bytes, sizeof(bytes));
 	if (machine_leave_signal(code, walk->raw, &walk->registers)) {
@@ -135,10 +153,15 @@ static enum step follow_code(struct walk *walk, struct binary *binary, u64 offse
 		return STEP_UNDECIDED;
 	if (machine_is_newborn(code, &walk->registers))
 		return STEP_ROOT;
+	u64 sp = walk->registers.values[walk->registers.sp], word_sz = walk->registers.word_sz;
 	int pushed = machine_words_pushed(code);
-	u64 slot = walk->registers.values[walk->registers.sp] + (u64)pushed * walk->registers.word_sz;
 
-	return pushed >= 0 && return_through(walk, slot) ? STEP_MADE : STEP_UNDECIDED;
+	if (pushed >= 0)
+		return return_through(walk, sp + (u64)pushed * word_sz) ? STEP_MADE : STEP_UNDECIDED;
+	/* Its functions keep a frame pointer, or have at most one word on the stack. */
+	if (walk->registers.values[walk->registers.fp] == sp || !is_startup_code(image, address))
+		return STEP_UNDECIDED;
+	return return_through(walk, sp) || return_through(walk, sp + word_sz) ? STEP_MADE : STEP_UNDECIDED;
 }
 
 /* No call returns to a function's first byte: makecontext has planted such an address under a new stack. */
@@ -166,7 +189,7 @@ static enum step take_step(struct walk *walk, const struct mapping *mapping, u64
 	}
 	struct binary *binary = file ? mapped_file_binary(file) : NULL;
 	bool returns_here = !walk->was_stopped;
-	enum step step = binary ? follow_code(walk, binary, mapping_offset(mapping, pc)) : STEP_UNDECIDED;
+	enum step step = binary ? follow_code(walk, file, mapping_offset(mapping, pc)) : STEP_UNDECIDED;
 
 	if (step == STEP_UNDECIDED && binary && returns_here &&
 	    is_planted(binary, mapping_offset(mapping, pc))) {

@@ -102,6 +102,26 @@ int stacker_attach(struct stacker *stacker, const struct bpf_program *program, c
 	return 0;
 }
 
+void stacker_follow(struct capture *capture, const char *event_name)
+{
+	struct stacker *stacker = capture->stacker;
+	const char *name = strrchr(event_name, ':') + 1;
+
+	/* These are made from two tracepoints. */
+	if (!strncmp(event_name, "tp:syscalls:", strlen("tp:syscalls:")))
+		name = strncmp(name, "sys_exit", strlen("sys_exit")) ? "sys_enter" : "sys_exit";
+	if (!stacker || !stacker->on_events || map_get_number(&stacker->tracepoints, hash_text(0, name)))
+		return;
+	struct bpf_link *link = bpf_program__attach_raw_tracepoint(stacker->bpf->progs.on_tracepoint, name);
+
+	map_put_number(&stacker->tracepoints, hash_text(0, name), true);
+	if (link)
+		array_push(&stacker->links, link);
+	else
+		capture_note(capture, "%s has no stacks: the kernel takes no program there (%s)", event_name,
+			     strerror(errno));
+}
+
 int stacker_find_blocked(struct stacker *stacker, enum blocked_question question, u64 since_ns,
 			 struct error *err)
 {

@@ -29,6 +29,7 @@ struct stacker {
 	struct kept kept;
 	const u64 *drops;
 	struct map tracepoints; /* hashes of the names of those that are followed */
+	struct map orders;	/* by the type of a tracepoint: whether its stacks come before its events */
 	ARRAY(struct bpf_link *) links;
 	u64 swept_ns;
 };
@@ -46,5 +47,7 @@ int stacker_share(struct stacker *stacker, struct bpf_object *object, struct err
 /* Until the trace stops. */
 int stacker_attach(struct stacker *stacker, const struct bpf_program *program, const char *what,
 		   struct error *err);
+/* With -k, takes a stack at each hit of "tp:SUBSYSTEM:NAME". Call it before that is opened. */
+void stacker_follow(struct capture *capture, const char *event_name);
 int stacker_find_blocked(struct stacker *stacker, enum blocked_question question, u64 since_ns,
 			 struct error *err);

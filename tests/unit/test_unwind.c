@@ -1,0 +1,110 @@
+/* Steps through whole programs, and unwinds at every instruction: the loader, the PLT and all prologues. */
+#include <fcntl.h>
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <sys/ptrace.h>
+#include <sys/uio.h>
+#include <sys/user.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "capture/stack/changes.h"
+#include "process/stacks.h"
+
+#include <cmocka.h>
+
+#define PAGE_SZ 4096
+#define PAGES_MAX 16
+/* A loop unwinds the same each time round, and the loader has long ones. */
+#define VISITS_MAX 2
+
+struct stepper {
+	pid_t pid;
+	struct spaces *spaces;
+	struct stacks *stacks;
+	struct map visits;
+	unsigned checked, in_stubs, cut;
+};
+
+static void read_mappings(struct stepper *stepper)
+{
+	change_list changes = { 0 };
+
+	changes_read_process(&changes, stepper->pid, 0);
+	for (size_t i = 0; i < changes.count; i++) {
+		change_apply(changes.items[i], stepper->spaces);
+		free(changes.items[i]);
+	}
+	free(changes.items);
+}
+
+static void check(struct stepper *stepper, const struct user_regs_struct *regs)
+{
+	static char bytes[PAGES_MAX * PAGE_SZ];
+	struct iovec to = { bytes, sizeof(bytes) }, from[PAGES_MAX];
+	/* As perf copies it: nothing below the stack pointer. */
+	struct raw_stack raw = { .parts = { { regs->rsp } } };
+	u64 at = regs->rsp;
+
+	for (size_t i = 0; i < PAGES_MAX; at += from[i++].iov_len)
+		from[i] = (struct iovec){ (void *)at, PAGE_SZ - at % PAGE_SZ };
+	raw.parts[0].bytes =
+		cursor_over(bytes, (size_t)process_vm_readv(stepper->pid, &to, 1, from, PAGES_MAX, 0));
+	registers_from_kernel(&raw.registers, regs);
+	if (!space_find(spaces_get(stepper->spaces, stepper->pid), regs->rip))
+		read_mappings(stepper);
+	stacks_begin(stepper->stacks);
+	bool whole = stacks_add_raw(stepper->stacks, stepper->pid, &raw);
+	const struct stack *stack = stacks_finish(stepper->stacks, !whole);
+	const struct frame *leaf = stack->frames[0];
+
+	stepper->checked++;
+	stepper->cut += !whole;
+	if (!whole)
+		print_message("cut at %s+%#lx, %u deep\n", leaf->file, leaf->offset, stack->depth);
+	const char *root = stack->frames[stack->depth - 1]->file;
+
+	assert_true(!whole || strstr(root, "/true") || strstr(root, "/ld-"));
+	if (leaf->function && strstr(leaf->function, "@plt")) {
+		stepper->in_stubs++;
+		assert_true(whole && stack->depth > 1);
+	}
+}
+
+static void test_every_instruction_of_true(void **state)
+{
+	struct stepper stepper = { fork(), spaces_new(NULL) };
+	struct user_regs_struct regs;
+	int status;
+
+	if (!stepper.pid) {
+		dup2(open("/dev/null", O_WRONLY), STDOUT_FILENO);
+		ptrace(PTRACE_TRACEME, 0, 0, 0);
+		execle("/usr/bin/true", "true", "--version", NULL, (char *[]){ NULL });
+		_exit(1);
+	}
+	stepper.stacks = stacks_new(stepper.spaces, name_by_kallsyms, NULL);
+	while (waitpid(stepper.pid, &status, 0) == stepper.pid && WIFSTOPPED(status)) {
+		assert_int_equal(ptrace(PTRACE_GETREGS, stepper.pid, 0, &regs), 0);
+		u64 visits = map_get_number(&stepper.visits, regs.rip);
+
+		map_put_number(&stepper.visits, regs.rip, visits + 1);
+		if (visits < VISITS_MAX)
+			check(&stepper, &regs);
+		ptrace(PTRACE_SINGLESTEP, stepper.pid, 0, 0);
+	}
+	assert_int_equal(status, 0);
+	assert_true(stepper.checked > 5000 && stepper.in_stubs > 10);
+	assert_int_equal(stepper.cut, 0);
+	map_free(&stepper.visits, NULL);
+	stacks_free(stepper.stacks);
+	spaces_free(stepper.spaces);
+}
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = { cmocka_unit_test(test_every_instruction_of_true) };
+
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,35 @@
+# One program, built in each way that changes how it is unwound or named.
+STACKS_WAYS := shapes shapes-static shapes-32 shapes-pointers shapes-debug-frame
+STACKS_CFLAGS := $(CFLAGS) -fomit-frame-pointer
+PROGRAMS += $(addprefix $(OUT)/,$(STACKS_WAYS) shapes-stripped shapes-linked shapes-mini mangled waits \
+	plugin-one.so plugin-two.so)
+
+$(OUT)/shapes-static: WAY := -static -Wl,--no-warnings
+$(OUT)/shapes-32: WAY := -m32
+$(OUT)/shapes-pointers: WAY := -g0 -fno-asynchronous-unwind-tables -fno-omit-frame-pointer
+$(OUT)/shapes-debug-frame: WAY := -fno-asynchronous-unwind-tables
+
+$(addprefix $(OUT)/,$(STACKS_WAYS)): stacks/shapes.c stacks/burn.h
+	$(CC) $(STACKS_CFLAGS) $(WAY) -o $@ $<
+
+$(OUT)/shapes-stripped: $(OUT)/shapes
+	strip -o $@ $<
+
+$(OUT)/shapes-linked: $(OUT)/shapes
+	objcopy --only-keep-debug --compress-debug-sections $< $@.debug
+	objcopy --strip-all --add-gnu-debuglink=$@.debug $< $@
+
+$(OUT)/shapes-mini: $(OUT)/shapes
+	objcopy --only-keep-debug $< $@.table
+	strip --strip-debug $@.table
+	xz -f $@.table
+	objcopy --strip-all --add-section .gnu_debugdata=$@.table.xz $< $@
+
+$(OUT)/plugin-%.so: stacks/plugin.c stacks/burn.h
+	$(CC) $(STACKS_CFLAGS) -shared -fPIC -DNAME=busy_$* -o $@ $<
+
+$(OUT)/mangled: stacks/mangled.cc stacks/burn.h
+	$(CXX) $(STACKS_CFLAGS) -o $@ $<
+
+$(OUT)/waits: stacks/waits.c stacks/burn.h
+	$(CC) $(STACKS_CFLAGS) -o $@ $<
