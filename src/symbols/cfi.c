@@ -13,6 +13,7 @@ struct cfi {
 	bool is_eh;
 	bool has_functions;
 	struct ranges functions;
+	Elf *own; /* or NULL */
 };
 
 static struct cfi *wrap(const struct image *image, Dwarf_CFI *table, bool is_eh)
@@ -26,10 +27,20 @@ static struct cfi *wrap(const struct image *image, Dwarf_CFI *table, bool is_eh)
 
 struct cfi *cfi_new(const struct image *image)
 {
-	/* Without sections libdw reads all from the table's header to the end of the file. */
-	if (!image->header.e_shnum && (u64)image->facts.st_size > SECTION_SZ_MAX)
+	if (image_section(image, ".eh_frame", NULL))
+		return wrap(image, dwarf_getcfi_elf(image->elf), true);
+	if ((u64)image->facts.st_size > SECTION_SZ_MAX)
 		return NULL;
-	return wrap(image, dwarf_getcfi_elf(image->elf), true);
+	/* Without the section libdw reads the whole file, and libelf then forgets to free what it read
+	 * before. */
+	Elf *own = elf_begin(image->fd, ELF_C_READ, NULL);
+	struct cfi *cfi = wrap(image, own ? dwarf_getcfi_elf(own) : NULL, true);
+
+	if (cfi)
+		cfi->own = own;
+	else
+		elf_end(own);
+	return cfi;
 }
 
 struct cfi *cfi_from_dwarf(const struct image *image, Dwarf *dwarf)
@@ -43,6 +54,7 @@ void cfi_free(struct cfi *cfi)
 		return;
 	if (cfi->is_eh)
 		dwarf_cfi_end(cfi->table);
+	elf_end(cfi->own);
 	free(cfi->functions.list.items);
 	free(cfi);
 }
