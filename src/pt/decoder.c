@@ -1,0 +1,398 @@
+/*
+ * Each buffer takes small steps, and the one that is furthest behind goes next. So a thread's runs are met in
+ * order whichever CPUs they were on, and no event need be held back.
+ */
+#include "pt/decoder.h"
+
+#include <stdlib.h>
+
+#include "base/clock.h"
+#include "base/heap.h"
+#include "pt/flow.h"
+#include "pt/threads.h"
+
+/* No thread gets from one CPU's user mode to another's this fast, so where it was last seen still holds. */
+#define NO_MIGRATION_NS (2 * NS_PER_US)
+#define CANDIDATES_MAX 64
+
+enum step {
+	STEP_CHOOSE,
+	STEP_ENTER,
+	STEP_FOLLOW,
+	STEP_LEAVE,
+	STEP_BEGIN_MISSING,
+	STEP_END_MISSING,
+	STEP_DONE,
+};
+
+struct lane {
+	s32 cpu, tid;
+	struct cutter *cutter;
+	const struct batch *batch;
+	size_t next_run;
+	struct run overwritten;
+	const struct run *run;
+	enum step step;
+	struct flow flow;			/* its now_ns is the time of the next step */
+	size_t turn;				/* no later run is in an earlier turn */
+	size_t last_entered_turn, doubted_turn; /* from 1 */
+	struct task_id task;
+	struct pt_thread *thread; /* while it is running here */
+	struct calls stranger;	  /* for the gaps of an unknown thread */
+};
+
+struct pt_decoder {
+	struct pt_decoder_request request;
+	struct outlet outlet;
+	struct code *code;
+	struct pt_threads threads;
+	ARRAY(struct lane *) lanes;
+	struct heap waiting;
+	u64 first_ns, latest_ns;
+	bool started;
+};
+
+static const struct task_id unknown = { ID_UNKNOWN, ID_UNKNOWN };
+
+static void go(struct lane *lane, enum step step, u64 ns)
+{
+	lane->step = step;
+	lane->flow.now_ns = MAX(lane->flow.now_ns, ns);
+}
+
+static struct turn get_turn(struct pt_decoder *decoder, const struct lane *lane, size_t index)
+{
+	if (lane->cpu == ID_UNKNOWN)
+		return (struct turn){ 0, UINT64_MAX, { ID_UNKNOWN, lane->tid } };
+	return turns_get(decoder->request.turns, (u32)lane->cpu, index);
+}
+
+/* Moves on to the first turn that lasts beyond `ns`. */
+static struct turn pass_turns(struct pt_decoder *decoder, struct lane *lane, u64 ns)
+{
+	struct turn turn;
+
+	while ((turn = get_turn(decoder, lane, lane->turn)).end_ns <= ns && turn.end_ns != UINT64_MAX)
+		lane->turn++;
+	return turn;
+}
+
+static void next_run(struct lane *lane)
+{
+	if (lane->batch && lane->next_run == lane->batch->runs.count) {
+		lane->batch = cutter_next(lane->cutter);
+		lane->next_run = 0;
+		flow_skip(&lane->flow);
+	}
+	if (!lane->batch) {
+		lane->step = STEP_DONE;
+		return;
+	}
+	lane->run = &lane->batch->runs.items[lane->next_run++];
+	go(lane, lane->run->missing ? STEP_BEGIN_MISSING : STEP_CHOOSE, lane->run->start_ns);
+}
+
+static u64 first_ip(const struct lane *lane)
+{
+	return lane->batch->marks.items[lane->run->first_mark].ip;
+}
+
+/*
+ * A run lies within one turn, but its times are only bounds. Where they fit several turns, it belongs to the
+ * only thread that could go on at its first address, or else to no known thread.
+ */
+static void choose(struct pt_decoder *decoder, struct lane *lane)
+{
+	const struct run *run = lane->run;
+	struct turn turn = pass_turns(decoder, lane, run->end_ns), first = { 0 }, fitting = { 0 };
+	size_t count = 0, fitting_count = 0, first_at = 0, fitting_at = 0;
+
+	for (size_t at = lane->turn; turn.start_ns < run->started_by_ns;
+	     turn = get_turn(decoder, lane, ++at)) {
+		bool fits = !pt_thread_is_elsewhere(pt_threads_find(&decoder->threads, turn.task.tid),
+						    first_ip(lane));
+
+		if (turn.task.tid != TID_NOBODY && !(count && turn.task.tid == first.task.tid)) {
+			if (!count++) {
+				first = turn;
+				first_at = at;
+			}
+			if (fits && !fitting_count++) {
+				fitting = turn;
+				fitting_at = at;
+			}
+		}
+		if (turn.end_ns == UINT64_MAX)
+			break;
+		if (at - lane->turn == CANDIDATES_MAX) {
+			count = 0;
+			break;
+		}
+	}
+	if (count > 1 && fitting_count == 1 && run->started_by_ns - run->start_ns <= NO_MIGRATION_NS) {
+		first = fitting;
+		first_at = fitting_at;
+		count = 1;
+	}
+	lane->task = count == 1 && first_at + 1 != lane->doubted_turn ? first.task : unknown;
+	lane->turn = count == 1 ? first_at : lane->turn;
+	go(lane, STEP_ENTER, count == 1 ? first.start_ns : 0);
+}
+
+/* NULL if the thread is not wanted. */
+static struct pt_thread *take_thread(struct pt_decoder *decoder, const struct lane *lane, struct task_id task)
+{
+	char comm[COMM_SZ] = "";
+
+	if (!decoder->request.describe(decoder->request.context, &task, comm))
+		return NULL;
+	struct pt_thread *thread = pt_threads_get(&decoder->threads, task);
+
+	memcpy(thread->calls.comm, comm, COMM_SZ);
+	return thread;
+}
+
+static void meet_stranger(struct pt_decoder *decoder, struct lane *lane, enum gap_reason reason)
+{
+	pt_threads_doubt(&decoder->threads, lane->flow.now_ns);
+	calls_gap(&lane->stranger, lane->flow.now_ns, reason, NULL);
+}
+
+static bool resume(struct pt_decoder *decoder, struct lane *lane, struct pt_thread *thread)
+{
+	struct turn turn = get_turn(decoder, lane, lane->turn);
+	/* A switch record has just named it. */
+	bool certain =
+		lane->cpu == ID_UNKNOWN || (lane->last_entered_turn != lane->turn + 1 && turn.by_switch);
+
+	lane->last_entered_turn = lane->turn + 1;
+	if (thread->running ||
+	    !pt_thread_resume(&decoder->threads, thread, code_view(decoder->code, thread->calls.task.pid),
+			      lane->flow.now_ns, first_ip(lane), certain)) {
+		lane->doubted_turn = lane->turn + 1;
+		thread->turn_end_ns = 0;
+		return false;
+	}
+	thread->turn_end_ns = turn.end_ns;
+	thread->calls.cpu = lane->cpu;
+	return true;
+}
+
+static void enter(struct pt_decoder *decoder, struct lane *lane)
+{
+	bool known = lane->task.tid != ID_UNKNOWN;
+	struct pt_thread *thread = known ? take_thread(decoder, lane, lane->task) : NULL;
+
+	if (thread && resume(decoder, lane, thread)) {
+		lane->thread = thread;
+		flow_begin(&lane->flow, lane->batch, lane->run);
+		lane->step = STEP_FOLLOW;
+		return;
+	}
+	if (thread || !known)
+		meet_stranger(decoder, lane, GAP_UNKNOWN_THREAD);
+	flow_skip(&lane->flow);
+	go(lane, STEP_LEAVE, lane->run->end_ns);
+}
+
+static void leave(struct pt_decoder *decoder, struct lane *lane)
+{
+	struct pt_thread *thread = lane->thread;
+	u64 ns = lane->flow.now_ns;
+
+	/* Another thread may have left its CPU meanwhile, and come here. */
+	if (lane->stranger.gap.reason)
+		pt_threads_doubt(&decoder->threads, ns);
+	calls_gap(&lane->stranger, ns, GAP_NONE, NULL);
+	lane->thread = NULL;
+	if (thread) {
+		thread->running = false;
+		thread->resume_ip = lane->flow.resume_ip;
+		if (!thread->resume_ip)
+			pt_thread_lose(thread, ns);
+		if (lane->run->end != RUN_TO_PSB)
+			calls_gap(&thread->calls, ns, lane->run->end == RUN_TO_KERNEL ? GAP_KERNEL : GAP_NONE,
+				  NULL);
+	}
+	next_run(lane);
+}
+
+static u64 missing_until(const struct pt_decoder *decoder, const struct lane *lane)
+{
+	return lane->run->end_ns == UINT64_MAX ? decoder->request.end_ns : lane->run->end_ns;
+}
+
+/* A stretch with no trace is a gap for each thread that had a turn in it. */
+static void begin_missing(struct pt_decoder *decoder, struct lane *lane)
+{
+	u64 ns = lane->flow.now_ns;
+	struct turn turn = pass_turns(decoder, lane, ns);
+	struct pt_thread *thread = turn.task.tid > 0 ? take_thread(decoder, lane, turn.task) : NULL;
+
+	if (thread && !thread->running) {
+		pt_thread_lose(thread, ns);
+		calls_gap(&thread->calls, ns, lane->run->missing, NULL);
+		thread->calls.cpu = lane->cpu;
+		thread->running = true;
+		lane->thread = thread;
+	} else if (thread || turn.task.tid == ID_UNKNOWN) {
+		meet_stranger(decoder, lane, lane->run->missing);
+	}
+	go(lane, STEP_END_MISSING, MIN(turn.end_ns, missing_until(decoder, lane)));
+}
+
+static void end_missing(struct pt_decoder *decoder, struct lane *lane)
+{
+	u64 ns = lane->flow.now_ns;
+
+	if (lane->stranger.gap.reason)
+		pt_threads_doubt(&decoder->threads, ns);
+	calls_gap(lane->thread ? &lane->thread->calls : &lane->stranger, ns, GAP_NONE, NULL);
+	if (lane->thread)
+		lane->thread->running = false;
+	lane->thread = NULL;
+	if (ns < missing_until(decoder, lane))
+		lane->step = STEP_BEGIN_MISSING;
+	else
+		next_run(lane);
+}
+
+static void take_step(struct pt_decoder *decoder, struct lane *lane, u64 until_ns)
+{
+	switch (lane->step) {
+	case STEP_CHOOSE:
+		choose(decoder, lane);
+		break;
+	case STEP_ENTER:
+		enter(decoder, lane);
+		break;
+	case STEP_FOLLOW:
+		if (flow_follow(&lane->flow, &lane->thread->calls,
+				code_view(decoder->code, lane->thread->calls.task.pid), until_ns))
+			go(lane, STEP_LEAVE, lane->run->end_ns);
+		break;
+	case STEP_LEAVE:
+		leave(decoder, lane);
+		break;
+	case STEP_BEGIN_MISSING:
+		begin_missing(decoder, lane);
+		break;
+	default:
+		end_missing(decoder, lane);
+	}
+}
+
+/* A thread may have run on a CPU whose part of the snapshot begins later than the others'. */
+static void start(struct pt_decoder *decoder)
+{
+	decoder->started = true;
+	for (size_t i = 0; i < decoder->lanes.count; i++) {
+		struct lane *lane = decoder->lanes.items[i];
+		u64 own_ns = cutter_first_ns(lane->cutter);
+
+		lane->overwritten = (struct run){ GAP_LOST, decoder->first_ns, own_ns };
+		lane->run = &lane->overwritten;
+		if (decoder->request.snapshot && lane->cpu != ID_UNKNOWN && own_ns > decoder->first_ns)
+			go(lane, STEP_BEGIN_MISSING, decoder->first_ns);
+		else
+			next_run(lane);
+		if (lane->step != STEP_DONE)
+			heap_push(&decoder->waiting, lane->flow.now_ns, lane);
+	}
+}
+
+int pt_decoder_catch_up(struct pt_decoder *decoder, u64 ns, struct error *err)
+{
+	struct heap *waiting = &decoder->waiting;
+
+	if (!decoder->started)
+		start(decoder);
+	while (waiting->entries.count && heap_least(waiting) < ns && !decoder->outlet.failed) {
+		struct lane *lane = heap_top(waiting);
+		u64 until_ns = MIN(ns - 1, heap_second(waiting));
+
+		take_step(decoder, lane, until_ns);
+		if (lane->step != STEP_DONE) {
+			heap_move_top(waiting, lane->flow.now_ns);
+			continue;
+		}
+		decoder->latest_ns = MAX(decoder->latest_ns, lane->flow.now_ns);
+		heap_pop(waiting);
+	}
+	if (decoder->outlet.failed)
+		*err = decoder->outlet.failure;
+	return decoder->outlet.failed ? -1 : 0;
+}
+
+int pt_decoder_finish(struct pt_decoder *decoder, u64 *ns, struct error *err)
+{
+	if (pt_decoder_catch_up(decoder, UINT64_MAX, err))
+		return -1;
+	*ns = MAX(*ns, decoder->latest_ns);
+	pt_threads_end_all(&decoder->threads, *ns);
+	return pt_decoder_catch_up(decoder, UINT64_MAX, err);
+}
+
+void pt_decoder_remapped(struct pt_decoder *decoder, s32 pid)
+{
+	code_forget(decoder->code, pid);
+}
+
+void pt_decoder_end_thread(struct pt_decoder *decoder, s32 tid, u64 ns)
+{
+	pt_threads_end(&decoder->threads, tid, ns);
+}
+
+void pt_decoder_add_buffer(struct pt_decoder *decoder, s32 cpu, s32 tid, const struct piece *pieces,
+			   size_t piece_count)
+{
+	struct lane *lane = NEW(struct lane);
+
+	*lane = (struct lane){ cpu, tid,
+			       cutter_new(&decoder->request.timing, pieces, piece_count,
+					  decoder->request.start_ns),
+			       .stranger = { &decoder->outlet, unknown, cpu } };
+	lane->batch = cutter_next(lane->cutter);
+	u64 first_ns = cutter_first_ns(lane->cutter);
+
+	if (first_ns && (!decoder->first_ns || first_ns < decoder->first_ns))
+		decoder->first_ns = first_ns;
+	array_push(&decoder->lanes, lane);
+}
+
+u64 pt_decoder_first_ns(const struct pt_decoder *decoder)
+{
+	return decoder->first_ns;
+}
+
+const struct outlet *pt_decoder_outlet(const struct pt_decoder *decoder)
+{
+	return &decoder->outlet;
+}
+
+struct pt_decoder *pt_decoder_new(const struct pt_decoder_request *request)
+{
+	struct pt_decoder *decoder = NEW(struct pt_decoder);
+
+	decoder->request = *request;
+	decoder->outlet.sink = request->sink;
+	decoder->threads.outlet = &decoder->outlet;
+	decoder->code = code_new(request->spaces);
+	return decoder;
+}
+
+void pt_decoder_free(struct pt_decoder *decoder)
+{
+	if (!decoder)
+		return;
+	for (size_t i = 0; i < decoder->lanes.count; i++) {
+		flow_free(&decoder->lanes.items[i]->flow);
+		cutter_free(decoder->lanes.items[i]->cutter);
+		free(decoder->lanes.items[i]);
+	}
+	free(decoder->lanes.items);
+	heap_free(&decoder->waiting);
+	pt_threads_free(&decoder->threads);
+	code_free(decoder->code);
+	free(decoder);
+}

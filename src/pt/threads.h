@@ -1,0 +1,40 @@
+/* The threads that have run, and where each will go on. That is the check on the switch records. */
+#pragma once
+
+#include "pt/calls.h"
+
+struct pt_thread {
+	struct calls calls;
+	u64 resume_ip;	 /* 0 if it is not known */
+	u64 turn_end_ns; /* of the turn in which it last ran */
+	bool running;	 /* a buffer is in one of its runs */
+	bool listed;	 /* in `followed` */
+};
+
+/* Starts out zeroed, but for the outlet. */
+struct pt_threads {
+	struct outlet *outlet;
+	struct map by_tid;
+	ARRAY(s32) followed; /* the tids that may have a stack */
+};
+
+/* NULL if there is none. */
+struct pt_thread *pt_threads_find(const struct pt_threads *threads, s32 tid);
+struct pt_thread *pt_threads_get(struct pt_threads *threads, struct task_id task);
+/* After an exec or exit. */
+void pt_threads_end(struct pt_threads *threads, s32 tid, u64 ns);
+void pt_threads_end_all(struct pt_threads *threads, u64 ns);
+/* Some thread has run unseen, so the stack of none that is off its CPU can be trusted. */
+void pt_threads_doubt(struct pt_threads *threads, u64 ns);
+void pt_threads_free(struct pt_threads *threads);
+
+/* Whether it is known to go on somewhere else, were there no signal. `thread` may be NULL. */
+bool pt_thread_is_elsewhere(const struct pt_thread *thread, u64 ip);
+/*
+ * Starts a run at `ip`. Returns false if the thread cannot have got there, so that another must have, unless
+ * it is `certain` that this one runs.
+ */
+bool pt_thread_resume(struct pt_threads *threads, struct pt_thread *thread, struct view *view, u64 ns, u64 ip,
+		      bool certain);
+/* Forgets its stack, and where it is. */
+void pt_thread_lose(struct pt_thread *thread, u64 ns);
