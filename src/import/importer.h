@@ -1,0 +1,52 @@
+/* What the parts of an import share. */
+#pragma once
+
+#include "import/import.h"
+#include "import/order.h"
+#include "process/spaces.h"
+#include "pt/turns.h"
+
+struct task {
+	s32 pid;
+	char comm[COMM_SZ];
+	bool named;    /* at the start of the file, or descended from one that was */
+	bool alive;    /* counted among its process's threads */
+	bool arriving; /* a switch to it is out, so its own record of arrival is a repeat */
+	u8 state;      /* in which it last left a CPU, plus 1 */
+};
+
+/* What one pass over the file finds, before any event goes out. */
+struct survey {
+	u64 first_ns, last_ns;
+	u64 malformed_count;
+	bool damaged, has_lost_records, has_switch_records;
+	u64 damaged_at;
+	s32 command_pid;
+	u32 cpu_count;
+};
+
+struct importer {
+	const struct import_request *request;
+	struct perf_file file;
+	struct survey survey;
+	struct trace_info info;
+	struct stage orderly; /* marks what is late, on the way to the caller's sink */
+	u64 newest_ns;
+	struct map tasks;	  /* by tid */
+	struct map thread_counts; /* by pid */
+	struct spaces *spaces;
+	struct binaries *binaries;
+	struct chains *chains;
+	struct samples *samples;
+	struct tracepoints *tracepoints;
+	struct sched *sched;
+	struct pt_import *pt;
+};
+
+/* An event at the record's time, of its task. */
+struct event importer_event(struct importer *importer, const struct event_type *type,
+			    const struct origin *origin, const struct value *args);
+int importer_emit(struct importer *importer, const struct event *event, struct error *err);
+int importer_note(struct importer *importer, struct error *err, const char *format, ...) PRINTF_LIKE(3);
+/* Whether the file comes from a kernel of the same release as the one that runs. */
+bool importer_is_local(const struct importer *importer);

@@ -1,0 +1,17 @@
+/* The kernel's records of a perf.data, in order of time. Those that have no time come as they are met. */
+#pragma once
+
+#include "import/sample.h"
+
+struct item {
+	struct record record; /* its body without the origin */
+	struct origin origin;
+	struct sample sample; /* as far as origin_take() fills it */
+};
+
+struct order;
+
+struct order *order_new(const struct perf_file *file);
+void order_free(struct order *order);
+/* NULL at the end. An item is valid until the next call. Malformed records are passed over. */
+const struct item *order_next(struct order *order);

@@ -1,0 +1,48 @@
+/* A perf.data in any of its forms (file, pipe, folder): its events, its facts, and where its records are. */
+#pragma once
+
+#include "base/intern.h"
+#include "import/records.h"
+
+#define PERF_CPUS_MAX 8192
+#define PERF_BUILD_ID_SZ 20
+
+struct perf_event {
+	struct perf_event_attr attr;
+	const char *name; /* as perf calls it; NULL if the file does not say */
+	size_t index;
+};
+
+struct perf_build_id {
+	u8 bytes[PERF_BUILD_ID_SZ];
+	u8 size;
+};
+
+/* Starts out zeroed. A text is NULL where the file does not have it. */
+struct perf_file {
+	const char *name;
+	ARRAY(struct stretch) parts;
+	ARRAY(int) owned_fds;
+	ARRAY(struct perf_event *) events;
+	struct map events_by_id;
+	struct map build_ids; /* by hash_text(0, path) */
+	struct intern texts;
+	struct buffer tracing_data;
+	const char *host, *kernel, *machine, *command_line;
+	u32 cpu_count;
+	u64 pair_ns, wall_ns;
+	bool unfinished; /* it lacks the sections that perf adds at its end */
+	bool in_parts;
+};
+
+/* `fd` stays the caller's, and may be a pipe or a folder. Call perf_file_close() even if this fails. */
+int perf_file_open(struct perf_file *file, int fd, const char *name, struct error *err);
+void perf_file_close(struct perf_file *file);
+/* The pipe form has its header among its records. Give this each record once. */
+void perf_file_learn(struct perf_file *file, const struct record *record);
+
+/* For perf_file.c and features.c. */
+void perf_file_read_feature(struct perf_file *file, u64 feature, struct cursor cur);
+void perf_file_read_build_id(struct perf_file *file, u16 misc, struct cursor body);
+/* The text up to the first NUL, or else to the end. It lasts as long as the file. */
+const char *perf_file_text(struct perf_file *file, struct cursor cur);

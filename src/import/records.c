@@ -1,0 +1,166 @@
+/*
+ * All the compressed records of a file make up one zstd stream, in which a record may span two of them.
+ * The file is read rather than mapped, so that its size costs no memory and its shrinking no SIGBUS.
+ */
+#include "import/records.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+#include <zstd.h>
+
+#define HEADER_SZ sizeof(struct perf_event_header)
+/* A record's size has 16 bits. */
+#define WINDOW_SZ ((size_t)128 << 10)
+
+struct window {
+	size_t at, end;
+	u8 bytes[WINDOW_SZ];
+};
+
+struct records {
+	struct stretch unread;
+	ZSTD_DCtx *zstd;
+	ZSTD_inBuffer packed; /* lies in `stored` */
+	bool unpacking, damaged;
+	struct window stored, unpacked;
+};
+
+bool stretch_read(struct stretch stretch, void *bytes)
+{
+	for (u64 at = stretch.start; at < stretch.end;) {
+		ssize_t got =
+			pread(stretch.fd, (char *)bytes + (at - stretch.start), stretch.end - at, (off_t)at);
+
+		if (got <= 0)
+			return false;
+		at += (u64)got;
+	}
+	return true;
+}
+
+struct records *records_new(struct stretch stretch)
+{
+	struct records *records = NEW(struct records);
+
+	records->unread = stretch;
+	return records;
+}
+
+void records_free(struct records *records)
+{
+	if (records)
+		ZSTD_freeDCtx(records->zstd);
+	free(records);
+}
+
+static void make_room(struct window *window)
+{
+	memmove(window->bytes, window->bytes + window->at, window->end - window->at);
+	window->end -= window->at;
+	window->at = 0;
+}
+
+/* False if the window does not start with a whole record. */
+static bool take_record(struct records *records, struct window *window, struct record *record)
+{
+	struct cursor cur = cursor_over(window->bytes + window->at, window->end - window->at);
+	u32 type = cursor_u32(&cur);
+	u16 misc = cursor_u16(&cur), size = cursor_u16(&cur);
+
+	records->damaged |= !cursor_overran(&cur) && (size < HEADER_SZ || !type || type > UINT8_MAX);
+	*record = (struct record){ type, misc, cursor_take(&cur, size - HEADER_SZ) };
+	if (cursor_overran(&cur) || records->damaged)
+		return false;
+	window->at += size;
+	return true;
+}
+
+static u64 position(const struct records *records)
+{
+	return records->unread.start - (records->stored.end - records->stored.at);
+}
+
+static bool read_more(struct records *records)
+{
+	struct window *window = &records->stored;
+	struct stretch next = records->unread;
+
+	make_room(window);
+	next.end = MIN(next.end, next.start + WINDOW_SZ - window->end);
+	if (next.start >= next.end || !stretch_read(next, window->bytes + window->end)) {
+		records->damaged |= next.start < next.end || window->end || records->unpacked.end;
+		return false;
+	}
+	window->end += next.end - next.start;
+	records->unread.start = next.end;
+	return true;
+}
+
+static void unpack_more(struct records *records)
+{
+	struct window *window = &records->unpacked;
+
+	make_room(window);
+	ZSTD_outBuffer out = { window->bytes, WINDOW_SZ, window->end };
+
+	records->damaged |= ZSTD_isError(ZSTD_decompressStream(records->zstd, &out, &records->packed));
+	records->unpacking = records->packed.pos < records->packed.size || out.pos > window->end;
+	window->end = out.pos;
+}
+
+static void begin_unpacking(struct records *records, struct record *record)
+{
+	struct cursor packed = record->body;
+
+	if (record->type == RECORD_COMPRESSED2)
+		packed = cursor_take(&record->body, cursor_u64(&record->body));
+	if (!records->zstd && !(records->zstd = ZSTD_createDCtx()))
+		abort();
+	records->packed = (ZSTD_inBuffer){ packed.at, cursor_left(&packed), 0 };
+	records->unpacking = true;
+}
+
+/* A payload that is cut short is handed over as far as it goes. */
+static void pass_payload(struct records *records, struct record *record)
+{
+	struct cursor body = record->body;
+	u64 size = record->type == RECORD_AUXTRACE ? cursor_u64(&body) : cursor_u32(&body);
+	u64 start = position(records), left = records->unread.end - start;
+
+	records->damaged |= size > left;
+	size = MIN(size, left);
+	record->payload = (struct stretch){ records->unread.fd, start, start + size };
+	if (size <= records->stored.end - records->stored.at) {
+		records->stored.at += size;
+		return;
+	}
+	records->stored.at = records->stored.end;
+	records->unread.start = start + size;
+}
+
+bool records_next(struct records *records, struct record *record)
+{
+	while (!records->damaged) {
+		if (records->unpacking) {
+			if (take_record(records, &records->unpacked, record))
+				return true;
+			unpack_more(records);
+		} else if (!take_record(records, &records->stored, record)) {
+			if (!records->damaged && !read_more(records))
+				return false;
+		} else if (record->type == RECORD_COMPRESSED || record->type == RECORD_COMPRESSED2) {
+			begin_unpacking(records, record);
+		} else {
+			if (record->type == RECORD_AUXTRACE || record->type == RECORD_TRACING_DATA)
+				pass_payload(records, record);
+			return true;
+		}
+	}
+	return false;
+}
+
+bool records_damaged(const struct records *records, u64 *at)
+{
+	*at = position(records);
+	return records->damaged;
+}
