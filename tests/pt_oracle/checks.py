@@ -1,0 +1,94 @@
+"""Holds ktape's events to what a machine really ran."""
+
+from typing import NamedTuple
+
+from pt_oracle.packets import MTC_TICKS
+from pt_oracle.path import own_names
+
+# A call has the time of the last timing packet before the last branch that left a trace.
+EARLY_NS = 3 * MTC_TICKS // 2
+# A branch's packet comes at the end of the instruction.
+LATE_NS = 10
+
+
+class Call(NamedTuple):
+    depth: int
+    entry: str
+    function: str | None  # only for the workloads' own
+    ts: int
+
+
+def true_calls(task):
+    """Each has the time of the branch that made it."""
+    return [
+        Call(*step.entered, task.times[at - (step.entered[1] != "signal")])
+        for at, step in enumerate(task.thread.steps)
+        if step.entered
+    ]
+
+
+def spans_in_start_order(events, tid):
+    """They come as they end, so a span's callees are the deeper ones before it."""
+    done, trees = [], []
+    for event in events:
+        if event["event"] == "pt:call" and event["tid"] == tid:
+            tree, depth = [], event["args"]["depth"]
+            while trees and trees[-1][0]["args"]["depth"] > depth and trees[-1][0]["ts"] >= event["ts"]:
+                tree = trees.pop() + tree
+            trees.append([event, *tree])
+    for tree in trees:
+        done += tree
+    return done
+
+
+def decoded_calls(events, tid):
+    """The truth knows every call, but the names of and the jumps to only the workloads' own functions."""
+    calls = []
+    for event in spans_in_start_order(events, tid):
+        name, entry = event["args"].get("function"), event["args"].get("entry")
+        name = name and name.removesuffix("@plt")
+        name = name if name in own_names() else None
+        if entry and (name or entry != "jump"):
+            calls.append(Call(event["args"]["depth"], entry, name, event["ts"]))
+    return calls
+
+
+def gaps(events, reason=None):
+    return [e for e in events if e["event"] == "pt:gap" and reason in (None, e["args"]["reason"])]
+
+
+def reasons(events):
+    return {gap["args"]["reason"] for gap in gaps(events)}
+
+
+def assert_exact(machine, events, timed=True):
+    assert reasons(events) == {"kernel"}
+    assert {e["tid"] for e in events if e["event"] == "pt:call"} == {t.thread.tid for t in machine.tasks}
+    for task in machine.tasks:
+        truth, decoded = true_calls(task), decoded_calls(events, task.thread.tid)
+        assert [call[:3] for call in decoded] == [call[:3] for call in truth]
+        for true, call in zip(truth, decoded if timed else ()):
+            assert -LATE_NS <= true.ts - call.ts <= EARLY_NS, (true, call)
+
+
+def assert_honest(machine, events, since=0):
+    """Each call happened, on that thread and then; each that is missing lies in a gap. Returns the share found."""
+    found = total = 0
+    for task in machine.tasks:
+        truth, missing = iter(true_calls(task)), []
+        for call in sorted(decoded_calls(events, task.thread.tid), key=lambda call: call.ts):
+            for true in truth:
+                if true[1:3] == call[1:3] and -LATE_NS <= true.ts - call.ts <= EARLY_NS:
+                    break
+                missing.append(true)
+            else:
+                raise AssertionError(f"thread {task.thread.tid} never made {call}")
+            found += 1
+        covers = [g for g in gaps(events) if g["tid"] in (None, task.thread.tid) and g["args"]["reason"] != "kernel"]
+        # Decoding may resume at the very start of a call.
+        covers += [e | {"dur": 0} for e in events if e.get("tid") == task.thread.tid and "dur" in e.get("cut", [])]
+        for true in [*missing, *truth]:
+            covered = any(g["ts"] - EARLY_NS <= true.ts <= g["ts"] + g["dur"] + EARLY_NS for g in covers)
+            assert covered or true.ts < since, f"thread {task.thread.tid} lost {true} in silence"
+        total += len(true_calls(task))
+    return found / total

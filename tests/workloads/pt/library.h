@@ -1,0 +1,3 @@
+#pragma once
+
+int library_each(int (*visit)(int), int count);
