@@ -25,7 +25,7 @@ static int fail_to_run(struct child *child, const char *name, int error, struct 
 /* As a shell does, and here rather than in the child, so that the trace starts with one execve. */
 static char *find_program(const char *name)
 {
-	const char *folders = getenv("PATH") ? getenv("PATH") : "/bin:/usr/bin";
+	const char *folders = getenv("PATH") ?: "/bin:/usr/bin";
 	char *unrunnable = NULL;
 
 	if (strchr(name, '/'))

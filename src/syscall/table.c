@@ -76,7 +76,7 @@ static void lay_out_args(struct builder *builder, struct call_form *form, const 
 	u32 next = 0;
 
 	form->args = arena_new(arena, signature->count, sizeof(*form->args));
-	for (u32 i = 0; i < signature->count; i++) {
+	for (u32 i = 0; i < signature->count && signature->args[i]; i++) {
 		const struct slot *slot = signature->args[i];
 		struct node *node = &form->args[i];
 

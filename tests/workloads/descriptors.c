@@ -103,17 +103,18 @@ static void passed(void)
 	_Alignas(struct cmsghdr) char control[CMSG_SPACE(sizeof(int))];
 	struct iovec data = { "x", 1 };
 	struct msghdr message = { NULL, 0, &data, 1, control, sizeof(control) };
+	struct cmsghdr *header = (struct cmsghdr *)control;
 	int ends[2], fd = make("passed");
 
-	*CMSG_FIRSTHDR(&message) = (struct cmsghdr){ CMSG_LEN(sizeof(int)), SOL_SOCKET, SCM_RIGHTS };
-	memcpy(CMSG_DATA(CMSG_FIRSTHDR(&message)), &fd, sizeof(fd));
+	*header = (struct cmsghdr){ CMSG_LEN(sizeof(int)), SOL_SOCKET, SCM_RIGHTS };
+	memcpy(CMSG_DATA(header), &fd, sizeof(fd));
 	MUST(socketpair(AF_UNIX, SOCK_STREAM, 0, ends));
 	MUST(sendmsg(expect("socket", ends[0]), &message, 0));
 	close(fd);
 	expect("scm_rights", make("in_its_place"));
 	data.iov_base = &fd;
 	MUST(recvmsg(ends[1], &message, 0));
-	memcpy(&fd, CMSG_DATA(CMSG_FIRSTHDR(&message)), sizeof(fd));
+	memcpy(&fd, CMSG_DATA(header), sizeof(fd));
 	expect("scm_rights", fd);
 }
 

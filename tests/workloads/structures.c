@@ -121,7 +121,7 @@ static void sockets(void)
 	(void)!connect(99, &abstract, 13);
 	(void)!bind(99, (struct sockaddr *)&(struct sockaddr_nl){ AF_NETLINK, 0, 5, 0x100000 },
 		    sizeof(struct sockaddr_nl));
-	socket(AF_NETLINK, SOCK_RAW, NETLINK_ROUTE);
+	MUST(socket(AF_NETLINK, SOCK_RAW, NETLINK_ROUTE));
 }
 
 static void waiting(void)
