@@ -79,8 +79,7 @@ struct step *causes_add(struct causes *causes, const struct piece *piece)
 	cause->crosses_loss |= piece->crosses_loss;
 	if (piece->running && piece->kind != CAUSE_RUNNING)
 		cause->running_ns += piece->ns;
-	else
-		cause->step.count++;
+	cause->step.count += piece->waiting;
 	if (weigh(causes, place, piece->waiter, piece->ns, &place->waiter_ns))
 		cause->waiter = piece->waiter;
 	place->any_other_ns += piece->other ? piece->ns : 0;

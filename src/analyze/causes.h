@@ -10,7 +10,7 @@ struct piece {
 	const struct call_name *call;
 	struct link *waiter;
 	u64 ns;
-	bool running, crosses_loss;
+	bool waiting, running, crosses_loss;
 };
 
 struct causes;

@@ -281,6 +281,7 @@ static void spend_blocked(struct walk *walk, const struct segment *wait, u64 fro
 	struct piece piece = { .call = name_of(walk, reaching(&thread->calls, at->calls, wait->ts)) };
 	u64 ns = walk->now_ns - from_ns;
 
+	piece.waiting = true;
 	piece.kind = kind_of_wait(wait, piece.call ? piece.call->class : CALL_OTHER);
 	piece.other = wait->other ? thread_actor_at(wait->other, walk->now_ns) : NULL;
 	/* A loss can end the segment, and with it the knowledge of what ended the wait. */
@@ -344,7 +345,7 @@ static void take_step(struct walk *walk)
 	from_ns = MAX(from_ns, (u64)segment->ts);
 	if (segment->state == THREAD_RUNNABLE)
 		spend(walk,
-		      (struct piece){ CAUSE_CPU,
+		      (struct piece){ CAUSE_CPU, .waiting = true,
 				      .other = segment->other ? thread_actor_at(segment->other, walk->now_ns)
 							      : NULL },
 		      from_ns);

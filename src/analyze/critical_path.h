@@ -24,7 +24,7 @@ enum cause_kind {
 struct step {
 	const struct actor *actor;
 	const struct call_name *call; /* or NULL */
-	u64 ns, count;		      /* of the path; of the separate waits or runs in it */
+	u64 ns, count;		      /* of the path; of the separate waits in it */
 	const struct stack *stack;    /* the heaviest, or NULL */
 	/* In samples where `sampled`, and otherwise in nanoseconds. */
 	u64 stack_weight, total_weight;

@@ -135,14 +135,9 @@ static void keep_note(struct report *self, const struct event *event)
 		array_push(&self->notes, arena_copy(&self->arena, text->size ? text->bytes : "", text->size));
 }
 
-static int report_event(struct sink *sink, const struct event *event, struct error *err)
+static void add_to_sums(struct report *self, const struct event *event, const struct event_layout *layout)
 {
-	struct report *self = (struct report *)sink;
-	const struct event_layout *layout = event_kinds_find(&self->why->timeline->kinds, event->type);
-
-	if (event->flags & EVENT_UNFINISHED)
-		;
-	else if (layout->kind == KIND_SYSCALL)
+	if (layout->kind == KIND_SYSCALL)
 		count_call(self, event);
 	else if (layout->kind == KIND_PROBE)
 		count_by_name(self, &self->probes, event, layout);
@@ -154,6 +149,20 @@ static int report_event(struct sink *sink, const struct event *event, struct err
 		count_by_type(self, &self->other_spans, event, event->type->name);
 	else if (event->flags & EVENT_NO_TASK && !strcmp(event->type->name, note_event_type.name))
 		keep_note(self, event);
+}
+
+static int report_event(struct sink *sink, const struct event *event, struct error *err)
+{
+	struct report *self = (struct report *)sink;
+	const struct event_layout *layout = event_kinds_find(&self->why->timeline->kinds, event->type);
+
+	if (self->on_cpu.detail &&
+	    (layout->kind == KIND_SAMPLE || layout->kind == KIND_WAIT || layout->kind == KIND_LOSS)) {
+		profile_add(&self->on_cpu, event);
+		profile_add(&self->off_cpu, event);
+	}
+	if (!(event->flags & EVENT_UNFINISHED))
+		add_to_sums(self, event, layout);
 	return self->why->sink.event(&self->why->sink, event, err);
 }
 
@@ -263,7 +272,11 @@ static int report_finish(struct sink *sink, struct error *err)
 
 static int report_start(struct sink *sink, const struct trace_info *info, struct error *err)
 {
-	return sink_start(&((struct report *)sink)->why->sink, info, err);
+	struct report *self = (struct report *)sink;
+
+	profile_start(&self->on_cpu, info);
+	profile_start(&self->off_cpu, info);
+	return sink_start(&self->why->sink, info, err);
 }
 
 static void timings_free(struct timings *timings)
@@ -290,6 +303,8 @@ static void report_free(struct sink *sink)
 	histogram_free(&self->delay);
 	free(self->samples.rows.items);
 	free(self->waits.rows.items);
+	profile_free(&self->on_cpu);
+	profile_free(&self->off_cpu);
 	map_free(&self->timing_by_type, NULL);
 	map_free(&self->traffic_by_name, NULL);
 	map_free(&self->loss_by_source, NULL);
@@ -298,11 +313,13 @@ static void report_free(struct sink *sink)
 	free(self);
 }
 
-struct report *report_new(void)
+struct report *report_new(bool with_trees)
 {
 	struct report *self = NEW(struct report);
 
 	self->sink = (struct sink){ report_start, report_event, NULL, report_finish, report_free };
+	self->on_cpu = (struct profile){ PROFILE_CPU, with_trees ? TREE_OF_FUNCTIONS : TREE_NONE };
+	self->off_cpu = (struct profile){ PROFILE_OFF_CPU, self->on_cpu.detail };
 	self->why = why_new(&(struct why_request){ 0 });
 	return self;
 }

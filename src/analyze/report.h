@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analyze/histogram.h"
+#include "analyze/profile.h"
 #include "analyze/why.h"
 
 /* The events of one name. */
@@ -55,6 +56,7 @@ struct report {
 	ARRAY(struct thread_total) threads;
 	struct histogram delay;		    /* every wait for a CPU */
 	struct stack_totals samples, waits; /* in samples; in nanoseconds */
+	struct profile on_cpu, off_cpu;	    /* empty unless trees were asked for */
 
 	struct map timing_by_type, traffic_by_name, loss_by_source;
 	struct arena arena;
@@ -62,6 +64,6 @@ struct report {
 };
 
 /* Feed it as a sink, and release it with sink_free(). */
-struct report *report_new(void);
+struct report *report_new(bool with_trees);
 /* Adds each of the thread's waits for a CPU. */
 void thread_delays(const struct thread *thread, struct histogram *delay);

@@ -244,8 +244,10 @@ static int take_own(struct thread_states *states, const struct event *event,
 		return 0;
 	if (layout->kind == KIND_EXIT)
 		thread->exit_ns = ns;
-	if (thread->open.state != THREAD_UNKNOWN || !states->any_switch)
+	if (thread->open.state == THREAD_RUNNING || !states->any_switch ||
+	    (thread->open.state != THREAD_UNKNOWN && ns <= thread->open.ts))
 		return 0;
+	doubt(thread);
 	return change(states, thread, ns, THREAD_RUNNING, err);
 }
 

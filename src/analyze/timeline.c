@@ -6,6 +6,7 @@
 
 /* A call that did not block is kept only if it took this long. */
 #define LONG_CALL_NS (100 * NS_PER_US)
+#define WOKEN_BY_INTERRUPT UINT32_MAX /* in place of a waker */
 
 static void name_actor(struct thread *thread, const char *comm)
 {
@@ -81,6 +82,14 @@ static void add_segment(struct thread *thread, struct segment segment, u64 end_n
 	thread->end_ns = end_ns;
 }
 
+/* Whether the event is a kernel worker going back to sleep: it had the CPU last, and seldom for long. */
+static bool left_to_idle(struct timeline *self)
+{
+	const struct event *event = self->event;
+
+	return event && *role_enum(event, event_kinds_find(&self->kinds, event->type), ROLE_STATE) == 'I';
+}
+
 static int take_interval(void *context, const struct thread_interval *interval, struct error *err)
 {
 	struct timeline *self = context;
@@ -95,7 +104,7 @@ static int take_interval(void *context, const struct thread_interval *interval, 
 	if (!thread)
 		return 0;
 	if (interval->state == THREAD_RUNNABLE) {
-		segment.other = other_thread(self, &interval->holder);
+		segment.other = left_to_idle(self) ? NULL : other_thread(self, &interval->holder);
 	} else if (interval->state != THREAD_RUNNING) {
 		segment.cause = interval->cause;
 		segment.other = interval->cause == WAKE_TASK ? other_thread(self, &interval->waker) : NULL;
@@ -245,10 +254,10 @@ static void take_wait(struct timeline *self, struct thread *thread, const struct
 	struct task_name name = role_task(event, layout);
 	const struct thread *waker = NULL;
 
-	if (!role_flag(event, layout) && !(event->flags & EVENT_UNFINISHED))
+	if (!role_flag(event, layout) && *name.comm)
 		waker = other_thread(self, &name);
 	wait.id = stack_id(self, event);
-	wait.other = waker ? waker->index + 1 : 0;
+	wait.other = waker ? waker->index + 1 : role_flag(event, layout) ? WOKEN_BY_INTERRUPT : 0;
 	add_stretch(&thread->waits, wait, thread->wait_unfinished);
 	thread->wait_unfinished = event->flags & EVENT_UNFINISHED;
 }
@@ -362,9 +371,11 @@ static void guess_segments(struct timeline *self, struct thread *thread)
 	thread->end_ns = thread->first_ns;
 	for (size_t i = 0; i < list->count; i++) {
 		const struct stretch *item = &list->items[i];
-		struct thread *other = item->other ? self->threads.items[item->other - 1] : NULL;
-		struct segment wait = { item->ts, THREAD_BLOCKED, other ? WAKE_TASK : WAKE_IRQ,
-					.other = other };
+		enum wake_cause cause = !item->other			    ? WAKE_NONE
+					: item->other == WOKEN_BY_INTERRUPT ? WAKE_IRQ
+									    : WAKE_TASK;
+		struct thread *other = cause == WAKE_TASK ? self->threads.items[item->other - 1] : NULL;
+		struct segment wait = { item->ts, THREAD_BLOCKED, cause, .other = other };
 		u64 end_ns = item->end;
 
 		if (list == &thread->calls && (!other || other->last_ns <= item->ts))

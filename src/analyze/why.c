@@ -186,7 +186,11 @@ static int choose_subject(struct why *self, struct error *err)
 {
 	const struct why_request *request = &self->request;
 	const struct timeline *timeline = self->timeline;
-	const struct thread *leader = request->tid ? NULL : main_thread(timeline, timeline->info.command_pid);
+	/* Samples alone do not show what the command waited for. */
+	bool has_path = timeline->seen[KIND_SWITCH] || timeline->seen[KIND_STATE] ||
+			timeline->seen[KIND_WAIT] || timeline->seen[KIND_SYSCALL];
+	const struct thread *leader =
+		request->tid || !has_path ? NULL : main_thread(timeline, timeline->info.command_pid);
 	const struct thread *thread = leader	     ? leader
 				      : request->tid ? timeline_thread(timeline, request->tid)
 						     : likeliest_thread(self);

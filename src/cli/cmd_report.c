@@ -32,7 +32,7 @@ static int run_report(struct options *options, struct error *err)
 	if (suffix && !strcmp(suffix, ".ktape"))
 		return error_usage(err, "--html names the page to write; give ktape report %s --html OUT",
 				   page);
-	struct report *report = report_new();
+	struct report *report = report_new(page);
 	struct recording recording = { 0 };
 	struct outfile file = { 0 };
 	int failed = options_number(options, "limit", 1, UINT32_MAX, &limit, err) ||

@@ -2,6 +2,7 @@
 #include <ctype.h>
 #include <inttypes.h>
 
+#include "output/flame_graph.h"
 #include "output/phrases.h"
 #include "output/report_style.h"
 #include "output/report_tables.h"
@@ -278,6 +279,15 @@ static void add_table(struct page *page, const struct table *table)
 	buffer_add_text(out, "</section>\n");
 }
 
+static void add_flames(struct buffer *out, const struct profile *profile, const char *id, const char *title)
+{
+	if (!profile->total_ns)
+		return;
+	buffer_add_text(out, "<div class=flames>");
+	flame_graph_add(out, profile, id, title);
+	buffer_add_text(out, "</div>\n");
+}
+
 static void add_head(struct page *page, const struct report *report)
 {
 	const char *target = report->why->timeline->info.target;
@@ -304,12 +314,13 @@ void report_html_add(struct buffer *out, const struct report *report, size_t lim
 	struct report_tables tables;
 
 	report_tables_build(&tables, report, limit, FRAMES_SHOWN);
-	bool charts = add_charts(NULL, &tables);
+	bool charts = add_charts(NULL, &tables), flames = report->on_cpu.total_ns || report->off_cpu.total_ns;
 
 	add_head(&page, report);
 	buffer_add_text(out, "<nav><div>");
 	buffer_add_text(out, report->why->subjects.count ? "<a href=#why>Why</a>" : "");
 	buffer_add_text(out, charts ? "<a href=#latency>Latency</a>" : "");
+	buffer_add_text(out, flames ? "<a href=#flames>Flame graphs</a>" : "");
 	for (size_t i = 0; i < tables.tables.count; i++)
 		if (tables.tables.items[i].rows.count)
 			buffer_printf(out, "<a href=#%s>%s</a>", tables.tables.items[i].id,
@@ -321,6 +332,12 @@ void report_html_add(struct buffer *out, const struct report *report, size_t lim
 		buffer_add_text(out, "<section id=latency><h2>Latency</h2><div class=charts>\n");
 		add_charts(&page, &tables);
 		buffer_add_text(out, "</div></section>\n");
+	}
+	if (flames) {
+		buffer_add_text(out, "<section id=flames>");
+		add_flames(out, &report->on_cpu, "on-cpu", "On a CPU");
+		add_flames(out, &report->off_cpu, "off-cpu", "Blocked");
+		buffer_add_text(out, "</section>\n");
 	}
 	for (size_t i = 0; i < tables.tables.count; i++)
 		if (tables.tables.items[i].rows.count || tables.tables.items[i].absence)

@@ -20,6 +20,8 @@ static const char report_style[] =
 	"code,td:first-child{font:12.5px/1.5 ui-monospace,monospace;overflow-wrap:anywhere}\n"
 	".alert{color:var(--alert)}\n"
 	".scroll{max-height:400px;overflow:auto}\n"
+	".flames{max-height:560px;overflow:auto;border-radius:6px}.flames>svg{display:block}\n"
+	".flames+.flames{margin-top:20px}\n"
 	"table{width:100%;border-collapse:collapse;font-variant-numeric:tabular-nums}\n"
 	"th{position:sticky;top:0;background:var(--card);color:var(--faint);font-size:12px;font-weight:500}\n"
 	"th,td{padding:4px 8px;border-bottom:1px solid var(--rule);text-align:right;white-space:nowrap;font-size:13px}\n"

@@ -5,6 +5,8 @@
 #define CROSSES_LOSS " [crosses lost events]"
 #define OBJECT_SZ 64
 #define FUNCTION_SZ 48
+#define TITLE_SZ 80
+#define COMMAND_SZ_MIN 24
 
 const char *const cause_kind_phrases[] = {
 	[CAUSE_RUNNING] = "running",
@@ -40,11 +42,11 @@ static void add_call(struct buffer *out, const char *name, const char *object)
 }
 
 /* Without the program's folder. */
-static void add_command(struct buffer *out, const char *command)
+static void add_command(struct buffer *out, const char *command, size_t limit)
 {
 	const char *slash = memrchr(command, '/', strcspn(command, " "));
 
-	phrase_name(out, slash ? slash + 1 : command, OBJECT_SZ);
+	phrase_name(out, slash ? slash + 1 : command, limit);
 }
 
 void phrase_subject(struct buffer *out, const struct why *why, const struct subject *subject)
@@ -53,7 +55,7 @@ void phrase_subject(struct buffer *out, const struct why *why, const struct subj
 	const char *target = why->timeline->info.target;
 
 	if (subject->kind == SUBJECT_COMMAND) {
-		add_command(out, target + (strncmp(target, "-a ", 3) ? 0 : 3));
+		add_command(out, target + (strncmp(target, "-a ", 3) ? 0 : 3), OBJECT_SZ);
 		buffer_add_text(out, " took ");
 	} else if (subject->kind == SUBJECT_SPAN) {
 		add_call(out, subject->event, subject->detail);
@@ -71,27 +73,25 @@ void phrase_subject(struct buffer *out, const struct why *why, const struct subj
 void phrase_cause(struct buffer *out, const struct cause *cause)
 {
 	const struct actor *actor = cause->step.actor;
+	bool several = cause->step.ns < cause->ns - cause->ns / 20;
+	size_t start = out->size;
 
 	buffer_printf(out, "%s: ", cause_kind_phrases[cause->kind]);
-	if (actor->command && cause->places == 1)
-		add_command(out, actor->command);
-	else
+	if (!actor->command || several)
 		phrase_name(out, actor->comm, 0);
-	if (cause->places > 1) {
-		buffer_add_text(out, ", the longest of ");
+	if (several) {
+		buffer_add_text(out, ", ");
 		phrase_count(out, cause->places);
-		buffer_add_text(out, " alike:");
+		buffer_add_text(out, actor->command ? " alike; the longest is " : " alike; the longest:");
 	}
-	if (cause->places > 1 && actor->command) {
-		buffer_add_char(out, ' ');
-		add_command(out, actor->command);
-	}
+	if (actor->command)
+		add_command(out, actor->command,
+			    TITLE_SZ - MIN(out->size - start, TITLE_SZ - COMMAND_SZ_MIN));
 	buffer_add_text(out, cause->crosses_loss ? CROSSES_LOSS : "");
 }
 
-/* "waited 3.0 ms for a CPU (12 times) in read(pipe:[7])" */
-static void add_step(struct buffer *out, const struct step *step, const char *verb, const char *for_what,
-		     bool counted)
+/* "waited 3.0 ms for a CPU in read(pipe:[7]) (12 waits)" */
+static void add_step(struct buffer *out, const struct step *step, const char *verb, const char *for_what)
 {
 	buffer_printf(out, "%s ", verb);
 	phrase_time(out, step->ns);
@@ -100,10 +100,10 @@ static void add_step(struct buffer *out, const struct step *step, const char *ve
 		buffer_add_text(out, " in ");
 		add_call(out, step->call->name, step->call->object);
 	}
-	if (counted && step->count > 1) {
-		buffer_add_text(out, ", over ");
+	if (step->count > 1) {
+		buffer_add_text(out, " (");
 		phrase_count(out, step->count);
-		buffer_add_text(out, " waits");
+		buffer_add_text(out, " waits)");
 	}
 }
 
@@ -115,11 +115,11 @@ void phrase_link(struct buffer *out, const struct link *link)
 	if (link->unborn) {
 		buffer_add_text(&part, " to be started");
 	} else if (link->from_birth && step->total_weight < step->ns - step->ns / 20) {
-		buffer_add_text(&part, " for a child, ");
+		buffer_add_text(&part, " in all, ");
 		phrase_time(&part, step->total_weight);
 		buffer_add_text(&part, " of it");
 	}
-	add_step(out, step, "waited", buffer_text(&part), true);
+	add_step(out, step, "waited", buffer_text(&part));
 	buffer_free(&part);
 	buffer_add_text(out, link->deeper ? ", through more threads" : "");
 }
@@ -142,22 +142,21 @@ void phrase_chain_end(struct buffer *out, const struct cause *cause)
 		[CAUSE_UNKNOWN] = { "spent", "" },
 	};
 
-	add_step(out, &cause->step, words[cause->kind].verb, words[cause->kind].for_what,
-		 cause->kind != CAUSE_RUNNING && cause->kind < CAUSE_UNFINISHED);
+	add_step(out, &cause->step, words[cause->kind].verb, words[cause->kind].for_what);
 	if (cause->running_ns) {
 		buffer_add_text(out, ", ");
 		phrase_time(out, cause->running_ns);
 		buffer_add_text(out, " of it running");
 	}
 	if (cause->other) {
-		buffer_add_text(out, cause->kind == CAUSE_CPU ? ", longest behind " : ", woken by ");
+		buffer_add_text(out, cause->kind == CAUSE_CPU ? ", mostly behind " : ", woken by ");
 		phrase_actor(out, cause->other);
 	}
 }
 
 void phrase_last_wait(struct buffer *out, const struct last_wait *wait)
 {
-	add_step(out, &wait->step, wait->killed ? "was killed after" : "still blocked after", "", false);
+	add_step(out, &wait->step, wait->killed ? "was killed after" : "blocked for", "");
 }
 
 static bool is_plumbing(const struct frame *frame)
@@ -189,7 +188,9 @@ void phrase_trimmed_stack(struct buffer *out, const struct stack *stack, enum st
 {
 	u32 first = first_telling_frame(stack, start), end = stack->depth;
 
-	/* Below a thread's own function there is only libc. */
+	/* Below a thread's own function there is only libc, and below that a program's entry point. */
+	if (!stack->cut && end > first + 2 && is_plumbing(stack->frames[end - 2]))
+		end--;
 	while (!stack->cut && end > first && is_plumbing(stack->frames[end - 1]))
 		end--;
 	phrase_stack(out, &(struct stack){ stack->frames, end > first ? end : stack->depth, stack->cut },

@@ -45,7 +45,8 @@ static const struct event_type
 	read_type = SCENE_TYPE("syscall:read", SHAPE_SPAN, { "fd", FIELD_FD }),
 	fsync_type = SCENE_TYPE("syscall:fsync", SHAPE_SPAN, { "fd", FIELD_FD }),
 	call_type = SCENE_TYPE("pt:call", SHAPE_SPAN, { "function", FIELD_SYMBOL }),
-	wait_type = SCENE_TYPE("wait:blocked", SHAPE_SPAN, { "waker_pid", FIELD_INT }, { "waker_tid", FIELD_INT }),
+	wait_type = SCENE_TYPE("wait:blocked", SHAPE_SPAN, { "waker_pid", FIELD_INT }, { "waker_tid", FIELD_INT },
+		{ "waker_comm", FIELD_STRING }),
 	sample_type = { "cpu:sample", SHAPE_SAMPLE };
 /* clang-format on */
 

@@ -32,7 +32,7 @@ static void percentiles_are_near_those_of_the_sorted_times(void **state)
 
 static void the_tables_have_probe_spans_and_loss(void **state)
 {
-	struct report *report = report_new();
+	struct report *report = report_new(true);
 	struct buffer text = { 0 };
 	struct scene scene;
 
@@ -82,7 +82,7 @@ static void add_random_event(struct scene *scene, u64 *seed, u64 ms)
 		break;
 	case 5:
 		emit(scene, &wait_type, one, from_ms, ms,
-		     (struct value[]){ value_int(other), value_int(other) });
+		     (struct value[]){ value_int(other), value_int(other), value_text("t") });
 		break;
 	case 6 ... 9:
 		calls(scene, other % 2 ? &read_type : &fsync_type, one, from_ms, ms, "<blink>");
@@ -99,7 +99,7 @@ static void add_random_event(struct scene *scene, u64 *seed, u64 ms)
 static void nonsense_adds_up_too(void **state)
 {
 	for (u64 round = 0; round < 1500; round++) {
-		struct report *report = report_new();
+		struct report *report = report_new(true);
 		struct buffer text = { 0 };
 		struct scene scene;
 		u64 seed = round, total_ns = 0;

@@ -90,8 +90,10 @@ static void contradictions_are_unknown(void **state)
 	switches(scene, 5, 1, 'S', 0);
 	switches(scene, 9, 1, 'S', 0);
 	switches(scene, 20, 0, 'R', 1);
+	switches(scene, 22, 1, 'R', 9);
+	calls(scene, &read_type, 1, 24, 25, "/file");
 	exits(scene, 30, 1, 0);
-	expect("running 0-5, unknown 5-9, unknown 9-20, running 20-30");
+	expect("running 0-5, unknown 5-9, unknown 9-20, running 20-22, unknown 22-25, running 25-30");
 }
 
 int main(void)

@@ -78,7 +78,7 @@ static void each_kind_of_wait(void **state)
 	expect("timer 90 1, disk 80 1, network 70 1, interrupt 60 1, outside 50 1, stopped 40 1, cpu 30 1, "
 	       "running 20 1, unfinished 10 1");
 	assert_non_null(strstr(screen(), "t1 (1) waited 50.0 ms, woken by t9 (9)\n"));
-	assert_non_null(strstr(screen(), "t1 (1) waited 30.0 ms for a CPU, longest behind t9 (9)\n"));
+	assert_non_null(strstr(screen(), "t1 (1) waited 30.0 ms for a CPU, mostly behind t9 (9)\n"));
 }
 
 static void a_sleeper_answers_only_for_the_moment_that_it_held_a_lock(void **state)
@@ -106,7 +106,7 @@ static void the_slow_child_answers_for_the_time_that_quick_ones_shared(void **st
 	exits(scene, 502, 2, 1);
 	exits(scene, 503, 1, 0);
 	expect("running 500 1>2, running 3 1");
-	assert_non_null(strstr(screen(), "t1 (1) waited 500.0 ms for a child, 99.0 ms of it\n"));
+	assert_non_null(strstr(screen(), "t1 (1) waited 500.0 ms in all, 99.0 ms of it\n"));
 }
 
 static void a_busy_parent_answers_for_its_own_work(void **state)
@@ -134,7 +134,7 @@ static void the_path_comes_back_from_a_server_to_its_client(void **state)
 	}
 	exits(scene, 100, 1, 0);
 	expect("running 70 1>2, running 30 1");
-	assert_non_null(strstr(screen(), "t1 (1) waited 70.0 ms in read(pipe:[5]), over 10 waits\n"
+	assert_non_null(strstr(screen(), "t1 (1) waited 70.0 ms in read(pipe:[5]) (10 waits)\n"
 					 "    -> t2 (2) ran 70.0 ms, hottest at hot (7 of 10 samples)\n"));
 }
 
@@ -183,7 +183,7 @@ static void waits_alone_give_chains(void **state)
 	calls(scene, &fsync_type, 2, 0, 80, "/data/log");
 	calls(scene, &read_type, 2, 90, 90, "/file");
 	scene->function = "read_answer";
-	emit(scene, &wait_type, 1, 5, 90, (struct value[]){ value_int(2), value_int(2) });
+	emit(scene, &wait_type, 1, 5, 90, (struct value[]){ value_int(2), value_int(2), value_text("t2") });
 	expect("disk 75 1>2, unknown 10 1>2, unknown 5 1");
 	assert_non_null(strstr(screen(), "t1 (1) waited 85.0 ms, at read_answer\n"));
 	assert_non_null(strstr(screen(), "The recording has no sched events"));
