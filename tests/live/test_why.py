@@ -1,0 +1,212 @@
+"""Workloads that are slow for a known reason, and say how long that reason took: why must name it first."""
+
+import json
+import re
+import signal
+import subprocess
+from pathlib import Path
+
+import pytest
+from harness import KTAPE, PATIENCE, ROOT, ktape, run, started, wait_until, workload
+
+SLOW = workload("slow")
+FUTEX = "202"
+host_only = pytest.mark.host_only("the chain and the deadlock show that a guest's events are read alike")
+
+
+def record(folder, *words, **options):
+    """Returns the recording, and the nanoseconds that the workload says its cause took."""
+    done = ktape("record", "-o", folder / "trace.ktape", *words, cwd=folder, **options)
+    truth = re.search(r"^truth (\d+)$", done.stderr, re.MULTILINE)
+    return folder / "trace.ktape", truth and int(truth[1])
+
+
+def why(recording, *words):
+    answer = json.loads(ktape("why", "--json", recording, *words).stdout)
+    for subject in answer["subjects"]:
+        assert sum(cause["dur"] for cause in subject["causes"]) == subject["dur"]
+        assert sum(subject["totals"].values()) == subject["dur"]
+    return answer
+
+
+def causes(recording, *words):
+    return why(recording, *words)["subjects"][0]["causes"]
+
+
+def first_cause(recording, kind, truth):
+    """Returns its chain. A busy machine adds waits for a CPU, which are as true, so they are passed over."""
+    cause = next(cause for cause in causes(recording) if cause["kind"] != "cpu" or kind == "cpu")
+    assert cause["kind"] == kind
+    assert cause["dur"] == pytest.approx(truth, rel=0.05)
+    assert not cause["crosses_loss"]
+    return cause["chain"]
+
+
+def functions(step):
+    return [frame["function"] for frame in step["stack"]]
+
+
+@pytest.fixture(scope="module")
+def chain(tmp_path_factory):
+    return record(tmp_path_factory.mktemp("chain"), SLOW, "chain")
+
+
+def test_a_chain_through_a_pipe_and_a_mutex_ends_at_a_sleep(chain):
+    reader, locker, holder = first_cause(chain[0], "timer", chain[1])
+    assert (reader["comm"], reader["syscall"], reader["object"][:6]) == ("reader", "read", "pipe:[")
+    assert (locker["comm"], locker["syscall"], locker["object"][:2]) == ("locker", "futex", "0x")
+    assert (holder["comm"], holder["syscall"]) == ("holder", "clock_nanosleep")
+    assert "read_answer" in functions(reader)
+    assert "take_lock" in functions(locker)
+    assert "nap" in functions(holder)
+
+
+def test_the_screen_tells_the_chain_and_leaves_out_the_decoy(chain):
+    text = ktape("why", chain[0]).stdout
+    assert re.search(
+        r"reader \(\d+\) waited [^>]* in read\(pipe:\[\d+\]\), at read_answer < chain < main "
+        r"-> locker \(\d+\) waited [^>]* in futex\(0x\w+\), at take_lock < run_locker "
+        r"-> holder \(\d+\) slept \S+ ms in clock_nanosleep, at nap < run_holder",
+        " ".join(text.split()),
+    )
+    assert "decoy" not in text
+    assert len(text.splitlines()) <= 40
+    assert max(map(len, text.splitlines())) <= 100
+
+
+@host_only
+def test_another_thread_time_or_span_can_be_chosen(chain):
+    locker = first_cause(chain[0], "timer", chain[1])[1]
+    timer = next(cause for cause in causes(chain[0], "--tid", locker["tid"]) if cause["kind"] == "timer")
+    assert [step["comm"] for step in timer["chain"]] == ["locker", "holder"]
+
+    slowest, _ = why(chain[0], "--span", "read,openat", "--slowest", 2)["subjects"]
+    assert (slowest["event"], slowest["comm"], slowest["object"][:5]) == ("syscall:read", "reader", "pipe:")
+    assert slowest["totals"]["timer"] == pytest.approx(chain[1], rel=0.05)
+
+    sleeps = ktape("why", chain[0], "--span", "*sleep", "--tid", timer["chain"][1]["tid"]).stdout
+    start = float(re.search(r", at ([\d.]+) ms, took", sleeps)[1])
+    (only,) = causes(chain[0], "--from", f"{start + 100:.0f}ms", "--to", f"{start + 150:.0f}ms")
+    assert (only["kind"], len(only["chain"])) == ("timer", 3)
+    assert only["dur"] == pytest.approx(50e6, abs=1e6)
+
+
+@host_only
+@pytest.mark.parametrize(
+    ("words", "status", "message"),
+    [
+        (["--tid", "2147483647"], 1, "no traced thread 2147483647"),
+        (["--from", "1000s"], 1, "is in the recording only from"),
+        (["--from", "2s", "--to", "1s"], 2, "--to must come after --from"),
+        (["--span", "fsync"], 1, "no event in the recording matches 'fsync'"),
+        (["--span", "process:exit"], 1, "has a length"),
+        (["--slowest", "2"], 2, "choose them with --span"),
+    ],
+)
+def test_a_question_with_no_answer_says_why(chain, words, status, message):
+    done = ktape("why", chain[0], *words, status=status)
+    assert message in done.stderr
+    assert not done.stdout
+
+
+@host_only
+def test_fsync(tmp_path):
+    if run("stat", "-fc%T", ROOT).stdout.strip() in ("tmpfs", "ramfs"):
+        pytest.skip("the source tree is not on a disk")
+    data = ROOT / "build" / f"{tmp_path.name}.data"
+    try:
+        recording, truth = record(tmp_path, SLOW, "fsync", data)
+    finally:
+        data.unlink()
+    (step,) = first_cause(recording, "disk", truth)
+    assert (step["syscall"], step["object"]) == ("fsync", str(data))
+
+
+@host_only
+def test_cpu_starvation(tmp_path):
+    recording, truth = record(tmp_path, SLOW, "starve")
+    (step,) = first_cause(recording, "cpu", truth)
+    assert step["behind"]["comm"] != "slow"
+    assert step["waits"] > 1
+
+
+@host_only
+def test_a_slow_stage_of_a_pipeline(tmp_path):
+    recording, truth = record(tmp_path, "sh", "-c", f"head -c 600000 /dev/zero | {SLOW} stage | cat >/dev/null")
+    steps = first_cause(recording, "running", truth)
+    assert (steps[0]["comm"], steps[0]["syscall"]) == ("sh", "wait4")
+    assert steps[-1]["command"] == f"{SLOW} stage"
+    assert "burn" in functions(steps[-1])
+
+
+@host_only
+@pytest.mark.parametrize("events", [[], ["-e", "syscall,process"]])
+def test_make_with_one_slow_rule(tmp_path, events):
+    rules = f"all: slow a b c d\nslow:\n\t@{SLOW} sleep 700\na b c d:\n\t@sleep 0.05\n"
+    (tmp_path / "Makefile").write_text(rules)
+    recording, truth = record(tmp_path, *events, "make", "-j3")
+    make, rule = first_cause(recording, "timer", truth)
+    assert make["object"] == f"child {rule['pid']}"
+    assert rule["command"] == f"{SLOW} sleep 700"
+    assert any("no sched events" in note for note in why(recording)["notes"]) == bool(events)
+
+
+@host_only
+def test_a_thread_that_polls_is_not_blamed_for_being_joined_last(tmp_path):
+    recording, truth = record(tmp_path, SLOW, "poller")
+    assert first_cause(recording, "running", truth)[-1]["comm"] == "worker"
+
+
+@host_only
+def test_a_chain_crosses_a_loopback_socket(tmp_path):
+    recording, truth = record(tmp_path, SLOW, "loopback")
+    client, server = first_cause(recording, "timer", truth)
+    assert client["object"].startswith("TCP:[127.0.0.1:")
+    assert server["comm"] == "server"
+
+
+@host_only
+def test_a_task_outside_the_recording_is_named(tmp_path):
+    ready = tmp_path / "ready"
+    script = f"until [ -e {ready} ]; do sleep 0.02; done; sleep 0.5; echo"
+    with started("dash", "-c", script, stdout=subprocess.PIPE) as writer:
+        recording, _ = record(tmp_path, "sh", "-c", ": >ready; read line", stdin=writer.stdout)
+    (step,) = next(cause for cause in causes(recording) if cause["kind"] == "outside")["chain"]
+    assert (step["woken_by"]["comm"], step["woken_by"]["pid"]) == ("dash", writer.pid)
+    assert step["dur"] > 0.45e9
+
+
+def blocked_futexes(pid):
+    """The futex that each thread waits on, by the kernel's own account."""
+    calls = {int(task.name): (task / "syscall").read_text().split() for task in Path(f"/proc/{pid}/task").iterdir()}
+    return {tid: words[1] for tid, words in calls.items() if words[0] == FUTEX}
+
+
+def test_a_deadlock_shows_each_threads_futex_and_stack(tmp_path):
+    recording = tmp_path / "trace.ktape"
+    with started(SLOW, "deadlock", stdout=subprocess.PIPE) as target:
+        first, second = target.stdout.readline().split()
+        wait_until(lambda: {first, second} < set(blocked_futexes(target.pid).values()))
+        with started(KTAPE, "record", "-o", recording, "-p", target.pid) as recorder:
+            wait_until(lambda: "futex" in ktape("show", recording, status=None).stdout)
+            recorder.send_signal(signal.SIGINT)
+            assert recorder.wait(PATIENCE) == 0
+        futexes = blocked_futexes(target.pid)
+    answer = why(recording)
+    (subject,) = answer["subjects"]
+    assert subject["causes"][0]["kind"] == "unfinished"
+    assert subject["causes"][0]["dur"] == pytest.approx(subject["dur"], rel=0.05)
+    assert {thread["tid"]: thread["object"] for thread in answer["stuck"]} == futexes
+    stuck = {thread["comm"]: thread for thread in answer["stuck"]}
+    assert "deadlock" in functions(stuck["slow"])
+    text = " ".join(ktape("why", recording).stdout.split())
+    for name, mutex in (("forwards", second), ("backwards", first)):
+        assert stuck[name]["object"] == mutex
+        assert re.search(rf"{name} [^<]* in futex\({mutex}\), at take_lock < lock_{name}", text)
+
+
+@pytest.mark.guest_only("it traces the whole machine")
+def test_the_whole_machine_adds_no_bystander_to_the_chain(tmp_path):
+    recording, truth = record(tmp_path, "-a", SLOW, "chain")
+    assert [step["comm"] for step in first_cause(recording, "timer", truth)] == ["reader", "locker", "holder"]
+    assert "kthreadd" in ktape("report", recording, "--limit", 1000).stdout
