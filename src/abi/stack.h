@@ -44,6 +44,8 @@ struct stack_record {
 	__u64 registers[USER_REGISTER_WORDS];
 	struct stack_span spans[2];
 	__u64 kernel_depth;
+	__u64 cgroup_id;
+	__u64 code_end; /* of the task's program; 0 if it has none */
 };
 
 /* Of every kind but STACK_OF_CALL and STACK_OF_WAIT. */

@@ -79,7 +79,13 @@ static __always_inline void *stack_begin(struct stack_copy *copy, struct task_st
 		copy->spans[0].size = copy->spans[1].size = 0;
 	bpf_ringbuf_reserve_dynptr(&stack_ring, head_sz + copy->spans[0].size + copy->spans[1].size, 0,
 				   &copy->room);
-	return bpf_dynptr_data(&copy->room, 0, head_sz);
+	struct stack_record *record = bpf_dynptr_data(&copy->room, 0, head_sz);
+
+	if (record) {
+		record->cgroup_id = BPF_CORE_READ(task, cgroups, dfl_cgrp, kn, id);
+		record->code_end = BPF_CORE_READ((struct mm_struct___stack *)task->mm, end_code);
+	}
+	return record;
 }
 
 static __always_inline void stack_abandon(struct stack_copy *copy)

@@ -23,6 +23,7 @@ static int take_record(void *owner, const void *bytes, size_t size, struct error
 	const struct stack_record *record = bytes;
 	struct stacker *self = owner;
 
+	self->taking = record;
 	if (self->takers[record->head.kind].take)
 		return self->takers[record->head.kind].take(self->takers[record->head.kind].owner, bytes,
 							    size, err);

@@ -27,6 +27,7 @@ struct stacker {
 	struct mappings *mappings;
 	struct stacks *stacks;
 	struct kept kept;
+	const struct stack_record *taking; /* that of the event being emitted */
 	const u64 *drops;
 	struct map tracepoints; /* hashes of the names of those that are followed */
 	struct map orders;	/* by the type of a tracepoint: whether its stacks come before its events */
