@@ -35,7 +35,7 @@ struct run {
 	struct stopper stopper;
 	struct utsname system;
 	struct buffer target_text;
-	u64 buffer_sz, limit_ns;
+	u64 buffer_sz, limit_ns, round_ns;
 	u64 newest_ns;
 	bool asked_to_stop;
 };
@@ -120,6 +120,7 @@ struct capture *capture_new(const struct capture_request *request)
 	capture->losses = losses_new(capture->merge, emit_loss, capture);
 	run->notes = merge_add_feed(capture->merge, take_note, run);
 	run->target_request = request->target;
+	run->round_ns = request->round_ns ? request->round_ns : ROUND_NS;
 	stopper_init(&run->stopper);
 	loader_init();
 	return capture;
@@ -251,7 +252,7 @@ static bool goes_on(struct run *run)
 	struct capture *capture = &run->shared;
 
 	return !run->asked_to_stop &&
-	       !stopper_wait(&run->stopper, capture->target, capture->info.pair_ns + ROUND_NS) &&
+	       !stopper_wait(&run->stopper, capture->target, capture->info.pair_ns + run->round_ns) &&
 	       !target_has_ended(capture->target) &&
 	       (!run->limit_ns || clock_ns(CLOCK_MONOTONIC) - capture->info.start_ns < run->limit_ns);
 }

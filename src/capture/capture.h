@@ -11,6 +11,7 @@ struct capture_request {
 	struct selection *selection;
 	const struct target_request *target;
 	bool live;
+	u64 round_ns; /* between two looks at the rings: under a second, or 0 for the usual */
 };
 
 /* From here on SIGINT, SIGTERM and SIGHUP are blocked, and capture_run() acts on them. */

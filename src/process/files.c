@@ -17,6 +17,7 @@ struct files {
 	struct map by_key;
 	ARRAY(struct mapped_file *) idle; /* the longest idle first */
 	u64 trim_count;
+	bool skips_lines;
 };
 
 struct site {
@@ -32,6 +33,11 @@ struct files *files_new(const char *root)
 
 	files->root = root ? memory_format("%s", root) : NULL;
 	return files;
+}
+
+void files_skip_lines(struct files *files)
+{
+	files->skips_lines = true;
 }
 
 static void drop_idle(struct files *files, size_t at)
@@ -112,6 +118,7 @@ static struct mapped_file *add_file(struct files *files, const struct file_reque
 		file->root = memory_format("%s", files->root);
 	if (request->build_id)
 		file->build_id = memory_format("%s", request->build_id);
+	file->skips_lines = files->skips_lines;
 	map_put(&files->by_key, key, file);
 	return file;
 }
@@ -176,6 +183,8 @@ struct binary *mapped_file_binary(struct mapped_file *file)
 {
 	if (!file->opened)
 		file->binary = binary_new(open_image(file), file->root, file->path);
+	if (file->binary && file->skips_lines)
+		binary_skip_lines(file->binary);
 	file->opened = true;
 	return file->binary;
 }

@@ -26,7 +26,7 @@ struct mapped_file {
 	const char *root, *build_id;
 	int located_fd;
 	struct timespec written;
-	bool is_live, opened;
+	bool is_live, opened, skips_lines;
 	struct binary *binary;
 	struct map sites, names;
 	struct arena arena;
@@ -35,6 +35,8 @@ struct mapped_file {
 /* `root` is the folder under which paths are looked for, or NULL. It is copied. */
 struct files *files_new(const char *root);
 void files_free(struct files *files);
+/* As binary_skip_lines(), for each file that is new from now on. */
+void files_skip_lines(struct files *files);
 /* `pid` is a process that maps it: a live one's root may hold the debug file. */
 struct mapped_file *files_get(struct files *files, const struct file_request *request, s32 pid);
 void files_release(struct files *files, struct mapped_file *file);

@@ -49,6 +49,11 @@ void spaces_free(struct spaces *spaces)
 	free(spaces);
 }
 
+void spaces_skip_lines(struct spaces *spaces)
+{
+	files_skip_lines(spaces->files);
+}
+
 void spaces_trim(struct spaces *spaces)
 {
 	files_trim(spaces->files);

@@ -30,6 +30,8 @@ void spaces_forget(struct spaces *spaces, s32 pid);
 void spaces_forget_all(struct spaces *spaces);
 /* As files_trim(). */
 void spaces_trim(struct spaces *spaces);
+/* As files_skip_lines(). */
+void spaces_skip_lines(struct spaces *spaces);
 
 /* An empty one if nothing is known. It, its files and their frames last until the next change. */
 const struct space *spaces_get(const struct spaces *spaces, s32 pid);

@@ -72,6 +72,11 @@ const struct image *binary_image(const struct binary *binary)
 	return binary->image;
 }
 
+void binary_skip_lines(struct binary *binary)
+{
+	binary->tried |= PART_LINES;
+}
+
 /* True once for each part, unless the file has been overwritten meanwhile. */
 static bool must_read(struct binary *binary, enum part part)
 {

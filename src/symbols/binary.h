@@ -16,6 +16,8 @@ struct binary *binary_open(const char *root, const char *path, struct error *err
 struct binary *binary_new(struct image *image, const char *root, const char *path);
 void binary_free(struct binary *binary);
 const struct image *binary_image(const struct binary *binary);
+/* Keeps binary_lines_at() from reading DWARF, which can take more memory than all the rest. */
+void binary_skip_lines(struct binary *binary);
 
 /* Every symbol, sorted by address. */
 const struct symbols *binary_symbols(struct binary *binary);
