@@ -68,11 +68,15 @@ int options_parse(struct options *options, int argc, char **argv, bool in_order,
 		const struct option_spec *spec = options->known.items[i];
 
 		longs[i] = (struct option){ spec->name, !!spec->value, NULL, FIRST_LONG_ONLY + (int)i };
+		if (options->as_go && !spec->value)
+			longs[i].has_arg = optional_argument;
 		if (spec->letter)
 			buffer_printf(&letters, "%c%s", spec->letter, spec->value ? ":" : "");
 	}
 	optind = opterr = 0;
-	while ((code = getopt_long(argc, argv, buffer_text(&letters), longs, NULL)) != -1 && code != '?')
+	while ((code = (options->as_go ? getopt_long_only : getopt_long)(argc, argv, buffer_text(&letters),
+									 longs, NULL)) != -1 &&
+	       code != '?')
 		options_add(options, spec_of(options, code)->name, optarg ? optarg : "");
 	free(longs);
 	buffer_free(&letters);

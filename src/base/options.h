@@ -22,6 +22,7 @@ struct options {
 	ARRAY(struct option_given) given;
 	char **operands; /* up to a NULL */
 	int operand_count;
+	bool as_go; /* one dash is as good as two, and a flag may be given a value after = */
 };
 
 /* `specs` may be NULL. A name that is already known is passed over. */
