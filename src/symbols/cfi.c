@@ -34,7 +34,7 @@ struct cfi *cfi_new(const struct image *image)
 	/* Without the section libdw reads the whole file, and libelf then forgets to free what it read
 	 * before. */
 	Elf *own = elf_begin(image->fd, ELF_C_READ, NULL);
-	struct cfi *cfi = wrap(image, own ? dwarf_getcfi_elf(own) : NULL, true);
+	struct cfi *cfi = wrap(image, elf_rawfile(own, NULL) ? dwarf_getcfi_elf(own) : NULL, true);
 
 	if (cfi)
 		cfi->own = own;
