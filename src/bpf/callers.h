@@ -20,11 +20,11 @@ __noinline __u32 mark_of(__u64 address)
 
 struct callers {
 	__u64 addresses[CALLERS_MAX];
-	__u64 waiter; /* in the function that called the outermost one of a wait, or 0 */
+	__u64 outermost; /* the index of the last that is part of a wait */
 	__u32 bits;
-	bool in_wait;
 };
 
+/* It tests nothing that an earlier round has set: 6.1's verifier sees one round, and would cut that out. */
 static long visit_caller(__u32 index, struct callers *callers)
 {
 	__u64 at = index;
@@ -32,13 +32,10 @@ static long visit_caller(__u32 index, struct callers *callers)
 	barrier_var(at);
 	if (at >= CALLERS_MAX || !callers->addresses[at])
 		return 1;
-	__u64 address = callers->addresses[at];
-	__u32 bits = mark_of(address);
-	bool in_wait = bits & (MARK_WAIT | MARK_PLUMBING);
+	__u32 bits = mark_of(callers->addresses[at]);
 
-	if (callers->in_wait && !in_wait)
-		callers->waiter = address - 1;
-	callers->in_wait = in_wait;
+	if (bits & (MARK_WAIT | MARK_PLUMBING))
+		callers->outermost = at;
 	callers->bits |= bits;
 	return 0;
 }
@@ -75,7 +72,9 @@ static __always_inline int follow_wait(__u64 *ctx, void *pending, struct wait_re
 	if (!(callers.bits & MARK_WAIT))
 		return 0;
 	head_fill(&record->span.head, prev, kind);
-	record->function = callers.waiter;
+	if (callers.outermost < CALLERS_MAX - 1)
+		bpf_probe_read_kernel(&record->function, sizeof(__u64),
+				      callers.addresses + callers.outermost + 1);
 	pending_begin(pending, prev, &record->span);
 	return 0;
 }

@@ -64,6 +64,16 @@ int BPF_PROG(softirq_entry, unsigned int number)
 	return 0;
 }
 
+SEC("tp_btf/softirq_raise")
+int BPF_PROG(softirq_raise)
+{
+	struct serving *now = serving_now();
+
+	if (now)
+		now->raised_by_task = current_cause() == CAUSE_TASK;
+	return 0;
+}
+
 SEC("tp_btf/hrtimer_expire_exit")
 int BPF_PROG(hrtimer_exit)
 {

@@ -9,6 +9,7 @@ struct serving {
 	__u64 soft_task; /* a real-time kernel may switch tasks in the middle of a softirq */
 	__u8 hard, soft; /* an enum cause each */
 	__u8 hrtimer;
+	__u8 raised_by_task; /* the latest softirq was */
 };
 
 /* One map for all objects. */
@@ -37,4 +38,16 @@ static __always_inline enum cause current_cause(void)
 	if (now->hard)
 		return now->hard;
 	return now->soft && now->soft_task == bpf_get_current_task() ? now->soft : CAUSE_TASK;
+}
+
+/* ksoftirqd is woken between softirqs, where no tracepoint brackets it, unless a task has just raised one. */
+static __always_inline enum cause waking_cause(struct task_struct *target)
+{
+	enum cause cause = current_cause();
+	struct serving *now = serving_now();
+
+	if (cause == CAUSE_TASK && target->flags & PF_KTHREAD && now && !now->raised_by_task &&
+	    *(__u64 *)target->comm == *(__u64 *)"ksoftirq")
+		return CAUSE_IRQ;
+	return cause;
 }

@@ -40,7 +40,9 @@ struct bpf_iter__task_file {
 #define ETH_P_IPV6 0x86dd
 #define IPPROTO_TCP 6
 #define IPPROTO_UDP 17
-#define PACKET_TRANSPORT 2 /* the index of the field */
+#define PACKET_NO_TRANSPORT GROUP_ABSENT(2)
+#define TCP_NO_LOCAL_PORT GROUP_ABSENT(3)
+#define TCP_NO_REMOTE (GROUP_ABSENT(4) | GROUP_ABSENT(5))
 
 struct port {
 	__u64 net;
@@ -169,7 +171,7 @@ static __always_inline int send_packet(struct sk_buff *packet, bool incoming)
 	record->length = packet->len + (incoming && link < data ? data - link : 0);
 	record->protocol = protocol;
 	record->transport = port.transport;
-	record->head.flags = is_ip ? 0 : GROUP_ABSENT(PACKET_TRANSPORT);
+	record->head.flags = is_ip ? 0 : PACKET_NO_TRANSPORT;
 	BPF_CORE_READ_STR_INTO(&record->device, packet, dev, name);
 	return record_end(record);
 }
@@ -209,6 +211,8 @@ int BPF_PROG(on_tcp_state, struct sock *sock, int old_state, int new_state)
 	record->new_state = new_state;
 	record->local_port = port.number;
 	record->remote_port = bpf_ntohs(common->skc_dport);
+	record->head.flags =
+		(record->local_port ? 0 : TCP_NO_LOCAL_PORT) | (record->remote_port ? 0 : TCP_NO_REMOTE);
 	map_address(record->local_address, common->skc_rcv_saddr);
 	map_address(record->remote_address, common->skc_daddr);
 	if (bpf_core_field_exists(common->skc_v6_daddr) && common->skc_family == AF_INET6) {

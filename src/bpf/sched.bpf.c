@@ -74,7 +74,7 @@ int BPF_PROG(on_switch, bool preempted, struct task_struct *prev, struct task_st
 static __always_inline int wake(struct task_struct *target, enum task_state state)
 {
 	struct task_struct *task = bpf_get_current_task_btf();
-	enum cause cause = current_cause();
+	enum cause cause = waking_cause(target);
 
 	if (!is_traced(target) && (cause != CAUSE_TASK || !is_traced(task)))
 		return 0;

@@ -51,12 +51,15 @@ static u64 incarnation_of(u32 cpu)
 	return number;
 }
 
-static const char *remedy_for(int error)
+static const char *remedy_for(int error, unsigned long flags)
 {
-	return error == EMFILE
-		       ? "each takes a descriptor for each CPU and thread, so choose fewer or use --cgroup"
-	       : error == ENOMEM ? "give a smaller --buffer-size"
-				 : "run ktape as the machine's root, or leave it out with -e '!NAME'";
+	if (error == ENOENT && flags & PERF_FLAG_PID_CGROUP)
+		return "the cgroup lacks the perf_event controller, so enable any controller in its parent's "
+		       "cgroup.subtree_control, or use -p";
+	if (error == EMFILE)
+		return "each takes a descriptor for each CPU and thread, so choose fewer or use --cgroup";
+	return error == ENOMEM ? "give a smaller --buffer-size"
+			       : "run ktape as the machine's root, or leave it out with -e '!NAME'";
 }
 
 /* `pid` is a thread's id, a cgroup's descriptor or -1. */
@@ -92,7 +95,7 @@ static int open_events(struct tp_cpu *cpu, int pid, unsigned long flags, bool at
 			return 0;
 		if (error)
 			return error_set(err, "cannot open %s: %s; %s", tracepoint_type(slot->value)->name,
-					 strerror(error), remedy_for(error));
+					 strerror(error), remedy_for(error, flags));
 	}
 	return 0;
 }
@@ -196,15 +199,17 @@ static int revive(struct tp_cpu *cpu, u64 now_ns, struct error *err)
 {
 	u64 incarnation = incarnation_of(cpu->events.cpu);
 
-	if (!incarnation || incarnation == cpu->incarnation)
+	/* The folder is there a little before the CPU is, so the last try may have opened nothing. */
+	if (!incarnation || (incarnation == cpu->incarnation && cpu->events.ring))
 		return 0;
 	report_last_losses(cpu, now_ns);
 	tp_events_close(&cpu->events);
 	cpu->lost_count = 0;
 	if (open_whole_cpu(cpu, err))
 		return -1;
-	losses_add(cpu->source->capture->losses, "tp", LOST_UNCOUNTED, cpu->source->hotplug_seen_ns,
-		   clock_ns(CLOCK_MONOTONIC));
+	if (cpu->events.ring)
+		losses_add(cpu->source->capture->losses, "tp", LOST_UNCOUNTED, cpu->source->hotplug_seen_ns,
+			   clock_ns(CLOCK_MONOTONIC));
 	return 0;
 }
 

@@ -10,7 +10,7 @@
 
 struct sample_id {
 	s32 pid, tid;
-	u64 time_ns, stream;
+	u64 time_ns;
 	u32 cpu, reserved;
 };
 
@@ -71,30 +71,12 @@ static const char *comm_of(struct tp_samples *samples, s32 tid)
 	return map_get(&samples->comms, (u32)tid);
 }
 
-/* The scheduler gives some events both to the task that runs and to the one that they are about. */
-static bool is_second_copy(struct tp_samples *samples, const struct sample *sample, const char *name)
-{
-	const struct sample *last = (const struct sample *)samples->last.data;
-
-	if (strncmp(name, "tp:sched:", strlen("tp:sched:")) != 0)
-		return false;
-	bool again = samples->last.size == sample->header.size && last->id.cpu == sample->id.cpu &&
-		     last->id.stream != sample->id.stream &&
-		     !memcmp(&last->type, &sample->type, sample->raw_sz);
-
-	samples->last.size = 0;
-	if (!again)
-		buffer_add(&samples->last, sample, sample->header.size);
-	return again;
-}
-
 static int take_sample(struct tp_samples *samples, const struct sample *sample, struct error *err)
 {
 	struct tracepoint *tracepoint = map_get(&samples->tracepoints, sample->type);
 	const struct sample_id *id = &sample->id;
 
-	if (!tracepoint || (id->pid == samples->own_pid && !(sample->flags & IN_INTERRUPT)) ||
-	    is_second_copy(samples, sample, tracepoint_type(tracepoint)->name))
+	if (!tracepoint || (id->pid == samples->own_pid && !(sample->flags & IN_INTERRUPT)))
 		return 0;
 	/* perf gives 0 for the idle task and for one outside the namespace, and -1 for one that is gone. */
 	bool idle = !sample->first_namespace_tid, known = idle || id->tid > 0;
@@ -141,5 +123,4 @@ void tp_samples_free(struct tp_samples *samples)
 {
 	map_free(&samples->tracepoints, release_tracepoint);
 	map_free(&samples->comms, free);
-	buffer_free(&samples->last);
 }

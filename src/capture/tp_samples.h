@@ -9,15 +9,13 @@
 
 /* With sample_id_all. Without the period, a tracepoint that has a count would give that many samples. */
 #define TP_SAMPLE_TYPE \
-	(PERF_SAMPLE_TID | PERF_SAMPLE_TIME | PERF_SAMPLE_STREAM_ID | PERF_SAMPLE_CPU | PERF_SAMPLE_PERIOD | \
-	 PERF_SAMPLE_RAW)
+	(PERF_SAMPLE_TID | PERF_SAMPLE_TIME | PERF_SAMPLE_CPU | PERF_SAMPLE_PERIOD | PERF_SAMPLE_RAW)
 
 /* Set `capture`, and zero the rest. */
 struct tp_samples {
 	struct capture *capture;
 	struct map tracepoints; /* by id; owned */
 	struct map comms;	/* by tid */
-	struct buffer last;	/* sample, if it may come twice */
 	s32 own_pid;
 };
 
