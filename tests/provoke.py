@@ -1,0 +1,43 @@
+"""Runs the workload `provoke` under ktape, and sorts out what each of its steps did."""
+
+import collections
+
+from harness import ktape, named, show, workload
+
+ROUNDS = 5
+PAGE = 4096
+
+
+class Provoked:
+    def __init__(self, events, printed):
+        self.events = events
+        self.told = collections.defaultdict(list)
+        for line in printed.splitlines():
+            step, name, number = line.split()
+            self.told[step, name].append(int(number))
+
+    def fact(self, step, name="pid"):
+        (number,) = self.told[step, name]
+        return number
+
+    def named(self, *names, **args):
+        return [event for event in named(self.events, *names) if args.items() <= event["args"].items()]
+
+    def of(self, step, *names, **args):
+        """The events whose task is the step's."""
+        return [event for event in self.named(*names, **args) if event["pid"] == self.fact(step)]
+
+    def between(self, events, step, first, last):
+        return [event for event in events if self.fact(step, first) <= event["ts"] <= self.fact(step, last)]
+
+
+def provoke(folder, options, steps, program="provoke", around=(), shown=()):
+    """`around` is a command that runs the workload, and `shown` has options for `ktape show`."""
+    done = ktape("record", *options, "--", *around, workload(program), *steps, cwd=folder)
+    return Provoked(show(folder / "trace.ktape", *shown), done.stdout)
+
+
+def column(events, *names):
+    """An argument of each event, or a tuple of several."""
+    rows = [tuple(event["args"].get(name) for name in names) for event in events]
+    return rows if len(names) > 1 else [value for (value,) in rows]
