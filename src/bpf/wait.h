@@ -23,6 +23,7 @@ enum wait_phase {
 struct waiter {
 	struct wait_facts facts;
 	__u64 woken_ns;
+	__u64 waking_ns;		     /* of the last waking, even one that ended no wait */
 	__u64 stack_sent_for, announced_for; /* a blocked_ns each */
 	__u32 phase, flags;
 	long kernel_sz;
@@ -94,7 +95,7 @@ __noinline int finish_own_wait(void)
 
 	if (!waiter || waiter->phase != PHASE_OVER)
 		return 0;
-	/* At sys_exit an interrupt may come between the test and here, and switch tasks. */
+	/* Where programs can be preempted, a switch may come between that test and here. */
 	if (__sync_lock_test_and_set(&waiter->phase, PHASE_NONE) != PHASE_OVER)
 		return 0;
 	__sync_fetch_and_add(&waits_over, -1);
@@ -125,13 +126,14 @@ static __always_inline bool is_asleep(struct task_struct *task)
 	return state != STATE_RUNNABLE && !(task->__state & TASK_DEAD);
 }
 
-static __always_inline void switch_out(struct task_struct *task, bool preempted, __u64 now_ns)
+static __always_inline void switch_out(struct task_struct *task, bool preempted)
 {
 	if (waits_over)
 		finish_own_wait();
 	if (preempted || !is_asleep(task) || !is_traced(task))
 		return;
 	struct waiter *waiter = waiter_of(task) ?: waiter_new(task);
+	__u64 now_ns = bpf_ktime_get_ns();
 
 	if (!waiter)
 		return;
@@ -149,7 +151,7 @@ static __always_inline void switch_in(struct task_struct *task, struct waiter *w
 	__u64 blocked_ns = waiter->facts.blocked_ns;
 
 	waiter->phase = PHASE_NONE;
-	if (waiter->woken_ns + WAKING_RACE_NS < blocked_ns) {
+	if (waiter->waking_ns + WAKING_RACE_NS < blocked_ns) {
 		/* The kernel skips a program that an interrupt enters a second time. */
 		waiter->facts.has_waker = false;
 		waiter->woken_ns = bpf_ktime_get_ns();
@@ -177,7 +179,7 @@ int BPF_PROG(wait_switch, bool preempted, struct task_struct *prev, struct task_
 	struct waiter *waiter = next->pid ? waiter_of(next) : NULL;
 
 	if (prev->pid)
-		switch_out(prev, preempted, bpf_ktime_get_ns());
+		switch_out(prev, preempted);
 	if (waiter && waiter->phase == PHASE_BLOCKED)
 		switch_in(next, waiter);
 	return 0;
@@ -192,14 +194,17 @@ int BPF_PROG(wait_waking, struct task_struct *target)
 	/* The waking may come just before a thread's first switch. */
 	if (!waiter && is_traced(target))
 		waiter = waiter_new(target);
-	if (!waiter || waiter->phase == PHASE_OVER)
+	if (!waiter)
+		return 0;
+	waiter->waking_ns = bpf_ktime_get_ns();
+	if (waiter->phase == PHASE_OVER)
 		return 0;
 	waiter->facts.has_waker = true;
 	waiter->facts.in_interrupt = current_cause() != CAUSE_TASK;
 	waiter->facts.waker_pid = task_pid(task);
 	waiter->facts.waker_tid = task_tid(task);
 	task_comm(waiter->facts.waker_comm, task);
-	waiter->woken_ns = bpf_ktime_get_ns();
+	waiter->woken_ns = waiter->waking_ns;
 	return 0;
 }
 

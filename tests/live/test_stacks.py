@@ -218,6 +218,28 @@ def test_a_full_ring_cuts_stacks_and_keeps_samples(tmp_path):
     assert summary.groups() == (str(len(samples)), str(sum("cut" in sample for sample in samples)))
 
 
+@pytest.mark.host_only("the guests are too slow to fill the buffer")
+def test_lost_mappings_are_reported_and_read_again(tmp_path):
+    code = f"""import ctypes, mmap, os, signal, time
+os.kill(os.getppid(), signal.SIGSTOP)
+os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])
+for _ in range(20000): mmap.mmap(-1, 4096, mmap.MAP_PRIVATE, mmap.PROT_EXEC)
+plugin = ctypes.CDLL("{workload("plugin-one.so")}")
+os.kill(os.getppid(), signal.SIGCONT)
+plugin.enter(ctypes.c_long(500))"""
+    done = ktape("record", "-e", "cpu", "-o", tmp_path / "r", "/usr/bin/python3", "-c", code)
+    assert "mappings" in done.stderr
+    assert_calls(named(show(tmp_path / "r"), "cpu:sample"), "busy_one", "enter", "Py_BytesMain")
+
+
+@pytest.mark.host_only("the files are read the same in a guest")
+def test_dwarf_that_dwz_has_shared(tmp_path):
+    script = f"cp {SHAPES} a; cp {SHAPES} b; dwz -m shared -M {tmp_path}/shared a b; ./a plain 100 shared; "
+    samples = record(tmp_path, script + "cp b c; sleep 0.3; rm shared; mkfifo shared; ./c plain 100 fifo")
+    assert any(sample["stack"][0]["function"] == "burn" for sample in samples["shared"])
+    assert_calls(samples["fifo"], "leaf", "middle", "plain", "main")
+
+
 def test_attaching_to_a_deleted_program(tmp_path):
     shutil.copy(SHAPES, tmp_path / "old")
     with started(tmp_path / "old", "plain", 100000, "running") as target:

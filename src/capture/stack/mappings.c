@@ -34,6 +34,7 @@ struct mappings {
 	struct spaces *spaces;
 	struct feed *feed;
 	bool follows_all;
+	bool trusts_proc;
 	u64 swept_ns, trimmed_ns;
 	int epoll_fd, stop_fd;
 	pthread_t thread;
@@ -290,7 +291,8 @@ static void read_process(struct mappings *self, s32 pid, u64 time_ns)
 {
 	change_list changes = { 0 };
 
-	changes_read_process(&changes, pid, time_ns);
+	if (self->trusts_proc)
+		changes_read_process(&changes, pid, time_ns);
 	push_changes(self, &changes);
 }
 
@@ -312,10 +314,22 @@ static void read_target(struct mappings *self, u64 time_ns)
 	free(pids);
 }
 
+/* In that of another PID namespace, a pid means another process. */
+static bool proc_is_ours(void)
+{
+	char own[16] = "";
+
+	return readlink("/proc/self", own, sizeof(own) - 1) > 0 && strtol(own, NULL, 10) == getpid();
+}
+
 int mappings_start(struct mappings *self, struct error *err)
 {
 	u64 now_ns = self->swept_ns = self->trimmed_ns = clock_ns(CLOCK_MONOTONIC);
 
+	self->trusts_proc = proc_is_ours();
+	if (!self->trusts_proc)
+		capture_note(self->capture, "code that was mapped before the trace has no names: mount the "
+					    "/proc of this PID namespace");
 	if (cpu_events_open(&self->events, "mappings", err))
 		return -1;
 	pthread_mutex_lock(&self->lock);
