@@ -32,33 +32,37 @@ void buffer_printf(struct buffer *buf, const char *format, ...)
 	va_end(args);
 }
 
-static unsigned decimal_digits(u64 number)
+/* Eight digits, the first in the lowest byte and each as a number. All are worked out side by side. */
+static inline u64 eight_digits(u32 number)
 {
-	unsigned count = 1;
+	u64 fours = number / 10000 | (u64)(number % 10000) << 32;
+	u64 hundreds = fours * 10486 >> 20 & 0x7f0000007fULL;
+	u64 pairs = hundreds | (fours - 100 * hundreds) << 16;
+	u64 tens = pairs * 103 >> 10 & 0x000f000f000f000fULL;
 
-	for (; number >= 10000; number /= 10000)
-		count += 4;
-	return count + (number >= 10) + (number >= 100) + (number >= 1000);
+	return tens | (pairs - 10 * tens) << 8;
 }
 
 /* printf costs more than all the rest of printing an event. */
 void buffer_add_padded(struct buffer *buf, u64 number, unsigned width, char fill)
 {
-	unsigned digits = decimal_digits(number), size = MAX(digits, width);
-	char *start = buffer_room(buf, size), *at = start + size;
+	const u64 zeros = 0x3030303030303030ULL, eight_places = 100000000;
+	u32 lower[2];
+	unsigned lower_count = 0;
 
-	for (; number >= 100; number /= 100) {
-		unsigned pair = number % 100;
+	for (; number >= eight_places; number /= eight_places)
+		lower[lower_count++] = (u32)(number % eight_places);
+	u64 first = eight_digits((u32)number);
+	unsigned first_sz = 8 - (unsigned)__builtin_ctzll(first | 1ULL << 56) / 8;
+	char *at = buffer_room(buf, width + 24);
 
-		*--at = (char)('0' + pair % 10);
-		*--at = (char)('0' + pair / 10);
-	}
-	*--at = (char)('0' + (unsigned)number % 10);
-	if (number >= 10)
-		*--at = (char)('0' + (unsigned)number / 10);
-	while (at > start)
-		*--at = fill;
-	buf->size += size;
+	for (unsigned size = first_sz + 8 * lower_count; size < width; size++)
+		*at++ = fill;
+	first = (first | zeros) >> 8 * (8 - first_sz);
+	memcpy(at, &first, 8);
+	for (at += first_sz; lower_count--; at += 8)
+		memcpy(at, &(u64){ eight_digits(lower[lower_count]) | zeros }, 8);
+	buf->size = (size_t)(at - buf->data);
 }
 
 void buffer_add_hex(struct buffer *buf, u64 number)

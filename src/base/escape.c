@@ -44,6 +44,24 @@ static char *put_octal(char *to, u8 byte, bool digit_follows)
 	return to;
 }
 
+/* Copies on, a word at a time, for as long as there is nothing but ASCII that prints as it is in any quotes.
+ */
+static inline void copy_plain(const u8 **at, const u8 *end, char **to)
+{
+	const u64 ones = 0x0101010101010101ULL;
+
+	for (u64 word; end - *at >= 8; *at += 8, *to += 8) {
+		memcpy(&word, *at, 8);
+		/* Each term sets the top bit of some byte if one is too high, too low, or the one that it
+		 * tests for. */
+		if ((word | (word + ones) | (word - ' ' * ones) | ((word ^ '"' * ones) - ones) |
+		     ((word ^ '\\' * ones) - ones)) &
+		    0x80 * ones)
+			return;
+		memcpy(*to, &word, 8);
+	}
+}
+
 void escape_text(struct buffer *out, const char *bytes, size_t size, unsigned how)
 {
 	if (!size)
@@ -55,6 +73,8 @@ void escape_text(struct buffer *out, const char *bytes, size_t size, unsigned ho
 
 	for (; how & ESCAPE_HEX && at < end; at++)
 		to = put_hex(mempcpy(to, "\\x", 2), *at);
+	if (!(how & ESCAPE_ANGLES))
+		copy_plain(&at, end, &to);
 	while (at < end) {
 		u8 byte = *at;
 		bool angle = how & ESCAPE_ANGLES && (byte | 2) == '>';
@@ -92,6 +112,7 @@ bool escape_json(struct buffer *out, const char *bytes, size_t size)
 	u32 point;
 
 	*to++ = '"';
+	copy_plain(&at, end, &to);
 	for (; at < end; at++) {
 		if (*at >= ' ' && *at < 0x7f) {
 			if (*at == '"' || *at == '\\')

@@ -58,14 +58,18 @@ static void add_comma(struct buffer *out)
 
 static void add_key(struct buffer *out, const struct place *place)
 {
-	add_comma(out);
-	buffer_add_char(out, '"');
-	buffer_add_text(out, place->name);
+	size_t name_sz = strlen(place->name), suffix_sz = place->suffix ? strlen(place->suffix) : 0;
+	char *at = buffer_room(out, name_sz + suffix_sz + 5);
+
+	if (at[-1] != '{')
+		*at++ = ',';
+	*at++ = '"';
+	at = mempcpy(at, place->name, name_sz);
 	if (place->suffix) {
-		buffer_add_char(out, '_');
-		buffer_add_text(out, place->suffix);
+		*at++ = '_';
+		at = mempcpy(at, place->suffix, suffix_sz);
 	}
-	buffer_add(out, "\":", 2);
+	out->size = (size_t)((char *)mempcpy(at, "\":", 2) - out->data);
 }
 
 /* Readers hold JSON numbers as doubles, so what is read by its digits goes as a string. */
@@ -74,12 +78,15 @@ static void add_number_as_string(struct buffer *out, const struct field *field, 
 	static const struct names octal = { .rest = REST_OCTAL };
 
 	buffer_add_char(out, '"');
-	if (field->type == FIELD_NAMES || field->type == FIELD_OCTAL)
+	if (field->type == FIELD_NAMES || field->type == FIELD_OCTAL) {
 		names_format(out, field->type == FIELD_NAMES ? field->names : &octal, number, false);
-	else if (field->type == FIELD_DEVICE)
-		buffer_printf(out, "%u:%u", major(number), minor(number));
-	else
+	} else if (field->type == FIELD_DEVICE) {
+		buffer_add_unsigned(out, major(number));
+		buffer_add_char(out, ':');
+		buffer_add_unsigned(out, minor(number));
+	} else {
 		buffer_add_hex(out, number);
+	}
 	buffer_add_char(out, '"');
 }
 
@@ -105,7 +112,8 @@ static void add_member(struct buffer *out, struct json_marks *marks, struct plac
 	if (field->type == FIELD_FD && value->state == VALUE_SET) {
 		for (u32 i = 0; i < FD_MEMBER_COUNT; i++) {
 			place.suffix = i == FD_NUMBER ? NULL : fd_members[i].name;
-			add_member(out, marks, place, &fd_members[i], &value->items[i]);
+			if (value->items[i].state != VALUE_ABSENT)
+				add_member(out, marks, place, &fd_members[i], &value->items[i]);
 		}
 		return;
 	}
