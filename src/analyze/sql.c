@@ -1,7 +1,7 @@
 /*
  * SQLite has no index into a recording, so a table in an inner loop would be read again for every outer row.
- * A statement whose plan has no inner loop reads the recording directly. For any other, the columns that it
- * uses are first copied into temporary tables of the same names, which SQLite can index.
+ * Where a plan has that, the columns in use are first copied into temporary tables of the same names, which
+ * SQLite can index: those of the small tables, and then, unless the new plan is rid of it, those of the rest.
  */
 #include "analyze/sql.h"
 
@@ -78,27 +78,34 @@ static int execute(struct sql *sql, struct buffer *text, struct error *err)
 	return code ? explain_failure(sql, err) : 0;
 }
 
-/* A plan is a tree of steps. Loops that have one parent are nested in each other. */
-static bool has_inner_loop(struct sql *sql, sqlite3_stmt *statement)
+/* A plan is a tree of steps. Loops that have one parent are nested in each other, the first outermost. */
+static bool scans_repeatedly(struct sql *sql, sqlite3_stmt *statement)
 {
 	char *text = memory_format("EXPLAIN QUERY PLAN %s", sqlite3_sql(statement));
 	sqlite3_stmt *plan = NULL;
-	struct map parents = { 0 };
+	struct map repeating = { 0 }; /* by step: which of its further children run many times */
 	bool found = false;
+
+	enum {
+		ITS_LOOPS = 1,
+		WHOLLY
+	};
 
 	sqlite3_prepare_v2(sql->db, text, -1, &plan, NULL);
 	while (plan && !found && sqlite3_step(plan) == SQLITE_ROW) {
 		const char *step = (const char *)sqlite3_column_text(plan, 3);
-		u64 parent = (u64)sqlite3_column_int(plan, 1);
+		u64 id = (u64)sqlite3_column_int(plan, 0), parent = (u64)sqlite3_column_int(plan, 1);
+		bool is_loop = !strncmp(step, "SCAN", 4) || !strncmp(step, "SEARCH", 6);
+		u64 repeated = map_get_number(&repeating, parent);
 
-		found = strstr(step, "CORRELATED") || strstr(step, "RECURSIVE");
-		if (!strncmp(step, "SCAN", 4) || !strncmp(step, "SEARCH", 6)) {
-			found |= map_get_number(&parents, parent) != 0;
-			map_put_number(&parents, parent, 1);
-		}
+		found = repeated && strstr(step, SQL_MODULE_PLAN);
+		if (repeated == WHOLLY || strstr(step, "CORRELATED") || strstr(step, "RECURSIVE"))
+			map_put_number(&repeating, id, WHOLLY);
+		if (is_loop && !repeated)
+			map_put_number(&repeating, parent, ITS_LOOPS);
 	}
 	sqlite3_finalize(plan);
-	map_free(&parents, NULL);
+	map_free(&repeating, NULL);
 	free(text);
 	return found;
 }
@@ -131,13 +138,15 @@ static int copy_table(struct sql *sql, const struct sql_table *table, const stru
 	return execute(sql, &text, err);
 }
 
-static int copy_tables(struct sql *sql, struct error *err)
+static int copy_tables(struct sql *sql, bool small, struct error *err)
 {
-	const struct sql_module wanted = sql->module;
-
 	for (size_t i = 0; i < SQL_TABLE_COUNT; i++) {
-		sql->copied[i] = wanted.uses[i].planned;
-		if (sql->copied[i] && copy_table(sql, &sql_tables[i], &wanted.uses[i], err))
+		const struct table_use use = sql->module.uses[i];
+
+		if (!use.planned || sql_tables[i].small != small)
+			continue;
+		sql->copied[i] = true;
+		if (copy_table(sql, &sql_tables[i], &use, err))
 			return -1;
 	}
 	return 0;
@@ -206,15 +215,15 @@ static int prepare(struct sql *sql, const char **text, sqlite3_stmt **statement,
 {
 	const char *start = *text;
 
-	if (sqlite3_prepare_v2(sql->db, start, -1, statement, text))
-		return explain_failure(sql, err);
-	if (!*statement || !has_inner_loop(sql, *statement))
-		return 0;
-	sqlite3_finalize(*statement);
-	*statement = NULL;
-	if (copy_tables(sql, err))
-		return -1;
-	return sqlite3_prepare_v2(sql->db, start, -1, statement, NULL) ? explain_failure(sql, err) : 0;
+	for (int copies = 0;; copies++) {
+		if (sqlite3_prepare_v2(sql->db, start, -1, statement, text))
+			return explain_failure(sql, err);
+		if (!*statement || copies == 2 || !scans_repeatedly(sql, *statement))
+			return 0;
+		sqlite3_finalize(*statement);
+		if (copy_tables(sql, !copies, err))
+			return -1;
+	}
 }
 
 static int run_statements(struct sql *sql, const char *text, struct error *err)

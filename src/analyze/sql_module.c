@@ -72,7 +72,8 @@ static int table_plan(sqlite3_vtab *vtab, sqlite3_index_info *plan)
 			 test == SQLITE_INDEX_CONSTRAINT_LT || test == SQLITE_INDEX_CONSTRAINT_LE)
 			use->ordered_mask |= (u64)1 << column;
 	}
-	plan->estimatedCost = 1e6;
+	plan->idxStr = SQL_MODULE_PLAN;
+	plan->estimatedCost = 1e9;
 	plan->estimatedRows = 1000000;
 	return SQLITE_OK;
 }

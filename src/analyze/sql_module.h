@@ -5,6 +5,9 @@
 
 #include "analyze/sql_tables.h"
 
+/* What EXPLAIN QUERY PLAN ends a scan of one of them with. */
+#define SQL_MODULE_PLAN "one pass over the recording"
+
 /* What a statement wants of one table. Each mask has a bit for each column. */
 struct table_use {
 	bool planned;

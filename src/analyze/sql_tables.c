@@ -374,7 +374,7 @@ const struct sql_table sql_tables[] = {
 	{ "threads",
 	  COLUMNS(TASK, INT("parent_pid", PARENT_PID), INT("first_ts", FIRST_TS), INT("last_ts", LAST_TS),
 		  INT("exit_code", EXIT_CODE), TEXT("exit_signal", EXIT_SIGNAL)),
-	  next_thread, thread_cell },
+	  next_thread, thread_cell, .small = true },
 	{ "thread_states",
 	  COLUMNS(INT("ts", TS), INT("dur", DUR), INT("cpu", CPU), TASK, TEXT("state", STATE),
 		  TEXT("kernel_state", LETTER), INT("preempted", PREEMPTED), TEXT("cause", CAUSE),
@@ -389,11 +389,11 @@ const struct sql_table sql_tables[] = {
 	  COLUMNS(INT("stack_id", STACK_ID), INT("depth", DEPTH), TEXT("function", FUNCTION), TEXT("file", FILE),
 		  INT("offset", OFFSET), TEXT("source", SOURCE), INT("line", LINE), TEXT("runtime", RUNTIME),
 		  INT("kernel", IN_KERNEL), INT("inlined", INLINED), TEXT("build_id", BUILD_ID)),
-	  next_frame, event_cell },
+	  next_frame, event_cell, .small = true },
 	{ "recording",
 	  COLUMNS(INT("start_ts", TS), INT("wall_offset", WALL_OFFSET), TEXT("clock", CLOCK), TEXT("host", HOST),
 		  TEXT("kernel", KERNEL), TEXT("machine", MACHINE), INT("cpus", CPUS), TEXT("target", TARGET),
 		  INT("command_pid", COMMAND_PID), INT("sample_hz", SAMPLE_HZ)),
-	  next_recording, recording_cell },
+	  next_recording, recording_cell, .small = true },
 };
 /* clang-format on */

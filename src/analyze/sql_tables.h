@@ -26,6 +26,7 @@ struct sql_table {
 	const struct sql_column *columns;
 	int (*next)(struct sql_scan *scan, struct error *err); /* 1 with a row, 0 at the end */
 	struct cell (*cell)(struct sql_scan *scan, int id);
+	bool small; /* it does not grow with the count of events */
 };
 
 #define SQL_TABLE_COUNT 7
