@@ -333,6 +333,15 @@ static void add_stack(struct ctf_classes *classes, struct buffer *out, const str
 		mark(&classes->marks, "stack", ":cut");
 }
 
+static void add_traced(struct ctf_classes *classes, struct buffer *out, const struct column *column, s32 tid)
+{
+	bool outsider = tid && !thread_list_find(classes->threads, tid);
+
+	if (outsider)
+		mark(&classes->marks, column->name, ":untraced");
+	add_number(out, outsider ? 0 : tid);
+}
+
 static void add_field(struct ctf_classes *classes, struct buffer *out, const struct column *column,
 		      const struct event *event)
 {
@@ -352,6 +361,14 @@ static void add_field(struct ctf_classes *classes, struct buffer *out, const str
 		break;
 	case FROM_TID:
 		add_number(out, event->tid);
+		break;
+	case FROM_TRACED_TID:
+		add_traced(classes, out, column, event->tid);
+		break;
+	case FROM_TRACED_ARG:
+		add_traced(classes, out, column,
+			   event->args[column->at].state == VALUE_SET ? (s32)event->args[column->at].i
+								      : ID_UNKNOWN);
 		break;
 	case FROM_PID:
 		add_number(out, event->pid);

@@ -1,6 +1,7 @@
 /* CTF's event classes for our event types: their declarations, and the bytes of their events. */
 #pragma once
 
+#include "analyze/thread_list.h"
 #include "base/intern.h"
 #include "model/event.h"
 
@@ -11,8 +12,9 @@ enum ctf_side {
 	CTF_SIDE_COUNT
 };
 
-/* Starts out zeroed. */
+/* Set `threads`, zero the rest. */
 struct ctf_classes {
+	const struct thread_list *threads;
 	struct buffer declarations; /* in CTF's language, of every class that was found */
 	struct map by_key;
 	struct intern disks;

@@ -49,6 +49,7 @@ struct ctf {
 	struct ctf_files files;
 	struct ctf_classes classes;
 	struct event_kinds kinds;
+	struct thread_list threads;
 	int work_fd;
 	struct time_sort *sort;
 	struct map last_switches; /* by CPU */
@@ -129,6 +130,7 @@ static int ctf_event(struct sink *sink, const struct event *event, struct error 
 		event->flags & EVENT_UNFINISHED ||
 		(layout->kind == KIND_SYSCALL && !event->error && event->ret.state == VALUE_ABSENT);
 
+	thread_list_add(&self->threads, event, layout);
 	if (add_side(self, event, layout, CTF_BEGIN, err))
 		return -1;
 	return event->type->shape == SHAPE_SPAN && !never_ended ? add_side(self, event, layout, CTF_END, err)
@@ -140,6 +142,7 @@ static void ctf_earlier(struct sink *sink, const struct event *event)
 	struct ctf *self = (struct ctf *)sink;
 	const struct event_layout *layout = event_kinds_find(&self->kinds, event->type);
 
+	thread_list_add(&self->threads, event, layout);
 	if (layout->kind != KIND_SWITCH)
 		return;
 	struct last_switch *last = map_get(&self->last_switches, (u32)event->cpu);
@@ -210,6 +213,7 @@ static void ctf_free(struct sink *sink)
 	ctf_files_free(&self->files);
 	ctf_classes_free(&self->classes);
 	event_kinds_free(&self->kinds);
+	thread_list_free(&self->threads);
 	map_free(&self->last_switches, last_switch_free);
 	map_free(&self->cpus, NULL);
 	map_free(&self->entries, NULL);
@@ -223,6 +227,7 @@ static struct sink *ctf_open(const struct export_request *request, struct error 
 	*self = (struct ctf){ { ctf_start, ctf_event, NULL, ctf_finish, ctf_free },
 			      request->name,
 			      request->progress };
+	self->classes.threads = &self->threads;
 	return &self->sink;
 }
 

@@ -179,6 +179,7 @@ static void add_quoted(struct buffer *out, const char *json, size_t size)
 	char *to = buffer_room(out, 2 * size + 2);
 
 	*to++ = '"';
+#pragma GCC unroll 8
 	for (const u8 *at = (const u8 *)json, *end = at + size; at < end; at++) {
 		u8 byte = *at;
 
@@ -240,6 +241,7 @@ static void add_line(struct host_files *self, struct buffer *out, const struct e
 
 	event_row_set(&self->row, event);
 	add_time(self, out, event->ts);
+#pragma GCC unroll 32
 	for (enum event_column i = 0; i < EVENT_COLUMN_COUNT; i++) {
 		struct cell cell = event_row_cell(&self->row, i);
 

@@ -75,10 +75,12 @@ static s64 rwbs_flags(const struct field *field, const struct value *value)
 #define PACKET FIELDS(ARG("name", "device"), ARG("len", "length"))
 
 static const struct lttng_rule rules[] = {
+	/* We see an outsider switch in and may not see it leave, so the tools would charge it for all that follows. */
 	{ "sched:switch", { "sched_switch", FIELDS(
-		{ "prev_comm", FROM_COMM }, { "prev_tid", FROM_TID }, { "prev_prio", FROM_NOWHERE },
+		{ "prev_comm", FROM_COMM }, { "prev_tid", FROM_TRACED_TID }, { "prev_prio", FROM_NOWHERE },
 		ARG("prev_state", "prev_state", switch_state),
-		ARG("next_comm", "next_comm"), ARG("next_tid", "next_tid"), { "next_prio", FROM_NOWHERE }) } },
+		ARG("next_comm", "next_comm"), { "next_tid", FROM_TRACED_ARG, "next_tid" },
+		{ "next_prio", FROM_NOWHERE }, ARG("ktape_next_tid", "next_tid")) } },
 	{ "sched:waking", { "sched_waking", FIELDS(TARGET, { "target_cpu", FROM_NOWHERE }) } },
 	{ "sched:migrate", { "sched_migrate_task", FIELDS(TARGET, ARG("orig_cpu", "from_cpu"), ARG("dest_cpu", "to_cpu")) } },
 	{ "sched:state", { "lttng_statedump_process_state", FIELDS(
@@ -98,7 +100,8 @@ static const struct lttng_rule rules[] = {
 		{ "irq_handler_exit", FIELDS(ARG("irq", "irq"), ARG("ret", "handled")) } },
 	{ "irq:softirq", { "softirq_entry", FIELDS(ARG("vec", "name", softirq_number)) },
 		{ "softirq_exit", FIELDS(ARG("vec", "name", softirq_number)) } },
-	{ "irq:vector", { "x86_irq_vectors_%s_entry" }, { "x86_irq_vectors_%s_exit", FIELDS(ARG("vector", "vector")) } },
+	{ "irq:vector", { "x86_irq_vectors_%s_entry", FIELDS(ARG("vector", "vector")) },
+		{ "x86_irq_vectors_%s_exit", FIELDS(ARG("vector", "vector")) } },
 	{ "irq:work", { "workqueue_execute_start" }, { "workqueue_execute_end" } },
 	{ "block:io", { "block_rq_issue", FIELDS(REQUEST, ARG("bytes", "size"), OWN_TASK) },
 		{ "block_rq_complete", FIELDS(REQUEST, ARG("failed", "failed")) } },

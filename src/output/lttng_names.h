@@ -9,6 +9,9 @@ enum lttng_source {
 	FROM_TID,
 	FROM_PID,
 	FROM_CPU,
+	/* The event's thread, or one that an argument names, but 0 for a task outside the target. */
+	FROM_TRACED_TID,
+	FROM_TRACED_ARG,
 	FROM_NOWHERE,	/* LTTng's tools insist on it, and it is not recorded: -1 */
 	FROM_DISK_NAME, /* an argument, as the number that the export gives to that name */
 };

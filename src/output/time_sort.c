@@ -1,17 +1,20 @@
 /*
  * A merge sort through a file. Most records come in order, so only the others are sorted before a run is
- * written, and the merge of the runs mostly stays with one.
+ * written, and the merge of the runs mostly stays with one. Compressing the runs costs less than writing them
+ * whole would.
  */
 #include "output/time_sort.h"
 
 #include <errno.h>
 #include <stdlib.h>
 #include <unistd.h>
+#include <zstd.h>
 
 #include "base/stream.h"
 
 #define RUN_SZ ((size_t)16 << 20)
-#define READ_SZ ((size_t)64 << 10)
+#define BLOCK_SZ ((size_t)128 << 10)
+#define FAST_LEVEL (-3)
 
 struct __attribute__((packed)) head {
 	u64 key;
@@ -23,8 +26,14 @@ struct place {
 	size_t at;
 };
 
+/* Whole records, compressed. */
+struct block {
+	u64 file_at;
+	u32 packed_sz, unpacked_sz;
+};
+
 struct run {
-	u64 file_at, file_end;
+	size_t next_block, end_block;
 	struct buffer input;
 	size_t input_at;
 	struct head head; /* of the record at input_at */
@@ -33,10 +42,13 @@ struct run {
 struct time_sort {
 	struct stream file;
 	u64 file_sz;
-	struct buffer records;
+	struct buffer records, block;
 	size_t open_at;
 	ARRAY(struct place) in_order, others;
+	ARRAY(struct block) blocks;
 	ARRAY(struct run) runs;
+	ZSTD_CCtx *packer;
+	ZSTD_DCtx *unpacker;
 };
 
 struct time_sort *time_sort_new(int fd, const char *name)
@@ -44,6 +56,10 @@ struct time_sort *time_sort_new(int fd, const char *name)
 	struct time_sort *sort = NEW(struct time_sort);
 
 	sort->file = (struct stream){ fd, name };
+	sort->packer = ZSTD_createCCtx();
+	sort->unpacker = ZSTD_createDCtx();
+	if (!sort->packer || !sort->unpacker)
+		abort();
 	return sort;
 }
 
@@ -67,10 +83,26 @@ static int compare_places(const void *left, const void *right)
 	return a->key != b->key ? (a->key < b->key ? -1 : 1) : a->at < b->at ? -1 : a->at > b->at;
 }
 
+static int write_block(struct time_sort *sort, struct error *err)
+{
+	struct buffer *block = &sort->block, *packed = &sort->file.buf;
+	size_t room = ZSTD_compressBound(block->size);
+
+	packed->size = ZSTD_compressCCtx(sort->packer, buffer_room(packed, room), room, block->data,
+					 block->size, FAST_LEVEL);
+	if (ZSTD_isError(packed->size))
+		abort();
+	array_push(&sort->blocks, (struct block){ sort->file_sz, (u32)packed->size, (u32)block->size });
+	sort->file_sz += packed->size;
+	block->size = 0;
+	return stream_flush(&sort->file, err);
+}
+
 static int write_run(struct time_sort *sort, struct error *err)
 {
 	const struct place *in_order = sort->in_order.items, *others = sort->others.items;
 	size_t in_order_count = sort->in_order.count, other_count = sort->others.count;
+	size_t first_block = sort->blocks.count;
 
 	if (other_count)
 		qsort(sort->others.items, other_count, sizeof(*others), compare_places);
@@ -79,15 +111,13 @@ static int write_run(struct time_sort *sort, struct error *err)
 			     (j < other_count && compare_places(&others[j], &in_order[i]) < 0);
 		const char *record = sort->records.data + (other ? others[j++] : in_order[i++]).at;
 
-		buffer_add(&sort->file.buf, record,
-			   sizeof(struct head) + ((const struct head *)record)->size);
-		if (stream_spill(&sort->file, err))
+		if (sort->block.size >= BLOCK_SZ && write_block(sort, err))
 			return -1;
+		buffer_add(&sort->block, record, sizeof(struct head) + ((const struct head *)record)->size);
 	}
-	array_push(&sort->runs, (struct run){ sort->file_sz, sort->file_sz + sort->records.size });
-	sort->file_sz += sort->records.size;
+	array_push(&sort->runs, (struct run){ first_block, sort->blocks.count + 1 });
 	sort->records.size = sort->in_order.count = sort->others.count = 0;
-	return stream_flush(&sort->file, err);
+	return write_block(sort, err);
 }
 
 int time_sort_end(struct time_sort *sort, struct error *err)
@@ -98,37 +128,33 @@ int time_sort_end(struct time_sort *sort, struct error *err)
 	return sort->records.size < RUN_SZ ? 0 : write_run(sort, err);
 }
 
-/* Makes sure of `size` bytes at input_at. */
-static int fill(const struct time_sort *sort, struct run *run, size_t size, struct error *err)
+static int read_block(struct time_sort *sort, struct run *run, struct error *err)
 {
-	struct buffer *input = &run->input;
+	const struct block *block = &sort->blocks.items[run->next_block++];
+	char *packed = buffer_room(&sort->file.buf, block->packed_sz);
+	ssize_t got = pread(sort->file.fd, packed, block->packed_sz, (off_t)block->file_at);
 
-	if (input->size - run->input_at >= size)
-		return 0;
-	input->size -= run->input_at;
-	if (input->size)
-		memmove(input->data, input->data + run->input_at, input->size);
-	run->input_at = 0;
-	size_t wanted = MIN(MAX(size, READ_SZ), run->file_end - run->file_at);
-	ssize_t got = pread(sort->file.fd, buffer_room(input, wanted), wanted, (off_t)run->file_at);
-
-	if (got != (ssize_t)wanted)
+	run->input.size = run->input_at = 0;
+	if (got != block->packed_sz ||
+	    ZSTD_decompressDCtx(sort->unpacker, buffer_room(&run->input, block->unpacked_sz),
+				block->unpacked_sz, packed, block->packed_sz) != block->unpacked_sz)
 		return error_set(err, "cannot read back from %s: %s; write elsewhere", sort->file.name,
 				 strerror(got < 0 ? errno : EIO));
-	input->size += wanted;
-	run->file_at += wanted;
+	run->input.size = block->unpacked_sz;
 	return 0;
 }
 
 /* 1 with the run's next record at input_at, 0 at its end. */
-static int load(const struct time_sort *sort, struct run *run, struct error *err)
+static int load(struct time_sort *sort, struct run *run, struct error *err)
 {
-	if (run->input_at == run->input.size && run->file_at == run->file_end)
-		return 0;
-	if (fill(sort, run, sizeof(run->head), err))
-		return -1;
+	if (run->input_at == run->input.size) {
+		if (run->next_block == run->end_block)
+			return 0;
+		if (read_block(sort, run, err))
+			return -1;
+	}
 	memcpy(&run->head, run->input.data + run->input_at, sizeof(run->head));
-	return fill(sort, run, sizeof(run->head) + run->head.size, err) ? -1 : 1;
+	return 1;
 }
 
 static bool comes_before(const struct run *a, const struct run *b)
@@ -189,5 +215,9 @@ void time_sort_free(struct time_sort *sort)
 	free(sort->in_order.items);
 	free(sort->others.items);
 	free(sort->runs.items);
+	free(sort->blocks.items);
+	buffer_free(&sort->block);
+	ZSTD_freeCCtx(sort->packer);
+	ZSTD_freeDCtx(sort->unpacker);
 	free(sort);
 }
