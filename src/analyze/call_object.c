@@ -19,6 +19,7 @@ static const struct {
 	{ CALL_SLEEP, false, " nanosleep clock_nanosleep clock_nanosleep_time64 " },
 	{ CALL_REAP, false, " wait4 waitpid waitid " },
 	{ CALL_EXEC, false, " execve execveat " },
+	{ CALL_EXIT, false, " exit_group " },
 	{ CALL_FUTEX, false, " futex futex_time64 futex_wait " },
 };
 

@@ -12,6 +12,7 @@ enum call_class {
 	CALL_SLEEP,
 	CALL_REAP,
 	CALL_EXEC,
+	CALL_EXIT, /* of the whole process */
 	CALL_FUTEX,
 };
 

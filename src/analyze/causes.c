@@ -8,12 +8,19 @@ const char *const cause_kind_names[] = { "running", "cpu",     "timer",	     "di
 /* A cause with one thread and one object. */
 struct place {
 	struct cause cause;
-	u64 waiter_ns, other_ns, any_other_ns;
+	u64 waiter_ns, any_other_ns;
+};
+
+struct sampled_stack {
+	struct step *step;
+	const struct stack *stack;
+	u64 weight;
 };
 
 struct causes {
 	struct explanation *out;
 	ARRAY(struct place *) places;
+	ARRAY(struct sampled_stack) sampled;
 	struct map place_by_key, link_by_key;
 	struct map weights; /* of each pair of a step and one of its stacks, chains or other tasks */
 };
@@ -83,7 +90,7 @@ struct step *causes_add(struct causes *causes, const struct piece *piece)
 	if (weigh(causes, place, piece->waiter, piece->ns, &place->waiter_ns))
 		cause->waiter = piece->waiter;
 	place->any_other_ns += piece->other ? piece->ns : 0;
-	if (piece->other && weigh(causes, place, piece->other, piece->ns, &place->other_ns))
+	if (piece->other && weigh(causes, place, piece->other, piece->ns, &cause->other_ns))
 		cause->other = piece->other;
 	return &cause->step;
 }
@@ -91,8 +98,77 @@ struct step *causes_add(struct causes *causes, const struct piece *piece)
 void causes_add_stack(struct causes *causes, struct step *step, const struct stack *stack, u64 weight)
 {
 	step->total_weight += weight;
+	if (step->sampled && stack && !stack->cut &&
+	    !map_get_number(&causes->weights, hash_pair(0, step, stack)))
+		array_push(&causes->sampled, (struct sampled_stack){ step, stack });
 	if (stack && weight && weigh(causes, step, stack, weight, &step->stack_weight))
 		step->stack = stack;
+}
+
+/* Counts from the root. Returns 0 past the leaf. */
+static u64 caller_at(const struct stack *stack, u32 level)
+{
+	return level < stack->depth ? stack->frames[stack->depth - 1 - level]->id : 0;
+}
+
+/* Goes down from the root, keeping the stacks that agree with the majority. `rows` are all of one step. */
+static void find_common_callers(struct sampled_stack *rows, size_t count)
+{
+	struct step *step = rows->step;
+
+	for (u32 level = 0; step->stack_weight <= step->total_weight / 2; level++) {
+		u64 leader = 0, lead = 0, weight = 0;
+		size_t kept = 0;
+
+		/* Boyer and Moore's vote, with weights. */
+		for (size_t i = 0; i < count; i++) {
+			u64 caller = caller_at(rows[i].stack, level);
+
+			if (caller != leader && rows[i].weight > lead) {
+				leader = caller;
+				lead = rows[i].weight - lead;
+			} else {
+				lead = caller == leader ? lead + rows[i].weight : lead - rows[i].weight;
+			}
+		}
+		for (size_t i = 0; i < count; i++) {
+			if (leader && caller_at(rows[i].stack, level) == leader) {
+				weight += rows[i].weight;
+				rows[kept++] = rows[i];
+			}
+		}
+		if (weight <= step->total_weight / 2)
+			return;
+		count = kept;
+		step->common =
+			(struct stack){ rows->stack->frames + rows->stack->depth - 1 - level, level + 1 };
+		step->common_weight = weight;
+	}
+}
+
+static int by_step(const void *first, const void *second)
+{
+	uintptr_t a = (uintptr_t)((const struct sampled_stack *)first)->step;
+	uintptr_t b = (uintptr_t)((const struct sampled_stack *)second)->step;
+
+	return (a > b) - (a < b);
+}
+
+static void sum_up_samples(struct causes *causes)
+{
+	struct sampled_stack *rows = causes->sampled.items;
+	size_t count = causes->sampled.count;
+
+	if (count)
+		qsort(rows, count, sizeof(*rows), by_step);
+	for (size_t i = 0, first = 0; i < count; i++) {
+		rows[i].weight = map_get_number(&causes->weights, hash_pair(0, rows[i].step, rows[i].stack));
+		if (i + 1 == count || rows[i + 1].step != rows[i].step) {
+			find_common_callers(rows + first, i + 1 - first);
+			first = i + 1;
+		}
+	}
+	free(rows);
 }
 
 static int by_time(const void *first, const void *second)
@@ -131,10 +207,11 @@ void causes_finish(struct causes *causes)
 	struct explanation *out = causes->out;
 	struct map index_by_key = { 0 };
 
+	sum_up_samples(causes);
 	for (size_t i = 0; i < causes->places.count; i++) {
 		struct place *place = causes->places.items[i];
 
-		if (place->any_other_ns < place->cause.ns / 2)
+		if (place->any_other_ns < place->cause.ns / 4)
 			place->cause.other = NULL;
 		merge_place(out, &index_by_key, &place->cause);
 	}

@@ -3,8 +3,9 @@
  * that is the cause. Where a traced thread ended the wait, the walk moves to that thread, and comes back at
  * the start of the wait: a background thread that held a lock for a moment is blamed for that moment alone.
  *
- * The exception is a wait for a child's end. make is woken by each quick rule while its slow one runs, so
- * its last wait covers only the tail of the slow one. There the walk stays with the child to its birth.
+ * There are two exceptions, where the walk stays with the waker back to its birth. make is woken by each
+ * quick rule while its slow one runs, so its last wait covers only the tail of the slow one. And a stage of a
+ * pipeline that has to wait for its neighbour had time to spare for the work that it did before.
  */
 #include "analyze/critical_path.h"
 
@@ -41,6 +42,7 @@ struct walk {
 	struct position *positions; /* for each thread */
 	ARRAY(struct level) levels;
 	u64 now_ns;
+	bool of_process;
 	u64 budget; /* of segments to look back over, which keeps the time linear */
 };
 
@@ -138,6 +140,22 @@ static struct level level_behind(struct walk *walk, const struct thread *next, c
 	return level;
 }
 
+/* The other thread takes the present one's place in the chain. */
+static void hand_over(struct walk *walk, const struct thread *other)
+{
+	struct level level = *top(walk);
+
+	level.thread = other;
+	level.owns_link = false;
+	enter(walk, level);
+}
+
+/* To another process, a thread's end is its process's end. */
+static const struct thread *life_of(const struct thread *child, const struct thread *waiter)
+{
+	return child->pid == waiter->pid ? child : child->leader;
+}
+
 struct habits {
 	u64 waiting_ns, busy_ns, timer_ns, timer_count;
 };
@@ -172,16 +190,22 @@ static bool find_habits(struct walk *walk, const struct thread *thread, u64 from
 static bool held_up_from_birth(struct walk *walk, const struct thread *thread, const struct thread *child,
 			       u64 wait_ns)
 {
-	u64 birth_ns = MAX(child->first_ns, top(walk)->floor_ns);
+	u64 birth_ns = MAX(life_of(child, thread)->first_ns, top(walk)->floor_ns);
 	u64 death_ns = child->exited ? child->exit_ns : child->end_ns;
 	struct habits own, childs;
 
-	if (!child->parent || birth_ns >= wait_ns || death_ns > walk->now_ns + EXIT_SLACK_NS ||
-	    !find_habits(walk, thread, birth_ns, &own) || own.busy_ns > own.waiting_ns)
+	if (!life_of(child, thread)->parent || birth_ns >= wait_ns ||
+	    death_ns > walk->now_ns + EXIT_SLACK_NS || !find_habits(walk, thread, birth_ns, &own) ||
+	    own.busy_ns > own.waiting_ns)
 		return false;
 	return child->pid != thread->pid ||
 	       (find_habits(walk, child, birth_ns, &childs) &&
 		(childs.timer_count < POLLS_MIN || childs.timer_ns < (walk->now_ns - birth_ns) / 2));
+}
+
+static bool is_pipeline(const struct thread *thread, const struct thread *waker, const struct call_name *call)
+{
+	return call && thread->pid != waker->pid && !strncmp(call->object, "pipe:", strlen("pipe:"));
 }
 
 /* Moves to the traced thread that ended a wait. False if it cannot. */
@@ -194,19 +218,17 @@ static bool follow_waker(struct walk *walk, const struct segment *wait)
 		return return_to(walk, waker);
 	const struct call_name *call = name_of(walk, reaching(&thread->calls, at->calls, wait->ts));
 	const struct stack *stack = stack_of(walk, reaching(&thread->waits, at->waits, wait->ts));
-	struct level level = *top(walk);
 
 	/* An idle thread that its process's exit killed happened to die last. It held up nothing. */
 	if (waker->pid == thread->pid && walk->levels.count > 1 && segment_is_final(thread, wait)) {
-		level.thread = waker;
-		level.owns_link = false;
-		enter(walk, level);
+		hand_over(walk, waker);
 		return true;
 	}
-	bool from_birth = held_up_from_birth(walk, thread, waker, wait->ts);
+	bool from_birth =
+		is_pipeline(thread, waker, call) || held_up_from_birth(walk, thread, waker, wait->ts);
+	struct level level = level_behind(walk, waker, call, false);
 
-	level = level_behind(walk, waker, call, false);
-	level.floor_ns = MAX(level.floor_ns, from_birth ? waker->first_ns : (u64)wait->ts);
+	level.floor_ns = MAX(level.floor_ns, from_birth ? life_of(waker, thread)->first_ns : (u64)wait->ts);
 	if (level.owns_link) {
 		level.waiter->from_birth |= from_birth;
 		causes_add_stack(walk->causes, &level.waiter->step, stack,
@@ -325,13 +347,32 @@ static void spend_active(struct walk *walk, const struct segment *segment, u64 f
 	}
 }
 
+/* The thread whose exit_group killed the present one, if the walk came here through that death. */
+static const struct thread *killer_of(struct walk *walk)
+{
+	const struct level *level = top(walk);
+	const struct thread *ender = level->thread->leader->ender;
+
+	if (!ender || walk->positions[ender->index].level || (walk->levels.count == 1 && !walk->of_process))
+		return NULL;
+	return ender->last_call_ns < level->entered_ns && ender->last_call_ns <= walk->now_ns ? ender : NULL;
+}
+
 static void take_step(struct walk *walk)
 {
 	const struct thread *thread = top(walk)->thread;
 	const struct position *at = position_of(walk, thread);
 	const struct segment *segment = at->segments ? &thread->segments.items[at->segments - 1] : NULL;
 	u64 from_ns = MAX(top(walk)->floor_ns, thread_actor_at(thread, walk->now_ns)->ts);
+	const struct thread *killer = killer_of(walk);
 
+	/* A thread that was still at work when its process ended held up nothing but the end itself. */
+	if (killer && killer->last_call_ns == walk->now_ns) {
+		hand_over(walk, killer);
+		return;
+	}
+	if (killer)
+		from_ns = MAX(from_ns, killer->last_call_ns);
 	if (!segment && thread->parent && follow_parent(walk, thread->parent))
 		return;
 	if (!segment) {
@@ -357,11 +398,14 @@ static void take_step(struct walk *walk)
 }
 
 void critical_path_explain(struct explanation *out, const struct timeline *timeline,
-			   const struct thread *thread, u64 from_ns, u64 to_ns)
+			   const struct thread *thread, bool of_process, u64 from_ns, u64 to_ns)
 {
 	*out = (struct explanation){ thread, from_ns, to_ns };
-	struct walk walk = { timeline, causes_new(out),
-			     memory_new(timeline->threads.count, sizeof(struct position)), .now_ns = to_ns,
+	struct walk walk = { timeline,
+			     causes_new(out),
+			     memory_new(timeline->threads.count, sizeof(struct position)),
+			     .now_ns = to_ns,
+			     .of_process = of_process,
 			     .budget = 8 * timeline->event_count };
 
 	enter(&walk, (struct level){ thread, from_ns });

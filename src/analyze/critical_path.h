@@ -29,13 +29,16 @@ struct step {
 	/* In samples where `sampled`, and otherwise in nanoseconds. */
 	u64 stack_weight, total_weight;
 	bool sampled;
+	/* Where no one stack has most of the samples: the deepest callers that do. Its depth may be 0. */
+	struct stack common;
+	u64 common_weight;
 };
 
 struct link {
 	struct step step;
 	const struct link *waiter; /* NULL for the thread that is being explained */
 	bool unborn;		   /* it waited for nothing but to be started by the next */
-	bool from_birth;	   /* the next is a child, which answers for time before this wait too */
+	bool from_birth;	   /* the next answers for time before this wait too */
 	bool deeper;		   /* the links between it and the chain's end are left out */
 	u32 depth;
 };
@@ -50,6 +53,7 @@ struct cause {
 	u64 running_ns;		   /* of a flush, the time on a CPU */
 	const struct link *waiter; /* the last link of its heaviest chain, or NULL */
 	const struct actor *other; /* who most often woke it from outside, or had its CPU; or NULL */
+	u64 other_ns;
 };
 
 struct explanation {
@@ -63,7 +67,10 @@ struct explanation {
 /* "running", "cpu" and so on. */
 extern const char *const cause_kind_names[CAUSE_KIND_COUNT];
 
-/* Takes time in proportion to the timeline's size. The result points into the timeline. */
+/*
+ * With `of_process`, the thread's end stands for its process's. Takes time in proportion to the timeline's
+ * size. The result points into the timeline.
+ */
 void critical_path_explain(struct explanation *out, const struct timeline *timeline,
-			   const struct thread *thread, u64 from_ns, u64 to_ns);
+			   const struct thread *thread, bool of_process, u64 from_ns, u64 to_ns);
 void explanation_free(struct explanation *explanation);

@@ -8,6 +8,12 @@
 #define LONG_CALL_NS (100 * NS_PER_US)
 #define WOKEN_BY_INTERRUPT UINT32_MAX /* in place of a waker */
 
+/* The last task that was seen to get a CPU. */
+struct arrival {
+	u64 ts;
+	s32 tid;
+};
+
 static void name_actor(struct thread *thread, const char *comm)
 {
 	if (*comm)
@@ -27,7 +33,7 @@ static struct thread *add_thread(struct timeline *self, s32 pid, s32 tid, const 
 {
 	struct thread *thread = arena_new(&self->arena, 1, sizeof(*thread));
 
-	*thread = (struct thread){ (u32)self->threads.count, pid, tid };
+	*thread = (struct thread){ (u32)self->threads.count, pid, tid, .leader = thread };
 	add_actor(self, thread, 0, comm);
 	array_push(&self->threads, thread);
 	return thread;
@@ -45,6 +51,10 @@ static struct thread *add_traced(struct timeline *self, struct task_name name, u
 
 	if (!thread)
 		thread = add_thread(self, name.pid, name.tid, name.comm);
+	struct thread *leader = name.tid == name.pid ? NULL : timeline_thread(self, name.pid);
+
+	if (leader && leader->pid == name.pid)
+		thread->leader = leader;
 	thread->traced = true;
 	thread->first_ns = thread->last_ns = ns;
 	map_put(&self->by_tid, (u32)name.tid, thread);
@@ -82,12 +92,29 @@ static void add_segment(struct thread *thread, struct segment segment, u64 end_n
 	thread->end_ns = end_ns;
 }
 
-/* Whether the event is a kernel worker going back to sleep: it had the CPU last, and seldom for long. */
-static bool left_to_idle(struct timeline *self)
+/*
+ * The task that had the CPU last may be one that woke for a moment. It counts as having kept another from the
+ * CPU if it wanted more, or if it is known to have run for half of the wait.
+ */
+static bool held_for_long(struct timeline *self, const struct thread_interval *wait)
 {
 	const struct event *event = self->event;
 
-	return event && *role_enum(event, event_kinds_find(&self->kinds, event->type), ROLE_STATE) == 'I';
+	if (!event || !wait->holder.tid)
+		return false;
+	const struct arrival *last = map_get(&self->arrivals, (u32)event->cpu);
+
+	return (last && last->tid == wait->holder.tid && last->ts <= wait->ts + wait->dur / 2) ||
+	       *role_enum(event, event_kinds_find(&self->kinds, event->type), ROLE_STATE) == 'R';
+}
+
+static void take_switch(struct timeline *self, const struct event *event, const struct event_layout *layout)
+{
+	struct arrival *last = map_get(&self->arrivals, (u32)event->cpu);
+
+	if (!last)
+		map_put(&self->arrivals, (u32)event->cpu, last = arena_alloc(&self->arena, sizeof(*last)));
+	*last = (struct arrival){ event->ts, role_id(event, layout, ROLE_TID) };
 }
 
 static int take_interval(void *context, const struct thread_interval *interval, struct error *err)
@@ -104,7 +131,7 @@ static int take_interval(void *context, const struct thread_interval *interval, 
 	if (!thread)
 		return 0;
 	if (interval->state == THREAD_RUNNABLE) {
-		segment.other = left_to_idle(self) ? NULL : other_thread(self, &interval->holder);
+		segment.other = held_for_long(self, interval) ? other_thread(self, &interval->holder) : NULL;
 	} else if (interval->state != THREAD_RUNNING) {
 		segment.cause = interval->cause;
 		segment.other = interval->cause == WAKE_TASK ? other_thread(self, &interval->waker) : NULL;
@@ -214,6 +241,8 @@ static void take_call(struct timeline *self, struct thread *thread, const struct
 	bool unfinished = event->flags & EVENT_UNFINISHED;
 
 	thread->last_call_ns = call.ts;
+	if (layout->class == CALL_EXIT && !thread->leader->ender)
+		thread->leader->ender = thread;
 	if (thread->net_target)
 		credit_sender(thread, layout, event, call.ts);
 	self->scratch.size = 0;
@@ -352,8 +381,10 @@ static int timeline_event(struct sink *sink, const struct event *event, struct e
 	case KIND_WAKING:
 		take_waking(self, event, layout);
 		break;
-	case KIND_OTHER:
 	case KIND_SWITCH:
+		take_switch(self, event, layout);
+		break;
+	case KIND_OTHER:
 	case KIND_IRQ:
 		break;
 	default:
@@ -438,6 +469,7 @@ static void timeline_free(struct sink *sink)
 	map_free(&self->by_tid, NULL);
 	map_free(&self->outsiders, NULL);
 	map_free(&self->call_ids, NULL);
+	map_free(&self->arrivals, NULL);
 	intern_free(&self->texts);
 	arena_free(&self->arena);
 	buffer_free(&self->scratch);

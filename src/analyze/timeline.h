@@ -47,6 +47,8 @@ struct thread {
 	bool exited;
 	s32 exit_code, exit_signal;
 	struct thread *parent; /* NULL unless its fork was recorded */
+	struct thread *leader; /* its process's main thread, or itself if that was not seen */
+	struct thread *ender;  /* of a leader: the thread that called exit_group, or NULL */
 	s32 parent_pid;	       /* from the state dump, or 0 */
 	u64 first_ns, last_ns; /* its own first and last events, or its fork */
 	u64 exit_ns;
@@ -84,7 +86,7 @@ struct timeline {
 	struct stack_table stacks;
 
 	struct event_kinds kinds;
-	struct map call_layouts, by_tid, outsiders, call_ids;
+	struct map call_layouts, by_tid, outsiders, call_ids, arrivals;
 	struct intern texts;
 	struct arena arena;
 	struct buffer scratch;

@@ -313,7 +313,7 @@ int why_answer(struct why *self, struct error *err)
 		struct subject *subject = &self->subjects.items[i];
 
 		critical_path_explain(&subject->explanation, self->timeline, subject->thread,
-				      subject->from_ns, subject->to_ns);
+				      subject->kind == SUBJECT_COMMAND, subject->from_ns, subject->to_ns);
 	}
 	if (!self->request.spans)
 		find_stuck(self);

@@ -66,7 +66,8 @@ void phrase_name(struct buffer *out, const char *text, size_t limit)
 	escape_text(out, text + tail, size - tail, ESCAPE_BARE);
 }
 
-void phrase_frame(struct buffer *out, const struct frame *frame, size_t limit)
+/* The function, or else the file in brackets. */
+static void phrase_frame(struct buffer *out, const struct frame *frame, size_t limit)
 {
 	const char *slash = frame->file ? strrchr(frame->file, '/') : NULL;
 

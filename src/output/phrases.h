@@ -16,8 +16,6 @@ void phrase_count(struct buffer *out, u64 count);
 void phrase_share(struct buffer *out, u64 part, u64 whole);
 /* A target's text. If it has over `limit` bytes its middle is left out; 0 is no limit. */
 void phrase_name(struct buffer *out, const char *text, size_t limit);
-/* The function, or else the file in brackets. */
-void phrase_frame(struct buffer *out, const struct frame *frame, size_t limit);
 /* "leaf < caller < ...", from frame `first` on. */
 void phrase_stack(struct buffer *out, const struct stack *stack, u32 first, u32 count, size_t limit);
 /* The columns that text takes, at one for each character. */

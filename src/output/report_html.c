@@ -9,7 +9,9 @@
 #include "output/why_phrases.h"
 
 #define FRAMES_SHOWN 12
-#define CAUSES_SHOWN 8
+#define CHAIN_FRAMES_SHOWN 3
+#define CAUSES_OPEN 3 /* and any more that have a tenth */
+#define CAUSES_SHOWN 20
 #define CHARTS_PER_TABLE 3
 #define CHART_OCTAVES_MIN 8
 #define DEPTH_SHOWN 24
@@ -78,7 +80,7 @@ static void begin_step(struct page *page, const struct step *step, size_t depth)
 static void end_step(struct page *page, const struct step *step)
 {
 	add_phrase(page, "", " ");
-	phrase_step_stack(&page->phrase, step, FRAMES_SHOWN);
+	phrase_step_stack(&page->phrase, step, CHAIN_FRAMES_SHOWN);
 	add_phrase(page, "<code>", "</code></li>\n");
 }
 
@@ -109,10 +111,20 @@ static void add_cause(struct page *page, const struct cause *cause, u64 whole_ns
 	buffer_add_text(page->out, "</ol></div></div>\n");
 }
 
+static void add_rest(struct page *page, const struct explanation *explanation, size_t shown,
+		     const char *before, const char *after)
+{
+	u64 rest_ns = phrase_other_causes(&page->phrase, explanation, shown);
+
+	buffer_add_text(&page->phrase, ", with ");
+	phrase_time(&page->phrase, rest_ns);
+	add_phrase(page, before, after);
+}
+
 static void add_causes(struct page *page, const struct explanation *explanation)
 {
 	u64 whole_ns = explanation->to_ns - explanation->from_ns;
-	size_t shown = MIN(causes_that_matter(explanation), CAUSES_SHOWN);
+	size_t shown = MIN(explanation->causes.count, CAUSES_SHOWN), open = 0;
 
 	add_bar(page, explanation->kind_ns, cause_kind_names, cause_kind_phrases, CAUSE_KIND_COUNT);
 	buffer_add_text(page->out, "<p class=key>");
@@ -124,15 +136,18 @@ static void add_causes(struct page *page, const struct explanation *explanation)
 		phrase_share(page->out, explanation->kind_ns[kind], whole_ns);
 	}
 	buffer_add_text(page->out, "</p>\n");
-	for (size_t i = 0; i < shown; i++)
+	for (;
+	     open < shown && explanation->causes.items[open].ns >= whole_ns / (open < CAUSES_OPEN ? 100 : 10);
+	     open++)
+		add_cause(page, &explanation->causes.items[open], whole_ns);
+	if (open == explanation->causes.count)
+		return;
+	add_rest(page, explanation, open, "<details><summary>", "</summary>\n");
+	for (size_t i = open; i < shown; i++)
 		add_cause(page, &explanation->causes.items[i], whole_ns);
-	if (shown < explanation->causes.count) {
-		u64 rest_ns = phrase_other_causes(&page->phrase, explanation, shown);
-
-		add_phrase(page, "<p>And ", ", with ");
-		phrase_time(page->out, rest_ns);
-		buffer_add_text(page->out, ".</p>\n");
-	}
+	if (shown < explanation->causes.count)
+		add_rest(page, explanation, shown, "<p>", "</p>");
+	buffer_add_text(page->out, "</details>\n");
 }
 
 static void add_why(struct page *page, const struct why *why, size_t limit)
@@ -200,7 +215,7 @@ static void add_chart(struct page *page, const struct table *table, const struct
 {
 	struct axis axis = axis_of(row, 1);
 
-	buffer_printf(&page->phrase, "%s%s", strcmp(table->id, "delay") ? "" : "CPU wait: ", row->cells[0]);
+	buffer_add_text(&page->phrase, strcmp(table->id, "delay") ? row->cells[0] : "scheduling delay");
 	add_phrase(page, "<figure><figcaption><code>", "</code><span>median ");
 	phrase_time(page->out, histogram_percentile(row->times, 50));
 	buffer_add_text(page->out, "</span></figcaption>");

@@ -42,6 +42,7 @@ static const char report_style[] =
 	".cause>div{padding-left:12px;border-left:3px solid var(--kind);overflow-wrap:anywhere}\n"
 	".cause ol,.stuck{margin:2px 0 0;padding:0;list-style:none;font-size:13px}\n"
 	".cause li+li::before{content:'\\21b3  ';color:var(--faint)}\n"
+	"summary{padding:8px 0 2px;border-top:1px solid var(--rule);color:var(--accent);cursor:pointer}\n"
 	"li code{color:var(--faint)}\n"
 	"li b{font-weight:600}\n"
 	".charts{display:grid;grid-template-columns:repeat(auto-fill,minmax(250px,1fr));gap:14px 24px}\n"

@@ -54,15 +54,11 @@ static void add_actor(struct buffer *out, const struct actor *actor)
 	add_text(out, "command", actor->command);
 }
 
-static void add_stack(struct buffer *out, const struct step *step)
+static void add_frames(struct buffer *out, const char *key, const struct stack *stack)
 {
-	if (!step->stack) {
-		add_text(out, "stack", NULL);
-		return;
-	}
-	begin(out, "stack", '[');
-	for (u32 i = 0; i < step->stack->depth; i++) {
-		const struct frame *frame = step->stack->frames[i];
+	begin(out, key, '[');
+	for (u32 i = 0; i < stack->depth; i++) {
+		const struct frame *frame = stack->frames[i];
 
 		begin(out, NULL, '{');
 		add_text(out, "function", frame->function);
@@ -74,9 +70,27 @@ static void add_stack(struct buffer *out, const struct step *step)
 		buffer_add_char(out, '}');
 	}
 	buffer_add_char(out, ']');
+}
+
+static void add_share(struct buffer *out, const char *key, u64 part, u64 whole)
+{
+	add_key(out, key);
+	buffer_printf(out, "%.4f", (double)part / (double)whole);
+}
+
+static void add_stack(struct buffer *out, const struct step *step)
+{
+	if (!step->stack) {
+		add_text(out, "stack", NULL);
+		return;
+	}
+	add_frames(out, "stack", step->stack);
 	add_flag(out, "stack_cut", step->stack->cut);
-	add_key(out, "stack_share");
-	buffer_printf(out, "%.4f", (double)step->stack_weight / (double)step->total_weight);
+	add_share(out, "stack_share", step->stack_weight, step->total_weight);
+	if (step->common.depth) {
+		add_frames(out, "common_callers", &step->common);
+		add_share(out, "common_share", step->common_weight, step->total_weight);
+	}
 }
 
 /* Leaves the object open. */

@@ -111,15 +111,17 @@ void phrase_link(struct buffer *out, const struct link *link)
 {
 	const struct step *step = &link->step;
 	struct buffer part = { 0 };
+	const char *verb = "waited";
 
 	if (link->unborn) {
 		buffer_add_text(&part, " to be started");
 	} else if (link->from_birth && step->total_weight < step->ns - step->ns / 20) {
-		buffer_add_text(&part, " in all, ");
+		verb = "was held up";
+		buffer_add_text(&part, ", ");
 		phrase_time(&part, step->total_weight);
 		buffer_add_text(&part, " of it");
 	}
-	add_step(out, step, "waited", buffer_text(&part));
+	add_step(out, step, verb, buffer_text(&part));
 	buffer_free(&part);
 	buffer_add_text(out, link->deeper ? ", through more threads" : "");
 }
@@ -149,8 +151,10 @@ void phrase_chain_end(struct buffer *out, const struct cause *cause)
 		buffer_add_text(out, " of it running");
 	}
 	if (cause->other) {
-		buffer_add_text(out, cause->kind == CAUSE_CPU ? ", mostly behind " : ", woken by ");
+		buffer_add_text(out, cause->kind == CAUSE_CPU ? ", behind " : ", woken by ");
 		phrase_actor(out, cause->other);
+		buffer_add_text(out, cause->other_ns < cause->step.ns - cause->step.ns / 10 ? " among others"
+											    : "");
 	}
 }
 
@@ -197,20 +201,41 @@ void phrase_trimmed_stack(struct buffer *out, const struct stack *stack, enum st
 		     first, frames, frames < STACK_DEPTH_MAX ? FUNCTION_SZ : 0);
 }
 
+/*
+ * Where samples are spread thin, the callers that most of them share say more than the hottest stack, if they
+ * go below main. Returns those from the deepest that has a name, or else no frames.
+ */
+static struct stack telling_callers(const struct step *step)
+{
+	struct stack callers = step->common;
+
+	for (; callers.depth && !callers.frames[0]->function; callers.frames++)
+		callers.depth--;
+	const char *deepest = callers.depth > 1 ? callers.frames[0]->function : NULL;
+
+	if (!deepest || step->stack_weight * 4 > step->total_weight || !strcmp(deepest, "main") ||
+	    strstr(deepest, "_start"))
+		callers.depth = 0;
+	return callers;
+}
+
 void phrase_step_stack(struct buffer *out, const struct step *step, u32 frames)
 {
 	if (!step->stack)
 		return;
 	enum stack_start start = step->call ? STACK_FROM_PROGRAM : STACK_FROM_SLEEPER;
+	struct stack callers = telling_callers(step);
+	bool diffuse = callers.depth;
 
-	buffer_add_text(out, step->sampled ? "hottest at " : "at ");
-	phrase_trimmed_stack(out, step->stack, step->sampled ? STACK_WHOLE : start, frames);
+	buffer_add_text(out, diffuse ? "mostly below " : step->sampled ? "hottest at " : "at ");
+	phrase_trimmed_stack(out, diffuse ? &callers : step->stack, step->sampled ? STACK_WHOLE : start,
+			     frames);
 	if (step->sampled) {
 		buffer_add_text(out, " (");
-		phrase_count(out, step->stack_weight);
+		phrase_count(out, diffuse ? step->common_weight : step->stack_weight);
 		buffer_add_text(out, " of ");
 		phrase_count(out, step->total_weight);
-		buffer_add_text(out, " samples)");
+		buffer_add_text(out, step->total_weight == 1 ? " sample)" : " samples)");
 	} else if (step->stack_weight < step->total_weight - step->total_weight / 20) {
 		buffer_add_text(out, " (for ");
 		phrase_share(out, step->stack_weight, step->total_weight);
@@ -223,16 +248,6 @@ size_t cause_chain(const struct cause *cause, const struct link *links[CHAIN_MAX
 	for (const struct link *link = cause->waiter; link; link = link->waiter)
 		links[link->depth - 1] = link;
 	return cause->waiter ? cause->waiter->depth : 0;
-}
-
-size_t causes_that_matter(const struct explanation *explanation)
-{
-	size_t count = MIN(explanation->causes.count, 1);
-
-	while (count < explanation->causes.count &&
-	       explanation->causes.items[count].ns >= (explanation->to_ns - explanation->from_ns) / 100)
-		count++;
-	return count;
 }
 
 u64 phrase_other_causes(struct buffer *out, const struct explanation *explanation, size_t shown)

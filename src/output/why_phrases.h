@@ -30,7 +30,5 @@ void phrase_trimmed_stack(struct buffer *out, const struct stack *stack, enum st
 void phrase_step_stack(struct buffer *out, const struct step *step, u32 frames);
 /* Fills `links`, the outermost first, and returns how many there are. */
 size_t cause_chain(const struct cause *cause, const struct link *links[CHAIN_MAX]);
-/* How many of the causes are worth showing: at least one, and the others if they have a hundredth. */
-size_t causes_that_matter(const struct explanation *explanation);
 /* "7 smaller causes", for those past the first `shown`. Returns their time. */
 u64 phrase_other_causes(struct buffer *out, const struct explanation *explanation, size_t shown);

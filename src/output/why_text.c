@@ -118,6 +118,17 @@ static void add_headline(struct page *page, const struct why *why, const struct 
 	buffer_add_char(page->out, '\n');
 }
 
+/* At least one, and the others if they have a hundredth. */
+static size_t causes_that_matter(const struct explanation *explanation)
+{
+	size_t count = MIN(explanation->causes.count, 1);
+
+	while (count < explanation->causes.count &&
+	       explanation->causes.items[count].ns >= (explanation->to_ns - explanation->from_ns) / 100)
+		count++;
+	return count;
+}
+
 static void add_subject(struct page *page, const struct why *why, const struct subject *subject, size_t last)
 {
 	const struct explanation *explanation = &subject->explanation;

@@ -26,11 +26,19 @@ def recording(tmp_path_factory):
     script = """
         dd if=/dev/zero of=out bs=1024 count=300 conv=fsync
         cat missing
-        for name; do head -c 100000 out | "./$name" stage >"$name.out"; done
+        for name; do head -c 2K out | "./$name" stage 40 >"$name.out"; done
         exit 3
     """
     path = folder / "trace.ktape"
-    words = ["-e", "syscall,process,sched,wait,cpu,irq", "sh", "-c", script, "</title></script><i id=bad>", *MARKUP]
+    words = [
+        "-e",
+        "syscall,process,sched,wait,cpu,irq",
+        "sh",
+        "-c",
+        script,
+        "</title></script><i id=bad>",
+        *MARKUP,
+    ]
     ktape("record", "-o", path, *words, cwd=folder, status=3, errors="replace")
     return path
 
@@ -79,7 +87,7 @@ def test_syscalls(tables, events):
 def test_io(tables):
     (row,) = (row for row in tables["I/O per file and socket"] if row["name"].endswith("/out"))
     assert (row["writes"], row["written"], row["flushes"]) == ("300", "300.0 KiB", "1")
-    assert row["read"] == f"{len(MARKUP) * 100000 / 1024:.1f} KiB"
+    assert row["read"] == f"{len(MARKUP) * 2:.1f} KiB"
 
 
 def test_processes_and_threads(tables, events):
@@ -113,7 +121,10 @@ def test_the_terminal_gets_no_control_characters(recording):
 def test_a_page_never_replaces_a_recording(recording, tmp_path):
     before = recording.read_bytes()
     (tmp_path / "link.html").symlink_to(recording)
-    assert "is the file being read" in ktape("report", recording, "--html", tmp_path / "link.html", status=2).stderr
+    assert (
+        "is the file being read"
+        in ktape("report", recording, "--html", tmp_path / "link.html", status=2).stderr
+    )
     assert "names the page" in ktape("report", "--html", recording, status=2).stderr
     assert recording.read_bytes() == before
 
@@ -151,12 +162,26 @@ def seen(recording):
     flags = ["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync"]
     flags += ["--disable-background-networking", "--disable-component-update", "--window-size=1200,900"]
     flags += ["--no-sandbox"] if os.geteuid() == 0 else []
-    dom = run(browser, *flags, f"--user-data-dir={page.parent / 'profile'}", "--dump-dom", page.as_uri()).stdout
+    dom = run(
+        browser, *flags, f"--user-data-dir={page.parent / 'profile'}", "--dump-dom", page.as_uri()
+    ).stdout
     return json.loads(html.unescape(re.search(r"<body>(.*)</body>", dom, re.DOTALL)[1]))
 
 
 def test_the_page_has_every_section_and_loads_nothing(seen):
-    wanted = {"why", "latency", "flames", "threads", "syscalls", "io", "processes", "delay", "interrupts", "stacks", "loss"}
+    wanted = {
+        "why",
+        "latency",
+        "flames",
+        "threads",
+        "syscalls",
+        "io",
+        "processes",
+        "delay",
+        "interrupts",
+        "stacks",
+        "loss",
+    }
     assert wanted <= set(seen["sections"]) >= set(seen["links"])
     assert any("wait4(child " in step for step in seen["chain"])
     assert min(seen["tallest"]) > 50

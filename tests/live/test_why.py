@@ -64,8 +64,8 @@ def test_a_chain_through_a_pipe_and_a_mutex_ends_at_a_sleep(chain):
 def test_the_screen_tells_the_chain_and_leaves_out_the_decoy(chain):
     text = ktape("why", chain[0]).stdout
     assert re.search(
-        r"reader \(\d+\) waited [^>]* in read\(pipe:\[\d+\]\), at read_answer < chain < main "
-        r"-> locker \(\d+\) waited [^>]* in futex\(0x\w+\), at take_lock < run_locker "
+        r"reader \(\d+\) [^>]* in read\(pipe:\[\d+\]\), at read_answer < chain < main "
+        r"-> locker \(\d+\) [^>]* in futex\(0x\w+\), at take_lock < run_locker "
         r"-> holder \(\d+\) slept \S+ ms in clock_nanosleep, at nap < run_holder",
         " ".join(text.split()),
     )
@@ -132,10 +132,12 @@ def test_cpu_starvation(tmp_path):
 
 @host_only
 def test_a_slow_stage_of_a_pipeline(tmp_path):
-    recording, truth = record(tmp_path, "sh", "-c", f"head -c 600000 /dev/zero | {SLOW} stage | cat >/dev/null")
+    (tmp_path / "quick").symlink_to(SLOW)
+    script = f"head -c 10K /dev/zero | {SLOW} stage 40 | ./quick stage 5 2>/dev/null | cat >/dev/null"
+    recording, truth = record(tmp_path, "sh", "-c", script)
     steps = first_cause(recording, "running", truth)
     assert (steps[0]["comm"], steps[0]["syscall"]) == ("sh", "wait4")
-    assert steps[-1]["command"] == f"{SLOW} stage"
+    assert steps[-1]["command"] == f"{SLOW} stage 40"
     assert "burn" in functions(steps[-1])
 
 
@@ -155,6 +157,23 @@ def test_make_with_one_slow_rule(tmp_path, events):
 def test_a_thread_that_polls_is_not_blamed_for_being_joined_last(tmp_path):
     recording, truth = record(tmp_path, SLOW, "poller")
     assert first_cause(recording, "running", truth)[-1]["comm"] == "worker"
+
+
+@host_only
+@pytest.mark.parametrize("parent", [[], ["sh", "-c", '"$@"; true', "sh"]])
+def test_a_thread_that_spins_is_not_blamed_for_dying_last(tmp_path, parent):
+    recording, truth = record(tmp_path, *parent, SLOW, "spinner")
+    assert first_cause(recording, "timer", truth)[-1]["comm"] == "slow"
+
+
+@host_only
+def test_samples_that_are_spread_thin_give_their_common_callers(tmp_path):
+    recording, truth = record(tmp_path, SLOW, "spread")
+    (step,) = first_cause(recording, "running", truth)
+    assert step["stack_share"] <= 0.25
+    assert step["common_share"] > 0.5
+    assert step["common_callers"][0]["function"] == "burn_below"
+    assert "mostly below burn_below" in " ".join(ktape("why", recording).stdout.split())
 
 
 @host_only
@@ -178,7 +197,9 @@ def test_a_task_outside_the_recording_is_named(tmp_path):
 
 def blocked_futexes(pid):
     """The futex that each thread waits on, by the kernel's own account."""
-    calls = {int(task.name): (task / "syscall").read_text().split() for task in Path(f"/proc/{pid}/task").iterdir()}
+    calls = {
+        int(task.name): (task / "syscall").read_text().split() for task in Path(f"/proc/{pid}/task").iterdir()
+    }
     return {tid: words[1] for tid, words in calls.items() if words[0] == FUTEX}
 
 

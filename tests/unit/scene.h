@@ -1,4 +1,4 @@
-/* Feeds a sink with made-up events. Times are in milliseconds; thread N is process N, and is named tN. */
+/* Feeds a sink with made-up events. Times are in milliseconds; thread N is named tN. */
 #pragma once
 
 #include <setjmp.h>
@@ -44,6 +44,7 @@ static const struct event_type
 	exit_type = SCENE_TYPE("process:exit", SHAPE_INSTANT, { "code", FIELD_INT }),
 	read_type = SCENE_TYPE("syscall:read", SHAPE_SPAN, { "fd", FIELD_FD }),
 	fsync_type = SCENE_TYPE("syscall:fsync", SHAPE_SPAN, { "fd", FIELD_FD }),
+	exit_group_type = SCENE_TYPE("syscall:exit_group", SHAPE_SPAN, { "error_code", FIELD_INT }),
 	call_type = SCENE_TYPE("pt:call", SHAPE_SPAN, { "function", FIELD_SYMBOL }),
 	wait_type = SCENE_TYPE("wait:blocked", SHAPE_SPAN, { "waker_pid", FIELD_INT }, { "waker_tid", FIELD_INT },
 		{ "waker_comm", FIELD_STRING }),
@@ -56,6 +57,12 @@ struct scene {
 	const char *function; /* if set, the next event has a stack of this one frame */
 	u32 flags;	      /* of the next event */
 };
+
+/* Threads 4 and 5 belong to process 3. Any other is a process of its own. */
+static inline s32 pid_of(s32 tid)
+{
+	return tid == 4 || tid == 5 ? 3 : tid;
+}
 
 static inline void scene_start(struct scene *scene, struct sink *sink)
 {
@@ -81,7 +88,7 @@ static inline void emit(struct scene *scene, const struct event_type *type, s32 
 			       SCENE_START_NS + MS(from_ms),
 			       MS(to_ms - from_ms),
 			       0,
-			       tid,
+			       pid_of(tid),
 			       tid,
 			       scene->flags,
 			       .args = args,
@@ -101,12 +108,13 @@ static inline void emit(struct scene *scene, const struct event_type *type, s32 
 
 static inline void switches(struct scene *scene, u64 ms, s32 from, char state, s32 to)
 {
-	INSTANT(scene, switch_type, from, ms, value_int(state), value_int(to), value_int(to));
+	INSTANT(scene, switch_type, from, ms, value_int(state), value_int(pid_of(to)), value_int(to));
 }
 
 static inline void wakes(struct scene *scene, u64 ms, s32 waker, s32 target, int cause)
 {
-	INSTANT(scene, waking_type, waker, ms, value_int(target), value_int(target), value_int(cause));
+	INSTANT(scene, waking_type, waker, ms, value_int(pid_of(target)), value_int(target),
+		value_int(cause));
 }
 
 /* It is woken, and runs at once. */
@@ -123,7 +131,7 @@ static inline void found(struct scene *scene, s32 tid, char state)
 
 static inline void forks(struct scene *scene, u64 ms, s32 parent, s32 child)
 {
-	INSTANT(scene, fork_type, parent, ms, value_int(child), value_int(child));
+	INSTANT(scene, fork_type, parent, ms, value_int(pid_of(child)), value_int(child));
 	resumes(scene, ms, parent, child, BY_TASK);
 }
 

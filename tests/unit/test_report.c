@@ -84,7 +84,10 @@ static void add_random_event(struct scene *scene, u64 *seed, u64 ms)
 		emit(scene, &wait_type, one, from_ms, ms,
 		     (struct value[]){ value_int(other), value_int(other), value_text("t") });
 		break;
-	case 6 ... 9:
+	case 6:
+		INSTANT(scene, exit_group_type, one, ms, value_int(0));
+		break;
+	case 7 ... 9:
 		calls(scene, other % 2 ? &read_type : &fsync_type, one, from_ms, ms, "<blink>");
 		break;
 	case 10 ... 16:

@@ -78,7 +78,7 @@ static void each_kind_of_wait(void **state)
 	expect("timer 90 1, disk 80 1, network 70 1, interrupt 60 1, outside 50 1, stopped 40 1, cpu 30 1, "
 	       "running 20 1, unfinished 10 1");
 	assert_non_null(strstr(screen(), "t1 (1) waited 50.0 ms, woken by t9 (9)\n"));
-	assert_non_null(strstr(screen(), "t1 (1) waited 30.0 ms for a CPU, mostly behind t9 (9)\n"));
+	assert_non_null(strstr(screen(), "t1 (1) waited 30.0 ms for a CPU, behind t9 (9)\n"));
 }
 
 static void a_sleeper_answers_only_for_the_moment_that_it_held_a_lock(void **state)
@@ -106,7 +106,7 @@ static void the_slow_child_answers_for_the_time_that_quick_ones_shared(void **st
 	exits(scene, 502, 2, 1);
 	exits(scene, 503, 1, 0);
 	expect("running 500 1>2, running 3 1");
-	assert_non_null(strstr(screen(), "t1 (1) waited 500.0 ms in all, 99.0 ms of it\n"));
+	assert_non_null(strstr(screen(), "t1 (1) was held up 500.0 ms, 99.0 ms of it\n"));
 }
 
 static void a_busy_parent_answers_for_its_own_work(void **state)
@@ -117,6 +117,21 @@ static void a_busy_parent_answers_for_its_own_work(void **state)
 	exits(scene, 450, 2, 1);
 	exits(scene, 450, 1, 0);
 	expect("running 400 1, running 50 1>2");
+}
+
+static void a_thread_that_exit_group_kills_answers_only_for_its_death(void **state)
+{
+	begin((struct why_request){ 0 });
+	forks(scene, 0, 1, 3);
+	switches(scene, 0, 1, 'S', 0);
+	forks(scene, 0, 3, 4);
+	switches(scene, 0, 3, 'S', 0);
+	resumes(scene, 300, 0, 3, BY_TIMER);
+	INSTANT(scene, exit_group_type, 3, 300, value_int(0));
+	exits(scene, 301, 3, 0);
+	exits(scene, 320, 4, 1);
+	exits(scene, 320, 1, 0);
+	expect("timer 300 1>3, running 20 1>4");
 }
 
 static void the_path_comes_back_from_a_server_to_its_client(void **state)
@@ -130,12 +145,26 @@ static void the_path_comes_back_from_a_server_to_its_client(void **state)
 		emit(scene, &sample_type, 2, ms + 5, ms + 5, NULL);
 		resumes(scene, ms + 10, 2, 1, BY_TASK);
 		switches(scene, ms + 10, 2, 'S', 0);
-		calls(scene, &read_type, 1, ms + 3, ms + 10, "pipe:[5]");
+		calls(scene, &read_type, 1, ms + 3, ms + 10, "socket:[5]");
 	}
 	exits(scene, 100, 1, 0);
 	expect("running 70 1>2, running 30 1");
-	assert_non_null(strstr(screen(), "t1 (1) waited 70.0 ms in read(pipe:[5]) (10 waits)\n"
+	assert_non_null(strstr(screen(), "t1 (1) waited 70.0 ms in read(socket:[5]) (10 waits)\n"
 					 "    -> t2 (2) ran 70.0 ms, hottest at hot (7 of 10 samples)\n"));
+}
+
+static void a_stage_that_keeps_up_is_not_blamed_for_its_work(void **state)
+{
+	begin((struct why_request){ 0 });
+	forks(scene, 0, 1, 2);
+	for (u64 ms = 0; ms < 100; ms += 10) {
+		switches(scene, ms + 4, 1, 'S', 0);
+		resumes(scene, ms + 10, 2, 1, BY_TASK);
+		calls(scene, &read_type, 1, ms + 4, ms + 10, "pipe:[5]");
+	}
+	switches(scene, 102, 2, 'S', 0);
+	exits(scene, 104, 1, 0);
+	expect("running 100 1>2, running 4 1");
 }
 
 static void wait_across_a_loss(void)
@@ -151,7 +180,7 @@ static void wait_across_a_loss(void)
 static void a_chain_goes_on_across_a_loss_that_one_call_spans(void **state)
 {
 	wait_across_a_loss();
-	calls(scene, &read_type, 1, 10, 100, "pipe:[5]");
+	calls(scene, &read_type, 1, 10, 100, "socket:[5]");
 	exits(scene, 105, 1, 0);
 	expect("running 70 1>2!, lost 20 1>2!, running 15 1");
 	assert_non_null(strstr(screen(), "running: t2 [crosses lost events]\n"));
@@ -250,7 +279,10 @@ int main(void)
 		cmocka_unit_test_teardown(the_slow_child_answers_for_the_time_that_quick_ones_shared,
 					  tear_down),
 		cmocka_unit_test_teardown(a_busy_parent_answers_for_its_own_work, tear_down),
+		cmocka_unit_test_teardown(a_thread_that_exit_group_kills_answers_only_for_its_death,
+					  tear_down),
 		cmocka_unit_test_teardown(the_path_comes_back_from_a_server_to_its_client, tear_down),
+		cmocka_unit_test_teardown(a_stage_that_keeps_up_is_not_blamed_for_its_work, tear_down),
 		cmocka_unit_test_teardown(a_chain_goes_on_across_a_loss_that_one_call_spans, tear_down),
 		cmocka_unit_test_teardown(otherwise_the_wait_is_lost, tear_down),
 		cmocka_unit_test_teardown(a_flush_is_one_cause_whether_it_runs_or_waits, tear_down),

@@ -6,9 +6,11 @@
  *   slow fsync FILE     writes a little and flushes it, until that has taken a while
  *   slow starve         computes on one CPU beside two children that hog it
  *   slow deadlock       two threads take two mutexes in opposite orders; prints their addresses
- *   slow stage          copies its input, and computes over each block
+ *   slow stage MS       copies its input, and computes for that long over each KiB
  *   slow sleep MS       sleeps
  *   slow poller         computes, then stops and joins a thread that has polled all along
+ *   slow spinner        sleeps beside a thread that spins until the process ends
+ *   slow spread         computes at many depths below one function
  *   slow loopback       asks a thread over TCP, which sleeps before it answers
  */
 #include <arpa/inet.h>
@@ -233,16 +235,16 @@ static FRAME void deadlock(void)
 	pthread_join(start(lock_backwards), NULL);
 }
 
-static void stage(void)
+static void stage(long ms)
 {
-	static char block[1 << 16];
+	static char block[1 << 10];
 	size_t size;
 
 	while ((size = fread(block, 1, sizeof(block), stdin))) {
-		burn(40);
+		burn(ms);
 		fwrite(block, 1, size, stdout);
+		fflush(stdout);
 	}
-	fflush(stdout);
 	truth_ns = read_clock(CLOCK_THREAD_CPUTIME_ID);
 }
 
@@ -269,6 +271,38 @@ static void poller(void)
 	pthread_join(start(run_worker), NULL);
 	stop = 1;
 	pthread_join(thread, NULL);
+}
+
+static FRAME void *run_spinner(void *unused)
+{
+	prctl(PR_SET_NAME, "spinner");
+	/* It is then slow to die, and so dies last. */
+	if (nice(19) < 0)
+		err(1, "nice");
+	for (;;)
+		burn(1000);
+	return NULL;
+}
+
+static void spinner(void)
+{
+	start(run_spinner);
+	truth_ns = nap(300);
+}
+
+static FRAME void burn_below(int depth)
+{
+	if (depth)
+		burn_below(depth - 1);
+	else
+		burn(30);
+}
+
+static FRAME void spread(void)
+{
+	for (int depth = 0; depth < 12; depth++)
+		burn_below(depth);
+	truth_ns = read_clock(CLOCK_THREAD_CPUTIME_ID);
 }
 
 static FRAME void *run_server(void *unused)
@@ -302,8 +336,9 @@ int main(int argc, char **argv)
 	static const struct {
 		const char *name;
 		void (*run)(void);
-	} modes[] = { { "chain", chain }, { "starve", starve }, { "deadlock", deadlock },
-		      { "stage", stage }, { "poller", poller }, { "loopback", loopback } };
+	} modes[] = { { "chain", chain },   { "starve", starve },     { "deadlock", deadlock },
+		      { "poller", poller }, { "loopback", loopback }, { "spinner", spinner },
+		      { "spread", spread } };
 
 	for (size_t i = 0; argc == 2 && i < sizeof(modes) / sizeof(*modes); i++)
 		if (!strcmp(argv[1], modes[i].name))
@@ -312,6 +347,8 @@ int main(int argc, char **argv)
 		flush_often(argv[2]);
 	if (argc == 3 && !strcmp(argv[1], "sleep"))
 		truth_ns = nap(atol(argv[2]));
+	if (argc == 3 && !strcmp(argv[1], "stage"))
+		stage(atol(argv[2]));
 	if (!truth_ns)
 		errx(2, "see the top of slow.c for the modes");
 	fprintf(stderr, "truth %ld\n", truth_ns);
