@@ -3,7 +3,11 @@
 
 #include "base/buffer.h"
 
-enum protobuf_wire { PROTOBUF_VARINT = 0, PROTOBUF_FIXED64 = 1, PROTOBUF_SIZED = 2 };
+enum protobuf_wire {
+	PROTOBUF_VARINT = 0,
+	PROTOBUF_FIXED64 = 1,
+	PROTOBUF_SIZED = 2
+};
 
 static inline void protobuf_tag(struct buffer *out, u32 field, enum protobuf_wire wire)
 {
