@@ -15,7 +15,7 @@
 #include "abi/probe.h"
 
 #define PAGE_SZ 4096
-#define WIDE_STEP 512
+#define SHORT_TEXT_SZ 512
 #define AX_WORD 10 /* in pt_regs, as in ptrace */
 #define STEPS_MAX 4096
 #define GO_STACK_TOP 8 /* in a goroutine's descriptor, which cgo fixes */
@@ -183,27 +183,35 @@ static long measure_field(__u64 index, struct hit *hit)
 	return 0;
 }
 
-/* A slice of a reservation must have a constant size. */
-static __always_inline long copy_step_of(struct hit *hit, __u64 size, const __u32 step)
+static __always_inline long copy_slice(struct hit *hit, const __u32 slice_sz)
 {
-	void *to = bpf_dynptr_data(&hit->room, hit->used, step);
+	void *to = bpf_dynptr_data(&hit->room, hit->used, slice_sz);
+	__u64 size = hit->left;
 
 	barrier_var(size);
-	if (size > step)
-		size = step;
+	if (size > slice_sz)
+		size = slice_sz;
 	if (!to || read_memory(to, size, hit->address))
 		return give_up(hit);
-	hit->used += step;
+	hit->used += slice_sz;
 	return advance(hit, size);
 }
 
+/*
+ * A slice of a reservation must have a constant size, and each copy into one takes a lock in the kernel's
+ * check of its bounds. So there is a size for each that a short text can have.
+ */
 static long copy_step(__u32 index, struct hit *hit)
 {
-	if (hit->left > WIDE_STEP - PROBE_TEXT_STEP)
-		return copy_step_of(hit, hit->left, WIDE_STEP);
-	if (hit->left > WIDE_STEP / 2 - PROBE_TEXT_STEP)
-		return copy_step_of(hit, hit->left, WIDE_STEP / 2);
-	return copy_step_of(hit, hit->left, PROBE_TEXT_STEP);
+	__u64 room = padded(hit->left);
+
+	if (room >= PAGE_SZ)
+		return copy_slice(hit, PAGE_SZ);
+#pragma unroll
+	for (__u32 slice_sz = SHORT_TEXT_SZ; slice_sz > PROBE_TEXT_STEP; slice_sz -= PROBE_TEXT_STEP)
+		if (room >= slice_sz)
+			return copy_slice(hit, slice_sz);
+	return copy_slice(hit, PROBE_TEXT_STEP);
 }
 
 static long copy_field(__u64 index, struct hit *hit)

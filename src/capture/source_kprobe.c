@@ -224,6 +224,8 @@ static int kprobes_start(struct source *source, struct error *err)
 						 ? "run ktape as root, and select fewer functions"
 						 : "it keeps some functions from being probed; try a caller");
 	}
+	capture_note(prober->capture,
+		     "the kernel skips a kprobe that is hit inside another, and may not count it");
 	if (refused)
 		capture_note(prober->capture,
 			     "%zu of the kprobes are left out: the kernel does not allow them", refused);

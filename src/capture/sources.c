@@ -1,6 +1,9 @@
 #include "capture/sources.h"
 
+#include <stdlib.h>
+
 #include "base/nearest.h"
+#include "model/probe_selector.h"
 #include "registry.h"
 
 #define DECLARE(name) extern const struct source_type name##_source;
@@ -40,11 +43,38 @@ static void offer(void *context, const struct event_type *type)
 	nearest_offer(nearest, colon + 1, strcmp(group, "syscall") != 0 ? type->name : colon + 1);
 }
 
+/* Only the group can be at fault here: a probe's own source refuses the rest of its selector. */
+static void offer_probes(struct nearest *nearest)
+{
+	const char *rest = strchrnul(nearest->wrong, ':');
+	char *group = memory_format("%.*s", (int)(rest - nearest->wrong), nearest->wrong);
+
+	for (size_t kind = 0; *rest && kind < PROBE_KIND_COUNT && !selector_is_group(group); kind++) {
+		const char *right = probe_groups[kind];
+		struct nearest near_group = { group };
+		struct buffer name = { 0 };
+		/* bpftrace has u: for uprobe:, and uretprobe: for its result. */
+		bool is_bpftrace = kind != PROBE_USDT && *group == *right &&
+				   (!group[1] || !strcmp(group + 1, "retprobe"));
+
+		if (strlen(group) > 2)
+			nearest_offer(&near_group, right, right);
+		if ((nearest_finish(&near_group, &name) && *group == *right) || is_bpftrace) {
+			name.size = 0;
+			buffer_printf(&name, "%s%s", right, rest);
+			nearest_offer(nearest, nearest->wrong, buffer_text(&name));
+		}
+		buffer_free(&name);
+	}
+	free(group);
+}
+
 int sources_refuse(const struct options *options, const char *selector, struct error *err)
 {
 	struct nearest nearest = { selector };
 	struct buffer names = { 0 };
 
+	offer_probes(&nearest);
 	sources_list(options, selector, offer, &nearest, err);
 	if (nearest_finish(&nearest, &names))
 		error_fill(err, ERROR_USAGE,

@@ -67,10 +67,11 @@ static bool decode(const struct finder *finder, struct cursor *cur, u64 address,
  */
 static bool can_be_probed(const struct instruction *instruction)
 {
+	static const u8 refused[] = { 0x26, 0x2e, 0x36, 0x3e, 0xf0 }; /* es, cs, ss, ds and lock */
 	const ZydisDecodedInstruction *is = &instruction->is;
 
 	for (u8 i = 0; i < is->raw.prefix_count; i++)
-		if (memchr("\x26\x2e\x36\x3e\xf0", is->raw.prefixes[i].value, 5))
+		if (memchr(refused, is->raw.prefixes[i].value, sizeof(refused)))
 			return false;
 	return is->encoding == ZYDIS_INSTRUCTION_ENCODING_LEGACY &&
 	       !(is->attributes & ZYDIS_ATTRIB_IS_PRIVILEGED) && is->mnemonic != ZYDIS_MNEMONIC_UD2 &&
@@ -101,21 +102,44 @@ static bool keeps_arguments(const struct instruction *instruction)
 	       instruction->is.mnemonic != ZYDIS_MNEMONIC_HLT;
 }
 
-/* It passes endbr64 too: the kernel would step that, where it can emulate the push that often follows. */
+/* The kernel steps any other instruction, which takes a second trap: in a virtual machine, a slow one. */
+static bool is_emulated(const struct instruction *instruction)
+{
+	const ZydisDecodedInstruction *is = &instruction->is;
+
+	return (is->mnemonic == ZYDIS_MNEMONIC_PUSH &&
+		instruction->operands->type == ZYDIS_OPERAND_TYPE_REGISTER) ||
+	       (is->meta.branch_type != ZYDIS_BRANCH_TYPE_NONE && is->raw.imm[0].is_relative);
+}
+
+static bool only_compares(const struct instruction *instruction)
+{
+	const ZydisDecodedOperand *operands = instruction->operands;
+	ZydisMnemonic mnemonic = instruction->is.mnemonic;
+
+	return mnemonic == ZYDIS_MNEMONIC_ENDBR64 ||
+	       ((mnemonic == ZYDIS_MNEMONIC_CMP || mnemonic == ZYDIS_MNEMONIC_TEST) &&
+		operands[0].type != ZYDIS_OPERAND_TYPE_MEMORY &&
+		operands[1].type != ZYDIS_OPERAND_TYPE_MEMORY);
+}
+
+/* The first instruction that can be probed; or one just behind it that is cheaper, and sure to be reached. */
 static bool find_entry(struct finder *finder, u64 address)
 {
 	u8 bytes[ENTRY_SLIDE_MAX];
 	struct cursor cur = cursor_over(bytes, read_code(finder, address, bytes, sizeof(bytes)));
 	struct instruction instruction;
+	bool found = false;
 
 	for (; decode(finder, &cur, address, &instruction); address += instruction.is.length) {
-		finder->code->entry = address;
-		if (can_be_probed(&instruction) && instruction.is.mnemonic != ZYDIS_MNEMONIC_ENDBR64)
-			return true;
-		if (!keeps_arguments(&instruction))
+		if (can_be_probed(&instruction) && (!found || is_emulated(&instruction))) {
+			finder->code->entry = address;
+			found = true;
+		}
+		if (found ? !only_compares(&instruction) : !keeps_arguments(&instruction))
 			break;
 	}
-	return false;
+	return found;
 }
 
 /* Whether the unwind table says that the function has a frame here, so that no jump can be a tail call. */
@@ -311,10 +335,12 @@ bool exits_find(struct binary *binary, u64 address, struct function_code *code)
 	ZydisDecoderInit(&finder.decoder, ZYDIS_MACHINE_MODE_LONG_64, ZYDIS_STACK_WIDTH_64);
 	if (!find_entry(&finder, address))
 		return false;
-	if (!binary_function_at(binary, address, &whole) || whole.start != address)
+	bool is_bounded = binary_function_at(binary, address, &whole) && whole.start == address;
+
+	code->problem = is_bounded ? add_part(&finder, whole) : NULL;
+	/* A symbol with no size is given one byte. */
+	if (!is_bounded || (code->problem && whole.end == address + 1))
 		code->problem = "its size is not known";
-	else
-		code->problem = add_part(&finder, whole);
 	arena_free(&finder.rules);
 	return true;
 }

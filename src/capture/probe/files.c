@@ -175,6 +175,14 @@ static void add_of_process(struct probed_files *files, s32 pid, const char *name
 
 static int add_ours(struct probed_files *files, const char *name)
 {
+	/* The shell leaves a ~ alone in the middle of a word. */
+	if (!strncmp(name, "~/", 2) && getenv("HOME")) {
+		char *path = memory_format("%s%s", getenv("HOME"), name + 1);
+		int error = add_path(files, NULL, path);
+
+		free(path);
+		return error;
+	}
 	if (!is_bare(name))
 		return add_path(files, NULL, name);
 	if (files->command && !strcmp(name, basename(files->command)))
@@ -215,6 +223,9 @@ int probed_files_find(struct probed_files *files, const char *name, struct error
 		error = add_path(files, NULL, name = files->command);
 	else if (name && (!files->found.count || files->command || files->ours_too || *name == '.'))
 		error = add_ours(files, name);
+	if (!files->found.count && !name && files->pid_count)
+		return error_set(err, "cannot read what process %d has mapped; run ktape as root",
+				 *files->pids);
 	return files->found.count ? 0 : refuse(name, error, err);
 }
 
