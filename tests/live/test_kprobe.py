@@ -31,7 +31,12 @@ def test_arguments_are_named_and_typed(traced):
 @in_guest
 def test_members(traced):
     by_path = {event["args"]["path"]: event for event in named(traced[0], "kprobe:do_filp_open")}
-    assert by_path["/dev/null"]["args"] == {"dfd": -100, "path": "/dev/null", "open_flag": 0o100000, "opened": "null"}
+    assert by_path["/dev/null"]["args"] == {
+        "dfd": -100,
+        "path": "/dev/null",
+        "open_flag": 0o100000,
+        "opened": "null",
+    }
     assert by_path["/no/such/file"]["unreadable"] == ["opened"]
     names = [event["args"] for event in named(traced[0], "kprobe:getname")]
     assert {"given": "/no/such/file", "name": "/no/such/file"} in names
@@ -47,7 +52,9 @@ def test_a_stack_runs_from_the_kernel_to_main(traced):
 @in_guest
 def test_many_calls_at_once_all_return(traced):
     reads = [event for event in named(traced[0], "kprobe:vfs_read") if event["args"]["count"] == 77]
-    assert [(e["args"], e.get("ret")) for e in reads] == [({"count": 77, "i_mode": 0o10600, "type": "pipefs"}, 0)] * 40
+    assert [(e["args"], e.get("ret")) for e in reads] == [
+        ({"count": 77, "i_mode": 0o10600, "type": "pipefs"}, 0)
+    ] * 40
 
 
 @in_guest

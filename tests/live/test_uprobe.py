@@ -67,7 +67,9 @@ def test_duration(events):
 def test_longjmp_and_exit_leave_no_result(events):
     (outer,) = calls(events, "catches")
     assert outer["ret"] == 42
-    assert [e["args"] for e in calls(events, "jumps_out")] == [{"arg0": n, "left": "no_return"} for n in range(3)]
+    assert [e["args"] for e in calls(events, "jumps_out")] == [
+        {"arg0": n, "left": "no_return"} for n in range(3)
+    ]
     assert all("ret" not in e and is_within(e, outer) for e in calls(events, "jumps_out"))
     assert outcomes(events, "quits") == [(0, "no_return")]
 
@@ -94,7 +96,11 @@ def test_entries_only_where_exits_are_unknown(events):
 @same_everywhere
 def test_debug_information_gives_types(tmp_path):
     (event,), _ = trace(tmp_path, "-e", "uprobe:narrow", CALLS)
-    assert (event["args"].pop("arg2")[:2], event["args"], event["ret"]) == ("0x", {"arg0": -1, "arg1": 200}, -2)
+    assert (event["args"].pop("arg2")[:2], event["args"], event["ret"]) == (
+        "0x",
+        {"arg0": -1, "arg1": 200},
+        -2,
+    )
 
 
 def test_each_call_has_its_own_stack(tmp_path):
@@ -103,9 +109,14 @@ def test_each_call_has_its_own_stack(tmp_path):
     events, _ = trace(tmp_path, "-k", "-e", selectors, "sh", "-c", script)
 
     def stacks(name):
-        return [[frame["function"] for frame in e["stack"] if not frame.get("inlined")] for e in named(events, name)]
+        return [
+            [frame["function"] for frame in e["stack"] if not frame.get("inlined")]
+            for e in named(events, name)
+        ]
 
-    assert [stack[: stack.index("main")] for stack in stacks("uprobe:recurse")] == [["recurse"] * n for n in range(200, 0, -1)]
+    assert [stack[: stack.index("main")] for stack in stacks("uprobe:recurse")] == [
+        ["recurse"] * n for n in range(200, 0, -1)
+    ]
     assert stacks("uprobe:jumps_out")[-1][:3] == ["jumps_out", "catches", "main"]
     assert stacks("usdt:mmtk:work")[0][:2] == ["gc_work", "main"]
     assert not [event for event in events if "cut" in event]
@@ -117,7 +128,9 @@ def test_an_exception_passes_through(tmp_path):
     events, printed = trace(tmp_path, "-e", ",".join(f"uprobe:{program}:{name}" for name in names), program)
     assert printed == "5\n"
     assert outcomes(events, "shop::check") == [(n, "no_return" if n % 2 else n * 10) for n in range(10)]
-    assert outcomes(events, "shop::Cart::add") == [(n, "no_return" if n % 2 else n * 10 + 1) for n in range(10)]
+    assert outcomes(events, "shop::Cart::add") == [
+        (n, "no_return" if n % 2 else n * 10 + 1) for n in range(10)
+    ]
     assert outcomes(events, "shop::order") == [(n, -1 if n % 2 else n * 10 + 1) for n in range(10)]
     assert outcomes(events, "shop::sum<int, long>") == [(1, 3)]
 

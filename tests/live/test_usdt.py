@@ -69,7 +69,9 @@ def test_strings_cross_pages_and_are_marked_when_cut(events):
 
 
 def test_longer_strings_on_request(tmp_path):
-    events, _ = trace(tmp_path, "--string-size", "64K", "-e", f"usdt:{LIBRARY}:{TEXT}", HOST, LIBRARY, "texts")
+    events, _ = trace(
+        tmp_path, "--string-size", "64K", "-e", f"usdt:{LIBRARY}:{TEXT}", HOST, LIBRARY, "texts"
+    )
     check_sizes(events, 65536)
 
 
@@ -255,7 +257,9 @@ print(seen.count(("call", "step")))"""
 def test_libstdcxx(tmp_path):
     shutil.copy("/usr/lib/x86_64-linux-gnu/libstdc++.so.6", tmp_path)
     env = os.environ | {"LD_LIBRARY_PATH": str(tmp_path)}
-    events, printed = trace(tmp_path, "-e", "usdt:libstdc++:libstdcxx:throw", workload("probe-throw"), env=env)
+    events, printed = trace(
+        tmp_path, "-e", "usdt:libstdc++:libstdcxx:throw", workload("probe-throw"), env=env
+    )
     assert len(named(events, "usdt:libstdcxx:throw")) == int(printed) == 5
 
 

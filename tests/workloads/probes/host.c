@@ -125,6 +125,16 @@ static void fire_timed(long count)
 				 (double)count);
 }
 
+/* A tracer raises the semaphore a little before it is ready. */
+static void await_tracer(void)
+{
+	int (*is_traced)(void) = find("gc_is_traced");
+
+	for (int i = 0; i < 3000 && !is_traced(); i++)
+		usleep(10000);
+	usleep(300000);
+}
+
 /* For each line of input: fires once, and says whether it is traced. */
 static void serve(void)
 {
@@ -161,6 +171,8 @@ int main(int argc, char **argv)
 			fire_in_children(argv);
 		} else if (!strcmp(*step, "phases")) {
 			((void (*)(long))find("gc_phases"))(-2);
+		} else if (!strcmp(*step, "await")) {
+			await_tracer();
 		} else if (!strcmp(*step, "serve")) {
 			serve();
 		} else {

@@ -2,18 +2,24 @@
 #include <cstdio>
 #include <stdexcept>
 
+#ifdef __clang__
+#define PROBED __attribute__((noinline))
+#else
+#define PROBED __attribute__((noipa))
+#endif
+
 namespace shop
 {
 volatile int sink;
 
-__attribute__((noipa)) int check(int item)
+PROBED int check(int item)
 {
 	if (item % 2)
 		throw std::runtime_error("odd");
 	return item * 10;
 }
 
-__attribute__((noipa)) long check(const char *name)
+PROBED long check(const char *name)
 {
 	return *name;
 }
@@ -24,7 +30,7 @@ struct Cart {
 		sink = 0;
 	}
 
-	__attribute__((noipa)) static int add(int item)
+	PROBED static int add(int item)
 	{
 		const Cart cart;
 
@@ -32,12 +38,12 @@ struct Cart {
 	}
 };
 
-template <typename A, typename B> __attribute__((noipa)) A sum(A a, B b)
+template <typename A, typename B> PROBED A sum(A a, B b)
 {
 	return a + b;
 }
 
-__attribute__((noipa)) int order(int item)
+PROBED int order(int item)
 {
 	try {
 		return Cart::add(item);
