@@ -44,7 +44,11 @@ def shares(table, function, file="odd"):
 def test_the_table_has_self_and_total(table, samples):
     assert f"{len(samples):,} samples at 999 Hz" in table.splitlines()[0]
     assert "  burn  " in table.splitlines()[3]
-    for function, file, comm in (("burn", "odd", "odd"), ("middle", "odd", "odd"), ("recurse", "shapes", "deep")):
+    for function, file, comm in (
+        ("burn", "odd", "odd"),
+        ("middle", "odd", "odd"),
+        ("recurse", "shapes", "deep"),
+    ):
         its = [sample for sample in samples if sample["comm"] == comm]
         own = sum(sample["stack"][0]["function"] == function for sample in its)
         wanted = [100 * count / len(samples) for count in (own, holding(its, function))]
@@ -118,7 +122,11 @@ def test_the_flame_graph_zooms_and_searches(folder, samples):
         pytest.skip("chromium is not installed")
     page = folder / "driven.svg"
     page.write_text((folder / "flame.svg").read_text().rstrip().removesuffix("</svg>") + DRIVER)
-    quiet = ("--disable-background-networking", "--disable-component-update", "--host-resolver-rules=MAP * ~NOTFOUND")
+    quiet = (
+        "--disable-background-networking",
+        "--disable-component-update",
+        "--host-resolver-rules=MAP * ~NOTFOUND",
+    )
     words = ("--headless", "--no-sandbox", "--disable-gpu", f"--user-data-dir={folder}/browser", *quiet)
     dom = run("chromium", *words, "--dump-dom", page.as_uri()).stdout
     status, found, width, sibling_shown = re.search(r'facts="([^"]*)"', dom)[1].split("|")

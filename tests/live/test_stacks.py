@@ -67,7 +67,19 @@ def shapes(tmp_path_factory):
 
 
 @pytest.mark.parametrize(
-    "name", ["plain", "static", "32", "pointers", "debug-frame", "linked", "mini", "deleted", "namespace", "from_memfd"]
+    "name",
+    [
+        "plain",
+        "static",
+        "32",
+        "pointers",
+        "debug-frame",
+        "linked",
+        "mini",
+        "deleted",
+        "namespace",
+        "from_memfd",
+    ],
 )
 def test_plain_calls(shapes, name):
     assert_calls(shapes[name], "leaf", "middle", "plain", "main", "_start")
@@ -132,7 +144,9 @@ def test_a_replaced_file_keeps_its_own_names(shapes):
 
 
 def test_demangling(shapes):
-    assert_calls(shapes["mangled"], "demo::engine::spin", "demo::engine::outer", "shop::Cart<int>::total", "main")
+    assert_calls(
+        shapes["mangled"], "demo::engine::spin", "demo::engine::outer", "shop::Cart<int>::total", "main"
+    )
 
 
 @pytest.mark.parametrize("name", ["plain", "linked"])
@@ -147,9 +161,15 @@ def test_inlined_frames_and_lines(shapes, name):
 
 
 def test_stripped_code_is_grouped_by_function(shapes):
-    starts = {words[2]: int(words[0], 16) for words in map(str.split, run("nm", SHAPES).stdout.splitlines()) if len(words) == 3}
+    starts = {
+        words[2]: int(words[0], 16)
+        for words in map(str.split, run("nm", SHAPES).stdout.splitlines())
+        if len(words) == 3
+    }
     own = [[f for f in s["stack"] if f["file"].endswith("shapes-stripped")] for s in shapes["stripped"]]
-    assert {frame["function"] for frames in own for frame in frames if "@plt" not in (frame["function"] or "")} == {None}
+    assert {
+        frame["function"] for frames in own for frame in frames if "@plt" not in (frame["function"] or "")
+    } == {None}
     commonest, _ = Counter(tuple(frame["offset"] for frame in frames) for frames in own).most_common(1)[0]
     assert commonest == tuple(starts[name] for name in ("leaf", "middle", "plain", "main", "_start"))
 
@@ -157,7 +177,9 @@ def test_stripped_code_is_grouped_by_function(shapes):
 @pytest.mark.host_only("the guests are too slow to unwind this much")
 def test_depth_and_its_limits(tmp_path):
     runs = {"500": "500 1024", "megabyte": "1100 1024", "too-large": "300 10240", "too-deep": "9000 16"}
-    samples = record(tmp_path, "\n".join(f"{SHAPES} deep 300 {shape} {name}" for name, shape in runs.items()), hz=99)
+    samples = record(
+        tmp_path, "\n".join(f"{SHAPES} deep 300 {shape} {name}" for name, shape in runs.items()), hz=99
+    )
     assert_calls(samples["500"], "leaf", *["recurse"] * 500, "deep", "main")
     assert_calls(samples["megabyte"], "leaf", *["recurse"] * 1100, "deep", "main")
     for name in ("too-large", "too-deep"):
@@ -267,6 +289,8 @@ def test_the_whole_machine_and_a_cpu_that_returns(tmp_path):
     ktape("profile", "-a", "-o", tmp_path / "r", "sh", "-c", script)
     events = show(tmp_path / "r")
     samples = named(events, "cpu:sample")
-    assert_calls([s for s in samples if s["comm"] == "later" and s["cpu"] == 1], "leaf", "middle", "plain", "main")
+    assert_calls(
+        [s for s in samples if s["comm"] == "later" and s["cpu"] == 1], "leaf", "middle", "plain", "main"
+    )
     assert not any(sample["pid"] == 0 or sample["comm"] == "ktape" for sample in samples)
     assert "cpu" in {event["args"]["source"] for event in named(events, "lost")}

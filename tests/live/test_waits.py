@@ -90,7 +90,9 @@ def test_each_syscall_has_its_own_stack(events):
 def test_tracepoints_have_stacks_of_both_sides(events):
     (hit,) = inside(named(events, "tp:timer:hrtimer_start"), "nap")[-1:]
     assert "hrtimer" in hit["stack"][0]["function"] and hit["stack"][0]["kernel"]
-    assert [event["args"]["ret"] for event in inside(named(events, "tp:syscalls:sys_exit_read"), "await_byte")] == [1]
+    assert [
+        event["args"]["ret"] for event in inside(named(events, "tp:syscalls:sys_exit_read"), "await_byte")
+    ] == [1]
 
 
 @pytest.mark.host_only("two tracers are slow in a guest")
@@ -133,7 +135,9 @@ def test_threads_that_are_blocked_at_attach_and_at_stop(tmp_path):
 
     with started(WAITS, "attach", stdin=subprocess.PIPE) as target:
         wait_until(lambda: asleep(target.pid))
-        with started(KTAPE, "trace", "-k", "-e", "wait,read", "--json", "-o", out, "-p", target.pid) as tracer:
+        with started(
+            KTAPE, "trace", "-k", "-e", "wait,read", "--json", "-o", out, "-p", target.pid
+        ) as tracer:
             wait_until(lambda: sum(event["event"] == "wait:blocked" for event in seen()) >= 2)
             target.stdin.write("x")
             target.stdin.flush()
