@@ -69,6 +69,9 @@ configure_file(output: 'registry.h', configuration: definitions)
 core = static_library('core', core_files, generated, include_directories: headers, dependencies: libraries)
 core_dependency = declare_dependency(link_with: core, include_directories: headers, dependencies: libraries)
 ktape = executable('ktape', cli_files, dependencies: core_dependency, install: true)
+# For the tests of Intel PT: the linker takes this model, and then needs no capture/pt/pmu.c.
+executable('ktape-fake-pmu', 'tests/pt_oracle/fake_pmu.c', objects: ktape.extract_all_objects(recursive: false),
+	dependencies: core_dependency)
 subdir('packaging')
 
 if get_option('tests')

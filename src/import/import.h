@@ -11,6 +11,7 @@ struct import_request {
 	const char *kallsyms; /* or NULL for this machine's, if it runs the same kernel */
 	/* The rest is for a file that ktape itself has just written. */
 	bool named_only; /* follow only the threads that are named at its start, and their descendants */
+	bool alone;	 /* but not their descendants */
 	void (*locate)(void *context, struct file_request *file);
 	void *context;
 };

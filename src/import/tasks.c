@@ -105,7 +105,7 @@ int tasks_take_fork(struct importer *importer, const struct item *item, struct e
 	s32 tid = (s32)cursor_u32(&body), parent_tid = (s32)cursor_u32(&body);
 	struct task *task = tasks_get(importer, pid, tid), *parent = tasks_find(importer, parent_tid);
 	struct value args[] = { value_id(pid), value_id(tid), value_uint(pid == parent_pid) };
-	struct task born = { pid, .named = parent && parent->named };
+	struct task born = { pid, .named = parent && parent->named && !importer->request->alone };
 
 	/* perf makes one up for each task that it finds running. */
 	if (!task || item->record.misc & PERF_RECORD_MISC_FORK_EXEC)

@@ -7,8 +7,8 @@ from pt_oracle.path import own_names
 
 # A call has the time of the last timing packet before the last branch that left a trace.
 EARLY_NS = 3 * MTC_TICKS // 2
-# A branch's packet comes at the end of the instruction.
-LATE_NS = 10
+# A branch's packet comes at the end of the instruction, and live times are rounded.
+LATE_NS = 30
 
 
 class Call(NamedTuple):

@@ -26,6 +26,7 @@ class Setup:
     tnt_bits: int = 6
     switch_ticks: int = 1500  # from a switch to the first instruction
     psb_bytes: int = 600
+    prelude_tsc: int = 0  # of the first thread's name and mappings: perf's own records have none
     overflows: float = 0  # the chance at each step
     full_buffers: float = 0
     paths: dict = field(default_factory=dict)  # to put in place of the real ones
@@ -69,8 +70,8 @@ class Machine:
         self.clocks = [FIRST_TSC] * setup.cpus
         self.current = [(0, 0)] * setup.cpus
         self.cpu, self.task, self.buffer = 0, self.tasks[0], None
-        self.tell(perf_data.COMM, self.ids() + b"pt-subject\0", tsc=0)
-        self.prepare(tsc=0)
+        self.tell(perf_data.COMM, self.ids() + b"pt-subject\0", tsc=setup.prelude_tsc)
+        self.prepare(tsc=setup.prelude_tsc)
         for self.cpu in range(setup.cpus if setup.buffers == "cpu" else 0):
             self.tell(perf_data.ITRACE_START, bytes(8), task=(0, 0))
             self.open_buffer().encoder.psb(self.wait(100))

@@ -30,7 +30,8 @@ def kernel_record(kind, body, tsc, cpu, pid, tid, misc=0):
 
 def mapping_body(pid, tid, mapping):
     place = struct.pack("<iiQQQ", pid, tid, mapping.start, mapping.end - mapping.start, mapping.offset)
-    return place + bytes(24) + struct.pack("<II", 5, 2) + mapping.path.encode() + b"\0"
+    inode = os.stat(mapping.path).st_ino if os.path.exists(mapping.path) else 0
+    return place + struct.pack("<QQQ", 0, inode, 0) + struct.pack("<II", 5, 2) + mapping.path.encode() + b"\0"
 
 
 def auxtrace(data, offset, tsc, index, tid, cpu):
