@@ -10,9 +10,11 @@ if get_option('b_sanitize') != 'none'
 endif
 
 libraries = [cc.find_library('m')]
-foreach name : ['libbpf', 'libzstd', 'zlib', 'libisal', 'libelf', 'libdw', 'libtraceevent', 'sqlite3', 'liblzma', 'threads']
+foreach name : ['libbpf', 'libzstd', 'zlib', 'libisal', 'libelf', 'libdw', 'libtraceevent', 'sqlite3', 'liblzma', 'libmd', 'threads']
 	libraries += dependency(name)
 endforeach
+# Only its header: the agent loads it when it starts.
+libraries += dependency('libcurl').partial_dependency(compile_args: true, includes: true)
 foreach name : ['ipt', 'iberty', 'Zydis']
 	libraries += cc.find_library(name)
 endforeach
@@ -73,6 +75,8 @@ ktape = executable('ktape', cli_files, dependencies: core_dependency, install: t
 executable('ktape-fake-pmu', 'tests/pt_oracle/fake_pmu.c', objects: ktape.extract_all_objects(recursive: false),
 	dependencies: core_dependency)
 subdir('packaging')
+executable('otlp_feed', 'tests/drivers/otlp_feed.c', dependencies: core_dependency,
+	objects: ktape.extract_objects('src/cli/agent.c', 'src/cli/command.c'))
 
 if get_option('tests')
 	cmocka = dependency('cmocka')

@@ -1,6 +1,7 @@
 meson.add_install_script('write-manual', ktape.full_path(), get_option('mandir') / 'man1')
 install_data('completion.bash', rename: 'ktape', install_dir: get_option('datadir') / 'bash-completion/completions')
 install_data('completion.zsh', rename: '_ktape', install_dir: get_option('datadir') / 'zsh/vendor-completions')
+install_data('ktape-agent.service', install_dir: 'lib/systemd/system')
 install_data('../README.md', install_dir: get_option('datadir') / 'doc/ktape')
 install_data('../LICENSE', rename: 'copyright', install_dir: get_option('datadir') / 'doc/ktape')
 install_subdir('../docs', install_dir: get_option('datadir') / 'doc/ktape')

@@ -139,6 +139,18 @@ const char *options_text(const struct options *options, const char *name)
 	return last;
 }
 
+int options_flag(const struct options *options, const char *name, bool *is_on, struct error *err)
+{
+	const char *text = options_text(options, name);
+
+	if (!text)
+		return 0;
+	*is_on = !*text || !strcasecmp(text, "true") || !strcasecmp(text, "t") || !strcmp(text, "1");
+	if (*is_on || !strcasecmp(text, "false") || !strcasecmp(text, "f") || !strcmp(text, "0"))
+		return 0;
+	return error_usage(err, "--%s takes true or false, not '%s'", name, text);
+}
+
 struct unit {
 	const char *names; /* each between spaces */
 	u64 factor;

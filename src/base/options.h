@@ -40,7 +40,8 @@ const char *options_text(const struct options *options, const char *name);
 /* Every value in turn: for (size_t at = 0; (value = options_next(options, name, &at));) */
 const char *options_next(const struct options *options, const char *name, size_t *at);
 
-/* These leave `*number` alone if the option was not given. */
+/* These leave `*number` or `*is_on` alone if the option was not given. */
+int options_flag(const struct options *options, const char *name, bool *is_on, struct error *err);
 int options_number(const struct options *options, const char *name, u64 least, u64 most, u64 *number,
 		   struct error *err);
 /* "4096", "64K", "1.5MiB" */

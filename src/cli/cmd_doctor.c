@@ -5,6 +5,7 @@
 #include "capture/capture.h"
 #include "capture/sources.h"
 #include "cli/command.h"
+#include "output/otlp/client.h"
 
 static void add_feature(void *context, const char *feature, const char *problem)
 {
@@ -99,6 +100,7 @@ static int run_doctor(struct options *options, struct error *err)
 	for (const struct source_type *const *type = source_types; *type; type++)
 		if ((*type)->examine)
 			(*type)->examine(add_feature, &out);
+	add_feature(&out, "sending OTLP", client_examine(&problem) ? problem.text : NULL);
 	add_feature(&out, "reading recordings", NULL);
 	return print_buffer(&out, err) ? -1 : !works;
 }

@@ -1,0 +1,21 @@
+/* What a live capture can tell of the event that it is handing over, beyond what the event holds. */
+#pragma once
+
+#include "model/event.h"
+
+/* In both, a string is NULL where it is not known, and lasts until the next question. */
+struct task_origin {
+	const char *executable, *container_id;
+};
+
+struct file_ids {
+	const char *gnu;     /* the build id */
+	const char *htlhash; /* OpenTelemetry's hash of a file's head, tail and length */
+};
+
+/* An implementation starts with this structure. Ask only about an event that has a stack. */
+struct origins {
+	struct task_origin (*of_task)(struct origins *origins, const struct event *event);
+	struct file_ids (*of_file)(struct origins *origins, const struct event *event,
+				   const struct frame *frame);
+};

@@ -1,0 +1,11 @@
+/* The sink that sends CPU samples and waits to a collector as OTLP profiles, one request for each interval.
+ */
+#pragma once
+
+#include "model/origins.h"
+#include "model/sink.h"
+#include "output/otlp/sender.h"
+
+/* Takes over `sender`. The others must outlive it. */
+struct sink *reporter_new(const struct otlp_settings *settings, struct sender *sender,
+			  struct origins *origins, log_fn *log);

@@ -1,0 +1,179 @@
+"""`ktape agent` itself runs only in a guest. On the host, otlp_feed runs its code on one command."""
+
+import hashlib
+import os
+import re
+import socket
+import time
+from pathlib import Path
+from types import SimpleNamespace
+
+import pytest
+from collector import CLEAN, collecting, functions, samples, totals, weight
+from harness import GUEST, KTAPE, PATIENCE, ROOT, ktape, run, started, wait_until, workload
+
+in_guest = pytest.mark.guest_only("the agent profiles the whole machine")
+on_host = pytest.mark.host_only("the guests run the agent itself")
+CGROUPS = Path("/sys/fs/cgroup")
+LASTING, BRIEF = "ab" * 32, "cd" * 32
+
+
+@pytest.fixture(scope="module")
+def collector(tmp_path_factory):
+    with collecting(tmp_path_factory.mktemp("collector")) as running:
+        yield running
+
+
+def ids_of(path):
+    content = Path(path).read_bytes()
+    digest = hashlib.sha256(content[:4096] + content[-4096:] + len(content).to_bytes(8)).hexdigest()
+    gnu = re.search(r"Build ID: (\w+)", run("readelf", "-n", path).stdout)
+    return {"htlhash": digest[:32]} | ({"gnu": gnu[1]} if gnu else {})
+
+
+def location_of(function, found):
+    return next(place for sample in found for place in sample["stack"] if function in functions({"stack": [place]}))
+
+
+def having(found, key, value):
+    return [sample for sample in found if sample["attributes"].get(key) == value]
+
+
+def under(found, *chain):
+    return [sample for sample in found if " ".join(chain) in " ".join(functions(sample))]
+
+
+@on_host
+@pytest.mark.parametrize("name", ["service", "service-no-id"])
+def test_samples_add_up_to_the_time_spent(collector, name):
+    inbox, program = collector.inbox(), workload(name)
+    words = ["-samples-per-second=200", "-tracers=native,labels", "--off-cpu", "--reporter-interval=200ms"]
+    began = time.time_ns()
+    log = run(KTAPE.parent / "otlp_feed", *words, program, 5, 100, 30, env=inbox.environment("grpc")).stderr
+    requests = inbox.requests()
+    busy = under(samples(requests), "compute", "serve", "main")
+    naps = under(samples(requests, "off_cpu/nanoseconds"), "nap", "serve", "main")
+    assert 60 <= weight(busy) <= 140 and having(busy, "process.executable.path", str(program)) == busy
+    assert weight(naps) == 5 and all(value > 29e6 for nap in naps for value in nap["values"])
+    assert having(naps, "ktape.wait.state", "S") == naps
+    assert all(began < at < time.time_ns() for sample in busy + naps for at in sample["times"])
+    assert location_of("compute", busy)["ids"] == ids_of(program)
+    assert location_of("compute", busy)["lines"] == [["compute", "", 0]]
+    assert totals(log)[:4] == (weight(samples(requests, None)), len(requests), 0, 0) and len(requests) > 2
+
+
+@on_host
+def test_source_lines_come_on_request(collector):
+    inbox = collector.inbox()
+    run(KTAPE.parent / "otlp_feed", "--source-lines", workload("service"), 1, 400, 0, env=inbox.environment("http"))
+    ((_, source, line),) = location_of("serve", under(samples(inbox.requests()), "compute"))["lines"]
+    assert Path(source).read_text().split("\n")[line - 1] == "\tcompute(busy_ms);"
+
+
+def in_cgroup(path, script):
+    (CGROUPS / path).mkdir(parents=True)
+    return "sh", "-c", f"echo $$ >{CGROUPS / path}/cgroup.procs; {script}"
+
+
+def with_the_unit_s_capabilities():
+    names = re.search(r"CapabilityBoundingSet=(.*)", (ROOT / "packaging/ktape-agent.service").read_text())[1]
+    return "setpriv", "--no-new-privs", "--bounding-set=-all," + names.lower().replace("cap_", "+").replace(" ", ",")
+
+
+@pytest.fixture(scope="module")
+def machine(collector, tmp_path_factory):
+    """An agent over TLS that meets errors, then a restart of its collector."""
+    assert GUEST
+    inbox, log = collector.inbox("UNAVAILABLE INVALID_ARGUMENT partial ok"), tmp_path_factory.mktemp("agent") / "log"
+    mounted = os.path.ismount(CGROUPS) or not run("mount", "-t", "cgroup2", "none", CGROUPS)
+    lasting = in_cgroup(f"system.slice/docker-{LASTING}.scope/init", f"exec {workload('service')} 0 30 100")
+    brief = in_cgroup(f"kubepods/pod1/{BRIEF}", f"while :; do {workload('service-no-id')} 1 10 0; sleep 0.1; done")
+    words = [f"-collection-agent=127.0.0.1:{collector.ports['grpcs']}", "-samples-per-second=20", "-tracers=all"]
+    command = [*with_the_unit_s_capabilities(), KTAPE, "agent", *words, "--off-cpu", "--reporter-interval=1s"]
+    environment = inbox.environment(CERTIFICATE=collector.folder / "server.pem")
+    with (
+        log.open("w") as file,
+        started(*lasting) as service,
+        started(*brief),
+        started(*command, stderr=file, env=environment) as agent,
+    ):
+
+        def see(condition):
+            wait_until(lambda: agent.poll() is not None or condition())
+            assert agent.poll() is None, log.read_text()
+
+        see(lambda: inbox.count() >= 4)
+        collector.tell("stop")
+        stopped, said = time.time_ns(), len(log.read_text())
+        see(lambda: "Couldn't connect" in log.read_text()[said:])
+        collector.tell("start")
+        restarted = time.time_ns()
+        see(lambda: "takes profiles again" in log.read_text()[said:])
+        see(lambda: having(under(samples(inbox.requests()), "compute"), "container.id", BRIEF))
+        agent.terminate()
+        assert agent.wait(PATIENCE) == 0
+    requests = inbox.requests()
+    yield SimpleNamespace(requests=requests, log=log.read_text(), pid=service.pid, gap=range(stopped, restarted))
+    if not mounted:
+        run("umount", CGROUPS)
+
+
+@in_guest
+def test_samples_carry_host_process_thread_and_container(machine):
+    busy = under(having(samples(machine.requests), "process.pid", machine.pid), "compute", "serve", "main")
+    wanted = {
+        "host.name": socket.gethostname(),
+        "process.executable.path": str(workload("service")),
+        "container.id": LASTING,
+        "thread.id": machine.pid,
+        "thread.name": "service",
+    }
+    assert busy and all(sample["attributes"].items() >= wanted.items() for sample in busy)
+    assert location_of("compute", busy)["ids"] == ids_of(workload("service"))
+    outside = having(samples(machine.requests, None), "process.pid", os.getpid())
+    assert outside and having(outside, "container.id", None) == outside
+
+
+@in_guest
+def test_a_process_that_is_gone_before_its_sample_is_read_is_still_known(machine):
+    busy = under(having(samples(machine.requests), "thread.name", "service-no-id"), "compute")
+    assert busy and having(having(busy, "container.id", BRIEF), "process.executable.name", "service-no-id") == busy
+    assert location_of("compute", busy)["ids"] == ids_of(workload("service-no-id"))
+
+
+@in_guest
+def test_waits_have_the_kernel_s_frames_and_build_id(machine):
+    naps = under(samples(machine.requests, "off_cpu/nanoseconds"), "nap", "serve", "main")
+    place = location_of("do_nanosleep", having(naps, "process.pid", machine.pid))
+    assert place["type"] == "kernel" and len(place["ids"]["gnu"]) == 40
+    assert bytes.fromhex(place["ids"]["gnu"]) in Path("/sys/kernel/notes").read_bytes()
+
+
+@in_guest
+def test_errors_and_a_restart_lose_only_what_was_refused(machine):
+    unavailable, refused, *taken = machine.requests
+    assert unavailable["profiles"] == refused["profiles"] != taken[0]["profiles"]
+    # One that the restart cut off comes twice.
+    once = {request["profiles"][0]["id"]: request for request in taken}.values()
+    sent = samples(once, None)
+    assert totals(machine.log) == (weight(sent), len(once), weight(samples([refused], None)), 1, 2)
+    assert any(at in machine.gap for sample in sent for at in sample["times"])
+    assert "INVALID_ARGUMENT" in machine.log and "too old" in machine.log and "container id" not in machine.log
+
+
+@in_guest
+def test_variables_alone_send_one_process_over_http_every_5_seconds_at_20_hz(collector):
+    inbox = collector.inbox("503 ok")
+    with started(workload("service"), 0, 100, 50) as service:
+        log = ktape("agent", "-p", service.pid, "--duration-limit=6s", env=inbox.environment("https")).stderr
+    _, first, *rest = inbox.requests()
+    (profile,) = first["profiles"]
+    assert (profile["duration"], profile["period"][1]) == (5 * 10**9, 5 * 10**7)
+    assert profile["resource"]["process.pid"] == service.pid
+    assert totals(log)[:4] == (weight(samples([first, *rest])), 1 + len(rest), 0, 0)
+
+
+@in_guest
+def test_there_is_no_default_endpoint_and_no_command():
+    assert "nowhere to send" in ktape("agent", env=CLEAN, status=2).stderr
+    assert "no operand" in ktape("agent", "-disable-tls", "false", env=CLEAN, status=2).stderr
