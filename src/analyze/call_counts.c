@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "base/sort.h"
+
 static struct call_count *row_for(struct call_counts *counts, const struct event_type *type)
 {
 	u64 index = map_get_number(&counts->row_of_type, (uintptr_t)type);
@@ -33,15 +35,14 @@ void call_counts_add(struct call_counts *counts, const struct event *call)
 
 void call_counts_sort(struct call_counts *counts, int (*compare)(const void *, const void *))
 {
-	if (counts->rows.count)
-		qsort(counts->rows.items, counts->rows.count, sizeof(struct call_count), compare);
+	array_sort(&counts->rows, compare);
 }
 
 int call_count_by_time(const void *first, const void *second)
 {
 	const struct call_count *a = first, *b = second;
 
-	return a->total_ns != b->total_ns ? (a->total_ns < b->total_ns ? 1 : -1) : strcmp(a->name, b->name);
+	return descending(a->total_ns, b->total_ns) ?: strcmp(a->name, b->name);
 }
 
 void call_counts_free(struct call_counts *counts)

@@ -1,5 +1,7 @@
 #include "analyze/call_filter.h"
 
+#include "analyze/event_kinds.h"
+
 struct filtering {
 	struct stage stage;
 	const struct call_filter *filter;
@@ -8,8 +10,7 @@ struct filtering {
 static bool is_wanted_path(const struct call_filter *filter, const struct value *path)
 {
 	for (size_t i = 0; path->state == VALUE_SET && i < filter->paths.count; i++)
-		if (strlen(filter->paths.items[i]) == path->size &&
-		    !memcmp(filter->paths.items[i], path->bytes, path->size))
+		if (value_equals(path, filter->paths.items[i]))
 			return true;
 	return false;
 }

@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "base/sort.h"
+
 const char *const cause_kind_names[] = { "running", "cpu",     "timer",	     "disk", "network", "interrupt",
 					 "outside", "stopped", "unfinished", "lost", "unknown" };
 
@@ -148,10 +150,9 @@ static void find_common_callers(struct sampled_stack *rows, size_t count)
 
 static int by_step(const void *first, const void *second)
 {
-	uintptr_t a = (uintptr_t)((const struct sampled_stack *)first)->step;
-	uintptr_t b = (uintptr_t)((const struct sampled_stack *)second)->step;
+	const struct sampled_stack *a = first, *b = second;
 
-	return (a > b) - (a < b);
+	return ascending((uintptr_t)a->step, (uintptr_t)b->step);
 }
 
 static void sum_up_samples(struct causes *causes)
@@ -159,8 +160,7 @@ static void sum_up_samples(struct causes *causes)
 	struct sampled_stack *rows = causes->sampled.items;
 	size_t count = causes->sampled.count;
 
-	if (count)
-		qsort(rows, count, sizeof(*rows), by_step);
+	array_sort(&causes->sampled, by_step);
 	for (size_t i = 0, first = 0; i < count; i++) {
 		rows[i].weight = map_get_number(&causes->weights, hash_pair(0, rows[i].step, rows[i].stack));
 		if (i + 1 == count || rows[i + 1].step != rows[i].step) {
@@ -175,10 +175,7 @@ static int by_time(const void *first, const void *second)
 {
 	const struct cause *a = first, *b = second;
 
-	if (a->ns != b->ns)
-		return a->ns < b->ns ? 1 : -1;
-	return a->kind != b->kind ? (int)a->kind - (int)b->kind
-				  : strcmp(a->step.actor->comm, b->step.actor->comm);
+	return descending(a->ns, b->ns) ?: ascending(a->kind, b->kind) ?: strcmp(a->step.actor->comm, b->step.actor->comm);
 }
 
 /* A thousand runs of one compiler, or reads of a thousand files, are one cause. */
@@ -215,8 +212,7 @@ void causes_finish(struct causes *causes)
 			place->cause.other = NULL;
 		merge_place(out, &index_by_key, &place->cause);
 	}
-	if (out->causes.count)
-		qsort(out->causes.items, out->causes.count, sizeof(struct cause), by_time);
+	array_sort(&out->causes, by_time);
 	map_free(&index_by_key, NULL);
 	map_free(&causes->place_by_key, NULL);
 	map_free(&causes->link_by_key, NULL);
@@ -229,4 +225,11 @@ void explanation_free(struct explanation *explanation)
 {
 	free(explanation->causes.items);
 	arena_free(&explanation->arena);
+}
+
+size_t cause_chain(const struct cause *cause, const struct link *links[CHAIN_MAX])
+{
+	for (const struct link *link = cause->waiter; link; link = link->waiter)
+		links[link->depth - 1] = link;
+	return cause->waiter ? cause->waiter->depth : 0;
 }

@@ -78,16 +78,6 @@ static const struct stretch *reaching(const stretches *list, size_t count, u64 n
 	return count && list->items[count - 1].end > ns ? &list->items[count - 1] : NULL;
 }
 
-static const struct call_name *name_of(const struct walk *walk, const struct stretch *call)
-{
-	return call ? &walk->timeline->calls.items[call->id - 1] : NULL;
-}
-
-static const struct stack *stack_of(const struct walk *walk, const struct stretch *stretch)
-{
-	return stretch && stretch->id ? stack_table_get(&walk->timeline->stacks, stretch->id - 1) : NULL;
-}
-
 static void leave(struct walk *walk)
 {
 	const struct level *level = top(walk);
@@ -216,8 +206,10 @@ static bool follow_waker(struct walk *walk, const struct segment *wait)
 
 	if (walk->positions[waker->index].level)
 		return return_to(walk, waker);
-	const struct call_name *call = name_of(walk, reaching(&thread->calls, at->calls, wait->ts));
-	const struct stack *stack = stack_of(walk, reaching(&thread->waits, at->waits, wait->ts));
+	const struct call_name *call =
+		timeline_call(walk->timeline, reaching(&thread->calls, at->calls, wait->ts));
+	const struct stack *stack =
+		timeline_stack(walk->timeline, reaching(&thread->waits, at->waits, wait->ts));
 
 	/* An idle thread that its process's exit killed happened to die last. It held up nothing. */
 	if (waker->pid == thread->pid && walk->levels.count > 1 && segment_is_final(thread, wait)) {
@@ -300,7 +292,8 @@ static void spend_blocked(struct walk *walk, const struct segment *wait, u64 fro
 {
 	const struct thread *thread = top(walk)->thread;
 	const struct position *at = &walk->positions[thread->index];
-	struct piece piece = { .call = name_of(walk, reaching(&thread->calls, at->calls, wait->ts)) };
+	struct piece piece = { .call = timeline_call(walk->timeline,
+						     reaching(&thread->calls, at->calls, wait->ts)) };
 	u64 ns = walk->now_ns - from_ns;
 
 	piece.waiting = true;
@@ -309,7 +302,7 @@ static void spend_blocked(struct walk *walk, const struct segment *wait, u64 fro
 	/* A loss can end the segment, and with it the knowledge of what ended the wait. */
 	piece.crosses_loss = timeline_lost_between(walk->timeline, from_ns, segment_end(thread, wait));
 	causes_add_stack(walk->causes, spend(walk, piece, from_ns),
-			 stack_of(walk, reaching(&thread->waits, at->waits, wait->ts)), ns);
+			 timeline_stack(walk->timeline, reaching(&thread->waits, at->waits, wait->ts)), ns);
 }
 
 /* For a thread that runs, or whose state is not known. Stops at the edge of a call that is worth naming. */
@@ -326,7 +319,7 @@ static void spend_active(struct walk *walk, const struct segment *segment, u64 f
 	if (call && call->end < walk->now_ns) {
 		from_ns = call->end;
 	} else if (call) {
-		enum call_class class = name_of(walk, call)->class;
+		enum call_class class = timeline_call(walk->timeline, call)->class;
 
 		from_ns = MAX(from_ns, call->ts);
 		if (class == CALL_FLUSH)
@@ -335,7 +328,7 @@ static void spend_active(struct walk *walk, const struct segment *segment, u64 f
 			piece.kind = CAUSE_TIMER;
 		if (piece.kind != CAUSE_RUNNING ||
 		    (call->end - call->ts >= BUSY_CALL_NS && walk->now_ns - from_ns >= NS_PER_MS))
-			piece.call = name_of(walk, call);
+			piece.call = timeline_call(walk->timeline, call);
 	}
 	struct step *step = spend(walk, piece, from_ns);
 
@@ -343,7 +336,8 @@ static void spend_active(struct walk *walk, const struct segment *segment, u64 f
 		return;
 	for (size_t i = at->samples; i-- && thread->samples.items[i].ts >= from_ns;) {
 		step->sampled = true;
-		causes_add_stack(walk->causes, step, stack_of(walk, &thread->samples.items[i]), 1);
+		causes_add_stack(walk->causes, step,
+				 timeline_stack(walk->timeline, &thread->samples.items[i]), 1);
 	}
 }
 

@@ -74,3 +74,6 @@ extern const char *const cause_kind_names[CAUSE_KIND_COUNT];
 void critical_path_explain(struct explanation *out, const struct timeline *timeline,
 			   const struct thread *thread, bool of_process, u64 from_ns, u64 to_ns);
 void explanation_free(struct explanation *explanation);
+
+/* Fills `links`, the outermost first, and returns how many there are. */
+size_t cause_chain(const struct cause *cause, const struct link *links[CHAIN_MAX]);

@@ -94,3 +94,22 @@ static inline struct task_name event_task(const struct event *event)
 	memcpy(name.comm, event->comm, COMM_SZ);
 	return name;
 }
+
+static inline bool event_is_note(const struct event *event)
+{
+	return event->flags & EVENT_NO_TASK && !strcmp(event->type->name, note_event_type.name);
+}
+
+/* As event_arg(), but NULL too if the recording says that the field is not text. */
+static inline const struct value *event_text_arg(const struct event *event, const char *name)
+{
+	const struct value *value = event_arg(event, name);
+
+	return value && field_is_text(&event->type->fields[value - event->args]) ? value : NULL;
+}
+
+/* For a text that is set. */
+static inline bool value_equals(const struct value *value, const char *text)
+{
+	return value->size == strlen(text) && (!value->size || !memcmp(value->bytes, text, value->size));
+}

@@ -1,5 +1,6 @@
 #include "analyze/filter.h"
 
+#include "analyze/event_kinds.h"
 #include "base/map.h"
 
 enum {
@@ -20,13 +21,13 @@ static int filter_start(struct sink *sink, const struct trace_info *info, struct
 	return sink_start(((struct stage *)sink)->next, info, err);
 }
 
-static bool is_selected(struct filtering *self, const struct event_type *type)
+bool filter_selects(struct selection *selection, struct map *verdicts, const struct event_type *type)
 {
-	u64 verdict = map_get_number(&self->verdicts, (uintptr_t)type);
+	u64 verdict = map_get_number(verdicts, (uintptr_t)type);
 
 	if (!verdict) {
-		verdict = selection_wants(self->filter.selection, type->name) ? WANTED : UNWANTED;
-		map_put_number(&self->verdicts, (uintptr_t)type, verdict);
+		verdict = selection_wants(selection, type->name) ? WANTED : UNWANTED;
+		map_put_number(verdicts, (uintptr_t)type, verdict);
 	}
 	return verdict == WANTED;
 }
@@ -35,14 +36,14 @@ static bool passes(struct filtering *self, const struct event *event)
 {
 	const struct filter *filter = &self->filter;
 
-	if (event->flags & EVENT_NO_TASK && !strcmp(event->type->name, note_event_type.name))
+	if (event_is_note(event))
 		return true;
 	if ((filter->from_ns && event_end(event) < self->start_ns + filter->from_ns) ||
 	    (filter->to_ns && event->ts > self->start_ns + filter->to_ns))
 		return false;
 	if (event->type->shape == SHAPE_LOSS)
 		return true;
-	return (!filter->selection || is_selected(self, event->type)) &&
+	return (!filter->selection || filter_selects(filter->selection, &self->verdicts, event->type)) &&
 	       (!filter->pid || event->pid == filter->pid) && (!filter->tid || event->tid == filter->tid) &&
 	       (!filter->only_failed || event->error) &&
 	       (!filter->longer_than_ns || event->dur > filter->longer_than_ns);

@@ -1,6 +1,7 @@
 /* Passes on only the events that were asked for. Losses and notes always pass. */
 #pragma once
 
+#include "base/map.h"
 #include "model/selector.h"
 #include "model/sink.h"
 
@@ -15,3 +16,5 @@ struct filter {
 
 /* Owns `next`, and is `next` itself if there is nothing to filter. */
 struct sink *filter_new(const struct filter *filter, struct sink *next);
+/* selection_wants(), at the cost of one look-up. `verdicts` starts out zeroed, and keeps the answers. */
+bool filter_selects(struct selection *selection, struct map *verdicts, const struct event_type *type);

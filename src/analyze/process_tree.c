@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "base/sort.h"
+
 /* Returns the process of each thread. */
 static struct process **gather(struct process_tree *tree, const struct timeline *timeline)
 {
@@ -24,7 +26,7 @@ static struct process **gather(struct process_tree *tree, const struct timeline 
 		}
 		if (thread->tid == thread->pid)
 			process->leader = thread;
-		process->to_ns = MAX(process->to_ns, MAX(thread->end_ns, thread->last_ns));
+		process->to_ns = MAX(process->to_ns, thread_end(thread));
 		process->ended &= thread->exited;
 		process->thread_count++;
 		process_of[i] = process;
@@ -43,7 +45,7 @@ static int by_importance(const void *first, const void *second)
 {
 	const struct process *a = *(struct process *const *)first, *b = *(struct process *const *)second;
 
-	return importance(a) != importance(b) ? (importance(a) < importance(b) ? 1 : -1) : (a > b) - (a < b);
+	return descending(importance(a), importance(b)) ?: ascending((uintptr_t)a, (uintptr_t)b);
 }
 
 static void choose(struct process_tree *tree, size_t limit)

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "analyze/event_kinds.h"
 #include "base/clock.h"
 
 const struct option_spec profile_options[] = {
@@ -144,12 +145,11 @@ static void add_wait(struct profile *profile, const struct event *event)
 
 static void add_loss(struct profile *profile, const struct event *event)
 {
-	const struct value *source = event_arg(event, "source"), *count = event_arg(event, "count");
+	const struct value *source = event_text_arg(event, "source"), *count = event_arg(event, "count");
 
-	if (!source || !field_is_text(&event->type->fields[source - event->args]))
+	if (!source)
 		return;
-	bool of_samples = source->size == 3 && !memcmp(source->bytes, "cpu", 3);
-	bool of_waits = source->size == 4 && !memcmp(source->bytes, "wait", 4);
+	bool of_samples = value_equals(source, "cpu"), of_waits = value_equals(source, "wait");
 
 	if (profile->kind & (of_samples * PROFILE_CPU | of_waits * PROFILE_OFF_CPU)) {
 		profile->lost_count += count ? count->u : 0;

@@ -2,13 +2,9 @@
 
 #include <stdlib.h>
 
-#define NOTES_MAX 100
+#include "base/sort.h"
 
-#define SORT(array, compare) \
-	do { \
-		if ((array)->count) \
-			qsort((array)->items, (array)->count, sizeof(__typeof__(*(array)->items)), compare); \
-	} while (0)
+#define NOTES_MAX 100
 
 /* The row named in self->scratch. Every kind of row starts with its name. */
 static void *find_row(struct report *self, struct map *by_name, size_t row_sz, bool *added)
@@ -129,9 +125,9 @@ static void count_loss(struct report *self, const struct event *event, const str
 
 static void keep_note(struct report *self, const struct event *event)
 {
-	const struct value *text = event_arg(event, "text");
+	const struct value *text = event_text_arg(event, "text");
 
-	if (text && field_is_text(&event->type->fields[text - event->args]) && self->notes.count < NOTES_MAX)
+	if (text && self->notes.count < NOTES_MAX)
 		array_push(&self->notes, arena_copy(&self->arena, text->size ? text->bytes : "", text->size));
 }
 
@@ -147,7 +143,7 @@ static void add_to_sums(struct report *self, const struct event *event, const st
 		count_loss(self, event, layout);
 	else if (layout->kind == KIND_OTHER && event->type->shape == SHAPE_SPAN)
 		count_by_type(self, &self->other_spans, event, event->type->name);
-	else if (event->flags & EVENT_NO_TASK && !strcmp(event->type->name, note_event_type.name))
+	else if (event_is_note(event))
 		keep_note(self, event);
 }
 
@@ -191,11 +187,6 @@ static void add_up_thread(struct report *self, const struct thread *thread)
 	thread_delays(thread, &self->delay);
 }
 
-static int descending(u64 first, u64 second)
-{
-	return (first < second) - (first > second);
-}
-
 static int stack_order(const void *first, const void *second)
 {
 	const struct stack_total *a = first, *b = second;
@@ -221,7 +212,7 @@ static void add_up_stacks(const struct timeline *timeline, struct stack_totals *
 				   (struct stack_total){ stack_table_get(&timeline->stacks, id - 1),
 							 weights[id] });
 	}
-	SORT(&totals->rows, stack_order);
+	array_sort(&totals->rows, stack_order);
 	free(weights);
 }
 
@@ -244,7 +235,7 @@ static int thread_order(const void *first, const void *second)
 	const struct thread_total *a = first, *b = second;
 
 	return descending(a->state_ns[THREAD_RUNNING], b->state_ns[THREAD_RUNNING])
-		       ?: descending(b->thread->index, a->thread->index);
+		       ?: ascending(a->thread->index, b->thread->index);
 }
 
 static int report_finish(struct sink *sink, struct error *err)
@@ -261,12 +252,12 @@ static int report_finish(struct sink *sink, struct error *err)
 			add_up_thread(self, timeline->threads.items[i]);
 	add_up_stacks(timeline, &self->samples, false);
 	add_up_stacks(timeline, &self->waits, true);
-	SORT(&self->threads, thread_order);
-	SORT(&self->traffic, traffic_order);
-	SORT(&self->calls.rows, timing_order);
-	SORT(&self->probes.rows, timing_order);
-	SORT(&self->interrupts.rows, timing_order);
-	SORT(&self->other_spans.rows, timing_order);
+	array_sort(&self->threads, thread_order);
+	array_sort(&self->traffic, traffic_order);
+	array_sort(&self->calls.rows, timing_order);
+	array_sort(&self->probes.rows, timing_order);
+	array_sort(&self->interrupts.rows, timing_order);
+	array_sort(&self->other_spans.rows, timing_order);
 	return 0;
 }
 

@@ -259,7 +259,7 @@ static bool bears_on_states(const struct event *event, const struct event_layout
 	const struct value *source = role_value(event, layout, ROLE_NAME);
 
 	for (size_t i = 0; source && i < COUNT_OF(others); i++)
-		if (source->size == strlen(others[i]) && !memcmp(source->bytes, others[i], source->size))
+		if (value_equals(source, others[i]))
 			return false;
 	return true;
 }

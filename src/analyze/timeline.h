@@ -121,3 +121,27 @@ static inline u64 segment_end(const struct thread *thread, const struct segment 
 {
 	return segment + 1 < thread->segments.items + thread->segments.count ? segment[1].ts : thread->end_ns;
 }
+
+static inline u64 thread_end(const struct thread *thread)
+{
+	return MAX(thread->end_ns, thread->last_ns);
+}
+
+static inline bool timeline_has_sched(const struct timeline *timeline)
+{
+	return timeline->seen[KIND_SWITCH] || timeline->seen[KIND_STATE];
+}
+
+/* `call` may be NULL, and then so is the result. */
+static inline const struct call_name *timeline_call(const struct timeline *timeline,
+						    const struct stretch *call)
+{
+	return call ? &timeline->calls.items[call->id - 1] : NULL;
+}
+
+/* Of a wait or a sample; NULL if that is NULL, or has none. */
+static inline const struct stack *timeline_stack(const struct timeline *timeline,
+						 const struct stretch *stretch)
+{
+	return stretch && stretch->id ? stack_table_get(&timeline->stacks, stretch->id - 1) : NULL;
+}

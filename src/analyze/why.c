@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "analyze/filter.h"
 #include "base/clock.h"
 #include "model/json.h"
 
@@ -10,22 +11,12 @@
 /* A cause this long would have had a stack, had stacks been recorded. */
 #define STACK_DUE_NS (50 * NS_PER_MS)
 
-enum {
-	TYPE_UNWANTED = 1,
-	TYPE_WANTED
-};
-
 static bool wants_span(struct why *self, const struct event *event)
 {
 	const struct why_request *request = &self->request;
-	u64 wanted = map_get_number(&self->wanted_types, (uintptr_t)event->type);
 
-	if (!wanted) {
-		wanted = selection_wants(request->spans, event->type->name) ? TYPE_WANTED : TYPE_UNWANTED;
-		map_put_number(&self->wanted_types, (uintptr_t)event->type, wanted);
-	}
-	return wanted == TYPE_WANTED && event->type->shape == SHAPE_SPAN &&
-	       (!request->tid || event->tid == request->tid) &&
+	return filter_selects(request->spans, &self->wanted_types, event->type) &&
+	       event->type->shape == SHAPE_SPAN && (!request->tid || event->tid == request->tid) &&
 	       timeline_time(self->timeline, event_end(event)) > request->from_ns &&
 	       timeline_time(self->timeline, event->ts) < request->to_ns;
 }
@@ -104,11 +95,6 @@ static int why_event(struct sink *sink, const struct event *event, struct error 
 	return 0;
 }
 
-static u64 end_of(const struct thread *thread)
-{
-	return MAX(thread->end_ns, thread->last_ns);
-}
-
 static u64 time_awake(const struct thread *thread, u64 from_ns, u64 to_ns)
 {
 	u64 total_ns = 0;
@@ -142,15 +128,15 @@ static struct subject command_subject(const struct timeline *timeline, const str
 	for (size_t i = 0; i < timeline->threads.count; i++) {
 		const struct thread *thread = timeline->threads.items[i];
 
-		if (thread->traced && thread->pid == leader->pid && end_of(thread) > end_of(last))
+		if (thread->traced && thread->pid == leader->pid && thread_end(thread) > thread_end(last))
 			last = thread;
 	}
-	if (end_of(last) - end_of(leader) < EXIT_SPREAD_NS)
+	if (thread_end(last) - thread_end(leader) < EXIT_SPREAD_NS)
 		last = leader;
 	/* Its states are known from the end of its execve, and what came before is ktape's doing. */
 	if (leader->segments.count)
 		from_ns = MAX(from_ns, (u64)leader->segments.items[0].ts);
-	return (struct subject){ SUBJECT_COMMAND, last, from_ns, end_of(last) };
+	return (struct subject){ SUBJECT_COMMAND, last, from_ns, thread_end(last) };
 }
 
 /* With no command: the thread that -p or -t named, unless it slept while others worked. */
@@ -187,8 +173,8 @@ static int choose_subject(struct why *self, struct error *err)
 	const struct why_request *request = &self->request;
 	const struct timeline *timeline = self->timeline;
 	/* Samples alone do not show what the command waited for. */
-	bool has_path = timeline->seen[KIND_SWITCH] || timeline->seen[KIND_STATE] ||
-			timeline->seen[KIND_WAIT] || timeline->seen[KIND_SYSCALL];
+	bool has_path =
+		timeline_has_sched(timeline) || timeline->seen[KIND_WAIT] || timeline->seen[KIND_SYSCALL];
 	const struct thread *leader =
 		request->tid || !has_path ? NULL : main_thread(timeline, timeline->info.command_pid);
 	const struct thread *thread = leader	     ? leader
@@ -201,7 +187,7 @@ static int choose_subject(struct why *self, struct error *err)
 	if (!thread)
 		return error_set(
 			err, "the recording shows no thread at work; record without -e, or with -e sched");
-	struct subject subject = { SUBJECT_THREAD, thread, thread->first_ns, end_of(thread) };
+	struct subject subject = { SUBJECT_THREAD, thread, thread->first_ns, thread_end(thread) };
 
 	if (leader)
 		subject = command_subject(timeline, leader);
@@ -234,9 +220,8 @@ static bool find_last_wait(const struct timeline *timeline, const struct thread 
 
 			*out = (struct last_wait){ { thread_actor(thread), .ns = end_ns - wait->ts, 1 },
 						   !wait->unfinished };
-			out->step.call = call ? &timeline->calls.items[call->id - 1] : NULL;
-			if (stack && stack->id)
-				out->step.stack = stack_table_get(&timeline->stacks, stack->id - 1);
+			out->step.call = timeline_call(timeline, call);
+			out->step.stack = timeline_stack(timeline, stack);
 			out->step.stack_weight = out->step.total_weight = out->step.ns;
 			return true;
 		}
@@ -281,7 +266,7 @@ static void note_gaps(struct why *self)
 	u64 blocked_ns =
 		explanation->to_ns - explanation->from_ns - running_ns - explanation->kind_ns[CAUSE_CPU];
 
-	if (!seen[KIND_SWITCH] && !seen[KIND_STATE])
+	if (!timeline_has_sched(self->timeline))
 		array_push(&self->notes, "The recording has no sched events, which tell running from waiting "
 					 "and who woke whom. Record without -e to get them.");
 	if (!seen[KIND_SYSCALL])

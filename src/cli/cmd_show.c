@@ -13,7 +13,7 @@ static int run_show(struct options *options, struct error *err)
 	if (!recording_open_operand(&recording, options, err) &&
 	    !recording_narrow(&recording, options, err) &&
 	    !options_time(options, "duration", NS_PER_MS, &recording.filter.longer_than_ns, err))
-		sink = printing_open(options, (struct filter){ 0 }, STDOUT_FILENO, "standard output", err);
+		sink = printing_open(options, STDOUT_FILENO, "standard output", err);
 	if (sink) {
 		/* Progress gives way to each event that passes this filter, so it must be the whole one. */
 		recording.filter.only_failed = options_count(options, "failure");

@@ -1,8 +1,8 @@
 #include <errno.h>
-#include <fcntl.h>
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "base/scratch.h"
 #include "base/stream.h"
 #include "cli/recording.h"
 #include "cli/tally.h"
@@ -90,10 +90,9 @@ static int make_seekable(struct recording *recording, struct error *err)
 {
 	if (lseek(recording->fd, 0, SEEK_CUR) >= 0)
 		return 0;
-	const char *chosen = getenv("TMPDIR"), *folder = chosen && *chosen ? chosen : "/var/tmp";
-	struct stream copy = { open(folder, O_TMPFILE | O_RDWR | O_CLOEXEC, 0600), folder };
-	ssize_t got = copy.fd < 0 ? -1 : 1;
-	int failed = 0;
+	struct stream copy = { scratch_open(err), SCRATCH_NAME };
+	ssize_t got = 1;
+	int failed = copy.fd < 0 ? -1 : 0;
 
 	while (got > 0 && !failed &&
 	       (got = read(recording->fd, buffer_room(&copy.buf, READ_SZ), READ_SZ)) > 0) {
@@ -103,7 +102,7 @@ static int make_seekable(struct recording *recording, struct error *err)
 	}
 	if (!failed && (got < 0 || lseek(copy.fd, 0, SEEK_SET) < 0 || dup2(copy.fd, recording->fd) < 0))
 		failed = error_set(err, "cannot copy %s into %s: %s; save it to a file first",
-				   recording->name, folder, strerror(errno));
+				   recording->name, copy.name, strerror(errno));
 	buffer_free(&copy.buf);
 	if (copy.fd >= 0)
 		close(copy.fd);

@@ -40,7 +40,7 @@ static int run_trace(struct options *options, struct error *err)
 	live.tally.say_notes = options_count(options, "output") || options_count(options, "summary");
 	if (!live_prepare(&live, options, "syscall,process,signal", err) &&
 	    !outfile_open(&live.file, options_text(options, "output"), STDERR_FILENO, OUTFILE_PRIVATE, err))
-		sink = printing_open(options, (struct filter){ 0 }, live.file.fd, live.file.name, err);
+		sink = printing_open(options, live.file.fd, live.file.name, err);
 	bool failed = !sink || live_run(&live, sink, err);
 
 	if (!failed && !live.tally.events)

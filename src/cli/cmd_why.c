@@ -22,11 +22,8 @@ static int read_request(const struct options *options, struct selection *spans, 
 	selection_default(spans, "*:*");
 	if (options_number(options, "tid", 1, INT32_MAX, &tid, err) ||
 	    options_number(options, "slowest", 1, SPANS_MAX, &count, err) ||
-	    options_time(options, "from", NS_PER_MS, &request->from_ns, err) ||
-	    options_time(options, "to", NS_PER_MS, &request->to_ns, err))
+	    recording_range_read(options, &request->from_ns, &request->to_ns, err))
 		return -1;
-	if (options_count(options, "to") && request->to_ns <= request->from_ns)
-		return error_usage(err, "--to must come after --from, and after the start");
 	if (options_count(options, "slowest") && !request->spans)
 		return error_usage(err, "--slowest counts spans; choose them with --span");
 	request->tid = (s32)tid;

@@ -17,13 +17,13 @@ const struct option_spec printing_options[] = {
 	{ 0 },
 };
 
-struct sink *printing_open(const struct options *options, struct filter filter, int fd, const char *name,
-			   struct error *err)
+struct sink *printing_open(const struct options *options, int fd, const char *name, struct error *err)
 {
 	struct text_options text = { options_count(options, "time"), options_count(options, "verbose"),
 				     wants_colour(fd) };
 	bool json = options_count(options, "json"), with_summary = options_count(options, "with-summary");
 	bool summary = with_summary || options_count(options, "summary");
+	struct filter filter = { 0 };
 	struct sink *sink = NULL;
 
 	if (options_time(options, "duration", NS_PER_MS, &filter.longer_than_ns, err))

@@ -6,6 +6,4 @@
 
 extern const struct option_spec printing_options[];
 
-/* `filter` holds what the command itself wants filtered. */
-struct sink *printing_open(const struct options *options, struct filter filter, int fd, const char *name,
-			   struct error *err);
+struct sink *printing_open(const struct options *options, int fd, const char *name, struct error *err);

@@ -54,6 +54,16 @@ int recording_open_operand(struct recording *recording, const struct options *op
 	return recording_open(recording, options->operands[0], err);
 }
 
+int recording_range_read(const struct options *options, u64 *from_ns, u64 *to_ns, struct error *err)
+{
+	if (options_time(options, "from", NS_PER_MS, from_ns, err) ||
+	    options_time(options, "to", NS_PER_MS, to_ns, err))
+		return -1;
+	if (options_count(options, "to") && *to_ns <= *from_ns)
+		return error_usage(err, "--to must come after --from, and after the start");
+	return 0;
+}
+
 int recording_narrow(struct recording *recording, const struct options *options, struct error *err)
 {
 	struct filter *filter = &recording->filter;
@@ -68,11 +78,8 @@ int recording_narrow(struct recording *recording, const struct options *options,
 	selection_default(&recording->selection, "*:*");
 	if (options_number(options, "pid", 1, INT32_MAX, &pid, err) ||
 	    options_number(options, "tid", 1, INT32_MAX, &tid, err) ||
-	    options_time(options, "from", NS_PER_MS, &filter->from_ns, err) ||
-	    options_time(options, "to", NS_PER_MS, &filter->to_ns, err))
+	    recording_range_read(options, &filter->from_ns, &filter->to_ns, err))
 		return -1;
-	if (options_count(options, "to") && filter->to_ns <= filter->from_ns)
-		return error_usage(err, "--to must come after --from, and after the start");
 	filter->pid = (s32)pid;
 	filter->tid = (s32)tid;
 	return 0;
@@ -168,9 +175,8 @@ int recording_run(struct recording *recording, struct sink *sink, struct error *
 	outlet.stage.sink.free = outlet_free;
 	struct sink *first = &outlet.stage.sink;
 
-	first = filter_new(&recording->filter, recording->warned ? first : tally_stage(&tally, first));
-	if (!recording->warned)
-		progress_start(&recording->progress, recording->prints);
+	first = filter_new(&recording->filter, tally_stage(&tally, first));
+	progress_start(&recording->progress, recording->prints);
 	int failed = feed(recording, first, sink, err);
 
 	progress_clear(&recording->progress);
@@ -178,11 +184,10 @@ int recording_run(struct recording *recording, struct sink *sink, struct error *
 	progress_clear(&recording->progress);
 	sink_free(first);
 	tally_finish(&tally, false);
-	if (!failed && !recording->warned) {
+	if (!failed) {
 		recording_warn(recording, recording->reader);
 		explain_emptiness(recording, outlet.events);
 	}
-	recording->warned = true;
 	return failed;
 }
 

@@ -18,7 +18,6 @@ struct recording {
 	struct filter filter;
 	/* If set, the events before --from are not skipped but given to this. */
 	void (*earlier)(struct sink *sink, const struct event *event);
-	bool warned;
 	bool prints;	  /* the sink writes to standard output as events come */
 	bool shows_notes; /* the sink does, so they need not be said */
 };
@@ -30,9 +29,11 @@ extern const struct option_spec recording_range_options[], recording_choice_opti
 int recording_open(struct recording *recording, const char *path, struct error *err);
 /* Likewise, for a command whose one operand, if it has one, is the file. */
 int recording_open_operand(struct recording *recording, const struct options *options, struct error *err);
+/* Reads --from and --to. `*to_ns` is left alone if there is no --to. */
+int recording_range_read(const struct options *options, u64 *from_ns, u64 *to_ns, struct error *err);
 /* Makes recording_run() seek to, and pass on, only what those options ask for. */
 int recording_narrow(struct recording *recording, const struct options *options, struct error *err);
-/* Feeds `sink`, which stays the caller's. The first pass says what is cut, damaged or lost. */
+/* Feeds `sink`, which stays the caller's. Says what is cut, damaged or lost. */
 int recording_run(struct recording *recording, struct sink *sink, struct error *err);
 /* For a command that has readers of its own: says what is cut or damaged, after a whole pass. */
 void recording_warn(const struct recording *recording, const struct reader *reader);

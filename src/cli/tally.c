@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "analyze/event_kinds.h"
 #include "cli/command.h"
 
 /* A file may name any number of sources. */
@@ -15,9 +16,8 @@ struct counting {
 
 static void count_loss(struct tally *tally, const struct event *event)
 {
-	const struct value *source = event_arg(event, "source"), *count = event_arg(event, "count");
-	bool named = source && field_is_text(&event->type->fields[source - event->args]) &&
-		     tally->losses.count < SOURCES_MAX;
+	const struct value *source = event_text_arg(event, "source"), *count = event_arg(event, "count");
+	bool named = source && tally->losses.count < SOURCES_MAX;
 	char *name = memory_format("%.*s", named ? (int)source->size : 5, named ? source->bytes : "other");
 	size_t at = 0;
 
@@ -38,7 +38,7 @@ static int tally_event(struct sink *sink, const struct event *event, struct erro
 
 	if (type->shape == SHAPE_LOSS)
 		count_loss(self->tally, event);
-	else if (!(event->flags & EVENT_NO_TASK) || strcmp(type->name, note_event_type.name) != 0)
+	else if (!event_is_note(event))
 		self->tally->events++;
 	else if (self->tally->say_notes && type->field_count && field_is_text(type->fields) &&
 		 event->args->state == VALUE_SET)

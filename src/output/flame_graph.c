@@ -6,6 +6,8 @@
 
 #include <stdlib.h>
 
+#include "base/sort.h"
+#include "output/markup.h"
 #include "output/phrases.h"
 #include "output/profile_text.h"
 
@@ -71,17 +73,7 @@ struct graph {
 /* Empties `text`, which is already safe for a terminal. */
 static void flush_text(struct graph *graph)
 {
-	for (const char *at = buffer_text(&graph->text); *at; at++) {
-		/* U+FFFE and U+FFFF are UTF-8, but XML forbids them. */
-		if (!strncmp(at, "\xef\xbf\xbe", 3) || !strncmp(at, "\xef\xbf\xbf", 3)) {
-			buffer_add_char(graph->out, '?');
-			at += 2;
-		} else if (strchr("<>&", *at)) {
-			buffer_printf(graph->out, "&#%d;", *at);
-		} else {
-			buffer_add_char(graph->out, *at);
-		}
-	}
+	markup_add_text(graph->out, buffer_text(&graph->text));
 	graph->text.size = 0;
 }
 
@@ -89,11 +81,7 @@ static int compare_boxes(const void *first, const void *second)
 {
 	const struct box *a = first, *b = second;
 
-	if (a->parent != b->parent)
-		return a->parent < b->parent ? -1 : 1;
-	int order = strcmp(a->label, b->label);
-
-	return order ? order : a->node < b->node ? -1 : 1;
+	return ascending(a->parent, b->parent) ?: strcmp(a->label, b->label) ?: ascending(a->node, b->node);
 }
 
 static u64 find_least(const u64 *totals, size_t count)

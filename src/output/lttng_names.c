@@ -1,5 +1,6 @@
 #include "output/lttng_names.h"
 
+#include "analyze/event_kinds.h"
 #include "output/task_state.h"
 
 #define SECTOR_SZ 512
@@ -41,7 +42,7 @@ static s64 softirq_number(const struct field *field, const struct value *value)
 					     "IRQ_POLL", "TASKLET", "SCHED",  "HRTIMER", "RCU" };
 
 	for (size_t i = 0; field_is_text(field) && i < COUNT_OF(names); i++)
-		if (value->size == strlen(names[i]) && !memcmp(value->bytes, names[i], value->size))
+		if (value_equals(value, names[i]))
 			return (s64)i;
 	return -1;
 }

@@ -66,48 +66,6 @@ void phrase_name(struct buffer *out, const char *text, size_t limit)
 	escape_text(out, text + tail, size - tail, ESCAPE_BARE);
 }
 
-/* The function, or else the file in brackets. */
-static void phrase_frame(struct buffer *out, const struct frame *frame, size_t limit)
-{
-	const char *slash = frame->file ? strrchr(frame->file, '/') : NULL;
-
-	if (frame->function) {
-		phrase_name(out, frame->function, limit);
-		return;
-	}
-	const char *file = slash ? slash + 1 : frame->file ? frame->file : "unknown";
-
-	buffer_add_text(out, *file == '[' ? "" : "[");
-	phrase_name(out, file, limit);
-	buffer_add_text(out, *file == '[' ? "" : "]");
-}
-
-/* Frames with no name, in one file, read as one. */
-static bool repeats(const struct stack *stack, u32 at)
-{
-	const struct frame *frame = stack->frames[at], *callee = stack->frames[at - 1];
-
-	return !frame->function && !callee->function && frame->file == callee->file;
-}
-
-void phrase_stack(struct buffer *out, const struct stack *stack, u32 first, u32 count, size_t limit)
-{
-	u32 at = first;
-
-	for (; at < stack->depth && count; at++) {
-		const char *function = stack->frames[at]->function;
-
-		if (at > first && repeats(stack, at))
-			continue;
-		buffer_add_text(out, at > first ? " < " : "");
-		phrase_frame(out, stack->frames[at], limit);
-		count--;
-		if (function && !strcmp(function, "main") && !stack->frames[at]->runtime)
-			return;
-	}
-	buffer_add_text(out, at < stack->depth || stack->cut ? " < ..." : "");
-}
-
 size_t phrase_width(const char *text, size_t size)
 {
 	size_t width = 0;

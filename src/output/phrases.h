@@ -2,7 +2,6 @@
 #pragma once
 
 #include "base/buffer.h"
-#include "model/stack.h"
 
 #define SCREEN_COLUMNS 100
 
@@ -16,8 +15,6 @@ void phrase_count(struct buffer *out, u64 count);
 void phrase_share(struct buffer *out, u64 part, u64 whole);
 /* A target's text. If it has over `limit` bytes its middle is left out; 0 is no limit. */
 void phrase_name(struct buffer *out, const char *text, size_t limit);
-/* "leaf < caller < ...", from frame `first` on. */
-void phrase_stack(struct buffer *out, const struct stack *stack, u32 first, u32 count, size_t limit);
 /* The columns that text takes, at one for each character. */
 size_t phrase_width(const char *text, size_t size);
 /* Adds `text` and a newline, broken at spaces to fit the screen. Later lines are indented by `hang`. */

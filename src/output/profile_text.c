@@ -34,7 +34,7 @@ void profile_describe(struct buffer *out, const struct profile *profile)
 	buffer_add_text(out, "; ");
 	add_counted(out, profile->cut_count, "cut stack");
 	buffer_add_text(out, " (");
-	phrase_share(out, profile->cut_count, MAX(profile->sample_count + profile->wait_count, 1));
+	phrase_share(out, profile->cut_count, profile->sample_count + profile->wait_count);
 	buffer_add_char(out, ')');
 	if (profile->lost_count) {
 		buffer_add_text(out, profile->lost_uncounted ? "; over " : "; ");
@@ -64,7 +64,7 @@ static void add_row(struct buffer *out, const struct profile *profile,
 
 	for (size_t i = 0; i < COUNT_OF(times); i++) {
 		cell.size = 0;
-		phrase_share(&cell, times[i], MAX(profile->total_ns, 1));
+		phrase_share(&cell, times[i], profile->total_ns);
 		buffer_printf(out, "%6s ", buffer_text(&cell));
 		cell.size = 0;
 		if (knows_time(profile) && times[i])

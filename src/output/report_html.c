@@ -1,8 +1,9 @@
-/* A report as one page. A target's text reaches it only through add_phrase() and add_escaped(). */
+/* A report as one page. A target's text reaches it only through add_phrase() and markup_add_text(). */
 #include <ctype.h>
 #include <inttypes.h>
 
 #include "output/flame_graph.h"
+#include "output/markup.h"
 #include "output/phrases.h"
 #include "output/report_style.h"
 #include "output/report_tables.h"
@@ -26,21 +27,11 @@ struct axis {
 	unsigned first, last;
 };
 
-static void add_escaped(struct buffer *out, const char *text)
-{
-	for (; *text; text++) {
-		if (strchr("&<>\"'", *text))
-			buffer_printf(out, "&#%d;", *text);
-		else
-			buffer_add_char(out, *text);
-	}
-}
-
 /* Moves page->phrase to the page, between two pieces of markup. */
 static void add_phrase(struct page *page, const char *before, const char *after)
 {
 	buffer_add_text(page->out, before);
-	add_escaped(page->out, buffer_text(&page->phrase));
+	markup_add_text(page->out, buffer_text(&page->phrase));
 	buffer_add_text(page->out, after);
 	page->phrase.size = 0;
 }
@@ -256,7 +247,7 @@ static void add_row(struct page *page, const struct table *table, const struct t
 		buffer_printf(page->out, " style='padding-left:%upx'", 16 * MIN(row->depth, DEPTH_SHOWN));
 	for (size_t column = 0; table->heads[column]; column++) {
 		buffer_add_text(page->out, column ? "<td>" : ">");
-		add_escaped(page->out, row->cells[column]);
+		markup_add_text(page->out, row->cells[column]);
 	}
 	buffer_add_text(page->out, "<td>");
 	if (row->times)

@@ -3,8 +3,10 @@
 #include <stdlib.h>
 
 #include "analyze/process_tree.h"
+#include "base/sort.h"
 #include "model/codes.h"
 #include "output/phrases.h"
+#include "output/stack_phrases.h"
 #include "output/why_phrases.h"
 
 #define TIMING_HEADS "total", "p50", "p90", "p99", "max"
@@ -165,9 +167,9 @@ static void add_processes(struct builder *self)
 static int by_delay(const void *first, const void *second)
 {
 	const struct thread_total *a = first, *b = second;
-	u64 a_ns = a->state_ns[THREAD_RUNNABLE], b_ns = b->state_ns[THREAD_RUNNABLE];
 
-	return a_ns != b_ns ? (a_ns < b_ns ? 1 : -1) : (int)a->thread->index - (int)b->thread->index;
+	return descending(a->state_ns[THREAD_RUNNABLE], b->state_ns[THREAD_RUNNABLE])
+		       ?: ascending(a->thread->index, b->thread->index);
 }
 
 static void add_delay_row(struct builder *self, const struct histogram *delay)
@@ -182,10 +184,8 @@ static void add_delays(struct builder *self)
 	struct table table = { "delay",
 			       "Scheduling delay",
 			       { "thread", "waits", TIMING_HEADS },
-			       .absence =
-				       self->timeline->seen[KIND_SWITCH] || self->timeline->seen[KIND_STATE]
-					       ? "no thread waited for a CPU"
-					       : NO_SCHED };
+			       .absence = timeline_has_sched(self->timeline) ? "no thread waited for a CPU"
+									     : NO_SCHED };
 	ARRAY(struct thread_total) delayed = { 0 };
 
 	for (size_t i = 0; i < self->report->threads.count; i++)
@@ -194,7 +194,7 @@ static void add_delays(struct builder *self)
 	size_t count = begin_table(self, table, delayed.count);
 
 	if (delayed.count > 1) {
-		qsort(delayed.items, delayed.count, sizeof(*delayed.items), by_delay);
+		array_sort(&delayed, by_delay);
 		buffer_add_text(&self->cell, "all threads");
 		add_delay_row(self, &self->report->delay);
 	}
@@ -216,8 +216,8 @@ static void add_stacks(struct builder *self, struct table table, const struct st
 	for (size_t i = 0, count = begin_table(self, table, totals->rows.count); i < count; i++) {
 		const struct stack_total *total = &totals->rows.items[i];
 
-		phrase_trimmed_stack(&self->cell, total->stack, sampled ? STACK_WHOLE : STACK_FROM_PROGRAM,
-				     self->frames);
+		phrase_stack(&self->cell, total->stack, sampled ? STACK_WHOLE : STACK_FROM_PROGRAM,
+			     self->frames);
 		begin_row(self, (struct table_row){ 0 });
 		add_figure(self, sampled ? phrase_count : phrase_time, total->weight);
 		phrase_share(&self->cell, total->weight, totals->weight);

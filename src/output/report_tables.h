@@ -30,7 +30,7 @@ struct report_tables {
 /* At most `limit` rows each, and `frames` frames of a stack. */
 void report_tables_build(struct report_tables *out, const struct report *report, size_t limit, u32 frames);
 void report_tables_free(struct report_tables *tables);
-/* "302.1 ms, 158 events, 4 threads, no loss" */
+/* "158 events of 4 threads in 302.1 ms, on Linux 6.12.0" */
 void phrase_report_totals(struct buffer *out, const struct report *report);
 
 void report_text_add(struct buffer *out, const struct report *report, size_t limit, bool colour);

@@ -5,6 +5,7 @@
 
 #include "base/escape.h"
 #include "base/stream.h"
+#include "output/phrases.h"
 
 /* A table's columns are as wide as its first rows need. Later rows are written as they come. */
 #define HELD_ROWS_MAX 1000
@@ -56,16 +57,6 @@ static int results_flush(struct sql_results *results, struct error *err)
 	return stream_flush(&((struct results *)results)->stream, err);
 }
 
-/* In characters. */
-static size_t width_of(const char *text)
-{
-	size_t width = 0;
-
-	for (; *text; text++)
-		width += (*text & 0xc0) != 0x80;
-	return width;
-}
-
 static void add_repeated(struct buffer *out, char byte, size_t count)
 {
 	memset(buffer_room(out, count), byte, count);
@@ -80,7 +71,7 @@ static const char *add_table_line(struct results *self, const char *text)
 
 	for (size_t i = 0; i < self->columns.count; i++, text += strlen(text) + 1) {
 		const struct column *column = &self->columns.items[i];
-		size_t spare = column->width - MIN(width_of(text), column->width);
+		size_t spare = column->width - MIN(phrase_width(text, strlen(text)), column->width);
 		bool right = column->has_number && !column->has_text;
 
 		owed += right ? spare : 0;
@@ -124,7 +115,9 @@ static void hold(struct results *self, struct column *column, const struct cell 
 		add_number(&self->held, cell);
 	buffer_add_char(&self->held, '\0');
 	if (!self->settled)
-		column->width = MAX(column->width, MIN(width_of(self->held.data + start), PADDED_WIDTH_MAX));
+		column->width = MAX(column->width,
+				    MIN(phrase_width(self->held.data + start, self->held.size - start - 1),
+					PADDED_WIDTH_MAX));
 }
 
 static int table_begin(struct sql_results *results, const char *const *names, size_t count, struct error *err)

@@ -5,6 +5,7 @@
 
 #include "analyze/call_counts.h"
 #include "base/clock.h"
+#include "base/sort.h"
 #include "output/lines.h"
 
 #define RULE "------ ----------- ----------- --------- --------- ----------------\n"
@@ -28,7 +29,7 @@ static int by_name(const void *first, const void *second)
 		const struct call_count *row = first; \
 		u64 mine = (key); \
 		row = second; \
-		return mine == (key) ? by_name(first, second) : mine < (key) ? 1 : -1; \
+		return descending(mine, key) ?: by_name(first, second); \
 	}
 MOST_FIRST(by_calls, row->calls)
 MOST_FIRST(by_errors, row->errors)

@@ -10,6 +10,7 @@
 #include <unistd.h>
 #include <zstd.h>
 
+#include "base/sort.h"
 #include "base/stream.h"
 
 #define RUN_SZ ((size_t)16 << 20)
@@ -80,7 +81,7 @@ static int compare_places(const void *left, const void *right)
 {
 	const struct place *a = left, *b = right;
 
-	return a->key != b->key ? (a->key < b->key ? -1 : 1) : a->at < b->at ? -1 : a->at > b->at;
+	return ascending(a->key, b->key) ?: ascending(a->at, b->at);
 }
 
 static int write_block(struct time_sort *sort, struct error *err)
@@ -104,8 +105,7 @@ static int write_run(struct time_sort *sort, struct error *err)
 	size_t in_order_count = sort->in_order.count, other_count = sort->others.count;
 	size_t first_block = sort->blocks.count;
 
-	if (other_count)
-		qsort(sort->others.items, other_count, sizeof(*others), compare_places);
+	array_sort(&sort->others, compare_places);
 	for (size_t i = 0, j = 0; i < in_order_count || j < other_count;) {
 		bool other = i == in_order_count ||
 			     (j < other_count && compare_places(&others[j], &in_order[i]) < 0);

@@ -1,10 +1,10 @@
 #include "output/why_phrases.h"
 
 #include "output/phrases.h"
+#include "output/stack_phrases.h"
 
 #define CROSSES_LOSS " [crosses lost events]"
 #define OBJECT_SZ 64
-#define FUNCTION_SZ 48
 #define TITLE_SZ 80
 #define COMMAND_SZ_MIN 24
 
@@ -163,44 +163,6 @@ void phrase_last_wait(struct buffer *out, const struct last_wait *wait)
 	add_step(out, &wait->step, wait->killed ? "was killed after" : "blocked for", "");
 }
 
-static bool is_plumbing(const struct frame *frame)
-{
-	static const char *const libraries[] = { "/libc.so", "/libc-2.", "/libpthread", "/ld-musl",
-						 "/libstdc++" };
-
-	for (size_t i = 0; frame->file && i < COUNT_OF(libraries); i++)
-		if (strstr(frame->file, libraries[i]))
-			return true;
-	return frame->flags & FRAME_KERNEL;
-}
-
-static u32 first_telling_frame(const struct stack *stack, enum stack_start start)
-{
-	u32 at = 0;
-
-	while (start == STACK_FROM_PROGRAM && at < stack->depth && is_plumbing(stack->frames[at]))
-		at++;
-	if (start == STACK_WHOLE || (at && at < stack->depth))
-		return at;
-	for (at = 0; at + 1 < stack->depth && stack->frames[at]->flags & FRAME_KERNEL; at++)
-		if (stack->frames[at]->function && !strstr(stack->frames[at]->function, "schedule"))
-			break;
-	return at;
-}
-
-void phrase_trimmed_stack(struct buffer *out, const struct stack *stack, enum stack_start start, u32 frames)
-{
-	u32 first = first_telling_frame(stack, start), end = stack->depth;
-
-	/* Below a thread's own function there is only libc, and below that a program's entry point. */
-	if (!stack->cut && end > first + 2 && is_plumbing(stack->frames[end - 2]))
-		end--;
-	while (!stack->cut && end > first && is_plumbing(stack->frames[end - 1]))
-		end--;
-	phrase_stack(out, &(struct stack){ stack->frames, end > first ? end : stack->depth, stack->cut },
-		     first, frames, frames < STACK_DEPTH_MAX ? FUNCTION_SZ : 0);
-}
-
 /*
  * Where samples are spread thin, the callers that most of them share say more than the hottest stack, if they
  * go below main. Returns those from the deepest that has a name, or else no frames.
@@ -228,8 +190,7 @@ void phrase_step_stack(struct buffer *out, const struct step *step, u32 frames)
 	bool diffuse = callers.depth;
 
 	buffer_add_text(out, diffuse ? "mostly below " : step->sampled ? "hottest at " : "at ");
-	phrase_trimmed_stack(out, diffuse ? &callers : step->stack, step->sampled ? STACK_WHOLE : start,
-			     frames);
+	phrase_stack(out, diffuse ? &callers : step->stack, step->sampled ? STACK_WHOLE : start, frames);
 	if (step->sampled) {
 		buffer_add_text(out, " (");
 		phrase_count(out, diffuse ? step->common_weight : step->stack_weight);
@@ -241,13 +202,6 @@ void phrase_step_stack(struct buffer *out, const struct step *step, u32 frames)
 		phrase_share(out, step->stack_weight, step->total_weight);
 		buffer_add_text(out, " of it)");
 	}
-}
-
-size_t cause_chain(const struct cause *cause, const struct link *links[CHAIN_MAX])
-{
-	for (const struct link *link = cause->waiter; link; link = link->waiter)
-		links[link->depth - 1] = link;
-	return cause->waiter ? cause->waiter->depth : 0;
 }
 
 u64 phrase_other_causes(struct buffer *out, const struct explanation *explanation, size_t shown)

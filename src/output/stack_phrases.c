@@ -1,0 +1,85 @@
+#include "output/stack_phrases.h"
+
+#include "output/phrases.h"
+
+#define FUNCTION_SZ 48
+
+/* The function, or else the file in brackets. */
+static void phrase_frame(struct buffer *out, const struct frame *frame, size_t limit)
+{
+	const char *slash = frame->file ? strrchr(frame->file, '/') : NULL;
+
+	if (frame->function) {
+		phrase_name(out, frame->function, limit);
+		return;
+	}
+	const char *file = slash ? slash + 1 : frame->file ? frame->file : "unknown";
+
+	buffer_add_text(out, *file == '[' ? "" : "[");
+	phrase_name(out, file, limit);
+	buffer_add_text(out, *file == '[' ? "" : "]");
+}
+
+/* Frames with no name, in one file, read as one. */
+static bool repeats(const struct stack *stack, u32 at)
+{
+	const struct frame *frame = stack->frames[at], *callee = stack->frames[at - 1];
+
+	return !frame->function && !callee->function && frame->file == callee->file;
+}
+
+static void add_frames(struct buffer *out, const struct stack *stack, u32 first, u32 count, size_t limit)
+{
+	u32 at = first;
+
+	for (; at < stack->depth && count; at++) {
+		const char *function = stack->frames[at]->function;
+
+		if (at > first && repeats(stack, at))
+			continue;
+		buffer_add_text(out, at > first ? " < " : "");
+		phrase_frame(out, stack->frames[at], limit);
+		count--;
+		if (function && !strcmp(function, "main") && !stack->frames[at]->runtime)
+			return;
+	}
+	buffer_add_text(out, at < stack->depth || stack->cut ? " < ..." : "");
+}
+
+static bool is_plumbing(const struct frame *frame)
+{
+	static const char *const libraries[] = { "/libc.so", "/libc-2.", "/libpthread", "/ld-musl",
+						 "/libstdc++" };
+
+	for (size_t i = 0; frame->file && i < COUNT_OF(libraries); i++)
+		if (strstr(frame->file, libraries[i]))
+			return true;
+	return frame->flags & FRAME_KERNEL;
+}
+
+static u32 first_telling_frame(const struct stack *stack, enum stack_start start)
+{
+	u32 at = 0;
+
+	while (start == STACK_FROM_PROGRAM && at < stack->depth && is_plumbing(stack->frames[at]))
+		at++;
+	if (start == STACK_WHOLE || (at && at < stack->depth))
+		return at;
+	for (at = 0; at + 1 < stack->depth && stack->frames[at]->flags & FRAME_KERNEL; at++)
+		if (stack->frames[at]->function && !strstr(stack->frames[at]->function, "schedule"))
+			break;
+	return at;
+}
+
+void phrase_stack(struct buffer *out, const struct stack *stack, enum stack_start start, u32 frames)
+{
+	u32 first = first_telling_frame(stack, start), end = stack->depth;
+
+	/* Below a thread's own function there is only libc, and below that a program's entry point. */
+	if (!stack->cut && end > first + 2 && is_plumbing(stack->frames[end - 2]))
+		end--;
+	while (!stack->cut && end > first && is_plumbing(stack->frames[end - 1]))
+		end--;
+	add_frames(out, &(struct stack){ stack->frames, end > first ? end : stack->depth, stack->cut }, first,
+		   frames, frames < STACK_DEPTH_MAX ? FUNCTION_SZ : 0);
+}
