@@ -1,0 +1,12 @@
+# Links each fuzz_NAME.c with ktape's code as clang built it in $(OUT). fuzzing.py sets that folder up.
+OUT := ../../build-fuzz
+CFLAGS := -std=gnu11 -D_GNU_SOURCE -O1 -gline-tables-only -Wall -Werror -I../../src -I$(OUT) \
+	-fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all
+LINKED := $(shell ninja -C $(OUT) -t commands -s ktape)
+COMMANDS := $(addprefix $(OUT)/,$(filter-out %_main.c.o,$(filter %.c.o,$(LINKED))))
+
+$(OUT)/fuzz_%: fuzz_%.c $(wildcard *.h) $(OUT)/libcommands.a $(OUT)/libcore.a
+	clang $(CFLAGS) -o $@ $(filter-out %.h,$^) $(filter -l% %.so,$(LINKED))
+
+$(OUT)/libcommands.a: $(COMMANDS)
+	rm -f $@ && ar rcsT $@ $^

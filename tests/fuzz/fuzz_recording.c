@@ -1,0 +1,132 @@
+/*
+ * The body of a chunk, as it is once unpacked. It is given a good header, so that it reaches the decoder,
+ * and then to every command that reads a recording: to them its descriptions are outside input too. Input
+ * that starts with the magic number is taken as a whole file instead.
+ */
+#include <ftw.h>
+#include <stdio.h>
+#include <zstd.h>
+
+#include "analyze/call_filter.h"
+#include "cli/command.h"
+#include "fuzz.h"
+#include "output/strace.h"
+#include "output/strace_summary.h"
+#include "registry.h"
+#include "store/format.h"
+#include "store/reader.h"
+
+#define EXPORT_FOLDER "exported"
+#define RUN(name, path, ...) run(&name##_command, (char *[]){ #name, path, __VA_ARGS__, NULL })
+#define EVERY_TABLE \
+	"SELECT * FROM events; SELECT * FROM syscalls; SELECT * FROM threads; SELECT * FROM thread_states;" \
+	"SELECT * FROM samples; SELECT * FROM frames; SELECT * FROM recording"
+
+extern const struct command show_command, why_command, report_command, sql_command, export_command;
+
+static int wrap(const u8 *body, size_t size)
+{
+	size_t room = ZSTD_compressBound(size);
+	struct chunk_header *header = memory_new(1, sizeof(*header) + room);
+	u32 packed_sz = (u32)ZSTD_compress(header + 1, room, body, size, ZSTD_minCLevel());
+
+	*header = (struct chunk_header){ CHUNK_MAGIC, FORMAT_VERSION, CHUNK_LAST, 1, packed_sz, (u32)size };
+	header->latest_ns = INT64_MAX;
+	header->packed_crc = chunk_packed_crc(header + 1, packed_sz);
+	header->header_crc = chunk_header_crc(header);
+	int fd = fuzz_file(header, sizeof(*header) + packed_sz);
+
+	free(header);
+	return fd;
+}
+
+static bool holds_an_event(int fd)
+{
+	struct reader *reader = reader_new(fd, "input");
+	struct event event;
+	struct error err;
+	bool found = false;
+
+	if (reader_begin(reader, &err))
+		while (reader_next(reader, &event, &err) > 0)
+			found |= event.type != &lost_event_type;
+	reader_free(reader);
+	return found;
+}
+
+static void run(const struct command *command, char **words)
+{
+	struct options options = { 0 };
+	struct error err = { 0 };
+	int count = 0;
+
+	while (words[count])
+		count++;
+	options_declare(&options, command->options);
+	if (command->declare)
+		command->declare(&options);
+	fuzz_require(!options_parse(&options, count, words, false, &err));
+	if (command->run(&options, &err))
+		fuzz_require(*err.text);
+	options_free(&options);
+}
+
+static int remove_one(const char *path, const struct stat *facts, int kind, struct FTW *place)
+{
+	return remove(path);
+}
+
+static void export_as(char *format, char *path, char *from)
+{
+	RUN(export, path, "--format", format, "--from", from, "-o", EXPORT_FOLDER);
+	nftw(EXPORT_FOLDER, remove_one, 4, FTW_DEPTH | FTW_PHYS);
+}
+
+/* No command does this, but ktape strace gives these sinks the same events live. */
+static void print_as_strace(int fd, bool fully)
+{
+	struct strace_options options = { { .strace = true, fully, fully, fully, .hex = fully, .limit = 32 },
+					  .clock = 2 * fully,
+					  .durations = fully,
+					  .say_attached = true,
+					  .say_exits = true,
+					  .signals = UINT64_MAX };
+	struct call_filter filter = { OUTCOME_ANY };
+	struct reader *reader = reader_new(fd, "input");
+	struct error err;
+	struct sink *sink =
+		call_filter_new(&filter, sink_tee(strace_new(STDOUT_FILENO, "output", &options),
+						  strace_summary_new(STDOUT_FILENO, "output", NULL, &err)));
+
+	reader_run(reader, sink, &err);
+	sink_free(sink);
+	reader_free(reader);
+}
+
+/* Each input takes one of two sets of options, which halves the time that it takes. */
+static void read_every_way(int fd, bool other)
+{
+	char *path = memory_format("/proc/self/fd/%d", fd);
+
+	RUN(show, path, "--json");
+	RUN(show, path, other ? "-Sv" : "-T");
+	RUN(why, path, other ? "--json" : "--all");
+	RUN(why, path, "--span=*:*", other ? "--slowest=2" : "--json");
+	RUN(report, path, other ? "--html=/dev/null" : "--limit=3");
+	RUN(sql, path, other ? "--json" : "--", EVERY_TABLE);
+#define EXPORT(name) export_as(#name, path, other ? "1us" : "0");
+	FOR_EACH_EXPORTER(EXPORT)
+	print_as_strace(fd, other);
+	free(path);
+}
+
+int LLVMFuzzerTestOneInput(const u8 *data, size_t size)
+{
+	bool whole = size >= CHUNK_MAGIC_SZ && !memcmp(data, CHUNK_MAGIC, CHUNK_MAGIC_SZ);
+	int fd = whole ? fuzz_file(data, size) : wrap(data, size);
+
+	if (holds_an_event(fd))
+		read_every_way(fd, size % 2);
+	close(fd);
+	return 0;
+}

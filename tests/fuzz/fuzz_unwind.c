@@ -1,0 +1,91 @@
+/* An ELF file as a target maps it: stacks are unwound by its rules and named by its symbols and DWARF. */
+#include "fuzz.h"
+#include "process/unwind.h"
+#include "symbols/exits.h"
+#include "symbols/signature.h"
+
+#define PID 1
+#define CODE_AT 0x400000
+#define STACK_AT 0x700000
+#define STACK_WORDS 256
+#define DEPTH_MAX 16
+#define PLACES 24
+
+/* Each word is an address in the code or, as a saved frame pointer is, further up the stack. */
+static void walk_from(const struct space *space, const struct image *image, const u64 places[PLACES],
+		      size_t first)
+{
+	u64 words[STACK_WORDS], saved[21], addresses[DEPTH_MAX];
+	struct raw_stack raw = { .parts = { { STACK_AT, cursor_over(words, sizeof(words)) } } };
+	bool whole;
+
+	for (size_t i = 0; i < STACK_WORDS; i++)
+		words[i] = i % 3 ? CODE_AT + places[(first + i) % PLACES] : STACK_AT + 8 * (i + 3);
+	for (size_t i = 0; i < COUNT_OF(saved); i++)
+		saved[i] = STACK_AT + 8 * (first + COUNT_OF(saved) - i);
+	registers_from_perf(&raw.registers, (1 << 24) - 1 - 0xe000, cursor_over(saved, sizeof(saved)),
+			    image_word_sz(image) == 4);
+	registers_set(&raw.registers, raw.registers.pc, CODE_AT + places[first]);
+	size_t count = unwind(space, &raw, addresses, DEPTH_MAX, &whole), frame_count;
+
+	fuzz_require(count <= DEPTH_MAX);
+	for (size_t i = 0; i < count; i++) {
+		const struct mapping *mapping = space_find(space, addresses[i]);
+
+		if (mapping)
+			fuzz_require(mapped_file_frames(mapping->file, mapping_offset(mapping, addresses[i]),
+							&frame_count) &&
+				     frame_count);
+	}
+}
+
+/* What a uprobe asks of a function. */
+static void plan_probe(struct binary *binary, u64 offset)
+{
+	struct function_code code = { 0 };
+	struct function function;
+	u64 address;
+
+	if (image_address_of(binary_image(binary), offset, &address) &&
+	    binary_function_at(binary, address, &function)) {
+		exits_find(binary, function.start, &code);
+		signature_find(binary, function.start);
+	}
+	exits_free(&code);
+}
+
+static void examine(const struct space *space, struct binary *binary)
+{
+	const struct image *image = binary_image(binary);
+	u64 places[PLACES];
+
+	for (size_t i = 0; i < PLACES; i++) {
+		GElf_Shdr code;
+
+		if (!image_section(image, i < 4 ? ".plt" : ".text", &code))
+			code = (GElf_Shdr){ .sh_size = (u64)image->facts.st_size };
+		places[i] = code.sh_offset + code.sh_size / PLACES * i;
+	}
+	for (size_t i = 0; i < PLACES; i++)
+		walk_from(space, image, places, i);
+	for (size_t i = 0; i < PLACES; i += 6)
+		plan_probe(binary, places[i]);
+}
+
+int LLVMFuzzerTestOneInput(const u8 *data, size_t size)
+{
+	int fd = fuzz_file(data, size);
+	char *path = memory_format("/proc/self/fd/%d", fd);
+	struct spaces *spaces = spaces_new(NULL);
+
+	spaces_map(spaces, PID, CODE_AT, size + 1, 0, &(struct file_request){ path });
+	const struct space *space = spaces_get(spaces, PID);
+	struct binary *binary = mapped_file_binary(space_find(space, CODE_AT)->file);
+
+	if (binary)
+		examine(space, binary);
+	spaces_free(spaces);
+	free(path);
+	close(fd);
+	return 0;
+}

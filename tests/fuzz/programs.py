@@ -1,0 +1,10 @@
+"""Small ELF files for seeds: in a large one, few changes fall on what is parsed."""
+
+from harness import ROOT, run
+
+SMALL = ["-O2", "-w", "-D_GNU_SOURCE", "-nostdlib", "-shared", "-Wl,-z,noseparate-code,-z,norelro"]
+
+
+def compiled(folder, source, *flags, compiler="gcc"):
+    run(compiler, *SMALL, "-fPIC", *flags, "-o", folder / "seed", ROOT / "tests/workloads" / source)
+    return (folder / "seed").read_bytes()
