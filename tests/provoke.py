@@ -1,6 +1,8 @@
 """Runs the workload `provoke` under ktape, and sorts out what each of its steps did."""
 
 import collections
+import re
+from pathlib import Path
 
 from harness import ktape, named, show, workload
 
@@ -41,3 +43,7 @@ def column(events, *names):
     """An argument of each event, or a tuple of several."""
     rows = [tuple(event["args"].get(name) for name in names) for event in events]
     return rows if len(names) > 1 else [value for (value,) in rows]
+
+
+def anonymous_kib(pid):
+    return int(re.search(r"RssAnon:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())[1])

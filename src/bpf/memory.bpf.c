@@ -49,8 +49,7 @@ static __always_inline int fault(__u64 address, struct pt_regs *regs, __u64 code
 {
 	struct task_struct *task = bpf_get_current_task_btf();
 
-	/* The kernel serves no fault of a reader that must not sleep, and ktape's programs are such readers.
-	 */
+	/* The kernel serves no fault of a reader that must not sleep, as ktape's programs are. */
 	if (((struct task_struct___faults *)task)->pagefault_disabled || !is_traced(task))
 		return 0;
 	if (WANTED(MEMORY_SWAP_IN)) {

@@ -10,7 +10,8 @@
 #define SI_QUEUE (-1)
 #define SI_TKILL (-6)
 
-RING(ring);
+RING(process_ring);
+RING(signal_ring);
 struct loss lost_process, lost_signal;
 
 /* One for each kind: signals are sent from interrupts, in the middle of anything else. */
@@ -35,15 +36,25 @@ static __always_inline struct process_record *begin_if_traced(struct task_struct
 	return is_traced(task) ? begin(task, kind) : NULL;
 }
 
-static __always_inline int finish(struct process_record *record, long text_sz, struct loss *loss)
+static __always_inline int finish(struct process_record *record, long text_sz, void *ring, struct loss *loss)
 {
 	if (text_sz < 0 || text_sz > PROCESS_TEXT_SZ) {
 		record->head.flags |= PROCESS_TEXT_UNREADABLE;
 		text_sz = 0;
 	}
-	if (!ring_send(&ring, record, offsetof(struct process_record, text) + text_sz))
+	if (!ring_send(ring, record, offsetof(struct process_record, text) + text_sz))
 		loss_add(loss);
 	return 0;
+}
+
+static __always_inline int send_process(struct process_record *record, long text_sz)
+{
+	return finish(record, text_sz, &process_ring, &lost_process);
+}
+
+static __always_inline int send_signal(struct process_record *record, long text_sz)
+{
+	return finish(record, text_sz, &signal_ring, &lost_signal);
 }
 
 SEC("tp_btf/sched_process_fork")
@@ -56,7 +67,7 @@ int BPF_PROG(on_fork, struct task_struct *parent, struct task_struct *child)
 	record->other_pid = task_pid(child);
 	record->other_tid = task_tid(child);
 	record->number = child->pid != child->tgid;
-	return finish(record, 0, &lost_process);
+	return send_process(record, 0);
 }
 
 /* The tid that a thread had before its exec, which the tracepoint gives only for the first namespace. */
@@ -93,8 +104,8 @@ int BPF_PROG(on_exec, struct task_struct *task, int old_tid, struct linux_binprm
 		record->other_tid = *first_tid;
 	else
 		record->other_tid = OUTSIDE_ID;
-	return finish(record, bpf_probe_read_kernel_str(record->text, PROCESS_TEXT_SZ, binary->filename),
-		      &lost_process);
+	return send_process(record,
+			    bpf_probe_read_kernel_str(record->text, PROCESS_TEXT_SZ, binary->filename));
 }
 
 SEC("tp_btf/sched_process_exit")
@@ -107,7 +118,7 @@ int BPF_PROG(on_exit, struct task_struct *task)
 	record->number = task->exit_code;
 	if (!BPF_CORE_READ(task, signal, live.counter))
 		record->head.flags = PROCESS_LAST_THREAD;
-	return finish(record, 0, &lost_process);
+	return send_process(record, 0);
 }
 
 SEC("tp_btf/sched_process_wait")
@@ -119,7 +130,7 @@ int BPF_PROG(on_wait, struct pid *pid)
 		return 0;
 	record->number = !!pid;
 	record->other_pid = pid_number(pid);
-	return finish(record, 0, &lost_process);
+	return send_process(record, 0);
 }
 
 /* By the time a task is freed it has given up its ids, and tasks.bpf.c has forgotten it. */
@@ -157,7 +168,7 @@ int BPF_PROG(on_free, struct task_struct *task)
 	record->head.pid = head->pid;
 	record->head.tid = head->tid;
 	bpf_map_delete_elem(&exited, &key);
-	return finish(record, 0, &lost_process);
+	return send_process(record, 0);
 }
 
 SEC("tp_btf/task_rename")
@@ -167,7 +178,7 @@ int BPF_PROG(on_rename, struct task_struct *task, const char *comm)
 
 	if (!record)
 		return 0;
-	return finish(record, bpf_probe_read_kernel_str(record->text, TASK_COMM_SZ, comm), &lost_process);
+	return send_process(record, bpf_probe_read_kernel_str(record->text, TASK_COMM_SZ, comm));
 }
 
 SEC("tp_btf/signal_generate")
@@ -202,7 +213,7 @@ int BPF_PROG(on_send, int signal, void *info, struct task_struct *target, int to
 	record->other_tid = task_tid(target);
 	record->number = signal;
 	record->result = result;
-	return finish(record, SIGINFO_SZ, &lost_signal);
+	return send_signal(record, SIGINFO_SZ);
 }
 
 SEC("tp_btf/signal_deliver")
@@ -215,12 +226,12 @@ int BPF_PROG(on_deliver, int signal, void *info)
 		return 0;
 	record->number = signal;
 	if (info)
-		return finish(record, bpf_probe_read_kernel(record->text, SIGINFO_SZ, info) ?: SIGINFO_SZ,
-			      &lost_signal);
+		return send_signal(record,
+				   bpf_probe_read_kernel(record->text, SIGINFO_SZ, info) ?: SIGINFO_SZ);
 	/*
 	 * The kernel takes a process down by a SIGKILL of its own to each thread. The signal that was sent
 	 * is in the exit code; with none there, another thread called exit_group or execve.
 	 */
 	record->number = task->signal->group_exit_code & 0x7f;
-	return record->number ? finish(record, 0, &lost_signal) : 0;
+	return record->number ? send_signal(record, 0) : 0;
 }

@@ -25,8 +25,7 @@ static __always_inline struct sched_record *begin(struct task_struct *task, __u1
 	return record;
 }
 
-/* A thread gives up its ids in a PID namespace before its last switch, so they are kept from the one before.
- */
+/* A thread gives up its ids in a PID namespace before its last switch, so the one before keeps them. */
 struct occupant {
 	__u64 task;
 	__s32 pid, tid;

@@ -4,6 +4,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/resource.h>
 #include <sys/utsname.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -209,6 +210,15 @@ static u64 read_clocks(struct trace_info *info)
 	return info->pair_ns;
 }
 
+/* Links, perf events and mapped files take one each. The command has been forked, and keeps its limit. */
+static void allow_descriptors(void)
+{
+	struct rlimit limit;
+
+	if (!getrlimit(RLIMIT_NOFILE, &limit))
+		setrlimit(RLIMIT_NOFILE, &(struct rlimit){ limit.rlim_max, limit.rlim_max });
+}
+
 int capture_start(struct capture *capture, struct error *err)
 {
 	struct run *run = (struct run *)capture;
@@ -218,6 +228,7 @@ int capture_start(struct capture *capture, struct error *err)
 	    loader_check_privilege(err) || loader_check_btf(err) ||
 	    target_open(capture->target, run->target_request, &run->stopper.inherited, capture->losses, err))
 		return -1;
+	allow_descriptors();
 	describe_trace(run);
 	if (open_sources(run, err))
 		return -1;

@@ -34,8 +34,7 @@ struct group_mark {
 struct group_kind {
 	const char *name;
 	enum event_shape shape;
-	/* Parted by spaces. The event does without one that ends in ? where the kernel lacks its tracepoint.
-	 */
+	/* Parted by spaces. One that ends in ? is left out where the kernel lacks its tracepoint. */
 	const char *programs;
 	bool needs_cause; /* its programs call current_cause() */
 	struct group_field fields[GROUP_FIELDS_MAX + 1];
@@ -87,6 +86,8 @@ struct group {
 int group_open(struct capture *capture, const struct group_type *type,
 	       struct group_object (*open_object)(void), struct source **source, struct error *err);
 int group_list(const struct group_type *type, type_fn *found, void *context);
+/* A take_fn for a struct group. */
+int group_take_record(void *owner, const void *bytes, size_t size, struct error *err);
 
 /* Defines NAME_source from NAME_group and NAME.skel.h. */
 #define GROUP_SOURCE(name, source_stage) \

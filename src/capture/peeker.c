@@ -13,8 +13,7 @@ static size_t peek_memory(s32 tid, u64 address, void *to, size_t size)
 	return got > 0 ? (size_t)got : 0;
 }
 
-/* In a new PID namespace, /proc may still be that of the old one, where the same number is another task. */
-static bool proc_is_ours(void)
+bool proc_is_ours(void)
 {
 	char self[16] = "";
 

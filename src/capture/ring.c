@@ -11,8 +11,7 @@ struct ring *ring_new(int map_fd, size_t size, size_t record_sz, struct error *e
 	size_t page_sz = (size_t)getpagesize();
 	struct ring *ring = NEW(struct ring);
 
-	/* The kernel offers the data twice over, so that no record wraps. One record's worth of that is
-	 * enough. */
+	/* The kernel offers the data twice over, so that no record wraps. One record's worth will do. */
 	ring->size = size;
 	ring->mapped_sz = page_sz + size + MIN(size, roundup(record_sz + BPF_RINGBUF_HDR_SZ, page_sz));
 	ring->consumer = mmap(NULL, page_sz, PROT_READ | PROT_WRITE, MAP_SHARED, map_fd, 0);

@@ -54,8 +54,7 @@ typedef void feature_fn(void *context, const char *feature, const char *problem)
 struct source_type {
 	enum source_stage stage;
 	const struct option_spec *options;
-	/* Loads, but does not attach. Leaves `*source` NULL if it has nothing to do; else sets it, even to
-	 * fail. */
+	/* Loads, but does not attach. Sets `*source`, even to fail, unless it has nothing to do. */
 	int (*open)(struct capture *capture, struct source **source, struct error *err);
 	/* The events that it offers. Where those depend on a file or process, `selector` or -p names it. */
 	int (*list)(const struct options *options, const char *selector, type_fn *found, void *context,

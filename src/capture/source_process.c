@@ -10,7 +10,8 @@
 
 #include "process.skel.h"
 
-#define RING_SZ ((size_t)4 << 20)
+#define PROCESS_RING_SZ ((size_t)4 << 20)
+#define SIGNAL_RING_SZ ((size_t)2 << 20)
 #define FIELDS_MAX 6
 
 /* The kernel's TRACE_SIGNAL_* */
@@ -177,6 +178,11 @@ static void choose_programs(struct capture *capture, struct process_bpf *bpf, co
 				  wanted[PROCESS_EXEC] && target_config(capture->target)->pid_level);
 }
 
+static int read_ring(struct processes *self, struct bpf_map *ring, struct error *err)
+{
+	return capture_read_ring(self->capture, ring, sizeof(struct process_record), take_record, self, err);
+}
+
 static int processes_open(struct capture *capture, struct source **source, struct error *err)
 {
 	bool wanted[PROCESS_KIND_COUNT], any = false;
@@ -197,13 +203,14 @@ static int processes_open(struct capture *capture, struct source **source, struc
 	if (!bpf)
 		return error_set(err, "cannot open the programs for processes: %s", strerror(errno));
 	choose_programs(capture, bpf, wanted);
-	capture_size_ring(capture, bpf->maps.ring, RING_SZ);
+	capture_size_ring(capture, bpf->maps.process_ring, PROCESS_RING_SZ);
+	capture_size_ring(capture, bpf->maps.signal_ring, SIGNAL_RING_SZ);
 	if (capture_load(capture, bpf->skeleton, &bpf->rodata->config, "processes", err))
 		return -1;
 	losses_watch(capture->losses, "process", &bpf->bss->lost_process);
 	losses_watch(capture->losses, "signal", &bpf->bss->lost_signal);
-	return capture_read_ring(capture, bpf->maps.ring, sizeof(struct process_record), take_record, self,
-				 err);
+	return read_ring(self, bpf->maps.process_ring, err) ? -1
+							    : read_ring(self, bpf->maps.signal_ring, err);
 }
 
 static int processes_list(const struct options *options, const char *selector, type_fn *found, void *context,

@@ -4,7 +4,6 @@
  */
 #include <errno.h>
 #include <stdlib.h>
-#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -257,15 +256,6 @@ static void keep_tracepoint(void *context, struct tracepoint *tracepoint)
 	map_put(context, tracepoint_id(tracepoint), tracepoint);
 }
 
-/* The command has been forked by now, and keeps the limit that it had. */
-static void allow_descriptors(void)
-{
-	struct rlimit limit;
-
-	if (!getrlimit(RLIMIT_NOFILE, &limit))
-		setrlimit(RLIMIT_NOFILE, &(struct rlimit){ limit.rlim_max, limit.rlim_max });
-}
-
 static int tp_open(struct capture *capture, struct source **source, struct error *err)
 {
 	u64 wanted_sz = RING_SZ, ring_sz = (u64)getpagesize();
@@ -291,7 +281,6 @@ static int tp_open(struct capture *capture, struct source **source, struct error
 	self->cpus = memory_new(self->cpu_count, sizeof(*self->cpus));
 	for (u32 i = 0; i < self->cpu_count; i++)
 		self->cpus[i] = (struct tp_cpu){ { i, ring_sz }, self };
-	allow_descriptors();
 	return tracefs_find(capture->selection, keep_tracepoint, &self->samples.tracepoints, err);
 }
 

@@ -17,8 +17,7 @@ void stopper_init(struct stopper *stopper)
 	/* nohup ignores it. */
 	if (!sigaction(SIGHUP, NULL, &hangup) && hangup.sa_handler != SIG_IGN)
 		sigaddset(&stopper->awaited, SIGHUP);
-	/* Blocked rather than ignored, since the command must not inherit that: a write then fails instead.
-	 */
+	/* So that a write fails instead. They are not ignored, which the command would inherit. */
 	blocked = stopper->awaited;
 	sigaddset(&blocked, SIGPIPE);
 	sigaddset(&blocked, SIGXFSZ);

@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "capture/peeker.h"
+
 /* In a record's common_flags: a hard interrupt, a softirq or an NMI. */
 #define IN_INTERRUPT (0x08 | 0x10 | 0x40)
 
@@ -31,7 +33,8 @@ struct comm_record {
 	char comm[];
 };
 
-struct fork_record {
+/* Of a fork or an exit. */
+struct task_record {
 	struct perf_event_header header;
 	s32 pid, parent_pid, tid, parent_tid;
 };
@@ -60,7 +63,7 @@ static const char *comm_of(struct tp_samples *samples, s32 tid)
 	if (map_get(&samples->comms, (u32)tid))
 		return map_get(&samples->comms, (u32)tid);
 	char *path = memory_format("/proc/%d/comm", tid), comm[COMM_SZ] = "";
-	int fd = open(path, O_RDONLY | O_CLOEXEC);
+	int fd = proc_is_ours() ? open(path, O_RDONLY | O_CLOEXEC) : -1;
 
 	if (fd >= 0 && read(fd, comm, COMM_SZ - 1) > 0)
 		*strchrnul(comm, '\n') = '\0';
@@ -69,6 +72,15 @@ static const char *comm_of(struct tp_samples *samples, s32 tid)
 	free(path);
 	tp_samples_name(samples, tid, comm);
 	return map_get(&samples->comms, (u32)tid);
+}
+
+/* A task still has events after the record of its exit, so its name goes only after many more exits. */
+static void retire(struct tp_samples *samples, s32 tid)
+{
+	s32 *oldest = &samples->exited[samples->exit_count++ % COUNT_OF(samples->exited)];
+
+	free(map_remove(&samples->comms, (u32)*oldest));
+	*oldest = tid;
 }
 
 static int take_sample(struct tp_samples *samples, const struct sample *sample, struct error *err)
@@ -98,7 +110,7 @@ static int take_sample(struct tp_samples *samples, const struct sample *sample, 
 int tp_samples_take(void *owner, const void *record, size_t size, struct error *err)
 {
 	const struct comm_record *renamed = record;
-	const struct fork_record *forked = record;
+	const struct task_record *task = record;
 
 	switch (((const struct perf_event_header *)record)->type) {
 	case PERF_RECORD_SAMPLE:
@@ -107,7 +119,10 @@ int tp_samples_take(void *owner, const void *record, size_t size, struct error *
 		tp_samples_name(owner, renamed->tid, renamed->comm);
 		return 0;
 	case PERF_RECORD_FORK:
-		tp_samples_name(owner, forked->tid, comm_of(owner, forked->parent_tid));
+		tp_samples_name(owner, task->tid, comm_of(owner, task->parent_tid));
+		return 0;
+	case PERF_RECORD_EXIT:
+		retire(owner, task->tid);
 		return 0;
 	default:
 		return 0;

@@ -16,6 +16,8 @@ struct tp_samples {
 	struct capture *capture;
 	struct map tracepoints; /* by id; owned */
 	struct map comms;	/* by tid */
+	s32 exited[1024];	/* the latest tids */
+	size_t exit_count;
 	s32 own_pid;
 };
 

@@ -29,8 +29,7 @@ static int open_root(struct error *err)
 	if (root < 0)
 		error_fill(err, ERROR_FAILURE,
 			   "cannot open tracefs, which describes the tracepoints: %s; run ktape as root, or "
-			   "mount it "
-			   "at " USUAL_PLACE,
+			   "mount it at " USUAL_PLACE,
 			   strerror(errno));
 	if (context >= 0)
 		close(context);

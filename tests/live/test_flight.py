@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 from harness import KTAPE, ktape, named, parse, started, wait_until
-from provoke import column
+from provoke import anonymous_kib, column
 
 pytestmark = pytest.mark.host_only("is the same on every kernel")
 
@@ -49,7 +49,9 @@ def record(tmp_path):
     pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
     with contextlib.ExitStack() as stack:
         yield lambda *words: Recorder(
-            stack.enter_context(started(KTAPE, "record", *words, "/usr/bin/python3", "-c", COUNTER, cwd=tmp_path, **pipes))
+            stack.enter_context(
+                started(KTAPE, "record", *words, "/usr/bin/python3", "-c", COUNTER, cwd=tmp_path, **pipes)
+            )
         )
 
 
@@ -62,7 +64,11 @@ def whole(path):
 
 
 def offsets(events):
-    return [event["args"]["offset"] for event in named(events, "syscall:lseek") if event["args"]["whence"] == "SEEK_END"]
+    return [
+        event["args"]["offset"]
+        for event in named(events, "syscall:lseek")
+        if event["args"]["whence"] == "SEEK_END"
+    ]
 
 
 def files(folder):
@@ -80,7 +86,9 @@ def test_a_ring_keeps_the_latest_and_counts_the_rest(record, tmp_path):
     assert kept == list(range(50001 - len(kept), 50001))
     assert int(note["args"]["text"].split()[0]) + len(events) == total
     # Times count from the start of what was kept.
-    assert float(show_text(tmp_path / "trace.ktape")[1].split()[0]) < (events[-1]["ts"] - events[0]["ts"]) / 1e6
+    assert (
+        float(show_text(tmp_path / "trace.ktape")[1].split()[0]) < (events[-1]["ts"] - events[0]["ts"]) / 1e6
+    )
 
 
 def show_text(path):
@@ -88,15 +96,11 @@ def show_text(path):
 
 
 def test_memory_is_bounded(record):
-    def used_kib():
-        with open(f"/proc/{recorder.process.pid}/status") as status:
-            return int(re.search(r"RssAnon:\s*(\d+)", status.read())[1])
-
     recorder = record("--ring", "64K", "--buffer-size", "1M", "-e", "lseek")
     recorder.do(100000)
-    before = used_kib()
+    before = anonymous_kib(recorder.process.pid)
     recorder.do(800000)
-    assert used_kib() - before < 1024
+    assert anonymous_kib(recorder.process.pid) - before < 1024
     recorder.finish()
 
 
@@ -113,7 +117,10 @@ def test_a_signal_writes_a_snapshot_with_what_is_blocked(record, tmp_path):
         assert offsets(events) == list(range(1, 10 * number + 1))
         last = {event["event"]: event for event in events}
         assert last["syscall:read"]["unfinished"] and last["wait:blocked"]["unfinished"]
-        assert any("read" in (frame["function"] or "") and "libc" in frame["file"] for frame in last["wait:blocked"]["stack"])
+        assert any(
+            "read" in (frame["function"] or "") and "libc" in frame["file"]
+            for frame in last["wait:blocked"]["stack"]
+        )
         assert (last["sched:state"]["pid"], last["sched:state"]["args"]["state"]) == (recorder.target, "S")
     assert "wrote trace.2.ktape, for SIGUSR2" in recorder.finish()
     assert files(tmp_path) == ["trace.1.ktape", "trace.2.ktape", "trace.ktape"]
@@ -156,7 +163,9 @@ def test_rotation_loses_nothing_and_each_file_stands_alone(record, tmp_path):
     assert all(0.8 * BOUND < path.stat().st_size <= BOUND for path in paths)
     parts = [whole(path) for path in [*paths, tmp_path / "trace.ktape"]]
     assert [offset for part in parts for offset in offsets(part)] == list(range(1, 50001))
-    assert set(column([event for part in parts[1:-1] for event in named(part, "syscall:lseek")], "fd_path")) == {"/dev/null"}
+    assert set(
+        column([event for part in parts[1:-1] for event in named(part, "syscall:lseek")], "fd_path")
+    ) == {"/dev/null"}
     assert any(named(part, "sched:state") for part in parts[1:])
 
 

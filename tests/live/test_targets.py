@@ -4,6 +4,7 @@ import os
 import signal
 import socket
 import subprocess
+import time
 from pathlib import Path
 
 import pytest
@@ -46,7 +47,10 @@ def test_a_running_process_among_others(tmp_path):
             assert recorder.wait() == 0
     seen = Provoked(show(path), "")
     (state,) = seen.named("sched:state")
-    assert (state["pid"], state["args"]) == (server.pid, {"state": "S", "parent_pid": os.getpid(), "running": False})
+    assert (state["pid"], state["args"]) == (
+        server.pid,
+        {"state": "S", "parent_pid": os.getpid(), "running": False},
+    )
     assert column(seen.named("net:receive", "net:transmit", "net:tcp_state"), "length") == [942] * ROUNDS
     assert column(seen.named("socket:receive", "socket:send", "socket:create"), "size") == [900] * ROUNDS
     check_only_about(seen, {server.pid})
@@ -79,7 +83,10 @@ def test_ids_in_a_pid_namespace(tmp_path):
     code = "import threading, time; t = threading.Thread(target=time.sleep, args=[.01]); t.start(); t.join(); time.sleep(.05)"
     run("unshare", "--pid", "--fork", *command, code, cwd=tmp_path)
     switches = named(show(tmp_path / "trace.ktape"), "sched:switch")
-    assert {event["tid"] for event in switches if event["args"]["prev_state"] in "XZ" and event["pid"]} == {2, 3}
+    assert {event["tid"] for event in switches if event["args"]["prev_state"] in "XZ" and event["pid"]} == {
+        2,
+        3,
+    }
     assert all(event["tid"] == 0 for event in switches if event["comm"].startswith("swapper/"))
 
 
@@ -96,8 +103,14 @@ def test_a_cgroup(tmp_path):
         seen = provoke(tmp_path, options, [], around=["sh", "-c", script])
     finally:
         run("umount", root)
-    check_only_about(seen, {pid for (_, name), pids in seen.told.items() if name in ("pid", "receiver") for pid in pids})
-    assert len(seen.named("timer:itimer_expire")) == len(seen.named("timer:expire", function="process_timeout")) == ROUNDS
+    check_only_about(
+        seen, {pid for (_, name), pids in seen.told.items() if name in ("pid", "receiver") for pid in pids}
+    )
+    assert (
+        len(seen.named("timer:itimer_expire"))
+        == len(seen.named("timer:expire", function="process_timeout"))
+        == ROUNDS
+    )
     assert len(seen.named("net:receive", transport="IPPROTO_UDP")) == ROUNDS
     assert len(seen.named("net:tcp_state")) == 12
     assert len(seen.named("ipc:msg_create")) == 2
@@ -121,7 +134,9 @@ def test_cpus_come_and_go(tmp_path):
 
     online.write_text("0")
     try:
-        with started(KTAPE, "record", "-a", "-e", f"sched:s*,irq:softirq,{exec_event}", "-o", path) as recorder:
+        with started(
+            KTAPE, "record", "-a", "-e", f"sched:s*,irq:softirq,{exec_event}", "-o", path
+        ) as recorder:
             wait_until(lambda: recording_has_begun(path))
             for round_number in 1, 2:
                 online.write_text("0")
@@ -154,3 +169,26 @@ def test_a_flood_in_one_group_costs_the_others_nothing(tmp_path):
     assert 0 < lost["tp"] + len(seen.named("tp:syscalls:sys_enter_write")) - 2 * rounds < 50
     assert len(seen.named("socket:send")) == 6
     assert len(seen.named("ipc:msg_create")) == 2
+
+
+@pytest.mark.host_only("needs a fast flood")
+def test_a_flood_of_signals_costs_processes_nothing(tmp_path):
+    rounds = 5000
+    flood = f"trap '' USR1; for ((i = 0; i < {rounds}; i++)); do kill -USR1 $$; done"
+    script = f"kill -STOP $PPID; {flood}; /bin/false; kill -CONT $PPID"
+    seen = provoke(
+        tmp_path, ["--buffer-size", "64K", "-e", "process,signal"], [], around=["bash", "-c", script]
+    )
+    assert set(column(seen.named("lost"), "source")) == {"signal"}
+    assert sum(column(seen.named("lost"), "count")) + len(seen.named("signal:send", sig="SIGUSR1")) >= rounds
+    assert len(seen.named("process:exec", filename="/bin/false")) == 1
+
+
+@pytest.mark.host_only("is the same on every kernel")
+def test_a_duration_limit_ends_the_trace_and_not_the_target(tmp_path):
+    with started("sleep", "1000") as target:
+        start = time.monotonic()
+        ktape("record", "-e", "sched", "--duration-limit", "0.3", "-p", target.pid, cwd=tmp_path)
+        assert time.monotonic() - start >= 0.3
+        assert target.poll() is None
+    assert [event["pid"] for event in named(show(tmp_path / "trace.ktape"), "sched:state")] == [target.pid]

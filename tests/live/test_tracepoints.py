@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 from harness import GUEST, KTAPE, ktape, named, parse, run, show, started, wait_until
-from provoke import ROUNDS, column, provoke
+from provoke import ROUNDS, anonymous_kib, column, provoke
 
 FREE = "tp:sched:sched_process_free"
 # A task is freed in a softirq on the CPU where it was reaped, so the target keeps that CPU busy meanwhile.
@@ -32,6 +32,13 @@ print(thread.native_id, flush=True)
 thread.join()
 os.system("true")
 """
+SPAWNER = """
+import sys, threading
+for line in sys.stdin:
+    for _ in range(int(line)):
+        threading.Thread().start()
+    print(flush=True)
+"""
 
 
 @pytest.fixture(scope="module", autouse=True)
@@ -43,7 +50,11 @@ def tracefs_is_allowed():
 @pytest.fixture(scope="module")
 def seen(tmp_path_factory):
     events = "tp:sched:sched_process_*,!tp:*:*_wait,tp:sched:sched_waking,tp:sock:inet_sock_set_state,tp:syscalls:sys_enter_openat"
-    return provoke(tmp_path_factory.mktemp("tp"), ["-e", events + ",sched:waking"], ["process", "tcp=4", "calls", "pingpong"])
+    return provoke(
+        tmp_path_factory.mktemp("tp"),
+        ["-e", events + ",sched:waking"],
+        ["process", "tcp=4", "calls", "pingpong"],
+    )
 
 
 def test_globs_and_exclusion(seen):
@@ -55,9 +66,13 @@ def test_globs_and_exclusion(seen):
 def test_strings_and_the_task(seen):
     children = seen.told["process", "child"]
     execs = seen.named("tp:sched:sched_process_exec", filename="/bin/false")
-    assert [(event["pid"], event["comm"], event["args"]["pid"]) for event in execs] == [(c, "false", c) for c in children]
+    assert [(event["pid"], event["comm"], event["args"]["pid"]) for event in execs] == [
+        (c, "false", c) for c in children
+    ]
     forks = seen.of("process", "tp:sched:sched_process_fork")
-    assert [(event["comm"], event["args"]["parent_comm"]) for event in forks] == [("process", "process")] * ROUNDS
+    assert [(event["comm"], event["args"]["parent_comm"]) for event in forks] == [
+        ("process", "process")
+    ] * ROUNDS
     assert column(forks, "child_pid") == children
 
 
@@ -104,6 +119,23 @@ def test_threads_of_a_running_process_and_its_later_children(tmp_path):
     assert (first["pid"], first["tid"], first["comm"]) == (target.pid, tid, "python3")
     assert (second["event"], second["comm"]) == ("tp:sched:sched_process_exec", "sh")
     assert {event["pid"] for event in rest} <= {second["pid"]}
+
+
+@pytest.mark.host_only("needs many threads")
+def test_the_names_of_tasks_that_have_gone_are_forgotten(tmp_path):
+    def used_kib_after(threads):
+        print(threads, file=recorder.stdin, flush=True)
+        recorder.stdout.readline()
+        return anonymous_kib(recorder.pid)
+
+    options = ["--ring", "64K", "--buffer-size", "64K", "-e", "tp:sched:sched_process_exec"]
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with started(
+        KTAPE, "record", *options, "/usr/bin/python3", "-c", SPAWNER, cwd=tmp_path, **pipes
+    ) as recorder:
+        before = used_kib_after(2000)
+        assert used_kib_after(12000) - before < 400
+        recorder.communicate()
 
 
 def test_every_format_of_this_kernel_is_listed_with_its_fields():

@@ -23,7 +23,6 @@ struct probed_files {
 	ARRAY(struct probed_file *) found;
 };
 
-/* Fills `files->found`, or fails. A NULL `name` is for the command, and all that the processes have mapped.
- */
+/* Fills `files->found`, or fails. A NULL `name` is the command, and all that the processes have mapped. */
 int probed_files_find(struct probed_files *files, const char *name, struct error *err);
 void probed_files_free(struct probed_files *files);

@@ -5,7 +5,6 @@
 #include <linux/perf_event.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/resource.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -76,21 +75,11 @@ static int keep(struct links *links, int fd)
 	return 0;
 }
 
-/* A link is a descriptor. The command was forked earlier, and keeps the limit that it was given. */
-static void allow_descriptors(void)
-{
-	struct rlimit limit;
-
-	if (!getrlimit(RLIMIT_NOFILE, &limit))
-		setrlimit(RLIMIT_NOFILE, &(struct rlimit){ limit.rlim_max, limit.rlim_max });
-}
-
 /* The program runs on every CPU, whichever the event is opened on. */
 static int link_event(struct links *links, struct perf_event_attr attr, s32 pid, int program_fd, u32 site)
 {
 	LIBBPF_OPTS(bpf_link_create_opts, options, .perf_event.bpf_cookie = site);
 
-	allow_descriptors();
 	attr.size = sizeof(attr);
 	int event = (int)syscall(SYS_perf_event_open, &attr, pid ? pid : -1, pid ? -1 : 0, -1,
 				 PERF_FLAG_FD_CLOEXEC);
