@@ -2,9 +2,10 @@
 
 from harness import ROOT, run
 
-SMALL = ["-O2", "-w", "-D_GNU_SOURCE", "-nostdlib", "-shared", "-Wl,-z,noseparate-code,-z,norelro"]
+SMALL = ["-O2", "-w", "-D_GNU_SOURCE", "-Wl,-z,noseparate-code,-z,norelro"]
+LIBRARY = ["-nostdlib", "-shared", "-fPIC"]
 
 
 def compiled(folder, source, *flags, compiler="gcc"):
-    run(compiler, *SMALL, "-fPIC", *flags, "-o", folder / "seed", ROOT / "tests/workloads" / source)
+    run(compiler, *SMALL, *flags, "-o", folder / "seed", ROOT / "tests/workloads" / source)
     return (folder / "seed").read_bytes()

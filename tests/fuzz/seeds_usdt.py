@@ -2,17 +2,19 @@
 
 import re
 
-from fuzz.programs import compiled
+from fuzz.programs import LIBRARY, compiled
 from harness import run
 
 RUNS = 10_000
 
 
 def seeds(folder):
-    for source, compiler in [("operands.c", "gcc"), ("operands.c", "clang"), ("gc.c", "gcc")]:
-        yield compiled(
-            folder, f"probes/{source}", "-fPIE", "-pie", "-Wl,--no-as-needed", "-lc", compiler=compiler
-        )
+    for source, compiler, *flags in [
+        ("operands.c", "gcc"),
+        ("operands.c", "clang"),
+        ("gc.c", "gcc", *LIBRARY),
+    ]:
+        yield compiled(folder, f"probes/{source}", *flags, compiler=compiler)
         run("objcopy", "--dump-section=.note.stapsdt=notes", "seed", cwd=folder)
         yield (folder / "notes").read_bytes()
         yield from re.findall(rb"Arguments: (.*)", run("readelf", "-n", folder / "seed", text=False).stdout)
