@@ -1,6 +1,7 @@
 #include "analyze/call_object.h"
 
 #include <stdlib.h>
+#include <unistd.h>
 
 #define DESCRIPTORS_NAMED 3
 #define COMMAND_LINE_SZ 400
@@ -21,6 +22,7 @@ static const struct {
 	{ CALL_EXEC, false, " execve execveat " },
 	{ CALL_EXIT, false, " exit_group " },
 	{ CALL_FUTEX, false, " futex futex_time64 futex_wait " },
+	{ CALL_POLL, false, " poll ppoll ppoll_time64 select _newselect pselect6 pselect6_time64 " },
 };
 
 /* An array of descriptors, as select takes, or of structures that start with one, as poll does. */
@@ -206,14 +208,33 @@ void call_command_line(struct buffer *out, const struct call_layout *layout, con
 	buffer_add_text(out, cut ? "..." : "");
 }
 
+/* The members of the descriptor that it acts on, or of a copy's destination. May be NULL. */
+static const struct value *main_descriptor(const struct call_layout *layout, const struct event *call)
+{
+	int at = layout->class == CALL_COPY ? layout->second_at : layout->object_at;
+
+	return at >= 0 && is_descriptor(&call->type->fields[at]) && call->args[at].state == VALUE_SET
+		       ? call->args[at].items
+		       : NULL;
+}
+
+bool call_sends(const struct call_layout *layout, const struct event *call)
+{
+	const struct value *fd = layout->class == CALL_WRITE || layout->class == CALL_COPY
+					 ? main_descriptor(layout, call)
+					 : NULL;
+
+	return fd && fd[FD_NUMBER].i > STDERR_FILENO;
+}
+
 bool call_is_loopback(const struct call_layout *layout, const struct event *call)
 {
 	static const char *const peers[] = { "->127.", "->[::1]", "->[::ffff:127." };
-	int at = layout->class == CALL_COPY ? layout->second_at : layout->object_at;
+	const struct value *fd = main_descriptor(layout, call);
 
-	if (at < 0 || !is_descriptor(&call->type->fields[at]) || call->args[at].state != VALUE_SET)
+	if (!fd)
 		return false;
-	const struct value *socket = &call->args[at].items[FD_SOCKET];
+	const struct value *socket = &fd[FD_SOCKET];
 
 	for (size_t i = 0; socket->state == VALUE_SET && socket->size && i < COUNT_OF(peers); i++)
 		if (memmem(socket->bytes, socket->size, peers[i], strlen(peers[i])))

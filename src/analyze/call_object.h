@@ -14,6 +14,7 @@ enum call_class {
 	CALL_EXEC,
 	CALL_EXIT, /* of the whole process */
 	CALL_FUTEX,
+	CALL_POLL, /* waits for any of some descriptors */
 };
 
 /* What holds for every call of one type. Each index is -1 where there is no such field. */
@@ -36,3 +37,5 @@ void call_command_line(struct buffer *out, const struct call_layout *layout, con
 u64 call_result(const struct event *call);
 /* Whether its descriptor is a socket whose peer is at a loopback address. */
 bool call_is_loopback(const struct call_layout *layout, const struct event *call);
+/* Whether it writes to a descriptor other than the standard streams, where a progress meter goes. */
+bool call_sends(const struct call_layout *layout, const struct event *call);

@@ -187,13 +187,6 @@ static void add_up_thread(struct report *self, const struct thread *thread)
 	thread_delays(thread, &self->delay);
 }
 
-static int stack_order(const void *first, const void *second)
-{
-	const struct stack_total *a = first, *b = second;
-
-	return descending(a->weight, b->weight) ?: descending(a->stack->id, b->stack->id);
-}
-
 static void add_up_stacks(const struct timeline *timeline, struct stack_totals *totals, bool waits)
 {
 	u64 *weights = memory_new(timeline->stacks.stacks.count + 1, sizeof(*weights));
@@ -212,7 +205,6 @@ static void add_up_stacks(const struct timeline *timeline, struct stack_totals *
 				   (struct stack_total){ stack_table_get(&timeline->stacks, id - 1),
 							 weights[id] });
 	}
-	array_sort(&totals->rows, stack_order);
 	free(weights);
 }
 

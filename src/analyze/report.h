@@ -1,4 +1,4 @@
-/* The sums behind ktape report. Once it is finished, each list has its largest first. */
+/* The sums behind ktape report. Once it is finished, each list but those of stacks has its largest first. */
 #pragma once
 
 #include "analyze/histogram.h"

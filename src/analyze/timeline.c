@@ -6,7 +6,6 @@
 
 /* A call that did not block is kept only if it took this long. */
 #define LONG_CALL_NS (100 * NS_PER_US)
-#define WOKEN_BY_INTERRUPT UINT32_MAX /* in place of a waker */
 
 /* The last task that was seen to get a CPU. */
 struct arrival {
@@ -81,7 +80,7 @@ static struct thread *other_thread(struct timeline *self, const struct task_name
 	return thread;
 }
 
-static void add_segment(struct thread *thread, struct segment segment, u64 end_ns)
+void thread_add_segment(struct thread *thread, struct segment segment, u64 end_ns)
 {
 	if (end_ns <= MAX((u64)segment.ts, thread->end_ns))
 		return;
@@ -139,7 +138,7 @@ static int take_interval(void *context, const struct thread_interval *interval, 
 	} else if (!interval->unfinished && !thread->exited) {
 		name_actor(thread, interval->thread.comm);
 	}
-	add_segment(thread, segment, timeline_time(self, interval->ts + interval->dur));
+	thread_add_segment(thread, segment, timeline_time(self, interval->ts + interval->dur));
 	if (segment.cause == WAKE_NET && self->event && thread->segments.count &&
 	    (bystander = timeline_thread(self, self->event->tid))) {
 		bystander->net_target = thread;
@@ -154,8 +153,9 @@ static void add_stretch(stretches *list, struct stretch stretch, bool replace)
 	struct stretch *last = list->count ? &list->items[list->count - 1] : NULL;
 
 	if (last && replace && stretch.ts < last->end) {
-		*last = (struct stretch){ last->ts, MAX(last->end, stretch.end),
-					  stretch.id ? stretch.id : last->id, stretch.other };
+		last->end = MAX(last->end, stretch.end);
+		last->id = stretch.id ? stretch.id : last->id;
+		last->other = stretch.other;
 	} else if (!last || stretch.end >= last->end) {
 		stretch.ts = last ? MAX(stretch.ts, last->end) : stretch.ts;
 		array_push(list, stretch);
@@ -243,6 +243,7 @@ static void take_call(struct timeline *self, struct thread *thread, const struct
 	thread->last_call_ns = call.ts;
 	if (layout->class == CALL_EXIT && !thread->leader->ender)
 		thread->leader->ender = thread;
+	thread->sent |= call_sends(layout, event);
 	if (thread->net_target)
 		credit_sender(thread, layout, event, call.ts);
 	self->scratch.size = 0;
@@ -265,6 +266,8 @@ static void take_call(struct timeline *self, struct thread *thread, const struct
 		call_object_name(&self->scratch, layout, event);
 	call.id = call_id(self, layout);
 	call.other = child ? child->index + 1 : 0;
+	call.after_send = thread->sent;
+	thread->sent = false;
 	add_stretch(&thread->calls, call, thread->call_unfinished);
 	thread->call_unfinished = unfinished;
 	if (self->losses.count && !unfinished)
@@ -394,33 +397,6 @@ static int timeline_event(struct sink *sink, const struct event *event, struct e
 	return 0;
 }
 
-/* Without sched events, waits and reaped children still show some of who waited for whom. */
-static void guess_segments(struct timeline *self, struct thread *thread)
-{
-	const stretches *list = thread->waits.count ? &thread->waits : &thread->calls;
-
-	thread->end_ns = thread->first_ns;
-	for (size_t i = 0; i < list->count; i++) {
-		const struct stretch *item = &list->items[i];
-		enum wake_cause cause = !item->other			    ? WAKE_NONE
-					: item->other == WOKEN_BY_INTERRUPT ? WAKE_IRQ
-									    : WAKE_TASK;
-		struct thread *other = cause == WAKE_TASK ? self->threads.items[item->other - 1] : NULL;
-		struct segment wait = { item->ts, THREAD_BLOCKED, cause, .other = other };
-		u64 end_ns = item->end;
-
-		if (list == &thread->calls && (!other || other->last_ns <= item->ts))
-			continue;
-		if (list == &thread->calls)
-			end_ns = MIN(end_ns, other->last_ns);
-		else if (i + 1 == list->count && thread->wait_unfinished)
-			wait = (struct segment){ item->ts, THREAD_BLOCKED, .unfinished = true };
-		add_segment(thread, (struct segment){ thread->end_ns }, item->ts);
-		add_segment(thread, wait, end_ns);
-	}
-	add_segment(thread, (struct segment){ thread->end_ns }, thread->last_ns);
-}
-
 static int timeline_finish(struct sink *sink, struct error *err)
 {
 	struct timeline *self = (struct timeline *)sink;
@@ -428,9 +404,7 @@ static int timeline_finish(struct sink *sink, struct error *err)
 	self->event = NULL;
 	if (thread_states_finish(self->states, err))
 		return -1;
-	for (size_t i = 0; i < self->threads.count; i++)
-		if (self->threads.items[i]->traced && !self->threads.items[i]->segments.count)
-			guess_segments(self, self->threads.items[i]);
+	timeline_infer(self);
 	return 0;
 }
 

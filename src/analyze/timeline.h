@@ -22,11 +22,14 @@ struct segment {
 };
 _Static_assert(sizeof(struct segment) == 16, "there may be more segments than events");
 
+#define WOKEN_BY_INTERRUPT UINT32_MAX /* in place of a waker */
+
 /* A call, a wait or a sample. */
 struct stretch {
 	u64 ts, end;
-	u32 id;	   /* of the call or stack, plus 1 */
-	u32 other; /* the index, plus 1, of the child that a call reaped or the waker of a wait */
+	u32 id : 31;	    /* of the call or stack, plus 1 */
+	u32 after_send : 1; /* of a call: its thread has written past the standard streams since the last */
+	u32 other;	    /* the index, plus 1, of the child that a call reaped or the waker of a wait */
 };
 
 /* In order of time, and not overlapping. */
@@ -61,7 +64,7 @@ struct thread {
 
 	/* While the timeline is being built: */
 	u64 blocked_ns;
-	bool call_unfinished, wait_unfinished;
+	bool call_unfinished, wait_unfinished, sent;
 	struct thread *net_target; /* whom the network woke while this thread ran */
 	size_t net_segment;
 };
@@ -96,6 +99,10 @@ struct timeline {
 
 /* Feed it as a sink, and release it with sink_free(). */
 struct timeline *timeline_new(void);
+/* Adds what of it lies past the thread's last, behind an unknown one if there is a gap. */
+void thread_add_segment(struct thread *thread, struct segment segment, u64 end_ns);
+/* The last step of building it: works out what no one event says. */
+void timeline_infer(struct timeline *timeline);
 /* The traced thread that last had this id, or NULL. */
 struct thread *timeline_thread(const struct timeline *timeline, s32 tid);
 const struct call_layout *timeline_call_layout(struct timeline *timeline, const struct event_type *type);

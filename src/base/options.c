@@ -212,10 +212,14 @@ int options_size(const struct options *options, const char *name, u64 least, u64
 
 int options_time(const struct options *options, const char *name, u64 unit_ns, u64 *ns, struct error *err)
 {
-	const struct unit units[] = { { "  ", unit_ns },	  { " ns ", 1 },
-				      { " us µs ", NS_PER_US },	  { " ms ", NS_PER_MS },
-				      { " s sec ", NS_PER_S },	  { " m min ", 60 * NS_PER_S },
-				      { " h ", 3600 * NS_PER_S }, { 0 } };
+	const struct unit units[] = { { "  ", unit_ns },
+				      { " ns ", 1 },
+				      { " us µs usec ", NS_PER_US },
+				      { " ms msec ", NS_PER_MS },
+				      { " s sec secs second seconds ", NS_PER_S },
+				      { " m min mins minute minutes ", 60 * NS_PER_S },
+				      { " h ", 3600 * NS_PER_S },
+				      { 0 } };
 	const char *text = options_text(options, name);
 
 	if (text && !read_quantity(text, units, ns))

@@ -66,6 +66,13 @@ void phrase_name(struct buffer *out, const char *text, size_t limit)
 	escape_text(out, text + tail, size - tail, ESCAPE_BARE);
 }
 
+void phrase_command(struct buffer *out, const char *command, size_t limit)
+{
+	const char *slash = memrchr(command, '/', strcspn(command, " "));
+
+	phrase_name(out, slash ? slash + 1 : command, limit);
+}
+
 size_t phrase_width(const char *text, size_t size)
 {
 	size_t width = 0;

@@ -15,6 +15,8 @@ void phrase_count(struct buffer *out, u64 count);
 void phrase_share(struct buffer *out, u64 part, u64 whole);
 /* A target's text. If it has over `limit` bytes its middle is left out; 0 is no limit. */
 void phrase_name(struct buffer *out, const char *text, size_t limit);
+/* Likewise for a command line, without the program's folder. */
+void phrase_command(struct buffer *out, const char *command, size_t limit);
 /* The columns that text takes, at one for each character. */
 size_t phrase_width(const char *text, size_t size);
 /* Adds `text` and a newline, broken at spaces to fit the screen. Later lines are indented by `hang`. */

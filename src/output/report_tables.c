@@ -133,7 +133,10 @@ static void add_process(struct builder *self, const struct process *process)
 	const struct actor *actor = thread_actor(leader);
 	const char *signal = names_find(&signal_names, (u64)leader->exit_signal);
 
-	phrase_name(&self->cell, actor->command ? actor->command : actor->comm, 0);
+	if (actor->command)
+		phrase_command(&self->cell, actor->command, 0);
+	else
+		phrase_name(&self->cell, actor->comm, 0);
 	begin_row(self, (struct table_row){ .depth = process->depth });
 	buffer_add_signed(&self->cell, leader->pid);
 	end_cell(self);
@@ -209,20 +212,45 @@ static void add_delays(struct builder *self)
 	free(delayed.items);
 }
 
+struct stack_line {
+	const char *text;
+	u64 weight;
+};
+
+static int by_weight(const void *first, const void *second)
+{
+	const struct stack_line *a = first, *b = second;
+
+	return descending(a->weight, b->weight) ?: strcmp(a->text, b->text);
+}
+
+/* Stacks that differ only in frames that are not shown are one row. */
 static void add_stacks(struct builder *self, struct table table, const struct stack_totals *totals)
 {
 	bool sampled = totals == &self->report->samples;
+	ARRAY(struct stack_line) lines = { 0 };
+	struct intern texts = { 0 };
 
-	for (size_t i = 0, count = begin_table(self, table, totals->rows.count); i < count; i++) {
-		const struct stack_total *total = &totals->rows.items[i];
+	for (size_t i = 0; i < totals->rows.count; i++) {
+		phrase_stack(&self->cell, totals->rows.items[i].stack,
+			     sampled ? STACK_WHOLE : STACK_FROM_PROGRAM, self->frames);
+		u32 at = intern_add(&texts, self->cell.data, self->cell.size, NULL);
 
-		phrase_stack(&self->cell, total->stack, sampled ? STACK_WHOLE : STACK_FROM_PROGRAM,
-			     self->frames);
+		if (at == lines.count)
+			array_push(&lines, (struct stack_line){ texts.entries.items[at].bytes });
+		lines.items[at].weight += totals->rows.items[i].weight;
+		self->cell.size = 0;
+	}
+	array_sort(&lines, by_weight);
+	for (size_t i = 0, count = begin_table(self, table, lines.count); i < count; i++) {
+		buffer_add_text(&self->cell, lines.items[i].text);
 		begin_row(self, (struct table_row){ 0 });
-		add_figure(self, sampled ? phrase_count : phrase_time, total->weight);
-		phrase_share(&self->cell, total->weight, totals->weight);
+		add_figure(self, sampled ? phrase_count : phrase_time, lines.items[i].weight);
+		phrase_share(&self->cell, lines.items[i].weight, totals->weight);
 		end_cell(self);
 	}
+	free(lines.items);
+	intern_free(&texts);
 }
 
 static void add_losses(struct builder *self)

@@ -41,21 +41,13 @@ static void add_call(struct buffer *out, const char *name, const char *object)
 	}
 }
 
-/* Without the program's folder. */
-static void add_command(struct buffer *out, const char *command, size_t limit)
-{
-	const char *slash = memrchr(command, '/', strcspn(command, " "));
-
-	phrase_name(out, slash ? slash + 1 : command, limit);
-}
-
 void phrase_subject(struct buffer *out, const struct why *why, const struct subject *subject)
 {
 	const struct actor *actor = thread_actor_at(subject->thread, subject->to_ns);
 	const char *target = why->timeline->info.target;
 
 	if (subject->kind == SUBJECT_COMMAND) {
-		add_command(out, target + (strncmp(target, "-a ", 3) ? 0 : 3), OBJECT_SZ);
+		phrase_command(out, target + (strncmp(target, "-a ", 3) ? 0 : 3), OBJECT_SZ);
 		buffer_add_text(out, " took ");
 	} else if (subject->kind == SUBJECT_SPAN) {
 		add_call(out, subject->event, subject->detail);
@@ -85,8 +77,8 @@ void phrase_cause(struct buffer *out, const struct cause *cause)
 		buffer_add_text(out, actor->command ? " alike; the longest is " : " alike; the longest:");
 	}
 	if (actor->command)
-		add_command(out, actor->command,
-			    TITLE_SZ - MIN(out->size - start, TITLE_SZ - COMMAND_SZ_MIN));
+		phrase_command(out, actor->command,
+			       TITLE_SZ - MIN(out->size - start, TITLE_SZ - COMMAND_SZ_MIN));
 	buffer_add_text(out, cause->crosses_loss ? CROSSES_LOSS : "");
 }
 

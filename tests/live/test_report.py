@@ -113,6 +113,13 @@ def test_interrupts_and_stacks(tables, events):
     assert tables["Hottest stacks"][0]["name"].startswith("burn < ")
 
 
+def test_no_two_stacks_read_alike(recording):
+    text = ktape("report", recording, "--limit", 1000).stdout
+    table = text.split("Stacks that waited longest\n")[1].split("\n\n")[0]
+    stacks = [" ".join(stack.split()) for stack in re.split(r"(?m)^.*\d%  ", table)[1:]]
+    assert len(set(stacks)) == len(stacks) > 1
+
+
 def test_the_terminal_gets_no_control_characters(recording):
     for command in ("report", "why"):
         assert not re.search(r"[\x00-\x09\x0b-\x1f]", ktape(command, recording).stdout)

@@ -3,7 +3,11 @@
 import json
 import re
 import signal
+import socket
 import subprocess
+import sys
+import threading
+import time
 from pathlib import Path
 
 import pytest
@@ -182,6 +186,38 @@ def test_a_chain_crosses_a_loopback_socket(tmp_path):
     client, server = first_cause(recording, "timer", truth)
     assert client["object"].startswith("TCP:[127.0.0.1:")
     assert server["comm"] == "server"
+
+
+POLLING_CLIENT = """
+import select, socket, sys
+peer = socket.create_connection(("127.0.0.1", int(sys.argv[1])))
+while not select.select([peer], [], [], 0.1)[0]:
+    print(end=".", flush=True)
+    if sys.argv[2] == "timer":
+        peer.send(b"again")
+peer.recv(99)
+"""
+
+
+@host_only
+@pytest.mark.parametrize("kind", ["network", "timer"])
+def test_polls_that_time_out_wait_for_the_peer_unless_they_ask_again(tmp_path, kind):
+    def answer_late(server):
+        with server.accept()[0] as peer:
+            time.sleep(0.65)
+            peer.send(b"answer")
+            while peer.recv(99):
+                pass
+
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        threading.Thread(target=answer_late, args=[server], daemon=True).start()
+        client = [sys.executable, "-S", "-c", POLLING_CLIENT, server.getsockname()[1], kind]
+        recording, _ = record(tmp_path, *client)
+    totals = why(recording)["subjects"][0]["totals"]
+    assert totals[kind] > 0.75 * (totals["network"] + totals["timer"])
+    (step,) = next(cause for cause in causes(recording) if cause["kind"] == kind)["chain"]
+    assert step["object"].startswith("TCP:[127.0.0.1:")
+    assert step["waits"] > 1
 
 
 @host_only

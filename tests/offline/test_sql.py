@@ -81,7 +81,11 @@ def test_thread_states(tape):
 
 
 def test_stacks_are_listed_once_and_join_any_table(tape):
-    assert rows(tape, "SELECT leaf_function, stack_cut FROM samples") == [("spin", 0), ("deep", 1), ("spin", 0)]
+    assert rows(tape, "SELECT leaf_function, stack_cut FROM samples") == [
+        ("spin", 0),
+        ("deep", 1),
+        ("spin", 0),
+    ]
     assert rows(tape, "SELECT count(*) FROM frames") == [(5,)]
     query = "SELECT function, count(*) FROM {} JOIN frames USING (stack_id) GROUP BY 1"
     assert rows(tape, query.format("samples")) == [("deep", 1), ("main", 2), ("spin", 2)]
@@ -111,7 +115,9 @@ def test_each_statement_gets_the_columns_that_it_uses(tape):
 
 def test_a_join_on_a_range_does_not_take_quadratic_time(tmp_path):
     tape = tapes.write(tmp_path / "t.ktape", [call("getpid", 10 * i, 5) for i in range(40_000)])
-    query = "SELECT count(*) FROM syscalls a JOIN events b ON b.tid = a.tid AND b.ts BETWEEN a.ts AND a.ts + 10"
+    query = (
+        "SELECT count(*) FROM syscalls a JOIN events b ON b.tid = a.tid AND b.ts BETWEEN a.ts AND a.ts + 10"
+    )
     assert rows(tape, query) == [(79_999,)]
 
 
@@ -119,7 +125,9 @@ def test_percentiles(tmp_path):
     durations = random.Random(1).choices(range(300), k=1001)
     tape = tapes.write(tmp_path / "t.ktape", [call("read", 1000 * i, dur) for i, dur in enumerate(durations)])
     cuts = statistics.quantiles(durations, n=400, method="inclusive")
-    query = "SELECT percentile(dur, 0), percentile(dur, 33.25), median(dur), percentile(dur, 100) FROM syscalls"
+    query = (
+        "SELECT percentile(dur, 0), percentile(dur, 33.25), median(dur), percentile(dur, 100) FROM syscalls"
+    )
     assert rows(tape, query) == [pytest.approx((min(durations), cuts[132], cuts[199], max(durations)))]
     assert rows(tape, "SELECT median(fd) FROM syscalls") == [(None,)]
 
@@ -150,6 +158,8 @@ def test_either_operand_may_come_through_a_pipe(tape):
     assert piped.stdout == b"count(*)\n4\n"
     saved = f"\ufeff-- as an editor saves it\r\n{query};\r\n"
     assert sanitized("sql", "--csv", tape, "-", input=saved).stdout == "count(*)\n4\n"
+    pasted = f"-- as it is pasted\n-- from a page\n{query}; "
+    assert sanitized("sql", tape, pasted, "--csv").stdout == "count(*)\n4\n"
 
 
 @pytest.mark.parametrize(
@@ -160,6 +170,8 @@ def test_either_operand_may_come_through_a_pipe(tape):
         (["SELECT percentile(dur, 101) FROM syscalls"], "from 0 to 100"),
         (["SELECT median(name) FROM syscalls"], "only be taken of numbers"),
         (["--json", "SELECT ts, ts FROM events"], "rename one with AS"),
+        (["SELECT\u00a0* FROM events"], "no-break spaces"),
+        (["SELECT * FROM syscalls WHERE name = \u2018read\u2019"], "curly quotes"),
         (["DELETE FROM events"], "may not be modified"),
         ([" -- nothing"], "the query is empty"),
         (["SELECT", "1"], "whole query in quotes"),

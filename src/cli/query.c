@@ -1,0 +1,139 @@
+#include "cli/query.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "base/scratch.h"
+#include "base/stream.h"
+#include "cli/tally.h"
+
+#define READ_SZ ((size_t)64 << 10)
+
+struct passes {
+	struct event_passes passes;
+	struct recording *recording;
+	struct sink *counting; /* is given each loss and note once, by the pass that gets there first */
+	u64 counted;
+	struct reader *whole; /* the first that reached the end */
+	struct pass *current; /* the one that has read most recently, unless it has ended */
+};
+
+struct pass {
+	struct passes *owner;
+	struct reader *reader;
+	u64 count;
+};
+
+static void pass_close(void *opened)
+{
+	struct pass *pass = opened;
+
+	if (pass->owner->current == pass)
+		pass->owner->current = NULL;
+	if (pass->reader != pass->owner->whole)
+		reader_free(pass->reader);
+	free(pass);
+}
+
+static void *pass_open(struct event_passes *passes, const struct trace_info **info, struct error *err)
+{
+	struct passes *self = (struct passes *)passes;
+	struct pass *pass = NEW(struct pass);
+
+	*pass = (struct pass){ self, reader_new(self->recording->fd, self->recording->name) };
+	*info = reader_begin(pass->reader, err);
+	if (*info)
+		return pass;
+	pass_close(pass);
+	return NULL;
+}
+
+static void show_progress(struct event_passes *passes, bool at_rest)
+{
+	struct passes *self = (struct passes *)passes;
+	struct progress *progress = &self->recording->progress;
+
+	if (at_rest)
+		progress_give_way(progress);
+	else if (self->current)
+		progress_show(progress, "reading", reader_position(self->current->reader),
+			      self->recording->size);
+	else
+		progress_show(progress, "sorting and joining", 0, 0);
+}
+
+static int pass_next(void *opened, struct event *event, struct error *err)
+{
+	struct pass *pass = opened;
+	struct passes *self = pass->owner;
+	int status = reader_next(pass->reader, event, err);
+
+	self->current = status > 0 ? pass : NULL;
+	if (!status && !self->whole)
+		self->whole = pass->reader;
+	if (status <= 0)
+		return status;
+	if (++pass->count > self->counted && event->flags & EVENT_NO_TASK) {
+		self->counted = pass->count;
+		progress_clear(&self->recording->progress);
+		self->counting->event(self->counting, event, err);
+	}
+	if (pass->count % PROGRESS_STEP == 0)
+		show_progress(&self->passes, false);
+	return 1;
+}
+
+/* A query may read the recording many times, so one that comes through a pipe is kept in a nameless file. */
+static int make_seekable(struct recording *recording, struct error *err)
+{
+	if (lseek(recording->fd, 0, SEEK_CUR) >= 0)
+		return 0;
+	struct stream copy = { scratch_open(err), SCRATCH_NAME };
+	ssize_t got = 1;
+	int failed = copy.fd < 0 ? -1 : 0;
+
+	while (got > 0 && !failed &&
+	       (got = read(recording->fd, buffer_room(&copy.buf, READ_SZ), READ_SZ)) > 0) {
+		copy.buf.size = (size_t)got;
+		recording->size += (u64)got;
+		failed = stream_flush(&copy, err);
+	}
+	if (!failed && (got < 0 || lseek(copy.fd, 0, SEEK_SET) < 0 || dup2(copy.fd, recording->fd) < 0))
+		failed = error_set(err, "cannot copy %s into %s: %s; save it to a file first",
+				   recording->name, copy.name, strerror(errno));
+	buffer_free(&copy.buf);
+	if (copy.fd >= 0)
+		close(copy.fd);
+	return failed;
+}
+
+static int ignore_event(struct sink *sink, const struct event *event, struct error *err)
+{
+	return 0;
+}
+
+int query_run(struct recording *recording, const char *query, enum results_format format, struct error *err)
+{
+	if (make_seekable(recording, err))
+		return -1;
+	struct passes passes = { { pass_open, pass_next, pass_close }, recording };
+	struct sql_job job = { &passes.passes, results_new(format, STDOUT_FILENO, "standard output"),
+			       show_progress };
+	struct tally tally = { .say_notes = true };
+	struct stage *nowhere = NEW(struct stage);
+
+	stage_init(nowhere, NULL, ignore_event);
+	passes.counting = tally_stage(&tally, &nowhere->sink);
+	progress_start(&recording->progress, true);
+	int failed = sql_run(&job, query, err);
+
+	progress_clear(&recording->progress);
+	job.results->free(job.results);
+	sink_free(passes.counting);
+	tally_finish(&tally, false);
+	if (!failed && passes.whole)
+		recording_warn(recording, passes.whole);
+	reader_free(passes.whole);
+	return failed;
+}
