@@ -69,12 +69,42 @@ static void offer_probes(struct nearest *nearest)
 	free(group);
 }
 
+struct tracepoint_guess {
+	char *selector;
+	bool is_right;
+};
+
+static void check_guess(void *context, const struct event_type *type)
+{
+	struct tracepoint_guess *guess = context;
+
+	guess->is_right |= selector_matches(guess->selector, type->name);
+}
+
+/* perf writes a tracepoint as sched:sched_switch, and bpftrace puts tracepoint: or t: before that. */
+static void offer_tracepoint(const struct options *options, struct nearest *nearest)
+{
+	const char *first = strchr(nearest->wrong, ':');
+	struct error ignored;
+
+	if (!first)
+		return;
+	struct tracepoint_guess guess = { memory_format("tp:%s", strchr(first + 1, ':') ? first + 1
+											: nearest->wrong) };
+
+	sources_list(options, guess.selector, check_guess, &guess, &ignored);
+	if (guess.is_right)
+		nearest_offer(nearest, nearest->wrong, guess.selector);
+	free(guess.selector);
+}
+
 int sources_refuse(const struct options *options, const char *selector, struct error *err)
 {
 	struct nearest nearest = { selector };
 	struct buffer names = { 0 };
 
 	offer_probes(&nearest);
+	offer_tracepoint(options, &nearest);
 	sources_list(options, selector, offer, &nearest, err);
 	if (nearest_finish(&nearest, &names))
 		error_fill(err, ERROR_USAGE,

@@ -145,6 +145,9 @@ def test_every_format_of_this_kernel_is_listed_with_its_fields():
 
 
 @pytest.mark.host_only("is the same on every kernel")
-def test_a_typo_gets_a_suggestion(tmp_path):
-    done = ktape("trace", "-e", "tp:sched:sched_swich", "true", status=2)
+@pytest.mark.parametrize(
+    "wrong", ["tp:sched:sched_swich", "sched:sched_switch", "tracepoint:sched:sched_switch"]
+)
+def test_a_typo_or_another_tools_spelling_gets_a_suggestion(wrong):
+    done = ktape("trace", "-e", wrong, "true", status=2)
     assert "did you mean tp:sched:sched_switch" in done.stderr

@@ -6,7 +6,7 @@ import subprocess
 from collections import Counter
 
 import pytest
-from harness import KTAPE, ROOT, named, parse, run, started, trace, wait_until, workload
+from harness import KTAPE, ROOT, named, parse, run, show, started, trace, wait_until, workload
 
 CALLS = workload("probe-calls")
 FUNCTIONS = """recurse inner tail_calls narrow(n=s32(arg0),byte=u8(arg1),text=str(arg2),result=s32(retval))
@@ -154,6 +154,21 @@ def test_a_call_that_outlasts_the_trace_is_unfinished(tmp_path):
         tracer.send_signal(signal.SIGTERM)
         (event,) = wait_until(lambda: parse(output.read_text()))
     assert event["unfinished"] and "ret" not in event
+
+
+@same_everywhere
+def test_a_snapshot_shows_a_call_under_way_and_leaves_it_open(tmp_path):
+    words = ["--ring", "1M", "-e", f"uprobe:{CALLS}:waits", CALLS, "wait"]
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with started(KTAPE, "record", *words, cwd=tmp_path, **pipes) as recorder:
+        assert recorder.stdout.readline() == "waiting\n"
+        recorder.send_signal(signal.SIGUSR2)
+        wait_until((tmp_path / "trace.1.ktape").exists)
+        recorder.communicate()
+    (under_way,) = show(tmp_path / "trace.1.ktape")
+    (whole,) = calls(show(tmp_path / "trace.ktape"), "waits")
+    assert under_way["unfinished"] and under_way["ts"] == whole["ts"]
+    assert under_way["dur"] < whole["dur"] and "left" not in whole["args"]
 
 
 @same_everywhere

@@ -17,6 +17,7 @@
 
 #define BLOCK_SZ 4096
 #define BLOCKS 1024
+#define FORKS_AN_EXEC 8
 #define DATAGRAMS 32L
 
 static const char *device;
@@ -29,7 +30,9 @@ static void churn_processes(void)
 	for (; time(NULL) < end; rounds++) {
 		if (!MUST(fork())) {
 			MUST(msgctl(MUST(msgget(IPC_PRIVATE, 0600)), IPC_RMID, NULL));
-			MUST(execl("/bin/true", "true", NULL));
+			if (rounds % FORKS_AN_EXEC == 0)
+				MUST(execl("/bin/true", "true", NULL));
+			_exit(0);
 		}
 		int status;
 
@@ -37,7 +40,7 @@ static void churn_processes(void)
 		if (status)
 			errx(1, "a child failed");
 	}
-	printf("process:exec %ld\nipc:msg_create %ld\n", rounds, rounds);
+	printf("process:fork %ld\nipc:msg_create %ld\n", rounds, rounds);
 }
 
 static void churn_blocks(void)

@@ -3,6 +3,7 @@
 #include <bpf/bpf.h>
 #include <errno.h>
 
+#include "base/clock.h"
 #include "capture/probe/decode.h"
 #include "capture/stack/stacker.h"
 
@@ -32,9 +33,21 @@ static int take_record(void *owner, const void *bytes, size_t size, struct error
 	return capture_emit(self->capture, &event, err);
 }
 
-static int take_ending(void *owner, const void *time_ns, size_t size, struct error *err)
+static int take_moment(void *owner, const void *moment, size_t size, struct error *err)
 {
-	return spans_finish(&((struct prober *)owner)->spans, *(const u64 *)time_ns, err);
+	return spans_report_open(&((struct prober *)owner)->spans, *(const struct spans_moment *)moment, err);
+}
+
+/* Which calls are open is known only once the merge has come as far. */
+static void ask_for_open_calls(struct prober *self, struct spans_moment moment)
+{
+	feed_push(self->moments, moment.time_ns, &moment, sizeof(moment));
+}
+
+static int prober_dump(struct source *source, struct error *err)
+{
+	ask_for_open_calls((struct prober *)source, (struct spans_moment){ clock_ns(CLOCK_MONOTONIC) });
+	return 0;
 }
 
 static void prober_stop(struct source *source)
@@ -53,7 +66,7 @@ static int prober_poll(struct source *source, u64 now_ns, struct error *err)
 	struct prober *self = (struct prober *)source;
 
 	if (self->capture->stopped_ns)
-		feed_push(self->ending, now_ns, &now_ns, sizeof(now_ns));
+		ask_for_open_calls(self, (struct spans_moment){ now_ns, .is_last = true });
 	return 0;
 }
 
@@ -63,6 +76,7 @@ int prober_init(struct prober *prober, struct capture *capture, struct error *er
 
 	prober->source.stop = prober_stop;
 	prober->source.poll = prober_poll;
+	prober->source.dump = prober_dump;
 	prober->capture = capture;
 	if (options_size(capture->options, "string-size", 0, UINT32_MAX, &string_sz, err))
 		return -1;
@@ -118,7 +132,7 @@ int prober_load(struct prober *prober, struct error *err)
 	losses_watch(capture->losses, "usdt", &bpf->bss->lost_hits);
 	losses_watch(capture->losses, in_kernel ? "kprobe" : "uprobe", &bpf->bss->lost_calls);
 	prober->spans = (struct spans){ plan, emit, capture, bpf->bss->drops };
-	prober->ending = merge_add_feed(capture->merge, take_ending, prober);
+	prober->moments = merge_add_feed(capture->merge, take_moment, prober);
 	return capture_read_ring(capture, bpf->maps.ring, plan->record_sz, take_record, prober, err);
 }
 

@@ -15,7 +15,7 @@ struct prober {
 	struct probe_bpf *bpf;
 	struct links links;
 	struct spans spans;
-	struct feed *ending;
+	struct feed *moments;
 };
 
 int prober_init(struct prober *prober, struct capture *capture, struct error *err);

@@ -33,10 +33,8 @@ struct ending {
 	bool unfinished;
 };
 
-static int end_call(struct spans *spans, struct thread *thread, size_t at, struct ending ending,
-		    struct error *err)
+static int report_call(struct spans *spans, struct call call, struct ending ending, struct error *err)
 {
-	struct call call = thread->calls.items[at];
 	struct value args[PROBE_FIELDS_MAX] = { 0 };
 	struct event event = event_from_head(call.probe->type, &call.entry->head, args);
 	bool exit_seen = ending.left == LEFT_BY_RETURN || ending.left == LEFT_TAIL_CALL;
@@ -54,11 +52,17 @@ static int end_call(struct spans *spans, struct thread *thread, size_t at, struc
 		args[call.probe->column_count] = value_uint(ending.left);
 	}
 	event.dur = ending.time_ns - event.ts;
-	memmove(thread->calls.items + at, thread->calls.items + at + 1,
-		(--thread->calls.count - at) * sizeof(struct call));
-	int failed = spans->emit(spans->owner, &event, err);
+	return spans->emit(spans->owner, &event, err);
+}
 
-	free(call.entry);
+static int end_call(struct spans *spans, struct thread *thread, size_t at, struct ending ending,
+		    struct error *err)
+{
+	struct call *call = &thread->calls.items[at];
+	int failed = report_call(spans, *call, ending, err);
+
+	free(call->entry);
+	memmove(call, call + 1, (--thread->calls.count - at) * sizeof(*call));
 	return failed;
 }
 
@@ -241,23 +245,32 @@ int spans_take(struct spans *spans, const struct probe_record *record, size_t si
 	return 0;
 }
 
-int spans_finish(struct spans *spans, u64 now_ns, struct error *err)
+static int report_open(struct spans *spans, const struct thread *thread, struct spans_moment moment,
+		       struct error *err)
+{
+	for (size_t at = thread->calls.count; at--;) {
+		struct call call = thread->calls.items[at];
+		struct ending ending = { LEFT_NO_RETURN, moment.time_ns,
+					 spans->drops[probe_owner_slot(call.entry->owner)],
+					 .unfinished = true };
+
+		/* One whose exit may have been dropped is not known to be open, and gets its event later. */
+		if ((moment.is_last || ending.drops == call.entry->drops) &&
+		    report_call(spans, call, ending, err))
+			return -1;
+	}
+	return 0;
+}
+
+int spans_report_open(struct spans *spans, struct spans_moment moment, struct error *err)
 {
 	const struct map *maps[] = { &spans->threads, &spans->goroutines };
 	struct map_slot *slot;
 
-	for (size_t i = 0; i < COUNT_OF(maps); i++) {
-		for (size_t at = 0; (slot = map_next(maps[i], &at));) {
-			struct thread *thread = slot->value;
-			struct ending ending = { LEFT_NO_RETURN, now_ns, .unfinished = true };
-
-			if (!thread->calls.count)
-				continue;
-			ending.drops = spans->drops[probe_owner_slot(thread->calls.items->entry->owner)];
-			if (end_all(spans, thread, ending, err))
+	for (size_t i = 0; i < COUNT_OF(maps); i++)
+		for (size_t at = 0; (slot = map_next(maps[i], &at));)
+			if (report_open(spans, slot->value, moment, err))
 				return -1;
-		}
-	}
 	return 0;
 }
 
