@@ -43,6 +43,7 @@ struct stack_record {
 	__u64 drops; /* how many stacks for other events had found no room by then */
 	__u64 registers[USER_REGISTER_WORDS];
 	struct stack_span spans[2];
+	__u32 walk_at, walk_sz; /* where an interpreter's frames are, as in walk.h */
 	__u64 kernel_depth;
 	__u64 cgroup_id;
 	__u64 code_end; /* of the task's program; 0 if it has none */

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "bpf/stack_bounds_x86.h"
+#include "bpf/walk.h"
 
 RING(stack_ring);
 
@@ -26,7 +27,7 @@ struct stack_copy {
 	struct task_struct *task;
 	__u64 address;
 	__u32 at, good_until;
-	__u32 holes;
+	__u32 holes, walk_sz;
 	bool has_user, guessed;
 };
 
@@ -73,15 +74,24 @@ static __always_inline void *stack_begin(struct stack_copy *copy, struct task_st
 	copy->has_user = with_user && has_user_side(task);
 	if (copy->has_user)
 		find_spans(copy->spans, task, foreign);
+	struct walk *walk = copy->has_user ? walk_begin(task, foreign) : NULL;
+
+	copy->walk_sz = walk ? walk_size(walk) : 0;
 	/* The last eighth is for records without bytes: a cut stack is better than a lost event. */
-	if (bpf_ringbuf_query(&stack_ring, BPF_RB_AVAIL_DATA) + copy->spans[0].size + copy->spans[1].size >
+	if (bpf_ringbuf_query(&stack_ring, BPF_RB_AVAIL_DATA) + copy->spans[0].size + copy->spans[1].size +
+		    copy->walk_sz >
 	    ring_sz - ring_sz / 8)
-		copy->spans[0].size = copy->spans[1].size = 0;
-	bpf_ringbuf_reserve_dynptr(&stack_ring, head_sz + copy->spans[0].size + copy->spans[1].size, 0,
-				   &copy->room);
+		copy->spans[0].size = copy->spans[1].size = copy->walk_sz = 0;
+	__u32 walk_at = head_sz + copy->spans[0].size + copy->spans[1].size;
+
+	bpf_ringbuf_reserve_dynptr(&stack_ring, walk_at + copy->walk_sz, 0, &copy->room);
+	if (walk)
+		walk_end(walk, &copy->room, walk_at);
 	struct stack_record *record = bpf_dynptr_data(&copy->room, 0, head_sz);
 
 	if (record) {
+		record->walk_at = walk_at;
+		record->walk_sz = copy->walk_sz;
 		record->cgroup_id = BPF_CORE_READ(task, cgroups, dfl_cgrp, kn, id);
 		record->code_end = BPF_CORE_READ((struct mm_struct___stack *)task->mm, end_code);
 	}

@@ -5,6 +5,7 @@
 
 #include "base/clock.h"
 #include "capture/groundwork.h"
+#include "capture/stack/languages.h"
 #include "capture/stack/stacker.h"
 #include "syscall/table.h"
 
@@ -136,6 +137,7 @@ static void stacker_free(struct source *source)
 		munmap((void *)self->drops, sizeof(*self->drops));
 	stack_bpf__destroy(self->bpf);
 	mappings_free(self->mappings);
+	languages_free(self->languages);
 	kept_free(&self->kept);
 	stacks_free(self->stacks);
 	spaces_free(self->spaces);
@@ -180,6 +182,7 @@ static int load(struct stacker *self, bool samples, bool waits, struct error *er
 	bpf_program__set_autoload(bpf->progs.find_blocked, calls || waits);
 	bpf_map__set_autocreate(bpf->maps.waiters, calls || waits);
 	bpf->rodata->least_wait_ns = self->least_wait_ns;
+	languages_size_pool(bpf->maps.walks);
 	capture_size_ring(capture, bpf->maps.stack_ring, busy ? LARGE_RING_SZ : RING_SZ);
 	if ((waits && groundwork_share_interrupts(capture, bpf->obj, err)) ||
 	    capture_load(capture, bpf->skeleton, &bpf->rodata->config, "stacks", err))

@@ -269,6 +269,7 @@ static void name_site(struct mapped_file *file, struct site *site, u64 offset)
 		places[count++] = (struct source_place){ 0 };
 	if (function.name)
 		places[count - 1].function = function.name;
+	common.runtime = function.runtime;
 	struct frame *frames = arena_alloc(&file->arena, count * sizeof(*frames));
 
 	for (size_t i = 0; i < count; i++) {

@@ -204,6 +204,12 @@ static enum step take_step(struct walk *walk, const struct mapping *mapping, u64
 size_t unwind(const struct space *space, const struct raw_stack *raw, u64 *addresses, size_t limit,
 	      bool *whole)
 {
+	return unwind_with_ends(space, raw, addresses, NULL, limit, whole);
+}
+
+size_t unwind_with_ends(const struct space *space, const struct raw_stack *raw, u64 *addresses, u64 *ends,
+			size_t limit, bool *whole)
+{
 	struct walk walk = { space, raw, raw->registers, true };
 	const struct mapping *mapping = NULL;
 	enum step step = registers_have(&walk.registers, walk.registers.pc) ? STEP_MADE : STEP_FAILED;
@@ -221,6 +227,8 @@ size_t unwind(const struct space *space, const struct raw_stack *raw, u64 *addre
 		}
 		addresses[count] = address;
 		step = take_step(&walk, mapping, &addresses[count++]);
+		if (ends)
+			ends[count - 1] = step == STEP_MADE ? walk.registers.values[walk.registers.sp] : 0;
 	}
 	*whole = step == STEP_ROOT;
 	return count;

@@ -5,6 +5,7 @@
 
 #include "symbols/debug_file.h"
 #include "symbols/demangle.h"
+#include "symbols/go_table.h"
 #include "symbols/safe_open.h"
 
 enum part {
@@ -14,6 +15,7 @@ enum part {
 	PART_LINES = 8,
 	PART_EH_FRAME = 16,
 	PART_DEBUG_FRAME = 32,
+	PART_GO_TABLE = 64,
 };
 
 struct binary {
@@ -24,6 +26,7 @@ struct binary {
 	Dwarf *dwarf, *shared_dwarf;
 	struct source_lines *lines;
 	struct cfi *eh_frame, *debug_frame;
+	struct go_table *go_table;
 };
 
 struct binary *binary_new(struct image *image, const char *root, const char *path)
@@ -52,6 +55,7 @@ void binary_free(struct binary *binary)
 {
 	if (!binary)
 		return;
+	go_table_free(binary->go_table);
 	cfi_free(binary->eh_frame);
 	cfi_free(binary->debug_frame);
 	source_lines_free(binary->lines);
@@ -168,8 +172,19 @@ static struct cfi *debug_frame_of(struct binary *binary)
 	return binary->debug_frame;
 }
 
+static struct go_table *go_table_of(struct binary *binary)
+{
+	if (must_read(binary, PART_GO_TABLE))
+		binary->go_table = go_table_new(binary->image);
+	return binary->go_table;
+}
+
 bool binary_function_at(struct binary *binary, u64 address, struct function *function)
 {
+	function->name = go_table_function(go_table_of(binary), address, &function->start, &function->end);
+	function->runtime = "go";
+	if (function->name)
+		return true;
 	const struct symbols *symbols = binary_symbols(binary);
 	const struct symbol *symbol = symbols_at(symbols, address);
 
@@ -197,7 +212,9 @@ static struct source_lines *lines_of(struct binary *binary)
 
 size_t binary_lines_at(struct binary *binary, u64 address, struct source_place places[INLINED_DEPTH_MAX])
 {
-	return lines_of(binary) ? source_lines_at(binary->lines, address, places) : 0;
+	size_t count = go_table_lines(go_table_of(binary), address, places);
+
+	return !count && lines_of(binary) ? source_lines_at(binary->lines, address, places) : count;
 }
 
 bool binary_describe_function(struct binary *binary, u64 address, Dwarf_Die *function)
@@ -207,7 +224,8 @@ bool binary_describe_function(struct binary *binary, u64 address, Dwarf_Die *fun
 
 const struct unwind_rule *binary_rule_at(struct binary *binary, u64 address, struct arena *arena)
 {
-	const struct unwind_rule *rule = cfi_rule(eh_frame_of(binary), address, arena);
+	const struct unwind_rule *rule = go_table_rule(go_table_of(binary), address, arena);
 
+	rule = rule ? rule : cfi_rule(eh_frame_of(binary), address, arena);
 	return rule ? rule : cfi_rule(debug_frame_of(binary), address, arena);
 }

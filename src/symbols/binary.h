@@ -30,6 +30,7 @@ const struct symbol *binary_next_named(struct binary *binary, const char *name, 
 struct function {
 	const char *name; /* as in the file, or NULL */
 	u64 start, end;
+	const char *runtime; /* as in struct frame */
 };
 
 /* The function that holds `address`, by its symbol or else its unwind table; never a neighbour. */

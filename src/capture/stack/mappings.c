@@ -18,6 +18,7 @@
 #include "base/clock.h"
 #include "capture/stack/changes.h"
 #include "capture/stack/cpu_events.h"
+#include "capture/stack/languages.h"
 
 #define PAGE_SZ ((size_t)4096)
 #define BUFFER_SZ ((size_t)512 << 10)
@@ -169,6 +170,7 @@ static void gather(struct mappings *self)
 			self->read.items[kept++] = change;
 		} else if (concerns_us(self, change)) {
 			change_locate(change);
+			languages_foresee(self->capture->stacker->languages, change);
 			array_push(&self->ready, change);
 		} else {
 			free(change);
@@ -219,6 +221,7 @@ static int map_buffer(void *owner, u32 cpu, int fd)
 
 static int take_change(void *owner, const void *record, size_t size, struct error *err)
 {
+	languages_follow(((struct mappings *)owner)->capture->stacker->languages, record);
 	change_apply(record, ((struct mappings *)owner)->spaces);
 	return 0;
 }
@@ -293,6 +296,8 @@ static void read_process(struct mappings *self, s32 pid, u64 time_ns)
 
 	if (self->trusts_proc)
 		changes_read_process(&changes, pid, time_ns);
+	for (size_t i = 0; i < changes.count; i++)
+		languages_foresee(self->capture->stacker->languages, changes.items[i]);
 	push_changes(self, &changes);
 }
 

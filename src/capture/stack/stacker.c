@@ -4,6 +4,8 @@
 #include <errno.h>
 #include <stdlib.h>
 
+#include "capture/stack/languages.h"
+
 #include "stack.skel.h"
 
 /* The kernel writes NAME+0xOFFSET/0xSIZE [MODULE], or a bare address. */
@@ -66,7 +68,8 @@ bool stacker_add_user(struct stacker *stacker, const struct stack_record *record
 			(struct stack_part){ span->address,
 					     cursor_over((const char *)record + span->at, span->size) };
 	}
-	return stacks_add_raw(stacker->stacks, pid, &raw);
+	return stacker->languages ? languages_add_raw(stacker->languages, record, &raw)
+				  : stacks_add_raw(stacker->stacks, pid, &raw);
 }
 
 const struct stack *stacker_unwind(struct stacker *stacker, const struct stack_record *record)
@@ -79,7 +82,8 @@ const struct stack *stacker_unwind(struct stacker *stacker, const struct stack_r
 
 int stacker_share(struct stacker *stacker, struct bpf_object *object, struct error *err)
 {
-	const struct bpf_map *maps[] = { stacker->bpf->maps.stack_ring, stacker->bpf->maps.stack_drops };
+	const struct bpf_map *maps[] = { stacker->bpf->maps.stack_ring, stacker->bpf->maps.stack_drops,
+					 stacker->bpf->maps.walked, stacker->bpf->maps.walks };
 
 	for (size_t i = 0; i < COUNT_OF(maps); i++)
 		if (bpf_map__reuse_fd(bpf_object__find_map_by_name(object, bpf_map__name(maps[i])),

@@ -26,6 +26,7 @@ struct stacker {
 	struct spaces *spaces;
 	struct mappings *mappings;
 	struct stacks *stacks;
+	struct languages *languages; /* NULL with --runtimes none */
 	struct kept kept;
 	const struct stack_record *taking; /* that of the event being emitted */
 	const u64 *drops;

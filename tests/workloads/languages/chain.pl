@@ -1,0 +1,24 @@
+# Spins, then sleeps, at the end of a known chain of calls. Each `at:` names the frame that is on its line.
+use strict;
+use List::Util 'first';
+
+sub inner {
+	select(undef, undef, undef, 0.05) if $_ eq 'sleep'; # at: sleep
+	my $until = (times)[0] + $ARGV[0];
+	while ($_ eq 'spin' && (times)[0] < $until) {
+		for (my $i = 0; $i < 20000; $i++) { } # at: spin
+	}
+	return 0;
+}
+
+sub Shape::middle {
+	return &first(\&inner, 'spin', 'sleep'); # at: middle
+}
+
+sub outer {
+	eval {
+		Shape::middle(); # at: outer
+	};
+}
+
+outer(); # at: top
