@@ -17,7 +17,7 @@ def main():
             counts[outcome] += 1
             live += outcome == "passed" and path.stem in ("host", "guest")
     print(f"{counts['passed']} passed, {counts['failed']} failed, {counts['skipped']} skipped")
-    if not live and set(sys.argv[2:]) - {"unit", "offline"}:
+    if not live and set(sys.argv[2:]) - {"unit", "offline", "fuzz"}:
         sys.exit("no live test ran")
     sys.exit(counts["failed"] > 0)
 
