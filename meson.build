@@ -71,11 +71,14 @@ configure_file(output: 'registry.h', configuration: definitions)
 core = static_library('core', core_files, generated, include_directories: headers, dependencies: libraries)
 core_dependency = declare_dependency(link_with: core, include_directories: headers, dependencies: libraries)
 ktape = executable('ktape', cli_files, dependencies: core_dependency, install: true)
-# For the tests of Intel PT: the linker takes this model, and then needs no capture/pt/pmu.c.
-executable('ktape-fake-pmu', 'tests/pt_oracle/fake_pmu.c', objects: ktape.extract_all_objects(recursive: false),
-	dependencies: core_dependency)
 subdir('packaging')
-executable('otlp_feed', 'tests/drivers/otlp_feed.c', dependencies: core_dependency,
+
+# Programs that tests run. Each build of scripts/test has one of these options, and a user's has neither.
+for_tests = get_option('tests') or get_option('werror')
+# For Intel PT: the linker takes this model, and then needs no capture/pt/pmu.c.
+executable('ktape-fake-pmu', 'tests/pt_oracle/fake_pmu.c', objects: ktape.extract_all_objects(recursive: false),
+	dependencies: core_dependency, build_by_default: for_tests)
+executable('otlp_feed', 'tests/drivers/otlp_feed.c', dependencies: core_dependency, build_by_default: for_tests,
 	objects: ktape.extract_objects('src/cli/agent.c', 'src/cli/command.c'))
 
 if get_option('tests')

@@ -77,11 +77,18 @@ class Decoder:
 
     def line(self, line):
         function = self.get("function", line.function_index)
-        return self.get("string", function.name_strindex), self.get("string", function.filename_strindex), line.line
+        return (
+            self.get("string", function.name_strindex),
+            self.get("string", function.filename_strindex),
+            line.line,
+        )
 
     def location(self, location):
         mapping = self.get("mapping", location.mapping_index)
-        ids = {key.removeprefix("process.executable.build_id."): id for key, id in self.attributes(mapping).items()}
+        ids = {
+            key.removeprefix("process.executable.build_id."): id
+            for key, id in self.attributes(mapping).items()
+        }
         self.check(ids or not location.mapping_index, "a mapping has no build id")
         self.check(mapping.memory_start <= location.address <= mapping.memory_limit, "an address is outside")
         return {
@@ -95,10 +102,17 @@ class Decoder:
     def sample(self, profile, sample):
         times = list(sample.timestamps_unix_nano)
         self.check(times and len(sample.values) in (0, len(times)), "values and times differ in number")
-        self.check(all(0 <= at - profile.time_unix_nano < profile.duration_nano for at in times), "a time is outside")
+        self.check(
+            all(0 <= at - profile.time_unix_nano < profile.duration_nano for at in times), "a time is outside"
+        )
         locations = self.get("stack", sample.stack_index).location_indices
         stack = [self.location(self.get("location", index)) for index in locations]
-        return {"attributes": self.attributes(sample), "times": times, "values": list(sample.values), "stack": stack}
+        return {
+            "attributes": self.attributes(sample),
+            "times": times,
+            "values": list(sample.values),
+            "stack": stack,
+        }
 
     def profile(self, resource, scope, profile):
         identities = {(sample.stack_index, frozenset(sample.attribute_indices)) for sample in profile.samples}
@@ -123,7 +137,9 @@ def take(request, headers, **more):
     with LOCK, (FOLDER / f"{test}.jsonl").open("a") as file:
         answer = answers[min(next(TURNS[test]), len(answers) - 1)]
         facts = {"came": came, "size": size, "answer": answer, "headers": headers, **more}
-        file.write(json.dumps({**facts, "faults": sorted(decoded.faults), "profiles": decoded.profiles}) + "\n")
+        file.write(
+            json.dumps({**facts, "faults": sorted(decoded.faults), "profiles": decoded.profiles}) + "\n"
+        )
     word, _, detail = answer.partition(":")
     if word == "slow":
         time.sleep(float(detail))
@@ -134,6 +150,7 @@ def success(word):
     partial = {
         "partial": {"rejected_profiles": 2, "error_message": "too old"},
         "warning": {"error_message": "mind \x1b[2J the gap"},
+        "laugh": {"error_message": "ha" * 100},
         "huge": {"error_message": "x" * (5 << 20)},
     }
     return service.ExportProfilesServiceResponse(partial_success=partial.get(word))
@@ -145,7 +162,6 @@ class Grpc(stubs.ProfilesServiceServicer):
         if not word.isupper():
             if delay == "gzip":
                 context.set_compression(grpc.Compression.Gzip)
-                return service.ExportProfilesServiceResponse(partial_success={"error_message": "ha" * 100})
             return success(word)
         status = status_pb2.Status(code=grpc.StatusCode[word].value[0])
         status.details.add().Pack(error_details_pb2.BadRequest())

@@ -1,6 +1,6 @@
 /*
- * A file is named for the times at which the trace started and its first event ended, so an export that is
- * repeated replaces its own files and no others. It gets that name only when whole: engines that read the
+ * A file is named for the times at which the trace started and its first event ended, so an export replaces
+ * one that began with the same event, and no other. It gets that name only when whole: engines that read the
  * folder meanwhile pass over names that start with a dot.
  */
 #include "output/host_files.h"
@@ -138,13 +138,14 @@ static void drop_file(struct host_files *self)
 	self->hidden_name = NULL;
 }
 
-static int end_file(struct sink *sink, struct error *err)
+static char *whole_name(const struct host_files *self, u32 number)
 {
-	struct host_files *self = (struct host_files *)sink;
+	return memory_format("%s-%05u.jsonl.gz", self->stem, number);
+}
 
-	if (!self->hidden_name)
-		return 0;
-	char *name = memory_format("%s-%05u.jsonl.gz", self->stem, self->file_count++);
+static int end_file(struct host_files *self, struct error *err)
+{
+	char *name = whole_name(self, self->file_count++);
 	int failed = pack_lines(self, true, err);
 
 	if (!failed && renameat(self->folder.fd, self->hidden_name, self->folder.fd, name))
@@ -273,8 +274,24 @@ static int host_files_event(struct sink *sink, const struct event *event, struct
 		return -1;
 	add_line(self, &self->lines, event);
 	if (++self->line_count == LINES_PER_FILE)
-		return end_file(sink, err);
+		return end_file(self, err);
 	return self->lines.size < BATCH_SZ ? 0 : pack_lines(self, false, err);
+}
+
+static int host_files_finish(struct sink *sink, struct error *err)
+{
+	struct host_files *self = (struct host_files *)sink;
+
+	if (self->hidden_name && end_file(self, err))
+		return -1;
+	/* The rest of a longer export that this one replaces would follow it after a gap. */
+	for (u32 number = self->file_count, found = self->file_count; found; number++) {
+		char *name = whole_name(self, number);
+
+		found = !unlinkat(self->folder.fd, name, 0);
+		free(name);
+	}
+	return 0;
 }
 
 static void host_files_free(struct sink *sink)
@@ -298,7 +315,8 @@ struct sink *host_files_new(const char *out, const char *host)
 {
 	struct host_files *self = NEW(struct host_files);
 
-	self->sink = (struct sink){ host_files_start, host_files_event, NULL, end_file, host_files_free };
+	self->sink =
+		(struct sink){ host_files_start, host_files_event, NULL, host_files_finish, host_files_free };
 	self->out = out;
 	self->host = host;
 	return &self->sink;

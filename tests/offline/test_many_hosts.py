@@ -38,7 +38,10 @@ def test_duckdb_reads_the_rows_of_ktape_sql(tmp_path):
         del expected["stack_id"]
         stack = row.pop("stack")
         assert (stack and parse(stack)[0]) == event.get("stack")
-        assert [row[key] and parse(row[key])[0] for key in ("cut", "hex")] == [event.get("cut"), event.get("hex")]
+        assert [row[key] and parse(row[key])[0] for key in ("cut", "hex")] == [
+            event.get("cut"),
+            event.get("hex"),
+        ]
         assert row == expected | {"host": "box", "time": expected["ts"] - tapes.START + tapes.WALL}
 
 
@@ -61,6 +64,15 @@ def test_files_are_private_and_replace_only_their_own(tmp_path):
     assert not any(path.stat().st_mode & 0o077 for path in (tmp_path / "fleet").rglob("*"))
 
 
+def test_a_shorter_export_leaves_nothing_of_the_one_that_it_replaces(tmp_path):
+    export(tmp_path, EVENTS)
+    (first,) = (tmp_path / "fleet/host=box").iterdir()
+    for number in "00001", "00002":
+        first.with_name(first.name.replace("00000.", f"{number}.")).write_bytes(first.read_bytes())
+    export(tmp_path, EVENTS[:1])
+    assert duckdb(tmp_path, VIEW + "SELECT ts FROM events") == [{"ts": EVENTS[0].ts + tapes.START}]
+
+
 def test_a_file_that_could_not_be_written_whole_is_not_left(tmp_path):
     def fill_disk():
         signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
@@ -74,7 +86,9 @@ def test_a_file_that_could_not_be_written_whole_is_not_left(tmp_path):
 def test_the_name_tells_a_file_from_a_folder(tmp_path, out, is_folder):
     export(tmp_path, EVENTS, out=out)
     assert (tmp_path / out / "host=box").is_dir() == is_folder
-    assert is_folder or (tmp_path / out).read_text() == sanitized("show", "--json", tmp_path / "t.ktape").stdout
+    assert (
+        is_folder or (tmp_path / out).read_text() == sanitized("show", "--json", tmp_path / "t.ktape").stdout
+    )
 
 
 def test_mistakes(tmp_path):

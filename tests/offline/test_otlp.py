@@ -72,11 +72,21 @@ def test_a_request_says_what_the_events_did(collector):
     cpu, waits, other, lost = request["profiles"]
 
     assert cpu["resource"] | {"host.id": ""} == {
-        **{"host.name": "mine", "host.id": "", "host.arch": "amd64", "os.type": "linux", "os.version": "6.1.0"},
+        **{
+            "host.name": "mine",
+            "host.id": "",
+            "host.arch": "amd64",
+            "os.type": "linux",
+            "os.version": "6.1.0",
+        },
         **{"team": "c d", "service.name": "shop", "process.pid": 41, "container.id": "odd"},
         **{"process.executable.path": "/usr/bin/server", "process.executable.name": "server"},
     }
-    assert (cpu["scope"], cpu["type"], cpu["period"]) == ("ktape", "samples/count", ["cpu/nanoseconds", 5 * 10**7])
+    assert (cpu["scope"], cpu["type"], cpu["period"]) == (
+        "ktape",
+        "samples/count",
+        ["cpu/nanoseconds", 5 * 10**7],
+    )
     assert (cpu["time"], cpu["duration"]) == (START, 5 * 10**9)
     (sample,) = cpu["samples"]
     assert (sample["times"], sample["values"]) == ([START + 1000, START + 3000], [])
@@ -95,7 +105,9 @@ def test_a_request_says_what_the_events_did(collector):
     assert other["resource"]["process.pid"] == 42 and "container.id" not in other["resource"]
     assert other["samples"][0]["attributes"] == thread | {"thread.id": 43}
     assert lost["type"] == "lost/count" and "process.pid" not in lost["resource"]
-    assert [(each["attributes"], each["values"]) for each in lost["samples"]] == [({"ktape.lost.source": "cpu"}, [9])]
+    assert [(each["attributes"], each["values"]) for each in lost["samples"]] == [
+        ({"ktape.lost.source": "cpu"}, [9])
+    ]
     assert "9 events have been lost" in log and "its own process.pid" in log
 
 
@@ -108,7 +120,9 @@ def test_a_large_interval_is_split_to_fit_a_server_s_usual_limit(collector):
     inbox, lines = collector.inbox(), noise(3000, 2000)
     log = feed("".join(lines), inbox.environment("grpc"))
     requests = inbox.requests()
-    assert sorted(functions(sample)[0] for sample in samples(requests)) == sorted(line.split()[3] for line in lines)
+    assert sorted(functions(sample)[0] for sample in samples(requests)) == sorted(
+        line.split()[3] for line in lines
+    )
     assert totals(log) == (3000, len(requests), 0, 0, 0) and len(requests) >= 3
 
 
@@ -125,7 +139,9 @@ RETRIED = {
     ("https", "429:3"): [3],
     ("http", "503:date"): [2.5],
 }
-DROPPED = [("grpc", code) for code in GRPC_DROPPED] + [("http", code) for code in "400 401 404 413 500:1 307".split()]
+DROPPED = [("grpc", code) for code in GRPC_DROPPED] + [
+    ("http", code) for code in "400 401 404 413 500:1 307".split()
+]
 
 
 @pytest.fixture(scope="module")
@@ -174,7 +190,8 @@ def test_a_lasting_failure_drops_that_request_alone(outcomes, case):
                 ("huge", "over 4 MiB", (0, 0, 1, 1, 0)),
             ]
         ],
-        ("grpc", "warning:gzip", 'warns "hahaha', (1, 1, 0, 0, 0)),
+        ("grpc", "laugh:gzip", 'warns "hahaha', (1, 1, 0, 0, 0)),
+        ("grpc", "huge:gzip", "over 4 MiB", (0, 0, 1, 1, 0)),
         ("http", "page", "not OTLP", (1, 1, 0, 0, 0)),
     ],
 )
@@ -196,7 +213,9 @@ def test_the_queue_keeps_the_newest_while_the_collector_is_gone(tmp_path):
             send("".join(f"{line}tick\n" for line in lines[1:]))
             wait_until(lambda: "queue is full" in log() and "trying again" in log())
             with collecting(tmp_path, first.ports):
-                wait_until(lambda: lines[-1].split()[3] in inbox.path.read_text() and "profiles again" in log())
+                wait_until(
+                    lambda: lines[-1].split()[3] in inbox.path.read_text() and "profiles again" in log()
+                )
                 names = [functions(sample)[0] for sample in samples(inbox.requests())]
     assert 2 <= len(names) <= 9 and names[1:] == [line.split()[3] for line in lines[1 - len(names) :]]
     sent, _, dropped, _, _ = totals(log())
@@ -245,7 +264,12 @@ def test_nothing_goes_to_a_server_that_is_not_the_one_meant(collector, port, cha
 
 def test_a_client_s_certificate_is_shown(collector):
     inbox, folder = collector.inbox(), collector.folder
-    feed(ONE, inbox.environment("mutual", CLIENT_CERTIFICATE=folder / "client.pem", CLIENT_KEY=folder / "client.key"))
+    feed(
+        ONE,
+        inbox.environment(
+            "mutual", CLIENT_CERTIFICATE=folder / "client.pem", CLIENT_KEY=folder / "client.key"
+        ),
+    )
     assert weight(samples(inbox.requests())) == 1
 
 
@@ -253,12 +277,28 @@ def test_a_client_s_certificate_is_shown(collector):
     ("words", "variables", "path"),
     [
         ("-collection-agent=127.0.0.1:{grpc} -disable-tls", {}, None),
-        ("-collection-agent dns:///127.0.0.1:{grpc} --disable-tls=true", {"ENDPOINT": "never.invalid:1"}, None),
-        ("-collection-agent=127.0.0.1:{grpcs} -disable-tls=false", {"CERTIFICATE": "{pem}", "INSECURE": "true"}, None),
+        (
+            "-collection-agent dns:///127.0.0.1:{grpc} --disable-tls=true",
+            {"ENDPOINT": "never.invalid:1"},
+            None,
+        ),
+        (
+            "-collection-agent=127.0.0.1:{grpcs} -disable-tls=false",
+            {"CERTIFICATE": "{pem}", "INSECURE": "true"},
+            None,
+        ),
         ("", {"ENDPOINT": " 127.0.0.1:{grpc}\r", "INSECURE": "TRUE", "PROFILES_ENDPOINT": ""}, None),
         ("", {"ENDPOINT": "http://127.0.0.1:{http}/base/"}, "/base/v1development/profiles"),
-        ("", {"ENDPOINT": "never.invalid:1", "PROFILES_ENDPOINT": "http://127.0.0.1:{http}/own?a=1"}, "/own?a=1"),
-        ("", {"PROFILES_ENDPOINT": "http://127.0.0.1:{http}", "PROTOCOL": "grpc", "PROFILES_PROTOCOL": "http"}, "/"),
+        (
+            "",
+            {"ENDPOINT": "never.invalid:1", "PROFILES_ENDPOINT": "http://127.0.0.1:{http}/own?a=1"},
+            "/own?a=1",
+        ),
+        (
+            "",
+            {"PROFILES_ENDPOINT": "http://127.0.0.1:{http}", "PROTOCOL": "grpc", "PROFILES_PROTOCOL": "http"},
+            "/",
+        ),
         ("--collection-agent HTTP://127.0.0.1:{http}/", {}, "/v1development/profiles"),
         ("--collection-agent http://127.0.0.1:{http}/own", {}, "/own"),
     ],
@@ -276,7 +316,10 @@ def test_the_ways_to_name_a_collector(collector, words, variables, path):
     ("words", "variables", "said"),
     [
         ("", {"ENDPOINT": ""}, "nowhere to send"),
-        *[("", {"ENDPOINT": text}, "HOST:PORT") for text in ("box", ":4317", "a:70000", "file:///a", '"a:1"')],
+        *[
+            ("", {"ENDPOINT": text}, "HOST:PORT")
+            for text in ("box", ":4317", "a:70000", "file:///a", '"a:1"')
+        ],
         ("", {"ENDPOINT": "ftp://me:secret@a:1"}, "HOST:PORT"),
         ("-disable-tls", {}, "at odds with https://"),
         ("-disable-tls=maybe", {}, "true or false"),

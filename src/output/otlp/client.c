@@ -1,5 +1,4 @@
-/* libcurl is loaded on demand: with the thirty libraries that it needs, it would slow every command's start.
- */
+/* libcurl is loaded on demand: with its thirty libraries, it would slow the start of every command. */
 #include "output/otlp/client.h"
 
 #define CURL_DISABLE_TYPECHECK
@@ -15,8 +14,9 @@
 #define LIBRARY "libcurl.so.4"
 #define FOR_EACH_FUNCTION(X) \
 	X(easy_init) \
-	X(easy_setopt) X(easy_perform) X(easy_getinfo) X(easy_cleanup) X(easy_strerror) X(easy_unescape) \
-		X(free) X(slist_append) X(slist_free_all) X(version_info)
+	X(easy_setopt) \
+	X(easy_perform) X(easy_getinfo) X(easy_cleanup) X(easy_strerror) X(easy_unescape) X(free) \
+		X(slist_append) X(slist_free_all) X(version_info)
 #define DECLARE(name) __typeof__(curl_##name) *(name);
 #define LOOK_UP(name) whole = whole && (curl->name = dlsym(library, "curl_" #name));
 #define SET(option, value) client->curl.easy_setopt(client->easy, CURLOPT_##option, value)
@@ -248,6 +248,7 @@ static const char *remedy_for(const struct otlp_settings *settings, CURLcode cod
 	case CURLE_SSL_CERTPROBLEM:
 		return "; the client's certificate and key must be PEM, with no password";
 	case CURLE_GOT_NOTHING:
+	case CURLE_PARTIAL_FILE:
 	case CURLE_RECV_ERROR:
 	case CURLE_SEND_ERROR:
 	case CURLE_HTTP2:

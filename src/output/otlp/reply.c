@@ -218,10 +218,10 @@ static void read_grpc_success(struct reply *reply, struct cursor body)
 	long size = compressed ? inflate_into(room, message) : 0;
 
 	if (size < 0)
-		cursor_fail(&message);
-	else if (compressed)
-		message = cursor_over(room, (size_t)size);
-	read_success(reply, message);
+		reply_fill(reply, VERDICT_DROP, CAUSE_NOT_OTLP,
+			   "gave an answer that is damaged, or of over %zu MiB", RESPONSE_SZ_MAX >> 20);
+	else
+		read_success(reply, compressed ? cursor_over(room, (size_t)size) : message);
 	free(room);
 }
 

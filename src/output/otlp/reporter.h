@@ -1,5 +1,4 @@
-/* The sink that sends CPU samples and waits to a collector as OTLP profiles, one request for each interval.
- */
+/* The sink that sends CPU samples and waits to a collector as OTLP profiles, once in each interval. */
 #pragma once
 
 #include "model/origins.h"
