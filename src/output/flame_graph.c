@@ -20,7 +20,7 @@
 
 static const char style[] =
 	".flame{font:12px sans-serif;background:#fff}.flame text{fill:#111}.flame svg{cursor:pointer}"
-	".flame rect{stroke:#fff;stroke-width:.5}.flame svg:hover rect{stroke:#111}"
+	".flame rect{stroke:#fff;stroke-width:1}.flame svg:hover rect{stroke:#111}"
 	".flame .h{font-size:15px;font-weight:bold}.flame input{width:95%;font:inherit}"
 	".flame .u0{fill:#f6b26b}.flame .u1{fill:#f9cb7c}.flame .u2{fill:#f4a07a}.flame .u3{fill:#f7d98b}"
 	".flame .k0{fill:#9fc5e8}.flame .k1{fill:#b4d4ee}.flame .k2{fill:#a8d5dc}.flame .k3{fill:#b9c7ef}"

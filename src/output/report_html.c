@@ -13,6 +13,7 @@
 #define CHAIN_FRAMES_SHOWN 3
 #define CAUSES_OPEN 3 /* and any more that have a tenth */
 #define CAUSES_SHOWN 20
+#define TITLE_COLUMNS 200 /* two lines */
 #define CHARTS_PER_TABLE 3
 #define CHART_OCTAVES_MIN 8
 #define DEPTH_SHOWN 24
@@ -89,7 +90,7 @@ static void add_cause(struct page *page, const struct cause *cause, u64 whole_ns
 	size_t count = cause_chain(cause, links);
 
 	begin_cause(page, cause->kind, cause->ns, whole_ns);
-	phrase_cause(&page->phrase, cause);
+	phrase_cause(&page->phrase, cause, TITLE_COLUMNS);
 	add_phrase(page, cause->crosses_loss ? "<b class=alert>" : "<b>", "</b><ol>\n");
 	for (size_t i = 0; i < count; i++) {
 		begin_step(page, &links[i]->step, i);

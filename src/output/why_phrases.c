@@ -5,7 +5,6 @@
 
 #define CROSSES_LOSS " [crosses lost events]"
 #define OBJECT_SZ 64
-#define TITLE_SZ 80
 #define COMMAND_SZ_MIN 24
 
 const char *const cause_kind_phrases[] = {
@@ -62,7 +61,7 @@ void phrase_subject(struct buffer *out, const struct why *why, const struct subj
 	phrase_time(out, subject->to_ns - subject->from_ns);
 }
 
-void phrase_cause(struct buffer *out, const struct cause *cause)
+void phrase_cause(struct buffer *out, const struct cause *cause, size_t columns)
 {
 	const struct actor *actor = cause->step.actor;
 	bool several = cause->step.ns < cause->ns - cause->ns / 20;
@@ -78,7 +77,7 @@ void phrase_cause(struct buffer *out, const struct cause *cause)
 	}
 	if (actor->command)
 		phrase_command(out, actor->command,
-			       TITLE_SZ - MIN(out->size - start, TITLE_SZ - COMMAND_SZ_MIN));
+			       columns - MIN(out->size - start, columns - COMMAND_SZ_MIN));
 	buffer_add_text(out, cause->crosses_loss ? CROSSES_LOSS : "");
 }
 

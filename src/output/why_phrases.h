@@ -11,8 +11,8 @@ extern const char *const cause_kind_phrases[CAUSE_KIND_COUNT];
 void phrase_actor(struct buffer *out, const struct actor *actor);
 /* "make -j4 took 512.3 ms" */
 void phrase_subject(struct buffer *out, const struct why *why, const struct subject *subject);
-/* "timer: sleep 0.5" */
-void phrase_cause(struct buffer *out, const struct cause *cause);
+/* "timer: sleep 0.5". The command is shortened to fit in `columns`, if that leaves enough of it. */
+void phrase_cause(struct buffer *out, const struct cause *cause, size_t columns);
 /* What follows the actor: "waited 505.0 ms in wait4(child 42)". */
 void phrase_link(struct buffer *out, const struct link *link);
 /* Likewise for the end of a chain: "slept 500.1 ms in clock_nanosleep". */

@@ -80,7 +80,7 @@ static void add_cause(struct page *page, const struct cause *cause, u64 whole_ns
 	size_t hidden = page->style->lines && count > LINKS_SHOWN ? count - LINKS_SHOWN + 1 : 0;
 
 	add_amount(page, cause->ns, whole_ns);
-	phrase_cause(&page->line, cause);
+	phrase_cause(&page->line, cause, SCREEN_COLUMNS - TITLE_COLUMN - 1);
 	end_line(page, TITLE_COLUMN, TITLE_COLUMN, cause->crosses_loss ? COLOUR_ALERT : COLOUR_NAME);
 	for (size_t i = 0; i < count; i++) {
 		if (hidden && i == 2) {

@@ -1,13 +1,26 @@
 """babeltrace2 and lttng-analyses read back events whose right form is known."""
 
 import random
-import re
 
 import pytest
 import tapes
 from consumers import babeltrace, lttng_analysis
-from harness import run, sanitized
-from tapes import START, UNFINISHED, UNREADABLE, Count, Cut, Event, Fd, Name, call, lost, state, switch, waking
+from harness import sanitized
+from tapes import (
+    START,
+    UNFINISHED,
+    UNREADABLE,
+    Count,
+    Cut,
+    Event,
+    Fd,
+    Name,
+    call,
+    lost,
+    state,
+    switch,
+    waking,
+)
 
 
 def export(folder, events, *words, **options):
@@ -84,7 +97,11 @@ MIGRATING = [
 def test_a_call_enters_once_and_on_the_cpu_where_its_thread_was(tmp_path):
     folder = export(tmp_path, MIGRATING)
     calls = [(e["event"], e["cpu_id"]) for e in babeltrace(folder)[0] if e["event"].startswith("syscall")]
-    assert calls == [("syscall_entry_nanosleep", 0), ("syscall_exit_nanosleep", 1), ("syscall_entry_pause", 1)]
+    assert calls == [
+        ("syscall_entry_nanosleep", 0),
+        ("syscall_exit_nanosleep", 1),
+        ("syscall_entry_pause", 1),
+    ]
     [(name, count, shortest, *_)] = lttng_analysis("syscallstats", folder)["per-tid"]
     assert (name["name"], count["value"], shortest["value"]) == ("nanosleep", 1, 50)
 
@@ -92,19 +109,24 @@ def test_a_call_enters_once_and_on_the_cpu_where_its_thread_was(tmp_path):
 def test_a_range_starts_with_the_last_switch(tmp_path):
     events = [state(0, 10, "R"), switch(1, 0, "R", 11), switch(10, 11, "S", 10)]
     events += [call("sync", ts, 5) for ts in (20, 30, 40)]
-    expected = [(10, "sched_switch", {"next_tid": 10}), (30, "syscall_entry_sync", {}), (35, "syscall_exit_sync", {})]
+    expected = [
+        (10, "sched_switch", {"next_tid": 10}),
+        (30, "syscall_entry_sync", {}),
+        (35, "syscall_exit_sync", {}),
+    ]
     check(export(tmp_path, events, "--from", "28ns", "--to", "38ns"), expected)
 
 
 def test_more_than_memory_holds_is_sorted(tmp_path):
     chance, text = random.Random(3), "x" * 20_000
     events = [
-        Event("uprobe:f", chance.randrange(10**6), chance.randrange(10**6), {"text": text}, tid=i + 1, cpu=i % 3)
+        Event(
+            "uprobe:f", chance.randrange(10**6), chance.randrange(10**6), {"text": text}, tid=i + 1, cpu=i % 3
+        )
         for i in range(2000)
     ]
-    lines = run("babeltrace2", "--clock-cycles", export(tmp_path, events)).stdout
-    found = re.findall(r"^\[(\d+)\].*uprobe_f_(\w+): .* tid = (\d+),", lines.replace(text, ""), re.MULTILINE)
-    assert sorted((int(ts) - START, side, int(tid)) for ts, side, tid in found) == sorted(
+    found, _ = babeltrace(export(tmp_path, events))
+    assert sorted((e["ts"] - START, e["event"].removeprefix("uprobe_f_"), e["tid"]) for e in found) == sorted(
         [(e.ts, "entry", e.tid) for e in events] + [(e.ts + e.dur, "exit", e.tid) for e in events]
     )
 
