@@ -2,87 +2,13 @@
 
 #include <stdlib.h>
 
-#include "analyze/filter.h"
+#include "analyze/why_parts.h"
 #include "base/clock.h"
-#include "model/json.h"
 
 /* A main thread that ends this near its process's last thread still speaks for the process. */
 #define EXIT_SPREAD_NS (10 * NS_PER_MS)
 /* A cause this long would have had a stack, had stacks been recorded. */
 #define STACK_DUE_NS (50 * NS_PER_MS)
-
-static bool wants_span(struct why *self, const struct event *event)
-{
-	const struct why_request *request = &self->request;
-
-	return filter_selects(request->spans, &self->wanted_types, event->type) &&
-	       event->type->shape == SHAPE_SPAN && (!request->tid || event->tid == request->tid) &&
-	       timeline_time(self->timeline, event_end(event)) > request->from_ns &&
-	       timeline_time(self->timeline, event->ts) < request->to_ns;
-}
-
-static char *describe_span(struct timeline *timeline, const struct event *event)
-{
-	const struct event_layout *layout = event_kinds_find(&timeline->kinds, event->type);
-	const struct value *function =
-		layout->kind == KIND_PROBE ? role_value(event, layout, ROLE_NAME) : NULL;
-	struct json_marks marks = { 0 };
-	struct buffer text = { 0 };
-
-	if (layout->kind == KIND_SYSCALL)
-		call_object_name(&text, timeline_call_layout(timeline, event->type), event);
-	else if (function)
-		buffer_add(&text, function->bytes, function->size);
-	else if (event->type->field_count)
-		json_add_args(&text, event, &marks);
-	json_marks_free(&marks);
-	buffer_text(&text);
-	return text.data;
-}
-
-static void drop_subject(struct why *self, size_t at)
-{
-	struct subject *subject = &self->subjects.items[at];
-
-	free(subject->event);
-	free(subject->detail);
-	explanation_free(&subject->explanation);
-	memmove(subject, subject + 1, (--self->subjects.count - at) * sizeof(*subject));
-}
-
-static u64 length_of(const struct subject *subject)
-{
-	return subject->to_ns - subject->from_ns;
-}
-
-static void offer_span(struct why *self, const struct event *event)
-{
-	struct subject span = { SUBJECT_SPAN, timeline_thread(self->timeline, event->tid),
-				timeline_time(self->timeline, event->ts),
-				timeline_time(self->timeline, event_end(event)),
-				.unfinished = event->flags & EVENT_UNFINISHED };
-	size_t at = self->subjects.count;
-
-	if (!span.thread || span.to_ns <= span.from_ns ||
-	    (at == self->request.span_count && length_of(&span) <= length_of(&self->subjects.items[at - 1])))
-		return;
-	while (at--) {
-		const struct subject *old = &self->subjects.items[at];
-
-		if (old->unfinished && old->thread == span.thread && old->to_ns > span.from_ns &&
-		    !strcmp(old->event, event->type->name))
-			drop_subject(self, at);
-	}
-	if (self->subjects.count == self->request.span_count)
-		drop_subject(self, self->subjects.count - 1);
-	span.event = memory_format("%s", event->type->name);
-	span.detail = describe_span(self->timeline, event);
-	array_push(&self->subjects, span);
-	for (at = self->subjects.count - 1; at && length_of(&self->subjects.items[at - 1]) < length_of(&span);
-	     at--)
-		self->subjects.items[at] = self->subjects.items[at - 1];
-	self->subjects.items[at] = span;
-}
 
 static int why_event(struct sink *sink, const struct event *event, struct error *err)
 {
@@ -90,8 +16,8 @@ static int why_event(struct sink *sink, const struct event *event, struct error 
 
 	if (self->timeline->sink.event(&self->timeline->sink, event, err))
 		return -1;
-	if (self->request.spans && wants_span(self, event))
-		offer_span(self, event);
+	if (self->request.spans)
+		why_offer_span(self, event);
 	return 0;
 }
 
@@ -207,57 +133,6 @@ static int choose_subject(struct why *self, struct error *err)
 	return 0;
 }
 
-static bool find_last_wait(const struct timeline *timeline, const struct thread *thread,
-			   struct last_wait *out)
-{
-	for (size_t at = thread->segments.count; at--;) {
-		const struct segment *wait = &thread->segments.items[at];
-		u64 end_ns = segment_end(thread, wait);
-
-		if (segment_is_final(thread, wait)) {
-			const struct stretch *call = stretches_find(&thread->calls, wait->ts, end_ns);
-			const struct stretch *stack = stretches_find(&thread->waits, wait->ts, end_ns);
-
-			*out = (struct last_wait){ { thread_actor(thread), .ns = end_ns - wait->ts, 1 },
-						   !wait->unfinished };
-			out->step.call = timeline_call(timeline, call);
-			out->step.stack = timeline_stack(timeline, stack);
-			out->step.stack_weight = out->step.total_weight = out->step.ns;
-			return true;
-		}
-		if (!thread->exited || wait->ts < thread->last_call_ns)
-			break;
-	}
-	return false;
-}
-
-/* In a deadlock nobody wakes anybody, so there is no chain: the answer is where each thread stands. */
-static void find_stuck(struct why *self)
-{
-	const struct timeline *timeline = self->timeline;
-	const struct subject *subject = self->subjects.items;
-	const struct explanation *explanation = &subject->explanation;
-	bool hung = explanation->causes.count && explanation->causes.items->kind == CAUSE_UNFINISHED;
-	s32 pid = hung ? explanation->causes.items->step.actor->thread->pid : subject->thread->pid;
-	struct last_wait wait;
-
-	/* The threads of its own process come first. */
-	for (int own = 1; own >= 0; own--) {
-		for (size_t i = 0; i < timeline->threads.count; i++) {
-			const struct thread *thread = timeline->threads.items[i];
-
-			if ((thread->pid == pid) != own || !find_last_wait(timeline, thread, &wait) ||
-			    (wait.killed && !thread->exit_signal))
-				continue;
-			array_push(&self->stuck, wait);
-			hung |= wait.killed && subject->kind == SUBJECT_COMMAND &&
-				wait.step.ns > length_of(subject) / 2;
-		}
-	}
-	if (!hung)
-		self->stuck.count = 0;
-}
-
 static void note_gaps(struct why *self)
 {
 	const struct explanation *explanation = &self->subjects.items->explanation;
@@ -301,7 +176,7 @@ int why_answer(struct why *self, struct error *err)
 				      subject->kind == SUBJECT_COMMAND, subject->from_ns, subject->to_ns);
 	}
 	if (!self->request.spans)
-		find_stuck(self);
+		why_find_stuck(self);
 	note_gaps(self);
 	return 0;
 }
@@ -321,7 +196,7 @@ static void why_free(struct sink *sink)
 	struct why *self = (struct why *)sink;
 
 	while (self->subjects.count)
-		drop_subject(self, self->subjects.count - 1);
+		why_drop_subject(self, self->subjects.count - 1);
 	free(self->subjects.items);
 	free(self->stuck.items);
 	free(self->notes.items);

@@ -47,3 +47,8 @@ struct why {
 struct why *why_new(const struct why_request *request);
 /* Fails if the recording has nothing that fits the request. */
 int why_answer(struct why *why, struct error *err);
+
+static inline u64 subject_length(const struct subject *subject)
+{
+	return subject->to_ns - subject->from_ns;
+}

@@ -145,7 +145,7 @@ static void add_subject(struct buffer *out, const struct why *why, const struct 
 	add_text(out, "kind", kinds[subject->kind]);
 	add_actor(out, thread_actor_at(subject->thread, subject->to_ns));
 	add_number(out, "ts", why->timeline->info.start_ns + subject->from_ns);
-	add_number(out, "dur", subject->to_ns - subject->from_ns);
+	add_number(out, "dur", subject_length(subject));
 	if (subject->kind == SUBJECT_SPAN) {
 		add_text(out, "event", subject->event);
 		add_text(out, "object", *subject->detail ? subject->detail : NULL);

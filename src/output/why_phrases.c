@@ -58,7 +58,7 @@ void phrase_subject(struct buffer *out, const struct why *why, const struct subj
 		phrase_actor(out, actor);
 		buffer_printf(out, " from %.3f ms on, for ", (double)subject->from_ns / 1e6);
 	}
-	phrase_time(out, subject->to_ns - subject->from_ns);
+	phrase_time(out, subject_length(subject));
 }
 
 void phrase_cause(struct buffer *out, const struct cause *cause, size_t columns)

@@ -99,7 +99,7 @@ static void add_cause(struct page *page, const struct cause *cause, u64 whole_ns
 
 static void add_headline(struct page *page, const struct why *why, const struct subject *subject)
 {
-	u64 left[CAUSE_KIND_COUNT], whole_ns = subject->to_ns - subject->from_ns;
+	u64 left[CAUSE_KIND_COUNT], whole_ns = subject_length(subject);
 
 	memcpy(left, subject->explanation.kind_ns, sizeof(left));
 	phrase_subject(&page->line, why, subject);
@@ -134,7 +134,7 @@ static void add_subject(struct page *page, const struct why *why, const struct s
 	const struct explanation *explanation = &subject->explanation;
 	size_t worthy = page->style->lines ? causes_that_matter(explanation) : explanation->causes.count,
 	       shown = 0;
-	u64 whole_ns = subject->to_ns - subject->from_ns;
+	u64 whole_ns = subject_length(subject);
 
 	add_headline(page, why, subject);
 	for (; shown < worthy; shown++) {
