@@ -4,7 +4,7 @@
  *   otlp_feed [OPTION...] COMMAND...   profiles that command
  *   otlp_feed [OPTION...]              needs no privilege, and takes events from its input, one a line:
  *
- *   sample PID LABEL FRAME...    wait PID NANOSECONDS FRAME...    lost COUNT    tick
+ *   sample PID LABEL,... FRAME...    wait PID NANOSECONDS FRAME...    lost COUNT    tick
  *
  * A FRAME is FUNCTION,FILE,BUILD_ID,OFFSET,FLAGS,SOURCE,LINE,RUNTIME, with any of them left empty. A tick
  * ends the interval. Each line takes a microsecond, and the trace starts a million seconds after 1970.
@@ -18,9 +18,10 @@
 #include "output/otlp/reporter.h"
 
 #define DEPTH_MAX 64
+#define LABELS_MAX 2
 
-static const struct field label_fields[] = { { "handler", FIELD_STRING } };
-static const struct event_type sample_type = { "cpu:sample", SHAPE_SAMPLE, EVENT_FIELDS(label_fields) };
+static const struct field sample_fields[] = { { "labels", FIELD_ARRAY } };
+static const struct event_type sample_type = { "cpu:sample", SHAPE_SAMPLE, EVENT_FIELDS(sample_fields) };
 static const struct event_type wait_type = { "wait:blocked", SHAPE_SPAN };
 
 static struct task_origin of_task(struct origins *origins, const struct event *event)
@@ -67,6 +68,7 @@ static int feed_event(struct sink *sink, char *rest, u64 now_ns, struct error *e
 	struct frame frames[DEPTH_MAX];
 	const struct frame *listed[DEPTH_MAX];
 	struct stack stack = { listed };
+	struct value pairs[LABELS_MAX][2], labels[LABELS_MAX];
 	struct value args[2] = { value_text("cpu"), value_int(number) };
 	struct event event = { &sample_type, now_ns,	     0, 1, number, number + 1, 0, "worker\xc3",
 			       args,	     .stack = &stack };
@@ -78,9 +80,15 @@ static int feed_event(struct sink *sink, char *rest, u64 now_ns, struct error *e
 		event.dur = next_number(&rest, " \n");
 		event.ts -= event.dur;
 	} else {
-		const char *label = next_text(&rest, " \n");
+		char *list = next_text(&rest, " \n");
+		u32 count = 0;
 
-		args[0] = label ? value_text(label) : (struct value){ 0 };
+		for (const char *label; count < LABELS_MAX && (label = next_text(&list, ",")); count++) {
+			pairs[count][0] = value_text("handler");
+			pairs[count][1] = value_text(label);
+			labels[count] = value_items(pairs[count], 2);
+		}
+		args[0] = value_items(labels, count);
 	}
 	for (char *text; stack.depth < DEPTH_MAX && (text = next_text(&rest, " \n")); stack.depth++) {
 		read_frame(&frames[stack.depth], text);

@@ -14,6 +14,7 @@ from harness import GUEST, KTAPE, PATIENCE, ROOT, ktape, run, started, wait_unti
 
 in_guest = pytest.mark.guest_only("the agent profiles the whole machine")
 on_host = pytest.mark.host_only("the guests run the agent itself")
+FEED = KTAPE.parent / "otlp_feed"
 CGROUPS = Path("/sys/fs/cgroup")
 LASTING, BRIEF = "ab" * 32, "cd" * 32
 
@@ -32,7 +33,9 @@ def ids_of(path):
 
 
 def location_of(function, found):
-    return next(place for sample in found for place in sample["stack"] if function in functions({"stack": [place]}))
+    return next(
+        place for sample in found for place in sample["stack"] if function in functions({"stack": [place]})
+    )
 
 
 def having(found, key, value):
@@ -49,7 +52,7 @@ def test_samples_add_up_to_the_time_spent(collector, name):
     inbox, program = collector.inbox(), workload(name)
     words = ["-samples-per-second=200", "-tracers=native,labels", "--off-cpu", "--reporter-interval=200ms"]
     began = time.time_ns()
-    log = run(KTAPE.parent / "otlp_feed", *words, program, 5, 100, 30, env=inbox.environment("grpc")).stderr
+    log = run(FEED, *words, program, 5, 100, 30, env=inbox.environment("grpc")).stderr
     requests = inbox.requests()
     busy = under(samples(requests), "compute", "serve", "main")
     naps = under(samples(requests, "off_cpu/nanoseconds"), "nap", "serve", "main")
@@ -65,9 +68,41 @@ def test_samples_add_up_to_the_time_spent(collector, name):
 @on_host
 def test_source_lines_come_on_request(collector):
     inbox = collector.inbox()
-    run(KTAPE.parent / "otlp_feed", "--source-lines", workload("service"), 1, 400, 0, env=inbox.environment("http"))
+    run(FEED, "--source-lines", workload("service"), 1, 400, 0, env=inbox.environment("http"))
     ((_, source, line),) = location_of("serve", under(samples(inbox.requests()), "compute"))["lines"]
     assert Path(source).read_text().split("\n")[line - 1] == "\tcompute(busy_ms);"
+
+
+@on_host
+@pytest.mark.parametrize(("tracers", "named"), [("perl,python", True), ("native,beam", False)])
+def test_tracers_choose_whose_frames_are_named(collector, tracers, named):
+    script = "import time\ndef spin():\n while time.process_time() < 0.7: sum(range(9999))\nspin()"
+    inbox, words = collector.inbox(), ["-samples-per-second=200", f"-tracers={tracers}"]
+    log = run(FEED, *words, "/usr/bin/python3", "-c", script, env=inbox.environment("grpc")).stderr
+    found = samples(inbox.requests())
+    busy = under(found, "spin", "<module>")
+    assert found and bool(busy) == named != ("no tracer for beam" in log)
+    if named:
+        place = location_of("spin", busy)
+        assert (place["type"], place["lines"]) == ("cpython", [["spin", "<string>", 3]])
+
+
+@on_host
+def test_go_s_labels_are_attributes(collector, tmp_path):
+    inbox = collector.inbox()
+    environment = os.environ | {"GOCACHE": str(ROOT / "build/tools/go-cache"), "CGO_ENABLED": "0"}
+    run("go", "build", "-o", tmp_path / "chain", ROOT / "tests/workloads/languages/chain.go", env=environment)
+    run(
+        FEED,
+        "-samples-per-second=200",
+        "-tracers=labels",
+        tmp_path / "chain",
+        0.5,
+        env=inbox.environment("grpc"),
+    )
+    busy = under(samples(inbox.requests()), "main.spin", "main.inner")
+    assert having(having(busy, "process.context.label.tenant", "blue"), "process.context.label.empty", "")
+    assert location_of("main.spin", busy)["type"] == "go"
 
 
 def in_cgroup(path, script):
@@ -77,18 +112,31 @@ def in_cgroup(path, script):
 
 def with_the_unit_s_capabilities():
     names = re.search(r"CapabilityBoundingSet=(.*)", (ROOT / "packaging/ktape-agent.service").read_text())[1]
-    return "setpriv", "--no-new-privs", "--bounding-set=-all," + names.lower().replace("cap_", "+").replace(" ", ",")
+    return (
+        "setpriv",
+        "--no-new-privs",
+        "--bounding-set=-all," + names.lower().replace("cap_", "+").replace(" ", ","),
+    )
 
 
 @pytest.fixture(scope="module")
 def machine(collector, tmp_path_factory):
     """An agent over TLS that meets errors, then a restart of its collector."""
     assert GUEST
-    inbox, log = collector.inbox("UNAVAILABLE INVALID_ARGUMENT partial ok"), tmp_path_factory.mktemp("agent") / "log"
+    inbox, log = (
+        collector.inbox("UNAVAILABLE INVALID_ARGUMENT partial ok"),
+        tmp_path_factory.mktemp("agent") / "log",
+    )
     mounted = os.path.ismount(CGROUPS) or not run("mount", "-t", "cgroup2", "none", CGROUPS)
     lasting = in_cgroup(f"system.slice/docker-{LASTING}.scope/init", f"exec {workload('service')} 0 30 100")
-    brief = in_cgroup(f"kubepods/pod1/{BRIEF}", f"while :; do {workload('service-no-id')} 1 10 0; sleep 0.1; done")
-    words = [f"-collection-agent=127.0.0.1:{collector.ports['grpcs']}", "-samples-per-second=20", "-tracers=all"]
+    brief = in_cgroup(
+        f"kubepods/pod1/{BRIEF}", f"while :; do {workload('service-no-id')} 1 10 0; sleep 0.1; done"
+    )
+    words = [
+        f"-collection-agent=127.0.0.1:{collector.ports['grpcs']}",
+        "-samples-per-second=20",
+        "-tracers=all",
+    ]
     command = [*with_the_unit_s_capabilities(), KTAPE, "agent", *words, "--off-cpu", "--reporter-interval=1s"]
     environment = inbox.environment(CERTIFICATE=collector.folder / "server.pem")
     with (
@@ -113,7 +161,9 @@ def machine(collector, tmp_path_factory):
         agent.terminate()
         assert agent.wait(PATIENCE) == 0
     requests = inbox.requests()
-    yield SimpleNamespace(requests=requests, log=log.read_text(), pid=service.pid, gap=range(stopped, restarted))
+    yield SimpleNamespace(
+        requests=requests, log=log.read_text(), pid=service.pid, gap=range(stopped, restarted)
+    )
     if not mounted:
         run("umount", CGROUPS)
 
@@ -137,7 +187,10 @@ def test_samples_carry_host_process_thread_and_container(machine):
 @in_guest
 def test_a_process_that_is_gone_before_its_sample_is_read_is_still_known(machine):
     busy = under(having(samples(machine.requests), "thread.name", "service-no-id"), "compute")
-    assert busy and having(having(busy, "container.id", BRIEF), "process.executable.name", "service-no-id") == busy
+    assert (
+        busy
+        and having(having(busy, "container.id", BRIEF), "process.executable.name", "service-no-id") == busy
+    )
     assert location_of("compute", busy)["ids"] == ids_of(workload("service-no-id"))
 
 
@@ -158,7 +211,9 @@ def test_errors_and_a_restart_lose_only_what_was_refused(machine):
     sent = samples(once, None)
     assert totals(machine.log) == (weight(sent), len(once), weight(samples([refused], None)), 1, 2)
     assert any(at in machine.gap for sample in sent for at in sample["times"])
-    assert "INVALID_ARGUMENT" in machine.log and "too old" in machine.log and "container id" not in machine.log
+    assert (
+        "INVALID_ARGUMENT" in machine.log and "too old" in machine.log and "container id" not in machine.log
+    )
 
 
 @in_guest

@@ -111,6 +111,16 @@ def test_a_request_says_what_the_events_did(collector):
     assert "9 events have been lost" in log and "its own process.pid" in log
 
 
+def test_a_label_s_key_is_sent_once(collector):
+    inbox = collector.inbox()
+    feed("sample 40 first,second main\n", inbox.environment("grpc"))
+    (sample,) = samples(inbox.requests())
+    assert (
+        sample["attributes"].items()
+        >= {"process.context.label.handler": "first", "ktape.labels.cut": True}.items()
+    )
+
+
 def noise(count, size):
     names = random.Random(1)
     return [f"sample {100 + i % 50} x {names.randbytes(size // 2).hex()} main\n" for i in range(count)]

@@ -44,6 +44,7 @@ struct batch {
 	ARRAY(struct point) points;
 	size_t size;
 	struct buffer entry, key;
+	struct map label_keys; /* of the sample being added */
 };
 
 struct batch *batch_new(const struct trace_info *info, const struct buffer *host, struct origins *origins)
@@ -65,6 +66,7 @@ void batch_free(struct batch *batch)
 	free(batch->points.items);
 	buffer_free(&batch->entry);
 	buffer_free(&batch->key);
+	map_free(&batch->label_keys, NULL);
 	free(batch);
 }
 
@@ -98,20 +100,33 @@ static void add_attribute(struct batch *batch, const char *key, enum field_type 
 	buffer_add_varint(&batch->entry, dictionary_attribute(&batch->dict, key, type, value));
 }
 
-static void add_labels(struct batch *batch, const struct field *fields, const struct value *values, u32 count)
+/* `pair` is a key and a value. False if either is unread, or if the key was cut to one that the sample has.
+ */
+static bool add_label(struct batch *batch, const struct value pair[2])
 {
-	for (u32 i = 0; i < count; i++) {
-		if (values[i].state != VALUE_SET)
-			continue;
-		if (fields[i].type == FIELD_STRUCT)
-			add_labels(batch, fields[i].members, values[i].items,
-				   MIN(fields[i].member_count, values[i].size));
-		if (!field_is_text(&fields[i]))
-			continue;
-		batch->key.size = 0;
-		buffer_printf(&batch->key, LABEL_PREFIX "%s", fields[i].name);
-		add_attribute(batch, buffer_text(&batch->key), FIELD_STRING, values[i]);
-	}
+	if (pair[0].state != VALUE_SET || pair[1].state != VALUE_SET)
+		return false;
+	batch->key.size = 0;
+	buffer_printf(&batch->key, LABEL_PREFIX "%.*s%s", (int)pair[0].size, pair[0].bytes,
+		      pair[0].cut ? "..." : "");
+	u64 hash = hash_text(0, buffer_text(&batch->key));
+
+	if (map_get_number(&batch->label_keys, hash))
+		return false;
+	map_put_number(&batch->label_keys, hash, true);
+	add_attribute(batch, buffer_text(&batch->key), FIELD_STRING, pair[1]);
+	return true;
+}
+
+static void add_labels(struct batch *batch, const struct value *labels)
+{
+	bool whole = !labels->cut;
+
+	map_clear(&batch->label_keys);
+	for (u32 i = 0; i < labels->size; i++)
+		whole &= add_label(batch, labels->items[i].items);
+	if (!whole)
+		add_attribute(batch, "ktape.labels.cut", FIELD_BOOL, value_uint(true));
 }
 
 static void add_wait_state(struct batch *batch, const struct event *event)
@@ -128,6 +143,8 @@ static void add_wait_state(struct batch *batch, const struct event *event)
 
 static void add_task_attributes(struct batch *batch, const struct event *event, enum kind kind)
 {
+	const struct value *labels = event_arg(event, "labels");
+
 	if (event->tid != ID_UNKNOWN)
 		add_attribute(batch, "thread.id", FIELD_INT, value_int(event->tid));
 	add_attribute(batch, "thread.name", FIELD_STRING, value_comm(event->comm));
@@ -135,9 +152,9 @@ static void add_task_attributes(struct batch *batch, const struct event *event, 
 		add_attribute(batch, "cpu.logical_number", FIELD_INT, value_int(event->cpu));
 	if (event->stack->cut)
 		add_attribute(batch, "ktape.stack.cut", FIELD_BOOL, value_uint(true));
-	if (kind == KIND_CPU)
-		add_labels(batch, event->type->fields, event->args, event->type->field_count);
-	else
+	if (labels)
+		add_labels(batch, labels);
+	if (kind == KIND_WAIT)
 		add_wait_state(batch, event);
 }
 
