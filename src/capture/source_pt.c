@@ -21,8 +21,6 @@
 #include "import/import.h"
 #include "pt/events.h"
 
-#define TRACE_SZ ((u64)4 << 20)
-#define TRACE_SZ_LEAST 4096
 /* Of each CPU's switch records, a flight recorder keeps between once and twice this much. */
 #define SWITCHES_SZ ((size_t)1 << 20)
 #define SLOW_TO_DECODE_SZ ((u64)64 << 20)
@@ -41,7 +39,6 @@ struct recorder {
 	bool wants_calls, wants_gaps;
 	struct pt_choice choice;
 	struct pt_scope scope;
-	bool named_only;
 	ARRAY(struct pt_cpu_state *) cpus;
 	struct pt_clocks clocks;
 	struct map files;
@@ -74,7 +71,7 @@ static int decode(struct recorder *self, struct error *err)
 {
 	struct import_request request = { self->spool.fd,
 					  "the temporary file of Intel PT",
-					  .named_only = self->named_only,
+					  .named_only = self->scope.named_only,
 					  !target_config(self->capture->target)->follow,
 					  held_files_locate,
 					  &self->files };
@@ -181,8 +178,7 @@ static void take_records(struct recorder *self, struct pt_cpu_state *cpu)
 	}
 }
 
-/* The kernel disables an event whose buffer is full, and the record that says so may be lost or yet to come.
- */
+/* The kernel disables an event whose buffer is full. The record that says so may be lost or yet to come. */
 static void take_trace(struct recorder *self, struct pt_cpu_state *cpu, u64 tsc)
 {
 	struct pt_bytes bytes = pt_cpu_new_trace(&cpu->buffers);
@@ -195,8 +191,7 @@ static void take_trace(struct recorder *self, struct pt_cpu_state *cpu, u64 tsc)
 	write_spool(self);
 }
 
-/* All CPUs pause together, so that the snapshot ends at one moment. Tracking goes on. False if it is empty.
- */
+/* All CPUs pause together, so that it ends at one moment. Tracking goes on. False if it is empty. */
 static bool take_snapshot(struct recorder *self)
 {
 	struct buffer trace = { 0 };
@@ -278,32 +273,6 @@ static int recorder_poll(struct source *source, u64 now_ns, struct error *err)
 	return 0;
 }
 
-/* What was there before tracking began. */
-static void describe_target(struct recorder *self)
-{
-	struct listed_task *tasks;
-	size_t count = target_tasks(self->capture->target, &tasks);
-	change_list changes = { 0 };
-	struct map seen = { 0 };
-
-	for (size_t i = 0; i < count; i++) {
-		spool_add_thread(&self->spool.buf, tasks[i].pid, tasks[i].tid, tasks[i].comm,
-				 strnlen(tasks[i].comm, COMM_SZ));
-		if (tasks[i].is_kernel_thread || map_get_number(&seen, (u32)tasks[i].pid))
-			continue;
-		map_put_number(&seen, (u32)tasks[i].pid, true);
-		changes_read_process(&changes, tasks[i].pid, 0);
-		for (size_t at = 0; at < changes.count; at++) {
-			spool_add_mapping(&self->spool.buf, changes.items[at]);
-			held_files_add_located(&self->files, changes.items[at]);
-		}
-		changes.count = 0;
-	}
-	map_free(&seen, NULL);
-	free(changes.items);
-	free(tasks);
-}
-
 static int recorder_start(struct source *source, struct error *err)
 {
 	struct recorder *self = (struct recorder *)source;
@@ -320,7 +289,7 @@ static int recorder_start(struct source *source, struct error *err)
 	spool_add_info(&self->spool.buf, info);
 	int error = switch_all(self, true, PERF_EVENT_IOC_ENABLE);
 
-	describe_target(self);
+	spool_add_target(&self->spool.buf, self->capture->target, &self->files);
 	if (stream_flush(&self->spool, err))
 		return -1;
 	pt_clocks_pair(&self->clocks);
@@ -353,56 +322,11 @@ static void recorder_free(struct source *source)
 	free(self);
 }
 
-/*
- * A command's events are inherited, so that only it is traced. Events cannot be put on all the threads of a
- * running process without a race, so for -p whole CPUs are traced, and only its threads are decoded.
- */
-static int choose_scope(struct recorder *self, struct error *err)
-{
-	const struct target *target = self->capture->target;
-	struct pt_scope *scope = &self->scope;
-	s32 command_pid = target_command_pid(target);
-	u64 wanted_sz = TRACE_SZ;
-	bool of_command = command_pid && target_config(target)->scope == SCOPE_TASKS;
-	struct perf_event_attr common = { .size = sizeof(common),
-					  .sample_period = 1,
-					  .sample_type = SPOOL_SAMPLE_TYPE,
-					  .disabled = 1,
-					  .inherit = of_command && target_config(target)->follow,
-					  .exclude_kernel = 1,
-					  .exclude_hv = 1,
-					  .sample_id_all = 1 };
-
-	if (options_size(self->capture->options, "buffer-size", 1, UINT32_MAX, &wanted_sz, err))
-		return -1;
-	*scope = (struct pt_scope){ common, common,	    of_command ? command_pid : -1,
-				    0,	    TRACE_SZ_LEAST, options_count(self->capture->options, "ring") };
-	while (scope->trace_sz < wanted_sz)
-		scope->trace_sz *= 2;
-	if (target_cgroup_fd(target) >= 0) {
-		scope->pid = target_cgroup_fd(target);
-		scope->flags = PERF_FLAG_PID_CGROUP;
-	}
-	self->named_only = !of_command && target_config(target)->scope == SCOPE_TASKS;
-	scope->trace.type = (u32)self->choice.info[PT_INFO_PMU_TYPE];
-	scope->trace.config = self->choice.config;
-	scope->trace.exclude_guest = 1;
-	scope->trace.enable_on_exec = of_command;
-	scope->trace.aux_watermark = (u32)(scope->trace_sz / 4);
-	scope->tracking.type = PERF_TYPE_SOFTWARE;
-	scope->tracking.config = PERF_COUNT_SW_DUMMY;
-	scope->tracking.context_switch = scope->tracking.task = 1;
-	scope->tracking.mmap = scope->tracking.mmap2 = 1;
-	scope->tracking.comm = scope->tracking.comm_exec = 1;
-	return 0;
-}
-
 static int open_cpus(struct recorder *self, struct error *err)
 {
 	struct rlimit limit;
 
-	/* Each mapped file takes a descriptor. The command has been forked already, and keeps its own limit.
-	 */
+	/* Each mapped file takes a descriptor. The command is forked already, and keeps its own limit. */
 	if (!getrlimit(RLIMIT_NOFILE, &limit))
 		setrlimit(RLIMIT_NOFILE, &(struct rlimit){ limit.rlim_max, limit.rlim_max });
 	for (int number = 0; number < (int)self->capture->info.cpu_count; number++) {
@@ -443,7 +367,8 @@ static int recorder_open(struct capture *capture, struct source **source, struct
 		.spool = { -1, SCRATCH_NAME },
 	};
 	*source = &self->source;
-	if (pt_choose(&self->choice, err) || choose_scope(self, err) || open_cpus(self, err))
+	if (pt_choose(&self->choice, err) || pt_scope_choose(&self->scope, capture, &self->choice, err) ||
+	    open_cpus(self, err))
 		return -1;
 	self->spool.fd = scratch_open(err);
 	return self->spool.fd < 0 ? -1 : 0;

@@ -22,23 +22,16 @@ struct chains {
 	u64 moved_by;
 };
 
-/* 0 if it is not there, or hidden. */
-static u64 find_symbol(const char *path, const char *name)
+/* 0 if it is not there. */
+static u64 find_symbol(const struct kallsyms *kallsyms, const char *name)
 {
-	FILE *file = fopen(path, "re");
-	char line[512], *rest;
-	u64 found = 0;
+	size_t count;
+	const struct kernel_symbol *symbols = kallsyms_list(kallsyms, &count);
 
-	while (file && !found && fgets(line, sizeof(line), file)) {
-		u64 address = strtoull(line, &rest, 16);
-
-		rest[strcspn(rest, "\r\n")] = '\0';
-		if (strlen(rest) > 3 && !strcmp(rest + 3, name))
-			found = address;
-	}
-	if (file)
-		(void)fclose(file);
-	return found;
+	for (size_t i = 0; i < count; i++)
+		if (!strcmp(symbols[i].name, name))
+			return symbols[i].start;
+	return 0;
 }
 
 static bool runs_same_kernel(const struct importer *importer)
@@ -57,14 +50,20 @@ static bool runs_same_kernel(const struct importer *importer)
 
 static void read_kernel(struct chains *chains)
 {
-	const char *given = chains->importer->request->kallsyms, *path = given ? given : KALLSYMS_PATH;
-	u64 now_at = chains->anchor ? find_symbol(path, chains->anchor_name) : 0;
 	struct error ignored;
 
 	chains->kernel_wanted = true;
+	if (!chains->anchor)
+		return;
+	if (!chains->kallsyms && runs_same_kernel(chains->importer))
+		chains->kallsyms = kallsyms_read(KALLSYMS_PATH, &ignored);
+	u64 now_at = chains->kallsyms ? find_symbol(chains->kallsyms, chains->anchor_name) : 0;
+
 	chains->moved_by = now_at ? now_at - chains->anchor : 0;
-	if (!given && now_at && runs_same_kernel(chains->importer))
-		chains->kallsyms = kallsyms_read(path, &ignored);
+	if (!now_at && !chains->importer->request->kallsyms) {
+		kallsyms_free(chains->kallsyms);
+		chains->kallsyms = NULL;
+	}
 }
 
 static void name_kernel(void *context, u64 address, struct kernel_name *name)

@@ -117,22 +117,26 @@ static void survey_item(struct importer *importer, struct item *item)
 }
 
 /* The pipe form has build ids anywhere among its records. */
-static void learn_header(struct perf_file *file)
+static int learn_header(struct perf_file *file, struct error *err)
 {
 	struct records *records = records_new(file->parts.items[0]);
 	struct record record;
 
-	while (records_next(records, &record))
+	while (!file->too_many_events && records_next(records, &record))
 		perf_file_learn(file, &record);
+	int failed = records_check(records, file->name, err);
+
 	records_free(records);
+	return failed ? -1 : perf_file_check(file, err);
 }
 
-static void survey(struct importer *importer)
+static int survey(struct importer *importer, struct error *err)
 {
 	struct survey *survey = &importer->survey;
 	struct item item = { 0 };
+	int failed = 0;
 
-	for (size_t i = 0; i < importer->file.parts.count; i++) {
+	for (size_t i = 0; !failed && i < importer->file.parts.count; i++) {
 		struct records *records = records_new(importer->file.parts.items[i]);
 
 		while (records_next(records, &item.record)) {
@@ -143,8 +147,10 @@ static void survey(struct importer *importer)
 		}
 		if (!survey->damaged)
 			survey->damaged = records_damaged(records, &survey->damaged_at);
+		failed = records_check(records, importer->file.name, err);
 		records_free(records);
 	}
+	return failed;
 }
 
 static const char *clock_name(const struct perf_event_attr *attr)
@@ -183,8 +189,8 @@ static int prepare(struct importer *importer, struct error *err)
 
 	if (perf_file_open(file, request->fd, request->name, err))
 		return -1;
-	if (!file->events.count)
-		learn_header(file);
+	if (!file->events.count && learn_header(file, err))
+		return -1;
 	if (!file->events.count)
 		return error_set(err, "%s ends or is damaged before it names any event; record it again",
 				 file->name);
@@ -197,8 +203,7 @@ static int prepare(struct importer *importer, struct error *err)
 	importer->pt = pt_import_new(importer);
 	if (!(importer->chains = chains_new(importer, err)))
 		return -1;
-	survey(importer);
-	if (pt_import_prepare(importer->pt, err))
+	if (survey(importer, err) || pt_import_prepare(importer->pt, err))
 		return -1;
 	describe_trace(importer);
 	return 0;

@@ -35,6 +35,7 @@ struct importer {
 	struct map tasks;	  /* by tid */
 	struct map thread_counts; /* by pid */
 	struct spaces *spaces;
+	size_t inherited_count; /* about how many mappings in `spaces` came by a fork */
 	struct binaries *binaries;
 	struct chains *chains;
 	struct samples *samples;

@@ -16,12 +16,17 @@
 #define SPOOL_STEP_SZ ((size_t)64 << 10)
 #define EVENT_UPDATE_NAME 2
 
+static bool lies_in(struct stretch whole, u64 start, u64 size)
+{
+	return start <= whole.end && size <= whole.end - start;
+}
+
 /* The bytes of a section, in `into`; an overran cursor if they are not all in `whole`. */
 static struct cursor load(struct stretch whole, u64 start, u64 size, struct buffer *into)
 {
 	struct cursor none = cursor_over(NULL, 0);
 
-	if (start <= whole.end && size <= MIN(whole.end - start, SECTION_SZ_MAX) &&
+	if (lies_in(whole, start, size) && size <= SECTION_SZ_MAX &&
 	    stretch_read((struct stretch){ whole.fd, start, start + size }, buffer_room(into, size)))
 		return cursor_over(into->data, size);
 	cursor_fail(&none);
@@ -38,29 +43,38 @@ static struct cursor load_section(struct stretch whole, struct cursor *place, st
 
 static void add_event(struct perf_file *file, struct cursor attr, struct cursor ids)
 {
-	if (file->events.count == EVENTS_MAX || cursor_left(&attr) < PERF_ATTR_SIZE_VER0)
+	file->id_count += cursor_left(&ids) / sizeof(u64);
+	file->too_many_events |= file->events.count == EVENTS_MAX || file->id_count > IDS_MAX;
+	if (file->too_many_events || cursor_left(&attr) < PERF_ATTR_SIZE_VER0)
 		return;
 	struct perf_event *event = arena_new(&file->texts.arena, 1, sizeof(*event));
 
 	memcpy(&event->attr, attr.at, MIN(cursor_left(&attr), sizeof(event->attr)));
 	event->index = file->events.count;
 	array_push(&file->events, event);
-	while (cursor_left(&ids) >= sizeof(u64) && file->events_by_id.count < IDS_MAX)
+	while (cursor_left(&ids) >= sizeof(u64))
 		map_put(&file->events_by_id, cursor_u64(&ids), event);
+}
+
+int perf_file_check(const struct perf_file *file, struct error *err)
+{
+	if (!file->too_many_events)
+		return 0;
+	return error_set(err, "%s has over %d events, or over %zu on all its CPUs and threads; record fewer",
+			 file->name, EVENTS_MAX, IDS_MAX);
 }
 
 static bool read_events(struct perf_file *file, struct stretch whole, struct cursor *header)
 {
 	struct buffer table = { 0 }, id_list = { 0 };
-	u64 entry_sz = cursor_u64(header), ids_sz = 0;
+	u64 entry_sz = cursor_u64(header);
 	struct cursor entries = load_section(whole, header, &table);
 
 	while (entry_sz >= PERF_ATTR_SIZE_VER0 + 2 * sizeof(u64) && cursor_left(&entries) >= entry_sz &&
-	       ids_sz <= SECTION_SZ_MAX) {
+	       !file->too_many_events) {
 		struct cursor attr = cursor_take(&entries, entry_sz - 2 * sizeof(u64));
 		struct cursor ids = load_section(whole, &entries, &id_list);
 
-		ids_sz += cursor_left(&ids);
 		add_event(file, attr, ids);
 	}
 	buffer_free(&table);
@@ -78,10 +92,11 @@ static void read_features(struct perf_file *file, struct stretch whole, struct c
 		bits = feature % 8 ? bits >> 1 : cursor_u8(&present);
 		if (!(bits & 1))
 			continue;
-		struct cursor cur = load_section(whole, &places, &section);
+		u64 start = cursor_u64(&places), size = cursor_u64(&places);
 
-		file->unfinished |= cursor_overran(&cur);
-		perf_file_read_feature(file, feature, cur);
+		file->unfinished |= cursor_overran(&places) || !lies_in(whole, start, size);
+		if (feature <= FEATURE_LAST_READ)
+			perf_file_read_feature(file, feature, load(whole, start, size, &section));
 	}
 	buffer_free(&table);
 	buffer_free(&section);
@@ -128,6 +143,8 @@ static int read_header(struct perf_file *file, struct stretch whole, struct erro
 	u64 start = cursor_u64(&header), data_sz = cursor_u64(&header);
 
 	cursor_take(&header, 2 * sizeof(u64)); /* a section that perf no longer writes */
+	if (perf_file_check(file, err))
+		return -1;
 	if (!has_events || cursor_overran(&header) || start > whole.end)
 		return error_set(err, "the header of %s is damaged or cut short; record or copy it again",
 				 file->name);

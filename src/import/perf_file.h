@@ -25,6 +25,7 @@ struct perf_file {
 	ARRAY(int) owned_fds;
 	ARRAY(struct perf_event *) events;
 	struct map events_by_id;
+	size_t id_count;
 	struct map build_ids; /* by hash_text(0, path) */
 	struct intern texts;
 	struct buffer tracing_data;
@@ -32,7 +33,7 @@ struct perf_file {
 	u32 cpu_count;
 	u64 pair_ns, wall_ns;
 	bool unfinished; /* it lacks the sections that perf adds at its end */
-	bool in_parts;
+	bool in_parts, too_many_events;
 };
 
 /* `fd` stays the caller's, and may be a pipe or a folder. Call perf_file_close() even if this fails. */
@@ -40,6 +41,8 @@ int perf_file_open(struct perf_file *file, int fd, const char *name, struct erro
 void perf_file_close(struct perf_file *file);
 /* The pipe form has its header among its records. Give this each record once. */
 void perf_file_learn(struct perf_file *file, const struct record *record);
+/* Fails if it has more events than can be kept. */
+int perf_file_check(const struct perf_file *file, struct error *err);
 
 /* For perf_file.c and features.c. */
 void perf_file_read_feature(struct perf_file *file, u64 feature, struct cursor cur);

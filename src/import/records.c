@@ -12,6 +12,15 @@
 /* A record's size has 16 bits. */
 #define WINDOW_SZ ((size_t)128 << 10)
 
+/*
+ * Against decompression bombs, each compressed byte pays for some of what comes out. Only samples can be that
+ * alike, with their copies of a stack. What other records hold stays in memory, so it costs more.
+ */
+#define FIRST_CREDIT ((s64)16 << 20)
+#define CREDIT_OF_BYTE 4096
+#define COST_OF_RECORD 1024
+#define COST_OF_KEPT_BYTE 32
+
 struct window {
 	size_t at, end;
 	u8 bytes[WINDOW_SZ];
@@ -21,6 +30,7 @@ struct records {
 	struct stretch unread;
 	ZSTD_DCtx *zstd;
 	ZSTD_inBuffer packed; /* lies in `stored` */
+	s64 credit;
 	bool unpacking, damaged;
 	struct window stored, unpacked;
 };
@@ -43,6 +53,7 @@ struct records *records_new(struct stretch stretch)
 	struct records *records = NEW(struct records);
 
 	records->unread = stretch;
+	records->credit = FIRST_CREDIT;
 	return records;
 }
 
@@ -118,6 +129,15 @@ static void begin_unpacking(struct records *records, struct record *record)
 		abort();
 	records->packed = (ZSTD_inBuffer){ packed.at, cursor_left(&packed), 0 };
 	records->unpacking = true;
+	records->credit += (s64)records->packed.size * CREDIT_OF_BYTE;
+}
+
+static bool pay_for(struct records *records, const struct record *record)
+{
+	s64 cost_of_byte = record->type == PERF_RECORD_SAMPLE ? 1 : COST_OF_KEPT_BYTE;
+
+	records->credit -= COST_OF_RECORD + (s64)cursor_left(&record->body) * cost_of_byte;
+	return records->credit >= 0;
 }
 
 /* A payload that is cut short is handed over as far as it goes. */
@@ -143,7 +163,7 @@ bool records_next(struct records *records, struct record *record)
 	while (!records->damaged) {
 		if (records->unpacking) {
 			if (take_record(records, &records->unpacked, record))
-				return true;
+				return pay_for(records, record);
 			unpack_more(records);
 		} else if (!take_record(records, &records->stored, record)) {
 			if (!records->damaged && !read_more(records))
@@ -157,6 +177,14 @@ bool records_next(struct records *records, struct record *record)
 		}
 	}
 	return false;
+}
+
+int records_check(const struct records *records, const char *name, struct error *err)
+{
+	if (records->credit >= 0)
+		return 0;
+	return error_set(err, "%s unpacks to far more than a real profile of its size; record it without -z",
+			 name);
 }
 
 bool records_damaged(const struct records *records, u64 *at)

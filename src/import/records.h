@@ -23,6 +23,8 @@ struct records *records_new(struct stretch stretch);
 void records_free(struct records *records);
 /* False at the end, and where the rest cannot be read. */
 bool records_next(struct records *records, struct record *record);
+/* After the last record: fails if reading stopped at a decompression bomb. */
+int records_check(const struct records *records, const char *name, struct error *err);
 /* After the last record: whether it was not the end, and then about where in the file the damage is. */
 bool records_damaged(const struct records *records, u64 *at);
 

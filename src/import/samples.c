@@ -36,8 +36,7 @@ static bool is_cycles(const struct perf_event_attr *attr)
 	return attr->type == PERF_TYPE_HARDWARE && (u32)attr->config == PERF_COUNT_HW_CPU_CYCLES;
 }
 
-/* A profile that mixed events would count the same time twice, so only the first that measures time is one.
- */
+/* A profile of several events would count time twice, so only the first that measures time makes it. */
 static void choose_profile(struct samples *samples)
 {
 	const struct perf_file *file = &samples->importer->file;

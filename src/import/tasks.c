@@ -4,6 +4,8 @@
 #include "import/sched.h"
 #include "model/codes.h"
 
+#define INHERITED_MAX ((size_t)1 << 22)
+
 static const struct field fork_fields[] = { { "child_pid", FIELD_INT },
 					    { "child_tid", FIELD_INT },
 					    { "thread", FIELD_BOOL } };
@@ -53,8 +55,22 @@ static u64 set_alive(struct importer *importer, struct task *task, bool alive)
 
 static void forget_space(struct importer *importer, s32 pid)
 {
+	importer->inherited_count -=
+		MIN(importer->inherited_count, spaces_get(importer->spaces, pid)->mappings.count);
 	spaces_forget(importer->spaces, pid);
 	pt_import_remapped(importer->pt, pid);
+}
+
+/* A small record here costs a copy of all the parent's mappings. */
+static int fork_space(struct importer *importer, s32 parent_pid, s32 pid, struct error *err)
+{
+	forget_space(importer, pid);
+	importer->inherited_count += spaces_get(importer->spaces, parent_pid)->mappings.count;
+	if (importer->inherited_count > INHERITED_MAX)
+		return error_set(err, "%s has over %zu mappings of code at one time; record fewer processes",
+				 importer->file.name, INHERITED_MAX);
+	spaces_fork(importer->spaces, parent_pid, pid);
+	return 0;
 }
 
 /* What has no time tells how things were at the start, and is no event. */
@@ -116,10 +132,8 @@ int tasks_take_fork(struct importer *importer, const struct item *item, struct e
 	*task = born;
 	set_alive(importer, task, true);
 	pt_import_end_thread(importer->pt, tid, item->origin.time_ns);
-	if (pid != parent_pid) {
-		spaces_fork(importer->spaces, parent_pid, pid);
-		pt_import_remapped(importer->pt, pid);
-	}
+	if (pid != parent_pid && fork_space(importer, parent_pid, pid, err))
+		return -1;
 	return emit(importer, &fork_type, item->origin, parent_pid, parent_tid, args, err);
 }
 

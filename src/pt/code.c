@@ -14,10 +14,9 @@
 #include "base/intern.h"
 #include "symbols/demangle.h"
 
-/* libipt unmaps a section, and forgets its blocks, each time that it leaves it, unless it may keep this much.
- */
+/* Unless it may keep this much, libipt forgets a section's blocks each time that it leaves it. */
 #define KEPT_SZ ((u64)8 << 30)
-#define COPY_SZ_MAX ((u64)1 << 30)
+#define COPIES_SZ_MAX ((u64)1 << 30)
 #define PLACES_MAX ((size_t)1 << 22)
 
 struct copy {
@@ -29,6 +28,7 @@ struct code {
 	const struct spaces *spaces;
 	struct pt_image_section_cache *sections;
 	struct map views, copies, routines;
+	u64 copies_sz;
 	struct intern texts; /* its arena holds the routines too */
 };
 
@@ -88,16 +88,17 @@ static u64 identify(const struct mapped_file *file, const struct image *image)
 	return *image->build_id ? hash : hash_mix(hash, image->facts.st_ino);
 }
 
-static struct copy *make_copy(const struct mapping *mapping, const struct image *image)
+static struct copy *make_copy(struct code *code, const struct mapping *mapping, const struct image *image)
 {
 	struct copy *copy = NEW(struct copy);
-	u64 size = MIN(mapping->end - mapping->start, COPY_SZ_MAX);
+	u64 size = MIN(mapping->end - mapping->start, COPIES_SZ_MAX - code->copies_sz);
 	off_t at = (off_t)mapping->offset;
 	ssize_t got;
 
 	copy->fd = memfd_create("code", MFD_CLOEXEC);
 	while (copy->size < size && (got = sendfile(copy->fd, image->fd, &at, size - copy->size)) > 0)
 		copy->size += (u64)got;
+	code->copies_sz += copy->size;
 	if (image_has_changed(image))
 		copy->size = 0;
 	return copy;
@@ -116,7 +117,7 @@ static const struct copy *find_copy(struct view *view, u64 ip, const struct mapp
 	struct copy *copy = map_get(&view->code->copies, key);
 
 	if (!copy)
-		map_put(&view->code->copies, key, copy = make_copy(found, binary_image(binary)));
+		map_put(&view->code->copies, key, copy = make_copy(view->code, found, binary_image(binary)));
 	return ip - found->start < copy->size ? copy : NULL;
 }
 

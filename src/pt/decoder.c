@@ -6,14 +6,10 @@
 
 #include <stdlib.h>
 
-#include "base/clock.h"
 #include "base/heap.h"
+#include "pt/attribution.h"
+#include "pt/cutter.h"
 #include "pt/flow.h"
-#include "pt/threads.h"
-
-/* No thread gets from one CPU's user mode to another's this fast, so where it was last seen still holds. */
-#define NO_MIGRATION_NS (2 * NS_PER_US)
-#define CANDIDATES_MAX 64
 
 enum step {
 	STEP_CHOOSE,
@@ -26,17 +22,16 @@ enum step {
 };
 
 struct lane {
-	s32 cpu, tid;
+	s32 cpu;
 	struct cutter *cutter;
-	const struct batch *batch;
+	const struct pt_batch *batch;
 	size_t next_run;
 	struct run overwritten;
 	const struct run *run;
 	enum step step;
-	struct flow flow;			/* its now_ns is the time of the next step */
-	size_t turn;				/* no later run is in an earlier turn */
-	size_t last_entered_turn, doubted_turn; /* from 1 */
-	struct task_id task;
+	struct flow flow; /* its now_ns is the time of the next step */
+	struct attribution attribution;
+	struct turn turn;	  /* of the run */
 	struct pt_thread *thread; /* while it is running here */
 	struct calls stranger;	  /* for the gaps of an unknown thread */
 };
@@ -52,29 +47,10 @@ struct pt_decoder {
 	bool started;
 };
 
-static const struct task_id unknown = { ID_UNKNOWN, ID_UNKNOWN };
-
 static void go(struct lane *lane, enum step step, u64 ns)
 {
 	lane->step = step;
 	lane->flow.now_ns = MAX(lane->flow.now_ns, ns);
-}
-
-static struct turn get_turn(struct pt_decoder *decoder, const struct lane *lane, size_t index)
-{
-	if (lane->cpu == ID_UNKNOWN)
-		return (struct turn){ 0, UINT64_MAX, { ID_UNKNOWN, lane->tid } };
-	return turns_get(decoder->request.turns, (u32)lane->cpu, index);
-}
-
-/* Moves on to the first turn that lasts beyond `ns`. */
-static struct turn pass_turns(struct pt_decoder *decoder, struct lane *lane, u64 ns)
-{
-	struct turn turn;
-
-	while ((turn = get_turn(decoder, lane, lane->turn)).end_ns <= ns && turn.end_ns != UINT64_MAX)
-		lane->turn++;
-	return turn;
 }
 
 static void next_run(struct lane *lane)
@@ -97,50 +73,14 @@ static u64 first_ip(const struct lane *lane)
 	return lane->batch->marks.items[lane->run->first_mark].ip;
 }
 
-/*
- * A run lies within one turn, but its times are only bounds. Where they fit several turns, it belongs to the
- * only thread that could go on at its first address, or else to no known thread.
- */
 static void choose(struct pt_decoder *decoder, struct lane *lane)
 {
-	const struct run *run = lane->run;
-	struct turn turn = pass_turns(decoder, lane, run->end_ns), first = { 0 }, fitting = { 0 };
-	size_t count = 0, fitting_count = 0, first_at = 0, fitting_at = 0;
-
-	for (size_t at = lane->turn; turn.start_ns < run->started_by_ns;
-	     turn = get_turn(decoder, lane, ++at)) {
-		bool fits = !pt_thread_is_elsewhere(pt_threads_find(&decoder->threads, turn.task.tid),
-						    first_ip(lane));
-
-		if (turn.task.tid != TID_NOBODY && !(count && turn.task.tid == first.task.tid)) {
-			if (!count++) {
-				first = turn;
-				first_at = at;
-			}
-			if (fits && !fitting_count++) {
-				fitting = turn;
-				fitting_at = at;
-			}
-		}
-		if (turn.end_ns == UINT64_MAX)
-			break;
-		if (at - lane->turn == CANDIDATES_MAX) {
-			count = 0;
-			break;
-		}
-	}
-	if (count > 1 && fitting_count == 1 && run->started_by_ns - run->start_ns <= NO_MIGRATION_NS) {
-		first = fitting;
-		first_at = fitting_at;
-		count = 1;
-	}
-	lane->task = count == 1 && first_at + 1 != lane->doubted_turn ? first.task : unknown;
-	lane->turn = count == 1 ? first_at : lane->turn;
-	go(lane, STEP_ENTER, count == 1 ? first.start_ns : 0);
+	lane->turn = attribution_choose(&lane->attribution, &decoder->threads, lane->run, first_ip(lane));
+	go(lane, STEP_ENTER, lane->turn.start_ns);
 }
 
 /* NULL if the thread is not wanted. */
-static struct pt_thread *take_thread(struct pt_decoder *decoder, const struct lane *lane, struct task_id task)
+static struct pt_thread *take_thread(struct pt_decoder *decoder, struct task_id task)
 {
 	char comm[COMM_SZ] = "";
 
@@ -160,28 +100,24 @@ static void meet_stranger(struct pt_decoder *decoder, struct lane *lane, enum ga
 
 static bool resume(struct pt_decoder *decoder, struct lane *lane, struct pt_thread *thread)
 {
-	struct turn turn = get_turn(decoder, lane, lane->turn);
-	/* A switch record has just named it. */
-	bool certain =
-		lane->cpu == ID_UNKNOWN || (lane->last_entered_turn != lane->turn + 1 && turn.by_switch);
+	bool certain = attribution_enter(&lane->attribution);
 
-	lane->last_entered_turn = lane->turn + 1;
 	if (thread->running ||
 	    !pt_thread_resume(&decoder->threads, thread, code_view(decoder->code, thread->calls.task.pid),
 			      lane->flow.now_ns, first_ip(lane), certain)) {
-		lane->doubted_turn = lane->turn + 1;
+		attribution_doubt(&lane->attribution);
 		thread->turn_end_ns = 0;
 		return false;
 	}
-	thread->turn_end_ns = turn.end_ns;
+	thread->turn_end_ns = lane->turn.end_ns;
 	thread->calls.cpu = lane->cpu;
 	return true;
 }
 
 static void enter(struct pt_decoder *decoder, struct lane *lane)
 {
-	bool known = lane->task.tid != ID_UNKNOWN;
-	struct pt_thread *thread = known ? take_thread(decoder, lane, lane->task) : NULL;
+	bool known = lane->turn.task.tid != ID_UNKNOWN;
+	struct pt_thread *thread = known ? take_thread(decoder, lane->turn.task) : NULL;
 
 	if (thread && resume(decoder, lane, thread)) {
 		lane->thread = thread;
@@ -226,8 +162,8 @@ static u64 missing_until(const struct pt_decoder *decoder, const struct lane *la
 static void begin_missing(struct pt_decoder *decoder, struct lane *lane)
 {
 	u64 ns = lane->flow.now_ns;
-	struct turn turn = pass_turns(decoder, lane, ns);
-	struct pt_thread *thread = turn.task.tid > 0 ? take_thread(decoder, lane, turn.task) : NULL;
+	struct turn turn = attribution_pass(&lane->attribution, ns);
+	struct pt_thread *thread = turn.task.tid > 0 ? take_thread(decoder, turn.task) : NULL;
 
 	if (thread && !thread->running) {
 		pt_thread_lose(thread, ns);
@@ -348,10 +284,11 @@ void pt_decoder_add_buffer(struct pt_decoder *decoder, s32 cpu, s32 tid, const s
 {
 	struct lane *lane = NEW(struct lane);
 
-	*lane = (struct lane){ cpu, tid,
-			       cutter_new(&decoder->request.timing, pieces, piece_count,
-					  decoder->request.start_ns),
-			       .stranger = { &decoder->outlet, unknown, cpu } };
+	*lane = (struct lane){
+		cpu, cutter_new(&decoder->request.timing, pieces, piece_count, decoder->request.start_ns),
+		.attribution = { decoder->request.turns, cpu, tid },
+		.stranger = { &decoder->outlet, UNKNOWN_TASK, cpu }
+	};
 	lane->batch = cutter_next(lane->cutter);
 	u64 first_ns = cutter_first_ns(lane->cutter);
 

@@ -16,10 +16,10 @@ void flow_skip(struct flow *flow)
 	flow->in_step = false;
 }
 
-void flow_begin(struct flow *flow, const struct batch *batch, const struct run *run)
+void flow_begin(struct flow *flow, const struct pt_batch *batch, const struct run *run)
 {
 	if (!flow->decoder) {
-		struct pt_config config = { sizeof(config), batch->script, batch->script + SCRIPT_SZ,
+		struct pt_config config = { sizeof(config), batch->script, batch->script_end,
 					    .flags.variant.block = { .end_on_call = 1, .end_on_jump = 1 } };
 
 		if (!(flow->decoder = pt_blk_alloc_decoder(&config)))
@@ -61,7 +61,7 @@ static void start_at_mark(struct flow *flow, struct calls *calls, struct view *v
 	}
 	if (!flow->in_step)
 		flow->status = pt_blk_sync_set(flow->decoder,
-					       batch_open_at(flow->batch, flow->mark, flow->run->mode));
+					       pt_batch_open_at(flow->batch, flow->mark, flow->run->mode));
 	calls_gap(calls, flow->now_ns, GAP_NONE, NULL);
 	if (!calls->stack.count)
 		calls_begin(calls, flow->now_ns, place);

@@ -1,8 +1,8 @@
 /* Follows one run of a batch through the code, with libipt's block decoder. */
 #pragma once
 
+#include "pt/batch.h"
 #include "pt/calls.h"
-#include "pt/runs.h"
 
 /* How the last block ended. Where it led shows only with the next. */
 enum branch {
@@ -19,7 +19,7 @@ struct flow {
 	u64 resume_ip; /* after a run: where the thread will go on, or 0 if that is not known */
 	/* The rest is flow.c's own. */
 	struct pt_block_decoder *decoder;
-	const struct batch *batch;
+	const struct pt_batch *batch;
 	const struct run *run;
 	u32 mark;
 	int status;
@@ -34,7 +34,7 @@ struct flow {
 };
 
 /* `flow->now_ns` may be later than the run says. */
-void flow_begin(struct flow *flow, const struct batch *batch, const struct run *run);
+void flow_begin(struct flow *flow, const struct pt_batch *batch, const struct run *run);
 /* Says that a run is passed over, or that the batch is another. */
 void flow_skip(struct flow *flow);
 /* Goes on until `now_ns` is past `until_ns`. Returns whether the run is over. */

@@ -3,10 +3,17 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#define WINDOW_SZ ((size_t)64 << 10)
+#define WINDOW_SZ_MAX ((u64)64 << 10)
 #define PSB_SZ 16
 
 static const char psb[PSB_SZ] = "\x02\x82\x02\x82\x02\x82\x02\x82\x02\x82\x02\x82\x02\x82\x02\x82";
+
+void packets_init(struct packets *packets, const struct piece *pieces, size_t piece_count, u64 trace_sz)
+{
+	size_t size = MIN(trace_sz, WINDOW_SZ_MAX);
+
+	*packets = (struct packets){ pieces, piece_count, .window = memory_resize(NULL, size, 1), size };
+}
 
 static void drop_decoder(struct packets *packets)
 {
@@ -18,7 +25,6 @@ void packets_free(struct packets *packets)
 {
 	drop_decoder(packets);
 	free(packets->window);
-	packets->window = NULL;
 }
 
 static enum packets_result lose(struct packets *packets)
@@ -45,7 +51,7 @@ static enum packets_result read_more(struct packets *packets)
 	packets->end -= packets->at;
 	packets->at = 0;
 	ssize_t got = pread(unread->fd, packets->window + packets->end,
-			    MIN(unread->size, WINDOW_SZ - packets->end), (off_t)unread->start);
+			    MIN(unread->size, packets->window_sz - packets->end), (off_t)unread->start);
 
 	if (got <= 0) {
 		unread->size = 0;
@@ -84,8 +90,6 @@ enum packets_result packets_next(struct packets *packets, struct pt_packet *pack
 {
 	enum packets_result result = PACKETS_ONE;
 
-	if (!packets->window)
-		packets->window = memory_resize(NULL, WINDOW_SZ, 1);
 	for (; result == PACKETS_ONE; result = read_more(packets)) {
 		packets->synced = packets->synced || find_psb(packets);
 		int size = packets->synced ? decode(packets, packet) : -pte_eos;

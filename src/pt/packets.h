@@ -13,13 +13,12 @@ struct piece {
 	u64 reference; /* a TSC from about then, or 0 */
 };
 
-/* Starts out zeroed, but for `pieces` and `piece_count`. */
 struct packets {
 	const struct piece *pieces;
 	size_t piece_count, next_piece;
 	struct piece unread;
 	u8 *window;
-	size_t at, end;
+	size_t window_sz, at, end;
 	struct pt_packet_decoder *decoder;
 	bool synced;
 };
@@ -31,6 +30,8 @@ enum packets_result {
 	PACKETS_DAMAGED,
 };
 
+/* The pieces have `trace_sz` bytes in all. */
+void packets_init(struct packets *packets, const struct piece *pieces, size_t piece_count, u64 trace_sz);
 /* The first packet is a PSB, as is the first after loss or damage. */
 enum packets_result packets_next(struct packets *packets, struct pt_packet *packet);
 void packets_free(struct packets *packets);

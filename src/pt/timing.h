@@ -1,5 +1,4 @@
-/* Follows the timing packets of one buffer. Its time is never later than the truth, but for CYC's estimate.
- */
+/* Follows one buffer's timing packets. Its time is never later than the truth, but for CYC's estimate. */
 #pragma once
 
 #include <intel-pt.h>

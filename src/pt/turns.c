@@ -10,7 +10,7 @@
 #define PAGE_TURNS 1024
 #define PAGE_SZ (PAGE_TURNS * sizeof(struct turn))
 
-static const struct task_id unknown = { ID_UNKNOWN, ID_UNKNOWN }, nobody = { 0, TID_NOBODY };
+static const struct task_id nobody = { 0, TID_NOBODY };
 
 struct page {
 	size_t number; /* from 1 */
@@ -62,7 +62,7 @@ void turns_free(struct turns *turns)
 static struct cpu_turns *of_cpu(struct turns *turns, u32 cpu)
 {
 	while (turns->cpus.count <= cpu)
-		array_push(&turns->cpus, (struct cpu_turns){ { 0, UINT64_MAX, unknown } });
+		array_push(&turns->cpus, (struct cpu_turns){ { 0, UINT64_MAX, UNKNOWN_TASK } });
 	return &turns->cpus.items[cpu];
 }
 
@@ -84,7 +84,7 @@ static void hand_over(struct turns *turns, struct cpu_turns *own, u64 ns, struct
 		      struct task_id next)
 {
 	if (ns < own->open.start_ns) {
-		own->open.task = unknown;
+		own->open.task = UNKNOWN_TASK;
 		return;
 	}
 	array_push(&own->recent, (struct turn){ own->open.start_ns, ns, was, own->open.by_switch });
@@ -101,7 +101,8 @@ static struct task_id confirmed(const struct cpu_turns *own, struct task_id from
 
 	if (from.tid == task.tid)
 		return from.pid == ID_UNKNOWN ? task : from;
-	return from.tid == ID_UNKNOWN || (own->exited_tid && from.tid == own->exited_tid) ? task : unknown;
+	return from.tid == ID_UNKNOWN || (own->exited_tid && from.tid == own->exited_tid) ? task
+											  : UNKNOWN_TASK;
 }
 
 void turns_switch(struct turns *turns, u32 cpu, u64 ns, struct task_id from, struct task_id to)
@@ -140,12 +141,19 @@ void turns_exit(struct turns *turns, u32 cpu, u64 ns, struct task_id task)
 	own->exited_tid = task.tid;
 }
 
+static void lose(struct turns *turns, struct cpu_turns *own, u64 ns)
+{
+	/* One unknown turn serves for many losses in a row. */
+	if (own->open.task.tid != ID_UNKNOWN || !own->open.by_switch)
+		hand_over(turns, own, ns, UNKNOWN_TASK, UNKNOWN_TASK);
+}
+
 void turns_lose(struct turns *turns, s32 cpu, u64 ns)
 {
 	if (cpu != ID_UNKNOWN)
-		hand_over(turns, of_cpu(turns, (u32)cpu), ns, unknown, unknown);
+		lose(turns, of_cpu(turns, (u32)cpu), ns);
 	for (size_t i = 0; cpu == ID_UNKNOWN && i < turns->cpus.count; i++)
-		hand_over(turns, &turns->cpus.items[i], ns, unknown, unknown);
+		lose(turns, &turns->cpus.items[i], ns);
 }
 
 int turns_check(const struct turns *turns, struct error *err)
@@ -170,7 +178,7 @@ struct turn turns_get(struct turns *turns, u32 cpu, size_t index)
 		*page = NEW(struct page);
 	if ((*page)->number != number + 1 &&
 	    pread(turns->file.fd, (*page)->turns, PAGE_SZ, (off_t)own->page_places.items[number]) != PAGE_SZ)
-		return (struct turn){ 0, UINT64_MAX, unknown };
+		return (struct turn){ 0, UINT64_MAX, UNKNOWN_TASK };
 	(*page)->number = number + 1;
 	return (*page)->turns[index % PAGE_TURNS];
 }

@@ -14,6 +14,8 @@ struct task_id {
 	s32 pid, tid; /* the pid may be ID_UNKNOWN where the tid is not */
 };
 
+#define UNKNOWN_TASK ((struct task_id){ ID_UNKNOWN, ID_UNKNOWN })
+
 struct turn {
 	u64 start_ns, end_ns; /* the first starts at 0, and the last ends at UINT64_MAX */
 	struct task_id task;

@@ -9,9 +9,18 @@ from collections import defaultdict
 from pathlib import Path
 
 import pytest
+from consumers import documented, perfetto
 from harness import parse, run, sanitized, workload
 from pt_oracle import path, perf_data
-from pt_oracle.checks import assert_exact, assert_honest, decoded_calls, gaps, reasons, spans_in_start_order
+from pt_oracle.checks import (
+    assert_exact,
+    assert_honest,
+    decoded_calls,
+    gaps,
+    reasons,
+    spans_in_start_order,
+    true_calls,
+)
 from pt_oracle.machine import Machine, Setup
 from pt_oracle.packets import PGD, PGE, TIP, Encoder
 
@@ -55,7 +64,9 @@ def test_the_subject_does_all_that_is_to_be_tested(plain):
     assert {"library_mix", "second_walk", "seldom", "qsort"} <= {call["function"] for call in calls}
     vdso = next(m for m in mapped(first) if m.path == "[vdso]")
     assert any(vdso.start <= step.ip < vdso.end for step in first.steps)
-    assert {("tail_second", "jump"), ("on_signal", "signal")} <= {(c["function"], c.get("entry")) for c in calls}
+    assert {("tail_second", "jump"), ("on_signal", "signal")} <= {
+        (c["function"], c.get("entry")) for c in calls
+    }
     assert {"escape", "descend"} <= {call["function"] for call in calls if call.get("unwound")}
 
 
@@ -91,7 +102,9 @@ def test_perf_finds_the_same_calls(seed, file):
     for task in made.tasks:
         ours = [call.function for call in decoded_calls(events, task.thread.tid) if call.entry == "call"]
         assert len(ours) > 100
-        assert [n if n in own else None for n in ours] == [n if n in own else None for n in theirs[task.thread.tid]]
+        assert [n if n in own else None for n in ours] == [
+            n if n in own else None for n in theirs[task.thread.tid]
+        ]
 
 
 def test_a_trace_that_starts_inside_calls_shows_their_ends(plain):
@@ -110,8 +123,36 @@ def test_spans_nest(plain):
             if span["args"]["function"] == "_start":
                 open_spans = []
             open_spans = [outer for outer in open_spans if outer["args"]["depth"] < span["args"]["depth"]]
-            assert all(o["ts"] <= span["ts"] and span["ts"] + span["dur"] <= o["ts"] + o["dur"] for o in open_spans)
+            assert all(
+                o["ts"] <= span["ts"] and span["ts"] + span["dur"] <= o["ts"] + o["dur"] for o in open_spans
+            )
             open_spans.append(span)
+
+
+def test_show_report_and_sql_have_every_call(plain):
+    made, file, _ = plain
+    recording = file.with_suffix(".ktape")
+    count = sum(call.function == "tail_second" for task in made.tasks for call in true_calls(task))
+    assert len(re.findall(r"pt:call.*tail_second", sanitized("show", recording).stdout)) == count > 1
+    assert re.search(rf"pt:call tail_second +{count} ", sanitized("report", "--limit=1000", recording).stdout)
+    rows = parse(sanitized("sql", recording, "--json", *documented("intel-pt.md")).stdout)
+    assert [row["calls"] for row in rows if row["function"] == "tail_second"] == [count]
+    assert "pt:call" in sanitized("why", recording, "--span", "pt:call").stdout
+
+
+def test_perfetto_nests_the_calls_of_each_thread(plain, tmp_path):
+    made, file, events = plain
+    sanitized("export", file.with_suffix(".ktape"), "--format", "perfetto", "-o", tmp_path / "t.pf")
+    query = """SELECT tid, s.name, s.ts, s.dur, extract_arg(s.arg_set_id, 'debug.depth'),
+                      extract_arg(p.arg_set_id, 'debug.depth')
+               FROM slice s JOIN thread_track t ON t.id = s.track_id JOIN thread USING (utid)
+               LEFT JOIN slice p ON p.id = s.parent_id WHERE s.category = 'pt' AND s.name != 'pt:gap'"""
+    (slices,) = perfetto(tmp_path / "t.pf", query)
+    calls = [e for e in events if e["event"] == "pt:call"]
+    assert sorted(row[:5] for row in slices) == sorted(
+        (e["tid"], e["args"]["function"] or "pt:call", e["ts"], e["dur"], e["args"]["depth"]) for e in calls
+    )
+    assert {depth - outer for *_, depth, outer in slices if outer is not None} == {1}
 
 
 @pytest.mark.parametrize("seed", [1, 2])
@@ -222,7 +263,9 @@ def test_overlapping_snapshots_give_each_call_once(file):
 def test_more_switches_than_stay_in_memory(file):
     made = machine(cpus=1)
     early = [
-        perf_data.kernel_record(perf_data.SWITCH_CPU_WIDE, struct.pack("<ii", to, to), tsc, 0, left, left, 0x2000)
+        perf_data.kernel_record(
+            perf_data.SWITCH_CPU_WIDE, struct.pack("<ii", to, to), tsc, 0, left, left, 0x2000
+        )
         for start in range(perf_data.FIRST_TSC - 600_000, perf_data.FIRST_TSC, 200)
         for tsc, left, to in ((start, 0, 7), (start + 100, 7, 0))
     ]
@@ -274,12 +317,21 @@ def test_a_file_from_real_hardware(tmp_path):
     if not HARDWARE_FILE.exists():
         pytest.skip("KTAPE_PT_SAMPLE does not name perf.data.intel_pt-4.14 from google/perf_data_converter")
     (tmp_path / "empty").mkdir()
-    events, said = decode(Path(shutil.copy(HARDWARE_FILE, tmp_path / "perf.data")), "--symfs", tmp_path / "empty")
+    events, said = decode(
+        Path(shutil.copy(HARDWARE_FILE, tmp_path / "perf.data")), "--symfs", tmp_path / "empty"
+    )
     count = lambda name: sum(event["event"] == name for event in events)  # noqa: E731
     assert (count("pt:call"), count("cpu:sample"), count("sched:switch")) == (0, 15, 76)
-    assert reasons(events) == {"kernel", "missing_code", "aborted_transaction"} and "/lib64/ld-2.23.so" in said
-    assert {(gap["tid"], gap["comm"], gap["cpu"]) for gap in gaps(events)} == {(3174, "echo", 3), (3174, "echo", 0)}
+    assert (
+        reasons(events) == {"kernel", "missing_code", "aborted_transaction"} and "/lib64/ld-2.23.so" in said
+    )
+    assert {(gap["tid"], gap["comm"], gap["cpu"]) for gap in gaps(events)} == {
+        (3174, "echo", 3),
+        (3174, "echo", 0),
+    }
     files = {gap["args"]["file"] for gap in gaps(events, "missing_code")}
     assert {"/usr/bin/coreutils", "/lib64/ld-2.23.so", "/lib64/libc-2.23.so"} <= files
-    begun, ended = (next(e["ts"] for e in events if e["event"] == name) for name in ("process:exec", "process:exit"))
+    begun, ended = (
+        next(e["ts"] for e in events if e["event"] == name) for name in ("process:exec", "process:exit")
+    )
     assert all(begun < gap["ts"] <= gap["ts"] + gap["dur"] <= ended for gap in gaps(events))

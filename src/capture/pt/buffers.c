@@ -37,8 +37,7 @@ int pt_cpu_open(struct pt_cpu_buffers *buffers, const struct pt_scope *scope, in
 	/* The kernel overwrites a buffer whose reader cannot say how far it has read. */
 	if (!(buffers->trace = pmu_map(fd, PAGE_SZ + RECORDS_SZ, scope->trace_sz, !scope->overwrite)))
 		return refuse("map the buffer of", cpu, err);
-	/* An event of its own, since one that is disabled reports nothing, as PT is when its buffer is full.
-	 */
+	/* An event of its own: a full buffer disables PT, and a disabled event reports nothing. */
 	buffers->tracking_fd = pmu_open(&scope->tracking, scope->pid, cpu, scope->flags);
 	if (buffers->tracking_fd < 0 || pmu_control(buffers->tracking_fd, PERF_EVENT_IOC_SET_OUTPUT, fd))
 		return refuse("track switches for", cpu, err);

@@ -4,17 +4,10 @@
 #include "base/buffer.h"
 #include "base/error.h"
 #include "capture/pt/pmu.h"
+#include "capture/pt/scope.h"
 #include "pt/timing.h"
 
 #define SNAPSHOT_TAIL_SZ 1024
-
-struct pt_scope {
-	struct perf_event_attr trace, tracking;
-	int pid; /* as perf_event_open takes them */
-	unsigned long flags;
-	size_t trace_sz; /* a power of two of pages */
-	bool overwrite;
-};
 
 struct pt_cpu_buffers {
 	int cpu, trace_fd, tracking_fd;
@@ -44,6 +37,5 @@ void pt_cpu_take_records(struct pt_cpu_buffers *buffers, struct buffer *out);
 /* The new trace. It stays in place until it is released. */
 struct pt_bytes pt_cpu_new_trace(const struct pt_cpu_buffers *buffers);
 void pt_cpu_release_trace(struct pt_cpu_buffers *buffers, const struct pt_bytes *bytes);
-/* While the trace is disabled: what is left of it since the last snapshot. Sets `*wrapped` if that is not
- * all. */
+/* While PT is disabled: what is left since the last snapshot. Sets `*wrapped` if some is gone. */
 struct pt_bytes pt_cpu_snapshot(struct pt_cpu_buffers *buffers, bool *wrapped);

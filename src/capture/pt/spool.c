@@ -1,8 +1,11 @@
 #include "capture/pt/spool.h"
 
+#include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/sysmacros.h>
 #include <sys/utsname.h>
+
+#include "capture/pt/held_files.h"
 
 /* Returns where it starts, for end_record(). */
 static size_t begin_record(struct buffer *out, u32 type, u16 misc, const void *body, size_t body_sz)
@@ -55,14 +58,14 @@ void spool_add_info(struct buffer *out, const u64 info[PT_INFO_COUNT])
 	end_record(out, start);
 }
 
-void spool_add_thread(struct buffer *out, s32 pid, s32 tid, const char *comm, size_t comm_sz)
+static void add_thread(struct buffer *out, s32 pid, s32 tid, const char *comm, size_t comm_sz)
 {
 	const s32 ids[] = { pid, tid };
 
 	end_with_text(out, begin_record(out, PERF_RECORD_COMM, 0, ids, sizeof(ids)), comm, comm_sz);
 }
 
-void spool_add_mapping(struct buffer *out, const struct change *change)
+static void add_mapping(struct buffer *out, const struct change *change)
 {
 	const struct {
 		s32 pid, tid;
@@ -82,6 +85,30 @@ void spool_add_mapping(struct buffer *out, const struct change *change)
 
 	end_with_text(out, begin_record(out, PERF_RECORD_MMAP2, PERF_RECORD_MISC_USER, &body, sizeof(body)),
 		      change->path, strnlen(change->path, PATH_MAX));
+}
+
+void spool_add_target(struct buffer *out, struct target *target, struct map *files)
+{
+	struct listed_task *tasks;
+	size_t count = target_tasks(target, &tasks);
+	change_list changes = { 0 };
+	struct map seen = { 0 };
+
+	for (size_t i = 0; i < count; i++) {
+		add_thread(out, tasks[i].pid, tasks[i].tid, tasks[i].comm, strnlen(tasks[i].comm, COMM_SZ));
+		if (tasks[i].is_kernel_thread || map_get_number(&seen, (u32)tasks[i].pid))
+			continue;
+		map_put_number(&seen, (u32)tasks[i].pid, true);
+		changes_read_process(&changes, tasks[i].pid, 0);
+		for (size_t at = 0; at < changes.count; at++) {
+			add_mapping(out, changes.items[at]);
+			held_files_add_located(files, changes.items[at]);
+		}
+		changes.count = 0;
+	}
+	map_free(&seen, NULL);
+	free(changes.items);
+	free(tasks);
 }
 
 void spool_add_trace(struct buffer *out, int cpu, u64 tsc, const struct pt_bytes *bytes)

@@ -1,9 +1,10 @@
 /* A perf.data of the pipe form, in a temporary file, for import to read. */
 #pragma once
 
+#include "base/map.h"
 #include "base/stream.h"
 #include "capture/pt/buffers.h"
-#include "capture/stack/changes.h"
+#include "capture/target.h"
 #include "import/format.h"
 
 #define SPOOL_SAMPLE_TYPE (PERF_SAMPLE_TID | PERF_SAMPLE_TIME | PERF_SAMPLE_CPU | PERF_SAMPLE_IDENTIFIER)
@@ -17,7 +18,7 @@ struct spool_trailer {
 /* Each adds to `out`. */
 void spool_add_header(struct buffer *out, const struct perf_event_attr *attr);
 void spool_add_info(struct buffer *out, const u64 info[PT_INFO_COUNT]);
-void spool_add_thread(struct buffer *out, s32 pid, s32 tid, const char *comm, size_t comm_sz);
-void spool_add_mapping(struct buffer *out, const struct change *change);
+/* The threads and mappings that it has now. Their files go into `files`, for held_files.h. */
+void spool_add_target(struct buffer *out, struct target *target, struct map *files);
 void spool_add_trace(struct buffer *out, int cpu, u64 tsc, const struct pt_bytes *bytes);
 void spool_end_round(struct buffer *out);

@@ -1,25 +1,6 @@
-#include "pt/runs.h"
+#include "pt/cutter.h"
 
 #include <stdlib.h>
-
-#define PSB_SZ 16
-#define TSC_SZ 8
-#define IP_SZ 9
-#define OPENING_SZ (PSB_SZ + 2 + 2 + TSC_SZ + IP_SZ)
-/* More than one packet, and the end of the batch, can add. */
-#define SCRIPT_SPARE_SZ 256
-/* PSBs come at least every 64 KiB, so only damaged input reaches it. */
-#define BATCH_RUNS_MAX 65536
-
-/* With the bits that say that all 64 of an address follow. */
-enum {
-	OP_TIP = 0xcd,
-	OP_PGE = 0xd1,
-	OP_FUP = 0xdd,
-	OP_PGD = 0xc1,
-	OP_PGD_NO_IP = 0x01,
-	OP_TSC = 0x19,
-};
 
 /* What the next FUP belongs to. */
 enum fup_use {
@@ -29,10 +10,9 @@ enum fup_use {
 };
 
 struct cutter {
-	struct batch batch;
+	struct pt_batch batch;
 	struct packets packets;
 	struct timing timing;
-	u8 *out;
 	u64 now_ns, first_ns;
 	u64 last_ip;
 	u64 interrupted_at; /* from a FUP that awaits its TIP or TIP.PGD */
@@ -46,77 +26,17 @@ struct cutter {
 	u64 missing_since_ns;
 };
 
-static u8 *put(u8 *out, const void *bytes, size_t size)
-{
-	return mempcpy(out, bytes, size);
-}
-
-static u8 *put_ip(u8 *out, u8 opcode, u64 ip)
-{
-	*out = opcode;
-	return put(out + 1, &ip, sizeof(ip));
-}
-
-static u8 *put_index(u8 *out, u64 index)
-{
-	return put(out, &(u64){ index << 8 | OP_TSC }, TSC_SZ);
-}
-
-static u8 *put_cbr(u8 *out)
-{
-	return put(out, "\x02\x03\x01", 4);
-}
-
-u64 batch_open_at(const struct batch *batch, u32 mark, enum pt_exec_mode mode)
-{
-	u32 start = batch->marks.items[mark].end - OPENING_SZ;
-	u8 *out = batch->script + start;
-
-	for (int i = 0; i < PSB_SZ / 2; i++)
-		out = put(out, "\x02\x82", 2);
-	out = put(out, mode == ptem_32bit ? "\x99\x02" : mode == ptem_16bit ? "\x99\x00" : "\x99\x01", 2);
-	out = put(put_index(out, mark), "\x02\x23", 2);
-	put_ip(out, OP_PGE, batch->marks.items[mark].ip);
-	return start;
-}
-
-static struct run *last_run(struct cutter *cutter)
-{
-	return &cutter->batch.runs.items[cutter->batch.runs.count - 1];
-}
-
-static void add_mark(struct cutter *cutter, u8 opcode, u64 ip)
-{
-	struct batch *batch = &cutter->batch;
-
-	cutter->out = put_index(cutter->out, batch->marks.count);
-	if (opcode)
-		cutter->out = put_ip(cutter->out, opcode, ip);
-	array_push(&batch->marks, (struct mark){ cutter->now_ns, ip, (u32)(cutter->out - batch->script) });
-}
-
 static bool is_user(const struct cutter *cutter, u64 ip)
 {
 	return (s64)ip > 0 && !cutter->in_guest;
 }
 
-/* `at` is where it was interrupted, or 0 if an instruction of its own ended it. */
 static void end_run(struct cutter *cutter, enum run_end end, u64 at)
 {
+	if (cutter->in_run)
+		pt_batch_end_run(&cutter->batch, cutter->now_ns, end, at);
 	cutter->interrupted_at = 0;
-	if (!cutter->in_run)
-		return;
-	struct run *run = last_run(cutter);
-
-	run->end = end;
-	run->end_ns = cutter->now_ns;
-	run->end_mark = (u32)cutter->batch.marks.count;
 	cutter->in_run = false;
-	cutter->out = put_cbr(cutter->out);
-	if (at)
-		cutter->out = put_ip(cutter->out, OP_FUP, at);
-	if (end != RUN_BROKEN)
-		*cutter->out++ = OP_PGD_NO_IP;
 }
 
 static void begin_missing(struct cutter *cutter, enum gap_reason reason)
@@ -139,14 +59,10 @@ static void end_missing(struct cutter *cutter, u64 ns)
 /* Execution is at `ip`, and was not in a run. */
 static void resume(struct cutter *cutter, u64 ip)
 {
-	struct batch *batch = &cutter->batch;
-
 	end_missing(cutter, cutter->now_ns);
 	if (!is_user(cutter, ip))
 		return;
-	array_push(&batch->runs, (struct run){ GAP_NONE, cutter->now_ns, cutter->now_ns, UINT64_MAX,
-					       (u32)batch->marks.count, .mode = cutter->mode });
-	add_mark(cutter, OP_PGE, ip);
+	pt_batch_begin_run(&cutter->batch, cutter->now_ns, ip, cutter->mode);
 	cutter->in_run = true;
 }
 
@@ -170,29 +86,17 @@ static void take_tip(struct cutter *cutter, u64 ip)
 {
 	if (cutter->in_run && !is_user(cutter, ip)) {
 		end_run(cutter, RUN_TO_KERNEL, cutter->interrupted_at);
-	} else if (cutter->in_run && (cutter->interrupted_at || cutter->mode != last_run(cutter)->mode)) {
+	} else if (cutter->in_run &&
+		   (cutter->interrupted_at || cutter->mode != pt_batch_last_run(&cutter->batch)->mode)) {
 		/* The others are a user interrupt, and a jump between 32 and 64 bits. */
 		begin_missing(cutter, cutter->aborted ? GAP_ABORTED : GAP_NOT_TRACED);
 	}
 	cutter->interrupted_at = 0;
 	cutter->aborted = false;
 	if (cutter->in_run)
-		add_mark(cutter, OP_TIP, ip);
+		pt_batch_add_tip(&cutter->batch, cutter->now_ns, ip);
 	else
 		resume(cutter, ip);
-}
-
-static void take_tnt(struct cutter *cutter, const struct pt_packet_tnt *tnt)
-{
-	const struct mark *last = &cutter->batch.marks.items[cutter->batch.marks.count - 1];
-	u64 bits = tnt->payload | 1ULL << tnt->bit_size;
-
-	if (last->ip || last->ns != cutter->now_ns)
-		add_mark(cutter, 0, 0);
-	if (tnt->bit_size <= 6)
-		*cutter->out++ = (u8)(bits << 1);
-	else
-		cutter->out = put(cutter->out, &(u64){ bits << 16 | 0xa302 }, sizeof(u64));
 }
 
 static void take_fup(struct cutter *cutter, u64 ip)
@@ -257,7 +161,7 @@ static void take_flow(struct cutter *cutter, const struct pt_packet *packet)
 	case ppt_tnt_8:
 	case ppt_tnt_64:
 		if (cutter->in_run && packet->payload.tnt.bit_size)
-			take_tnt(cutter, &packet->payload.tnt);
+			pt_batch_add_tnt(&cutter->batch, cutter->now_ns, &packet->payload.tnt);
 		break;
 	case ppt_tip:
 		take_tip(cutter, take_ip(cutter, &packet->payload.ip));
@@ -319,12 +223,6 @@ static bool take_packet(struct cutter *cutter, const struct pt_packet *packet)
 	return false;
 }
 
-static bool is_full(const struct cutter *cutter)
-{
-	return cutter->out > cutter->batch.script + SCRIPT_SZ - SCRIPT_SPARE_SZ ||
-	       cutter->batch.runs.count >= BATCH_RUNS_MAX;
-}
-
 /* No timing packet follows the last runs, but one would have within a period. */
 static void take_end(struct cutter *cutter)
 {
@@ -345,7 +243,7 @@ static void fill(struct cutter *cutter)
 	if (cutter->header_ip && !cutter->in_header && !cutter->stale_header)
 		resume(cutter, cutter->header_ip);
 	cutter->header_ip = 0;
-	while (!is_full(cutter)) {
+	while (!pt_batch_is_full(&cutter->batch)) {
 		enum packets_result result = packets_next(&cutter->packets, &packet);
 
 		if (result == PACKETS_ONE && take_packet(cutter, &packet))
@@ -369,18 +267,18 @@ static void fill(struct cutter *cutter)
 	begin_missing(cutter, GAP_DAMAGED);
 }
 
-const struct batch *cutter_next(struct cutter *cutter)
+const struct pt_batch *cutter_next(struct cutter *cutter)
 {
-	struct batch *batch = &cutter->batch;
+	struct pt_batch *batch = &cutter->batch;
 
-	for (batch->runs.count = 0; !batch->runs.count; fill(cutter)) {
+	do {
 		if (cutter->ended)
 			return NULL;
-		batch->marks.count = cutter->unbounded = 0;
-		cutter->out = batch->script + OPENING_SZ;
-	}
-	/* The decoder reads two events ahead. */
-	put_cbr(put_cbr(put_cbr(cutter->out)));
+		pt_batch_clear(batch);
+		cutter->unbounded = 0;
+		fill(cutter);
+	} while (!batch->runs.count);
+	pt_batch_seal(batch);
 	return batch;
 }
 
@@ -393,9 +291,12 @@ struct cutter *cutter_new(const struct timing_setup *setup, const struct piece *
 			  u64 start_ns)
 {
 	struct cutter *cutter = NEW(struct cutter);
+	u64 trace_sz = 0;
 
-	cutter->batch.script = memory_resize(NULL, SCRIPT_SZ, 1);
-	cutter->packets = (struct packets){ pieces, piece_count };
+	for (size_t i = 0; i < piece_count; i++)
+		trace_sz += pieces[i].size;
+	pt_batch_init(&cutter->batch, trace_sz);
+	packets_init(&cutter->packets, pieces, piece_count, trace_sz);
 	cutter->timing.setup = setup;
 	cutter->now_ns = start_ns;
 	return cutter;
@@ -406,8 +307,6 @@ void cutter_free(struct cutter *cutter)
 	if (!cutter)
 		return;
 	packets_free(&cutter->packets);
-	free(cutter->batch.script);
-	free(cutter->batch.marks.items);
-	free(cutter->batch.runs.items);
+	pt_batch_free(&cutter->batch);
 	free(cutter);
 }
