@@ -89,7 +89,9 @@ def small_io(seen, step, *names, **args):
 
 def test_waking_by_a_disk(seen):
     step = "direct=/dev/loop0" if GUEST else "direct=file"
-    causes = column(small_io(seen, step, "sched:waking", target_pid=seen.fact(step), in_interrupt=True), "cause")
+    causes = column(
+        small_io(seen, step, "sched:waking", target_pid=seen.fact(step), in_interrupt=True), "cause"
+    )
     if not causes and not GUEST:
         pytest.skip("the temporary folder's device completes I/O without interrupts")
     assert set(causes) == {"block"}
@@ -107,7 +109,9 @@ def test_processes_and_signals(seen):
     assert column(seen.of("process", "process:fork"), "child_pid") == children
     assert column(seen.of("process", "process:wait"), "for_pid") == children
     for child in children:
-        life = [event for event in seen.events if event.get("pid") == child and event["event"][:8] == "process:"]
+        life = [
+            event for event in seen.events if event.get("pid") == child and event["event"][:8] == "process:"
+        ]
         assert [event["event"][8:] for event in life] == ["rename", "rename", "exec", "exit", "free"]
         assert column(life[:2], "new_comm") == ["renamed", "false"]
         assert (life[2]["args"]["filename"], life[3]["args"]["code"]) == ("/bin/false", 1)
@@ -174,7 +178,9 @@ def test_timers(seen):
 
 def test_interval_timers(seen):
     sets = column(seen.of("timers", "timer:itimer_set"), "which", "interval_ns", "value_ns")
-    assert sets == [("ITIMER_REAL", 70 * 10**9, 2 * 10**6)] * ROUNDS + [("ITIMER_PROF", 1000500000, 90 * 10**9)]
+    assert sets == [("ITIMER_REAL", 70 * 10**9, 2 * 10**6)] * ROUNDS + [
+        ("ITIMER_PROF", 1000500000, 90 * 10**9)
+    ]
     expiries = seen.named("timer:itimer_expire", owner_pid=seen.fact("timers"))
     assert column(expiries, "which") == ["ITIMER_REAL"] * ROUNDS
 
@@ -218,7 +224,9 @@ def test_waits_for_pages_and_buffers(seen):
     assert [event["event"] for event in buffers] == ["block:buffer_wait"] * ROUNDS
     assert all(function.startswith("filemap_") for function in column(pages, "function"))
     assert column(buffers, "function") == ["__bread_gfp"] * ROUNDS
-    reads = [e for step in ("cold", "mount") for e in seen.of(f"{step}=/dev/nullb0", "block:io", device="nullb0")]
+    reads = [
+        e for step in ("cold", "mount") for e in seen.of(f"{step}=/dev/nullb0", "block:io", device="nullb0")
+    ]
     for wait, read in zip(pages + buffers, reads, strict=True):
         assert read["ts"] < wait["ts"] < read["ts"] + read["dur"] < wait["ts"] + wait["dur"]
         assert read["dur"] >= 10**8
@@ -237,7 +245,9 @@ def test_block_io(seen, device):
     assert {event["pid"] for event in small} == {seen.fact(step)}
     # However the large write was split, its parts cover it once.
     reached = LARGE
-    for sector, size in sorted(column([e for e in seen.of(step, "block:io", operation="write") if e not in small], "sector", "size")):
+    for sector, size in sorted(
+        column([e for e in seen.of(step, "block:io", operation="write") if e not in small], "sector", "size")
+    ):
         assert sector * 512 == reached
         reached += size
     assert reached == 2 * LARGE
@@ -251,7 +261,10 @@ def test_block_io_under_a_file(seen):
     if not small:
         pytest.skip("the temporary folder is on no block device")
     for operation in "read", "write":
-        assert len({event["args"]["sector"] for event in small if event["args"]["operation"] == operation}) >= ROUNDS
+        assert (
+            len({event["args"]["sector"] for event in small if event["args"]["operation"] == operation})
+            >= ROUNDS
+        )
 
 
 def udp_packets(seen, name):
@@ -261,7 +274,9 @@ def udp_packets(seen, name):
 @pytest.mark.parametrize("name", ["net:transmit", "net:receive"])
 def test_packets(seen, name):
     assert column(udp_packets(seen, name), "length") == [14 + 20 + 8 + 701 + i for i in range(ROUNDS)]
-    assert len(seen.named(name, protocol="ETH_P_IPV6", transport="IPPROTO_TCP", length=14 + 40 + 32 + 300)) == 1
+    assert (
+        len(seen.named(name, protocol="ETH_P_IPV6", transport="IPPROTO_TCP", length=14 + 40 + 32 + 300)) == 1
+    )
 
 
 @pytest.mark.parametrize(("version", "address"), [(4, "127.0.0.1"), (6, "::1")])
@@ -274,8 +289,16 @@ def test_tcp_states(seen, version, address):
 
     assert states(local_port=port) == "LISTEN SYN_RECV ESTABLISHED CLOSE_WAIT LAST_ACK CLOSE CLOSE".split()
     assert states(local_port=port, remote_port=client)[-4:] == "ESTABLISHED CLOSE_WAIT LAST_ACK CLOSE".split()
-    assert changes[0]["args"] == {"old_state": "CLOSE", "new_state": "LISTEN", "local_address": address, "local_port": port}
-    assert states(remote_port=port, remote_address=address) == "SYN_SENT ESTABLISHED FIN_WAIT1 FIN_WAIT2 CLOSE".split()
+    assert changes[0]["args"] == {
+        "old_state": "CLOSE",
+        "new_state": "LISTEN",
+        "local_address": address,
+        "local_port": port,
+    }
+    assert (
+        states(remote_port=port, remote_address=address)
+        == "SYN_SENT ESTABLISHED FIN_WAIT1 FIN_WAIT2 CLOSE".split()
+    )
 
 
 def check_sockets_and_ipc(seen):
@@ -283,14 +306,24 @@ def check_sockets_and_ipc(seen):
     assert column(seen.of("unix", "socket:create", **kind), "fd") == seen.told["unix", "fd"]
     assert column(seen.of("unix", "socket:send", **kind), "size") == [1, 2, 3, 4, 5, 6]
     assert column(seen.of("unix", "socket:receive", **kind), "size") == [1, 2, 3, 4, 5, 6]
-    assert column(seen.of("udp", "socket:create", family="AF_INET"), "type", "protocol") == [("SOCK_DGRAM", 17)] * 2
+    assert (
+        column(seen.of("udp", "socket:create", family="AF_INET"), "type", "protocol")
+        == [("SOCK_DGRAM", 17)] * 2
+    )
     assert column(seen.of("udp", "socket:send"), "size") == [701 + i for i in range(ROUNDS)]
     private, keyed = seen.told["ipc", "queue"]
-    assert [event["args"] for event in seen.of("ipc", "ipc:msg_create", "ipc:sem_create", "ipc:shm_create")] == [
+    assert [
+        event["args"] for event in seen.of("ipc", "ipc:msg_create", "ipc:sem_create", "ipc:shm_create")
+    ] == [
         {"id": private, "key": "0x0", "flags": "0640"},
         {"id": keyed, "key": "0x6b74", "flags": "IPC_CREAT|0600"},
         {"id": seen.fact("ipc", "set"), "key": "0x6b74", "flags": "IPC_CREAT|0600", "count": 3},
-        {"id": seen.fact("ipc", "segment"), "key": "0x6b74", "flags": "IPC_CREAT|IPC_EXCL|0600", "size": 8192},
+        {
+            "id": seen.fact("ipc", "segment"),
+            "key": "0x6b74",
+            "flags": "IPC_CREAT|IPC_EXCL|0600",
+            "size": 8192,
+        },
     ]
 
 
@@ -309,7 +342,9 @@ class TestWholeMachine:
         states = seen.named("sched:state")
         assert {1, 2, os.getpid()} <= {event["pid"] for event in states}
         assert {event["cpu"] for event in states if event["args"]["running"]} == {0, 1}
-        assert column([event for event in states if event["pid"] == os.getpid()], "parent_pid") == [os.getppid()]
+        assert column([event for event in states if event["pid"] == os.getpid()], "parent_pid") == [
+            os.getppid()
+        ]
         assert states[-1]["ts"] < min(event["ts"] for event in seen.named("irq:vector", "memory:fault"))
 
     def test_each_event_is_of_the_task_that_the_switches_say(self, seen):
@@ -357,7 +392,9 @@ class TestWholeMachine:
                 if event["cpu"] == cpu and is_comparable(event, own)
             ]
             # ktape started earlier and stopped later.
-            assert any(ours[at : at + len(rows)] == rows for at in range(len(ours)) if ours[at] == rows[0]), name
+            assert any(ours[at : at + len(rows)] == rows for at in range(len(ours)) if ours[at] == rows[0]), (
+                name
+            )
 
 
 def is_comparable(event, own):

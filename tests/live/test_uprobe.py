@@ -186,3 +186,10 @@ def test_every_function_of_libc(tmp_path):
     events, printed = trace(tmp_path, "-e", "uprobe:./libc.so.6:*", *command)
     assert printed == run(*command).stdout
     assert calls(events, "malloc") and all("ret" in event for event in calls(events, "malloc"))
+
+
+@same_everywhere
+def test_an_ifunc_is_refused(tmp_path):
+    run("cp", "/usr/lib/x86_64-linux-gnu/libc.so.6", tmp_path)
+    done = run(KTAPE, "trace", "-e", "uprobe:./libc.so.6:strlen", "true", cwd=tmp_path, status=1)
+    assert "it is an IFUNC" in done.stderr

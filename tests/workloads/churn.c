@@ -1,8 +1,8 @@
 /*
- * churn DEVICE SECONDS
+ * The load of scripts/soak. It prints lines of an event's name and how often it made that happen.
  *
- * The load of scripts/soak. Three processes fork, write to a block device and talk over loopback until the
- * time is up. Each then prints lines of an event's name and how often it made that happen.
+ *   churn DEVICE SECONDS   three processes fork, write to a block device and talk over loopback
+ *   churn COUNT            makes and removes that many message queues
  */
 #include <fcntl.h>
 #include <netinet/in.h>
@@ -23,13 +23,26 @@
 static const char *device;
 static time_t end;
 
+static void make_queue(void)
+{
+	MUST(msgctl(MUST(msgget(IPC_PRIVATE, 0600)), IPC_RMID, NULL));
+}
+
+static int flood(long count)
+{
+	for (long i = 0; i < count; i++)
+		make_queue();
+	printf("ipc:msg_create %ld\n", count);
+	return 0;
+}
+
 static void churn_processes(void)
 {
 	long rounds = 0;
 
 	for (; time(NULL) < end; rounds++) {
 		if (!MUST(fork())) {
-			MUST(msgctl(MUST(msgget(IPC_PRIVATE, 0600)), IPC_RMID, NULL));
+			make_queue();
 			if (rounds % FORKS_AN_EXEC == 0)
 				MUST(execl("/bin/true", "true", NULL));
 			_exit(0);
@@ -104,8 +117,10 @@ int main(int argc, char **argv)
 	void (*const loads[])(void) = { churn_processes, churn_blocks, churn_sockets };
 	int status, failed = 0;
 
+	if (argc == 2)
+		return flood(strtol(argv[1], NULL, 10));
 	if (argc != 3)
-		errx(2, "usage: churn DEVICE SECONDS");
+		errx(2, "usage: churn DEVICE SECONDS, or churn COUNT");
 	device = argv[1];
 	end = time(NULL) + strtol(argv[2], NULL, 10);
 	for (size_t i = 0; i < sizeof(loads) / sizeof(*loads); i++) {
