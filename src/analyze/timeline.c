@@ -150,14 +150,16 @@ static int take_interval(void *context, const struct thread_interval *interval, 
 /* `replace` is for a span that was seen before, unfinished. */
 static void add_stretch(stretches *list, struct stretch stretch, bool replace)
 {
-	struct stretch *last = list->count ? &list->items[list->count - 1] : NULL;
+	u64 taken_ns = list->count ? list->items[list->count - 1].end : 0;
 
-	if (last && replace && stretch.ts < last->end) {
+	if (replace && stretch.ts < taken_ns) {
+		struct stretch *last = &list->items[list->count - 1];
+
 		last->end = MAX(last->end, stretch.end);
 		last->id = stretch.id ? stretch.id : last->id;
 		last->other = stretch.other;
-	} else if (!last || stretch.end >= last->end) {
-		stretch.ts = last ? MAX(stretch.ts, last->end) : stretch.ts;
+	} else if (stretch.end >= taken_ns) {
+		stretch.ts = MAX(stretch.ts, taken_ns);
 		array_push(list, stretch);
 	}
 }

@@ -60,13 +60,12 @@ static void join_timeouts(const struct timeline *self, struct thread *thread)
 		for (; calls && thread->calls.items[calls - 1].ts > wait->ts; calls--)
 			answer = thread->calls.items[calls - 1].after_send ? NULL : answer;
 		struct stretch *call = calls ? &thread->calls.items[calls - 1] : NULL;
+		bool polls = call && call->end > wait->ts && timeline_call(self, call)->class == CALL_POLL;
 
-		if (!call || call->end <= wait->ts || timeline_call(self, call)->class != CALL_POLL) {
-			answer = NULL;
-		} else if (wait->cause != WAKE_TIMER) {
-			answer = wait->cause == WAKE_NET || wait->cause == WAKE_TASK ? wait : NULL;
+		if (polls && (wait->cause == WAKE_NET || wait->cause == WAKE_TASK)) {
+			answer = wait;
 			answered = call;
-		} else if (answer && running_ns < ns / GLANCE_PARTS &&
+		} else if (polls && wait->cause == WAKE_TIMER && answer && running_ns < ns / GLANCE_PARTS &&
 			   lists_first_of(timeline_call(self, call)->object,
 					  timeline_call(self, answered)->object)) {
 			wait->cause = answer->cause;

@@ -194,14 +194,14 @@ static void add_delays(struct builder *self)
 	for (size_t i = 0; i < self->report->threads.count; i++)
 		if (self->report->threads.items[i].state_ns[THREAD_RUNNABLE])
 			array_push(&delayed, self->report->threads.items[i]);
-	size_t count = begin_table(self, table, delayed.count);
+	begin_table(self, table, delayed.count);
 
 	if (delayed.count > 1) {
 		array_sort(&delayed, by_delay);
 		buffer_add_text(&self->cell, "all threads");
 		add_delay_row(self, &self->report->delay);
 	}
-	for (size_t i = 0; i < count; i++) {
+	for (size_t i = 0; i < delayed.count && i < self->limit; i++) {
 		struct histogram *delay = arena_new(&self->out->arena, 1, sizeof(*delay));
 
 		thread_delays(delayed.items[i].thread, delay);
@@ -236,7 +236,7 @@ static void add_stacks(struct builder *self, struct table table, const struct st
 			     sampled ? STACK_WHOLE : STACK_FROM_PROGRAM, self->frames);
 		u32 at = intern_add(&texts, self->cell.data, self->cell.size, NULL);
 
-		if (at == lines.count)
+		if (at >= lines.count)
 			array_push(&lines, (struct stack_line){ texts.entries.items[at].bytes });
 		lines.items[at].weight += totals->rows.items[i].weight;
 		self->cell.size = 0;
