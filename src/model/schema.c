@@ -36,7 +36,9 @@ void names_format(struct buffer *out, const struct names *names, u64 number, boo
 	size_t start = out->size, prefix_sz = drop_prefix && names->prefix ? strlen(names->prefix) : 0;
 	u64 claimed = 0;
 
-	for (const struct name *name = names->items; name < names->items + names->count; name++) {
+	for (u32 i = 0; i < names->count; i++) {
+		const struct name *name = &names->items[i];
+
 		if ((number & name->mask) != name->value || claimed & name->mask)
 			continue;
 		if (claimed)

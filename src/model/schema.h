@@ -71,6 +71,7 @@ struct field {
 	const char *strace; /* replaces "name=value" in strace's format, with % for the value; may be NULL */
 	u32 member_count;
 	const struct field *members;
+	u32 names_sz; /* the store's own: the most text from the description that one value can bring out */
 };
 
 /* The members of every FIELD_FD. All but the number may be absent. */

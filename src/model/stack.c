@@ -4,10 +4,17 @@
 
 void frame_seal(struct frame *frame)
 {
-	u64 id = hash_mix(hash_mix(0, frame->offset), (u64)frame->line << 32 | frame->flags);
+	const char *texts[] = { frame->function, frame->file, frame->source, frame->runtime,
+				frame->build_id };
 
-	id = hash_text(hash_text(id, frame->function), frame->file);
-	frame->id = hash_text(hash_text(hash_text(id, frame->source), frame->runtime), frame->build_id);
+	frame->id = hash_mix(hash_mix(0, frame->offset), (u64)frame->line << 32 | frame->flags);
+	frame->text_sz = 0;
+	for (size_t i = 0; i < COUNT_OF(texts); i++) {
+		size_t size = texts[i] ? strlen(texts[i]) : 0;
+
+		frame->id = texts[i] ? hash_bytes(frame->id, texts[i], size) : hash_text(frame->id, NULL);
+		frame->text_sz += size;
+	}
 }
 
 void frame_label(struct buffer *out, const struct frame *frame)

@@ -23,6 +23,7 @@ struct frame {
 	u32 flags;
 	u64 id;		      /* frame_seal()'s hash of the rest: equal frames have equal ids, in any chunk */
 	const char *build_id; /* of `file`, in hex */
+	size_t text_sz;	      /* frame_seal()'s sum of the strings' lengths */
 };
 
 struct stack {

@@ -14,6 +14,7 @@ struct thread {
 struct node {
 	const struct frame *frame;
 	u32 parent, depth; /* nodes count from 1; 0 is above the root */
+	size_t text_sz;	   /* of the frames from the root to here */
 };
 
 struct decoder {
@@ -29,8 +30,9 @@ struct decoder {
 	ARRAY(const char *) strings;
 	ARRAY(const struct frame *) frames;
 	ARRAY(struct node) nodes;
+	size_t frames_text_sz;
 
-	size_t values_left;
+	size_t values_left, names_sz;
 	struct stack stack;
 	const struct frame *stack_frames[STACK_DEPTH_MAX];
 };
@@ -66,7 +68,7 @@ const struct trace_info *decoder_begin(struct decoder *decoder, const void *byte
 	decoder->frames.count = decoder->nodes.count = 0;
 	array_push(&decoder->strings, NULL);
 	array_push(&decoder->nodes, (struct node){ 0 });
-	decoder->last_end_ns = 0;
+	decoder->last_end_ns = decoder->frames_text_sz = 0;
 	description_take_info(&described, &decoder->chunk_arena, &decoder->info);
 	decoder->times = cursor_sized(&chunk);
 	decoder->records = chunk;
@@ -130,31 +132,39 @@ static void take_frame(struct decoder *decoder, struct cursor *cur)
 	frame->flags &= ~FRAME_BUILD_ID_BIT;
 	frame_seal(frame);
 	array_push(&decoder->frames, frame);
+	decoder->frames_text_sz += frame->text_sz;
+	if (decoder->frames_text_sz > CHUNK_FRAMES_TEXT_SZ_MAX)
+		cursor_fail(cur);
 }
 
 static void take_node(struct decoder *decoder, struct cursor *cur)
 {
 	u32 parent = (u32)(decoder->nodes.count - 1 - cursor_below(cur, decoder->nodes.count));
-	u32 depth = decoder->nodes.items[parent].depth + 1;
-	u64 frame = cursor_below(cur, decoder->frames.count);
+	u64 frame_number = cursor_below(cur, decoder->frames.count);
 
-	if (cursor_overran(cur) || depth > STACK_DEPTH_MAX)
+	if (cursor_overran(cur))
+		return;
+	const struct frame *frame = decoder->frames.items[frame_number];
+	const struct node *above = &decoder->nodes.items[parent];
+	struct node node = { frame, parent, above->depth + 1, above->text_sz + frame->text_sz };
+
+	if (node.depth > STACK_DEPTH_MAX || node.text_sz > STACK_TEXT_SZ_MAX)
 		cursor_fail(cur);
-	else
-		array_push(&decoder->nodes, (struct node){ decoder->frames.items[frame], parent, depth });
+	array_push(&decoder->nodes, node);
 }
 
+/* The lists of strings and nodes start with one that stands for none. */
 static void take_definition(struct decoder *decoder, struct cursor *cur, u64 tag)
 {
 	if (tag == TAG_TYPE && decoder->types.count < CHUNK_DEFINITIONS_MAX)
 		take_type(decoder, cur);
 	else if (tag == TAG_THREAD && decoder->threads.count < CHUNK_DEFINITIONS_MAX)
 		take_thread(decoder, cur);
-	else if (tag == TAG_STRING && decoder->strings.count < CHUNK_DEFINITIONS_MAX)
+	else if (tag == TAG_STRING && decoder->strings.count <= CHUNK_DEFINITIONS_MAX)
 		take_string(decoder, cur);
 	else if (tag == TAG_FRAME && decoder->frames.count < CHUNK_DEFINITIONS_MAX)
 		take_frame(decoder, cur);
-	else if (tag == TAG_NODE && decoder->nodes.count < CHUNK_DEFINITIONS_MAX)
+	else if (tag == TAG_NODE && decoder->nodes.count <= CHUNK_DEFINITIONS_MAX)
 		take_node(decoder, cur);
 	else
 		cursor_fail(cur);
@@ -180,6 +190,7 @@ static inline struct value take_value(struct decoder *decoder, const struct fiel
 	u8 first = cursor_u8(cur);
 	struct value value = { .state = first & (VALUE_CUT_BIT - 1) };
 
+	decoder->names_sz += field->names_sz;
 	if (value.state == VALUE_ABSENT)
 		return value;
 	if (value.state != VALUE_SET || field->type < FIELD_STRING) {
@@ -223,6 +234,7 @@ static int take_event(struct decoder *decoder, const struct event_type *type, st
 
 	arena_reset(&decoder->event_arena);
 	decoder->values_left = EVENT_VALUES_MAX;
+	decoder->names_sz = 0;
 	event->type = type;
 	event->ts = decoder->last_end_ns + (u64)unzigzag(cursor_varint(&decoder->times));
 	event->dur = type->shape == SHAPE_INSTANT ? 0 : cursor_varint(&decoder->times);
@@ -243,6 +255,8 @@ static int take_event(struct decoder *decoder, const struct event_type *type, st
 	event->error = type->ret.type == FIELD_NONE ? 0 : (u32)cursor_varint(cur);
 	event->ret = type->ret.type == FIELD_NONE ? (struct value){ 0 } : take_value(decoder, &type->ret);
 	event->args = take_items(decoder, type->fields, 1, type->field_count).items;
+	if (decoder->names_sz > EVENT_NAMES_SZ_MAX)
+		cursor_fail(cur);
 	return cursor_overran(cur) || cursor_overran(&decoder->times) ? -1 : 1;
 }
 

@@ -3,6 +3,7 @@
 #include "store/format.h"
 
 #define NAME_SZ_MAX 16384
+#define SIGSET_NAMES_SZ 1024
 
 static void put_text(struct buffer *out, const char *text)
 {
@@ -144,6 +145,32 @@ static const struct field *take_fields(struct cursor *cur, struct arena *arena, 
 	return fields;
 }
 
+/* An enum shows one name and flags may show all. Each name counts a byte more, for the search. */
+static size_t weigh_names(const struct names *names)
+{
+	size_t longest = 0, sum = 0;
+
+	for (u32 i = 0; names && i < names->count; i++) {
+		size_t size = strlen(names->items[i].text);
+
+		longest = MAX(longest, size);
+		sum += 1 + (names->items[i].mask == UINT64_MAX ? 0 : size);
+	}
+	return longest + sum;
+}
+
+/* JSON and CTF name a value by its whole path. */
+static void weigh_field(struct field *field, size_t outer_sz)
+{
+	size_t path_sz = outer_sz + strlen(field->name) + 1;
+	size_t size = path_sz * (field->type == FIELD_FD ? FD_MEMBER_COUNT : 1) + weigh_names(field->names) +
+		      (field->strace ? strlen(field->strace) : 0);
+
+	field->names_sz = (u32)(size + (field->type == FIELD_SIGSET ? SIGSET_NAMES_SZ : 0));
+	for (u32 i = 0; i < field->member_count; i++)
+		weigh_field((struct field *)&field->members[i], path_sz);
+}
+
 static bool is_loss_type(const struct event_type *type)
 {
 	return type->field_count > LOST_COUNT && field_is_text(&type->fields[LOST_SOURCE]) &&
@@ -161,6 +188,9 @@ struct event_type *description_take_type(struct cursor *cur, struct arena *arena
 	type->fields = take_fields(cur, arena, 0, &type->field_count);
 	if (type->shape == SHAPE_LOSS && !is_loss_type(type))
 		cursor_fail(cur);
+	weigh_field(&type->ret, 0);
+	for (u32 i = 0; i < type->field_count; i++)
+		weigh_field((struct field *)&type->fields[i], 0);
 	return type;
 }
 

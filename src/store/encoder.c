@@ -20,6 +20,7 @@ struct encoder {
 	struct buffer times, records, scratch;
 	struct chunk_header header;
 	u64 last_end_ns;
+	size_t frames_text_sz;
 	struct thread last_thread;
 	u32 last_thread_number; /* from 1; 0 before the first */
 	/* What this chunk has defined. The maps hold numbers from 1. */
@@ -127,17 +128,32 @@ static u64 define_frame(struct encoder *encoder, const struct frame *frame)
 
 	for (size_t i = 0; i < COUNT_OF(words) - !build_id; i++)
 		buffer_add_varint(&encoder->records, words[i]);
+	encoder->frames_text_sz += frame->text_sz;
 	return add_next(&encoder->frames, frame->id) - 1;
 }
 
-/* Stacks form a tree, so those that share callers share nodes. Returns the leaf's, from 1. */
+/* How many frames, from the leaf, a reader will accept. */
+static u32 storable_depth(const struct stack *stack)
+{
+	size_t text_sz = 0;
+	u32 depth = 0;
+
+	while (depth < MIN(stack->depth, STACK_DEPTH_MAX) &&
+	       (text_sz += stack->frames[depth]->text_sz) <= STACK_TEXT_SZ_MAX)
+		depth++;
+	return depth;
+}
+
+/* Stacks form a tree, so those that share callers share nodes. Returns the leaf's, from 1, * 2 + cut. */
 static u64 define_stack(struct encoder *encoder, const struct stack *stack)
 {
-	u64 node = map_get_number(&encoder->stacks, stack->id);
+	u64 word = map_get_number(&encoder->stacks, stack->id), node = 0;
 
-	if (node)
-		return node;
-	for (u32 i = MIN(stack->depth, STACK_DEPTH_MAX); i--;) {
+	if (word)
+		return word;
+	u32 depth = storable_depth(stack);
+
+	for (u32 i = depth; i--;) {
 		u64 parent = node, frame = define_frame(encoder, stack->frames[i]);
 
 		node = map_get_number(&encoder->nodes, parent << 32 | frame);
@@ -148,9 +164,10 @@ static u64 define_stack(struct encoder *encoder, const struct stack *stack)
 		buffer_add_varint(&encoder->records, node - 1 - parent);
 		buffer_add_varint(&encoder->records, frame);
 	}
+	word = node << 1 | (stack->cut || depth < stack->depth);
 	if (node)
-		map_put_number(&encoder->stacks, stack->id, node);
-	return node;
+		map_put_number(&encoder->stacks, stack->id, word);
+	return word;
 }
 
 /* `step` is 1 where each value has a field of its own, and 0 for an array's elements. */
@@ -184,7 +201,7 @@ void encoder_add(struct encoder *encoder, const struct event *event)
 	const struct stack *stack = event->stack;
 	struct chunk_header *header = &encoder->header;
 	u64 type_number = define_type(encoder, type), thread = define_thread(encoder, event);
-	u64 node = stack ? define_stack(encoder, stack) : 0;
+	u64 stack_word = stack ? define_stack(encoder, stack) : 0;
 	char *at = buffer_room(&encoder->times, 20);
 
 	at = varint_put(at, zigzag((s64)(event->ts - encoder->last_end_ns)));
@@ -199,7 +216,7 @@ void encoder_add(struct encoder *encoder, const struct event *event)
 	at = varint_put(at, (event->flags & ~EVENT_HAS_STACK) | (stack ? EVENT_HAS_STACK : 0));
 	at = varint_put(varint_put(at, thread), (u32)(event->cpu + 1));
 	if (stack)
-		at = varint_put(at, node << 1 | (stack->cut || stack->depth > STACK_DEPTH_MAX));
+		at = varint_put(at, stack_word);
 	if (type->ret.type != FIELD_NONE)
 		at = varint_put(at, event->error);
 	encoder->records.size = (size_t)(at - encoder->records.data);
@@ -210,6 +227,12 @@ void encoder_add(struct encoder *encoder, const struct event *event)
 size_t encoder_size(const struct encoder *encoder)
 {
 	return encoder->times.size + encoder->records.size;
+}
+
+bool encoder_is_full(const struct encoder *encoder, size_t chunk_sz)
+{
+	return encoder_size(encoder) >= chunk_sz ||
+	       encoder->frames_text_sz > CHUNK_FRAMES_TEXT_SZ_MAX - STACK_TEXT_SZ_MAX;
 }
 
 /* Each part ends a zstd block, so that it gets entropy tables of its own. */
@@ -234,7 +257,7 @@ static void start_chunk(struct encoder *encoder)
 {
 	encoder->times.size = encoder->records.size = 0;
 	encoder->header = (struct chunk_header){ 0 };
-	encoder->last_end_ns = 0;
+	encoder->last_end_ns = encoder->frames_text_sz = 0;
 	encoder->last_thread_number = 0;
 	map_clear(&encoder->types);
 	map_clear(&encoder->frames);

@@ -12,6 +12,8 @@ void encoder_free(struct encoder *encoder);
 void encoder_add(struct encoder *encoder, const struct event *event);
 /* The bytes gathered, before compression; 0 without events. */
 size_t encoder_size(const struct encoder *encoder);
+/* Whether the chunk has reached `chunk_sz`, or another event might take it past a limit of the format. */
+bool encoder_is_full(const struct encoder *encoder, size_t chunk_sz);
 /* Appends the finished chunk, header and all, to `out`, and starts the next. */
 int encoder_seal(struct encoder *encoder, const struct trace_info *info, unsigned chunk_flags,
 		 struct buffer *out, struct error *err);

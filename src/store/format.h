@@ -14,6 +14,10 @@
 #define TYPE_FIELDS_MAX 1024
 #define TYPE_DEPTH_MAX 12
 #define TYPES_SZ_MAX ((size_t)64 << 20) /* the memory that a whole file's descriptions may take */
+/* A text is stored once and used many times, so these count it at each use. */
+#define EVENT_NAMES_SZ_MAX ((size_t)64 << 20)
+#define STACK_TEXT_SZ_MAX ((size_t)8 << 20)
+#define CHUNK_FRAMES_TEXT_SZ_MAX ((size_t)256 << 20)
 
 enum {
 	CHUNK_LAST = 1, /* the recording was ended in good order */

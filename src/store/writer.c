@@ -197,7 +197,7 @@ static int writer_event(struct sink *sink, const struct event *event, struct err
 	if (event->type == &note_event_type && keep_note(writer, event->args) && writer->bounds.ring_sz)
 		return 0;
 	encoder_add(writer->encoder, event);
-	if (encoder_size(writer->encoder) < writer->chunk_sz)
+	if (!encoder_is_full(writer->encoder, writer->chunk_sz))
 		return 0;
 	return writer->bounds.ring_sz ? hold_chunk(writer, err) : write_chunk(writer, 0, err);
 }

@@ -1,11 +1,14 @@
 #include "symbols/image.h"
 
+#include <endian.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
 #define NOTES_SZ_MAX 4096
+#define SECTION_NAME_SZ_MAX 4096
+#define GNU_PACKED_MAGIC 0x42494c5a /* "ZLIB" */
 /* Sections may overlap, and a sparse file may claim any size. */
 #define SECTIONS_SZ_MAX (4 * SECTION_SZ_MAX)
 
@@ -16,7 +19,10 @@ size_t image_read(const struct image *image, u64 offset, void *bytes, size_t siz
 	return got < 0 ? 0 : (size_t)got;
 }
 
-/* Past 65,279 sections or segments the count is kept elsewhere, and libelf allocates for whatever it is. */
+/*
+ * Past 65,279 sections or segments the count is kept elsewhere, and libelf allocates for whatever it is. So
+ * is the place of the sections' names, and libdw would then see names that we do not.
+ */
 static bool has_plain_counts(const struct image *image)
 {
 	union {
@@ -28,8 +34,10 @@ static bool has_plain_counts(const struct image *image)
 	    header.wide.e_ident[EI_DATA] != ELFDATA2LSB)
 		return false;
 	if (header.wide.e_ident[EI_CLASS] == ELFCLASS32)
-		return (header.narrow.e_shnum || !header.narrow.e_shoff) && header.narrow.e_phnum != PN_XNUM;
-	return (header.wide.e_shnum || !header.wide.e_shoff) && header.wide.e_phnum != PN_XNUM;
+		return (header.narrow.e_shnum || !header.narrow.e_shoff) &&
+		       header.narrow.e_phnum != PN_XNUM && header.narrow.e_shstrndx != SHN_XINDEX;
+	return (header.wide.e_shnum || !header.wide.e_shoff) && header.wide.e_phnum != PN_XNUM &&
+	       header.wide.e_shstrndx != SHN_XINDEX;
 }
 
 static void find_build_id(struct image *image, u64 offset, u64 size, u64 alignment)
@@ -60,26 +68,65 @@ static void hide(Elf_Scn *section, GElf_Shdr *header)
 	gelf_update_shdr(section, header);
 }
 
-/* The size that a section has in memory. */
-static u64 unpacked_size(const struct image *image, const GElf_Shdr *header)
+const char *image_text(const struct image *image, size_t table, size_t offset)
+{
+	GElf_Shdr header;
+
+	/* In a table that does not end in a NUL, libelf searches back for one at each call. */
+	if (!gelf_getshdr(elf_getscn(image->elf, table), &header) || header.sh_flags & SHF_COMPRESSED ||
+	    !elf_strptr(image->elf, table, header.sh_size - 1))
+		return NULL;
+	return elf_strptr(image->elf, table, offset);
+}
+
+static const char *name_of(const struct image *image, const GElf_Shdr *header)
+{
+	return image_text(image, image->header.e_shstrndx, header->sh_name);
+}
+
+/* libdw measures each section's name many times, and would unpack the table of names if that had a .z one. */
+static bool has_plain_names(const struct image *image)
+{
+	GElf_Shdr header;
+
+	for (size_t i = 0; gelf_getshdr(elf_getscn(image->elf, i), &header); i++) {
+		const char *name = name_of(image, &header);
+
+		if (i == image->header.e_shstrndx && (!name || !strncmp(name, ".z", 2)))
+			return false;
+		if (name && strnlen(name, SECTION_NAME_SZ_MAX) == SECTION_NAME_SZ_MAX)
+			return false;
+	}
+	return true;
+}
+
+/* libdw follows the path in .gnu_debugaltlink under other spellings too, such as .zgnu_debugaltlink. */
+static bool is_disguised_link(const char *name)
+{
+	return strstr(name, "gnu_debugaltlink") && strcmp(name, ".gnu_debugaltlink") != 0;
+}
+
+/* The size that a section has in memory. A name with .z marks the older of two ways to pack one. */
+static u64 unpacked_size(const struct image *image, const char *name, const GElf_Shdr *header)
 {
 	u8 bytes[16];
 	size_t word_sz = image_word_sz(image);
+	bool flagged = header->sh_flags & SHF_COMPRESSED, named = !strncmp(name, ".z", 2);
 
-	if (!(header->sh_flags & SHF_COMPRESSED))
-		return header->sh_size;
+	if (flagged == named)
+		return flagged ? UINT64_MAX : header->sh_size;
 	struct cursor lead = cursor_over(bytes, image_read(image, header->sh_offset, bytes, sizeof(bytes)));
+	bool is_packed = cursor_number(&lead, named ? 4 : word_sz) == GNU_PACKED_MAGIC || flagged;
+	u64 size = named ? be64toh(cursor_u64(&lead)) : cursor_number(&lead, word_sz);
 
-	cursor_take(&lead, word_sz);
-	u64 size = cursor_number(&lead, word_sz);
-
-	return MAX(header->sh_size, size);
+	return MAX(header->sh_size, is_packed ? size : 0);
 }
 
 static void survey(struct image *image)
 {
 	GElf_Phdr segment;
 	GElf_Shdr header;
+	Elf_Scn *names = elf_getscn(image->elf, image->header.e_shstrndx);
 	u64 total_sz = 0;
 
 	for (int i = 0; i < image->header.e_phnum && gelf_getphdr(image->elf, i, &segment); i++) {
@@ -88,12 +135,15 @@ static void survey(struct image *image)
 		else if (segment.p_type == PT_NOTE)
 			find_build_id(image, segment.p_offset, segment.p_filesz, segment.p_align);
 	}
+	if (gelf_getshdr(names, &header) && (header.sh_size > SECTION_SZ_MAX || !has_plain_names(image)))
+		hide(names, &header);
 	for (Elf_Scn *section = NULL; (section = elf_nextscn(image->elf, section));) {
 		if (!gelf_getshdr(section, &header) || header.sh_type == SHT_NOBITS)
 			continue;
-		u64 size = unpacked_size(image, &header);
+		const char *name = name_of(image, &header) ?: "";
+		u64 size = unpacked_size(image, name, &header);
 
-		if (size > SECTION_SZ_MAX || total_sz + size > SECTIONS_SZ_MAX)
+		if (size > SECTION_SZ_MAX || total_sz + size > SECTIONS_SZ_MAX || is_disguised_link(name))
 			hide(section, &header);
 		else
 			total_sz += size;
@@ -156,7 +206,7 @@ Elf_Scn *image_section(const struct image *image, const char *name, GElf_Shdr *h
 	for (Elf_Scn *section = NULL; (section = elf_nextscn(image->elf, section));) {
 		if (!gelf_getshdr(section, header) || header->sh_type == SHT_NOBITS)
 			continue;
-		const char *found = elf_strptr(image->elf, image->header.e_shstrndx, header->sh_name);
+		const char *found = name_of(image, header);
 
 		if (found && !strcmp(found, name))
 			return section;

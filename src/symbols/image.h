@@ -35,6 +35,8 @@ bool image_has_changed(const struct image *image);
 Elf_Scn *image_section(const struct image *image, const char *name, GElf_Shdr *header);
 /* A section's bytes, unpacked, which last as long as the image. Empty if there is none. */
 struct cursor image_section_bytes(const struct image *image, const char *name);
+/* The string at `offset` in the section of number `table`, or NULL. */
+const char *image_text(const struct image *image, size_t table, size_t offset);
 /* Makes libelf and libdw pass a section over. */
 void image_hide_section(struct image *image, const char *name);
 

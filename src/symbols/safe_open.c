@@ -2,10 +2,13 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <linux/magic.h>
 #include <linux/openat2.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
+#include <sys/vfs.h>
 #include <unistd.h>
 
 static void close_quietly(int fd)
@@ -30,6 +33,15 @@ int safe_locate(const char *root, const char *path)
 	return fd;
 }
 
+/* These pass for regular files, but reading one may block or act on a device. Most others have no size. */
+static bool is_made_by_kernel(int fd)
+{
+	struct statfs facts;
+
+	return !fstatfs(fd, &facts) && (facts.f_type == SYSFS_MAGIC || facts.f_type == PROC_SUPER_MAGIC ||
+					facts.f_type == DEBUGFS_MAGIC);
+}
+
 int safe_reopen(int located_fd)
 {
 	struct stat facts;
@@ -37,8 +49,7 @@ int safe_reopen(int located_fd)
 
 	if (fstat(located_fd, &facts))
 		return -1;
-	/* The kernel's files that block a reader, such as /proc/kmsg, are regular but have no size. */
-	if (!S_ISREG(facts.st_mode) || !facts.st_size) {
+	if (!S_ISREG(facts.st_mode) || !facts.st_size || is_made_by_kernel(located_fd)) {
 		errno = S_ISDIR(facts.st_mode) ? EISDIR : ENOEXEC;
 		return -1;
 	}

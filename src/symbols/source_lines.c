@@ -5,8 +5,10 @@
 #include "symbols/source_lines.h"
 
 #include <dwarf.h>
+#include <fnmatch.h>
 #include <stdlib.h>
 
+#include "base/cursor.h"
 #include "base/map.h"
 #include "symbols/ranges.h"
 
@@ -14,9 +16,52 @@
 
 struct source_lines {
 	Dwarf *dwarf;
-	struct ranges units;  /* the numbers are offsets of entries */
-	struct map functions; /* a unit's offset to its struct ranges */
+	struct ranges units;	      /* the numbers are offsets of entries */
+	struct map functions;	      /* a unit's offset to its struct ranges */
+	ARRAY(struct cursor) entries; /* the sections that hold them */
 };
+
+/*
+ * libdw 0.188 hands out, and itself measures, strings that run off the end of their section. So a table of
+ * strings is given its last NUL here, and a string inside an entry is checked by runs_off().
+ */
+static void bound_strings(struct source_lines *lines, Dwarf *dwarf)
+{
+	Elf *elf = dwarf_getelf(dwarf);
+	GElf_Ehdr file;
+	GElf_Shdr header;
+
+	for (Elf_Scn *section = NULL; gelf_getehdr(elf, &file) && (section = elf_nextscn(elf, section));) {
+		const char *name = gelf_getshdr(section, &header)
+					   ? elf_strptr(elf, file.e_shstrndx, header.sh_name)
+					   : NULL;
+		bool has_strings =
+			name && (!fnmatch("*debug_*str", name, 0) || !fnmatch("*debug_*str.dwo", name, 0));
+		bool has_entries = name && (strstr(name, "debug_info") || strstr(name, "debug_types"));
+		Elf_Data *data = has_strings || has_entries ? elf_getdata(section, NULL) : NULL;
+
+		if (!data || !data->d_buf || !data->d_size)
+			continue;
+		if (has_strings)
+			((char *)data->d_buf)[data->d_size - 1] = '\0';
+		else
+			array_push(&lines->entries, cursor_over(data->d_buf, data->d_size));
+	}
+}
+
+static bool runs_off(const struct source_lines *lines, const Dwarf_Attribute *attribute)
+{
+	if (!attribute || attribute->form != DW_FORM_string)
+		return false;
+	for (size_t i = 0; i < lines->entries.count; i++) {
+		struct cursor rest = lines->entries.items[i];
+
+		cursor_take(&rest, (uintptr_t)attribute->valp - (uintptr_t)rest.at);
+		if (memchr(rest.at, '\0', cursor_left(&rest)))
+			return false;
+	}
+	return true;
+}
 
 static void add_ranges(struct ranges *ranges, Dwarf_Die *entry)
 {
@@ -33,6 +78,8 @@ struct source_lines *source_lines_new(Dwarf *dwarf)
 	size_t header_sz;
 
 	lines->dwarf = dwarf;
+	bound_strings(lines, dwarf);
+	bound_strings(lines, dwarf_getalt(dwarf));
 	/* Not dwarf_get_units: it can open .dwo files, by paths that the target chose. */
 	for (Dwarf_Off at = 0, next; !dwarf_nextcu(dwarf, at, &next, &header_sz, NULL, NULL, NULL); at = next)
 		if (dwarf_offdie(dwarf, at + header_sz, &unit))
@@ -52,6 +99,7 @@ void source_lines_free(struct source_lines *lines)
 	if (!lines)
 		return;
 	free(lines->units.list.items);
+	free(lines->entries.items);
 	map_free(&lines->functions, free_ranges);
 	free(lines);
 }
@@ -114,22 +162,23 @@ static bool descend(Dwarf_Die *scope, u64 address)
 	return false;
 }
 
-static const char *text_of(Dwarf_Die *entry, unsigned name)
+static const char *text_of(const struct source_lines *lines, Dwarf_Die *entry, unsigned name)
 {
-	Dwarf_Attribute attribute;
+	Dwarf_Attribute room, *attribute = dwarf_attr_integrate(entry, name, &room);
 
-	return dwarf_formstring(dwarf_attr_integrate(entry, name, &attribute));
+	return runs_off(lines, attribute) ? NULL : dwarf_formstring(attribute);
 }
 
 /* In C a linkage name is an alias, such as glibc's __GI_read. */
-static const char *function_name(Dwarf_Die *entry)
+static const char *function_name(const struct source_lines *lines, Dwarf_Die *entry)
 {
-	const char *name = text_of(entry, DW_AT_linkage_name);
+	const char *name = text_of(lines, entry, DW_AT_linkage_name);
 
 	if (!name)
-		name = text_of(entry, DW_AT_MIPS_linkage_name);
-	return name && name[0] == '_' && (name[1] == 'Z' || name[1] == 'R') ? name
-									    : text_of(entry, DW_AT_name);
+		name = text_of(lines, entry, DW_AT_MIPS_linkage_name);
+	return name && name[0] == '_' && (name[1] == 'Z' || name[1] == 'R')
+		       ? name
+		       : text_of(lines, entry, DW_AT_name);
 }
 
 static void place_call(struct source_place *place, Dwarf_Die *unit, Dwarf_Die *call)
@@ -151,20 +200,22 @@ size_t source_lines_at(struct source_lines *lines, u64 address, struct source_pl
 	const struct range *range = ranges_find(&lines->units, address);
 	struct source_place *place = places + INLINED_DEPTH_MAX - 1;
 	Dwarf_Die unit, scope;
+	Dwarf_Attribute attribute;
 	int number = 0;
 
-	if (!range || !dwarf_offdie(lines->dwarf, range->number, &unit))
+	if (!range || !dwarf_offdie(lines->dwarf, range->number, &unit) ||
+	    runs_off(lines, dwarf_attr(&unit, DW_AT_comp_dir, &attribute)))
 		return 0;
-	const char *folder = text_of(&unit, DW_AT_comp_dir);
+	const char *folder = text_of(lines, &unit, DW_AT_comp_dir);
 
 	*place = (struct source_place){ .folder = folder };
 	if (find_function(lines, &unit, address, &scope)) {
-		place->function = function_name(&scope);
+		place->function = function_name(lines, &scope);
 		while (place > places && descend(&scope, address)) {
 			if (dwarf_tag(&scope) != DW_TAG_inlined_subroutine)
 				continue;
 			place_call(place, &unit, &scope);
-			*--place = (struct source_place){ function_name(&scope), folder };
+			*--place = (struct source_place){ function_name(lines, &scope), folder };
 		}
 	}
 	Dwarf_Line *line = place > places ? dwarf_getsrc_die(&unit, address) : NULL;

@@ -22,10 +22,10 @@ static void find_slots(struct map *names, const struct image *image, const char 
 		if ((type != R_X86_64_JUMP_SLOT && type != R_X86_64_GLOB_DAT) ||
 		    !gelf_getsym(entries, (int)GELF_R_SYM(relocation.r_info), &entry))
 			continue;
-		char *name = elf_strptr(image->elf, table_header.sh_link, entry.st_name);
+		const char *name = image_text(image, table_header.sh_link, entry.st_name);
 
 		if (name && *name)
-			map_put(names, relocation.r_offset, name);
+			map_put(names, relocation.r_offset, (char *)name);
 	}
 }
 

@@ -11,15 +11,16 @@ static void add_table(struct symbols *symbols, const struct image *image, const 
 	GElf_Sym entry;
 	Elf_Scn *section = image_section(image, name, &header);
 	Elf_Data *data = section ? elf_getdata(section, NULL) : NULL;
+	size_t names_sz = 0; /* any number of symbols may share one vast name */
 
-	for (int i = 0; data && gelf_getsym(data, i, &entry); i++) {
+	for (int i = 0; data && names_sz < SECTION_SZ_MAX && gelf_getsym(data, i, &entry); i++) {
 		int type = GELF_ST_TYPE(entry.st_info);
 
 		if (entry.st_shndx == SHN_UNDEF || entry.st_shndx == SHN_ABS ||
 		    (type > STT_FUNC && type != STT_GNU_IFUNC))
 			continue;
-		struct symbol symbol = { elf_strptr(image->elf, header.sh_link, entry.st_name),
-					 entry.st_value, (u32)MIN(entry.st_size, UINT32_MAX),
+		struct symbol symbol = { image_text(image, header.sh_link, entry.st_name), entry.st_value,
+					 (u32)MIN(entry.st_size, UINT32_MAX),
 					 type == STT_GNU_IFUNC ? SYMBOL_RESOLVER : SYMBOL_FUNCTION,
 					 GELF_ST_BIND(entry.st_info) == STB_LOCAL };
 		GElf_Shdr home;
@@ -29,7 +30,10 @@ static void add_table(struct symbols *symbols, const struct image *image, const 
 		    (type == STT_NOTYPE && !(gelf_getshdr(elf_getscn(image->elf, entry.st_shndx), &home) &&
 					     home.sh_flags & SHF_EXECINSTR)))
 			symbol.kind = SYMBOL_DATA;
-		if (symbol.name && *symbol.name)
+		size_t name_sz = symbol.name ? strlen(symbol.name) : 0;
+
+		names_sz += name_sz;
+		if (name_sz)
 			array_push(&symbols->list, symbol);
 	}
 }

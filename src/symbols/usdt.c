@@ -76,7 +76,7 @@ static void search_thread_locals(struct search *search, const struct image *imag
 		if (!gelf_getphdr(image->elf, i, &block))
 			return;
 	for (int i = 0; data && gelf_getsym(data, i, &entry); i++) {
-		const char *its_name = elf_strptr(image->elf, header.sh_link, entry.st_name);
+		const char *its_name = image_text(image, header.sh_link, entry.st_name);
 
 		if (GELF_ST_TYPE(entry.st_info) == STT_TLS && its_name && !strcmp(its_name, name))
 			offer(search, entry.st_value - roundup(block.p_memsz, MAX(block.p_align, 1)));

@@ -5,8 +5,13 @@ CFLAGS := -std=gnu11 -D_GNU_SOURCE -O1 -gline-tables-only -Wall -Werror -I../../
 LINKED := $(shell ninja -C $(OUT) -t commands -s ktape)
 COMMANDS := $(addprefix $(OUT)/,$(filter-out %_main.c.o,$(filter %.c.o,$(LINKED))))
 
-$(OUT)/fuzz_%: fuzz_%.c $(wildcard *.h) $(OUT)/libcommands.a $(OUT)/libcore.a
-	clang $(CFLAGS) -o $@ $(filter-out %.h,$^) $(filter -l% %.so,$(LINKED))
+$(OUT)/fuzz_%: fuzz_%.c $(wildcard *.h) $(OUT)/exact_arena.o $(OUT)/libcommands.a $(OUT)/libcore.a
+	clang $(CFLAGS) -o $@ $(filter %.c %.o,$^) $(filter %.a,$^) $(filter -l% %.so,$(LINKED))
+
+$(OUT)/fuzz_recording: twist_events.c
+
+$(OUT)/exact_arena.o: exact_arena.c ../../src/base/arena.h
+	clang $(CFLAGS) -fno-sanitize=fuzzer -c -o $@ $<
 
 $(OUT)/libcommands.a: $(COMMANDS)
 	rm -f $@ && ar rcsT $@ $^

@@ -4,10 +4,12 @@
  * that starts with the magic number is taken as a whole file instead.
  */
 #include <ftw.h>
+#include <sqlite3.h>
 #include <stdio.h>
 #include <zstd.h>
 
 #include "analyze/call_filter.h"
+#include "base/cursor.h"
 #include "cli/command.h"
 #include "fuzz.h"
 #include "output/strace.h"
@@ -54,20 +56,58 @@ static bool holds_an_event(int fd)
 	return found;
 }
 
+static bool is_json(struct cursor line)
+{
+	static sqlite3_stmt *judge;
+	sqlite3 *database;
+
+	if (!judge)
+		fuzz_require(!sqlite3_open(":memory:", &database) &&
+			     !sqlite3_prepare_v2(database, "SELECT json_valid(?)", -1, &judge, NULL));
+	sqlite3_reset(judge);
+	sqlite3_bind_text(judge, 1, (const char *)line.at, (int)cursor_left(&line), SQLITE_STATIC);
+	return sqlite3_step(judge) == SQLITE_ROW && sqlite3_column_int(judge, 0);
+}
+
+static void catch_output(void)
+{
+	int fd = fuzz_file("", 0);
+
+	dup2(fd, STDOUT_FILENO);
+	close(fd);
+}
+
+/* Nothing in a recording may act on a terminal, or break out of a JSON string. */
+static void check_output(bool json)
+{
+	size_t size = (size_t)lseek(STDOUT_FILENO, 0, SEEK_CUR);
+	u8 *text = memory_new(size, 1);
+	struct cursor rest = cursor_over(text, (size_t)pread(STDOUT_FILENO, text, size, 0));
+
+	for (int control = 0; control < ' '; control++)
+		fuzz_require(control == '\n' || control == '\t' || !memchr(text, control, size));
+	for (const u8 *end; json && (end = memchr(rest.at, '\n', cursor_left(&rest)));)
+		fuzz_require(is_json(cursor_take(&rest, (size_t)(end + 1 - rest.at))));
+	free(text);
+}
+
 static void run(const struct command *command, char **words)
 {
 	struct options options = { 0 };
 	struct error err = { 0 };
+	bool json = false;
 	int count = 0;
 
-	while (words[count])
-		count++;
+	for (; words[count]; count++)
+		json |= !strcmp(words[count], "--json");
 	options_declare(&options, command->options);
 	if (command->declare)
 		command->declare(&options);
 	fuzz_require(!options_parse(&options, count, words, false, &err));
+	catch_output();
 	if (command->run(&options, &err))
 		fuzz_require(*err.text);
+	check_output(json);
 	options_free(&options);
 }
 
@@ -98,7 +138,9 @@ static void print_as_strace(int fd, bool fully)
 		call_filter_new(&filter, sink_tee(strace_new(STDOUT_FILENO, "output", &options),
 						  strace_summary_new(STDOUT_FILENO, "output", NULL, &err)));
 
+	catch_output();
 	reader_run(reader, sink, &err);
+	check_output(false);
 	sink_free(sink);
 	reader_free(reader);
 }
@@ -112,7 +154,7 @@ static void read_every_way(int fd, bool other)
 	RUN(show, path, other ? "-Sv" : "-T");
 	RUN(why, path, other ? "--json" : "--all");
 	RUN(why, path, "--span=*:*", other ? "--slowest=2" : "--json");
-	RUN(report, path, other ? "--html=/dev/null" : "--limit=3");
+	RUN(report, path, other ? "--html=-" : "--limit=3");
 	RUN(sql, path, other ? "--json" : "--", EVERY_TABLE);
 #define EXPORT(name) export_as(#name, path, other ? "1us" : "0");
 	FOR_EACH_EXPORTER(EXPORT)

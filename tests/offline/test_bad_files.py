@@ -1,13 +1,26 @@
-"""What is no recording, or lies about its size, is refused in one line, quickly and in little memory."""
+"""What is no recording, or goes past a limit, is refused by each command, quickly and in little memory."""
 
-import resource
 import struct
 import zlib
 
 import pytest
-from harness import ktape, sanitized
+import tapes
+from confined import capped
+from harness import ROOT, run, sanitized
+from tapes import Chunk, sized, varint
 
-READERS = [["show"], ["report"], ["why"], ["export", "--format", "jsonl"]]
+FORMATS = [path.stem.removeprefix("export_") for path in sorted(ROOT.glob("src/output/export_*.c"))]
+READERS = {
+    "show": ["show", "file"],
+    "report": ["report", "file"],
+    "why": ["why", "file"],
+    "sql": ["sql", "file", "SELECT * FROM events"],
+} | {name: ["export", "file", "--format", name, "-o", f"out.{name}"] for name in FORMATS}
+SOUND = [
+    tapes.state(0, 10, "R", running=True),
+    tapes.call("fsync", 1, 9),
+    tapes.Event("cpu:sample", 10, 1, stack=["f"]),
+]
 
 
 def chunk(body, unpacked_sz, version=1):
@@ -25,15 +38,7 @@ def zeros(size):
     )
 
 
-def capped(*words, **options):
-    def cap():
-        resource.setrlimit(resource.RLIMIT_AS, (256 << 20, 256 << 20))
-        resource.setrlimit(resource.RLIMIT_CPU, (10, 10))
-
-    return ktape(*words, preexec_fn=cap, **options)
-
-
-@pytest.mark.parametrize("reader", READERS, ids=lambda words: words[0])
+@pytest.mark.parametrize("reader", READERS)
 @pytest.mark.parametrize(
     ("content", "said"),
     [
@@ -46,14 +51,99 @@ def capped(*words, **options):
 )
 def test_refusal_names_the_cause(reader, content, said, tmp_path):
     (tmp_path / "file").write_bytes(content)
-    for run in (sanitized, capped):
-        done = run(*reader, tmp_path / "file", status=1)
+    for way in (sanitized, capped):
+        done = way(*READERS[reader], cwd=tmp_path, status=1)
         assert said in done.stderr and done.stderr.count("\n") == 1 and not done.stdout
 
 
+def field(name="", kind=tapes.INT, members=()):
+    return sized(name) + varint(kind, 0, 0, 0, len(members)) + b"".join(members)
+
+
+def kind(*fields, name="test:event"):
+    described = sized(name) + varint(0, tapes.INSTANT) + field(kind=tapes.NONE) + varint(len(fields))
+    return varint(Chunk.TYPE) + sized(described + b"".join(fields))
+
+
+def event(leaf=None):
+    """Of the first type, on a thread that it defines."""
+    return varint(Chunk.THREAD, 2, 2, 0, 16, leaf is not None, 0, 1, *[leaf * 2] if leaf else [])
+
+
+def frames(count, name_size):
+    return varint(Chunk.STRING) + sized(b"f" * name_size) + varint(Chunk.FRAME, 1, 0, 0, 0, 0, 0, 0) * count
+
+
+def stack(depth, name_size):
+    return kind() + frames(1, name_size) + varint(Chunk.NODE, 0, 0) * depth + event(leaf=depth)
+
+
+def array(count, name):
+    return kind(field(name, tapes.ARRAY, [field()])) + event() + varint(tapes.SET, count) + bytes(count)
+
+
+def nested(depth):
+    return field("s", tapes.STRUCT, [nested(depth - 1)] if depth else [])
+
+
+def wide_types(numbers):
+    """Each takes about 1 MiB, in its 64 names."""
+    return b"".join(kind(*[field("n" * 16000)] * 64, name=str(at)) for at in numbers)
+
+
+# For each limit of docs/format.md: records that go `more` past it.
+LIMITS = {
+    "types": lambda more: kind() * (2**20 + more) + event(),
+    "threads": lambda more: kind() + varint(Chunk.THREAD, 2, 2, 0) * (2**20 - 1 + more) + event(),
+    "strings": lambda more: kind() + varint(Chunk.STRING, 0) * (2**20 + more) + event(),
+    "frames": lambda more: kind() + frames(2**20 + more, 1) + event(),
+    "nodes": lambda more: stack(1000, 1) + varint(Chunk.NODE, 999, 0) * (2**20 - 1000 + more),
+    "values": lambda more: array(2**20 - 1 + more, "a"),
+    "depth": lambda more: stack(8192 + more, 1),
+    "fields": lambda more: kind(*[field()] * (1024 + more)) + event() + bytes(1024 + more),
+    "nesting": lambda more: kind(nested(11 + more)) + event() + b"\0",
+    "name": lambda more: kind(field("n" * (16384 + more))) + event() + b"\0",
+    "stack's text": lambda more: stack(8192, 1024 + more),
+    "frames' text": lambda more: kind() + frames(256 + more, 2**20) + event(),
+    "event's names": lambda more: array(4095 + more, "n" * 16382),
+}
+
+
+def packed(records):
+    content = sized(varint(tapes.START, 0, 0, 10, 1, 0) + bytes(5)) + sized(varint(2 * tapes.START)) + records
+    return chunk(run("zstd", "-1", input=content, text=False).stdout, len(content))
+
+
+def assert_refused_by_all(folder, bad, read=2):
+    """It lies between two sound chunks, of which `read` must come out."""
+    (folder / "file").write_bytes(tapes.chunk(SOUND) + bad + tapes.chunk(SOUND, last=True))
+    for name, words in READERS.items():
+        assert "is damaged" in capped(*words, cwd=folder).stderr, name
+    assert (folder / "out.jsonl").read_text().count("syscall:fsync") == read
+
+
+@pytest.mark.parametrize("limit", LIMITS)
+def test_a_chunk_at_a_limit_is_read_and_one_past_it_is_not(limit, tmp_path):
+    (tmp_path / "file").write_bytes(packed(LIMITS[limit](0)))
+    done = capped("sql", "--csv", "file", "SELECT event FROM events", cwd=tmp_path)
+    assert (done.stdout.split(), done.stderr) == (["event", "test:event"], "")
+    assert_refused_by_all(tmp_path, packed(LIMITS[limit](1)))
+
+
 def test_a_bomb_that_hides_its_size_is_damage(tmp_path):
-    (tmp_path / "file").write_bytes(chunk(zeros(1 << 31), 1 << 20))
-    assert "damaged" in capped("show", tmp_path / "file").stderr
+    assert_refused_by_all(tmp_path, chunk(zeros(1 << 31), 1 << 20))
+
+
+def test_a_string_longer_than_its_chunk_is_damage(tmp_path):
+    assert_refused_by_all(
+        tmp_path, packed(kind(field("s", tapes.STRING)) + event() + varint(tapes.SET, 1 << 40))
+    )
+
+
+def test_descriptions_without_end_are_damage(tmp_path):
+    assert_refused_by_all(
+        tmp_path, b"".join(packed(wide_types(range(at, at + 8))) for at in range(0, 40, 8)), read=1
+    )
 
 
 def test_endless_input_is_refused():

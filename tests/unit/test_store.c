@@ -9,6 +9,7 @@
 #include "store/encoder.h"
 #include "store/format.h"
 #include "store/reader.h"
+#include "store/writer.h"
 
 #include <cmocka.h>
 
@@ -274,12 +275,64 @@ static void damage_at_any_byte_costs_one_chunk(void **unused)
 	sample_free(&sample);
 }
 
+/* Each event has a stack of frames that no other has. Returns how deep the reader finds them. */
+static u32 stored_depth(u32 depth, size_t name_sz, u32 event_count)
+{
+	static const struct event_type type = { "cpu:sample", SHAPE_SAMPLE };
+	char *name = memset(memory_new(name_sz + 1, 1), 'f', name_sz);
+	struct frame *frames = memory_new(depth, sizeof(*frames));
+	const struct frame **list = memory_new(depth, sizeof(*list));
+	struct stack stack = { list, depth };
+	struct event event = { &type, .stack = &stack };
+	int fd = memfd_create("recording", 0);
+	struct sink *writer = writer_new(fd, "recording");
+	struct reader *reader = reader_new(fd, "recording");
+	struct error err;
+	u32 found = 0;
+
+	assert_int_equal(sink_start(writer, &info, &err), 0);
+	for (u32 i = 0; i < event_count; i++) {
+		for (u32 at = 0; at < depth; at++) {
+			frames[at] = (struct frame){ name, .offset = at, .line = i };
+			frame_seal(&frames[at]);
+			list[at] = &frames[at];
+		}
+		stack_seal(&stack);
+		assert_int_equal(writer->event(writer, &event, &err), 0);
+	}
+	assert_int_equal(sink_finish(writer, &err), 0);
+	assert_non_null(reader_begin(reader, &err));
+	for (u32 i = 0; i < event_count; i++) {
+		assert_int_equal(reader_next(reader, &event, &err), 1);
+		assert_non_null(event.stack);
+		assert_int_equal(event.stack->frames[0]->offset, 0);
+		found = event.stack->depth;
+		assert_int_equal(event.stack->cut, found < depth);
+	}
+	reader_free(reader);
+	sink_free(writer);
+	close(fd);
+	free(list);
+	free(frames);
+	free(name);
+	return found;
+}
+
+static void the_writer_keeps_within_the_limits(void **unused)
+{
+	assert_int_equal(stored_depth(STACK_DEPTH_MAX, 1024, 1), STACK_DEPTH_MAX);
+	assert_int_equal(stored_depth(STACK_DEPTH_MAX + 1, 1, 1), STACK_DEPTH_MAX);
+	assert_int_equal(stored_depth(9, 1 << 20, 1), 8);
+	assert_int_equal(stored_depth(8, 1 << 20, CHUNK_FRAMES_TEXT_SZ_MAX / STACK_TEXT_SZ_MAX + 1), 8);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(events_come_back),
 		cmocka_unit_test(a_cut_at_any_byte_keeps_every_whole_chunk),
 		cmocka_unit_test(damage_at_any_byte_costs_one_chunk),
+		cmocka_unit_test(the_writer_keeps_within_the_limits),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

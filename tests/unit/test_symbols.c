@@ -45,6 +45,8 @@ static void test_only_plain_files_inside_the_root_are_opened(void **state)
 	assert_int_equal(safe_open("root", "/out"), -1);
 	assert_int_equal(safe_open("root", "/../beside"), -1);
 	assert_int_equal(safe_open(NULL, "/dev/zero"), -1);
+	assert_int_equal(safe_open(NULL, "/sys/devices/system/cpu/online"), -1);
+	assert_int_equal(errno, ENOEXEC);
 	assert_int_equal(close(safe_open(".", "/beside")), 0);
 }
 
