@@ -34,7 +34,8 @@ struct walk {
 	} seen[SEEN_COUNT];
 	struct walk_head head;
 	struct walk_frame frames[WALK_FRAMES_MAX];
-	char texts[WALK_TEXTS_SZ + WALK_LINES_SZ_MAX]; /* the verifier wants room for the longest at the end */
+	char texts[WALK_TEXTS_SZ +
+		   WALK_LINES_SZ_MAX]; /* the verifier wants room for the longest at the end */
 };
 
 struct walk_context {
@@ -84,8 +85,8 @@ static __always_inline __u32 int_at(struct walk_context *context, __u64 address)
 #define INT(base, member) int_at(context, (base) + layout->member)
 
 /* Leaves `text` unread if the bytes cannot be had. A recursion's names, and a file's, are copied once. */
-static __always_inline void text_copy(struct walk_context *context, struct walk_text *text, __u64 address, __u64 size,
-				__u64 most)
+static __always_inline void text_copy(struct walk_context *context, struct walk_text *text, __u64 address,
+				      __u64 size, __u64 most)
 {
 	struct walk *walk = context->walk;
 	typeof(&walk->seen[0]) seen = &walk->seen[address * 0x9e3779b97f4a7c15 >> 56];

@@ -84,7 +84,8 @@ static __always_inline void go_walk(struct walk_context *context)
 	struct walk *walk = context->walk;
 	const struct go_layout *layout = &walk->process.layout.go;
 	/* Go code keeps its goroutine in r14. For C code it is in the last thread-local word, as a rule. */
-	__u64 m = go_thread_of(context, word_at(context, walk->own_id - 8)) ?: go_thread_of(context, walk->r14);
+	__u64 m =
+		go_thread_of(context, word_at(context, walk->own_id - 8)) ?: go_thread_of(context, walk->r14);
 
 	walk->failed = 0;
 	__u64 g = m ? WORD(m, m_curg) : 0, labels = g ? WORD(g, g_labels) : 0;

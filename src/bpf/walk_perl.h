@@ -11,7 +11,7 @@
 #define PERL_SUB 9
 #define PERL_FORMAT 10
 #define PERL_EVAL 11
-#define PERL_EVAL_IS_BLOCK 0xc0 /* or a try */
+#define PERL_EVAL_IS_BLOCK 0xc0	 /* or a try */
 #define PERL_SUB_IS_NAMED 0x8000 /* it has a name in place of a glob */
 #define PERL_HASH_HAS_NAME 0x02000000
 /* Where glibc keeps the values of a thread's first 32 keys, 16 bytes apart. */

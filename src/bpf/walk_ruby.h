@@ -102,6 +102,7 @@ static __always_inline void ruby_walk(struct walk_context *context)
 		return;
 	walk->at = WORD(walk->extra, threads.state_frame);
 	/* The outermost frame is a dummy. */
-	walk->end = WORD(walk->extra, state_stack) + WORD(walk->extra, state_stack_words) * 8 - layout->frame_sz;
+	walk->end =
+		WORD(walk->extra, state_stack) + WORD(walk->extra, state_stack_words) * 8 - layout->frame_sz;
 	WALK_LOOP(ruby_step, WALK_STEPS_MAX);
 }

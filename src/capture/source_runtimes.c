@@ -34,7 +34,8 @@ static int runtimes_open(struct capture *capture, struct source **source, struct
 	struct runtimes *self = NEW(struct runtimes);
 
 	stacker->languages = languages_new(stacker, chosen);
-	*self = (struct runtimes){ { .decorate = runtimes_decorate, .free = runtimes_free }, stacker->languages };
+	*self = (struct runtimes){ { .decorate = runtimes_decorate, .free = runtimes_free },
+				   stacker->languages };
 	*source = &self->source;
 	return 0;
 }
@@ -59,9 +60,9 @@ static void runtimes_examine(feature_fn *report, void *context)
 
 const struct source_type runtimes_source = {
 	.stage = STAGE_STATE,
-	.options = (const struct option_spec[]){ { "runtimes", 0, "LIST",
-						   "whose frames to name: python,go,..., none (all)" },
-						 { 0 } },
+	.options =
+		(const struct option_spec[]){
+			{ "runtimes", 0, "LIST", "whose frames to name: python,go,..., none (all)" }, { 0 } },
 	.open = runtimes_open,
 	.examine = runtimes_examine,
 };

@@ -18,7 +18,8 @@ static bool go_recognise(const struct image *image, struct runtime_build *build)
 	if (!image_section(image, ".go.buildinfo", &header))
 		return false;
 	image_read(image, header.sh_offset, bytes, sizeof(bytes) - 1);
-	if (!(bytes[INFO_FLAGS_AT] & INFO_IS_INLINE) || strncmp(version, VERSION_LEAD, strlen(VERSION_LEAD)) != 0)
+	if (!(bytes[INFO_FLAGS_AT] & INFO_IS_INLINE) ||
+	    strncmp(version, VERSION_LEAD, strlen(VERSION_LEAD)) != 0)
 		return true;
 	bytes[MIN(INFO_HEAD_SZ + 1U + bytes[INFO_HEAD_SZ], sizeof(bytes) - 1)] = '\0';
 	unsigned minor = (unsigned)strtoul(version + strlen(VERSION_LEAD), NULL, 10);

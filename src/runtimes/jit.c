@@ -11,9 +11,13 @@
 #include "symbols/jit_map.h"
 #include "symbols/safe_open.h"
 
+#define NODE_REMEDY "start it with --perf-basic-prof --interpreted-frames-native-stack"
 #define START_TIME_FIELD 22
 /* A file's times, and a process's, are in ticks. */
 #define TICK_SLACK_NS (20 * NS_PER_MS)
+/* A large file that is written anew all the time must not keep the recorder from its rings. */
+#define LONG_READ_NS (50 * NS_PER_MS)
+#define REST_FACTOR 10
 
 static const struct compiler {
 	enum runtime_kind kind;
@@ -23,15 +27,14 @@ static const struct compiler {
 	{ RUNTIME_HOTSPOT, "libjvm.so", "Java", "jvm",
 	  "start it with -XX:+PreserveFramePointer, and once it is warm run jcmd %d Compiler.perfmap" },
 	{ RUNTIME_DOTNET, "libcoreclr.so", ".NET", "dotnet", "start it with DOTNET_PerfMapEnabled=1" },
-	{ RUNTIME_V8, "libnode.so*", "Node", "v8js",
-	  "start it with --perf-basic-prof --interpreted-frames-native-stack" },
-	{ RUNTIME_V8, "node", "Node", "v8js",
-	  "start it with --perf-basic-prof --interpreted-frames-native-stack" },
+	{ RUNTIME_V8, "libnode.so*", "Node", "v8js", NODE_REMEDY },
+	{ RUNTIME_V8, "node", "Node", "v8js", NODE_REMEDY },
 };
 
 enum trouble {
 	TROUBLE_NO_FILE,
 	TROUBLE_BAD_FILE,
+	TROUBLE_FOREIGN_FILE,
 	TROUBLE_NO_FRAME_POINTER,
 };
 
@@ -47,7 +50,7 @@ struct jit {
 	s32 inner_pid;
 	uid_t owner;
 	u64 started_wall_ns;
-	u64 read_ns;
+	u64 read_ns; /* stacks from before this need no new look at the file */
 	enum jit_format format;
 	struct jit_map *map;
 };
@@ -93,7 +96,8 @@ static const struct mapping *find_mapping(const struct space *space, const char 
 
 static void tell(struct jit *jit, enum trouble trouble, char *text)
 {
-	jit->note(jit->context, (u64)trouble << 8 | (jit->compiler ? jit->compiler->kind : RUNTIME_COUNT), text);
+	jit->note(jit->context, (u64)trouble << 8 | (jit->compiler ? jit->compiler->kind : RUNTIME_COUNT),
+		  text);
 	free(text);
 }
 
@@ -181,33 +185,55 @@ static void survey(struct jit *jit, const struct space *space)
 		mapping && jit->compiler->kind == RUNTIME_HOTSPOT && omits_frame_pointer(jit, mapping);
 	if (jit->omits_frame_pointer)
 		tell(jit, TROUBLE_NO_FRAME_POINTER,
-		     memory_format("stacks through compiled Java code lack callers, as in process %d; start it "
-				   "with -XX:+PreserveFramePointer",
-				   jit->pid));
+		     memory_format(
+			     "stacks through compiled Java code lack callers, as in process %d; start it "
+			     "with -XX:+PreserveFramePointer",
+			     jit->pid));
+}
+
+/* `path` is in the process's root. Its last part is not followed if it is a link. */
+static int locate(const struct jit *jit, const char *path)
+{
+	const char *name = strrchr(path, '/') + 1;
+	char *root = memory_format("/proc/self/fd/%d", jit->root_fd);
+	char *folder = memory_format("%.*s", (int)(name - path), path);
+	int folder_fd = safe_locate(root, folder);
+	int fd = folder_fd < 0 ? -1 : openat(folder_fd, name, O_PATH | O_NOFOLLOW | O_CLOEXEC);
+
+	if (folder_fd >= 0)
+		close(folder_fd);
+	free(folder);
+	free(root);
+	return fd;
 }
 
 /* Anyone may write to /tmp, and an earlier process with the same pid may have left its file there. */
-static int open_file(const struct jit *jit, const struct space *space, enum jit_format format)
+static int open_file(struct jit *jit, const struct space *space, enum jit_format format)
 {
-	const struct mapping *marker = format == JIT_DUMP ? find_mapping(space, "jit-*.dump") : NULL;
-	char root[32], map_path[32];
+	char name[32];
 	struct stat facts;
+
+	(void)snprintf(name, sizeof(name), format == JIT_DUMP ? "jit-%d.dump" : "/tmp/perf-%d.map",
+		       jit->inner_pid);
+	/* A process maps its jitdump file to say where that is. */
+	const struct mapping *marker = format == JIT_DUMP ? find_mapping(space, name) : NULL;
 
 	if (format == JIT_DUMP && !marker)
 		return -1;
-	(void)snprintf(root, sizeof(root), "/proc/self/fd/%d", jit->root_fd);
-	(void)snprintf(map_path, sizeof(map_path), marker ? "jit-%d.dump" : "/tmp/perf-%d.map", jit->inner_pid);
-	/* A child inherits the mapping of its parent's file. */
-	if (marker && !is_named(marker->file->path, map_path))
-		return -1;
-	int fd = safe_open(root, marker ? marker->file->path : map_path);
+	int located_fd = locate(jit, marker ? marker->file->path : name), fd = -1;
 
-	if (fd >= 0 && (fstat(fd, &facts) || facts.st_uid != jit->owner ||
-			(u64)facts.st_mtim.tv_sec * NS_PER_S + (u64)facts.st_mtim.tv_nsec + TICK_SLACK_NS <
-				jit->started_wall_ns)) {
-		close(fd);
+	if (located_fd < 0)
 		return -1;
-	}
+	if (fstat(located_fd, &facts) || !S_ISREG(facts.st_mode) || facts.st_nlink > 1 ||
+	    facts.st_uid != jit->owner)
+		tell(jit, TROUBLE_FOREIGN_FILE,
+		     memory_format("%s is ignored for process %d: it must be a plain file of that process's "
+				   "user, and no link",
+				   name, jit->pid));
+	else if ((u64)facts.st_mtim.tv_sec * NS_PER_S + (u64)facts.st_mtim.tv_nsec + TICK_SLACK_NS >=
+		 jit->started_wall_ns)
+		fd = safe_reopen(located_fd);
+	close(located_fd);
 	return fd;
 }
 
@@ -222,20 +248,26 @@ static void catch_up(struct jit *jit, const struct space *space)
 		char *remedy = memory_format(jit->compiler->remedy, jit->pid);
 
 		tell(jit, TROUBLE_NO_FILE,
-		     memory_format("%s code has no names in process %d, which has no perf map or jitdump file; %s",
-				   jit->compiler->title, jit->pid, remedy));
+		     memory_format(
+			     "%s code has no names in process %d, which has no perf map or jitdump file; %s",
+			     jit->compiler->title, jit->pid, remedy));
 		free(remedy);
 	}
 	if (fd < 0)
 		return;
 	if (!jit->map)
 		jit->map = jit_map_new(jit->format);
+	u64 used_ns = clock_ns(CLOCK_THREAD_CPUTIME_ID);
+
 	if (!jit_map_read(jit->map, fd))
 		tell(jit, TROUBLE_BAD_FILE,
 		     memory_format("the %s of process %d is damaged or too large, so some of its code has no "
 				   "names; a restart gives a new one",
 				   jit->format == JIT_DUMP ? "jitdump file" : "perf map", jit->pid));
 	close(fd);
+	used_ns = clock_ns(CLOCK_THREAD_CPUTIME_ID) - used_ns;
+	if (used_ns > LONG_READ_NS)
+		jit->read_ns = clock_ns(CLOCK_MONOTONIC) + REST_FACTOR * used_ns;
 }
 
 const struct frame *jit_frame_at(struct jit *jit, const struct space *space, u64 address, u64 time_ns,

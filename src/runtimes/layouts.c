@@ -90,6 +90,13 @@ const struct versioned_layout ruby_layouts[] = {
 
 const struct versioned_layout go_layouts[] = {
 	{ 1, 19, .layout.go = { .g_m = 48, .g_labels = 360, .m_g0 = 0, .m_curg = 192, .labels_are_map = 1 } },
+	{ 1, 20, .layout.go = { .g_m = 48, .g_labels = 360, .m_g0 = 0, .m_curg = 192, .labels_are_map = 1 } },
+	{ 1, 21, .layout.go = { .g_m = 48, .g_labels = 344, .m_g0 = 0, .m_curg = 192, .labels_are_map = 1 } },
+	{ 1, 22, .layout.go = { .g_m = 48, .g_labels = 344, .m_g0 = 0, .m_curg = 192, .labels_are_map = 1 } },
+	{ 1, 23, .layout.go = { .g_m = 48, .g_labels = 352, .m_g0 = 0, .m_curg = 192, .labels_are_map = 1 } },
+	{ 1, 24, .layout.go = { .g_m = 48, .g_labels = 352, .m_g0 = 0, .m_curg = 192, .labels_are_map = 0 } },
+	{ 1, 25, .layout.go = { .g_m = 48, .g_labels = 344, .m_g0 = 0, .m_curg = 184, .labels_are_map = 0 } },
+	{ 1, 26, .layout.go = { .g_m = 48, .g_labels = 352, .m_g0 = 0, .m_curg = 184, .labels_are_map = 0 } },
 	{ 0 },
 };
 /* clang-format on */

@@ -1,6 +1,6 @@
 /*
- * Where each version keeps what the walkers read, on x86-64. tests/workloads/languages has programs that
- * check these against the runtimes' own headers and debug information.
+ * Where each version keeps what the walkers read, on x86-64. tests/offline/test_layouts.py checks these
+ * against the runtimes' own headers and debug information.
  */
 #pragma once
 

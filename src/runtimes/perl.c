@@ -10,13 +10,15 @@ static bool perl_recognise(const struct image *image, struct runtime_build *buil
 
 	if (!export_find(image, "Perl_runops_standard", &loop))
 		return false;
-	if (!export_read(image, "PL_revision", 0, &major, 1) || !export_read(image, "PL_version", 0, &minor, 1))
+	if (!export_read(image, "PL_revision", 0, &major, 1) ||
+	    !export_read(image, "PL_version", 0, &minor, 1))
 		return true;
 	const union walk_layout *layout = layout_find(perl_layouts, major, minor);
 
 	/* Threads, debugging and other options each change the interpreter's size. */
 	export_read(image, "PL_interp_size", 0, &interpreter_sz, sizeof(interpreter_sz));
-	if (layout && interpreter_sz == layout->perl.interpreter_sz && export_find(image, "PL_thr_key", &key)) {
+	if (layout && interpreter_sz == layout->perl.interpreter_sz &&
+	    export_find(image, "PL_thr_key", &key)) {
 		build->layout = layout;
 		build->root = key.st_value;
 	}

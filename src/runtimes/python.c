@@ -53,7 +53,8 @@ static u32 take_line_step(struct cursor *table)
 	return number & 1 ? -(number >> 1) : number >> 1;
 }
 
-/* Only the first byte of an entry has its top bit set. It holds the form, and how many instructions it covers. */
+/* Only the first byte of an entry has its top bit set. It holds the form, and how many instructions it
+ * covers. */
 static u32 python_find_line(struct cursor table, u32 line, u32 instruction)
 {
 	for (u64 covered = 0; cursor_left(&table);) {

@@ -50,7 +50,8 @@ bool export_read(const struct image *image, const char *name, u64 offset, void *
 {
 	GElf_Sym symbol;
 
-	return export_find(image, name, &symbol) && image_offset_of(image, symbol.st_value + offset, &offset) &&
+	return export_find(image, name, &symbol) &&
+	       image_offset_of(image, symbol.st_value + offset, &offset) &&
 	       image_read(image, offset, bytes, size) == size;
 }
 

@@ -42,7 +42,8 @@ static bool is_in_loop(const struct weave_request *request, u64 address)
 
 	if (!mapping || !mapping->file)
 		return false;
-	const struct frame *frames = mapped_file_frames(mapping->file, mapping_offset(mapping, address), &count);
+	const struct frame *frames =
+		mapped_file_frames(mapping->file, mapping_offset(mapping, address), &count);
 	const char *function = frames[count - 1].function;
 
 	for (const char *const *loop = request->runtime->loops; function && *loop; loop++)
@@ -60,7 +61,8 @@ static void add_runs_through(struct weaver *self, s64 last_run)
 
 		if (raw.run > last_run)
 			break;
-		stacks_add_frame(self->stacks, walk_name(request->walk, &raw, request->runtime, &self->arena));
+		stacks_add_frame(self->stacks,
+				 walk_name(request->walk, &raw, request->runtime, &self->arena));
 	}
 }
 
@@ -78,10 +80,9 @@ static struct walk_frame next_run_end(const struct weaver *self)
 static void add_native(struct weaver *self, u64 address, bool *whole)
 {
 	const struct weave_request *request = self->request;
-	const struct frame *frame =
-		request->jit ? jit_frame_at(request->jit, request->space, address, request->time_ns,
-					    &self->arena, whole)
-			     : NULL;
+	const struct frame *frame = request->jit ? jit_frame_at(request->jit, request->space, address,
+								request->time_ns, &self->arena, whole)
+						 : NULL;
 
 	if (frame)
 		stacks_add_frame(self->stacks, frame);
@@ -136,8 +137,9 @@ bool weave(struct weaver *self, struct stacks *stacks, const struct weave_reques
 		run += self->is_loop[i];
 		add_native(self, self->addresses[i], &whole);
 	}
+	/* A loop with no frames means that the walker did not find the thread. */
+	whole &= self->added == self->frame_count && ((walked && self->frame_count) || !loop_count);
 	/* The frames whose loop was not reached are still worth having. */
-	whole &= self->added == self->frame_count && (walked || !loop_count);
 	add_runs_through(self, INT64_MAX);
 	return whole;
 }

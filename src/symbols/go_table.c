@@ -4,7 +4,9 @@
 
 #define MAGIC_1_18 0xfffffff0
 #define MAGIC_1_20 0xfffffff1
-#define HEAD_LEAD "\xff\xff\xff\0\0\1\x08" /* the rest of the magic; the sizes of an instruction and a word */
+#define HEAD_LEAD \
+	"\xff\xff\xff\0\0\1\x08" /* the rest of the magic; the sizes of an instruction and a word \
+				  */
 #define WORD_SZ 8
 /* Words of runtime.moduledata. Coverage counters, in 1.20, came before the base of the functions' data. */
 #define MODULE_TEXT_AT 22
@@ -161,7 +163,8 @@ static bool find_function(const struct go_table *table, u64 address, struct go_f
 
 	if (table_count > INLINE_INDEX_TABLE && data_count > INLINE_TREE_DATA) {
 		function->inline_indexes = (u32)number_at(record, INLINE_INDEX_TABLE, sizeof(u32));
-		function->inline_tree = (u32)number_at(record, (u64)table_count + INLINE_TREE_DATA, sizeof(u32));
+		function->inline_tree =
+			(u32)number_at(record, (u64)table_count + INLINE_TREE_DATA, sizeof(u32));
 	}
 	return function->name && !cursor_overran(&record);
 }
@@ -220,7 +223,8 @@ static const char *leave_inlined(const struct go_table *table, const struct go_f
 	u64 offset;
 
 	if (!table->function_data ||
-	    !image_offset_of(table->image, table->function_data + function->inline_tree + index * size, &offset) ||
+	    !image_offset_of(table->image, table->function_data + function->inline_tree + index * size,
+			     &offset) ||
 	    image_read(table->image, offset, words, size) != size ||
 	    words[name_at + 1] >= function->end - function->start)
 		return NULL;
@@ -228,7 +232,8 @@ static const char *leave_inlined(const struct go_table *table, const struct go_f
 	return text_at(table->names, words[name_at]);
 }
 
-size_t go_table_lines(const struct go_table *table, u64 address, struct source_place places[INLINED_DEPTH_MAX])
+size_t go_table_lines(const struct go_table *table, u64 address,
+		      struct source_place places[INLINED_DEPTH_MAX])
 {
 	struct go_function function;
 

@@ -1,4 +1,5 @@
-/* .gopclntab, the table of functions that Go keeps for its own tracebacks even when stripped. 1.18 and later. */
+/* .gopclntab, the table of functions that Go keeps for its own tracebacks even when stripped. 1.18 and later.
+ */
 #pragma once
 
 #include "symbols/cfi.h"
@@ -13,6 +14,7 @@ void go_table_free(struct go_table *table);
 /* NULL if no Go function holds `address`. */
 const char *go_table_function(const struct go_table *table, u64 address, u64 *start, u64 *end);
 /* As source_lines_at(). */
-size_t go_table_lines(const struct go_table *table, u64 address, struct source_place places[INLINED_DEPTH_MAX]);
+size_t go_table_lines(const struct go_table *table, u64 address,
+		      struct source_place places[INLINED_DEPTH_MAX]);
 /* As cfi_rule(). */
 const struct unwind_rule *go_table_rule(const struct go_table *table, u64 address, struct arena *arena);

@@ -155,7 +155,8 @@ void languages_foresee(struct languages *self, const struct change *change)
 
 	if (!self)
 		return;
-	if (change->kind == CHANGE_FORK && !bpf_map_lookup_elem(self->walked_fd, &change->parent_pid, &process)) {
+	if (change->kind == CHANGE_FORK &&
+	    !bpf_map_lookup_elem(self->walked_fd, &change->parent_pid, &process)) {
 		tell_walkers(self, change->pid, &process);
 	} else if (change->kind == CHANGE_FORK || change->kind == CHANGE_EXEC) {
 		tell_walkers(self, change->pid, NULL);
@@ -190,8 +191,8 @@ static void note_unknown(struct languages *self, const struct runtime_build *bui
 	if (!is_news(self, hash_text(runtime->kind, build->version)))
 		return;
 	runtime_list_versions(runtime, &known);
-	capture_note(self->stacker->capture, "process %d runs %s %s, so its stacks have %s; ktape knows %s", pid,
-		     runtime->title, build->version,
+	capture_note(self->stacker->capture, "process %d runs %s %s, so its stacks have %s; ktape knows %s",
+		     pid, runtime->title, build->version,
 		     runtime->walker == WALKER_GO ? "no labels" : "only native frames", buffer_text(&known));
 	buffer_free(&known);
 }
@@ -249,13 +250,14 @@ bool languages_add_raw(struct languages *self, const struct stack_record *record
 	if (!process)
 		return stacks_add_raw(self->stacker->stacks, pid, raw);
 	const struct runtime_build *build = &process->instance.build;
-	struct weave_request request = { pid, record->head.time_ns, spaces_get(self->stacker->spaces, pid), raw,
-					 .jit = process->jit };
+	struct weave_request request = { pid, record->head.time_ns, spaces_get(self->stacker->spaces, pid),
+					 raw, .jit = process->jit };
 	struct walk walk;
 	/* For a moment after an exec, the walkers still go by the old program. */
-	bool walked = build->layout &&
-		      walk_open(&walk, cursor_over((const char *)record + record->walk_at, record->walk_sz)) &&
-		      walk.head.root == build->root;
+	bool walked =
+		build->layout &&
+		walk_open(&walk, cursor_over((const char *)record + record->walk_at, record->walk_sz)) &&
+		walk.head.root == build->root;
 
 	if (build->runtime && !build->layout) {
 		note_unknown(self, build, pid);

@@ -1,6 +1,5 @@
 // Spins, then sleeps, at the end of a known chain of calls.
 using System;
-using System.Globalization;
 using System.Runtime.CompilerServices;
 using System.Threading;
 
@@ -13,12 +12,12 @@ class Chain {
 		while (Environment.CpuUsage.UserTime < until)
 			for (int i = 0; i < 1000000; i++)
 				total += i;
-		Thread.Sleep(50);
+		Thread.Sleep(TimeSpan.FromSeconds(double.Parse(Environment.GetCommandLineArgs()[2])));
 	}
 
 	static void middle(double seconds) => inner(seconds);
 
 	static void outer(double seconds) => middle(seconds);
 
-	static void Main(string[] words) => outer(double.Parse(words[0], CultureInfo.InvariantCulture));
+	static void Main(string[] words) => outer(double.Parse(words[0]));
 }

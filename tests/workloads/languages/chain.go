@@ -5,12 +5,14 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"runtime"
 	"runtime/pprof"
 	"strconv"
 	"syscall"
 )
 
 var total int
+var pause syscall.Timespec
 
 func used() float64 {
 	var usage syscall.Rusage
@@ -23,10 +25,10 @@ func spin() { for i := 0; i < 1000000; i++ { total += i } } // at: leaf
 
 //go:noinline
 func inner(seconds float64) {
-	for until := used() + seconds; used() < until; {
+	for until := used() + seconds; used() < until; { // at: clock
 		spin() // at: spin
 	}
-	syscall.Nanosleep(&syscall.Timespec{Nsec: 50e6}, nil) // at: sleep
+	for syscall.Nanosleep(&pause, &pause) == syscall.EINTR { } // at: sleep
 }
 
 // The compiler inlines this.
@@ -40,6 +42,9 @@ func outer(seconds float64) {
 }
 
 func main() {
+	runtime.LockOSThread()
+	sleep, _ := strconv.ParseFloat(os.Args[2], 64)
+	pause = syscall.NsecToTimespec(int64(sleep * 1e9))
 	seconds, _ := strconv.ParseFloat(os.Args[1], 64)
 	// More than a bucket of a map holds.
 	labels := []string{"tenant", "blue", "empty", ""}

@@ -1,12 +1,17 @@
 // Spins, then sleeps, at the end of a known chain of calls.
 let total = 0;
 
-function inner(seconds) {
+// Apart from inner, since V8 has no name for a frame that has just lost its optimized code.
+function spin(seconds) {
 	const until = process.cpuUsage().user + seconds * 1e6;
 	while (process.cpuUsage().user < until)
 		for (let i = 0; i < 1e6; i++)
 			total = (total + i) | 0;
-	Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 50);
+}
+
+function inner(seconds) {
+	spin(seconds);
+	Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, process.argv[3] * 1000);
 }
 
 function middle(seconds) {

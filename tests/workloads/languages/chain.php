@@ -7,9 +7,9 @@ function used() {
 
 function inner($item) {
 	if ($item == 'sleep')
-		usleep(50000); // at: sleep
+		usleep((int)($GLOBALS['argv'][2] * 1e6)); // at: sleep
 	$until = used() + $GLOBALS['argv'][1];
-	while ($item == 'spin' && used() < $until) {
+	while ($item == 'spin' && used() < $until) { // at: clock
 		for ($i = 0; $i < 200000; $i++); // at: spin
 	}
 }

@@ -3,9 +3,9 @@ use strict;
 use List::Util 'first';
 
 sub inner {
-	select(undef, undef, undef, 0.05) if $_ eq 'sleep'; # at: sleep
+	select(undef, undef, undef, $ARGV[1]) if $_ eq 'sleep'; # at: sleep
 	my $until = (times)[0] + $ARGV[0];
-	while ($_ eq 'spin' && (times)[0] < $until) {
+	while ($_ eq 'spin' && (times)[0] < $until) { # at: clock
 		for (my $i = 0; $i < 20000; $i++) { } # at: spin
 	}
 	return 0;

@@ -6,9 +6,9 @@ import time
 
 def inner(item):
     if item == "sleep":
-        time.sleep(0.05)  # at: sleep
+        time.sleep(float(sys.argv[2]))  # at: sleep
     until = time.process_time() + float(sys.argv[1])
-    while item == "spin" and time.process_time() < until:
+    while item == "spin" and time.process_time() < until:  # at: clock
         for _ in range(20000): pass  # at: spin  # fmt: skip  # noqa: E701
     return 0
 

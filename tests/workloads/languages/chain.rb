@@ -1,8 +1,8 @@
 # Spins, then sleeps, at the end of a known chain of calls. Each `at:` names the frame that is on its line.
 def inner(item)
-  sleep 0.05 if item == :sleep # at: sleep
+  sleep ARGV[1].to_f if item == :sleep # at: sleep
   limit = Process.times.utime + ARGV[0].to_f
-  while item == :spin && Process.times.utime < limit
+  while item == :spin && Process.times.utime < limit # at: clock
     i = 0
     i += 1 while i < 100_000 # at: spin
   end

@@ -6,7 +6,8 @@ _Static_assert(ZEND_INTERNAL_FUNCTION == 1 && ZEND_CALL_TOP == 1 << 17, "as in w
 
 int main(void)
 {
-	const struct php_layout *layout = &layout_find(php_layouts, PHP_MAJOR_VERSION, PHP_MINOR_VERSION)->php;
+	const struct php_layout *layout =
+		&layout_find(php_layouts, PHP_MAJOR_VERSION, PHP_MINOR_VERSION)->php;
 
 	IS(globals_sz, sizeof(zend_executor_globals));
 	AT(globals_frame, zend_executor_globals, current_execute_data);

@@ -8,8 +8,9 @@
 #define FROM_LINK(member, type, link, field) IS(member, offsetof(type, field) - offsetof(type, link))
 
 _Static_assert(VM_FRAME_FLAG_FINISH == 0x20 && VM_FRAME_FLAG_CFRAME == 0x80 && RUBY_T_MASK == 0x1f &&
-		       RUBY_T_STRING == 5 && RSTRING_NOEMBED == 1 << 13 && RSTRING_EMBED_LEN_MASK == 31 << 14 &&
-		       RARRAY_EMBED_FLAG == 1 << 13 && offsetof(struct iseq_insn_info_entry, line_no) == 0,
+		       RUBY_T_STRING == 5 && RSTRING_NOEMBED == 1 << 13 &&
+		       RSTRING_EMBED_LEN_MASK == 31 << 14 && RARRAY_EMBED_FLAG == 1 << 13 &&
+		       offsetof(struct iseq_insn_info_entry, line_no) == 0,
 	       "as in walk_ruby.h");
 
 int main(void)

@@ -1,0 +1,12 @@
+"""A table of two functions in each of Go's formats. The smallest that Go itself makes has a thousand."""
+
+from harness import ROOT, run
+
+RUNS = 10_000
+
+
+def seeds(folder):
+    for minor in 18, 20:
+        flags = ["-nostdlib", "-static", "-s", "-Wl,-N,--build-id=none", f"-DMINOR={minor}"]
+        run("gcc", *flags, "-o", folder / "seed", ROOT / "tests/workloads/languages/go_table.S")
+        yield (folder / "seed").read_bytes()

@@ -1,0 +1,214 @@
+"""JIT-compiled code is named from the perf map or jitdump file of its process, and from no other file."""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+from consumers import conda_tool
+from harness import KTAPE, PATIENCE, ktape, named, parse, run, show, started, wait_until, workload
+from languages import RECORD, SOURCES, SPIN_AND_SLEEP, Phases, notes
+
+host_only = pytest.mark.host_only("these files are read alike on any kernel")
+CHAIN = ["inner", "middle", "outer"]
+NODE_FRAMES = "--interpreted-frames-native-stack"
+# .NET 10 gives its jitdump file up at the first whole block of stubs that it tries to write.
+DOTNET_SETTINGS = {
+    "perf-map": ["DOTNET_PerfMapEnabled=1"],
+    "jitdump": ["DOTNET_PerfMapEnabled=2", "DOTNET_PerfMapStubGranularity=2"],
+}
+CODE_AT = 0x10000000  # in compiler.c
+
+
+def record(folder, *command, when_warm=None):
+    """`when_warm` gets the line that the command prints, and the command then gets one."""
+    words = [KTAPE, *RECORD, *command, *SPIN_AND_SLEEP]
+    with started(*words, cwd=folder, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as tracer:
+        if when_warm:
+            when_warm(tracer.stdout.readline().strip())
+        tracer.communicate("\n", PATIENCE)
+    assert tracer.returncode == 0
+    events = show(folder / "trace.ktape")
+    pid = named(events, "cpu:sample")[0]["pid"]
+    for name in f"perf-{pid}.map", f"perfinfo-{pid}.map", f"jit-{pid}.dump":
+        Path("/tmp", name).unlink(missing_ok=True)
+    return events
+
+
+def assert_chain(folder, events, runtime, pattern, native_caller):
+    def holds(event):
+        names = [frame["function"] or "" for frame in event["stack"]]
+        frames = zip(event["stack"], [re.search(pattern, name) for name in names], strict=True)
+        own = [
+            (at, found[1]) for at, (f, found) in enumerate(frames) if found and f.get("runtime") == runtime
+        ]
+        return [name for _, name in own] == CHAIN and native_caller in names[own[-1][0] :]
+
+    phases = Phases(events)
+    assert phases.share(holds) >= 0.95
+    assert holds(phases.sleep) and holds(phases.call)
+    answer = json.loads(ktape("why", "--json", "--tid", phases.tid, cwd=folder).stdout)
+    assert any(holds(c["chain"][0]) for c in answer["subjects"][0]["causes"] if c["kind"] == "timer")
+
+
+@pytest.fixture(scope="module")
+def java(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("java")
+    run("javac", "-d", folder, SOURCES / "Chain.java")
+    # A perf map names neither inlined methods nor those compiled after it was written.
+    return ["java", "-Xbatch", "-XX:TieredStopAtLevel=1", "-XX:-Inline", "-XX:+UseSerialGC", "-cp", folder]
+
+
+@host_only
+def test_hotspot(tmp_path, java):
+    def write_map(pid):
+        run("jcmd", pid, "Compiler.perfmap")
+
+    events = record(tmp_path, *java, "-XX:+PreserveFramePointer", "Chain", when_warm=write_map)
+    assert_chain(tmp_path, events, "jvm", r"Chain\.(inner|middle|outer)\(", "JavaMain")
+
+
+@host_only
+def test_hotspot_without_its_options_is_told_them(tmp_path, java):
+    events = record(tmp_path, *java, "Chain")
+    pid = named(events, "cpu:sample")[0]["pid"]
+    pointer, no_map = notes(events)
+    assert "lack callers" in pointer and "-XX:+PreserveFramePointer" in pointer
+    assert f"jcmd {pid} Compiler.perfmap" in no_map
+    assert all("stack" in sample["cut"] for sample in Phases(events).busy)
+
+
+@host_only
+def test_node(tmp_path):
+    events = record(tmp_path, "node", "--perf-basic-prof", NODE_FRAMES, SOURCES / "chain.js")
+    assert notes(events) == []
+    assert_chain(tmp_path, events, "v8js", r"\W(inner|middle|outer) /.*chain.js:", "node::Start")
+
+
+@host_only
+def test_node_without_its_options_is_told_them(tmp_path):
+    (note,) = notes(record(tmp_path, "node", SOURCES / "chain.js"))
+    assert note.endswith(f"--perf-basic-prof {NODE_FRAMES}")
+
+
+@pytest.fixture(scope="module")
+def dotnet(tmp_path_factory):
+    folder, home = tmp_path_factory.mktemp("dotnet"), conda_tool("dotnet", "dotnet-sdk=10") / "lib/dotnet"
+    libraries = next(home.glob("shared/Microsoft.NETCore.App/*"))
+    framework = {"name": "Microsoft.NETCore.App", "version": libraries.name}
+    (folder / "chain.runtimeconfig.json").write_text(json.dumps({"runtimeOptions": {"framework": framework}}))
+    command = ["env", "DOTNET_SYSTEM_GLOBALIZATION_INVARIANT=1", home / "dotnet"]
+    compiler = next(home.glob("sdk/*/Roslyn/bincore/csc.dll"))
+    used = [f"-r:{libraries}/System.{name}.dll" for name in ("Private.CoreLib", "Runtime")]
+    run(*command, compiler, *used, f"-out:{folder}/chain.dll", SOURCES / "Chain.cs")
+    return [*command, folder / "chain.dll"]
+
+
+@host_only
+@pytest.mark.parametrize("settings", DOTNET_SETTINGS.values(), ids=DOTNET_SETTINGS)
+def test_dotnet(tmp_path, dotnet, settings):
+    events = record(tmp_path, "env", *settings, *dotnet)
+    assert notes(events) == []
+    assert_chain(tmp_path, events, "dotnet", r"Chain::(inner|middle|outer)\(", "__libc_start_main")
+
+
+@host_only
+def test_dotnet_without_its_option_is_told_it(tmp_path, dotnet):
+    (note,) = notes(record(tmp_path, *dotnet))
+    assert note.endswith("DOTNET_PerfMapEnabled=1")
+
+
+@pytest.fixture
+def root(tmp_path):
+    (tmp_path / "root/tmp").mkdir(parents=True)
+    shutil.copy(workload("compiler"), tmp_path / "root")
+    return tmp_path / "root"
+
+
+def compile_in(root, kind, *names):
+    """Runs the stand-in as process 1 of a container. It makes no piece until ktape has shown the one before.
+
+    Returns what each piece was called in the samples, and the notes.
+    """
+    output = root.parent / "events.json"
+    output.touch()
+
+    def events():
+        return parse(output.read_text().rpartition("\n")[0])
+
+    def called(name):
+        stacks = [
+            [f["function"] for f in s["stack"]] for s in named(events(), "cpu:sample") if s["comm"] == name
+        ]
+        return {stack[stack.index("leaf") + 1] for stack in stacks if "leaf" in stack}
+
+    container = ["unshare", "--pid", "--mount", "--fork", f"--root={root}", "/compiler", kind, *names]
+    with started(
+        KTAPE, "trace", "-e", "cpu", "--json", "-o", output, *container, stdin=subprocess.PIPE
+    ) as tracer:
+        for name in names:
+            wait_until(lambda name=name: called(name))
+            print(file=tracer.stdin, flush=True)
+        assert tracer.wait(PATIENCE) == 0
+    return [called(name) for name in names], notes(events())
+
+
+@pytest.mark.parametrize("kind", ["map", pytest.param("dump", marks=host_only)])
+def test_a_file_in_a_container_is_read_as_it_grows(root, kind):
+    names = ["first", "a second one", "third"]
+    assert compile_in(root, kind, *names) == ([{name} for name in names], [])
+
+
+def plant(path):
+    """A file that would name the stand-in's code. Its time is one at which that process will be alive."""
+    path.write_text(f"{CODE_AT:x} 100 planted\n")
+    os.utime(path, (path.stat().st_mtime + 1000,) * 2)
+    return path
+
+
+def stale(path):
+    os.utime(plant(path), (1e9, 1e9))
+
+
+def giant(path):
+    os.truncate(plant(path), 1 << 40)
+    os.utime(path, (path.stat().st_mtime + 1000,) * 2)
+
+
+IN_PLACE_OF_A_MAP = {
+    "fifo": (os.mkfifo, "is ignored"),
+    "folder": (os.mkdir, "is ignored"),
+    "symlink": (lambda path: path.symlink_to(plant(path.with_name("secret")).name), "is ignored"),
+    "symlink-out": (lambda path: path.symlink_to(plant(path.parents[2] / "secret")), "is ignored"),
+    "hard-link": (lambda path: path.hardlink_to(plant(path.with_name("secret"))), "is ignored"),
+    "another-user": (lambda path: os.chown(plant(path), 12345, 12345), "is ignored"),
+    "giant": (giant, "too large"),
+    "stale": (stale, None),
+}
+
+
+@host_only
+def test_a_planted_map_would_be_read(root):
+    plant(root / "tmp/perf-1.map")
+    assert compile_in(root, "none", "piece") == ([{"planted"}], [])
+
+
+@host_only
+@pytest.mark.parametrize("what", IN_PLACE_OF_A_MAP)
+def test_another_thing_in_place_of_a_map_gives_no_names(root, what):
+    make, note = IN_PLACE_OF_A_MAP[what]
+    make(root / "tmp/perf-1.map")
+    names, told = compile_in(root, "none", "piece")
+    assert names == [{None}]
+    assert [note in text for text in told] == [True] * bool(note)
+
+
+@host_only
+def test_a_link_in_place_of_tmp_does_not_lead_out_of_the_container(root):
+    plant(root.parent / "perf-1.map")
+    (root / "tmp").rmdir()
+    (root / "tmp").symlink_to(root.parent)
+    assert compile_in(root, "none", "piece") == ([{None}], [])

@@ -1,0 +1,227 @@
+"""Interpreted frames and Go's, with their lines and in their places among the native ones."""
+
+import functools
+import json
+import re
+import shutil
+from pathlib import Path
+
+import pytest
+from harness import ktape, named, run, show, started, wait_until
+from languages import (
+    DEBIAN_GO,
+    DEBIAN_PYTHON,
+    HZ,
+    NEW_GO,
+    RECORD,
+    SOURCES,
+    SPIN_AND_SLEEP,
+    Phases,
+    go_program,
+    notes,
+    python,
+)
+
+host_only = pytest.mark.host_only("Python and Perl show that the walkers run on a guest's kernel")
+STRIPPED = "-ldflags=-s -w"
+# clock_nanosleep, pselect6, ppoll
+SLEEPING_CALLS = {"230", "270", "271"}
+
+# From the function that spins and sleeps outwards. A pair is a frame of the language, with the mark of its line,
+# and a plain name a native frame.
+PYTHON = ["_PyEval_EvalFrameDefault", ("Größe.middle", "middle"), ("outer", "outer")]
+PYTHON += ["_PyEval_EvalFrameDefault", ("<module>", "top"), "_PyEval_EvalFrameDefault", "PyEval_EvalCode"]
+PERL = ["Perl_runops_standard", "Perl_pp_entersub", ("Shape::middle", "middle"), ("main::outer", "outer")]
+PERL += [("(main)", "top"), "Perl_runops_standard", "perl_run"]
+PHP = [
+    "execute_ex",
+    "zend_call_function",
+    ("array_map", None),
+    ("Shape::middle", "middle"),
+    ("outer", "outer"),
+]
+PHP += [("{main}", "top"), "execute_ex", "zend_execute"]
+RUBY = [("block in middle", "block"), "rb_vm_exec", "rb_ary_each", ("middle", "middle"), ("outer", "outer")]
+RUBY += [("<main>", "top"), "rb_vm_exec", "ruby_run_node"]
+GO = [("main.middle", "middle"), ("main.outer", "outer"), ("main.main", "top")]
+
+
+class Program:
+    def __init__(self, runtime, source, inner, callers, find_program):
+        self.runtime, self.source, self.inner = runtime, SOURCES / source, inner
+        self.callers, self.find_program = callers, find_program
+        lines = enumerate(self.source.read_text().splitlines(), 1)
+        self.marks = {found[1]: number for number, line in lines if (found := re.search(r" at: (\w+)", line))}
+
+    @property
+    def command(self):
+        return [self.find_program()] + [self.source] * (self.runtime != "go")
+
+    def wanted(self, mark):
+        return [
+            frame
+            if isinstance(frame, str)
+            else (frame[0], frame[1] and str(self.source), self.marks.get(frame[1]))
+            for frame in [(self.inner, mark), *self.callers]
+        ]
+
+    def seen(self, stack):
+        """From `inner` outwards: each frame of the language but Go's own, and the native ones that are wanted."""
+        frames = [
+            (f["function"], f.get("source"), f.get("line"))
+            if f.get("runtime") == self.runtime
+            else f["function"]
+            for f in stack
+            if f.get("runtime") == self.runtime or f["function"] in self.callers and not f.get("inlined")
+        ]
+        frames = [f for f in frames if isinstance(f, str) or not (f[0] or "").startswith("runtime.")]
+        return frames[next((at for at, frame in enumerate(frames) if frame[0] == self.inner), 0) :]
+
+
+def python_chain(version):
+    return Program("cpython", "chain.py", "inner", PYTHON, lambda: python(version))
+
+
+def go_chain(*words, **options):
+    return Program("go", "chain.go", "main.inner", GO, lambda: go_program(*words, **options))
+
+
+INTERPRETERS = {
+    "python": python_chain(DEBIAN_PYTHON),
+    "python-3.12": python_chain("3.12"),
+    "python-3.13": python_chain("3.13"),
+    "perl": Program("perl", "chain.pl", "main::inner", PERL, lambda: "/usr/bin/perl"),
+    "php": Program("php", "chain.php", "inner", PHP, lambda: "/usr/bin/php"),
+    "ruby": Program("ruby", "chain.rb", "inner", RUBY, lambda: "/usr/bin/ruby"),
+}
+GO_PROGRAMS = {
+    "go": go_chain(DEBIAN_GO),
+    "go-stripped": go_chain(DEBIAN_GO, STRIPPED),
+    "go-linked-as-c": go_chain(DEBIAN_GO, "-buildmode=pie", STRIPPED + " -linkmode=external", cgo=True),
+    "go-new-stripped": go_chain(NEW_GO, STRIPPED),
+}
+PROGRAMS = INTERPRETERS | GO_PROGRAMS
+
+
+def each(programs):
+    names = [pytest.param(name, marks=[] if name in ("python", "perl") else host_only) for name in programs]
+    return pytest.mark.parametrize("name", names)
+
+
+@pytest.fixture(scope="module")
+def recorded(tmp_path_factory):
+    @functools.cache
+    def record(name):
+        path = tmp_path_factory.mktemp(name) / "trace.ktape"
+        ktape(*RECORD, "-o", path, *PROGRAMS[name].command, *SPIN_AND_SLEEP)
+        events = show(path)
+        assert notes(events) == []
+        return path, Phases(events)
+
+    return record
+
+
+@each(PROGRAMS)
+def test_busy_samples_show_the_chain(recorded, name):
+    program, (_, phases) = PROGRAMS[name], recorded(name)
+    wanted = [program.wanted("spin"), program.wanted("clock")]
+    assert phases.share(lambda sample: program.seen(sample["stack"]) in wanted) >= 0.95
+    assert phases.share(lambda sample: program.seen(sample["stack"]) == wanted[0]) > 0.5
+
+
+@each(PROGRAMS)
+def test_a_wait_and_its_syscall_show_the_chain(recorded, name):
+    program, (_, phases) = PROGRAMS[name], recorded(name)
+    for event in phases.sleep, phases.call:
+        assert program.seen(event["stack"]) == program.wanted("sleep")
+        assert "stack" not in event.get("cut", [])
+
+
+@each(PROGRAMS)
+def test_why_shows_the_chain(recorded, name):
+    program, (path, phases) = PROGRAMS[name], recorded(name)
+    causes = json.loads(ktape("why", "--json", "--tid", phases.tid, path).stdout)["subjects"][0]["causes"]
+    stack = next(cause for cause in causes if cause["kind"] == "timer")["chain"][-1]["stack"]
+    wanted = [frame[0] for frame in program.wanted("sleep") if not isinstance(frame, str)]
+    assert [f["function"] for f in stack if f.get("runtime") and f["function"] in wanted] == wanted
+
+
+@each(INTERPRETERS)
+def test_a_thread_that_was_blocked_before_the_trace_shows_the_chain(tmp_path, name):
+    program = PROGRAMS[name]
+    with started(*program.command, 0, 1000) as target:
+        wait_until(lambda: Path(f"/proc/{target.pid}/syscall").read_text().split()[0] in SLEEPING_CALLS)
+        ktape("record", "-e", "wait", "--duration-limit", "100ms", "-p", target.pid, cwd=tmp_path)
+    waits = [event for event in show(tmp_path / "trace.ktape") if event.get("tid") == target.pid]
+    assert waits
+    assert all(program.seen(wait["stack"]) == program.wanted("sleep") for wait in waits)
+
+
+@each(GO_PROGRAMS)
+def test_samples_bear_the_labels_of_their_goroutine(recorded, name):
+    wanted = sorted([("tenant", "blue"), ("empty", ""), *((f"key{i}", str(i)) for i in range(12))])
+
+    def labels(sample):
+        return sorted((label["key"], label["value"]) for label in sample["args"].get("labels", []))
+
+    assert recorded(name)[1].share(lambda sample: labels(sample) == wanted) >= 0.95
+
+
+def python_functions(event):
+    return [frame["function"] for frame in event.get("stack", []) if frame.get("runtime")]
+
+
+@pytest.mark.parametrize(
+    "version", [DEBIAN_PYTHON, *(pytest.param(v, marks=host_only) for v in ("3.12", "3.13"))]
+)
+def test_threads_a_child_and_deep_recursion(tmp_path, version):
+    ktape(
+        "record",
+        "-e",
+        "wait",
+        "--min-wait",
+        "50ms",
+        python(version),
+        "-S",
+        SOURCES / "crowd.py",
+        cwd=tmp_path,
+    )
+    waits = named(show(tmp_path / "trace.ktape"), "wait:blocked")
+    seen = {(*python_functions(wait), "stack" in wait.get("cut", [])) for wait in waits}
+    start = ("Thread.run", "Thread._bootstrap_inner", "Thread._bootstrap")
+    assert seen >= {
+        ("in_first_thread", *start, False),
+        ("in_second_thread", *start, False),
+        ("in_child", "<module>", False),
+        (*["descend"] * 501, "<module>", False),
+        (*["descend"] * 1024, True),
+    }
+
+
+def native_only(folder, *words):
+    """Checks that Python ran and only native frames were named. Returns the notes."""
+    ktape("record", "-e", "cpu", "-F", HZ, *words, cwd=folder)
+    events = show(folder / "trace.ktape")
+    assert any(
+        f["function"] == "_PyEval_EvalFrameDefault" for e in named(events, "cpu:sample") for f in e["stack"]
+    )
+    assert not any(map(python_functions, events))
+    return notes(events)
+
+
+@host_only
+def test_an_unknown_version_gives_native_frames_and_one_note(tmp_path):
+    program = Path(shutil.copy(python(DEBIAN_PYTHON), tmp_path))
+    place = run("objdump", "-DF", "--section=.rodata", "--disassemble=Py_Version", program).stdout
+    with program.open("r+b") as file:
+        file.seek(int(re.search(r"<Py_Version\S*> \(File Offset: (\w+)\):", place)[1], 16))
+        file.write(bytes([0xF0, 1, 99, 3]))
+    twice = f"for i in 1 2; do {program} {SOURCES}/chain.py 0.1 0; done"
+    (note,) = native_only(tmp_path, "sh", "-ec", twice)
+    assert re.fullmatch(r"process \d+ runs CPython 3.99.1, .* only native frames; ktape knows 3.11, .*", note)
+
+
+@host_only
+@pytest.mark.parametrize("choice", ["none", "perl,go"])
+def test_a_runtime_that_is_not_chosen_is_not_walked(tmp_path, choice):
+    assert native_only(tmp_path, "--runtimes", choice, *PROGRAMS["python"].command, 0.1, 0) == []
