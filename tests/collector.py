@@ -44,6 +44,7 @@ class Inbox:
         self.name = uuid.uuid4().hex
         self.collector, self.headers = collector, f"test={self.name},answers={answers}"
         self.path = collector.folder / f"{self.name}.jsonl"
+        self.read, self.read_size = [], 0
 
     def environment(self, port=None, **variables):
         """With a port's name, all that is needed to send there."""
@@ -65,9 +66,14 @@ class Inbox:
         return self.path.read_bytes().count(b"\n") if self.path.exists() else 0
 
     def requests(self):
-        requests = parse(self.path.read_text().rpartition("\n")[0]) if self.path.exists() else []
-        assert [fault for request in requests for fault in request["faults"]] == []
-        return requests
+        if self.path.exists():
+            with self.path.open("rb") as file:
+                file.seek(self.read_size)
+                lines = b"".join(file.read().rpartition(b"\n")[:2])
+            self.read_size += len(lines)
+            self.read += parse(lines.decode())
+        assert [fault for request in self.read for fault in request["faults"]] == []
+        return list(self.read)
 
 
 @contextlib.contextmanager

@@ -9,6 +9,7 @@ decoded and with its faults. Its header `answers` lists the answers to that test
 
 import collections
 import email.utils
+import functools
 import gzip
 import http.server
 import itertools
@@ -39,6 +40,7 @@ class Decoder:
         self.tables = {name: getattr(request.dictionary, f"{name}_table") for name in TABLES}
         self.used = {name: {0} for name in TABLES}
         self.faults = set()
+        self.location_at = functools.cache(lambda index: self.location(self.get("location", index)))
         self.profiles = [
             self.profile(resource, scope, profile)
             for resource in request.resource_profiles
@@ -106,7 +108,7 @@ class Decoder:
             all(0 <= at - profile.time_unix_nano < profile.duration_nano for at in times), "a time is outside"
         )
         locations = self.get("stack", sample.stack_index).location_indices
-        stack = [self.location(self.get("location", index)) for index in locations]
+        stack = [self.location_at(index) for index in locations]
         return {
             "attributes": self.attributes(sample),
             "times": times,

@@ -123,26 +123,21 @@ def with_the_unit_s_capabilities():
 def machine(collector, tmp_path_factory):
     """An agent over TLS that meets errors, then a restart of its collector."""
     assert GUEST
-    inbox, log = (
-        collector.inbox("UNAVAILABLE INVALID_ARGUMENT partial ok"),
-        tmp_path_factory.mktemp("agent") / "log",
-    )
+    inbox = collector.inbox("UNAVAILABLE INVALID_ARGUMENT partial ok")
+    log = tmp_path_factory.mktemp("agent") / "log"
     mounted = os.path.ismount(CGROUPS) or not run("mount", "-t", "cgroup2", "none", CGROUPS)
-    lasting = in_cgroup(f"system.slice/docker-{LASTING}.scope/init", f"exec {workload('service')} 0 30 100")
+    lasting = in_cgroup(f"system.slice/docker-{LASTING}.scope/init", f"exec {workload('service')} 0 60 300")
     brief = in_cgroup(
-        f"kubepods/pod1/{BRIEF}", f"while :; do {workload('service-no-id')} 1 10 0; sleep 0.1; done"
+        f"kubepods/pod1/{BRIEF}", f"while :; do {workload('service-no-id')} 1 30 0; sleep 0.3; done"
     )
-    words = [
-        f"-collection-agent=127.0.0.1:{collector.ports['grpcs']}",
-        "-samples-per-second=20",
-        "-tracers=all",
-    ]
-    command = [*with_the_unit_s_capabilities(), KTAPE, "agent", *words, "--off-cpu", "--reporter-interval=1s"]
-    environment = inbox.environment(CERTIFICATE=collector.folder / "server.pem")
+    address = f"127.0.0.1:{collector.ports['grpcs']}"
+    words = [f"-collection-agent={address}", "-samples-per-second=20", "-tracers=all"]
+    command = [*with_the_unit_s_capabilities(), KTAPE, "agent", *words, "--off-cpu", "--reporter-interval=2s"]
+    environment = inbox.environment(CERTIFICATE=collector.folder / "server.pem", TIMEOUT=0)
     with (
         log.open("w") as file,
         started(*lasting) as service,
-        started(*brief),
+        started(*brief) as starter,
         started(*command, stderr=file, env=environment) as agent,
     ):
 
@@ -150,14 +145,16 @@ def machine(collector, tmp_path_factory):
             wait_until(lambda: agent.poll() is not None or condition())
             assert agent.poll() is None, log.read_text()
 
+        see(lambda: having(under(samples(inbox.requests()), "compute"), "container.id", BRIEF))
+        starter.kill()
         see(lambda: inbox.count() >= 4)
         collector.tell("stop")
         stopped, said = time.time_ns(), len(log.read_text())
         see(lambda: "Couldn't connect" in log.read_text()[said:])
         collector.tell("start")
         restarted = time.time_ns()
+        see(lambda: inbox.requests()[-1]["profiles"][0]["time"] > stopped)
         see(lambda: "takes profiles again" in log.read_text()[said:])
-        see(lambda: having(under(samples(inbox.requests()), "compute"), "container.id", BRIEF))
         agent.terminate()
         assert agent.wait(PATIENCE) == 0
     requests = inbox.requests()
@@ -197,7 +194,7 @@ def test_a_process_that_is_gone_before_its_sample_is_read_is_still_known(machine
 @in_guest
 def test_waits_have_the_kernel_s_frames_and_build_id(machine):
     naps = under(samples(machine.requests, "off_cpu/nanoseconds"), "nap", "serve", "main")
-    place = location_of("do_nanosleep", having(naps, "process.pid", machine.pid))
+    place = location_of("hrtimer_nanosleep", having(naps, "process.pid", machine.pid))
     assert place["type"] == "kernel" and len(place["ids"]["gnu"]) == 40
     assert bytes.fromhex(place["ids"]["gnu"]) in Path("/sys/kernel/notes").read_bytes()
 
@@ -207,13 +204,17 @@ def test_errors_and_a_restart_lose_only_what_was_refused(machine):
     unavailable, refused, *taken = machine.requests
     assert unavailable["profiles"] == refused["profiles"] != taken[0]["profiles"]
     # One that the restart cut off comes twice.
-    once = {request["profiles"][0]["id"]: request for request in taken}.values()
-    sent = samples(once, None)
-    assert totals(machine.log) == (weight(sent), len(once), weight(samples([refused], None)), 1, 2)
-    assert any(at in machine.gap for sample in sent for at in sample["times"])
-    assert (
-        "INVALID_ARGUMENT" in machine.log and "too old" in machine.log and "container id" not in machine.log
-    )
+    once = list({request["profiles"][0]["id"]: request for request in taken}.values())
+    assert any(at in machine.gap for sample in samples(once, None) for at in sample["times"])
+    assert set(re.findall(r"(\d+) samples dropped so far", machine.log)) == {
+        str(weight(samples([refused], None)))
+    }
+    # An emulated collector may not get through the queue in the agent's last seconds.
+    sent, request_count, _, _, rejected = totals(machine.log)
+    assert len(once) - request_count in (0, 1) and rejected == 2
+    assert sent == weight(samples(once[:request_count], None))
+    assert "INVALID_ARGUMENT" in machine.log and "too old" in machine.log
+    assert "container id" not in machine.log
 
 
 @in_guest
