@@ -75,12 +75,17 @@ struct turn attribution_choose(struct attribution *own, const struct pt_threads 
 	return turn;
 }
 
-bool attribution_enter(struct attribution *own)
+enum evidence attribution_enter(struct attribution *own)
 {
+	struct turn turn = get_turn(own, own->turn);
 	bool first = own->last_entered_turn != own->turn + 1;
 
 	own->last_entered_turn = own->turn + 1;
-	return own->cpu == ID_UNKNOWN || (first && get_turn(own, own->turn).by_switch);
+	if (own->cpu == ID_UNKNOWN)
+		return EVIDENCE_SWITCH;
+	if (turn.end_ns == UINT64_MAX)
+		return EVIDENCE_OPEN;
+	return first && turn.by_switch ? EVIDENCE_SWITCH : EVIDENCE_TURN;
 }
 
 void attribution_doubt(struct attribution *own)

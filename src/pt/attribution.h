@@ -17,7 +17,7 @@ struct turn attribution_pass(struct attribution *own, u64 ns);
 /* The turn of a run that starts at `ip`. If that cannot be told, one of an unknown task that starts at 0. */
 struct turn attribution_choose(struct attribution *own, const struct pt_threads *threads,
 			       const struct run *run, u64 ip);
-/* The chosen run is decoded. Returns whether a switch record has only just named its thread. */
-bool attribution_enter(struct attribution *own);
+/* The chosen run is to be decoded. */
+enum evidence attribution_enter(struct attribution *own);
 /* The trace has belied the chosen turn, so none of its later runs has a known thread. */
 void attribution_doubt(struct attribution *own);

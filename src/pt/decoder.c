@@ -100,11 +100,11 @@ static void meet_stranger(struct pt_decoder *decoder, struct lane *lane, enum ga
 
 static bool resume(struct pt_decoder *decoder, struct lane *lane, struct pt_thread *thread)
 {
-	bool certain = attribution_enter(&lane->attribution);
+	enum evidence evidence = attribution_enter(&lane->attribution);
 
 	if (thread->running ||
 	    !pt_thread_resume(&decoder->threads, thread, code_view(decoder->code, thread->calls.task.pid),
-			      lane->flow.now_ns, first_ip(lane), certain)) {
+			      lane->flow.now_ns, first_ip(lane), evidence)) {
 		attribution_doubt(&lane->attribution);
 		thread->turn_end_ns = 0;
 		return false;

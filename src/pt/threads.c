@@ -102,14 +102,29 @@ bool pt_thread_is_elsewhere(const struct pt_thread *thread, u64 ip)
 	return thread && (thread->running || (thread->resume_ip && !goes_on_at(thread, ip)));
 }
 
-static bool another_goes_on_at(const struct pt_threads *threads, u64 ip)
+/* It counts only the threads whose turns have ended by `ns`. */
+static bool another_goes_on_at(const struct pt_threads *threads, u64 ip, u64 ns)
 {
 	const struct map_slot *slot;
 
-	for (size_t at = 0; (slot = map_next(&threads->by_tid, &at));)
-		if (goes_on_at(slot->value, ip))
+	for (size_t at = 0; (slot = map_next(&threads->by_tid, &at));) {
+		const struct pt_thread *other = slot->value;
+
+		if (!other->running && other->turn_end_ns <= ns && goes_on_at(other, ip))
 			return true;
+	}
 	return false;
+}
+
+/* For a thread of which it is not known where it goes on. */
+static bool looks_like_another(const struct pt_threads *threads, struct view *view, u64 ns, u64 ip,
+			       enum evidence evidence)
+{
+	if (!view_place(view, ip)->file)
+		return another_goes_on_at(threads, ip, UINT64_MAX);
+	/* Many threads wait in the same syscall, but seldom are two interrupted at the same instruction. */
+	return evidence == EVIDENCE_OPEN && another_goes_on_at(threads, ip, ns) &&
+	       !FOLLOWS(view, ip, SYSCALL);
 }
 
 static bool could_be_handler(struct view *view, u64 ip)
@@ -132,7 +147,7 @@ static bool divert(struct pt_threads *threads, struct pt_thread *thread, struct 
 	/* A handler may change where its thread goes on. */
 	bool sigreturn = called_sigreturn(view, thread->resume_ip);
 
-	if (!certain && !sigreturn && (!handler || another_goes_on_at(threads, ip)))
+	if (!certain && !sigreturn && (!handler || another_goes_on_at(threads, ip, UINT64_MAX)))
 		return false;
 	/* So it was not in the kernel all that time. */
 	if (!sigreturn && !handler && calls->gap.reason)
@@ -152,10 +167,12 @@ static bool divert(struct pt_threads *threads, struct pt_thread *thread, struct 
 }
 
 bool pt_thread_resume(struct pt_threads *threads, struct pt_thread *thread, struct view *view, u64 ns, u64 ip,
-		      bool certain)
+		      enum evidence evidence)
 {
 	if (thread->resume_ip && !matches(thread->resume_ip, ip) &&
-	    !divert(threads, thread, view, ns, ip, certain))
+	    !divert(threads, thread, view, ns, ip, evidence == EVIDENCE_SWITCH))
+		return false;
+	if (!thread->resume_ip && looks_like_another(threads, view, ns, ip, evidence))
 		return false;
 	if (!thread->listed)
 		array_push(&threads->followed, thread->calls.task.tid);

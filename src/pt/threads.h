@@ -11,6 +11,13 @@ struct pt_thread {
 	bool listed;	 /* in `followed` */
 };
 
+/* How well the switch records show that a thread runs. */
+enum evidence {
+	EVIDENCE_OPEN,	 /* its turn has no record at its end, so later switches may be missing */
+	EVIDENCE_TURN,	 /* the records at both ends of its turn name it */
+	EVIDENCE_SWITCH, /* and this is the first run since, or the buffer is its own */
+};
+
 /* Starts out zeroed, but for the outlet. */
 struct pt_threads {
 	struct outlet *outlet;
@@ -30,11 +37,8 @@ void pt_threads_free(struct pt_threads *threads);
 
 /* Whether it is known to go on somewhere else, were there no signal. `thread` may be NULL. */
 bool pt_thread_is_elsewhere(const struct pt_thread *thread, u64 ip);
-/*
- * Starts a run at `ip`. Returns false if the thread cannot have got there, so that another must have, unless
- * it is `certain` that this one runs.
- */
+/* Starts a run at `ip`. Returns false if the trace says that another thread may have got there instead. */
 bool pt_thread_resume(struct pt_threads *threads, struct pt_thread *thread, struct view *view, u64 ns, u64 ip,
-		      bool certain);
+		      enum evidence evidence);
 /* Forgets its stack, and where it is. */
 void pt_thread_lose(struct pt_thread *thread, u64 ns);

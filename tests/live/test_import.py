@@ -1,5 +1,6 @@
 """ktape import, on what the installed perf records, against what perf script makes of the same file."""
 
+import os
 import random
 import re
 import shutil
@@ -23,7 +24,9 @@ on_host = pytest.mark.host_only("perf is slow under emulation, and the kernel's 
 
 def record(folder, *words, command=(BUSY,), pipe=False):
     file = folder / "perf.data"
-    output = run(*PERF, "record", *QUIET, "-o", "-" if pipe else file, *words, "--", *command, text=False).stdout
+    output = run(
+        *PERF, "record", *QUIET, "-o", "-" if pipe else file, *words, "--", *command, text=False
+    ).stdout
     if pipe:
         file.write_bytes(output)
     return file
@@ -37,7 +40,9 @@ def imported(file, *words):
 def script(file, fields, *words):
     """Each event as (comm, pid, tid, cpu, ts, the rest of its line, the functions of its chain)."""
     events = []
-    for line in run(*PERF, "script", "-i", file, "--ns", "-F", f"comm,pid,tid,time,{fields}", *words).stdout.split("\n"):
+    for line in run(
+        *PERF, "script", "-i", file, "--ns", "-F", f"comm,pid,tid,time,{fields}", *words
+    ).stdout.split("\n"):
         if line.startswith("\t"):
             events[-1][6].append(line.split(maxsplit=1)[1])
         elif head := HEAD.fullmatch(line):
@@ -61,7 +66,15 @@ def chains(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def scheduled(tmp_path_factory):
-    file = record(tmp_path_factory.mktemp("sched"), *SCHED, "-e", "cpu-clock/freq=999/", "-g", "--sample-cpu", "--switch-events")
+    file = record(
+        tmp_path_factory.mktemp("sched"),
+        *SCHED,
+        "-e",
+        "cpu-clock/freq=999/",
+        "-g",
+        "--sample-cpu",
+        "--switch-events",
+    )
     return file, imported(file)[0]
 
 
@@ -110,9 +123,11 @@ def test_another_kernel_is_named_only_from_its_own_symbols(tmp_path):
     kernel = [f for e in named(events, "cpu:sample") for f in e["stack"] if f.get("file") == "[kernel]"]
     assert kernel and not any(frame["function"] for frame in kernel) and "--kallsyms" in said
     with open("/proc/kallsyms") as lines:
-        moved = "".join(f"{int(line[:16], 16) - 0x200000:016x}{line[16:]}" for line in lines if line[0] == "f")
-    (tmp_path / "kallsyms").write_text(moved)
-    events, _ = imported(file, "--kallsyms", tmp_path / "kallsyms")
+        moved = "".join(
+            f"{int(line[:16], 16) - 0x200000:016x}{line[16:]}" for line in lines if line[0] == "f"
+        )
+    ktape("import", "--kallsyms", "/dev/stdin", input=moved, cwd=tmp_path)
+    events = show(tmp_path / "trace.ktape")
     assert any("do_syscall_64" in functions(event) for event in named(events, "cpu:sample"))
 
 
@@ -135,7 +150,11 @@ def test_a_replaced_binary_names_nothing_until_symfs_has_the_right_one(tmp_path,
     shutil.copy(workload("pt-subject"), program)
 
     def names(events):
-        return {e["stack"][0]["function"] for e in named(events, "cpu:sample") if e["stack"][0]["file"] == str(program)}
+        return {
+            e["stack"][0]["function"]
+            for e in named(events, "cpu:sample")
+            if e["stack"][0]["file"] == str(program)
+        }
 
     events, said = imported(file)
     assert names(events) == {None} and str(program) in said and "--symfs" in said
@@ -147,7 +166,9 @@ def test_a_replaced_binary_names_nothing_until_symfs_has_the_right_one(tmp_path,
 def test_tracepoints_have_their_fields(tmp_path, pipe):
     file = record(tmp_path, "-e", "raw_syscalls:sys_exit,sched:sched_process_exec", command=["ls"], pipe=pipe)
     events, _ = imported(file)
-    ours = [(e["ts"], "NR {id} = {ret}".format(**e["args"])) for e in named(events, "tp:raw_syscalls:sys_exit")]
+    ours = [
+        (e["ts"], "NR {id} = {ret}".format(**e["args"])) for e in named(events, "tp:raw_syscalls:sys_exit")
+    ]
     assert len(ours) > 20
     assert ours == [(event[4], event[5]) for event in script(file, "trace") if event[5].startswith("NR")]
     assert named(events, "tp:sched:sched_process_exec")[0]["args"]["filename"].endswith("/ls")
@@ -167,7 +188,12 @@ def test_other_events_stay_out_of_the_profile(tmp_path):
 def test_switch_records_become_switches(tmp_path):
     file = record(tmp_path, "-e", "dummy", "--switch-events")
     ours = [
-        (e["ts"], e["tid"] or e["args"]["next_tid"], "OUT" if e["tid"] else "IN", e["args"]["prev_state"] == "R")
+        (
+            e["ts"],
+            e["tid"] or e["args"]["next_tid"],
+            "OUT" if e["tid"] else "IN",
+            e["args"]["prev_state"] == "R",
+        )
         for e in named(imported(file)[0], "sched:switch")
     ]
     theirs = [event for event in script(file, "event", "--show-switch-events") if "SWITCH" in event[5]]
@@ -184,9 +210,15 @@ def assert_sched_is_perf_s(file, events):
     ]
     ours = [e for e in named(events, "sched:switch") if e["args"]["prev_state"]]
     assert len(ours) > 20
-    assert sorted((e["ts"], e["cpu"], e["args"]["prev_state"], e["args"]["next_comm"]) for e in ours) == sorted(switches)
-    wakings = [(event[4], re.search("comm=(.*) pid=", event[5])[1]) for event in theirs if "sched_wak" in event[5]]
-    assert sorted((e["ts"], e["args"]["target_comm"]) for e in named(events, "sched:waking")) == sorted(wakings)
+    assert sorted(
+        (e["ts"], e["cpu"], e["args"]["prev_state"], e["args"]["next_comm"]) for e in ours
+    ) == sorted(switches)
+    wakings = [
+        (event[4], re.search("comm=(.*) pid=", event[5])[1]) for event in theirs if "sched_wak" in event[5]
+    ]
+    assert sorted((e["ts"], e["args"]["target_comm"]) for e in named(events, "sched:waking")) == sorted(
+        wakings
+    )
 
 
 @on_host
@@ -195,9 +227,14 @@ def test_the_scheduler_s_tracepoints_become_the_group_sched(scheduled):
     assert_sched_is_perf_s(file, events)
     main = named(events, "process:exec")[0]["pid"]
     server = next(e["args"]["child_tid"] for e in named(events, "process:fork") if e["args"]["thread"])
-    pairs = {(e["tid"], e["args"]["target_pid"], e["args"]["target_tid"]) for e in named(events, "sched:waking")}
+    pairs = {
+        (e["tid"], e["args"]["target_pid"], e["args"]["target_tid"]) for e in named(events, "sched:waking")
+    }
     assert {(main, main, server), (server, main, main)} <= pairs
-    assert [e["args"]["last_thread"] for e in named(events, "process:exit") if e["pid"] == main] == [False, True]
+    assert [e["args"]["last_thread"] for e in named(events, "process:exit") if e["pid"] == main] == [
+        False,
+        True,
+    ]
 
 
 @on_host
@@ -208,7 +245,9 @@ def test_the_other_commands_read_an_import(scheduled):
     folded = ktape("export", recording, "--format", "folded").stdout
     assert "serve;outer;inner" in folded
     assert sum(int(line.split()[-1]) for line in folded.splitlines()) == len(named(events, "cpu:sample"))
-    count = ktape("sql", recording, "select count(*) from events where event = 'sched:waking'").stdout.split()[-1]
+    count = ktape(
+        "sql", recording, "select count(*) from events where event = 'sched:waking'"
+    ).stdout.split()[-1]
     assert int(count) == len(named(events, "sched:waking"))
 
 
@@ -217,17 +256,24 @@ def test_a_whole_machine(tmp_path):
     file = record(tmp_path, "-a", "--no-buildid", *SCHED, "--switch-events")
     events, _ = imported(file)
     assert_sched_is_perf_s(file, events)
-    assert any(e["args"]["in_interrupt"] and e["args"]["target_comm"] == "server" for e in named(events, "sched:waking"))
+    assert any(
+        e["args"]["in_interrupt"] and e["args"]["target_comm"] == "server"
+        for e in named(events, "sched:waking")
+    )
     assert re.search(r"% +running: server", ktape("why", tmp_path / "trace.ktape").stdout)
 
 
 @on_host
 def test_loss_is_counted_as_perf_counts_it(tmp_path):
-    # While perf is stopped, its one page fills.
-    command = ["sh", "-c", f"kill -STOP $PPID; {BUSY}; kill -CONT $PPID; sleep 0.2; {BUSY}"]
-    file = record(tmp_path, *CLOCK, "-g", "-m", "1", command=command)
+    # While perf is stopped, its one page fills. The kernel says so with the next record on that CPU.
+    until_stopped = "until grep -q stopped /proc/$PPID/status; do :; done"
+    stall = f"kill -STOP $PPID; {until_stopped}; {BUSY}; {BUSY}; kill -CONT $PPID; sleep 0.5; {BUSY}"
+    cpu = min(os.sched_getaffinity(0))
+    file = record(tmp_path, *CLOCK, "-g", "-m", "1", command=["taskset", "-c", cpu, "sh", "-c", stall])
     events, said = imported(file)
-    theirs = [int(e[5].split()[-1]) for e in script(file, "event", "--show-lost-events") if "RECORD_LOST" in e[5]]
+    theirs = [
+        int(e[5].split()[-1]) for e in script(file, "event", "--show-lost-events") if "RECORD_LOST" in e[5]
+    ]
     assert theirs and "events were lost" in said
     assert [e["args"]["count"] for e in named(events, "lost") if e["args"]["source"] == "perf"] == theirs
 
@@ -235,11 +281,15 @@ def test_loss_is_counted_as_perf_counts_it(tmp_path):
 @on_host
 def test_a_file_that_is_cut_short_gives_what_it_has(chains, tmp_path):
     whole = named(imported(chains)[0], "cpu:sample")
-    start, size = struct.unpack_from("<QQ", chains.read_bytes(), 40)
-    (tmp_path / "perf.data").write_bytes(chains.read_bytes()[: start + size // 2 | 1])
+    data, samples = chains.read_bytes(), 0
+    (at,) = struct.unpack_from("<Q", data, 40)
+    while samples < 10:
+        kind, _, size = struct.unpack_from("<IHH", data, at)
+        at, samples = at + size, samples + (kind == 9)
+    (tmp_path / "perf.data").write_bytes(data[: at + 5])
     events, said = imported(tmp_path / "perf.data")
     times = {event["ts"] for event in named(events, "cpu:sample")}
-    assert times and times < {event["ts"] for event in whole}
+    assert len(times) == 10 and times < {event["ts"] for event in whole}
     assert "cut short" in said and named(events, "lost")
 
 
@@ -247,7 +297,9 @@ def test_a_file_that_is_cut_short_gives_what_it_has(chains, tmp_path):
 def test_damage_gives_an_error_or_a_recording(scheduled, tmp_path):
     """With build-sanitized/ktape as KTAPE, it finds bad reads too."""
     words = [*SCHED, "-e", "cpu-clock:u", "--call-graph", "dwarf,256"]
-    sources = [scheduled[0].read_bytes()] + [record(tmp_path, *words, *z, pipe=True).read_bytes() for z in ([], ["-z"])]
+    sources = [scheduled[0].read_bytes()] + [
+        record(tmp_path, *words, *z, pipe=True).read_bytes() for z in ([], ["-z"])
+    ]
     for seed in range(45):
         chance, data = random.Random(seed), bytearray(sources[seed % 3])
         for _ in range(chance.choice([1, 10, 300])):

@@ -31,9 +31,9 @@ def sample(chain_length=0, padding=0):
 
 
 def bomb(one):
-    """Over 10 GB of that record."""
-    frame = run("zstd", "-c", input=one * ((32 << 20) // len(one)), text=False).stdout
-    return (struct.pack("<IHH", COMPRESSED, 0, 8 + len(frame)) + frame) * 400
+    """About 10 GB of that record."""
+    frame = run("zstd", "-c", input=one * ((2 << 20) // len(one)), text=False).stdout
+    return (struct.pack("<IHH", COMPRESSED, 0, 8 + len(frame)) + frame) * 5000
 
 
 @pytest.mark.parametrize("form", ["file", "pipe"])
@@ -52,10 +52,17 @@ def test_a_decompression_bomb_is_refused(tmp_path, one, form):
 
 
 def file_form(entry_size=80, table_size=80, ids_size=8, data_size=8, feature=(0, 0), events=1):
-    """Every feature is said to be there, at that offset and of that size."""
+    """Many features are said to be there, at that offset and of that size."""
     table = (CLOCK + struct.pack("<QQ", 0, ids_size)) * events
     places = [104, entry_size, 104, table_size * events, 104 + len(table), data_size, 0, 0]
-    start = b"PERFILE2" + struct.pack("<8Q", *places) + b"\xff" * 32 + table
+    start = (
+        b"PERFILE2"
+        + struct.pack("<8Q", *places)
+        + struct.pack("<Q", 2**24 - 1)
+        + bytes(8)
+        + b"\xff" * 16
+        + table
+    )
     return start + record(perf_data.FINISHED_ROUND, b"") + struct.pack("<QQ", *feature) * 256
 
 

@@ -71,24 +71,29 @@ def assert_exact(machine, events, timed=True):
             assert -LATE_NS <= true.ts - call.ts <= EARLY_NS, (true, call)
 
 
+def is_same(true, call):
+    # Decoding that resumes in a stub of the PLT sees only its jump.
+    from_stub = call.entry == "jump" and call.function.startswith("library_")
+    same = true.function == call.function and (true.entry == call.entry or from_stub)
+    return same and -LATE_NS <= true.ts - call.ts <= EARLY_NS
+
+
 def assert_honest(machine, events, since=0):
     """Each call happened, on that thread and then; each that is missing lies in a gap. Returns the share found."""
     found = total = 0
     for task in machine.tasks:
-        truth, missing = iter(true_calls(task)), []
-        for call in sorted(decoded_calls(events, task.thread.tid), key=lambda call: call.ts):
-            for true in truth:
-                if true[1:3] == call[1:3] and -LATE_NS <= true.ts - call.ts <= EARLY_NS:
-                    break
-                missing.append(true)
-            else:
-                raise AssertionError(f"thread {task.thread.tid} never made {call}")
-            found += 1
-        covers = [g for g in gaps(events) if g["tid"] in (None, task.thread.tid) and g["args"]["reason"] != "kernel"]
+        tid, truth = task.thread.tid, true_calls(task)
+        decoded = sorted(decoded_calls(events, tid), key=lambda call: call.ts)
+        rest = iter(truth)
+        for call in decoded:
+            assert any(is_same(true, call) for true in rest), f"thread {tid} never made {call}"
+        covers = [g for g in gaps(events) if g["tid"] in (None, tid) and g["args"]["reason"] != "kernel"]
         # Decoding may resume at the very start of a call.
-        covers += [e | {"dur": 0} for e in events if e.get("tid") == task.thread.tid and "dur" in e.get("cut", [])]
-        for true in [*missing, *truth]:
+        covers += [e | {"dur": 0} for e in events if e.get("tid") == tid and "dur" in e.get("cut", [])]
+        rest = iter(decoded)
+        for true in truth:
             covered = any(g["ts"] - EARLY_NS <= true.ts <= g["ts"] + g["dur"] + EARLY_NS for g in covers)
-            assert covered or true.ts < since, f"thread {task.thread.tid} lost {true} in silence"
-        total += len(true_calls(task))
+            if not covered and true.ts >= since:
+                assert any(is_same(true, call) for call in rest), f"thread {tid} lost {true} in silence"
+        found, total = found + len(decoded), total + len(truth)
     return found / total
