@@ -228,11 +228,19 @@ static bool shows_signal(const struct strace *self, u64 signal)
 	return signal - 1 < SIGNAL_MAX && self->options.signals >> (signal - 1) & 1;
 }
 
+/* 0 if it is not there. */
+static u64 number_arg(const struct event *event, const char *name)
+{
+	const struct value *value = event_arg(event, name);
+
+	return value ? value->u : 0;
+}
+
 /* NULL if the signal is not shown. */
 static const char *signal_line(struct strace *self, const struct event *event)
 {
 	const struct value *info = event_arg(event, "info");
-	u64 signal = event_arg(event, "sig")->u;
+	u64 signal = number_arg(event, "sig");
 
 	if (!info || !shows_signal(self, signal) || signal == SIGKILL)
 		return NULL;
@@ -251,10 +259,13 @@ static void note_sent(struct strace *self, const struct event *event)
 
 	if (!line)
 		return;
-	if (strcmp(names_find(event->type->fields[result - event->args].names, result->u), "ignored") != 0) {
+	const char *outcome =
+		result ? names_find(event->type->fields[result - event->args].names, result->u) : NULL;
+
+	if (!outcome || strcmp(outcome, "ignored") != 0) {
 		free(target->last_sent);
 		target->last_sent = memory_format("%s", line);
-		target->last_sent_signal = event_arg(event, "sig")->u;
+		target->last_sent_signal = number_arg(event, "sig");
 		return;
 	}
 	array_push(&target->ignored, (struct held_signal){ event->ts, memory_format("%s", line) });
@@ -264,7 +275,7 @@ static void note_sent(struct strace *self, const struct event *event)
 
 static void print_delivery(struct strace *self, struct thread *thread, const struct event *event)
 {
-	u64 signal = event_arg(event, "sig")->u;
+	u64 signal = number_arg(event, "sig");
 	const char *line = signal_line(self, event);
 
 	if (!line && thread->last_sent_signal == signal)
@@ -287,16 +298,15 @@ static int forget_thread(struct strace *self, struct thread *thread, struct erro
 static int print_exit(struct strace *self, struct thread *thread, const struct event *event,
 		      struct error *err)
 {
-	const struct value *signal = event_arg(event, "signal");
+	const struct value *signal = event_arg(event, "signal"), *code = event_arg(event, "code");
 
 	release_ignored(self, thread, UINT64_MAX);
 	if (signal && shows_signal(self, signal->u))
 		buffer_printf(begin_line(self, thread, event->ts), "+++ killed by %s %s+++\n",
 			      names_find(&signal_names, signal->u),
-			      event_arg(event, "core_dumped")->u ? "(core dumped) " : "");
-	else if (!signal && self->options.say_exits)
-		buffer_printf(begin_line(self, thread, event->ts), "+++ exited with %d +++\n",
-			      (int)event_arg(event, "code")->i);
+			      number_arg(event, "core_dumped") ? "(core dumped) " : "");
+	else if (!signal && code && self->options.say_exits)
+		buffer_printf(begin_line(self, thread, event->ts), "+++ exited with %d +++\n", (int)code->i);
 	return forget_thread(self, thread, err);
 }
 
@@ -305,7 +315,7 @@ static int print_exec(struct strace *self, const struct event *event, struct err
 {
 	const struct value *old_tid = event_arg(event, "old_tid");
 
-	if (!old_tid || old_tid->i == event->tid)
+	if (!old_tid || (s32)old_tid->i == event->tid)
 		return 0;
 	struct thread *leader = thread_of(self, event->tid);
 

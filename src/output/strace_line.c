@@ -51,8 +51,8 @@ void strace_add_name(struct buffer *out, const struct event *call)
 {
 	const char *name = event_type_in_group(call->type, "syscall");
 
-	if (strcmp(name, "unknown") != 0)
-		buffer_add_text(out, name);
+	if (strcmp(name, "unknown") != 0 || !call->type->field_count)
+		name_format(out, name);
 	else
 		buffer_printf(out, "syscall_%#x", (u32)call->args[0].u);
 }

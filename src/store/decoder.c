@@ -249,7 +249,7 @@ static int take_event(struct decoder *decoder, const struct event_type *type, st
 	event->pid = thread->pid;
 	event->tid = thread->tid;
 	memcpy(event->comm, thread->comm, COMM_SZ);
-	event->cpu = (s32)cursor_below(cur, UINT16_MAX) - 1;
+	event->cpu = (s32)cursor_below(cur, CPU_COUNT_MAX + 1) - 1;
 	event->stack = event->flags & EVENT_HAS_STACK ? take_stack(decoder, cur) : NULL;
 	event->flags &= ~EVENT_HAS_STACK;
 	event->error = type->ret.type == FIELD_NONE ? 0 : (u32)cursor_varint(cur);

@@ -49,8 +49,12 @@ void description_put_type(struct buffer *out, const struct event_type *type)
 
 void description_put_info(struct buffer *out, const struct trace_info *info)
 {
-	const u64 numbers[] = { info->start_ns,		info->pair_ns,	 info->wall_ns,
-				(u32)info->command_pid, info->cpu_count, info->sample_hz };
+	const u64 numbers[] = { info->start_ns,
+				info->pair_ns,
+				info->wall_ns,
+				(u32)info->command_pid,
+				MIN(info->cpu_count, CPU_COUNT_MAX),
+				info->sample_hz };
 	const char *texts[] = { info->clock, info->host, info->kernel, info->machine, info->target };
 
 	for (size_t i = 0; i < COUNT_OF(numbers); i++)
@@ -200,7 +204,7 @@ void description_take_info(struct cursor *cur, struct arena *arena, struct trace
 	info->pair_ns = cursor_varint(cur);
 	info->wall_ns = cursor_varint(cur);
 	info->command_pid = (s32)cursor_below(cur, INT32_MAX);
-	info->cpu_count = (u32)cursor_below(cur, UINT16_MAX);
+	info->cpu_count = (u32)cursor_below(cur, CPU_COUNT_MAX + 1);
 	info->sample_hz = (u32)cursor_below(cur, UINT32_MAX);
 	info->clock = take_text(cur, arena);
 	info->host = take_text(cur, arena);

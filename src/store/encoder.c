@@ -214,7 +214,7 @@ void encoder_add(struct encoder *encoder, const struct event *event)
 
 	at = varint_put(buffer_room(&encoder->records, 60), TAG_FIRST_EVENT + type_number);
 	at = varint_put(at, (event->flags & ~EVENT_HAS_STACK) | (stack ? EVENT_HAS_STACK : 0));
-	at = varint_put(varint_put(at, thread), (u32)(event->cpu + 1));
+	at = varint_put(varint_put(at, thread), (u32)event->cpu < CPU_COUNT_MAX ? (u32)event->cpu + 1 : 0);
 	if (stack)
 		at = varint_put(at, stack_word);
 	if (type->ret.type != FIELD_NONE)

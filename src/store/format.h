@@ -11,6 +11,7 @@
 #define CHUNK_SZ_MAX ((size_t)32 << 20)
 #define CHUNK_DEFINITIONS_MAX ((size_t)1 << 20) /* of each kind */
 #define EVENT_VALUES_MAX ((size_t)1 << 20)
+#define CPU_COUNT_MAX 65534
 #define TYPE_FIELDS_MAX 1024
 #define TYPE_DEPTH_MAX 12
 #define TYPES_SZ_MAX ((size_t)64 << 20) /* the memory that a whole file's descriptions may take */

@@ -1,5 +1,5 @@
 /*
- * The recording target's mutator. A changed byte mostly makes the rest of a chunk malformed, so half of the
+ * The recording target's mutator. A changed byte mostly makes the rest of a chunk malformed, so most
  * changes are made to decoded events instead, and yield a sound chunk that says something unexpected.
  */
 #include <zstd.h>
@@ -153,10 +153,12 @@ static const struct trace_info *copy_twisted(struct twist *twist, struct decoder
 	if (!count)
 		return NULL;
 	u32 chosen = below(twist, count), dropped = below(twist, 5) ? 0 : below(twist, count - chosen + 1);
+	/* A few events run faster than many. */
+	u32 reach = below(twist, 4) ? 1 + below(twist, 12) : count;
 
 	info = decoder_begin(decoder, data, size);
 	for (u32 at = 0; decoder_next(decoder, &event) > 0; at++) {
-		if (at - chosen < dropped)
+		if (at - chosen < dropped || MAX(at, chosen) - MIN(at, chosen) > reach)
 			continue;
 		if (at == chosen && !below(twist, 4))
 			encoder_add(encoder, &event);
@@ -178,7 +180,7 @@ size_t LLVMFuzzerCustomMutator(u8 *data, size_t size, size_t room, unsigned seed
 	struct twist twist = { seed };
 	struct decoder *decoder = decoder_new();
 	struct encoder *encoder = encoder_new();
-	const struct trace_info *info = seed % 2 ? copy_twisted(&twist, decoder, data, size, encoder) : NULL;
+	const struct trace_info *info = seed % 4 ? copy_twisted(&twist, decoder, data, size, encoder) : NULL;
 	struct buffer chunk = { 0 };
 	struct error err;
 

@@ -88,34 +88,20 @@ def test_in_place_of_a_debug_file(stand_in, by, program):
     assert listed(program) == without and TYPED not in without
 
 
-def rename_link(name):
-    return lambda program: run("objcopy", f"--rename-section=.gnu_debugaltlink={name}", program)
-
-
-def move_names_index(program):
-    """To the first section's header, as in a file of very many sections."""
-    content = program.read_bytes()
-    (headers,), (index,) = (
-        struct.unpack_from("<Q", content, 40),
-        struct.unpack_from("<H", content, NAMES_INDEX),
-    )
-    patch(program, headers + 40, "<I", index)
-    patch(program, NAMES_INDEX, "<H", 0xFFFF)
-
-
-@pytest.mark.parametrize(
-    "disguise",
-    [rename_link(".gnu_debugaltlink"), rename_link(".zgnu_debugaltlink"), move_names_index],
-    ids=["plain", "renamed", "unnamed"],
-)
-def test_a_fifo_in_place_of_the_dwarf_that_programs_share(disguise, program):
+@pytest.mark.parametrize("link", [".gnu_debugaltlink", ".zgnu_debugaltlink"])
+def test_a_fifo_in_place_of_the_dwarf_that_programs_share(link, program):
     shared = program.with_name("shared")
     run("dwz", "-m", shared, "-M", shared, program, shutil.copy(program, program.with_name("twin")))
     assert TYPED in listed(program)
     shared.unlink()
     os.mkfifo(shared)
-    disguise(program)
-    assert TYPED not in listed(program, status=None)
+    run("objcopy", f"--rename-section=.gnu_debugaltlink={link}", program)
+    assert TYPED not in listed(program)
+
+
+def test_section_names_that_only_libdw_would_find_are_refused(program):
+    patch(program, NAMES_INDEX, "<H", 0xFFFF)
+    assert "no x86-64 program" in capped("list", f"uprobe:{program}:narrow", status=2).stderr
 
 
 def test_a_giant_program_is_read_only_in_part(program):
