@@ -26,7 +26,8 @@ def folder(tmp_path_factory):
 
     def record_every_switch():
         ktape("record", "-e", groups, "--", "sh", "-c", SCRIPT, cwd=folder)
-        gaps = "SELECT count(*) FROM thread_states WHERE state = 'unknown' AND tid != (SELECT command_pid FROM recording)"
+        gaps = """SELECT count(*) FROM thread_states
+                  WHERE state = 'unknown' AND tid != (SELECT command_pid FROM recording)"""
         return sql(folder, gaps) == [(0,)]
 
     # Where a switch is missing, as on some kernels now and then, each consumer makes its own guess.
@@ -56,7 +57,8 @@ def test_perfetto(folder):
                    extract_arg(s.arg_set_id, 'debug.errno')
             FROM slice s JOIN thread_track t ON t.id = track_id JOIN thread USING (utid)
             WHERE category = 'syscall'""",
-        "SELECT ts, dur FROM events WHERE event LIKE 'irq:%' OR event = 'wait:blocked' AND NOT unfinished": """
+        """SELECT ts, dur FROM events
+           WHERE event LIKE 'irq:%' OR event = 'wait:blocked' AND NOT unfinished""": """
             SELECT ts, dur FROM slice WHERE category IN ('irq', 'wait')""",
         "SELECT ts, tid, coalesce(leaf_function, '[unknown]') FROM samples WHERE leaf_file NOT NULL": """
             SELECT ts, tid, f.name FROM perf_sample JOIN thread USING (utid)
@@ -77,19 +79,26 @@ def test_perfetto(folder):
     closed = "ts + dur IN (SELECT ts FROM events WHERE event = 'sched:switch')"
     opened = "ts IN (SELECT ts FROM events WHERE event = 'sched:{}')"
     query = "SELECT ts, dur, tid, {} FROM thread_states WHERE {} AND {} AND {}"
-    assert set(sql(folder, query.format("cpu", "state = 'running'", opened.format("switch"), closed))) <= set(running)
+    assert set(sql(folder, query.format("cpu", "state = 'running'", opened.format("switch"), closed))) <= set(
+        running
+    )
     by_task = "state = 'runnable' AND cause = 'task'"
     assert set(sql(folder, query.format("waker_tid", by_task, opened.format("waking"), closed))) <= set(woken)
 
 
 def test_babeltrace(folder):
-    events, _ = babeltrace(folder / "ctf")
+    # The export cannot know that the command is traced before its execve, so it marks earlier switches.
+    [(start,)] = sql(folder, "SELECT min(ts) FROM events WHERE event = 'process:exec'")
+    events = [e for e in babeltrace(folder / "ctf")[0] if e["ts"] >= start]
 
     def found(name, *fields):
         return Counter(tuple(e[field] for field in ("ts", *fields)) for e in events if e["event"] == name)
 
     for theirs, ours in [
-        (found("syscall_entry_openat", "tid", "filename"), "ts, tid, path FROM syscalls WHERE name = 'openat'"),
+        (
+            found("syscall_entry_openat", "tid", "filename"),
+            "ts, tid, path FROM syscalls WHERE name = 'openat'",
+        ),
         (found("syscall_exit_read", "tid", "ret"), "ts + dur, tid, ret FROM syscalls WHERE name = 'read'"),
         (
             found("sched_switch", "cpu_id", "prev_tid", "ktape_next_tid"),
@@ -98,20 +107,29 @@ def test_babeltrace(folder):
         ),
         (found("cpu_sample", "tid"), "ts, tid FROM samples"),
     ]:
-        assert theirs == Counter(sql(folder, "SELECT " + ours))
+        assert theirs == Counter(row for row in sql(folder, "SELECT " + ours) if row[0] >= start)
 
 
 def test_lttng_analyses(folder):
     calls = lttng_analysis("syscallstats", folder / "ctf")["per-tid"]
-    busiest = max((count["value"], longest["value"]) for name, count, _, _, longest, *_ in calls if name["name"] == "pread64")
-    query = "SELECT count(*), max(dur) FROM syscalls WHERE name = 'pread64' GROUP BY tid ORDER BY 1 DESC LIMIT 1"
+    busiest = max(
+        (count["value"], longest["value"])
+        for name, count, _, _, longest, *_ in calls
+        if name["name"] == "pread64"
+    )
+    query = (
+        "SELECT count(*), max(dur) FROM syscalls WHERE name = 'pread64' GROUP BY tid ORDER BY 1 DESC LIMIT 1"
+    )
     assert [busiest] == sql(folder, query)
     files = lttng_analysis("iousagetop", folder / "ctf")["per-file-top"]
     assert ("data", 4 * 65536) in [(file["path"], size["value"]) for file, size, *_ in files]
-    usage = {row[0]["tid"]: row[-1]["value"] for row in lttng_analysis("cputop", folder / "ctf")["per-process"]}
+    usage = {
+        row[0]["tid"]: row[-1]["value"] for row in lttng_analysis("cputop", folder / "ctf")["per-process"]
+    }
     [(length,)] = sql(folder, "SELECT max(ts + coalesce(dur, 0)) - min(ts) FROM events")
     [(busiest, running)] = sql(
-        folder, "SELECT tid, sum(dur) FROM thread_states WHERE state = 'running' GROUP BY 1 ORDER BY 2 DESC LIMIT 1"
+        folder,
+        "SELECT tid, sum(dur) FROM thread_states WHERE state = 'running' GROUP BY 1 ORDER BY 2 DESC LIMIT 1",
     )
     assert next(iter(usage)) == busiest
     assert usage[busiest] == pytest.approx(running / length, rel=0.02)
@@ -120,6 +138,9 @@ def test_lttng_analyses(folder):
 def test_duckdb(folder):
     [view], [query] = documented("exports.md", "duckdb"), documented("exports.md", "query")
     theirs = duckdb(folder, view + query)
-    ours = """SELECT (SELECT host FROM recording), fd_path, count(*), count(errno), sum(dur), max(dur) FROM syscalls
+    ours = """SELECT (SELECT host FROM recording), fd_path, count(*), count(errno), sum(dur), max(dur)
+              FROM syscalls
               WHERE name IN ('read', 'write', 'pread64', 'pwrite64') GROUP BY fd_path"""
-    assert {(*list(row.values())[:4], int(row["total_ns"]), row["slowest_ns"]) for row in theirs} == set(sql(folder, ours))
+    assert {(*list(row.values())[:4], int(row["total_ns"]), row["slowest_ns"]) for row in theirs} == set(
+        sql(folder, ours)
+    )

@@ -152,7 +152,8 @@ const seen = {
     links: all("nav a").map((link) => link.hash.slice(1)),
     files: all("#io td:first-child").map((cell) => cell.textContent),
     chain: all("#why li").map((item) => item.textContent),
-    tallest: all("#latency .columns").map((chart) => Math.max(...[...chart.children].map((bar) => bar.offsetHeight))),
+    tallest: all("#latency .columns").map(
+        (chart) => Math.max(...[...chart.children].map((bar) => bar.offsetHeight))),
     overflows: document.documentElement.scrollWidth > innerWidth,
 };
 document.body.textContent = JSON.stringify(seen);

@@ -11,7 +11,9 @@ SLICES = f"SELECT ts - {START}, dur, name FROM slice"
 
 
 def export(folder, events, *words):
-    sanitized("export", tapes.write(folder / "t.ktape", events), "-f", "perfetto", "-o", folder / "t.pf", *words)
+    sanitized(
+        "export", tapes.write(folder / "t.ktape", events), "-f", "perfetto", "-o", folder / "t.pf", *words
+    )
     return folder / "t.pf"
 
 
@@ -19,7 +21,9 @@ def test_each_kind_of_event_is_on_its_track_with_its_arguments(tmp_path):
     args = {"fd": Fd(3, "/a\x1b\udcffé"), "buf": Cut("ab"), "name": UNREADABLE, "how": Name("O_RDONLY")}
     args |= {"ratio": 0.5, "at": {"x": [1, -2]}}
     events = [
-        call("read", 100, 50, None, errno=11, args=args, tid=11, pid=10, comm="reader", stack=["read", "main"]),
+        call(
+            "read", 100, 50, None, errno=11, args=args, tid=11, pid=10, comm="reader", stack=["read", "main"]
+        ),
         Event("irq:softirq", 200, 50, {"name": "TIMER"}, cpu=1),
         Event("irq:handler", 210, 10, {"irq": 9, "name": "acpi"}, cpu=1),
         Event("usdt:app:tick", 300, args={"arg0": 7}),
@@ -37,7 +41,8 @@ def test_each_kind_of_event_is_on_its_track_with_its_arguments(tmp_path):
         """SELECT tid, f.name, m.name, g.name FROM perf_sample JOIN thread USING (utid)
            JOIN stack_profile_callsite c ON c.id = callsite_id JOIN stack_profile_frame f ON f.id = c.frame_id
            JOIN stack_profile_mapping m ON m.id = f.mapping
-           JOIN stack_profile_callsite p ON p.id = c.parent_id JOIN stack_profile_frame g ON g.id = p.frame_id""",
+           JOIN stack_profile_callsite p ON p.id = c.parent_id
+           JOIN stack_profile_frame g ON g.id = p.frame_id""",
         f"SELECT to_realtime({START + 5})",
     )
     assert slices == [

@@ -58,7 +58,10 @@ def test_filters_keep_loss_and_spans_that_overlap(tmp_path, words, names):
     ],
 )
 def test_a_filter_that_finds_nothing_says_so(tmp_path, words, status, message):
-    assert message in sanitized("show", tapes.write(tmp_path / "t", EVENTS), *words.split(), status=status).stderr
+    assert (
+        message
+        in sanitized("show", tapes.write(tmp_path / "t", EVENTS), *words.split(), status=status).stderr
+    )
 
 
 def test_a_range_reads_only_its_chunks(long_tape, tmp_path):
@@ -73,7 +76,8 @@ def test_a_range_reads_only_its_chunks(long_tape, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "words", [["show"], ["export", "-f", "jsonl"], ["export", "-f", "perfetto"], ["sql", "SELECT * FROM events"]]
+    "words",
+    [["show"], ["export", "-f", "jsonl"], ["export", "-f", "perfetto"], ["sql", "SELECT * FROM events"]],
 )
 def test_a_closed_pipe_ends_quietly(long_tape, words):
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
@@ -99,7 +103,10 @@ def test_progress_is_drawn_and_then_erased(long_tape, tmp_path):
     terminal = Terminal()
     os.mkfifo(tmp_path / "slow.jsonl")
     words = ["export", long_tape, "-f", "jsonl", "-o", tmp_path / "slow.jsonl"]
-    with started(SANITIZED, *words, **terminal.options) as process, open(tmp_path / "slow.jsonl", "rb") as out:
+    with (
+        started(SANITIZED, *words, **terminal.options) as process,
+        open(tmp_path / "slow.jsonl", "rb") as out,
+    ):
         wait_until(lambda: out.read(50_000) and terminal.shows(r"ktape: reading, \d+% after \d+ s"))
         out.read()
         assert process.wait() == 0

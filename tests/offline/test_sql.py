@@ -96,8 +96,10 @@ def test_stacks_are_listed_once_and_join_any_table(tape):
     "query",
     [
         "SELECT count(*) FROM syscalls NATURAL JOIN events",
-        "SELECT a.ts, b.path FROM syscalls a LEFT JOIN syscalls b ON b.ts > a.ts AND b.name = a.name ORDER BY 1, 2",
-        "SELECT ts, (SELECT max(dur) FROM thread_states t WHERE t.ts <= e.ts AND t.tid = e.tid) FROM events e",
+        "SELECT a.ts, b.path FROM syscalls a LEFT JOIN syscalls b ON b.ts > a.ts"
+        " AND b.name = a.name ORDER BY 1, 2",
+        "SELECT ts, (SELECT max(dur) FROM thread_states t WHERE t.ts <= e.ts AND t.tid = e.tid)"
+        " FROM events e",
         "SELECT key, count(*) FROM events, json_each(args) GROUP BY key",
         "SELECT * FROM syscalls WHERE stack_id IN (SELECT stack_id FROM frames WHERE function = 'main')",
     ],
