@@ -51,6 +51,7 @@ static __always_inline void callers_find(void *ctx, struct callers *callers)
 
 static __always_inline bool waits_for_io(struct task_struct *task)
 {
+	/* NOLINTNEXTLINE(clang-analyzer-core.uninitialized.Assign): libbpf's switch has every size */
 	return BPF_CORE_READ_BITFIELD((struct task_struct___iowait *)task, in_iowait);
 }
 

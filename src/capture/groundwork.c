@@ -64,13 +64,10 @@ bool groundwork_can_attach(struct capture *capture, const struct bpf_program *pr
 	return false;
 }
 
-static int track_interrupts(struct capture *capture, struct error *err)
+static int track_interrupts(struct capture *capture, struct interrupt_bpf *bpf, struct error *err)
 {
-	struct interrupt_bpf *bpf = capture->ground->interrupts = interrupt_bpf__open();
 	struct bpf_program *program;
 
-	if (!bpf)
-		return error_set(err, "cannot open the programs for interrupts: %s", strerror(errno));
 	bpf_object__for_each_program(program, bpf->obj)
 		bpf_program__set_autoload(program, groundwork_can_attach(capture, program));
 	if (capture_load(capture, bpf->skeleton, &bpf->rodata->config, "interrupts", err))
@@ -81,11 +78,16 @@ static int track_interrupts(struct capture *capture, struct error *err)
 int groundwork_share_interrupts(struct capture *capture, struct bpf_object *object, struct error *err)
 {
 	struct groundwork *ground = ground_of(capture);
+	struct interrupt_bpf *bpf = ground->interrupts;
 
-	if (!ground->interrupts && track_interrupts(capture, err))
-		return -1;
+	if (!bpf) {
+		if (!(bpf = ground->interrupts = interrupt_bpf__open()))
+			return error_set(err, "cannot open the programs for interrupts: %s", strerror(errno));
+		if (track_interrupts(capture, bpf, err))
+			return -1;
+	}
 	if (bpf_map__reuse_fd(bpf_object__find_map_by_name(object, "serving"),
-			      bpf_map__fd(ground->interrupts->maps.serving)))
+			      bpf_map__fd(bpf->maps.serving)))
 		return error_set(err, "cannot share the map of interrupts: %s", strerror(errno));
 	return 0;
 }

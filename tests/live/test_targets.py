@@ -1,4 +1,4 @@
-"""What is recorded of a target narrower than the machine, and what survives floods and CPUs that come and go."""
+"""What is recorded of a narrow target, and what survives floods and CPUs that come and go."""
 
 import os
 import signal
@@ -80,7 +80,11 @@ def test_an_outside_waker_is_named(tmp_path):
 @pytest.mark.host_only("is the same on every kernel")
 def test_ids_in_a_pid_namespace(tmp_path):
     command = [KTAPE, "record", "-e", "sched", "--", "/usr/bin/python3", "-c"]
-    code = "import threading, time; t = threading.Thread(target=time.sleep, args=[.01]); t.start(); t.join(); time.sleep(.05)"
+    code = """import threading, time
+thread = threading.Thread(target=time.sleep, args=[0.01])
+thread.start()
+thread.join()
+time.sleep(0.05)"""
     run("unshare", "--pid", "--fork", *command, code, cwd=tmp_path)
     switches = named(show(tmp_path / "trace.ktape"), "sched:switch")
     assert {event["tid"] for event in switches if event["args"]["prev_state"] in "XZ" and event["pid"]} == {
@@ -97,7 +101,11 @@ def test_a_cgroup(tmp_path):
     run("mount", "-t", "cgroup2", "none", root)
     (root / "cgroup.subtree_control").write_text("+pids")
     (root / "traced/below").mkdir(parents=True)
-    script = 'steps="timers udp tcp=4 unix ipc"; "$0" $steps >/dev/null; echo $$ >cgroups/traced/below/cgroup.procs; echo shell pid $$; exec "$0" $steps'
+    script = """steps="timers udp tcp=4 unix ipc"
+        "$0" $steps >/dev/null
+        echo $$ >cgroups/traced/below/cgroup.procs
+        echo shell pid $$
+        exec "$0" $steps"""
     try:
         options = ["--cgroup", root / "traced", "-e", GROUPS + ",tp:syscalls:sys_enter_msgget"]
         seen = provoke(tmp_path, options, [], around=["sh", "-c", script])

@@ -49,7 +49,8 @@ def tracefs_is_allowed():
 
 @pytest.fixture(scope="module")
 def seen(tmp_path_factory):
-    events = "tp:sched:sched_process_*,!tp:*:*_wait,tp:sched:sched_waking,tp:sock:inet_sock_set_state,tp:syscalls:sys_enter_openat"
+    events = "tp:sched:sched_process_*,!tp:*:*_wait,tp:sched:sched_waking,"
+    events += "tp:sock:inet_sock_set_state,tp:syscalls:sys_enter_openat"
     return provoke(
         tmp_path_factory.mktemp("tp"),
         ["-e", events + ",sched:waking"],
@@ -93,7 +94,9 @@ def test_an_event_about_two_traced_tasks_comes_once_and_on_the_same_clock(seen):
 def test_process_free_where_tracefs_is_not_mounted(tmp_path):
     command = [KTAPE, "trace", "--json", "-o", "events", "-e", FREE]
     if GUEST:
-        script = 'umount /sys/kernel/tracing; "$@" sh -c "/bin/false & echo \\$!; wait; sleep 1"; cat /proc/mounts >mounts'
+        script = """umount /sys/kernel/tracing
+            "$@" sh -c '/bin/false & echo $!; wait; sleep 1'
+            cat /proc/mounts >mounts"""
         printed = run("unshare", "--mount", "sh", "-c", script, "sh", *command, "-a", cwd=tmp_path).stdout
         assert "tracefs" not in (tmp_path / "mounts").read_text()
     else:
