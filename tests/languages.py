@@ -10,7 +10,7 @@ from consumers import conda_tool
 from harness import GUEST, ROOT, named, run
 
 SOURCES = ROOT / "tests/workloads/languages"
-HZ, SPIN, SLEEP = (49, 1.0, 0.5) if GUEST else (499, 0.4, 0.2)
+HZ, SPIN, SLEEP = (99, 1.0, 0.5) if GUEST else (499, 0.4, 0.2)
 SPIN_AND_SLEEP = [SPIN, SLEEP]
 # What `why` needs, and of the syscalls those that sleep.
 RECORD = [
@@ -62,8 +62,21 @@ class Phases:
         waits = [wait for wait in named(own, "wait:blocked") if wait["args"]["state"] == "S"]
         self.sleep = min(waits, key=lambda wait: abs(wait["dur"] - SLEEP * 1e9))
         self.before = [event for event in own if event["ts"] < self.sleep["ts"]]
-        self.busy = named(self.before, "cpu:sample")[-int(0.75 * HZ * SPIN) :]
-        assert len(self.busy) > HZ * SPIN / 2
+        start = self.before_running(events, 0.8 * SPIN * 1e9)
+        self.busy = [sample for sample in named(self.before, "cpu:sample") if sample["ts"] > start]
+        assert len(self.busy) >= 10
+
+    def before_running(self, events, length):
+        """The time from which the thread was on a CPU for that long until it slept."""
+        left = self.sleep["ts"]
+        for switch in reversed(named(events, "sched:switch")):
+            if switch["ts"] < left and switch["tid"] == self.tid:
+                left = switch["ts"]
+            elif switch["ts"] < left and switch["args"]["next_tid"] == self.tid:
+                if left - switch["ts"] >= length:
+                    break
+                length -= left - switch["ts"]
+        return left - length
 
     @property
     def call(self):

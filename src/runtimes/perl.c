@@ -27,7 +27,7 @@ static bool perl_recognise(const struct image *image, struct runtime_build *buil
 	return true;
 }
 
-/* BEGIN and END blocks run while the main program is in no loop. */
+/* The main program is in no loop while it is set up, nor while its BEGIN and END blocks run. */
 const struct runtime perl_runtime = {
 	.kind = RUNTIME_PERL,
 	.walker = WALKER_PERL,
@@ -35,6 +35,6 @@ const struct runtime perl_runtime = {
 	.name = "perl",
 	.layouts = perl_layouts,
 	.recognise = perl_recognise,
-	.loops = { "Perl_runops_", "perl_parse", "perl_destruct" },
+	.loops = { "Perl_runops_", "perl_construct", "perl_parse", "perl_destruct" },
 	.top_level = "(main)",
 };

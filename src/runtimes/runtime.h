@@ -22,7 +22,7 @@ struct runtime {
 	/* Returns whether the file holds the runtime, of whatever version. */
 	bool (*recognise)(const struct image *image, struct runtime_build *build);
 	/* How the names start of the native functions that each serve a run of frames. */
-	const char *loops[4];
+	const char *loops[5]; /* up to a NULL */
 	const char *top_level;
 	/* For frames that come with a table of lines. 0 if it does not tell. */
 	u32 (*find_line)(struct cursor table, u32 first_line, u32 instruction);

@@ -1,4 +1,4 @@
-"""Perf maps in the styles of V8 and HotSpot, and jitdump files; of each, one with an entry past a read's size."""
+"""Perf maps in V8's and HotSpot's styles, and jitdump files. One of each has an entry longer than a read."""
 
 import struct
 

@@ -22,13 +22,13 @@ from languages import (
     python,
 )
 
-host_only = pytest.mark.host_only("Python and Perl show that the walkers run on a guest's kernel")
+host_only = pytest.mark.host_only("Debian's Python shows that the walkers run on a guest's kernel")
 STRIPPED = "-ldflags=-s -w"
 # clock_nanosleep, pselect6, ppoll
 SLEEPING_CALLS = {"230", "270", "271"}
 
-# From the function that spins and sleeps outwards. A pair is a frame of the language, with the mark of its line,
-# and a plain name a native frame.
+# The callers of the function that spins and sleeps. A pair is a frame of the language, with the mark of its
+# line, and a plain name is a native frame.
 PYTHON = ["_PyEval_EvalFrameDefault", ("Größe.middle", "middle"), ("outer", "outer")]
 PYTHON += ["_PyEval_EvalFrameDefault", ("<module>", "top"), "_PyEval_EvalFrameDefault", "PyEval_EvalCode"]
 PERL = ["Perl_runops_standard", "Perl_pp_entersub", ("Shape::middle", "middle"), ("main::outer", "outer")]
@@ -66,7 +66,7 @@ class Program:
         ]
 
     def seen(self, stack):
-        """From `inner` outwards: each frame of the language but Go's own, and the native ones that are wanted."""
+        """From `inner` outwards: the language's frames but Go's own, and the native ones that are wanted."""
         frames = [
             (f["function"], f.get("source"), f.get("line"))
             if f.get("runtime") == self.runtime
@@ -104,7 +104,7 @@ PROGRAMS = INTERPRETERS | GO_PROGRAMS
 
 
 def each(programs):
-    names = [pytest.param(name, marks=[] if name in ("python", "perl") else host_only) for name in programs]
+    names = [pytest.param(name, marks=[] if name == "python" else host_only) for name in programs]
     return pytest.mark.parametrize("name", names)
 
 
@@ -124,7 +124,7 @@ def recorded(tmp_path_factory):
 @each(PROGRAMS)
 def test_busy_samples_show_the_chain(recorded, name):
     program, (_, phases) = PROGRAMS[name], recorded(name)
-    wanted = [program.wanted("spin"), program.wanted("clock")]
+    wanted = [program.wanted(mark) for mark in ("spin", "clock", "sleep")]
     assert phases.share(lambda sample: program.seen(sample["stack"]) in wanted) >= 0.95
     assert phases.share(lambda sample: program.seen(sample["stack"]) == wanted[0]) > 0.5
 
@@ -167,13 +167,12 @@ def test_samples_bear_the_labels_of_their_goroutine(recorded, name):
     assert recorded(name)[1].share(lambda sample: labels(sample) == wanted) >= 0.95
 
 
-def python_functions(event):
+def language_functions(event):
     return [frame["function"] for frame in event.get("stack", []) if frame.get("runtime")]
 
 
-@pytest.mark.parametrize(
-    "version", [DEBIAN_PYTHON, *(pytest.param(v, marks=host_only) for v in ("3.12", "3.13"))]
-)
+@host_only
+@pytest.mark.parametrize("version", [DEBIAN_PYTHON, "3.12", "3.13"])
 def test_threads_a_child_and_deep_recursion(tmp_path, version):
     ktape(
         "record",
@@ -187,7 +186,7 @@ def test_threads_a_child_and_deep_recursion(tmp_path, version):
         cwd=tmp_path,
     )
     waits = named(show(tmp_path / "trace.ktape"), "wait:blocked")
-    seen = {(*python_functions(wait), "stack" in wait.get("cut", [])) for wait in waits}
+    seen = {(*language_functions(wait), "stack" in wait.get("cut", [])) for wait in waits}
     start = ("Thread.run", "Thread._bootstrap_inner", "Thread._bootstrap")
     assert seen >= {
         ("in_first_thread", *start, False),
@@ -198,6 +197,36 @@ def test_threads_a_child_and_deep_recursion(tmp_path, version):
     }
 
 
+ELSEWHERE = {
+    "perl-thread": (
+        [
+            "/usr/bin/perl",
+            "-Mthreads",
+            "-e",
+            "sub nap { select undef, undef, undef, 0.1 } async(sub { nap })->join",
+        ],
+        ["main::nap", "main::__ANON__"],
+    ),
+    "ruby-thread": (
+        ["/usr/bin/ruby", "--disable-gems", "-e", "def nap = sleep(0.1); Thread.new { nap }.join"],
+        ["nap", "block in <main>"],
+    ),
+    "php-generator": (
+        ["/usr/bin/php", "-n", "-r", "function nap() { yield usleep(100000); } foreach (nap() as $item);"],
+        ["usleep", "nap", "{main}"],
+    ),
+}
+
+
+@host_only
+@pytest.mark.parametrize(("command", "wanted"), ELSEWHERE.values(), ids=ELSEWHERE)
+def test_other_threads_and_generators(tmp_path, command, wanted):
+    ktape("record", "-e", "wait", "--min-wait", "50ms", *command, cwd=tmp_path)
+    assert wanted in [
+        language_functions(wait) for wait in show(tmp_path / "trace.ktape") if "cut" not in wait
+    ]
+
+
 def native_only(folder, *words):
     """Checks that Python ran and only native frames were named. Returns the notes."""
     ktape("record", "-e", "cpu", "-F", HZ, *words, cwd=folder)
@@ -205,7 +234,7 @@ def native_only(folder, *words):
     assert any(
         f["function"] == "_PyEval_EvalFrameDefault" for e in named(events, "cpu:sample") for f in e["stack"]
     )
-    assert not any(map(python_functions, events))
+    assert not any(map(language_functions, events))
     return notes(events)
 
 

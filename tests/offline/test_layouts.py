@@ -4,21 +4,13 @@ import re
 
 import pytest
 from harness import ROOT, run
-from languages import DEBIAN_GO, DEBIAN_PYTHON, NEW_GO, SOURCES, go_program, python
+from languages import DEBIAN_GO, DEBIAN_PYTHON, NEW_GO, go_program, python
 
 
 def check(folder, name, *flags):
-    run(
-        "gcc",
-        "-w",
-        "-O1",
-        "-fwhole-program",
-        f"-I{ROOT}/src",
-        *flags,
-        "-o",
-        folder / "check",
-        SOURCES / f"layout_{name}.c",
-    )
+    # Ruby's header defines much of the interpreter, which these flags leave out.
+    flags = ["-w", "-O1", "-fwhole-program", f"-I{ROOT}/src", *flags]
+    run("gcc", *flags, "-o", folder / "check", "-x", "c", ROOT / f"tests/layouts/check_{name}.h")
     done = run(folder / "check", status=None)
     assert done.returncode == 0, done.stdout
 

@@ -1,4 +1,4 @@
-"""Spins, then sleeps, at the end of a known chain of calls. Each `at:` names the frame that is on its line."""
+"""Spins, then sleeps, at the end of a known chain of calls. Each `at:` names the frame on its line."""
 
 import sys
 import time

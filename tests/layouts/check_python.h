@@ -4,7 +4,7 @@
 #include <internal/pycore_interp.h>
 #include <internal/pycore_runtime.h>
 
-#include "layout.h"
+#include "compare.h"
 
 _Static_assert(FRAME_OWNED_BY_GENERATOR == 1, "as in walk_python.h");
 

@@ -1,5 +1,5 @@
 /* The test defines each of these from a Go program's debug information. */
-#include "layout.h"
+#include "compare.h"
 
 int main(void)
 {

@@ -1,6 +1,6 @@
 #include <php.h>
 
-#include "layout.h"
+#include "compare.h"
 
 _Static_assert(ZEND_INTERNAL_FUNCTION == 1 && ZEND_CALL_TOP == 1 << 17, "as in walk_php.h");
 

@@ -1,4 +1,7 @@
-/* Compares a layout of ktape's with a runtime's headers, and prints each member as it should be. */
+/*
+ * Compares a layout of ktape's with a runtime's headers, and prints each member as it should be. Each
+ * check_NAME.h becomes a program only with the flags that offline/test_layouts.py finds for it.
+ */
 #pragma once
 
 #ifndef HAS_SYSTEM_HEADERS

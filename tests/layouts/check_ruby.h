@@ -3,7 +3,7 @@
 
 /* That header has the system's expanded in it, so they cannot be included again. */
 #define HAS_SYSTEM_HEADERS
-#include "layout.h"
+#include "compare.h"
 
 #define FROM_LINK(member, type, link, field) IS(member, offsetof(type, field) - offsetof(type, link))
 

@@ -1,7 +1,7 @@
 #include <EXTERN.h>
 #include <perl.h>
 
-#include "layout.h"
+#include "compare.h"
 
 _Static_assert(CXTYPEMASK == 0xf && CXt_NULL == 0 && CXt_SUB == 9 && CXt_FORMAT == 10 && CXt_EVAL == 11 &&
 		       (CXp_EVALBLOCK | CXp_TRY) == 0xc0 && CVf_NAMED == 0x8000 && SVf_OOK == 0x02000000,
