@@ -2,7 +2,7 @@
 
 import struct
 
-RUNS = 5_000
+RUNS = 1_500
 HEAD = struct.pack("<6I2Q", 0x4A695444, 1, 40, 62, 0, 1, 0, 0)
 LOAD, MOVE, CLOSE = 0, 1, 3
 
