@@ -1,10 +1,11 @@
-"""A collector on loopback, built on OpenTelemetry's generated stubs. scripts/install-otlp-stubs has its Python.
+"""A collector on loopback, built on OpenTelemetry's generated stubs.
 
     otlp_receiver.py FOLDER [PORTS]
 
-FOLDER holds server.pem, server.key and client.pem. It prints its ports as JSON; the lines "stop" and "start"
-on its input close and reopen those of gRPC. A request's header `test` names the file in FOLDER to which it is added,
-decoded and with its faults. Its header `answers` lists the answers to that test's requests; the last repeats.
+scripts/install-otlp-stubs has its Python. FOLDER holds server.pem, server.key and client.pem. It prints
+its ports as JSON; the lines "stop" and "start" on its input close and reopen those of gRPC. A request's
+header `test` names the file in FOLDER to which it is added, decoded and with its faults. Its header
+`answers` lists the answers to that test's requests; the last repeats.
 """
 
 import collections

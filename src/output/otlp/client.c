@@ -12,11 +12,11 @@
 #include "registry.h"
 
 #define LIBRARY "libcurl.so.4"
+/* clang-format off */
 #define FOR_EACH_FUNCTION(X) \
-	X(easy_init) \
-	X(easy_setopt) \
-	X(easy_perform) X(easy_getinfo) X(easy_cleanup) X(easy_strerror) X(easy_unescape) X(free) \
-		X(slist_append) X(slist_free_all) X(version_info)
+	X(easy_init) X(easy_setopt) X(easy_perform) X(easy_getinfo) X(easy_cleanup) X(easy_strerror) \
+	X(easy_unescape) X(free) X(slist_append) X(slist_free_all) X(version_info)
+/* clang-format on */
 #define DECLARE(name) __typeof__(curl_##name) *(name);
 #define LOOK_UP(name) whole = whole && (curl->name = dlsym(library, "curl_" #name));
 #define SET(option, value) client->curl.easy_setopt(client->easy, CURLOPT_##option, value)

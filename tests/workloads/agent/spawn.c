@@ -19,7 +19,8 @@ int main(int argc, char **argv)
 		return 2;
 	clock_gettime(CLOCK_MONOTONIC, &next);
 	for (long left = atol(argv[1]); left > 0 && !status; left--) {
-		if (posix_spawnp(&child, argv[3], NULL, NULL, argv + 3, environ) || waitpid(child, &status, 0) < 0)
+		if (posix_spawnp(&child, argv[3], NULL, NULL, argv + 3, environ) ||
+		    waitpid(child, &status, 0) < 0)
 			return 1;
 		next.tv_nsec += 1000000000 / atol(argv[2]);
 		next.tv_sec += next.tv_nsec / 1000000000;
