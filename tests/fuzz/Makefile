@@ -9,6 +9,7 @@ $(OUT)/fuzz_%: fuzz_%.c $(wildcard *.h) $(OUT)/exact_arena.o $(OUT)/libcommands.
 	clang $(CFLAGS) -o $@ $(filter %.c %.o,$^) $(filter %.a,$^) $(filter -l% %.so,$(LINKED))
 
 $(OUT)/fuzz_recording: twist_events.c
+$(OUT)/fuzz_unwind $(OUT)/fuzz_usdt: twist_sections.c
 
 $(OUT)/exact_arena.o: exact_arena.c ../../src/base/arena.h
 	clang $(CFLAGS) -fno-sanitize=fuzzer -c -o $@ $<

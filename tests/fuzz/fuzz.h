@@ -8,6 +8,8 @@
 #include "base/base.h"
 
 int LLVMFuzzerTestOneInput(const u8 *data, size_t size);
+size_t LLVMFuzzerMutate(u8 *data, size_t size, size_t room);
+size_t LLVMFuzzerCustomMutator(u8 *data, size_t size, size_t room, unsigned seed);
 
 /* For what must hold of any input. libFuzzer prints the stack. */
 static inline void fuzz_require(bool condition)

@@ -9,7 +9,7 @@ from tapes import Cut, Event, Fd, Name, call, lost, state, switch, waking
 RUNS = 400
 SEED_SIZE = 16384  # a longer chunk is cut, which costs only its later events
 # The usual choice of inputs takes longer than the target itself, with so much code.
-OPTIONS = [f"-max_len={SEED_SIZE}", "-entropic=0", "-len_control=0", "-mutate_depth=8"]
+OPTIONS = [f"-max_len={SEED_SIZE}", "-entropic=0", "-mutate_depth=8"]
 RECORDED = [
     ["-e", "process,signal,wait4,kill", "--", "sh", "-c", "sleep 1 & kill $!; wait"],
     ["-e", "sched,wait,process,futex,read,write", "--", workload("slow"), "chain"],

@@ -14,9 +14,6 @@
 #define ONE_OF(twist, ...) \
 	((const u64[]){ __VA_ARGS__ })[below(twist, COUNT_OF(((const u64[]){ __VA_ARGS__ })))]
 
-size_t LLVMFuzzerMutate(u8 *data, size_t size, size_t room);
-size_t LLVMFuzzerCustomMutator(u8 *data, size_t size, size_t room, unsigned seed);
-
 struct twist {
 	u64 state;
 	struct arena arena;
