@@ -8,16 +8,11 @@ static const struct {
 	const char *name;
 	u32 kinds;
 } choices[] = {
-	{ "python", 1 << RUNTIME_PYTHON },
-	{ "perl", 1 << RUNTIME_PERL },
-	{ "php", 1 << RUNTIME_PHP },
-	{ "ruby", 1 << RUNTIME_RUBY },
-	{ "go", 1 << RUNTIME_GO },
-	{ "hotspot", 1 << RUNTIME_HOTSPOT },
-	{ "v8", 1 << RUNTIME_V8 },
-	{ "dotnet", 1 << RUNTIME_DOTNET },
-	{ "all", RUNTIMES_ALL },
-	{ "none", 0 },
+	{ "python", 1 << RUNTIME_PYTHON }, { "perl", 1 << RUNTIME_PERL },
+	{ "php", 1 << RUNTIME_PHP },	   { "ruby", 1 << RUNTIME_RUBY },
+	{ "go", 1 << RUNTIME_GO },	   { "hotspot", 1 << RUNTIME_HOTSPOT },
+	{ "v8", 1 << RUNTIME_V8 },	   { "dotnet", 1 << RUNTIME_DOTNET },
+	{ "all", RUNTIMES_ALL },	   { "none", 0 },
 };
 
 int runtimes_choose(const char *list, u32 *chosen, struct error *err)
