@@ -260,7 +260,9 @@ def test_a_whole_machine(tmp_path):
         e["args"]["in_interrupt"] and e["args"]["target_comm"] == "server"
         for e in named(events, "sched:waking")
     )
-    assert re.search(r"% +running: server", ktape("why", tmp_path / "trace.ktape").stdout)
+    main = next(e["tid"] for e in named(events, "process:exec") if e["comm"] == BUSY.name)
+    explained = ktape("why", "--tid", main, tmp_path / "trace.ktape").stdout
+    assert re.search(r"% +running: server", explained), explained
 
 
 @on_host

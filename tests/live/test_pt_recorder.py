@@ -15,7 +15,16 @@ FAKE = KTAPE.with_name("ktape-fake-pmu")
 CPUS = range(os.sysconf("SC_NPROCESSORS_CONF"))
 SLOWER = 1000
 UNTIL_DONE = "until [ -e done ]; do sleep 0.05; done"
-FORMATS = {"pt": 0, "cyc": 1, "mtc": 9, "tsc": 10, "noretcomp": 11, "branch": 13, "mtc_period": "14-17", "psb_period": "24-27"}
+FORMATS = {
+    "pt": 0,
+    "cyc": 1,
+    "mtc": 9,
+    "tsc": 10,
+    "noretcomp": 11,
+    "branch": 13,
+    "mtc_period": "14-17",
+    "psb_period": "24-27",
+}
 SKYLAKE = {"type": 8, "max_nonturbo_ratio": 20, "tsc_art_ratio": "100:2", "caps/mtc": 1, "caps/psb_cyc": 1}
 SKYLAKE |= {"caps/mtc_periods": "249", "caps/psb_periods": "3f"}
 SKYLAKE |= {f"format/{name}": f"config:{bits}" for name, bits in FORMATS.items()}
@@ -38,8 +47,12 @@ class Pmu:
         threads = path.subject()
         if first_pid:
             rename = {threads[0].pid: first_pid}
-            threads = [replace(t, pid=rename.get(t.pid, t.pid), tid=rename.get(t.tid, t.tid)) for t in threads]
-        made = Machine(threads, Setup(cpus=min(len(CPUS), 2), compress=False, prelude_tsc=perf_data.FIRST_TSC, **setup))
+            threads = [
+                replace(t, pid=rename.get(t.pid, t.pid), tid=rename.get(t.tid, t.tid)) for t in threads
+            ]
+        made = Machine(
+            threads, Setup(cpus=min(len(CPUS), 2), compress=False, prelude_tsc=perf_data.FIRST_TSC, **setup)
+        )
         made.write(self.folder / "perf.data")
         return made
 
@@ -92,7 +105,9 @@ def test_tracking_starts_on_every_cpu_before_pt_and_stops_after_it(pmu):
         made = pmu.load(target.pid)
         pmu.attach(target.pid)
     order = [("enable", "tracking"), ("enable", "pt"), ("disable", "pt"), ("disable", "tracking")]
-    assert [line for line in pmu.log() if line[0].endswith("able")] == [[*s, str(c)] for s in order for c in CPUS]
+    assert [line for line in pmu.log() if line[0].endswith("able")] == [
+        [*s, str(c)] for s in order for c in CPUS
+    ]
     assert_exact(made, pmu.events())
 
 
@@ -122,7 +137,9 @@ def test_a_full_buffer_is_reported_and_enabled_again(pmu):
 def test_a_trigger_takes_a_snapshot(pmu, size):
     made = pmu.load(buffers="task")
     script = f"{UNTIL_DONE}; mkdir now; until ls trace*1*ktape; do sleep 0.05; done 2>&1"
-    pmu.record("-e", "pt,mkdir", "--buffer-size", size, "--ring", "16M", "--trigger", "mkdir", "sh", "-c", script)
+    pmu.record(
+        "-e", "pt,mkdir", "--buffer-size", size, "--ring", "16M", "--trigger", "mkdir", "sh", "-c", script
+    )
     events = pmu.events(next(pmu.folder.glob("trace*1*ktape")).name)
     if size == "1M":
         assert_exact(made, events)
@@ -151,6 +168,10 @@ def test_the_configuration_follows_sysfs(pmu, changes, config):
 @pytest.mark.guest_only("traces the whole machine, or makes a cgroup")
 @pytest.mark.parametrize("scope", ["cpu", "cgroup"])
 def test_whole_cpus_and_cgroups(pmu, scope):
+    if not os.path.ismount("/sys/fs/cgroup"):
+        run("mount", "-t", "cgroup2", "none", "/sys/fs/cgroup")
+    # The kernel gives a cgroup the perf_event controller only once its parent has handed any down.
+    Path("/sys/fs/cgroup/cgroup.subtree_control").write_text("+pids")
     group = Path("/sys/fs/cgroup/pt")
     group.mkdir()
     pmu.record("-e", "pt", "--duration-limit", "100ms", *(["-a"] if scope == "cpu" else ["--cgroup", group]))

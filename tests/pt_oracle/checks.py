@@ -67,7 +67,7 @@ def assert_exact(machine, events, timed=True):
     for task in machine.tasks:
         truth, decoded = true_calls(task), decoded_calls(events, task.thread.tid)
         assert [call[:3] for call in decoded] == [call[:3] for call in truth]
-        for true, call in zip(truth, decoded if timed else ()):
+        for true, call in zip(truth, decoded if timed else (), strict=False):
             assert -LATE_NS <= true.ts - call.ts <= EARLY_NS, (true, call)
 
 
@@ -79,7 +79,7 @@ def is_same(true, call):
 
 
 def assert_honest(machine, events, since=0):
-    """Each call happened, on that thread and then; each that is missing lies in a gap. Returns the share found."""
+    """Each call happened, on that thread and then; each missing one is in a gap. Returns the share found."""
     found = total = 0
     for task in machine.tasks:
         tid, truth = task.thread.tid, true_calls(task)

@@ -166,7 +166,7 @@ int pmu_control(int fd, unsigned long request, int argument)
 static void put(char *ring, size_t ring_sz, __u64 *head, const void *bytes, size_t size)
 {
 	for (size_t i = 0; i < size; i++)
-		ring[(*head)++ % ring_sz] = ((const char *)bytes)[i];
+		memcpy(&ring[(*head)++ % ring_sz], (const char *)bytes + i, 1);
 }
 
 static void put_record(struct fake_cpu *cpu, u32 type, u16 misc, const void *body, size_t size)

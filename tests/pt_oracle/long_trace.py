@@ -5,6 +5,7 @@
 It prints how many branches and calls the file has.
 """
 
+import itertools
 import struct
 import sys
 
@@ -23,7 +24,7 @@ def encode_segment(lap, compress):
     encoder.psb(tsc, lap[0].ip)
     while len(encoder.data) < PSB_BYTES:
         laps += 1
-        for step, following in zip(lap, lap[1:]):
+        for step, following in itertools.pairwise(lap):
             tsc += 1
             encoder.advance(tsc)
             encoder.branch(step, following, compress)

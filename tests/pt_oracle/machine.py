@@ -1,5 +1,6 @@
 """Runs the true paths on a model of some CPUs, under a seeded schedule."""
 
+import itertools
 import random
 import struct
 from dataclasses import dataclass, field, replace
@@ -99,7 +100,9 @@ class Machine:
     def tell(self, kind, body, misc=0, tsc=None, task=None):
         tsc = self.now if tsc is None else tsc
         task = task or (self.task.thread.pid, self.task.thread.tid)
-        self.sideband.append(Sideband(tsc, kind, self.cpu, kernel_record(kind, body, tsc, self.cpu, *task, misc)))
+        self.sideband.append(
+            Sideband(tsc, kind, self.cpu, kernel_record(kind, body, tsc, self.cpu, *task, misc))
+        )
 
     def open_buffer(self):
         key = (-1, self.task.thread.tid) if self.setup.buffers == "thread" else (self.cpu, -1)
@@ -223,10 +226,12 @@ class Machine:
         timed = [(one.tsc, one.data) for one in self.sideband]
         for buffer in self.buffers.values():
             cuts = buffer.cuts[::3] + [(max(self.clocks), len(buffer.encoder.data))]
-            for (_, start), (tsc, end) in zip([(0, 0), *cuts], cuts):
+            for (_, start), (tsc, end) in itertools.pairwise([(0, 0), *cuts]):
                 data = buffer.encoder.data[start:end]
                 if data:
-                    timed.append((tsc, perf_data.auxtrace(data, start, tsc, buffer.index, buffer.tid, buffer.cpu)))
+                    timed.append(
+                        (tsc, perf_data.auxtrace(data, start, tsc, buffer.index, buffer.tid, buffer.cpu))
+                    )
         return [data for _, data in sorted(timed, key=lambda pair: pair[0])]
 
     def write(self, path, records=None, **more):

@@ -65,7 +65,9 @@ class Encoder:
             self.data.append(opcode)
             return
         code, size = next(
-            (code, size) for code, size in ((1, 2), (2, 4), (3, 6)) if size == 6 or (self.last_ip and not (ip ^ self.last_ip) >> 8 * size)
+            (code, size)
+            for code, size in ((1, 2), (2, 4), (3, 6))
+            if size == 6 or (self.last_ip and not (ip ^ self.last_ip) >> 8 * size)
         )
         self.data += bytes([code << 5 | opcode]) + ip.to_bytes(8, "little")[:size]
         self.last_ip = ip

@@ -1,6 +1,7 @@
 """What each thread really executed. Depths come from the stack pointer, which a PT decoder never sees."""
 
 import functools
+import itertools
 import subprocess
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -57,7 +58,9 @@ def own_functions(mapping):
     if Path(mapping.path).parent != WORKLOADS.resolve():
         return {}
     shift = mapping.start - mapping.offset if mapping.path.endswith(".so") else 0
-    rows = [line.split() for line in subprocess.check_output(["nm", "-S", mapping.path], text=True).split("\n")]
+    rows = [
+        line.split() for line in subprocess.check_output(["nm", "-S", mapping.path], text=True).split("\n")
+    ]
     return {
         int(row[0], 16) + shift: row[3]
         for row in rows
@@ -68,7 +71,7 @@ def own_functions(mapping):
 def find_entries(thread, functions):
     """A frame lives until the stack pointer is above its return address."""
     frames, base = [], 0
-    for last, step in zip([None, *thread.steps], thread.steps):
+    for last, step in itertools.pairwise([None, *thread.steps]):
         if ("exec",) in step.before:
             frames, base, last, functions = [], 0, None, {}
         for mapping in (what[1] for what in step.before if what[0] == "map"):

@@ -45,8 +45,8 @@ def write(path, records, buffers="cpu", compress=True, cyc=False, kernel=False, 
     flags = (not kernel) << 5 | 1 << 18 | 1 << 26  # exclude_kernel, sample_id_all, context_switch
     attr = struct.pack("<IIQQQQQ", PMU_TYPE, 128, config, 1, 0x10087, 0, flags).ljust(128, b"\0")
     switches = {"cpu": 3, "task": 2, "thread": 0}[buffers]
-    info = [PMU_TYPE, TIME_SHIFT, TIME_MULT, TIME_ZERO, 1, 0x400, 0x800, switches, snapshot, buffers != "thread"]
-    info += [0x200, 0x3C000, TSC_PER_CTC, 1, 2, CORE_RATIO, 0]
+    info = [PMU_TYPE, TIME_SHIFT, TIME_MULT, TIME_ZERO, 1, 0x400, 0x800, switches, snapshot]
+    info += [buffers != "thread", 0x200, 0x3C000, TSC_PER_CTC, 1, 2, CORE_RATIO, 0]
     features = [struct.pack("<I", 128) + os.uname().release.encode().ljust(128, b"\0"), bytes(8)]
     with open(path, "wb") as file:
         file.write(bytes(104) + struct.pack("<Q", 1) + attr + struct.pack("<QQ", 104, 8))

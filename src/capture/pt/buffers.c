@@ -18,6 +18,9 @@ static int refuse(const char *doing, int cpu, struct error *err)
 		remedy = "give a smaller --buffer-size";
 	else if (errno == EPERM || errno == EACCES)
 		remedy = "run ktape as the machine's root";
+	else if (errno == ENOENT)
+		remedy = "if the target is a cgroup, enable any controller in its parent's "
+			 "cgroup.subtree_control";
 	else if (errno == EMFILE)
 		remedy = "raise the limit with ulimit -n";
 	return error_set(err, "cannot %s Intel PT on CPU %d: %s; %s", doing, cpu, strerror(errno), remedy);
