@@ -20,11 +20,12 @@
 
 #define EXPORT_FOLDER "exported"
 #define RUN(name, path, ...) run(&name##_command, (char *[]){ #name, path, __VA_ARGS__, NULL })
-#define EVERY_TABLE \
-	"SELECT * FROM events; SELECT * FROM syscalls; SELECT * FROM threads; SELECT * FROM thread_states;" \
-	"SELECT * FROM samples; SELECT * FROM frames; SELECT * FROM recording"
 
 extern const struct command show_command, why_command, report_command, sql_command, export_command;
+
+static const char every_table[] =
+	"SELECT * FROM events; SELECT * FROM syscalls; SELECT * FROM threads;"
+	"SELECT * FROM thread_states; SELECT * FROM samples; SELECT * FROM frames; SELECT * FROM recording";
 
 static int wrap(const u8 *body, size_t size)
 {
@@ -155,7 +156,7 @@ static void read_every_way(int fd, bool other)
 	RUN(why, path, other ? "--json" : "--all");
 	RUN(why, path, "--span=*:*", other ? "--slowest=2" : "--json");
 	RUN(report, path, other ? "--html=-" : "--limit=3");
-	RUN(sql, path, other ? "--json" : "--", EVERY_TABLE);
+	RUN(sql, path, other ? "--json" : "--", (char *)every_table);
 #define EXPORT(name) export_as(#name, path, other ? "1us" : "0");
 	FOR_EACH_EXPORTER(EXPORT)
 	print_as_strace(fd, other);

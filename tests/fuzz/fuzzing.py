@@ -2,7 +2,7 @@
 
 fuzz_NAME.c     LLVMFuzzerTestOneInput(). It may call anything in src/ but main().
 seeds_NAME.py   seeds(folder) yields inputs as bytes, and may work in that empty folder. RUNS is the length of
-                the short run: about 3 seconds' worth. OPTIONS, if it is there, lists more flags for libFuzzer.
+                the short run: about 3 seconds' worth. OPTIONS, if any, lists more flags for libFuzzer.
 fuzz_NAME.dict  Words for libFuzzer to try. Optional.
 found/NAME/     Inputs that once showed a fault. Every run starts with them.
 """

@@ -1,4 +1,4 @@
-"""Chunks that ktape has just recorded, unpacked, and a few small ones with events that are hard to provoke."""
+"""Chunks that ktape has just recorded, unpacked, and small ones with events that are hard to provoke."""
 
 import struct
 

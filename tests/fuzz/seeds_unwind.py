@@ -13,8 +13,28 @@ WAYS = [
     ["-mstackrealign", "-mincoming-stack-boundary=3", "-mforce-drap"],
 ]
 
+# A unit whose folder, a string inside the entry, runs off the end of the section.
+ENDLESS_FOLDER = """
+.text
+code: .fill 48, 1, 0x90
+.section .debug_abbrev
+.byte 1, 0x11, 0, 0x10, 0x17, 0x11, 0x01, 0x12, 0x0b, 0x1b, 0x08, 0, 0, 0
+.section .debug_info
+.long 2f - 1f
+1: .short 4; .long 0; .byte 8, 1; .long 0; .quad code; .byte 48; .ascii "/folder"
+2:
+.section .debug_line
+.long 4f - 3f
+3: .short 4; .long 4f - 5f
+5: .byte 1, 1, 1, 0, 1, 1, 0
+.asciz "file"; .byte 0, 0, 0, 0
+4:
+"""
+
 
 def seeds(folder):
+    (folder / "endless.s").write_text(ENDLESS_FOLDER)
+    yield compiled(folder, folder / "endless.s", *LIBRARY)
     yield from (compiled(folder, "stacks/shapes.c", *LIBRARY, *way) for way in WAYS)
     yield compiled(folder, "stacks/mangled.cc", *LIBRARY, "-g1", compiler="g++")
     yield compiled(folder, "stacks/plugin.c", *LIBRARY, "-g", "-DNAME=busy", compiler="clang")

@@ -65,9 +65,9 @@ def kind(*fields, name="test:event"):
     return varint(Chunk.TYPE) + sized(described + b"".join(fields))
 
 
-def event(leaf=None):
+def event(leaf=None, cpu=0):
     """Of the first type, on a thread that it defines."""
-    return varint(Chunk.THREAD, 2, 2, 0, 16, leaf is not None, 0, 1, *[leaf * 2] if leaf else [])
+    return varint(Chunk.THREAD, 2, 2, 0, 16, leaf is not None, 0, cpu + 1, *[leaf * 2] if leaf else [])
 
 
 def frames(count, name_size):
@@ -84,6 +84,12 @@ def array(count, name):
 
 def nested(depth):
     return field("s", tapes.STRUCT, [nested(depth - 1)] if depth else [])
+
+
+def enum(count):
+    return (
+        sized("e") + varint(tapes.NAMES, 0, 0, count + 1, 0, 0) + (sized("A") + varint(1, 1)) * count + b"\0"
+    )
 
 
 def wide_types(numbers):
@@ -103,6 +109,8 @@ LIMITS = {
     "fields": lambda more: kind(*[field()] * (1024 + more)) + event() + bytes(1024 + more),
     "nesting": lambda more: kind(nested(11 + more)) + event() + b"\0",
     "name": lambda more: kind(field("n" * (16384 + more))) + event() + b"\0",
+    "names": lambda more: kind(enum(65534 + more)) + event() + b"\0",
+    "cpus": lambda more: kind() + event(cpu=65533 + more),
     "stack's text": lambda more: stack(8192, 1024 + more),
     "frames' text": lambda more: kind() + frames(256 + more, 2**20) + event(),
     "event's names": lambda more: array(4095 + more, "n" * 16382),
