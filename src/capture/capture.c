@@ -15,6 +15,7 @@
 #include "capture/stopper.h"
 
 #define ROUND_NS (10 * NS_PER_MS)
+#define OWN_NICENESS (-10)
 #define BUFFER_SZ_LEAST 4096
 #define BUFFER_SZ_MOST ((u64)1 << 30)
 
@@ -210,11 +211,16 @@ static u64 read_clocks(struct trace_info *info)
 	return info->pair_ns;
 }
 
-/* Links, perf events and mapped files take one each. The command has been forked, and keeps its limit. */
-static void allow_descriptors(void)
+/*
+ * Links, perf events and mapped files take a descriptor each. And with only its share of a busy machine, ktape
+ * would fall behind the tasks that it traces. The command has been forked, and keeps its limit and priority.
+ */
+static void claim_resources(void)
 {
 	struct rlimit limit;
 
+	if (!getpriority(PRIO_PROCESS, 0))
+		setpriority(PRIO_PROCESS, 0, OWN_NICENESS);
 	if (!getrlimit(RLIMIT_NOFILE, &limit))
 		setrlimit(RLIMIT_NOFILE, &(struct rlimit){ limit.rlim_max, limit.rlim_max });
 }
@@ -228,7 +234,7 @@ int capture_start(struct capture *capture, struct error *err)
 	    loader_check_privilege(err) || loader_check_btf(err) ||
 	    target_open(capture->target, run->target_request, &run->stopper.inherited, capture->losses, err))
 		return -1;
-	allow_descriptors();
+	claim_resources();
 	describe_trace(run);
 	if (open_sources(run, err))
 		return -1;

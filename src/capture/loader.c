@@ -24,15 +24,18 @@ int loader_check_btf(struct error *err)
 	return 0;
 }
 
-int loader_check_privilege(struct error *err)
+static bool holds(unsigned capability)
 {
 	struct __user_cap_header_struct header = { _LINUX_CAPABILITY_VERSION_3, 0 };
 	struct __user_cap_data_struct words[2] = { 0 };
 
 	syscall(SYS_capget, &header, words);
-	u64 held = words[0].effective | (u64)words[1].effective << 32;
+	return words[CAP_TO_INDEX(capability)].effective & CAP_TO_MASK(capability);
+}
 
-	if (held >> CAP_SYS_ADMIN & 1 || (held >> CAP_BPF & 1 && held >> CAP_PERFMON & 1))
+int loader_check_privilege(struct error *err)
+{
+	if (holds(CAP_SYS_ADMIN) || (holds(CAP_BPF) && holds(CAP_PERFMON)))
 		return 0;
 	return error_set(
 		err, "tracing needs privilege: run ktape as root (sudo), or with CAP_BPF and CAP_PERFMON");
@@ -42,7 +45,10 @@ static int explain(int error, const char *verb, const char *what, struct error *
 {
 	const char *remedy = "ktape needs Linux 6.1 or later; KTAPE_DEBUG=1 shows the kernel's reason";
 
-	if (error == EPERM)
+	/* libbpf looks in the modules' BTF for what the kernel's lacks, and gives EINVAL if it may not. */
+	if ((error == EPERM || error == EINVAL) && !holds(CAP_SYS_ADMIN))
+		remedy = "run ktape as root, or with CAP_SYS_ADMIN too";
+	else if (error == EPERM)
 		remedy = "run ktape as the machine's root, not a container's, and check for kernel lockdown";
 	else if (error == ENOMEM)
 		remedy = "give a smaller --buffer-size";

@@ -8,7 +8,6 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <sys/ioctl.h>
-#include <sys/resource.h>
 #include <unistd.h>
 
 #include "base/clock.h"
@@ -324,11 +323,6 @@ static void recorder_free(struct source *source)
 
 static int open_cpus(struct recorder *self, struct error *err)
 {
-	struct rlimit limit;
-
-	/* Each mapped file takes a descriptor. The command is forked already, and keeps its own limit. */
-	if (!getrlimit(RLIMIT_NOFILE, &limit))
-		setrlimit(RLIMIT_NOFILE, &(struct rlimit){ limit.rlim_max, limit.rlim_max });
 	for (int number = 0; number < (int)self->capture->info.cpu_count; number++) {
 		struct pt_cpu_state *cpu = NEW(struct pt_cpu_state);
 		int opened = pt_cpu_open(&cpu->buffers, &self->scope, number, err);

@@ -119,6 +119,44 @@ void change_locate(struct change *change)
 		accept_file(change, safe_locate("/", change->path), NULL);
 }
 
+static void let_go(void *held)
+{
+	struct file_request *file = held;
+
+	if (file)
+		close(file->located_fd);
+	free(file);
+}
+
+/* While a file is held, its inode's number cannot pass to another. The address tells the two vDSOs apart. */
+void change_locate_among(struct change *change, struct map *held)
+{
+	u64 place = hash_mix(hash_mix(change->start <= UINT32_MAX, change->file.device), change->file.inode);
+	u64 key = hash_text(place, change->path);
+	struct file_request *file = map_get(held, key);
+	struct stat now;
+
+	if (file && !fstat(file->located_fd, &now) && !memcmp(&now.st_mtim, &file->written, sizeof(now.st_mtim))) {
+		change->file = *file;
+		change->file.located_fd = fcntl(file->located_fd, F_DUPFD_CLOEXEC, 0);
+		return;
+	}
+	let_go(map_remove(held, key));
+	change_locate(change);
+	/* Where stat shows another device, as on btrfs, two files may share one mapping's device and inode. */
+	if (fstat(change->file.located_fd, &now) || (change->file.device && now.st_dev != change->file.device))
+		return;
+	file = NEW(struct file_request);
+	*file = change->file;
+	file->located_fd = fcntl(change->file.located_fd, F_DUPFD_CLOEXEC, 0);
+	map_put(held, key, file);
+}
+
+void changes_let_go(struct map *held)
+{
+	map_free(held, let_go);
+}
+
 /* START-END MODE OFFSET MAJOR:MINOR INODE PATH. NULL unless it is executable. */
 static struct change *parse_line(char *line, s32 pid, u64 time_ns)
 {

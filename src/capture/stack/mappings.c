@@ -16,6 +16,7 @@
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "capture/peeker.h"
 #include "capture/stack/changes.h"
 #include "capture/stack/cpu_events.h"
 #include "capture/stack/languages.h"
@@ -45,6 +46,7 @@ struct mappings {
 	struct cpu_events events;
 	struct cpu_buffer *buffers;
 	struct map followed; /* pids */
+	struct map held;     /* the files located since the last sweep */
 	change_list read;    /* from the buffers, and not yet sifted */
 	change_list ready;
 	u64 missed_since_ns; /* 0 if nothing was missed */
@@ -169,7 +171,7 @@ static void gather(struct mappings *self)
 		if (change->time_ns > now_ns) {
 			self->read.items[kept++] = change;
 		} else if (concerns_us(self, change)) {
-			change_locate(change);
+			change_locate_among(change, &self->held);
 			languages_foresee(self->capture->stacker->languages, change);
 			array_push(&self->ready, change);
 		} else {
@@ -229,7 +231,6 @@ static int take_change(void *owner, const void *record, size_t size, struct erro
 struct mappings *mappings_new(struct capture *capture, struct spaces *spaces)
 {
 	struct mappings *self = NEW(struct mappings);
-	struct rlimit limit;
 
 	*self = (struct mappings){ capture,
 				   spaces,
@@ -246,10 +247,6 @@ struct mappings *mappings_new(struct capture *capture, struct spaces *spaces)
 				       .use_clockid = 1, .wakeup_watermark = 1, .clockid = CLOCK_MONOTONIC },
 				     map_buffer,
 				     self };
-	/* Each mapped file takes a descriptor. The command has been forked already, and keeps its own limit.
-	 */
-	if (!getrlimit(RLIMIT_NOFILE, &limit))
-		setrlimit(RLIMIT_NOFILE, &(struct rlimit){ limit.rlim_max, limit.rlim_max });
 	return self;
 }
 
@@ -275,6 +272,7 @@ void mappings_free(struct mappings *self)
 	close(self->epoll_fd);
 	close(self->stop_fd);
 	map_free(&self->followed, NULL);
+	changes_let_go(&self->held);
 	free_changes(&self->read);
 	free_changes(&self->ready);
 	free(self->buffers);
@@ -317,14 +315,6 @@ static void read_target(struct mappings *self, u64 time_ns)
 		read_process(self, pids[i], time_ns);
 	pthread_mutex_lock(&self->lock);
 	free(pids);
-}
-
-/* In that of another PID namespace, a pid means another process. */
-static bool proc_is_ours(void)
-{
-	char own[16] = "";
-
-	return readlink("/proc/self", own, sizeof(own) - 1) > 0 && strtol(own, NULL, 10) == getpid();
 }
 
 int mappings_start(struct mappings *self, struct error *err)
@@ -396,6 +386,7 @@ void mappings_poll(struct mappings *self, u64 now_ns)
 	gather(self);
 	if (now_ns - self->swept_ns >= SWEEP_EVERY_NS) {
 		sweep(self);
+		changes_let_go(&self->held);
 		if (cpu_events_revive(&self->events))
 			miss(self, self->swept_ns);
 		self->swept_ns = now_ns;
