@@ -188,9 +188,9 @@ static bool held_up_from_birth(struct walk *walk, const struct thread *thread, c
 	    death_ns > walk->now_ns + EXIT_SLACK_NS || !find_habits(walk, thread, birth_ns, &own) ||
 	    own.busy_ns > own.waiting_ns)
 		return false;
-	return child->pid != thread->pid ||
-	       (find_habits(walk, child, birth_ns, &childs) &&
-		(childs.timer_count < POLLS_MIN || childs.timer_ns < (walk->now_ns - birth_ns) / 2));
+	return child->pid != thread->pid || (find_habits(walk, child, birth_ns, &childs) &&
+					     (childs.timer_count < POLLS_MIN ||
+					      childs.timer_ns < (childs.busy_ns + childs.waiting_ns) / 2));
 }
 
 static bool is_pipeline(const struct thread *thread, const struct thread *waker, const struct call_name *call)
@@ -220,7 +220,10 @@ static bool follow_waker(struct walk *walk, const struct segment *wait)
 		is_pipeline(thread, waker, call) || held_up_from_birth(walk, thread, waker, wait->ts);
 	struct level level = level_behind(walk, waker, call, false);
 
-	level.floor_ns = MAX(level.floor_ns, from_birth ? life_of(waker, thread)->first_ns : (u64)wait->ts);
+	/* A waker that was born during the wait hands the rest of it to its parent. */
+	u64 floor_ns = from_birth ? MIN(life_of(waker, thread)->first_ns, (u64)wait->ts) : (u64)wait->ts;
+
+	level.floor_ns = MAX(level.floor_ns, floor_ns);
 	if (level.owns_link) {
 		level.waiter->from_birth |= from_birth;
 		causes_add_stack(walk->causes, &level.waiter->step, stack,
@@ -403,11 +406,17 @@ void critical_path_explain(struct explanation *out, const struct timeline *timel
 			     .budget = 8 * timeline->event_count };
 
 	enter(&walk, (struct level){ thread, from_ns });
-	while (walk.levels.count) {
+	/* At one moment a thread is entered and left at most once, unless events contradict each other. */
+	for (size_t moves = 0; walk.levels.count;) {
+		u64 before_ns = walk.now_ns;
+
 		if (walk.now_ns <= top(&walk)->floor_ns)
 			leave(&walk);
+		else if (moves > 2 * timeline->threads.count)
+			spend(&walk, (struct piece){ CAUSE_UNKNOWN }, top(&walk)->floor_ns);
 		else
 			take_step(&walk);
+		moves = walk.now_ns < before_ns ? 0 : moves + 1;
 	}
 	causes_finish(walk.causes);
 	free(walk.positions);

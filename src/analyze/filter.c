@@ -36,6 +36,9 @@ static bool passes(struct filtering *self, const struct event *event)
 {
 	const struct filter *filter = &self->filter;
 
+	/* These pass whatever is selected, but a selector may be there to ask for them alone. */
+	if (event->flags & EVENT_NO_TASK && filter->selection)
+		filter_selects(filter->selection, &self->verdicts, event->type);
 	if (event_is_note(event))
 		return true;
 	if ((filter->from_ns && event_end(event) < self->start_ns + filter->from_ns) ||

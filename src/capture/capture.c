@@ -121,6 +121,7 @@ struct capture *capture_new(const struct capture_request *request)
 				     merge_new() };
 	capture->losses = losses_new(capture->merge, emit_loss, capture);
 	run->notes = merge_add_feed(capture->merge, take_note, run);
+	capture->awaited_probes = request->awaited_probes;
 	run->target_request = request->target;
 	run->round_ns = request->round_ns ? request->round_ns : ROUND_NS;
 	stopper_init(&run->stopper);
@@ -177,6 +178,9 @@ static int open_sources(struct run *run, struct error *err)
 
 	if (wrong)
 		return sources_refuse(run->shared.options, wrong->text, err);
+	wrong = run->shared.awaited_probes ? selection_unmatched(run->shared.awaited_probes) : NULL;
+	if (wrong)
+		return error_usage(err, "'%s' is none of the probes that -e chooses", wrong->text);
 	return run->sources.count ? 0 : error_usage(err, "-e leaves no event to trace");
 }
 
@@ -212,8 +216,9 @@ static u64 read_clocks(struct trace_info *info)
 }
 
 /*
- * Links, perf events and mapped files take a descriptor each. And with only its share of a busy machine, ktape
- * would fall behind the tasks that it traces. The command has been forked, and keeps its limit and priority.
+ * Links, perf events and mapped files take a descriptor each. And with only its share of a busy machine,
+ * ktape would fall behind the tasks that it traces. The command has been forked, and keeps its limit and
+ * priority.
  */
 static void claim_resources(void)
 {

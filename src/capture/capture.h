@@ -12,6 +12,7 @@ struct capture_request {
 	const struct target_request *target;
 	bool live;
 	u64 round_ns; /* between two looks at the rings: under a second, or 0 for the usual */
+	struct selection *awaited_probes; /* each must name a probe that is traced; may be NULL */
 };
 
 /* From here on SIGINT, SIGTERM and SIGHUP are blocked, and capture_run() acts on them. */

@@ -26,8 +26,9 @@ struct capture {
 	struct target *target;
 	struct merge *merge;
 	struct losses *losses;
-	struct groundwork *ground; /* NULL until a source needs it */
-	struct stacker *stacker;   /* NULL unless stacks are taken */
+	struct groundwork *ground;	  /* NULL until a source needs it */
+	struct stacker *stacker;	  /* NULL unless stacks are taken */
+	struct selection *awaited_probes; /* tell it of each probe that is traced; may be NULL */
 	struct trace_info info;
 	u64 started_ns; /* 0 until every source has started */
 	u64 stopped_ns; /* 0 until the sources begin to stop */

@@ -67,7 +67,7 @@ int flight_prepare(struct flight *flight, struct live *live, const char *path, s
 	if (bounds->ring_sz)
 		sigaction(SIGUSR2, &(struct sigaction){ .sa_handler = note_signal, .sa_flags = SA_RESTART },
 			  NULL);
-	return triggers_read(&flight->triggers, options, &live->selection, err);
+	return triggers_read(&flight->triggers, live, err);
 }
 
 void flight_free(struct flight *flight)

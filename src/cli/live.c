@@ -26,8 +26,9 @@ int live_prepare(struct live *live, const struct options *options, const char *u
 
 int live_run(struct live *live, struct sink *sink, struct error *err)
 {
-	live->capture = capture_new(
-		&(struct capture_request){ live->options, &live->selection, &live->target, live->watched });
+	live->capture = capture_new(&(struct capture_request){ live->options, &live->selection, &live->target,
+							       live->watched,
+							       .awaited_probes = &live->awaited_probes });
 	sink = tally_stage(&live->tally, sink);
 	live->started = !capture_start(live->capture, err);
 	bool failed =
@@ -54,6 +55,7 @@ int live_finish(struct live *live, bool failed, const struct error *err)
 	capture_free(live->capture);
 	outfile_close(&live->file);
 	selection_free(&live->selection);
+	selection_free(&live->awaited_probes);
 	free(live->target.ids.items);
 	return status;
 }

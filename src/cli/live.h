@@ -12,6 +12,7 @@
 struct live {
 	const struct options *options;
 	struct selection selection;
+	struct selection awaited_probes;
 	struct target_request target;
 	struct outfile file; /* begun once the trace has started; may stay unopened */
 	struct tally tally;

@@ -8,6 +8,7 @@
 #include "base/stream.h"
 #include "cli/tally.h"
 
+#define CHECKED_SZ ((u64)8 << 20)
 #define READ_SZ ((size_t)64 << 10)
 
 struct passes {
@@ -84,6 +85,18 @@ static int pass_next(void *opened, struct event *event, struct error *err)
 	return 1;
 }
 
+/* Refuses what has been copied so far if that is no recording's start: the pipe may never end. */
+static int check_start(int fd, const char *name, struct error *err)
+{
+	lseek(fd, 0, SEEK_SET);
+	struct reader *reader = reader_new(fd, name);
+	bool failed = !reader_begin(reader, err);
+
+	reader_free(reader);
+	lseek(fd, 0, SEEK_END);
+	return failed ? -1 : 0;
+}
+
 /* A query may read the recording many times, so one that comes through a pipe is kept in a nameless file. */
 static int make_seekable(struct recording *recording, struct error *err)
 {
@@ -98,6 +111,8 @@ static int make_seekable(struct recording *recording, struct error *err)
 		copy.buf.size = (size_t)got;
 		recording->size += (u64)got;
 		failed = stream_flush(&copy, err);
+		if (!failed && recording->size >= CHECKED_SZ && recording->size - (u64)got < CHECKED_SZ)
+			failed = check_start(copy.fd, recording->name, err);
 	}
 	if (!failed && (got < 0 || lseek(copy.fd, 0, SEEK_SET) < 0 || dup2(copy.fd, recording->fd) < 0))
 		failed = error_set(err, "cannot copy %s into %s: %s; save it to a file first",

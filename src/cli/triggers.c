@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "capture/sources.h"
+#include "model/probe_selector.h"
 
 #define NEVER UINT64_MAX
 
@@ -23,36 +24,35 @@ static void check_type(void *context, const struct event_type *type)
 	}
 }
 
-/* A probe's events are named only once its file has been read. */
-static bool names_probe(const struct selection *selection)
+static bool names_probe(const char *text)
 {
-	static const char *const groups[] = { "usdt", "uprobe", "kprobe" };
-
-	for (size_t i = 0; i < selection->selectors.count; i++) {
-		const char *text = selection->selectors.items[i].text;
-
-		for (size_t at = 0; at < COUNT_OF(groups); at++)
-			if (!strncmp(text, groups[at], strlen(groups[at])))
-				return true;
-	}
+	for (size_t kind = 0; kind < PROBE_KIND_COUNT; kind++)
+		if (!strncmp(text, probe_groups[kind], strlen(probe_groups[kind])) &&
+		    (selector_is_group(text) || strchr(text, ':')))
+			return true;
 	return false;
 }
 
-static int check_trigger(struct trigger *trigger, const struct options *options, struct selection *recorded,
-			 struct error *err)
+static int check_trigger(struct trigger *trigger, struct live *live, struct error *err)
 {
+	const struct options *options = live->options;
 	struct selection *selection = &trigger->selection;
-	struct check check = { trigger, recorded };
+	struct check check = { trigger, &live->selection };
 
-	if (names_probe(selection))
-		return names_probe(recorded)
-			       ? 0
-			       : error_usage(err,
-					     "--trigger '%s' names no recorded event; add the probe with -e",
-					     trigger->text);
-	for (size_t i = 0; i < selection->selectors.count; i++)
-		if (sources_list(options, selection->selectors.items[i].text, check_type, &check, err))
+	for (size_t i = 0; i < selection->selectors.count; i++) {
+		struct selector *selector = &selection->selectors.items[i];
+
+		if (!names_probe(selector->text)) {
+			if (sources_list(options, selector->text, check_type, &check, err))
+				return -1;
+			continue;
+		}
+		/* A probe's events are named only once its file has been read. */
+		selector->matched = check.any_recorded = true;
+		check.any_span |= strncmp(selector->text, "usdt", strlen("usdt")) != 0;
+		if (selection_add(&live->awaited_probes, selector->text, err))
 			return -1;
+	}
 	if (selection_unmatched(selection))
 		return sources_refuse(options, selection_unmatched(selection)->text, err);
 	if (!check.any_recorded)
@@ -81,16 +81,15 @@ static int read_trigger(struct trigger *trigger, struct error *err)
 	return failed ? -1 : 0;
 }
 
-int triggers_read(struct triggers *triggers, const struct options *options, struct selection *recorded,
-		  struct error *err)
+int triggers_read(struct triggers *triggers, struct live *live, struct error *err)
 {
 	const char *text;
 
-	for (size_t at = 0; (text = options_next(options, "trigger", &at));) {
+	for (size_t at = 0; (text = options_next(live->options, "trigger", &at));) {
 		array_push(&triggers->list, (struct trigger){ text });
 		struct trigger *trigger = &triggers->list.items[triggers->list.count - 1];
 
-		if (read_trigger(trigger, err) || check_trigger(trigger, options, recorded, err))
+		if (read_trigger(trigger, err) || check_trigger(trigger, live, err))
 			return -1;
 	}
 	return 0;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/map.h"
-#include "base/options.h"
+#include "cli/live.h"
 #include "model/event.h"
 #include "model/selector.h"
 
@@ -19,8 +19,7 @@ struct triggers {
 	struct map least_by_type; /* the shortest length that fires, plus 1 */
 };
 
-/* Refuses a trigger that no event of `recorded` could fire. */
-int triggers_read(struct triggers *triggers, const struct options *options, struct selection *recorded,
-		  struct error *err);
+/* Refuses a trigger that no selected event could fire, or leaves that to the capture if it names a probe. */
+int triggers_read(struct triggers *triggers, struct live *live, struct error *err);
 bool triggers_fire(struct triggers *triggers, const struct event *event);
 void triggers_free(struct triggers *triggers);

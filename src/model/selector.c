@@ -53,8 +53,10 @@ bool selector_matches(const char *text, const char *event_name)
 	}
 	if (selector_is_group(text))
 		return in_group(event_name, text);
+	if (!strcmp(text, event_name))
+		return true;
 	if (strchr(text, ':'))
-		return !strcmp(text, event_name) || !fnmatch(text, event_name, 0);
+		return !fnmatch(text, event_name, 0);
 	return in_group(event_name, "syscall") && !fnmatch(text, event_name + strlen("syscall:"), 0);
 }
 

@@ -16,7 +16,7 @@ struct track_name {
 	bool nests;	   /* a slice inside another is its child */
 };
 
-#define DEPTH_UNKNOWN (-1)
+#define DEPTH_UNKNOWN INT64_MIN
 
 /* Set `writer`, zero the rest. */
 struct perfetto_tracks {

@@ -28,14 +28,19 @@ static bool repeats(const struct stack *stack, u32 at)
 	return !frame->function && !callee->function && frame->file == callee->file;
 }
 
+/* In few frames, those of an interpreter itself would crowd out the program that it runs. */
 static void add_frames(struct buffer *out, const struct stack *stack, u32 first, u32 count, size_t limit)
 {
-	u32 at = first;
+	u32 at = first, end = stack->depth;
 
-	for (; at < stack->depth && count; at++) {
+	while (limit && end > first && !stack->frames[end - 1]->runtime)
+		end--;
+	bool only_interpreted = limit && end > first;
+
+	for (end = only_interpreted ? end : stack->depth; at < end && count; at++) {
 		const char *function = stack->frames[at]->function;
 
-		if (at > first && repeats(stack, at))
+		if (at > first && (only_interpreted ? !stack->frames[at]->runtime : repeats(stack, at)))
 			continue;
 		buffer_add_text(out, at > first ? " < " : "");
 		phrase_frame(out, stack->frames[at], limit);
@@ -43,7 +48,7 @@ static void add_frames(struct buffer *out, const struct stack *stack, u32 first,
 		if (function && !strcmp(function, "main") && !stack->frames[at]->runtime)
 			return;
 	}
-	buffer_add_text(out, at < stack->depth || stack->cut ? " < ..." : "");
+	buffer_add_text(out, at < end || stack->cut ? " < ..." : "");
 }
 
 static bool is_plumbing(const struct frame *frame)

@@ -49,6 +49,8 @@ static inline bool raw_stack_read(const struct raw_stack *raw, u64 address, u64 
 	for (size_t i = 0; i < STACK_PART_COUNT; i++) {
 		struct cursor bytes = raw->parts[i].bytes;
 
+		if (!bytes.at)
+			continue;
 		cursor_take(&bytes, address - raw->parts[i].address);
 		*word = raw->registers.word_sz == 4 ? cursor_u32(&bytes) : cursor_u64(&bytes);
 		if (!cursor_overran(&bytes))

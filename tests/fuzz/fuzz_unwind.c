@@ -16,8 +16,7 @@ static void walk_from(const struct space *space, const struct image *image, cons
 		      size_t first)
 {
 	u64 words[STACK_WORDS], saved[21], addresses[DEPTH_MAX];
-	struct raw_stack raw = { .parts = { { STACK_AT, cursor_over(words, sizeof(words)) },
-					    { 0, cursor_over(NULL, 0) } } };
+	struct raw_stack raw = { .parts = { { STACK_AT, cursor_over(words, sizeof(words)) } } };
 	bool whole;
 
 	for (size_t i = 0; i < STACK_WORDS; i++)

@@ -142,6 +142,11 @@ def test_a_trigger_fires_on_a_long_span_only(record, tmp_path):
     assert events[-1]["dur"] > 5 * 10**8
 
 
+def test_a_probe_can_be_a_trigger(tmp_path):
+    words = ["--ring", "1M", "-e", "uprobe:libc:nanosleep", "--trigger", "uprobe:nanosleep>50ms"]
+    assert "for uprobe:nanosleep" in ktape("record", *words, "sleep", "0.1", cwd=tmp_path).stderr
+
+
 def test_a_storm_of_triggers_makes_few_snapshots_and_earlier_runs_stay(record, tmp_path):
     (tmp_path / "app.41.ktape").write_text("earlier")
     recorder = record("--ring", "1M", "--trigger", "lseek", "--keep", "1", "-e", "lseek", "-o", "app.ktape")
@@ -192,6 +197,9 @@ def test_keep_bounds_the_disk(record, tmp_path):
         ("--ring 1M --trigger read>50", "takes a time such as 200ms"),
         ("--ring 1M --trigger fsinc>1ms", "did you mean fsync"),
         ("--ring 1M --trigger block:io>1ms", "names no recorded event"),
+        ("--ring 1M -e uprobe:libc:getenv --trigger uprobe:getevn>1ms", "none of the probes"),
+        ("--ring 1M --trigger usdt:gc:start", "none of the probes"),
+        ("--ring 1M --trigger usdt:gc:start>1ms", "have no length"),
         ("--ring 1M --trigger sched:switch>1ms", "have no length"),
     ],
 )

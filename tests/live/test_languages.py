@@ -144,6 +144,8 @@ def test_why_shows_the_chain(recorded, name):
     stack = next(cause for cause in causes if cause["kind"] == "timer")["chain"][-1]["stack"]
     wanted = [frame[0] for frame in program.wanted("sleep") if not isinstance(frame, str)]
     assert [f["function"] for f in stack if f.get("runtime") and f["function"] in wanted] == wanted
+    text = " ".join(ktape("why", "--tid", phases.tid, path).stdout.split())
+    assert " < ".join(wanted[:2]) in text
 
 
 @each(INTERPRETERS)

@@ -142,7 +142,6 @@ def test_show_report_and_sql_have_every_call(plain):
     assert "pt:call" in sanitized("why", recording, "--span", "pt:call").stdout
 
 
-@pytest.mark.xfail(reason="the export takes a depth of -1 for an unknown one")
 def test_perfetto_nests_the_calls_of_each_thread(plain, tmp_path):
     made, file, events = plain
     sanitized("export", file.with_suffix(".ktape"), "--format", "perfetto", "-o", tmp_path / "t.pf")

@@ -35,6 +35,7 @@ def long_tape(tmp_path_factory):
     [
         ("-e read,process", "read exit lost"),
         ("-e !read -e !w*4", "write exit lost"),
+        ("-e lost", "lost"),
         ("--pid 10", "read write lost wait4"),
         ("--tid 11", "write lost"),
         ("--from 1.5 --to 3500us", "write exit wait4"),
@@ -46,6 +47,7 @@ def test_filters_keep_loss_and_spans_that_overlap(tmp_path, words, names):
     done = sanitized("show", "--json", tapes.write(tmp_path / "t", EVENTS), *words.split())
     assert [event["event"].split(":")[-1] for event in parse(done.stdout)] == names.split()
     assert ("events were lost: 3 syscall" in done.stderr) == ("lost" in names)
+    assert names != "lost" or "matches" not in done.stderr
 
 
 @pytest.mark.parametrize(

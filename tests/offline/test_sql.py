@@ -7,7 +7,7 @@ import subprocess
 
 import pytest
 import tapes
-from harness import ROOT, parse, sanitized
+from harness import ROOT, parse, sanitized, started
 from tapes import START, UNREADABLE, Cut, Event, Fd, Name, call, lost, state, switch, waking
 
 NASTY = '=cmd|"x",\n\x1b[2J\u202eé'
@@ -152,6 +152,12 @@ def test_csv_keeps_text_as_text(tape):
 def test_loss_is_said_once_however_many_passes_there_are(tape):
     done = sanitized("sql", tape, "SELECT count(*) FROM syscalls JOIN threads USING (tid)")
     assert done.stderr == "ktape: events were lost: 7 syscall\n"
+
+
+def test_an_endless_pipe_that_is_no_recording_is_refused():
+    with started("yes", stdout=subprocess.PIPE) as endless:
+        done = sanitized("sql", "-", "SELECT 1 FROM events", stdin=endless.stdout, status=1)
+    assert "not a ktape recording" in done.stderr
 
 
 def test_either_operand_may_come_through_a_pipe(tape):

@@ -167,6 +167,68 @@ static void a_stage_that_keeps_up_is_not_blamed_for_its_work(void **state)
 	expect("running 100 1>2, running 4 1");
 }
 
+static void a_writer_that_is_born_during_the_wait_leaves_the_rest_to_its_parent(void **state)
+{
+	begin((struct why_request){ 0 });
+	forks(scene, 0, 1, 2);
+	switches(scene, 10, 1, 'S', 0);
+	forks(scene, 40, 2, 6);
+	resumes(scene, 100, 6, 1, BY_TASK);
+	calls(scene, &read_type, 1, 10, 100, "pipe:[5]");
+	exits(scene, 105, 1, 0);
+	expect("running 60 1>6, running 30 1>6>2, running 15 1");
+}
+
+static void act_at_random(unsigned *seed, u64 ms, u64 *blocked_ms)
+{
+	s32 tid = 1 + rand_r(seed) % 7, other = 1 + rand_r(seed) % 7;
+
+	switch (rand_r(seed) % 12) {
+	case 0:
+		forks(scene, ms, tid, other);
+		break;
+	case 1:
+		exits(scene, ms, tid, other);
+		break;
+	case 2:
+		calls(scene, &exit_group_type, tid, ms, ms, "");
+		break;
+	case 3:
+		loses(scene, "sched", ms - 1, ms);
+		break;
+	case 4:
+	case 5:
+	case 6:
+	case 7:
+		switches(scene, blocked_ms[tid] = ms, tid, 'S', 0);
+		break;
+	default:
+		resumes(scene, ms, other, tid, BY_TASK);
+		calls(scene, &read_type, tid, blocked_ms[tid], ms, rand_r(seed) % 2 ? "pipe:[5]" : "/file");
+	}
+}
+
+static void whatever_the_events_the_walk_ends_and_its_parts_add_up(void **state)
+{
+	for (unsigned round = 0, seed = 1; round < 3000; round++) {
+		u64 blocked_ms[8] = { 0 }, total_ns = 0;
+
+		begin((struct why_request){ 0 });
+		calls(scene, &read_type, 1, 0, 1, "/file");
+		for (u64 ms = 1; ms < 30; ms += (u64)rand_r(&seed) % 2)
+			act_at_random(&seed, ms, blocked_ms);
+		answer();
+		const struct explanation *whole = &why->subjects.items->explanation;
+
+		for (size_t i = 0; i < whole->causes.count; i++) {
+			assert_in_range(whole->causes.items[i].ns, 0, MS(30));
+			total_ns += whole->causes.items[i].ns;
+		}
+		assert_int_equal(total_ns, whole->to_ns - whole->from_ns);
+		tear_down(state);
+	}
+}
+
 static void wait_across_a_loss(void)
 {
 	begin((struct why_request){ 0 });
@@ -284,6 +346,9 @@ int main(void)
 		cmocka_unit_test_teardown(the_path_comes_back_from_a_server_to_its_client, tear_down),
 		cmocka_unit_test_teardown(a_stage_that_keeps_up_is_not_blamed_for_its_work, tear_down),
 		cmocka_unit_test_teardown(a_chain_goes_on_across_a_loss_that_one_call_spans, tear_down),
+		cmocka_unit_test_teardown(a_writer_that_is_born_during_the_wait_leaves_the_rest_to_its_parent,
+					  tear_down),
+		cmocka_unit_test(whatever_the_events_the_walk_ends_and_its_parts_add_up),
 		cmocka_unit_test_teardown(otherwise_the_wait_is_lost, tear_down),
 		cmocka_unit_test_teardown(a_flush_is_one_cause_whether_it_runs_or_waits, tear_down),
 		cmocka_unit_test_teardown(waits_alone_give_chains, tear_down),

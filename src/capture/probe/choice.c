@@ -85,6 +85,8 @@ bool choice_accept(struct choice *choice, const char *name)
 			wanted &= i < choice->position;
 		}
 	}
+	if (wanted && choice->capture && choice->capture->awaited_probes)
+		selection_wants(choice->capture->awaited_probes, event_name);
 	free(event_name);
 	return wanted;
 }
