@@ -98,6 +98,7 @@ def test_go_s_labels_are_attributes(collector, tmp_path):
         "-tracers=labels",
         tmp_path / "chain",
         0.5,
+        0,
         env=inbox.environment("grpc"),
     )
     busy = under(samples(inbox.requests()), "main.spin", "main.inner")

@@ -92,7 +92,7 @@ def test_commands_run(source, stage, tmp_path):
     folder = shutil.copytree(stage[0], tmp_path / "stage", symlinks=True)
     for command in commands_here(source):
         run_as_written(command, folder, stage[1])
-        if "ktape record" in command and PID.search(command):  # It was cut short.
+        if re.search("ktape record.*(&&|-p )", command):  # The next example needs more than that recorded.
             shutil.copy(stage[0] / "trace.ktape", folder)
 
 

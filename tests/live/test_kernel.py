@@ -392,9 +392,10 @@ class TestWholeMachine:
                 if event["cpu"] == cpu and is_comparable(event, own)
             ]
             # ktape started earlier and stopped later.
-            assert any(ours[at : at + len(rows)] == rows for at in range(len(ours)) if ours[at] == rows[0]), (
-                name
-            )
+            starts = (at for at in range(len(ours)) if ours[at] == rows[0])
+            size, at = max((len(os.path.commonprefix([ours[at:], rows])), at) for at in starts)
+            near = max(size - 3, 0)
+            assert size == len(rows), (name, ours[at + near : at + size + 3], rows[near : size + 3])
 
 
 def is_comparable(event, own):

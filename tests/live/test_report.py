@@ -26,6 +26,7 @@ def recording(tmp_path_factory):
     script = """
         dd if=/dev/zero of=out bs=1024 count=300 conv=fsync
         cat missing
+        sleep 0.01
         for name; do head -c 2K out | "./$name" stage 40 >"$name.out"; done
         exit 3
     """

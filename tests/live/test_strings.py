@@ -38,7 +38,7 @@ def test_bad_pointer_is_marked(accesses):
 
 def test_bytes_can_be_recovered_from_json(accesses, events):
     assert bytes.fromhex(accesses[4]["hex"]["filename"]) == ODD
-    assert bytes.fromhex(events[-1]["hex"]["comm"]) == ODD
+    assert bytes.fromhex(named(events, "syscall:exit_group")[-1]["hex"]["comm"]) == ODD
 
 
 def test_bytes_do_not_reach_a_terminal(recording):

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 from consumers import documented, perfetto
-from harness import parse, run, sanitized, workload
+from harness import ROOT, parse, run, sanitized, workload
 from pt_oracle import path, perf_data
 from pt_oracle.checks import (
     assert_exact,
@@ -24,7 +24,7 @@ from pt_oracle.checks import (
 from pt_oracle.machine import Machine, Setup
 from pt_oracle.packets import PGD, PGE, TIP, Encoder
 
-HARDWARE_FILE = Path(os.environ.get("KTAPE_PT_SAMPLE", "/work/shared/intel-pt/perf.data.intel_pt-4.14"))
+HARDWARE_FILE = Path(os.environ.get("KTAPE_PT_SAMPLE", ROOT / "../shared/intel-pt/perf.data.intel_pt-4.14"))
 SWITCHES = (perf_data.SWITCH, perf_data.SWITCH_CPU_WIDE)
 
 

@@ -173,6 +173,7 @@ static void a_writer_that_is_born_during_the_wait_leaves_the_rest_to_its_parent(
 	forks(scene, 0, 1, 2);
 	switches(scene, 10, 1, 'S', 0);
 	forks(scene, 40, 2, 6);
+	calls(scene, &read_type, 6, 40, 40, "/file");
 	resumes(scene, 100, 6, 1, BY_TASK);
 	calls(scene, &read_type, 1, 10, 100, "pipe:[5]");
 	exits(scene, 105, 1, 0);

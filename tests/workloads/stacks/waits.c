@@ -36,6 +36,8 @@ static void await_state(int tid, char state)
 		if (!file || !fgets(line, sizeof(line), file))
 			_exit(1);
 		(void)fclose(file);
+		/* A flood of reads would fill the ring, and so cut their stacks. */
+		burn(1);
 	}
 }
 
