@@ -212,7 +212,8 @@ static bool follow_waker(struct walk *walk, const struct segment *wait)
 		timeline_stack(walk->timeline, reaching(&thread->waits, at->waits, wait->ts));
 
 	/* An idle thread that its process's exit killed happened to die last. It held up nothing. */
-	if (waker->pid == thread->pid && walk->levels.count > 1 && segment_is_final(thread, wait)) {
+	if (waker->pid == thread->pid && (walk->levels.count > 1 || walk->of_process) &&
+	    segment_is_final(thread, wait)) {
 		hand_over(walk, waker);
 		return true;
 	}

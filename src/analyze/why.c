@@ -160,7 +160,9 @@ int why_answer(struct why *self, struct error *err)
 	const struct selector *unmatched =
 		self->request.spans ? selection_unmatched(self->request.spans) : NULL;
 
-	if (unmatched)
+	if (unmatched && self->subjects.count)
+		array_push(&self->notes, "Some of the selectors of --span match no event in the recording.");
+	else if (unmatched)
 		return error_set(
 			err, "no event in the recording matches '%s'; ktape report shows its calls and spans",
 			unmatched->text);

@@ -114,6 +114,12 @@ def test_a_question_with_no_answer_says_why(chain, words, status, message):
 
 
 @host_only
+def test_one_span_selector_that_matches_is_enough(chain):
+    answer = why(chain[0], "--span", "fdatasync,futex")
+    assert answer["subjects"][0]["event"] == "syscall:futex" and "match no event" in answer["notes"][0]
+
+
+@host_only
 def test_fsync(tmp_path):
     if run("stat", "-fc%T", ROOT).stdout.strip() in ("tmpfs", "ramfs"):
         pytest.skip("the source tree is not on a disk")

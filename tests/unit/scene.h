@@ -64,12 +64,19 @@ static inline s32 pid_of(s32 tid)
 	return tid == 4 || tid == 5 ? 3 : tid;
 }
 
-static inline void scene_start(struct scene *scene, struct sink *sink)
+static inline void scene_start_as(struct scene *scene, struct sink *sink, s32 command_pid)
 {
 	struct error err;
 
-	*scene = (struct scene){ sink, { SCENE_START_NS, .command_pid = 1, .clock = "", "", "", "", "t1" } };
+	*scene = (struct scene){
+		sink, { SCENE_START_NS, .command_pid = command_pid, .clock = "", "", "", "", "t1" }
+	};
 	assert_int_equal(sink_start(sink, &scene->info, &err), 0);
+}
+
+static inline void scene_start(struct scene *scene, struct sink *sink)
+{
+	scene_start_as(scene, sink, 1);
 }
 
 static inline void scene_finish(struct scene *scene)

@@ -134,6 +134,23 @@ static void a_thread_that_exit_group_kills_answers_only_for_its_death(void **sta
 	expect("timer 300 1>3, running 20 1>4");
 }
 
+static void a_sleeper_that_dies_last_is_not_blamed(void **state)
+{
+	why = why_new(&(struct why_request){ 0 });
+	scene_start_as(scene, &why->sink, 3);
+	found(scene, 3, 'R');
+	forks(scene, 0, 3, 4);
+	switches(scene, 0, 4, 'S', 0);
+	resumes(scene, 290, 0, 4, BY_TIMER);
+	switches(scene, 290, 4, 'S', 0);
+	INSTANT(scene, exit_group_type, 3, 300, value_int(0));
+	resumes(scene, 301, 3, 4, BY_TASK);
+	exits(scene, 302, 3, 0);
+	calls(scene, &read_type, 4, 290, 302, "/file");
+	exits(scene, 340, 4, 0);
+	expect("running 301 3, running 38 4, running 1 4");
+}
+
 static void the_path_comes_back_from_a_server_to_its_client(void **state)
 {
 	begin((struct why_request){ 0 });
@@ -344,6 +361,7 @@ int main(void)
 		cmocka_unit_test_teardown(a_busy_parent_answers_for_its_own_work, tear_down),
 		cmocka_unit_test_teardown(a_thread_that_exit_group_kills_answers_only_for_its_death,
 					  tear_down),
+		cmocka_unit_test_teardown(a_sleeper_that_dies_last_is_not_blamed, tear_down),
 		cmocka_unit_test_teardown(the_path_comes_back_from_a_server_to_its_client, tear_down),
 		cmocka_unit_test_teardown(a_stage_that_keeps_up_is_not_blamed_for_its_work, tear_down),
 		cmocka_unit_test_teardown(a_chain_goes_on_across_a_loss_that_one_call_spans, tear_down),
