@@ -22,6 +22,7 @@ while True:
 """
 FILES = {
     "Makefile": "all:\n\t@head -c 300000 /dev/urandom | xz >/dev/null; sleep 0.05\n",
+    "app.conf": "",
     "query.sql": "SELECT count(*) FROM events;\n",
     "server": f"#!/bin/sh\nexec {workload('probe-host')} ./libgc.so cold\n",
 }
@@ -34,9 +35,7 @@ def commands_of(source):
     else:
         blocks = [ktape(source, "--help").stdout.partition("Examples:")[2]]
     lines = "".join(blocks).replace("\\\n", "").splitlines()
-    found = [
-        re.match(r" *(?:\$ )?(?:sudo )?((?:ktape [a-z]|perf record |gcc |cc ).*)", line) for line in lines
-    ]
+    found = [re.match(r" *(?:\$ )?(?:sudo )?((?:ktape [a-z]|perf record ).*)", line) for line in lines]
     return [line[1] for line in found if line and not ELSEWHERE.search(line[1])]
 
 
