@@ -26,4 +26,6 @@ struct exporter {
 	struct sink *(*open)(const struct export_request *request, struct error *err);
 	/* Is shown the events before --from, to learn the state of things there. May be NULL. */
 	void (*earlier)(struct sink *sink, const struct event *event);
+	/* For a format that writes only when it finishes: fails if there is nothing to write. May be NULL. */
+	int (*check)(struct sink *sink, struct error *err);
 };

@@ -15,13 +15,16 @@ static int export_event(struct sink *sink, const struct event *event, struct err
 	return 0;
 }
 
+int profile_export_check(struct sink *sink, struct error *err)
+{
+	return profile_check_filled(&((struct profile_export *)sink)->profile, err);
+}
+
 static int export_finish(struct sink *sink, struct error *err)
 {
 	struct profile_export *self = (struct profile_export *)sink;
 
-	if (profile_check_filled(&self->profile, err) || self->write(&self->stream, &self->profile, err))
-		return -1;
-	return stream_flush(&self->stream, err);
+	return self->write(&self->stream, &self->profile, err) ? -1 : stream_flush(&self->stream, err);
 }
 
 static void export_free(struct sink *sink)
