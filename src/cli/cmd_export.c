@@ -21,7 +21,7 @@ static const struct exporter *find_exporter(const char *name, struct error *err)
 	return NULL;
 }
 
-/* Empties the output only once the input has proved to be a recording. */
+/* Empties the output only once the input has proved to be a recording that can fill it. */
 struct guard {
 	struct stage stage;
 	struct outfile *file;
@@ -32,7 +32,19 @@ static int guard_start(struct sink *sink, const struct trace_info *info, struct 
 {
 	struct guard *guard = (struct guard *)sink;
 
-	return outfile_begin(guard->file, err) ? -1 : sink_start(guard->stage.next, info, err);
+	if (!guard->exporter->check && outfile_begin(guard->file, err))
+		return -1;
+	return sink_start(guard->stage.next, info, err);
+}
+
+static int guard_finish(struct sink *sink, struct error *err)
+{
+	struct guard *guard = (struct guard *)sink;
+
+	if (guard->exporter->check &&
+	    (guard->exporter->check(guard->stage.next, err) || outfile_begin(guard->file, err)))
+		return -1;
+	return sink_finish(guard->stage.next, err);
 }
 
 static int guard_event(struct sink *sink, const struct event *event, struct error *err)
@@ -93,6 +105,7 @@ static int run_export(struct options *options, struct error *err)
 	recording->prints = file.fd == STDOUT_FILENO;
 	stage_init(&guard.stage, sink, guard_event);
 	guard.stage.sink.start = guard_start;
+	guard.stage.sink.finish = guard_finish;
 	int failed = sink ? recording_run(recording, &guard.stage.sink, err) : -1;
 
 	sink_free(sink);

@@ -47,4 +47,5 @@ static struct sink *folded_open(const struct export_request *request, struct err
 	return profile_export_open(request, TREE_OF_FUNCTIONS, write_folded, err);
 }
 
-const struct exporter folded_exporter = { "folded", .options = profile_options, folded_open };
+const struct exporter folded_exporter = { "folded", .options = profile_options, folded_open,
+					  .check = profile_export_check };

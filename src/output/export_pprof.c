@@ -251,4 +251,5 @@ static struct sink *pprof_open(const struct export_request *request, struct erro
 	return profile_export_open(request, TREE_OF_FRAMES, write_pprof, err);
 }
 
-const struct exporter pprof_exporter = { "pprof", .binary = true, .options = profile_options, pprof_open };
+const struct exporter pprof_exporter = { "pprof", .binary = true, .options = profile_options, pprof_open,
+					 .check = profile_export_check };

@@ -121,3 +121,12 @@ def test_a_query_shows_progress_after_it_has_read(long_tape):
     endless = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT max(i) FROM n"
     with started(SANITIZED, "sql", long_tape, endless, stdout=terminal.theirs, **terminal.options):
         assert wait_until(lambda: terminal.shows(r"ktape: sorting and joining for \d+ s"))
+
+
+@pytest.mark.parametrize("form", ["folded", "pprof"])
+def test_a_profile_with_nothing_in_it_leaves_the_output_alone(long_tape, form, tmp_path):
+    (tmp_path / "old").write_text("precious")
+    for name in ("old", "new"):
+        done = sanitized("export", long_tape, "--format", form, "-o", tmp_path / name, status=1)
+        assert "no CPU samples" in done.stderr
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["precious"]
