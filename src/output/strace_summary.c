@@ -7,6 +7,7 @@
 #include "base/clock.h"
 #include "base/sort.h"
 #include "output/lines.h"
+#include "output/values.h"
 
 #define RULE "------ ----------- ----------- --------- --------- ----------------\n"
 
@@ -61,10 +62,12 @@ static int summary_event(struct sink *sink, const struct event *event, struct er
 
 static void add_row(struct buffer *out, const struct call_count *row, u64 total_ns)
 {
-	buffer_printf(out, "%6.2f %11.6f %11" PRIu64 " %9" PRIu64 " %9.0" PRIu64 " %s\n",
+	buffer_printf(out, "%6.2f %11.6f %11" PRIu64 " %9" PRIu64 " %9.0" PRIu64 " ",
 		      100 * (double)row->total_ns / (double)MAX(total_ns, 1),
 		      (double)row->total_ns / NS_PER_S, (u64)(row->total_ns / MAX(row->calls, 1) / NS_PER_US),
-		      row->calls, row->errors, row->name);
+		      row->calls, row->errors);
+	name_format(out, row->name);
+	buffer_add_char(out, '\n');
 }
 
 static void add_table(struct buffer *out, const struct call_counts *counts)
