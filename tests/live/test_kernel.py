@@ -373,13 +373,13 @@ class TestWholeMachine:
             "local_timer_entry": ("irq:vector", r"vector=(\d+)", "vector"),
             "tasklet_entry": ("irq:tasklet", r"function=(\w+)", "function"),
         }
-        (own,) = {event["pid"] for event in seen.named("sched:state", parent_pid=os.getpid(), running=True)}
         theirs = collections.defaultdict(list)
         pattern = r"-(\d+) +\[(\d+)\] (\S+) +\d+\.\d+: (\w+):(.*)"
         for tid, cpu, flags, name, text in re.findall(pattern, run("trace-cmd", "show").stdout):
-            fields = re.search(pairs[name][1], text).groups()
+            # A parent may reap its child between the two tracers' looks at that last switch.
+            fields = re.search(pairs[name][1], text.replace("prev_state=X", "prev_state=Z")).groups()
             in_interrupt = flags[2] != "."
-            about_ktape = name in ("sched_waking", "sched_migrate_task") and int(fields[0]) == own
+            about_ktape = name in ("sched_waking", "sched_migrate_task") and "comm=ktape " in text
             if not about_ktape:
                 theirs[name, int(cpu)].append((tid, *fields, *[str(in_interrupt)] * (name == "sched_waking")))
         assert {name for name, _ in theirs} == set(pairs)
@@ -387,22 +387,24 @@ class TestWholeMachine:
             kind, _, *fields = pairs[name]
             fields += ["in_interrupt"] * (name == "sched_waking")
             ours = [
-                tuple(str(value) for value in (event["tid"], *(event["args"][field] for field in fields)))
+                (str(event["tid"]), *(re.sub("^X$", "Z", str(event["args"][field])) for field in fields))
                 for event in seen.named(kind)
-                if event["cpu"] == cpu and is_comparable(event, own)
+                if event["cpu"] == cpu and is_comparable(event)
             ]
             # ktape started earlier and stopped later.
-            starts = (at for at in range(len(ours)) if ours[at] == rows[0])
+            starts = [0, *(at for at in range(len(ours)) if ours[at] == rows[0])]
             size, at = max((len(os.path.commonprefix([ours[at:], rows])), at) for at in starts)
             near = max(size - 3, 0)
             assert size == len(rows), (name, ours[at + near : at + size + 3], rows[near : size + 3])
 
 
-def is_comparable(event, own):
+def is_comparable(event):
     args = event["args"]
     if event["event"] == "irq:vector":
         return args["name"] == "local_timer"
-    return args.get("target_tid") != own and (event["event"] != "sched:waking" or args["prev_state"] != "N")
+    return args.get("target_comm") != "ktape" and (
+        event["event"] != "sched:waking" or args["prev_state"] != "N"
+    )
 
 
 @pytest.mark.host_only("needs no kernel")
