@@ -35,7 +35,14 @@ def perfetto(trace, *queries):
 
 def duckdb(folder, script):
     program = conda_tool("duckdb", "duckdb-cli") / "bin/duckdb"
-    done = run(program, "-bail", "-jsonlines", "-c", "SET autoinstall_known_extensions = false; " + script, cwd=folder)
+    done = run(
+        program,
+        "-bail",
+        "-jsonlines",
+        "-c",
+        "SET autoinstall_known_extensions = false; " + script,
+        cwd=folder,
+    )
     return [json.loads(line) for line in done.stdout.split("\n") if line]
 
 

@@ -68,7 +68,9 @@ def state(ts, tid, letter, running=False, cpu=0):
 
 
 def lost(ts, dur, source, count):
-    return Event("lost", ts, dur, {"source": source, "count": Count(count)}, -1, cpu=-1, comm="", flags=NO_TASK)
+    return Event(
+        "lost", ts, dur, {"source": source, "count": Count(count)}, -1, cpu=-1, comm="", flags=NO_TASK
+    )
 
 
 def varint(*numbers):
@@ -94,7 +96,9 @@ def describe(name, value):
     kinds = {bool: BOOL, Count: UINT, int: INT, float: FLOAT, Name: NAMES, bytes: BYTES, Fd: FD}
     kinds |= {dict: STRUCT, list: ARRAY, type(None): NONE}
     names = varint(2, 0, 0) + sized(value) + varint(1, zigzag(-1)) if isinstance(value, Name) else b"\0"
-    members = value.items() if isinstance(value, dict) else [("", value[0])] if isinstance(value, list) else []
+    members = (
+        value.items() if isinstance(value, dict) else [("", value[0])] if isinstance(value, list) else []
+    )
     head = sized(name) + varint(kinds.get(type(value), STRING), 0, 0)
     return head + names + varint(len(members)) + b"".join(describe(*member) for member in members)
 
@@ -148,7 +152,9 @@ class Chunk:
         shape = {"lost": LOSS, "cpu:sample": SAMPLE}.get(event.name, INSTANT if event.dur is None else SPAN)
         result = 0 if event.ret is None and event.name.startswith("syscall:") else event.ret
         fields = varint(len(event.args)) + b"".join(describe(*arg) for arg in event.args.items())
-        kind = self.define(self.TYPE, sized(sized(event.name) + varint(0, shape) + describe("ret", result) + fields))
+        kind = self.define(
+            self.TYPE, sized(sized(event.name) + varint(0, shape) + describe("ret", result) + fields)
+        )
         ids = varint(zigzag(event.tid if event.pid is None else event.pid), zigzag(event.tid))
         thread = self.define(self.THREAD, ids + sized(event.comm))
         stack = b"" if event.stack is None else self.define_stack(event.stack)
@@ -162,8 +168,14 @@ class Chunk:
 def stored(content):
     """A zstd frame of blocks that are not compressed."""
     blocks = [content[at : at + 65536] for at in range(0, len(content), 65536)]
-    heads = [(len(block) << 3 | (i == len(blocks) - 1)).to_bytes(3, "little") for i, block in enumerate(blocks)]
-    return b"\x28\xb5\x2f\xfd\xa0" + struct.pack("<I", len(content)) + b"".join(map(bytes.__add__, heads, blocks))
+    heads = [
+        (len(block) << 3 | (i == len(blocks) - 1)).to_bytes(3, "little") for i, block in enumerate(blocks)
+    ]
+    return (
+        b"\x28\xb5\x2f\xfd\xa0"
+        + struct.pack("<I", len(content))
+        + b"".join(map(bytes.__add__, heads, blocks))
+    )
 
 
 def chunk(events, host="box", last=False):
@@ -171,7 +183,9 @@ def chunk(events, host="box", last=False):
     for event in events:
         made.add(event)
     texts = b"".join(map(sized, ["CLOCK_MONOTONIC", host, "6.1.0", "x86_64", "work"]))
-    content = sized(varint(START, START, WALL, 10, 2, 99) + texts) + sized(bytes(made.times)) + bytes(made.records)
+    content = (
+        sized(varint(START, START, WALL, 10, 2, 99) + texts) + sized(bytes(made.times)) + bytes(made.records)
+    )
     packed = stored(content)
     earliest = min((START + event.ts for event in events), default=0)
     latest = max((START + event.ts + (event.dur or 0) for event in events), default=0)

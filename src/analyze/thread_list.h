@@ -27,5 +27,6 @@ static inline struct listed_thread *thread_list_find(const struct thread_list *l
 {
 	u64 number = map_get_number(&list->by_tid, (u32)tid);
 
+	assert(!number || list->threads.items);
 	return number ? &list->threads.items[number - 1] : NULL;
 }

@@ -15,8 +15,9 @@ static int run_record(struct options *options, struct error *err)
 		      live_run(&live, flight_writer(&flight), err);
 
 	if (!failed)
-		say("recorded %" PRIu64 " event%s%s in %s", live.tally.events, live.tally.events == 1 ? "" : "s",
-		    flight.series.path ? "; the latest are" : "", live.file.name);
+		say("recorded %" PRIu64 " event%s%s in %s", live.tally.events,
+		    live.tally.events == 1 ? "" : "s", flight.series.path ? "; the latest are" : "",
+		    live.file.name);
 	flight_free(&flight);
 	return live_finish(&live, failed, err);
 }

@@ -121,7 +121,7 @@ static void add_lttng_column(struct ctf_class *class, const struct event_type *t
 		column.form = FORM_TEXT;
 	if (column.source == FROM_DISK_NAME)
 		class->disk_at = at;
-	if (column.source == FROM_ARG && !column.convert)
+	if (field && column.source == FROM_ARG && !column.convert)
 		add_value_columns(class, wanted->name, column);
 	else
 		add_column(class, wanted->name, "", column);

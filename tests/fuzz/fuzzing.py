@@ -78,7 +78,9 @@ def main(seconds="", *names):
         with open(folder / "log", "w") as log:
             status = fuzz(name, folder, f"-max_total_time={seconds}", stderr=log).returncode
         lines = (folder / "log").read_text(errors="replace").splitlines()
-        last = max((at for at, line in enumerate(lines) if line.startswith("#")), default=0)
+        last = max(
+            (at for at, line in enumerate(lines) if line.startswith("#") and line[1] != "#"), default=0
+        )
         print(f"== {name}", *(lines[last:] if status else lines[last : last + 1]), sep="\n", flush=True)
         failed |= status != 0
     return int(failed)

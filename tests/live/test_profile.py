@@ -22,7 +22,8 @@ def folder(tmp_path_factory):
 @pytest.fixture(scope="module")
 def table(folder):
     run("objcopy", "--redefine-sym", f"plain={HOSTILE}", SHAPES, folder / "odd")
-    script = f"./odd plain 200 odd; {SHAPES} deep 100 5 16 deep; {SHAPES}-stripped plain 50 bare; sleep 0.1; exit 3"
+    script = f"./odd plain 200 odd; {SHAPES} deep 100 5 16 deep; "
+    script += f"{SHAPES}-stripped plain 50 bare; sleep 0.1; exit 3"
     words = ("-F", 999, "-e", "wait", "--top", 0, "-o", "r", "--flamegraph", "flame.svg")
     return ktape("profile", *words, "sh", "-c", script, cwd=folder, status=3).stdout
 

@@ -198,12 +198,14 @@ def test_processes_that_live_two_milliseconds(tmp_path):
 
 @pytest.mark.host_only("it needs thousands of samples")
 def test_debians_programs(tmp_path):
-    query = "with recursive n(i) as (select 1 union all select i + 1 from n where i < 700000) select count(distinct hex(i * i)) from n"
+    query = "with recursive n(i) as (select 1 union all select i + 1 from n where i < 700000) "
+    query += "select count(distinct hex(i * i)) from n"
+    loop = 'import json\nfor i in range(150000): json.loads(json.dumps({"a": [i, 1.5]}))'
     samples = record(
         tmp_path,
         f"""head -c 2000000 /usr/bin/python3 | xz >/dev/null
         /usr/bin/sqlite3 :memory: '{query}'
-        /usr/bin/python3 -c 'import json\nfor i in range(150000): json.loads(json.dumps({{"a": [i, 1.5]}}))'""",
+        /usr/bin/python3 -c '{loop}'""",
     )
     for name in ("xz", "sqlite3", "python3"):
         rooted = [s for s in samples[name] if "cut" not in s]

@@ -107,7 +107,7 @@ static void sockets(void)
 	memcpy(CMSG_DATA(CMSG_FIRSTHDR(&message)), &fd, sizeof(fd));
 	MUST(sendmsg(client, &message, MSG_NOSIGNAL));
 	MUST(recvmsg(server, &message, MSG_CMSG_CLOEXEC));
-	recvmsg(server, &message, 0);
+	(void)recvmsg(server, &message, 0);
 	MUST(send(client, "abc", 3, 0));
 	MUST(recv(server, data, 2, MSG_PEEK));
 	MUST(shutdown(client, SHUT_WR));

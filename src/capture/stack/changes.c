@@ -136,15 +136,18 @@ void change_locate_among(struct change *change, struct map *held)
 	struct file_request *file = map_get(held, key);
 	struct stat now;
 
-	if (file && !fstat(file->located_fd, &now) && !memcmp(&now.st_mtim, &file->written, sizeof(now.st_mtim))) {
+	if (file && !fstat(file->located_fd, &now) &&
+	    !memcmp(&now.st_mtim, &file->written, sizeof(now.st_mtim))) {
 		change->file = *file;
 		change->file.located_fd = fcntl(file->located_fd, F_DUPFD_CLOEXEC, 0);
 		return;
 	}
 	let_go(map_remove(held, key));
 	change_locate(change);
-	/* Where stat shows another device, as on btrfs, two files may share one mapping's device and inode. */
-	if (fstat(change->file.located_fd, &now) || (change->file.device && now.st_dev != change->file.device))
+	/* Where stat shows another device, as on btrfs, two files may share one mapping's device and inode.
+	 */
+	if (fstat(change->file.located_fd, &now) ||
+	    (change->file.device && now.st_dev != change->file.device))
 		return;
 	file = NEW(struct file_request);
 	*file = change->file;

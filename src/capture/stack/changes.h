@@ -27,7 +27,8 @@ struct change *change_new(enum change_kind kind, u64 time_ns, s32 pid, const cha
 size_t change_size(const struct change *change);
 /* Takes hold of the very file that was mapped, if that can still be done. */
 void change_locate(struct change *change);
-/* The same, but first among the files that earlier calls have put in `held`, which is several times faster. */
+/* The same, but first among the files that earlier calls have put in `held`, which is several times faster.
+ */
 void change_locate_among(struct change *change, struct map *held);
 void changes_let_go(struct map *held);
 /* Adds, already located, what a process has mapped now. */

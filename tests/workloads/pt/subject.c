@@ -67,7 +67,7 @@ static KEPT int split(int n)
 
 static KEPT int enter_kernel(int n)
 {
-	sink = (int)syscall(SYS_getppid);
+	sink = (int)syscall(SYS_getppid); /* NOLINT(bugprone-signal-handler): it is as safe as getppid() */
 	return n;
 }
 
