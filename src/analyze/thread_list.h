@@ -1,6 +1,8 @@
 /* The traced threads of a trace, in order of appearance. An id that is used again starts a new entry. */
 #pragma once
 
+#include <assert.h>
+
 #include "analyze/event_kinds.h"
 #include "analyze/thread_states.h"
 
