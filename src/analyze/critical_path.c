@@ -135,6 +135,8 @@ static void hand_over(struct walk *walk, const struct thread *other)
 {
 	struct level level = *top(walk);
 
+	/* If the path comes to that one again, it does so as to any other: behind a link. */
+	walk->positions[level.thread->index].level = 0;
 	level.thread = other;
 	level.owns_link = false;
 	enter(walk, level);

@@ -24,6 +24,7 @@ struct cutter {
 	u64 header_ip; /* where the next batch starts */
 	enum gap_reason missing;
 	u64 missing_since_ns;
+	u64 sure_ns; /* the time before the last packet, which may be one that was cut and then padded */
 };
 
 static bool is_user(const struct cutter *cutter, u64 ip)
@@ -206,6 +207,8 @@ static void take_flow(struct cutter *cutter, const struct pt_packet *packet)
 /* Returns whether the batch is complete. */
 static bool take_packet(struct cutter *cutter, const struct pt_packet *packet)
 {
+	if (packet->type != ppt_pad)
+		cutter->sure_ns = cutter->now_ns;
 	if (packet->type == ppt_psb) {
 		cutter->in_header = true;
 		cutter->stale_header = cutter->in_guest = false;
@@ -250,6 +253,8 @@ static void fill(struct cutter *cutter)
 			return;
 		if (result == PACKETS_ONE)
 			continue;
+		if (result != PACKETS_END)
+			cutter->now_ns = MAX(cutter->sure_ns, cutter->first_ns);
 		take_end(cutter);
 		timing_break(&cutter->timing);
 		cutter->header_ip = 0;

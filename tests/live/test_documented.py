@@ -13,7 +13,7 @@ PID = re.compile(r"(?:(?<=-p )|(?<=--[pt]id ))\d+")
 CGROUP = "system.slice/nginx.service"
 # The agent's commands name other hosts, and Intel PT takes hardware. Their own tests use models of those.
 ELSEWHERE = re.compile(r"ktape agent|-e '?pt\b")
-NEEDS_GUEST = re.compile(r"ktape (trace|record|profile) .*(-a |--cgroup )|kprobe:")
+NEEDS_GUEST = re.compile(r"\b(trace|record|profile)( .*)? (-a|--all|--cgroup)\b|kprobe:")
 ENDLESS = re.compile(r"(ktape (?:trace|record|profile)) (?!.* -- )(?=(?:.* )?(?:-a|-p|--cgroup) )")
 SERVER = """import os, time
 while True:

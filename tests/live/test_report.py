@@ -92,7 +92,7 @@ def test_io(tables):
 
 
 def test_processes_and_threads(tables, events):
-    shell, dd, cat, *others = tables["Processes"]
+    shell, dd, cat, _, *others = tables["Processes"]
     assert (shell["exit"], dd["exit"], cat["exit"], cat["name"]) == ("3", "0", "1", "cat missing")
     assert len(others) == 2 * len(MARKUP)
     # The command's states are known from the end of its execve.

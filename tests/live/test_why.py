@@ -73,7 +73,8 @@ def test_the_screen_tells_the_chain_and_leaves_out_the_decoy(chain):
         r"-> holder \(\d+\) slept \S+ ms in clock_nanosleep, at nap < run_holder",
         " ".join(text.split()),
     )
-    assert "decoy" not in text
+    # If it dies last, the time that it takes to free the process is on the path.
+    assert "timer: decoy" not in text and "run_decoy" not in text
     assert len(text.splitlines()) <= 40
     assert max(map(len, text.splitlines())) <= 100
 

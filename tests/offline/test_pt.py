@@ -249,13 +249,16 @@ def test_chunks_may_end_inside_a_packet(file):
     assert_exact(made, decode(made.write(file))[0])
 
 
-def test_overlapping_snapshots_give_each_call_once(file):
+@pytest.mark.parametrize("in_a_timing_packet", [False, True])
+def test_overlapping_snapshots_give_each_call_once(file, in_a_timing_packet):
     made = machine(compress=False)
     records = [one.data for one in sorted(made.sideband, key=lambda one: one.tsc)]
     for buffer in made.buffers.values():
         data, share = buffer.encoder.data, 0.2 + 0.2 * buffer.cpu
         for start, end in ((share, 0.7), (0.6, 1)):
             part = data[int(len(data) * start) : int(len(data) * end)]
+            if in_a_timing_packet and end < 1:
+                part = part[: part.rindex(b"\x59") + 1] + bytes(8)
             records.append(perf_data.auxtrace(part, 0, max(made.clocks), buffer.index, -1, buffer.cpu))
     events, _ = decode(made.write(file, records, snapshot=True))
     first = min(event["ts"] for event in events if event["event"].startswith("pt:"))

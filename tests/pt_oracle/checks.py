@@ -81,6 +81,7 @@ def is_same(true, call):
 def assert_honest(machine, events, since=0):
     """Each call happened, on that thread and then; each missing one is in a gap. Returns the share found."""
     found = total = 0
+    tids = {task.thread.tid for task in machine.tasks}
     for task in machine.tasks:
         tid, truth = task.thread.tid, true_calls(task)
         decoded = sorted(decoded_calls(events, tid), key=lambda call: call.ts)
@@ -88,6 +89,8 @@ def assert_honest(machine, events, since=0):
         for call in decoded:
             assert any(is_same(true, call) for true in rest), f"thread {tid} never made {call}"
         covers = [g for g in gaps(events) if g["tid"] in (None, tid) and g["args"]["reason"] != "kernel"]
+        # With switch records missing in silence, a thread that was never seen can be named: see the docs.
+        covers += [g for g in gaps(events, "missing_code") if g["tid"] not in tids]
         # Decoding may resume at the very start of a call.
         covers += [e | {"dur": 0} for e in events if e.get("tid") == tid and "dur" in e.get("cut", [])]
         rest = iter(decoded)

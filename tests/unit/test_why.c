@@ -151,6 +151,22 @@ static void a_sleeper_that_dies_last_is_not_blamed(void **state)
 	expect("running 301 3, running 38 4, running 1 4");
 }
 
+static void a_thread_that_dies_last_keeps_its_place_in_the_chain(void **state)
+{
+	why = why_new(&(struct why_request){ 0 });
+	scene_start_as(scene, &why->sink, 3);
+	found(scene, 3, 'R');
+	forks(scene, 0, 3, 4);
+	switches(scene, 0, 3, 'S', 0);
+	switches(scene, 0, 4, 'S', 0);
+	resumes(scene, 300, 0, 4, BY_TIMER);
+	resumes(scene, 300, 4, 3, BY_TASK);
+	INSTANT(scene, exit_group_type, 3, 302, value_int(0));
+	exits(scene, 302, 3, 0);
+	exits(scene, 340, 4, 0);
+	expect("timer 300 3>4, running 38 4, running 2 3");
+}
+
 static void the_path_comes_back_from_a_server_to_its_client(void **state)
 {
 	begin((struct why_request){ 0 });
@@ -362,6 +378,7 @@ int main(void)
 		cmocka_unit_test_teardown(a_thread_that_exit_group_kills_answers_only_for_its_death,
 					  tear_down),
 		cmocka_unit_test_teardown(a_sleeper_that_dies_last_is_not_blamed, tear_down),
+		cmocka_unit_test_teardown(a_thread_that_dies_last_keeps_its_place_in_the_chain, tear_down),
 		cmocka_unit_test_teardown(the_path_comes_back_from_a_server_to_its_client, tear_down),
 		cmocka_unit_test_teardown(a_stage_that_keeps_up_is_not_blamed_for_its_work, tear_down),
 		cmocka_unit_test_teardown(a_chain_goes_on_across_a_loss_that_one_call_spans, tear_down),
