@@ -36,7 +36,6 @@ static void await_state(int tid, char state)
 		if (!file || !fgets(line, sizeof(line), file))
 			_exit(1);
 		(void)fclose(file);
-		/* A flood of reads would fill the ring, and so cut their stacks. */
 		burn(1);
 	}
 }
@@ -70,8 +69,11 @@ APART static void stop_child(void)
 	struct timespec used = { 0 };
 
 	clock_getcpuclockid(child, &clock);
-	while (!used.tv_sec && used.tv_nsec < 30000000)
+	while (!used.tv_sec && used.tv_nsec < 30000000) {
+		/* A flood of calls would fill the ring, and so cut their stacks. */
+		burn(1);
 		clock_gettime(clock, &used);
+	}
 	kill(child, SIGSTOP);
 	await_state(child, 'T');
 	burn(30);
