@@ -3,6 +3,7 @@
  * other programs meanwhile, other tools' too.
  */
 #include <errno.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -194,6 +195,19 @@ static void report_last_losses(struct tp_cpu *cpu, u64 now_ns)
 }
 
 /* The events of a whole CPU die when it goes offline. */
+/* An event that is opened on a CPU on its way up may never fire. Reading this file waits until it is up. */
+static void await_online(u32 cpu)
+{
+	char *path = memory_format("/sys/devices/system/cpu/cpu%u/online", cpu);
+	FILE *file = fopen(path, "re");
+
+	if (file) {
+		(void)fgetc(file);
+		(void)fclose(file);
+	}
+	free(path);
+}
+
 static int revive(struct tp_cpu *cpu, u64 now_ns, struct error *err)
 {
 	u64 incarnation = incarnation_of(cpu->events.cpu);
@@ -204,6 +218,7 @@ static int revive(struct tp_cpu *cpu, u64 now_ns, struct error *err)
 	report_last_losses(cpu, now_ns);
 	tp_events_close(&cpu->events);
 	cpu->lost_count = 0;
+	await_online((u32)cpu->events.cpu);
 	if (open_whole_cpu(cpu, err))
 		return -1;
 	if (cpu->events.ring)

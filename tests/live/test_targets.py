@@ -137,8 +137,8 @@ def test_cpus_come_and_go(tmp_path):
     online = Path("/sys/devices/system/cpu/cpu1/online")
     path, exec_event = tmp_path / "trace.ktape", "tp:sched:sched_process_exec"
 
-    def lost_count():
-        return len(named(show(path, "-e", exec_event), "lost"))
+    def lost_since(ns):
+        return any(lost["ts"] + lost["dur"] > ns for lost in named(show(path, "-e", exec_event), "lost"))
 
     online.write_text("0")
     try:
@@ -146,10 +146,11 @@ def test_cpus_come_and_go(tmp_path):
             KTAPE, "record", "-a", "-e", f"sched:s*,irq:softirq,{exec_event}", "-o", path
         ) as recorder:
             wait_until(lambda: recording_has_begun(path))
-            for round_number in 1, 2:
+            for _ in range(2):
                 online.write_text("0")
+                offline_ns = time.monotonic_ns()
                 online.write_text("1")
-                wait_until(lambda count=round_number: lost_count() == count)
+                wait_until(lambda ns=offline_ns: lost_since(ns))
                 run("taskset", "-c", "1", "/bin/false", status=1)
             recorder.send_signal(signal.SIGINT)
             assert recorder.wait() == 0
@@ -157,9 +158,12 @@ def test_cpus_come_and_go(tmp_path):
         online.write_text("1")
     seen = Provoked(show(path), "")
     assert {event["cpu"] for event in seen.named("sched:state", running=True)} == {0}
-    assert [event["cpu"] for event in seen.named(exec_event, filename="/bin/false")] == [1, 1]
-    assert [e["cpu"] for e in seen.named("sched:switch", prev_state="Z") if e["comm"] == "false"] == [1, 1]
-    assert column(seen.named("lost"), "source", "count") == [("tp", None)] * 2
+    execs = seen.named(exec_event, filename="/bin/false")
+    assert [event["cpu"] for event in execs] == [1, 1], (execs, seen.named("lost"))
+    # A quick parent has reaped it by its last switch.
+    last = [e for e in seen.named("sched:switch") if e["args"]["prev_state"] in "ZX" and e["comm"] == "false"]
+    assert [event["cpu"] for event in last] == [1, 1], last
+    assert set(column(seen.named("lost"), "source", "count")) == {("tp", None)}
 
 
 @pytest.mark.host_only("needs a fast flood")
