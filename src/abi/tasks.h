@@ -22,4 +22,5 @@ struct census {
 	__u32 mark_children; /* asked: also those of the targets that exist already */
 	__u32 list_tasks;    /* asked: write a struct listed_task for each that is traced */
 	__u32 marked, alive; /* answered */
+	__u32 dying;	     /* answered: those that have begun to exit, and still have events to come */
 };

@@ -158,6 +158,9 @@ struct bpf_iter__task {
 
 #pragma clang attribute pop
 
+/* task_struct's __state, from just before its last switch */
+#define TASK_DEAD 0x80
+
 /* task_struct's flags */
 #define PF_EXITING 0x4
 #define PF_IO_WORKER 0x10

@@ -118,8 +118,12 @@ int take_census(struct bpf_iter__task *ctx)
 {
 	struct task_struct *task = ctx->task;
 
-	if (!task || is_ktape(task) || task->flags & PF_EXITING)
+	if (!task || is_ktape(task))
 		return 0;
+	if (task->flags & PF_EXITING) {
+		census.dying += traced_entry(task) && !(task->__state & TASK_DEAD);
+		return 0;
+	}
 	if (census.mark_targets) {
 		struct search search = { task_pid(task), task_tid(task) };
 

@@ -12,7 +12,6 @@
 
 /* A waker on another CPU can be seen this long before the switch that it undoes. */
 #define WAKING_RACE_NS 50000
-#define TASK_DEAD 0x80
 
 enum wait_phase {
 	PHASE_NONE,

@@ -150,14 +150,25 @@ int target_release(struct target *target, struct error *err)
 	return target->request->command.argv ? child_release(&target->child, err) : 0;
 }
 
+static u64 count_exits(const struct target *target)
+{
+	return __atomic_load_n(&target->tasks->bss->exits, __ATOMIC_ACQUIRE);
+}
+
+/*
+ * A task that gives back much memory dies for seconds, and its exit and its SIGCHLD may come after that. One
+ * that forks and exits during the census can hide its child from it.
+ */
 static bool none_alive(struct target *target)
 {
-	u64 exits = __atomic_load_n(&target->tasks->bss->exits, __ATOMIC_ACQUIRE);
+	const struct census *census = &target->tasks->bss->census;
+	u64 exits = count_exits(target);
 	struct error ignored;
 
-	if (exits != target->exits_seen && !take_census(target, (struct census){ 0 }, &ignored)) {
+	if (exits != target->exits_seen && !take_census(target, (struct census){ 0 }, &ignored) &&
+	    (census->alive || (!census->dying && exits == count_exits(target)))) {
 		target->exits_seen = exits;
-		target->none_alive = !target->tasks->bss->census.alive;
+		target->none_alive = !census->alive;
 	}
 	return target->none_alive;
 }

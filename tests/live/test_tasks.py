@@ -71,7 +71,23 @@ def test_attaching_shows_where_each_thread_is_blocked(tmp_path):
             target.stdin.close()
             assert tracer.wait(PATIENCE) == 0
     assert named(printed(log), "syscall:read")[0]["args"]["buf"] == "x"
-    assert [event["args"]["code"] for event in named(printed(log), "process:exit")] == [7, 0, 0, 0]
+    codes = [
+        (event["pid"] == target.pid, event["args"]["code"]) for event in named(printed(log), "process:exit")
+    ]
+    assert sorted(codes) == [(False, 7), (True, 0), (True, 0), (True, 0)]
+
+
+def test_a_target_that_is_slow_to_die_is_followed_to_its_end(tmp_path):
+    log = tmp_path / "log"
+    with started(workload("tasks"), "heavy", stdin=subprocess.PIPE) as target:
+        wait_until(lambda: all_asleep(target.pid, 2))
+        with started(KTAPE, "trace", "--json", "-o", log, "-p", target.pid) as tracer:
+            wait_until(lambda: len(printed(log)) >= 2)
+            target.stdin.close()
+            assert tracer.wait(PATIENCE) == 0
+    assert sorted(event["args"]["code"] for event in named(printed(log), "process:exit")) == [0, 5]
+    (sent,) = named(printed(log), "signal:send")
+    assert (sent["tid"], sent["args"]["sig"]) == (target.pid, "SIGCHLD")
 
 
 def test_one_thread_is_traced_alone_and_outlives_ktape(tmp_path):

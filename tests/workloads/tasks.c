@@ -4,12 +4,15 @@
  *   tasks exec     a second thread runs /bin/true while the first is blocked
  *   tasks signals  a read that a handler interrupts and restarts, a sleep that a stop interrupts, a crash
  *   tasks blocked  one thread reads standard input, one sleeps and one polls, until that input ends
+ *   tasks heavy    holds much memory until its input ends; a second thread then exits first
  */
 #include <poll.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -82,6 +85,24 @@ static void signals(void)
 	*nowhere = 0;
 }
 
+static void *await_end_of_input(void *unused)
+{
+	MUST(read(STDIN_FILENO, &(char){ 0 }, 1));
+	return NULL;
+}
+
+/* Giving back this many small pages outlasts a round of the tracer. */
+static int die_slowly(void)
+{
+	pthread_t thread;
+
+	MUST(prctl(PR_SET_THP_DISABLE, 1, 0, 0, 0));
+	MUST((long)mmap(NULL, 1 << 29, PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0));
+	pthread_create(&thread, NULL, await_end_of_input, NULL);
+	pthread_join(thread, NULL);
+	return 5;
+}
+
 int main(int argc, char **argv)
 {
 	pthread_t thread;
@@ -90,6 +111,8 @@ int main(int argc, char **argv)
 	MUST(pipe(ends));
 	if (argc > 1 && !strcmp(argv[1], "signals"))
 		signals();
+	if (argc > 1 && !strcmp(argv[1], "heavy"))
+		return die_slowly();
 	if (argc > 1 && !strcmp(argv[1], "exec")) {
 		pthread_create(&thread, NULL, run_true, NULL);
 		pause();
