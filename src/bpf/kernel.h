@@ -132,6 +132,7 @@ struct task_struct {
 	unsigned int flags;
 	int pid, tgid;
 	int exit_code;
+	__u64 start_time;
 	char comm[16];
 	struct task_struct *group_leader, *real_parent;
 	struct pid *thread_pid;

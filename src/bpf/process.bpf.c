@@ -3,6 +3,7 @@
 
 #include "abi/process.h"
 
+#define EEXIST 17
 #define SIGSEGV 11
 #define SIGCHLD 17
 #define SI_USER 0
@@ -108,6 +109,26 @@ int BPF_PROG(on_exec, struct task_struct *task, int old_tid, struct linux_binprm
 			    bpf_probe_read_kernel_str(record->text, PROCESS_TEXT_SZ, binary->filename));
 }
 
+struct process_id {
+	__u64 pid, start_ns;
+};
+
+struct {
+	__uint(type, BPF_MAP_TYPE_LRU_HASH);
+	__uint(max_entries, 4096);
+	__type(key, struct process_id);
+	__type(value, __u32);
+} ended SEC(".maps");
+
+/* Of threads that die together, several may find that none is left. */
+static __always_inline bool ends_process(struct task_struct *task)
+{
+	struct process_id id = { task->tgid, BPF_CORE_READ(task, group_leader, start_time) };
+
+	return !BPF_CORE_READ(task, signal, live.counter) &&
+	       (int)bpf_map_update_elem(&ended, &id, &(__u32){ 0 }, BPF_NOEXIST) != -EEXIST;
+}
+
 SEC("tp_btf/sched_process_exit")
 int BPF_PROG(on_exit, struct task_struct *task)
 {
@@ -116,7 +137,7 @@ int BPF_PROG(on_exit, struct task_struct *task)
 	if (!record)
 		return 0;
 	record->number = task->exit_code;
-	if (!BPF_CORE_READ(task, signal, live.counter))
+	if (ends_process(task))
 		record->head.flags = PROCESS_LAST_THREAD;
 	return send_process(record, 0);
 }

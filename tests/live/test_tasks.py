@@ -90,6 +90,13 @@ def test_a_target_that_is_slow_to_die_is_followed_to_its_end(tmp_path):
     assert (sent["tid"], sent["args"]["sig"]) == (target.pid, "SIGCHLD")
 
 
+def test_threads_that_die_together_have_one_last(tmp_path):
+    exits = named(trace(tmp_path, "-e", "process:exit", workload("tasks"), "crowds")[0], "process:exit")
+    assert len(exits) == 30 * 21 + 1
+    last = [event["pid"] for event in exits if event["args"]["last_thread"]]
+    assert sorted(last) == sorted({event["pid"] for event in exits})
+
+
 def test_one_thread_is_traced_alone_and_outlives_ktape(tmp_path):
     log = tmp_path / "log"
     with started(workload("tasks"), "blocked", stdin=subprocess.PIPE) as target:
@@ -110,6 +117,14 @@ def test_pids_are_those_of_ktapes_namespace(inside, tmp_path):
     call = printed(tmp_path / "log")[-1]
     assert call["comm"] == "sh"
     assert (call["pid"] == call["ret"] < 10) if inside else (call["pid"] > call["ret"] == 1)
+
+
+@pytest.mark.host_only("/proc is read alike on any kernel")
+def test_the_proc_of_another_pid_namespace_is_not_believed():
+    done = run(
+        "unshare", "--pid", "--fork", "sh", "-c", f"sleep 100 & {KTAPE} list -p $! usdt:libc", status=1
+    )
+    assert "mount the /proc of this PID namespace" in done.stderr
 
 
 def test_the_command_inherits_nothing_of_ours(tmp_path):

@@ -5,6 +5,7 @@
  *   tasks signals  a read that a handler interrupts and restarts, a sleep that a stop interrupts, a crash
  *   tasks blocked  one thread reads standard input, one sleeps and one polls, until that input ends
  *   tasks heavy    holds much memory until its input ends; a second thread then exits first
+ *   tasks crowds   30 children, one after another, each exit with 20 threads asleep
  */
 #include <poll.h>
 #include <pthread.h>
@@ -103,6 +104,21 @@ static int die_slowly(void)
 	return 5;
 }
 
+static int end_crowds(void)
+{
+	pthread_t thread;
+
+	for (int child = 0; child < 30; child++) {
+		if (!MUST(fork())) {
+			for (int i = 0; i < 20; i++)
+				pthread_create(&thread, NULL, sleep_long, NULL);
+			_exit(0);
+		}
+		wait(NULL);
+	}
+	return 0;
+}
+
 int main(int argc, char **argv)
 {
 	pthread_t thread;
@@ -111,6 +127,8 @@ int main(int argc, char **argv)
 	MUST(pipe(ends));
 	if (argc > 1 && !strcmp(argv[1], "signals"))
 		signals();
+	if (argc > 1 && !strcmp(argv[1], "crowds"))
+		return end_crowds();
 	if (argc > 1 && !strcmp(argv[1], "heavy"))
 		return die_slowly();
 	if (argc > 1 && !strcmp(argv[1], "exec")) {
