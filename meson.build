@@ -15,7 +15,7 @@ foreach name : ['libbpf', 'libzstd', 'zlib', 'libisal', 'libelf', 'libdw', 'libt
 endforeach
 # Only its header: the agent loads it when it starts.
 libraries += dependency('libcurl').partial_dependency(compile_args: true, includes: true)
-foreach name : ['ipt', 'iberty', 'Zydis']
+foreach name : ['ipt', 'iberty', 'Zydis', 'resolv']
 	libraries += cc.find_library(name)
 endforeach
 

@@ -3,6 +3,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/resource.h>
 
 void *memory_new(size_t count, size_t item_sz)
 {
@@ -32,4 +33,12 @@ char *memory_format(const char *format, ...)
 		abort();
 	va_end(args);
 	return text;
+}
+
+void descriptors_raise_limit(void)
+{
+	struct rlimit limit;
+
+	if (!getrlimit(RLIMIT_NOFILE, &limit))
+		setrlimit(RLIMIT_NOFILE, &(struct rlimit){ limit.rlim_max, limit.rlim_max });
 }

@@ -1,4 +1,4 @@
-/* Integer types, small macros and allocation, for every file on the user side. */
+/* Integer types, small macros, allocation and limits, for every file on the user side. */
 #pragma once
 
 #include <stdbool.h>
@@ -22,5 +22,8 @@ typedef int64_t s64;
 void *memory_new(size_t count, size_t item_sz) __attribute__((returns_nonnull)); /* zeroed */
 void *memory_resize(void *old, size_t count, size_t item_sz) __attribute__((returns_nonnull));
 char *memory_format(const char *format, ...) PRINTF_LIKE(1) __attribute__((returns_nonnull));
+
+/* For work that holds a descriptor for each binary, link or perf event. */
+void descriptors_raise_limit(void);
 
 #define NEW(type) ((type *)memory_new(1, sizeof(type)))

@@ -96,13 +96,19 @@ int capture_load(struct capture *capture, struct bpf_object_skeleton *skeleton, 
 	return loader_load(skeleton, what, err);
 }
 
+size_t capture_buffer_sz(const struct capture *capture, size_t least_sz, size_t usual_sz)
+{
+	u64 wanted_sz = ((const struct run *)capture)->buffer_sz ?: usual_sz;
+	size_t size = least_sz;
+
+	while (size < wanted_sz)
+		size *= 2;
+	return size;
+}
+
 void capture_size_ring(struct capture *capture, struct bpf_map *ring, size_t usual_sz)
 {
-	u64 wanted = ((struct run *)capture)->buffer_sz, size = BUFFER_SZ_LEAST;
-
-	while (size < (wanted ? wanted : usual_sz))
-		size *= 2;
-	bpf_map__set_max_entries(ring, (u32)size);
+	bpf_map__set_max_entries(ring, (u32)capture_buffer_sz(capture, BUFFER_SZ_LEAST, usual_sz));
 }
 
 int capture_read_ring(struct capture *capture, struct bpf_map *ring, size_t record_sz, take_fn *take,
@@ -216,18 +222,14 @@ static u64 read_clocks(struct trace_info *info)
 }
 
 /*
- * Links, perf events and mapped files take a descriptor each. And with only its share of a busy machine,
- * ktape would fall behind the tasks that it traces. The command has been forked, and keeps its limit and
- * priority.
+ * With only its share of a busy machine, ktape would fall behind the tasks that it traces. The command has
+ * been forked, and keeps its limit and priority.
  */
 static void claim_resources(void)
 {
-	struct rlimit limit;
-
 	if (!getpriority(PRIO_PROCESS, 0))
 		setpriority(PRIO_PROCESS, 0, OWN_NICENESS);
-	if (!getrlimit(RLIMIT_NOFILE, &limit))
-		setrlimit(RLIMIT_NOFILE, &(struct rlimit){ limit.rlim_max, limit.rlim_max });
+	descriptors_raise_limit();
 }
 
 int capture_start(struct capture *capture, struct error *err)

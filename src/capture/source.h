@@ -73,7 +73,9 @@ void capture_note(struct capture *capture, const char *format, ...) PRINTF_LIKE(
 /* Gives an opened object the map `traced` and its `config` (in its rodata), and loads it. */
 int capture_load(struct capture *capture, struct bpf_object_skeleton *skeleton, volatile void *config,
 		 const char *what, struct error *err);
-/* Before loading: sizes a ring to --buffer-size, or else to `usual_sz`. */
+/* --buffer-size or else `usual_sz`, rounded up to `least_sz` times a power of two. */
+size_t capture_buffer_sz(const struct capture *capture, size_t least_sz, size_t usual_sz);
+/* Before loading: sizes a ring by that. */
 void capture_size_ring(struct capture *capture, struct bpf_map *ring, size_t usual_sz);
 /* After loading: has the merge read it. */
 int capture_read_ring(struct capture *capture, struct bpf_map *ring, size_t record_sz, take_fn *take,

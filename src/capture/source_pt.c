@@ -361,8 +361,10 @@ static int recorder_open(struct capture *capture, struct source **source, struct
 		.spool = { -1, SCRATCH_NAME },
 	};
 	*source = &self->source;
-	if (pt_choose(&self->choice, err) || pt_scope_choose(&self->scope, capture, &self->choice, err) ||
-	    open_cpus(self, err))
+	if (pt_choose(&self->choice, err))
+		return -1;
+	pt_scope_choose(&self->scope, capture, &self->choice);
+	if (open_cpus(self, err))
 		return -1;
 	self->spool.fd = scratch_open(err);
 	return self->spool.fd < 0 ? -1 : 0;

@@ -194,7 +194,6 @@ static void report_last_losses(struct tp_cpu *cpu, u64 now_ns)
 	report_lost(cpu, count - MIN(count, cpu->lost_count), now_ns);
 }
 
-/* The events of a whole CPU die when it goes offline. */
 /* An event that is opened on a CPU on its way up may never fire. Reading this file waits until it is up. */
 static void await_online(u32 cpu)
 {
@@ -208,6 +207,7 @@ static void await_online(u32 cpu)
 	free(path);
 }
 
+/* The events of a whole CPU die when it goes offline. */
 static int revive(struct tp_cpu *cpu, u64 now_ns, struct error *err)
 {
 	u64 incarnation = incarnation_of(cpu->events.cpu);

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "capture/peeker.h"
+#include "base/proc.h"
 
 /* In a record's common_flags: a hard interrupt, a softirq or an NMI. */
 #define IN_INTERRUPT (0x08 | 0x10 | 0x40)
@@ -62,14 +62,13 @@ static const char *comm_of(struct tp_samples *samples, s32 tid)
 {
 	if (map_get(&samples->comms, (u32)tid))
 		return map_get(&samples->comms, (u32)tid);
-	char *path = memory_format("/proc/%d/comm", tid), comm[COMM_SZ] = "";
-	int fd = proc_is_ours() ? open(path, O_RDONLY | O_CLOEXEC) : -1;
+	char comm[COMM_SZ] = "";
+	int fd = open(proc_path(tid, "comm").text, O_RDONLY | O_CLOEXEC);
 
 	if (fd >= 0 && read(fd, comm, COMM_SZ - 1) > 0)
 		*strchrnul(comm, '\n') = '\0';
 	if (fd >= 0)
 		close(fd);
-	free(path);
 	tp_samples_name(samples, tid, comm);
 	return map_get(&samples->comms, (u32)tid);
 }

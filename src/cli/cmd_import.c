@@ -1,7 +1,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
-#include <sys/resource.h>
 #include <unistd.h>
 
 #include "cli/outfile.h"
@@ -68,11 +67,8 @@ static int import_into(const struct import_request *request, struct outfile *fil
 {
 	struct tally tally = { .say_notes = true };
 	struct guard guard = { .file = file };
-	struct rlimit limit;
 
-	/* Each binary takes a descriptor. */
-	if (!getrlimit(RLIMIT_NOFILE, &limit))
-		setrlimit(RLIMIT_NOFILE, &(struct rlimit){ limit.rlim_max, limit.rlim_max });
+	descriptors_raise_limit();
 	stage_init(&guard.stage, tally_stage(&tally, writer_new(file->fd, file->name)), guard_event);
 	guard.stage.sink.start = guard_start;
 	progress_start(&guard.progress, false);

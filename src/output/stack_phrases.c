@@ -29,13 +29,14 @@ static bool repeats(const struct stack *stack, u32 at)
 }
 
 /* In few frames, those of an interpreter itself would crowd out the program that it runs. */
-static void add_frames(struct buffer *out, const struct stack *stack, u32 first, u32 count, size_t limit)
+static void add_frames(struct buffer *out, const struct stack *stack, u32 first, u32 count)
 {
 	u32 at = first, end = stack->depth;
+	bool brief = count < STACK_DEPTH_MAX;
 
-	while (limit && end > first && !stack->frames[end - 1]->runtime)
+	while (brief && end > first && !stack->frames[end - 1]->runtime)
 		end--;
-	bool only_interpreted = limit && end > first;
+	bool only_interpreted = brief && end > first;
 
 	for (end = only_interpreted ? end : stack->depth; at < end && count; at++) {
 		const char *function = stack->frames[at]->function;
@@ -43,7 +44,7 @@ static void add_frames(struct buffer *out, const struct stack *stack, u32 first,
 		if (at > first && (only_interpreted ? !stack->frames[at]->runtime : repeats(stack, at)))
 			continue;
 		buffer_add_text(out, at > first ? " < " : "");
-		phrase_frame(out, stack->frames[at], limit);
+		phrase_frame(out, stack->frames[at], brief ? FUNCTION_SZ : 0);
 		count--;
 		if (function && !strcmp(function, "main") && !stack->frames[at]->runtime)
 			return;
@@ -86,5 +87,5 @@ void phrase_stack(struct buffer *out, const struct stack *stack, enum stack_star
 	while (!stack->cut && end > first && is_plumbing(stack->frames[end - 1]))
 		end--;
 	add_frames(out, &(struct stack){ stack->frames, end > first ? end : stack->depth, stack->cut }, first,
-		   frames, frames < STACK_DEPTH_MAX ? FUNCTION_SZ : 0);
+		   frames);
 }

@@ -5,6 +5,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "base/proc.h"
 #include "symbols/demangle.h"
 #include "symbols/safe_open.h"
 
@@ -113,7 +114,7 @@ static struct mapped_file *add_file(struct files *files, const struct file_reque
 				      request->written,
 				      request->is_live };
 	if (request->is_live)
-		file->root = memory_format("/proc/%d/root", pid);
+		file->root = memory_format("%s", proc_path(pid, "root").text);
 	else if (files->root)
 		file->root = memory_format("%s", files->root);
 	if (request->build_id)

@@ -153,12 +153,13 @@ static bool divert(struct pt_threads *threads, struct pt_thread *thread, struct 
 	if (!sigreturn && !handler && calls->gap.reason)
 		calls->gap.reason = GAP_LOST;
 	calls_gap(calls, ns, GAP_NONE, NULL);
-	/* Out of a handler that began before the trace, a function's start may be just where the signal came.
-	 */
-	handler &= !sigreturn || leaves_handler(thread);
 	if (leaves_handler(thread)) {
 		thread->resume_ip = calls_top(calls)->return_to;
 		calls_pop(calls, ns);
+	} else if (sigreturn) {
+		/* The handler began before the trace. A function's start may be just where the signal came.
+		 */
+		handler = false;
 	}
 	if (matches(thread->resume_ip, ip))
 		return true;

@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "base/proc.h"
 #include "symbols/jit_map.h"
 #include "symbols/safe_open.h"
 
@@ -101,19 +102,10 @@ static void tell(struct jit *jit, enum trouble trouble, char *text)
 	free(text);
 }
 
-static FILE *open_own(const struct jit *jit, const char *name)
-{
-	char *path = memory_format("/proc/%d/%s", jit->pid, name);
-	FILE *file = fopen(path, "re");
-
-	free(path);
-	return file;
-}
-
 /* The last number of each line is the one wanted: the innermost pid, and the uid that owns new files. */
 static bool read_status(struct jit *jit)
 {
-	FILE *file = open_own(jit, "status");
+	FILE *file = fopen(proc_path(jit->pid, "status").text, "re");
 	char *line = NULL;
 	size_t capacity = 0;
 
@@ -131,7 +123,7 @@ static bool read_status(struct jit *jit)
 
 static bool read_start(struct jit *jit)
 {
-	FILE *file = open_own(jit, "stat");
+	FILE *file = fopen(proc_path(jit->pid, "stat").text, "re");
 	char line[1024] = { 0 };
 	const char *at = file && fread(line, 1, sizeof(line) - 1, file) ? strrchr(line, ')') : NULL;
 
@@ -176,11 +168,8 @@ static void survey(struct jit *jit, const struct space *space)
 			jit->compiler = &compilers[i];
 	if (mapping && !(jit->chosen >> jit->compiler->kind & 1))
 		return;
-	char *root = memory_format("/proc/%d/root", jit->pid);
-
 	if (read_status(jit) && read_start(jit))
-		jit->root_fd = open(root, O_PATH | O_DIRECTORY | O_CLOEXEC);
-	free(root);
+		jit->root_fd = open(proc_path(jit->pid, "root").text, O_PATH | O_DIRECTORY | O_CLOEXEC);
 	jit->omits_frame_pointer =
 		mapping && jit->compiler->kind == RUNTIME_HOTSPOT && omits_frame_pointer(jit, mapping);
 	if (jit->omits_frame_pointer)

@@ -212,3 +212,19 @@ def test_a_link_in_place_of_tmp_does_not_lead_out_of_the_container(root):
     (root / "tmp").rmdir()
     (root / "tmp").symlink_to(root.parent)
     assert compile_in(root, "none", "piece") == ([{None}], [])
+
+
+@host_only
+def test_another_process_with_the_same_number_in_proc_lends_no_names(root):
+    """ktape's /proc is of the namespace around its own. There, its command's pid is that of a bystander."""
+    shutil.copy("/bin/busybox", root)
+    for pid in range(1, 9):
+        plant(root / f"tmp/perf-{pid}.map")
+    bystanders = f"for i in 1 2 3 4 5 6; do chroot {root} /busybox sleep 100 & done"
+    traced = f"unshare --pid --fork {KTAPE} record -e cpu -o out {root}/compiler none piece"
+    nested = ["unshare", "--pid", "--fork", "--mount-proc", "sh", "-c"]
+    run(*nested, f"{bystanders}; sleep 1 | {traced}", cwd=root)
+    events = show(root / "out")
+    called = {frame["function"] for sample in named(events, "cpu:sample") for frame in sample["stack"]}
+    assert "leaf" in called and "planted" not in called
+    assert any("mount the /proc of this PID namespace" in note for note in notes(events))

@@ -6,11 +6,11 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "base/proc.h"
 #include "capture/probe/lookup.h"
 #include "symbols/safe_open.h"
 
 #define DELETED " (deleted)"
-#define PROC_PATH_SZ 96
 
 static struct probed_file *already_open(const struct probed_files *files, int fd)
 {
@@ -86,12 +86,10 @@ static bool names_mapping(const char *name, const char *full, const char *mapped
 /* Returns whether there was one. */
 static bool add_mapped(struct probed_files *files, s32 pid, const char *root, const char *name)
 {
-	char *full = name && !is_bare(name) ? absolute(name) : NULL, *line = NULL, link[PROC_PATH_SZ];
+	char *full = name && !is_bare(name) ? absolute(name) : NULL, *line = NULL;
 	size_t room = 0;
 	bool any = false;
-
-	(void)snprintf(link, sizeof(link), "/proc/%d/maps", pid);
-	FILE *maps = fopen(link, "re");
+	FILE *maps = fopen(proc_path(pid, "maps").text, "re");
 
 	for (ssize_t size; maps && (size = getline(&line, &room, maps)) > 0;) {
 		char *at, *path = strchr(line, '/'), *tail = line + MAX(size - (ssize_t)sizeof(DELETED), 0);
@@ -102,8 +100,8 @@ static bool add_mapped(struct probed_files *files, s32 pid, const char *root, co
 			*tail = '\0';
 		if (!path || at[3] != 'x' || !names_mapping(name, full, path))
 			continue;
-		(void)snprintf(link, sizeof(link), "/proc/%d/map_files/%lx-%lx", pid, start, end);
-		int error = add_file(files, safe_open(NULL, link), root, path);
+		struct proc_path link = proc_path(pid, "map_files/%lx-%lx", start, end);
+		int error = add_file(files, safe_open(NULL, link.text), root, path);
 
 		/* Only root may follow those links; anyone may list the probes of their own process. */
 		any |= !error || (error == EPERM && *tail && !add_path(files, root, path));
@@ -118,11 +116,9 @@ static bool add_mapped(struct probed_files *files, s32 pid, const char *root, co
 /* To be freed; NULL if it is not set. */
 static char *variable_of(s32 pid, const char *assignment)
 {
-	char path[PROC_PATH_SZ], *entry = NULL, *value = NULL;
+	char *entry = NULL, *value = NULL;
 	size_t room = 0;
-
-	(void)snprintf(path, sizeof(path), "/proc/%d/environ", pid);
-	FILE *file = fopen(path, "re");
+	FILE *file = fopen(proc_path(pid, "environ").text, "re");
 
 	while (file && !value && getdelim(&entry, &room, '\0', file) > 0)
 		if (!strncmp(entry, assignment, strlen(assignment)))
@@ -150,11 +146,11 @@ static int add_looked_up(struct probed_files *files, struct lookup lookup, const
 static void add_looked_up_by(struct probed_files *files, s32 pid, const char *root, const char *name)
 {
 	char *path = variable_of(pid, "PATH="), *library_path = variable_of(pid, "LD_LIBRARY_PATH=");
-	char link[PROC_PATH_SZ], program[PATH_MAX] = "";
+	struct proc_path link = proc_path(pid, "exe");
+	char program[PATH_MAX] = "";
 
-	(void)snprintf(link, sizeof(link), "/proc/%d/exe", pid);
-	(void)!readlink(link, program, sizeof(program) - 1);
-	add_looked_up(files, (struct lookup){ root, path, library_path, .program_path = program }, link,
+	(void)!readlink(link.text, program, sizeof(program) - 1);
+	add_looked_up(files, (struct lookup){ root, path, library_path, .program_path = program }, link.text,
 		      name);
 	free(path);
 	free(library_path);
@@ -162,15 +158,13 @@ static void add_looked_up_by(struct probed_files *files, s32 pid, const char *ro
 
 static void add_of_process(struct probed_files *files, s32 pid, const char *name)
 {
-	char root[PROC_PATH_SZ];
-
-	(void)snprintf(root, sizeof(root), "/proc/%d/root", pid);
-	bool is_mapped = add_mapped(files, pid, root, name);
+	struct proc_path root = proc_path(pid, "root");
+	bool is_mapped = add_mapped(files, pid, root.text, name);
 
 	if (name && *name == '/')
-		add_path(files, root, name);
+		add_path(files, root.text, name);
 	else if (name && is_bare(name) && !is_mapped && !files->ours_too)
-		add_looked_up_by(files, pid, root, name);
+		add_looked_up_by(files, pid, root.text, name);
 }
 
 static int add_ours(struct probed_files *files, const char *name)
@@ -217,6 +211,10 @@ int probed_files_find(struct probed_files *files, const char *name, struct error
 	int error = 0;
 
 	files->found.count = 0;
+	if (files->pid_count && !files->ours_too && (!name || is_bare(name)) && !proc_is_ours())
+		return error_set(
+			err, "cannot tell which files process %d has mapped; give a path, or " PROC_REMEDY,
+			*files->pids);
 	for (size_t i = 0; i < files->pid_count; i++)
 		add_of_process(files, files->pids[i], name);
 	if (!name && files->command)

@@ -2,7 +2,6 @@
 
 #include <fcntl.h>
 #include <stdlib.h>
-#include <sys/sysmacros.h>
 #include <unistd.h>
 
 static u64 key_of(const struct file_request *file, const char *path)
@@ -31,19 +30,8 @@ void held_files_add_located(struct map *files, struct change *change)
 
 void held_files_add_record(struct map *files, struct cursor body, u64 monotonic_ns)
 {
-	struct cursor fixed = cursor_take(&body, 64);
-	const char *path = (const char *)body.at;
-	struct change *change = change_new(CHANGE_MAP, monotonic_ns, (s32)cursor_u32(&fixed), path,
-					   strnlen(path, cursor_left(&body)));
+	struct change *change = change_from_record(body, monotonic_ns);
 
-	change->tid = (s32)cursor_u32(&fixed);
-	change->start = cursor_u64(&fixed);
-	change->size = cursor_u64(&fixed);
-	change->offset = cursor_u64(&fixed);
-	u32 major = cursor_u32(&fixed), minor = cursor_u32(&fixed);
-
-	change->file.device = makedev(major, minor);
-	change->file.inode = cursor_u64(&fixed);
 	if (change->file.inode && !map_get(files, key_of(&change->file, change->path)))
 		change_locate(change);
 	held_files_add_located(files, change);

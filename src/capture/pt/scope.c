@@ -9,12 +9,10 @@
 #define TRACE_SZ ((u64)4 << 20)
 #define TRACE_SZ_LEAST 4096
 
-int pt_scope_choose(struct pt_scope *scope, const struct capture *capture, const struct pt_choice *choice,
-		    struct error *err)
+void pt_scope_choose(struct pt_scope *scope, const struct capture *capture, const struct pt_choice *choice)
 {
 	const struct target *target = capture->target;
 	s32 command_pid = target_command_pid(target);
-	u64 wanted_sz = TRACE_SZ;
 	bool of_command = command_pid && target_config(target)->scope == SCOPE_TASKS;
 	struct perf_event_attr common = { .size = sizeof(common),
 					  .sample_period = 1,
@@ -25,12 +23,9 @@ int pt_scope_choose(struct pt_scope *scope, const struct capture *capture, const
 					  .exclude_hv = 1,
 					  .sample_id_all = 1 };
 
-	if (options_size(capture->options, "buffer-size", 1, UINT32_MAX, &wanted_sz, err))
-		return -1;
-	*scope = (struct pt_scope){ common, common,	    of_command ? command_pid : -1,
-				    0,	    TRACE_SZ_LEAST, options_count(capture->options, "ring") };
-	while (scope->trace_sz < wanted_sz)
-		scope->trace_sz *= 2;
+	*scope = (struct pt_scope){ common, common, of_command ? command_pid : -1,
+				    .trace_sz = capture_buffer_sz(capture, TRACE_SZ_LEAST, TRACE_SZ),
+				    .overwrite = options_count(capture->options, "ring") };
 	if (target_cgroup_fd(target) >= 0) {
 		scope->pid = target_cgroup_fd(target);
 		scope->flags = PERF_FLAG_PID_CGROUP;
@@ -46,5 +41,4 @@ int pt_scope_choose(struct pt_scope *scope, const struct capture *capture, const
 	scope->tracking.context_switch = scope->tracking.task = 1;
 	scope->tracking.mmap = scope->tracking.mmap2 = 1;
 	scope->tracking.comm = scope->tracking.comm_exec = 1;
-	return 0;
 }

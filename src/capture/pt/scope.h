@@ -13,5 +13,4 @@ struct pt_scope {
 	bool named_only; /* whole CPUs are traced, but only the target is to be decoded */
 };
 
-int pt_scope_choose(struct pt_scope *scope, const struct capture *capture, const struct pt_choice *choice,
-		    struct error *err);
+void pt_scope_choose(struct pt_scope *scope, const struct capture *capture, const struct pt_choice *choice);

@@ -16,9 +16,11 @@
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "base/proc.h"
 #include "symbols/safe_open.h"
 
 #define VDSO_SZ_MAX 32768
+#define MMAP2_FIXED_SZ 64
 
 struct change *change_new(enum change_kind kind, u64 time_ns, s32 pid, const char *path, size_t path_sz)
 {
@@ -26,6 +28,24 @@ struct change *change_new(enum change_kind kind, u64 time_ns, s32 pid, const cha
 
 	*change = (struct change){ time_ns, kind, pid, pid, .file = { .is_live = true, .located_fd = -1 } };
 	memcpy(change->path, path, path_sz);
+	return change;
+}
+
+struct change *change_from_record(struct cursor body, u64 time_ns)
+{
+	struct cursor fixed = cursor_take(&body, MMAP2_FIXED_SZ);
+	const char *path = (const char *)body.at;
+	struct change *change = change_new(CHANGE_MAP, time_ns, (s32)cursor_u32(&fixed), path,
+					   strnlen(path, cursor_left(&body)));
+
+	change->tid = (s32)cursor_u32(&fixed);
+	change->start = cursor_u64(&fixed);
+	change->size = cursor_u64(&fixed);
+	change->offset = cursor_u64(&fixed);
+	u32 major = cursor_u32(&fixed), minor = cursor_u32(&fixed);
+
+	change->file.device = makedev(major, minor);
+	change->file.inode = cursor_u64(&fixed);
 	return change;
 }
 
@@ -97,25 +117,27 @@ static void locate_vdso(struct change *change)
 		change->file.written = facts.st_mtim;
 }
 
+static bool maps_file(const struct change *change)
+{
+	return change->kind == CHANGE_MAP && !path_is_anonymous(change->path);
+}
+
+static bool accept_link(struct change *change, struct proc_path link)
+{
+	return accept_file(change, safe_locate(NULL, link.text), link.text);
+}
+
 void change_locate(struct change *change)
 {
-	char link[96];
+	u64 start = change->start, end = start + change->size;
 
-	if (change->kind != CHANGE_MAP || path_is_anonymous(change->path))
+	if (!maps_file(change))
 		return;
-	if (!strcmp(change->path, "[vdso]")) {
+	if (!strcmp(change->path, "[vdso]"))
 		locate_vdso(change);
-		return;
-	}
-	(void)snprintf(link, sizeof(link), "/proc/%d/map_files/%" PRIx64 "-%" PRIx64, change->tid,
-		       change->start, change->start + change->size);
-	if (accept_file(change, safe_locate(NULL, link), link))
-		return;
-	(void)snprintf(link, sizeof(link), "/proc/%d/exe", change->tid);
-	if (accept_file(change, safe_locate(NULL, link), link))
-		return;
-	(void)snprintf(link, sizeof(link), "/proc/%d/root", change->tid);
-	if (!accept_file(change, safe_locate(link, change->path), NULL))
+	else if (!accept_link(change, proc_path(change->tid, "map_files/%" PRIx64 "-%" PRIx64, start, end)) &&
+		 !accept_link(change, proc_path(change->tid, "exe")) &&
+		 !accept_file(change, safe_locate(proc_path(change->tid, "root").text, change->path), NULL))
 		accept_file(change, safe_locate("/", change->path), NULL);
 }
 
@@ -131,6 +153,8 @@ static void let_go(void *held)
 /* While a file is held, its inode's number cannot pass to another. The address tells the two vDSOs apart. */
 void change_locate_among(struct change *change, struct map *held)
 {
+	if (!maps_file(change))
+		return;
 	u64 place = hash_mix(hash_mix(change->start <= UINT32_MAX, change->file.device), change->file.inode);
 	u64 key = hash_text(place, change->path);
 	struct file_request *file = map_get(held, key);
@@ -144,9 +168,8 @@ void change_locate_among(struct change *change, struct map *held)
 	}
 	let_go(map_remove(held, key));
 	change_locate(change);
-	/* Where stat shows another device, as on btrfs, two files may share one mapping's device and inode.
-	 */
-	if (fstat(change->file.located_fd, &now) ||
+	/* Where stat shows another device, as on btrfs, two files may share a device and inode. */
+	if (change->file.located_fd < 0 || fstat(change->file.located_fd, &now) ||
 	    (change->file.device && now.st_dev != change->file.device))
 		return;
 	file = NEW(struct file_request);
@@ -183,8 +206,8 @@ static struct change *parse_line(char *line, s32 pid, u64 time_ns)
 
 static bool read_thread(change_list *changes, s32 pid, s32 tid, u64 time_ns)
 {
-	char *path = memory_format("/proc/%d/task/%d/maps", pid, tid), *line = NULL;
-	FILE *file = fopen(path, "re");
+	FILE *file = fopen(proc_path(pid, "task/%d/maps", tid).text, "re");
+	char *line = NULL;
 	size_t capacity = 0, count = changes->count;
 
 	while (file && getline(&line, &capacity, file) > 0) {
@@ -200,7 +223,6 @@ static bool read_thread(change_list *changes, s32 pid, s32 tid, u64 time_ns)
 	if (file)
 		(void)fclose(file);
 	free(line);
-	free(path);
 	return changes->count > count;
 }
 
@@ -209,15 +231,13 @@ void changes_read_process(change_list *changes, s32 pid, u64 time_ns)
 	if (read_thread(changes, pid, pid, time_ns))
 		return;
 	/* A first thread that has ended shows no memory. */
-	char *path = memory_format("/proc/%d/task", pid);
-	DIR *folder = opendir(path);
+	DIR *folder = opendir(proc_path(pid, "task").text);
 
 	for (const struct dirent *entry; folder && (entry = readdir(folder));)
 		if (read_thread(changes, pid, (s32)strtol(entry->d_name, NULL, 10), time_ns))
 			break;
 	if (folder)
 		closedir(folder);
-	free(path);
 }
 
 void change_apply(const struct change *change, struct spaces *spaces)

@@ -1,6 +1,7 @@
 /* A change to what a process has mapped, with the file already in hand. */
 #pragma once
 
+#include "base/cursor.h"
 #include "process/spaces.h"
 
 enum change_kind {
@@ -24,11 +25,12 @@ typedef ARRAY(struct change *) change_list;
 
 /* Release it with free(), once it is applied or before it is located. */
 struct change *change_new(enum change_kind kind, u64 time_ns, s32 pid, const char *path, size_t path_sz);
+/* From the body of perf's MMAP2 record. */
+struct change *change_from_record(struct cursor body, u64 time_ns);
 size_t change_size(const struct change *change);
 /* Takes hold of the very file that was mapped, if that can still be done. */
 void change_locate(struct change *change);
-/* The same, but first among the files that earlier calls have put in `held`, which is several times faster.
- */
+/* The same, but first among the files that earlier calls have put in `held`: several times faster. */
 void change_locate_among(struct change *change, struct map *held);
 void changes_let_go(struct map *held);
 /* Adds, already located, what a process has mapped now. */

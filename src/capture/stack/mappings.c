@@ -12,11 +12,11 @@
 #include <sys/eventfd.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
-#include <sys/sysmacros.h>
 #include <unistd.h>
 
 #include "base/clock.h"
-#include "capture/peeker.h"
+#include "base/proc.h"
+#include "base/sort.h"
 #include "capture/stack/changes.h"
 #include "capture/stack/cpu_events.h"
 #include "capture/stack/languages.h"
@@ -36,7 +36,6 @@ struct mappings {
 	struct spaces *spaces;
 	struct feed *feed;
 	bool follows_all;
-	bool trusts_proc;
 	u64 swept_ns, trimmed_ns;
 	int epoll_fd, stop_fd;
 	pthread_t thread;
@@ -57,41 +56,22 @@ static void miss(struct mappings *self, u64 since_ns)
 	self->missed_since_ns = self->missed_since_ns ? MIN(self->missed_since_ns, since_ns) : since_ns;
 }
 
-static struct change *parse_mapping(struct cursor *body, u64 time_ns, s32 pid)
-{
-	s32 tid = (s32)cursor_u32(body);
-	u64 start = cursor_u64(body), size = cursor_u64(body), offset = cursor_u64(body);
-	u32 major = cursor_u32(body), minor = cursor_u32(body);
-	u64 inode = cursor_u64(body);
-
-	cursor_take(body, 16); /* the generation, protection and flags */
-	const char *path = (const char *)body->at;
-	struct change *change = change_new(CHANGE_MAP, time_ns, pid, path, strnlen(path, cursor_left(body)));
-
-	change->tid = tid;
-	change->start = start;
-	change->size = size;
-	change->offset = offset;
-	change->file.device = makedev(major, minor);
-	change->file.inode = inode;
-	return change;
-}
-
 static void parse_record(struct mappings *self, struct cpu_buffer *buffer,
 			 const struct perf_event_header *header)
 {
 	struct cursor rest = cursor_over(header + 1, header->size - sizeof(*header));
 	struct cursor body = cursor_take(&rest, cursor_left(&rest) - sizeof(u64));
+	struct cursor ids = body;
 	u64 time_ns = cursor_u64(&rest);
-	s32 pid = (s32)cursor_u32(&body);
+	s32 pid = (s32)cursor_u32(&ids);
 	struct change *change = NULL;
 
 	if (header->type == PERF_RECORD_MMAP2) {
-		change = parse_mapping(&body, time_ns, pid);
+		change = change_from_record(body, time_ns);
 	} else if (header->type == PERF_RECORD_COMM && header->misc & PERF_RECORD_MISC_COMM_EXEC) {
 		change = change_new(CHANGE_EXEC, time_ns, pid, "", 0);
 	} else if (header->type == PERF_RECORD_FORK) {
-		s32 parent_pid = (s32)cursor_u32(&body);
+		s32 parent_pid = (s32)cursor_u32(&ids);
 
 		if (parent_pid != pid) {
 			change = change_new(CHANGE_FORK, time_ns, pid, "", 0);
@@ -151,7 +131,7 @@ static int compare_changes(const void *first, const void *second)
 {
 	const struct change *a = *(struct change *const *)first, *b = *(struct change *const *)second;
 
-	return (a->time_ns > b->time_ns) - (a->time_ns < b->time_ns);
+	return ascending(a->time_ns, b->time_ns);
 }
 
 /* A change from after the first buffer was read waits for the next time: its fork may not have been seen. */
@@ -163,8 +143,7 @@ static void gather(struct mappings *self)
 	for (u32 cpu = 0; cpu < self->events.count; cpu++)
 		if (self->buffers[cpu].page)
 			read_buffer(self, &self->buffers[cpu]);
-	if (self->read.count)
-		qsort(self->read.items, self->read.count, sizeof(void *), compare_changes);
+	array_sort(&self->read, compare_changes);
 	for (size_t i = 0; i < self->read.count; i++) {
 		struct change *change = self->read.items[i];
 
@@ -187,8 +166,7 @@ static void *watch(void *context)
 	struct epoll_event woken;
 	int patience_ms = -1;
 
-	/* It does little, but is in a race with the processes that it watches. This sets only the thread's.
-	 */
+	/* It does little, but is in a race with the processes that it watches. Only this thread gains. */
 	setpriority(PRIO_PROCESS, 0, PRIO_MIN);
 	while (epoll_wait(self->epoll_fd, &woken, 1, patience_ms) < 1 || woken.data.fd != self->stop_fd) {
 		pthread_mutex_lock(&self->lock);
@@ -292,8 +270,7 @@ static void read_process(struct mappings *self, s32 pid, u64 time_ns)
 {
 	change_list changes = { 0 };
 
-	if (self->trusts_proc)
-		changes_read_process(&changes, pid, time_ns);
+	changes_read_process(&changes, pid, time_ns);
 	for (size_t i = 0; i < changes.count; i++)
 		languages_foresee(self->capture->stacker->languages, changes.items[i]);
 	push_changes(self, &changes);
@@ -321,10 +298,9 @@ int mappings_start(struct mappings *self, struct error *err)
 {
 	u64 now_ns = self->swept_ns = self->trimmed_ns = clock_ns(CLOCK_MONOTONIC);
 
-	self->trusts_proc = proc_is_ours();
-	if (!self->trusts_proc)
-		capture_note(self->capture, "code that was mapped before the trace has no names: mount the "
-					    "/proc of this PID namespace");
+	if (!proc_is_ours())
+		capture_note(self->capture, "code that was mapped before the trace, or compiled at run time, "
+					    "has no names: " PROC_REMEDY);
 	if (cpu_events_open(&self->events, "mappings", err))
 		return -1;
 	pthread_mutex_lock(&self->lock);

@@ -6,6 +6,7 @@
 
 #include "base/clock.h"
 #include "base/protobuf.h"
+#include "base/sort.h"
 #include "output/otlp/dictionary.h"
 #include "registry.h"
 
@@ -208,13 +209,8 @@ size_t batch_size(const struct batch *batch)
 static int compare_points(const void *first, const void *second)
 {
 	const struct point *a = first, *b = second;
-	u64 left[] = { a->resource, a->kind, a->identity, a->time_ns };
-	u64 right[] = { b->resource, b->kind, b->identity, b->time_ns };
 
-	for (size_t i = 0; i < COUNT_OF(left); i++)
-		if (left[i] != right[i])
-			return left[i] < right[i] ? -1 : 1;
-	return 0;
+	return ascending(a->resource, b->resource) ?: ascending(a->kind, b->kind) ?: ascending(a->identity, b->identity) ?: ascending(a->time_ns, b->time_ns);
 }
 
 /* A pass over the sorted points. Each function below takes those that belong with the next one. */
@@ -323,7 +319,7 @@ void batch_write(struct batch *batch, u64 from_ns, u64 to_ns, struct buffer *out
 				to_ns,
 				batch->info->wall_ns - batch->info->pair_ns };
 
-	qsort(points, batch->points.count, sizeof(*points), compare_points);
+	array_sort(&batch->points, compare_points);
 	for (const struct point *point = points; point < pass.end; point++) {
 		pass.from_ns = MIN(pass.from_ns, point->time_ns);
 		pass.to_ns = MAX(pass.to_ns, point->time_ns + 1);

@@ -1,29 +1,14 @@
-/* libcurl is loaded on demand: with its thirty libraries, it would slow the start of every command. */
 #include "output/otlp/client.h"
 
-#define CURL_DISABLE_TYPECHECK
-#include <curl/curl.h>
-#include <dlfcn.h>
 #include <inttypes.h>
 #include <isa-l/igzip_lib.h>
 #include <stdlib.h>
 
 #include "base/clock.h"
+#include "output/otlp/libcurl.h"
 #include "registry.h"
 
-#define LIBRARY "libcurl.so.4"
-/* clang-format off */
-#define FOR_EACH_FUNCTION(X) \
-	X(easy_init) X(easy_setopt) X(easy_perform) X(easy_getinfo) X(easy_cleanup) X(easy_strerror) \
-	X(easy_unescape) X(free) X(slist_append) X(slist_free_all) X(version_info)
-/* clang-format on */
-#define DECLARE(name) __typeof__(curl_##name) *(name);
-#define LOOK_UP(name) whole = whole && (curl->name = dlsym(library, "curl_" #name));
 #define SET(option, value) client->curl.easy_setopt(client->easy, CURLOPT_##option, value)
-
-struct curl {
-	FOR_EACH_FUNCTION(DECLARE)
-};
 
 struct client {
 	const struct otlp_settings *settings;
@@ -35,25 +20,9 @@ struct client {
 	u64 end_ns;
 };
 
-/* It is never unloaded, since OpenSSL leaves handlers behind. */
-static int load(struct curl *curl, bool with_http2, struct error *err)
-{
-	void *library = dlopen(LIBRARY, RTLD_LAZY);
-	bool whole = library;
-
-	FOR_EACH_FUNCTION(LOOK_UP)
-	if (!whole)
-		return error_set(err, "cannot load libcurl (%s); install it, on Debian as libcurl4",
-				 dlerror());
-	if (with_http2 && !(curl->version_info(CURLVERSION_NOW)->features & CURL_VERSION_HTTP2))
-		return error_set(
-			err, "this libcurl has no HTTP/2, which gRPC needs; give --protocol http/protobuf");
-	return 0;
-}
-
 int client_examine(struct error *err)
 {
-	return load(&(struct curl){ 0 }, true, err);
+	return libcurl_load(&(struct curl){ 0 }, true, err);
 }
 
 static size_t take_body(char *bytes, size_t one, size_t size, void *context)
@@ -86,17 +55,11 @@ static size_t take_header(char *line, size_t one, size_t size, void *context)
 {
 	struct client *client = context;
 	struct buffer *message = &client->response.grpc_message;
-	int plain_sz = 0;
 
 	keep_header(line, size, "grpc-status:", &client->response.grpc_status);
 	keep_header(line, size, "grpc-status-details-bin:", &client->response.grpc_details);
-	if (keep_header(line, size, "grpc-message:", message)) {
-		char *plain = client->curl.easy_unescape(client->easy, buffer_text(message), 0, &plain_sz);
-
-		message->size = 0;
-		buffer_add(message, plain, (size_t)plain_sz);
-		client->curl.free(plain);
-	}
+	if (keep_header(line, size, "grpc-message:", message))
+		message->size = libcurl_unescape(&client->curl, (char *)buffer_text(message));
 	return size;
 }
 
@@ -169,7 +132,7 @@ struct client *client_new(const struct otlp_settings *settings, struct error *er
 	struct client *client = NEW(struct client);
 
 	*client = (struct client){ settings, .end_ns = UINT64_MAX };
-	if (load(&client->curl, settings->grpc, err) ||
+	if (libcurl_load(&client->curl, settings->grpc, err) ||
 	    (!(client->easy = client->curl.easy_init()) && error_set(err, "libcurl would not start"))) {
 		free(client);
 		return NULL;

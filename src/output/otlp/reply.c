@@ -1,5 +1,6 @@
 #include "output/otlp/reply.h"
 
+#include <resolv.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -163,22 +164,15 @@ void reply_from_http(struct reply *reply, const struct response *response)
 		read_http_failure(reply, response);
 }
 
-/* In place. gRPC may leave the padding out. */
+/* gRPC may leave the padding out. The bytes are put behind the text. */
 static struct cursor decode_base64(struct buffer *text)
 {
-	static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-	size_t size = 0;
-	u32 bits = 0, bit_count = 0;
+	buffer_add(text, "===", -text->size % 4);
+	buffer_add(text, "", 1);
+	u8 *bytes = (u8 *)buffer_room(text, text->size);
+	int size = b64_pton(text->data, bytes, text->size);
 
-	for (const char *at = buffer_text(text), *digit; *at && (digit = strchr(digits, *at)); at++) {
-		bits = bits << 6 | (u32)(digit - digits);
-		bit_count += 6;
-		if (bit_count >= 8) {
-			bit_count -= 8;
-			text->data[size++] = (char)(bits >> bit_count);
-		}
-	}
-	return cursor_over(text->data, size);
+	return cursor_over(bytes, size < 0 ? 0 : (size_t)size);
 }
 
 /* `status` is a google.rpc.Status. */

@@ -1,6 +1,5 @@
 #include "output/otlp/settings.h"
 
-#include <ctype.h>
 #include <errno.h>
 #include <regex.h>
 #include <stdio.h>
@@ -8,6 +7,7 @@
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "output/otlp/libcurl.h"
 
 #define PREFIX "OTEL_EXPORTER_OTLP_"
 #define GRPC_PATH "/opentelemetry.proto.collector.profiles.v1development.ProfilesService/Export"
@@ -71,35 +71,28 @@ static int read_choice(struct setting setting, const char *yes, const char *no, 
 }
 
 /* False for a NUL or a line's end, which could start another header. */
-static bool decode_percents(char *text)
+static bool decode_percents(const struct curl *curl, char *text)
 {
-	char *to = text;
+	size_t size = libcurl_unescape(curl, text);
 
-	for (; *text; text++, to++) {
-		*to = *text;
-		if (*text == '%' && isxdigit((u8)text[1]) && isxdigit((u8)text[2])) {
-			*to = (char)strtol((char[]){ text[1], text[2], 0 }, NULL, 16);
-			text += 2;
-		}
-		if (strchr("\r\n", *to))
-			return false;
-	}
-	*to = '\0';
-	return true;
+	return strcspn(text, "\r\n") == size;
 }
 
 /* The message quotes nothing: a header's value is often a secret. */
 static int read_pairs(struct setting setting, bool are_headers, otlp_pairs *pairs, struct error *err)
 {
 	char *rest = setting.text;
+	struct curl curl;
 
+	if (libcurl_load(&curl, false, err))
+		return -1;
 	for (char *item; rest && (item = strtok_r(rest, ",", &rest));) {
 		char *value = item, *key = trim(strsep(&value, "="));
 
 		if (!*key && !value)
 			continue;
 		value = value ? trim(value) : NULL;
-		if (!*key || !value || !decode_percents(key) || !decode_percents(value) ||
+		if (!*key || !value || !decode_percents(&curl, key) || !decode_percents(&curl, value) ||
 		    (are_headers && key[strspn(key, TOKEN_CHARS)]))
 			return error_usage(
 				err,

@@ -1,0 +1,15 @@
+/* The files of a task in /proc. */
+#pragma once
+
+#include "base/base.h"
+
+#define PROC_REMEDY "mount the /proc of this PID namespace"
+
+struct proc_path {
+	char text[80];
+};
+
+/* In a new PID namespace, /proc may still be that of the old one, where the same number is another task. */
+bool proc_is_ours(void);
+/* /proc/TID/ and the rest. Unless /proc is ours it is empty, and so names no file. */
+struct proc_path proc_path(s32 tid, const char *format, ...) PRINTF_LIKE(2);
