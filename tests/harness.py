@@ -3,6 +3,7 @@
 import contextlib
 import json
 import os
+import signal
 import subprocess
 import time
 from pathlib import Path
@@ -15,6 +16,11 @@ KTAPE = Path(os.environ.get("KTAPE", ROOT / "build/ktape"))
 SANITIZED = Path(os.environ.get("KTAPE", ROOT / "build-sanitized/ktape"))
 GUEST = os.environ.get("KTAPE_GUEST")  # the guest's kernel, or None on the host
 PATIENCE = 240 if GUEST else 60  # seconds; only a hang should reach it
+
+# A shell's background job, or nohup, ignores these, and ktape and its targets would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
+signal.signal(signal.SIGQUIT, signal.SIG_DFL)
+signal.signal(signal.SIGHUP, signal.SIG_DFL)
 
 
 def workload(name):
