@@ -19,6 +19,9 @@
 /* Running time goes to a call only if that took so long: the timeline does not hold every short one. */
 #define BUSY_CALL_NS (10 * NS_PER_MS)
 #define POLLS_MIN 3
+/* An idle CPU takes less than this to start a thread. A longer delay is a shortage, such as a cgroup's quota.
+ */
+#define WAKE_UP_NS NS_PER_MS
 
 /* A thread that the walk has moved to. */
 struct level {
@@ -311,6 +314,24 @@ static void spend_blocked(struct walk *walk, const struct segment *wait, u64 fro
 			 timeline_stack(walk->timeline, reaching(&thread->waits, at->waits, wait->ts)), ns);
 }
 
+/* A flush sleeps and wakes many times. More CPUs would not make those wake-ups quicker; fewer flushes would.
+ */
+static void spend_runnable(struct walk *walk, const struct segment *wait, u64 from_ns)
+{
+	const struct thread *thread = top(walk)->thread;
+	const struct stretch *stretch =
+		reaching(&thread->calls, walk->positions[thread->index].calls, wait->ts);
+	const struct call_name *call = timeline_call(walk->timeline, stretch);
+	struct piece piece = { CAUSE_CPU, .waiting = true };
+
+	if (wait->other)
+		piece.other = thread_actor_at(wait->other, walk->now_ns);
+	else if (call && call->class == CALL_FLUSH && !wait->preempted &&
+		 segment_end(thread, wait) - wait->ts < WAKE_UP_NS)
+		piece = (struct piece){ CAUSE_DISK, .call = call };
+	spend(walk, piece, from_ns);
+}
+
 /* For a thread that runs, or whose state is not known. Stops at the edge of a call that is worth naming. */
 static void spend_active(struct walk *walk, const struct segment *segment, u64 from_ns)
 {
@@ -385,11 +406,7 @@ static void take_step(struct walk *walk)
 	}
 	from_ns = MAX(from_ns, (u64)segment->ts);
 	if (segment->state == THREAD_RUNNABLE)
-		spend(walk,
-		      (struct piece){ CAUSE_CPU, .waiting = true,
-				      .other = segment->other ? thread_actor_at(segment->other, walk->now_ns)
-							      : NULL },
-		      from_ns);
+		spend_runnable(walk, segment, from_ns);
 	else if (segment->state != THREAD_BLOCKED)
 		spend_active(walk, segment, from_ns);
 	else if (!segment->other || !segment->other->traced || segment->stopped ||

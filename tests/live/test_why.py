@@ -37,11 +37,11 @@ def causes(recording, *words):
     return why(recording, *words)["subjects"][0]["causes"]
 
 
-def first_cause(recording, kind, truth):
+def first_cause(recording, kind, truth, less=0):
     """Returns its chain. A busy machine adds waits for a CPU, which are as true, so they are passed over."""
     cause = next(cause for cause in causes(recording) if cause["kind"] != "cpu" or kind == "cpu")
     assert cause["kind"] == kind
-    assert cause["dur"] == pytest.approx(truth, rel=0.05)
+    assert 0.95 * (truth - less) <= cause["dur"] <= 1.05 * truth
     assert not cause["crosses_loss"]
     return cause["chain"]
 
@@ -129,7 +129,9 @@ def test_fsync(tmp_path):
         recording, truth = record(tmp_path, SLOW, "fsync", data)
     finally:
         data.unlink()
-    (step,) = first_cause(recording, "disk", truth)
+    # Its truth is the time in fsync, of which a busy machine makes some a wait for a CPU.
+    behind = why(recording)["subjects"][0]["totals"].get("cpu", 0)
+    (step,) = first_cause(recording, "disk", truth, less=behind)
     assert (step["syscall"], step["object"]) == ("fsync", str(data))
 
 

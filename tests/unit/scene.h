@@ -56,6 +56,7 @@ struct scene {
 	struct trace_info info;
 	const char *function; /* if set, the next event has a stack of this one frame */
 	u32 flags;	      /* of the next event */
+	u64 late_ns;	      /* added to the next event's time */
 };
 
 /* Threads 4 and 5 belong to process 3. Any other is a process of its own. */
@@ -92,7 +93,7 @@ static inline void emit(struct scene *scene, const struct event_type *type, s32 
 	struct frame frame = { scene->function };
 	struct stack stack = { (const struct frame *[]){ &frame }, 1 };
 	struct event event = { type,
-			       SCENE_START_NS + MS(from_ms),
+			       SCENE_START_NS + MS(from_ms) + scene->late_ns,
 			       MS(to_ms - from_ms),
 			       0,
 			       pid_of(tid),
@@ -108,6 +109,7 @@ static inline void emit(struct scene *scene, const struct event_type *type, s32 
 	(void)snprintf(event.comm, COMM_SZ, "t%d", tid);
 	scene->function = NULL;
 	scene->flags = 0;
+	scene->late_ns = 0;
 	assert_int_equal(scene->sink->event(scene->sink, &event, &err), 0);
 }
 

@@ -300,6 +300,27 @@ static void a_flush_is_one_cause_whether_it_runs_or_waits(void **state)
 	assert_non_null(strstr(screen(), "75.0 ms for the disk in fsync(/data/log), 15.0 ms of it running"));
 }
 
+/* Thread 1 blocks for 10 ms, and then gets its CPU from `holder`, who wants more. */
+static void waits_for_a_block(u64 ms, u64 delay_ns, s32 holder)
+{
+	switches(scene, ms, 1, 'D', holder);
+	wakes(scene, ms + 10, holder, 1, BY_BLOCK);
+	scene->late_ns = delay_ns;
+	switches(scene, ms + 10, holder, 'R', 1);
+}
+
+static void a_flush_answers_for_its_quick_wake_ups_on_an_idle_cpu(void **state)
+{
+	begin((struct why_request){ 0 });
+	waits_for_a_block(20, MS(1) / 2, 0);
+	waits_for_a_block(40, MS(1) / 4, 9);
+	waits_for_a_block(60, MS(4), 0);
+	calls(scene, &fsync_type, 1, 10, 90, "/data/log");
+	exits(scene, 100, 1, 0);
+	expect("disk 75.75 1, running 20 1, cpu 4.25 1");
+	assert_int_equal(why->subjects.items->explanation.causes.items->step.count, 3);
+}
+
 static void waits_alone_give_chains(void **state)
 {
 	why = why_new(&(struct why_request){ 0 });
@@ -387,6 +408,7 @@ int main(void)
 		cmocka_unit_test(whatever_the_events_the_walk_ends_and_its_parts_add_up),
 		cmocka_unit_test_teardown(otherwise_the_wait_is_lost, tear_down),
 		cmocka_unit_test_teardown(a_flush_is_one_cause_whether_it_runs_or_waits, tear_down),
+		cmocka_unit_test_teardown(a_flush_answers_for_its_quick_wake_ups_on_an_idle_cpu, tear_down),
 		cmocka_unit_test_teardown(waits_alone_give_chains, tear_down),
 		cmocka_unit_test_teardown(the_slowest_spans_each_count_once, tear_down),
 		cmocka_unit_test_teardown(a_range_cuts_a_wait_at_both_ends, tear_down),

@@ -175,12 +175,11 @@ static FRAME void flush_often(const char *path)
 	while (truth_ns < 300 * MS) {
 		if (pwrite(fd, block, sizeof(block), 0) < 0)
 			err(1, "%s", path);
-		long delay = delay_ns(), begin = now_ns();
+		long begin = now_ns();
 
 		if (fsync(fd))
 			err(1, "fsync");
 		truth_ns += now_ns() - begin;
-		truth_ns -= delay_ns() - delay;
 	}
 }
 
