@@ -99,9 +99,12 @@ def test_samples_are_those_of_perf_script(tmp_path, words, pipe):
     ours = named(events, "cpu:sample")
     theirs = script(file, "ip,sym", "--no-inline")
     assert len(ours) > 20 and not any(event.get("late") for event in events)
-    assert sorted((e["ts"], e["pid"], e["tid"], e["comm"], own(functions(e))) for e in ours) == sorted(
-        (ts, pid, tid, comm, own(chain)) for comm, pid, tid, _, ts, _, chain in theirs
-    )
+    mine = sorted((e["ts"], e["pid"], e["tid"], e["comm"], own(functions(e))) for e in ours)
+    perfs = sorted((ts, pid, tid, comm, own(chain)) for comm, pid, tid, _, ts, _, chain in theirs)
+    assert [row[:4] for row in mine] == [row[:4] for row in perfs]
+    # perf's unwinder gives up where code has no unwind rules, as in a part of clone3. ktape's goes on.
+    unlike = [(a[4], b[4]) for a, b in zip(mine, perfs, strict=True) if a != b]
+    assert len(unlike) <= (3 if "dwarf" in words else 0) and all(a[: len(b)] == b for a, b in unlike), unlike
     assert any(own(functions(e)) == ["inner", "outer", "serve"] and e["comm"] == "server" for e in ours)
     if "dwarf" in words:
         assert all("stack" not in e.get("cut", []) for e in ours if "inner" in functions(e))

@@ -106,6 +106,8 @@ def test_real_programs_make_the_calls_that_strace_counts(command, tmp_path):
     run("strace", "-f", "-c", "-o", "../counts", *command.split(), cwd=fresh("one"))
     ktape("record", "-o", "../trace.ktape", *command.split(), cwd=fresh("two"))
     rows = [line.split() for line in (tmp_path / "counts").read_text().splitlines()[2:-2]]
+    # mkstemp draws again when a random number does not suit it, so two runs differ in that.
+    rows = [row for row in rows if row[-1] != "getrandom"]
     events = show(tmp_path / "trace.ktape")
     assert {row[-1]: len(named(events, f"syscall:{row[-1]}")) for row in rows} == {
         row[-1]: int(row[3]) for row in rows
