@@ -63,6 +63,14 @@ static long delay_ns(void)
 	return delay;
 }
 
+/* Stands still while this thread waits for a CPU. Unlike its CPU time, it counts what a hypervisor steals. */
+static long undelayed_ns(void)
+{
+	long now = now_ns();
+
+	return now - delay_ns();
+}
+
 /* Returns how long it slept, which leaves out the wait for a CPU afterwards. */
 static FRAME long nap(long ms)
 {
@@ -240,11 +248,13 @@ static void stage(long ms)
 	size_t size;
 
 	while ((size = fread(block, 1, sizeof(block), stdin))) {
+		long begin = undelayed_ns();
+
 		burn(ms);
+		truth_ns += undelayed_ns() - begin;
 		fwrite(block, 1, size, stdout);
 		fflush(stdout);
 	}
-	truth_ns = read_clock(CLOCK_THREAD_CPUTIME_ID);
 }
 
 static FRAME void *run_poller(void *unused)
@@ -258,8 +268,10 @@ static FRAME void *run_poller(void *unused)
 static FRAME void *run_worker(void *unused)
 {
 	prctl(PR_SET_NAME, "worker");
+	long begin = undelayed_ns();
+
 	burn(300);
-	truth_ns = read_clock(CLOCK_THREAD_CPUTIME_ID);
+	truth_ns = undelayed_ns() - begin;
 	return NULL;
 }
 
@@ -299,9 +311,11 @@ static FRAME void burn_below(int depth)
 
 static FRAME void spread(void)
 {
+	long begin = undelayed_ns();
+
 	for (int depth = 0; depth < 12; depth++)
 		burn_below(depth);
-	truth_ns = read_clock(CLOCK_THREAD_CPUTIME_ID);
+	truth_ns = undelayed_ns() - begin;
 }
 
 static FRAME void *run_server(void *unused)
