@@ -87,7 +87,8 @@ def test_a_target_that_is_slow_to_die_is_followed_to_its_end(tmp_path):
             assert tracer.wait(PATIENCE) == 0
     assert sorted(event["args"]["code"] for event in named(printed(log), "process:exit")) == [0, 5]
     (sent,) = named(printed(log), "signal:send")
-    assert (sent["tid"], sent["args"]["sig"]) == (target.pid, "SIGCHLD")
+    # It comes from the thread that dies last, which is whichever is left to give the memory back.
+    assert (sent["pid"], sent["args"]["sig"]) == (target.pid, "SIGCHLD")
 
 
 def test_threads_that_die_together_have_one_last(tmp_path):
