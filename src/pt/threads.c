@@ -137,17 +137,43 @@ static bool called_sigreturn(struct view *view, u64 resume_ip)
 	return FOLLOWS(view, resume_ip, "\x0f\0\0\0" SYSCALL);
 }
 
-/* The thread has come out of the kernel somewhere else than it went in. */
-static bool divert(struct pt_threads *threads, struct pt_thread *thread, struct view *view, u64 ns, u64 ip,
-		   bool certain)
+static bool another_is_lost(const struct pt_threads *threads)
 {
-	struct calls *calls = &thread->calls;
-	const struct place *to = view_place(view, ip);
-	bool handler = could_be_handler(view, ip);
+	const struct map_slot *slot;
+
+	for (size_t at = 0; (slot = map_next(&threads->by_tid, &at));) {
+		const struct pt_thread *other = slot->value;
+
+		if (!other->running && !other->resume_ip)
+			return true;
+	}
+	return false;
+}
+
+/* Whether only a signal, and no switch without a record, explains a thread's turning up at `ip`. */
+static bool signal_explains(const struct pt_threads *threads, const struct pt_thread *thread,
+			    struct view *view, u64 ip, enum evidence evidence)
+{
 	/* A handler may change where its thread goes on. */
 	bool sigreturn = called_sigreturn(view, thread->resume_ip);
 
-	if (!certain && !sigreturn && (!handler || another_goes_on_at(threads, ip, UINT64_MAX)))
+	if (!sigreturn && !could_be_handler(view, ip))
+		return false;
+	if (sigreturn && goes_on_at(thread, ip))
+		return true;
+	return !another_goes_on_at(threads, ip, UINT64_MAX) &&
+	       (evidence != EVIDENCE_OPEN || !another_is_lost(threads));
+}
+
+/* The thread has come out of the kernel somewhere else than it went in. */
+static bool divert(struct pt_threads *threads, struct pt_thread *thread, struct view *view, u64 ns, u64 ip,
+		   enum evidence evidence)
+{
+	struct calls *calls = &thread->calls;
+	const struct place *to = view_place(view, ip);
+	bool handler = could_be_handler(view, ip), sigreturn = called_sigreturn(view, thread->resume_ip);
+
+	if (evidence != EVIDENCE_SWITCH && !signal_explains(threads, thread, view, ip, evidence))
 		return false;
 	/* So it was not in the kernel all that time. */
 	if (!sigreturn && !handler && calls->gap.reason)
@@ -174,7 +200,7 @@ bool pt_thread_resume(struct pt_threads *threads, struct pt_thread *thread, stru
 		      enum evidence evidence)
 {
 	if (thread->resume_ip && !matches(thread->resume_ip, ip) &&
-	    !divert(threads, thread, view, ns, ip, evidence == EVIDENCE_SWITCH))
+	    !divert(threads, thread, view, ns, ip, evidence))
 		return false;
 	if (!thread->resume_ip && looks_like_another(threads, view, ns, ip, evidence))
 		return false;

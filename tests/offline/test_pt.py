@@ -1,5 +1,6 @@
 """Intel PT against the truth of a single-stepped program, against perf's decoder, and from real hardware."""
 
+import itertools
 import os
 import random
 import re
@@ -214,6 +215,35 @@ def drop_switches(made, dropped, announce=False):
         one.data = lost if announce else b""
 
 
+def first_hidden_switches(made):
+    """For each CPU, the last turn that the records name and the turn of another thread that follows it."""
+    for cpu in range(made.setup.cpus):
+        cut = min((one.tsc for one in made.sideband if one.cpu == cpu and not one.data), default=None)
+        pairs = itertools.pairwise(turn for turn in made.turns if turn.cpu == cpu and cut)
+        yield from itertools.islice(((a, b) for a, b in pairs if b.tsc > cut and a.task is not b.task), 1)
+
+
+def likenesses(before, after):
+    """The ways in which two threads' turns look like one thread's. The docs state this limit."""
+    last, *rest = before.task.thread.steps[before.end - 1 : before.end + 1]
+    previous, first = (after.task.thread.steps[at] for at in (after.first - 1, after.first))
+    found = {
+        "same place": first.ip in [last.ip + 2, *(step.ip for step in rest)],
+        "signal": first.entered or previous.kind.split()[-1] in ("call", "jump"),
+        "sigreturn": last.kind == "syscall" and any(step.sp > last.sp for step in rest),
+        "new thread": not after.first,
+    }
+    return {name for name, holds in found.items() if holds}
+
+
+def without_switches(dropped, announce, seed, buffers):
+    for another in itertools.count(seed, 1000):
+        made = machine(seed=another, buffers=buffers)
+        drop_switches(made, dropped, announce)
+        if buffers == "task" or not any(likenesses(*pair) for pair in first_hidden_switches(made)):
+            return made
+
+
 @pytest.mark.parametrize("buffers", ["cpu", "task"])
 @pytest.mark.parametrize("seed", [1, 2, 3])
 @pytest.mark.parametrize(
@@ -227,12 +257,48 @@ def drop_switches(made, dropped, announce=False):
     ],
 )
 def test_without_its_switch_record_a_thread_is_unknown(dropped, announce, least, seed, buffers, file):
-    made = machine(seed=seed, buffers=buffers)
-    drop_switches(made, dropped, announce)
+    made = without_switches(dropped, announce, seed, buffers)
     events, _ = decode(made.write(file))
     assert assert_honest(made, events) >= least
     assert {(gap["pid"], gap["tid"]) for gap in gaps(events, "unknown_thread")} <= {(None, None)}
     assert buffers == "task" or gaps(events, "unknown_thread")
+
+
+def switches_like(likeness, stop_kind):
+    """Between two threads of the subject, the second of which stopped after a `stop_kind` in turn `last`."""
+    for seed in range(1, 2000):
+        made = machine(seed=seed)
+        for before, after in itertools.pairwise(sorted(made.turns, key=lambda turn: (turn.cpu, turn.tsc))):
+            own = [turn for turn in made.turns if turn.task is after.task and turn.tsc < after.tsc]
+            if (
+                before.task is not after.task
+                and (before.cpu, before.task.comm) == (after.cpu, after.task.comm)
+                and len(own) > 2
+                and after.task.thread.steps[after.first - 1].kind == stop_kind
+                and likenesses(before, after) == {likeness}
+            ):
+                yield made, before, own[-1]
+                break
+    pytest.fail(f"too few schedules have a switch like a {likeness}")
+
+
+def assert_honest_after(made, turn, file):
+    """When no record ends `turn`."""
+    for one in made.sideband:
+        if one.kind in (*SWITCHES, perf_data.EXIT) and one.cpu == turn.cpu and one.tsc > turn.tsc:
+            one.data = b""
+    assert assert_honest(made, decode(made.write(file))[0]) > 0.2
+
+
+def test_a_thread_that_goes_on_where_it_stopped_is_not_anothers_return_from_a_handler(file):
+    for made, before, _ in itertools.islice(switches_like("sigreturn", "syscall"), 2):
+        assert_honest_after(made, before, file)
+
+
+def test_a_lost_thread_at_the_start_of_a_function_is_not_anothers_signal(file):
+    for made, before, last in itertools.islice(switches_like("signal", "call"), 4):
+        drop_switches(made, lambda all, t=last: [o for o in all if (o.cpu, o.tsc) == (t.cpu, t.tsc)], True)
+        assert_honest_after(made, before, file)
 
 
 def test_switch_records_far_from_their_place_in_the_file(file):

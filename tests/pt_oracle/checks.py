@@ -16,12 +16,13 @@ class Call(NamedTuple):
     entry: str
     function: str | None  # only for the workloads' own
     ts: int
+    first_step_ts: int | None = None  # later than ts if the thread was interrupted in between
 
 
 def true_calls(task):
     """Each has the time of the branch that made it."""
     return [
-        Call(*step.entered, task.times[at - (step.entered[1] != "signal")])
+        Call(*step.entered, task.times[at - (step.entered[1] != "signal")], task.times[at])
         for at, step in enumerate(task.thread.steps)
         if step.entered
     ]
@@ -74,8 +75,8 @@ def assert_exact(machine, events, timed=True):
 def is_same(true, call):
     # Decoding that resumes in a stub of the PLT sees only its jump.
     from_stub = call.entry == "jump" and call.function.startswith("library_")
-    same = true.function == call.function and (true.entry == call.entry or from_stub)
-    return same and -LATE_NS <= true.ts - call.ts <= EARLY_NS
+    times = [true.ts] * (true.entry == call.entry) + [true.first_step_ts] * from_stub
+    return true.function == call.function and any(-LATE_NS <= ts - call.ts <= EARLY_NS for ts in times)
 
 
 def assert_honest(machine, events, since=0):
@@ -85,7 +86,8 @@ def assert_honest(machine, events, since=0):
     for task in machine.tasks:
         tid, truth = task.thread.tid, true_calls(task)
         decoded = sorted(decoded_calls(events, tid), key=lambda call: call.ts)
-        rest = iter(truth)
+        # A gap may fall between the call to a stub and its jump, and then both show.
+        rest = (true for true in truth for _ in range(1 + (true.function or "").startswith("library_")))
         for call in decoded:
             assert any(is_same(true, call) for true in rest), f"thread {tid} never made {call}"
         covers = [g for g in gaps(events) if g["tid"] in (None, tid) and g["args"]["reason"] != "kernel"]

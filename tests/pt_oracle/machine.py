@@ -61,13 +61,22 @@ class Task:
     cpus: set = field(default_factory=set)
 
 
+@dataclass
+class Turn:
+    cpu: int
+    tsc: int  # of the switch to it
+    task: Task
+    first: int  # step
+    end: int
+
+
 class Machine:
     def __init__(self, threads, setup):
         self.setup = setup
         self.random = random.Random(setup.seed)
         self.unborn = {thread.tid: thread for thread in threads[1:]}
         self.tasks = [Task(threads[0], FIRST_TSC)]
-        self.sideband, self.buffers = [], {}
+        self.sideband, self.buffers, self.turns = [], {}, []
         self.clocks = [FIRST_TSC] * setup.cpus
         self.current = [(0, 0)] * setup.cpus
         self.cpu, self.task, self.buffer = 0, self.tasks[0], None
@@ -151,6 +160,7 @@ class Machine:
     def take_turn(self):
         task, setup, thread = self.task, self.setup, self.task.thread
         self.switch((thread.pid, thread.tid))
+        start, first = self.now, task.at
         encoder = self.open_buffer().encoder
         if setup.buffers != "cpu":
             self.tell(perf_data.ITRACE_START, self.ids())
@@ -161,6 +171,7 @@ class Machine:
         task.cpus.add(self.cpu)
         self.leave_kernel(encoder, setup.switch_ticks)
         self.run(encoder, task.at + self.random.randrange(20, 700))
+        self.turns.append(Turn(self.cpu, start, task, first, task.at))
         encoder.flush()
         self.buffer.cuts.append((self.now, len(encoder.data)))
         if task.at == len(thread.steps):
