@@ -76,7 +76,10 @@ def is_same(true, call):
     # Decoding that resumes in a stub of the PLT sees only its jump.
     from_stub = call.entry == "jump" and call.function.startswith("library_")
     times = [true.ts] * (true.entry == call.entry) + [true.first_step_ts] * from_stub
-    return true.function == call.function and any(-LATE_NS <= ts - call.ts <= EARLY_NS for ts in times)
+    # The truth has no name for a stub that goes to the dynamic linker first.
+    to_stub = call.entry == "call" and (call.function or "").startswith("library_") and not true.function
+    named = true.function == call.function or to_stub
+    return named and any(-LATE_NS <= ts - call.ts <= EARLY_NS for ts in times)
 
 
 def assert_honest(machine, events, since=0):
