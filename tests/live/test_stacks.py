@@ -288,11 +288,12 @@ def test_no_stack_memory_is_stored(tmp_path):
 def test_the_whole_machine_and_a_cpu_that_returns(tmp_path):
     online = "/sys/devices/system/cpu/cpu1/online"
     script = f"echo 0 >{online}; sleep 0.2; echo 1 >{online}; sleep 1.5; taskset 2 {SHAPES} plain 500 later"
-    ktape("profile", "-a", "-o", tmp_path / "r", "sh", "-c", script)
+    ktape("profile", "-a", "-o", tmp_path / "r", "sh", "-c", f"echo $PPID >{tmp_path}/pid; {script}")
     events = show(tmp_path / "r")
     samples = named(events, "cpu:sample")
     assert_calls(
         [s for s in samples if s["comm"] == "later" and s["cpu"] == 1], "leaf", "middle", "plain", "main"
     )
-    assert not any(sample["pid"] == 0 or sample["comm"] == "ktape" for sample in samples)
+    # By its pid, as the command too is called ktape until late in its exec.
+    assert not {0, int((tmp_path / "pid").read_text())} & {sample["pid"] for sample in samples}
     assert "cpu" in {event["args"]["source"] for event in named(events, "lost")}
