@@ -151,14 +151,9 @@ static bool another_is_lost(const struct pt_threads *threads)
 }
 
 /* Whether only a signal, and no switch without a record, explains a thread's turning up at `ip`. */
-static bool signal_explains(const struct pt_threads *threads, const struct pt_thread *thread,
-			    struct view *view, u64 ip, enum evidence evidence)
+static bool signal_explains(const struct pt_threads *threads, const struct pt_thread *thread, u64 ip,
+			    bool sigreturn, enum evidence evidence)
 {
-	/* A handler may change where its thread goes on. */
-	bool sigreturn = called_sigreturn(view, thread->resume_ip);
-
-	if (!sigreturn && !could_be_handler(view, ip))
-		return false;
 	if (sigreturn && goes_on_at(thread, ip))
 		return true;
 	return !another_goes_on_at(threads, ip, UINT64_MAX) &&
@@ -171,9 +166,12 @@ static bool divert(struct pt_threads *threads, struct pt_thread *thread, struct 
 {
 	struct calls *calls = &thread->calls;
 	const struct place *to = view_place(view, ip);
-	bool handler = could_be_handler(view, ip), sigreturn = called_sigreturn(view, thread->resume_ip);
+	bool handler = could_be_handler(view, ip);
+	/* A handler may change where its thread goes on. */
+	bool sigreturn = called_sigreturn(view, thread->resume_ip);
 
-	if (evidence != EVIDENCE_SWITCH && !signal_explains(threads, thread, view, ip, evidence))
+	if (evidence != EVIDENCE_SWITCH &&
+	    !((handler || sigreturn) && signal_explains(threads, thread, ip, sigreturn, evidence)))
 		return false;
 	/* So it was not in the kernel all that time. */
 	if (!sigreturn && !handler && calls->gap.reason)

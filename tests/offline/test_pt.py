@@ -218,9 +218,11 @@ def drop_switches(made, dropped, announce=False):
 def first_hidden_switches(made):
     """For each CPU, the last turn that the records name and the turn of another thread that follows it."""
     for cpu in range(made.setup.cpus):
-        cut = min((one.tsc for one in made.sideband if one.cpu == cpu and not one.data), default=None)
-        pairs = itertools.pairwise(turn for turn in made.turns if turn.cpu == cpu and cut)
-        yield from itertools.islice(((a, b) for a, b in pairs if b.tsc > cut and a.task is not b.task), 1)
+        cut = min((one.tsc for one in made.sideband if one.cpu == cpu and not one.data), default=0)
+        turns = [turn for turn in made.turns if turn.cpu == cpu]
+        if any(turn.tsc <= cut for turn in turns):
+            pairs = itertools.pairwise(turns)
+            yield from itertools.islice(((a, b) for a, b in pairs if b.tsc > cut and a.task is not b.task), 1)
 
 
 def likenesses(before, after):

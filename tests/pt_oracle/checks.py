@@ -72,12 +72,16 @@ def assert_exact(machine, events, timed=True):
             assert -LATE_NS <= true.ts - call.ts <= EARLY_NS, (true, call)
 
 
+def has_stub(call):
+    return (call.function or "").startswith("library_")
+
+
 def is_same(true, call):
     # Decoding that resumes in a stub of the PLT sees only its jump.
-    from_stub = call.entry == "jump" and call.function.startswith("library_")
+    from_stub = call.entry == "jump" and has_stub(call)
     times = [true.ts] * (true.entry == call.entry) + [true.first_step_ts] * from_stub
     # The truth has no name for a stub that goes to the dynamic linker first.
-    to_stub = call.entry == "call" and (call.function or "").startswith("library_") and not true.function
+    to_stub = call.entry == "call" and has_stub(call) and not true.function
     named = true.function == call.function or to_stub
     return named and any(-LATE_NS <= ts - call.ts <= EARLY_NS for ts in times)
 
@@ -90,7 +94,7 @@ def assert_honest(machine, events, since=0):
         tid, truth = task.thread.tid, true_calls(task)
         decoded = sorted(decoded_calls(events, tid), key=lambda call: call.ts)
         # A gap may fall between the call to a stub and its jump, and then both show.
-        rest = (true for true in truth for _ in range(1 + (true.function or "").startswith("library_")))
+        rest = (true for true in truth for _ in range(2 if has_stub(true) else 1))
         for call in decoded:
             assert any(is_same(true, call) for true in rest), f"thread {tid} never made {call}"
         covers = [g for g in gaps(events) if g["tid"] in (None, tid) and g["args"]["reason"] != "kernel"]
