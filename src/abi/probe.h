@@ -72,6 +72,11 @@ struct probe_value {
 	__u32 flags;
 };
 
+/* In a record's flags. */
+enum {
+	PROBE_FROM_TRAMPOLINE = 1, /* of an fexit program, whose `sp` is a little below the call's */
+};
+
 /* The values follow, and then the texts. */
 struct probe_record {
 	struct record_head head;

@@ -23,10 +23,23 @@ struct record_head {
 	char comm[TASK_COMM_SZ];
 };
 
-/* Events that found no room. The user side alone writes `reported`. */
-struct loss {
+enum drop_reason {
+	DROP_RING_FULL,
+	DROP_TABLE_FULL, /* or the kernel had no memory for an entry */
+	DROP_UNREADABLE,
+	DROP_SKIPPED, /* the kernel did not run the program, and does not count that itself */
+	DROP_REASON_COUNT
+};
+
+/* The user side alone writes `reported`. */
+struct drop_count {
 	__u64 count, reported;
 	__u64 first_ns, last_ns; /* of those not yet reported */
+};
+
+/* Events that were not delivered. */
+struct loss {
+	struct drop_count by_reason[DROP_REASON_COUNT];
 };
 
 enum scope {
@@ -45,9 +58,14 @@ struct shared_config {
 	__u64 root_dentry, root_mount;
 	__u32 pid_level;
 	__u32 cgroup_level;
+	__u64 held_command;    /* the task that waits to run the command; see TRACED_HELD */
+	__s64 clock_offset_ns; /* of ktape's time namespace */
+	__u32 classic;	       /* the programs of bpf/hook.h run as classic tracepoint programs */
 };
 
-/* A value of the map `traced`, whose keys are the addresses of tasks. */
+/* A value of the map `traced`, whose keys are tasks' addresses. Only in SCOPE_TASKS does it hold them all. */
 enum {
-	TRACED_COMMAND = 1, /* marked itself just before its execve */
+	TRACED_COMMAND = 1,	   /* marked itself just before its execve */
+	TRACED_HELD = 2,	   /* the command before that, when it is still a part of ktape */
+	TRACED_FOUND_IN_CALL = 4, /* was in the cgroup, and in a syscall, when the trace began */
 };

@@ -10,6 +10,7 @@
 #define KERNEL_DEPTH_MAX 127 /* the usual kernel.perf_event_max_stack */
 #define KERNEL_NAME_SZ 512
 #define USER_REGISTER_WORDS 21
+#define SAMPLER_TAG 0x6b74617065637075 /* in config1 of the perf events that take samples */
 
 enum stack_kind {
 	/* Stacks for an event that follows. */
@@ -19,6 +20,7 @@ enum stack_kind {
 	STACK_OF_WAIT,
 	/* Events. */
 	STACK_SAMPLE,
+	STACK_TIMER_SAMPLE, /* its kernel frames start with those of the timer's interrupt */
 	STACK_WAIT,
 	STACK_KIND_COUNT
 };

@@ -1,6 +1,8 @@
 /*
  * The group block. It follows bios rather than requests: every kind of device has them, and a bio is
  * submitted by the task that wants it, where a request is often issued by a worker.
+ *
+ * Context: any. All state is in `pending`, where a bio's entry belongs to whoever has the bio.
  */
 #include "bpf/callers.h"
 

@@ -45,7 +45,7 @@ struct job {
 	__u16 op, unit_sz;
 };
 
-/* Each program has one on each CPU; the kernel never runs a program twice at once on one CPU. */
+/* Each program has one on each CPU; bpf/hook.h says why that is enough. */
 struct scratch {
 	__u64 task;
 	__u32 at_exit;
@@ -121,7 +121,7 @@ __noinline int add_staged(struct thread *thread, struct scratch *scratch)
 	if (size > sizeof(struct file_facts) + sizeof(scratch->file.names))
 		return 0;
 	part->call.head.kind = CALL_PART;
-	part->call.head.time_ns = bpf_ktime_get_ns();
+	part->call.head.time_ns = clock_now();
 	part->call.task = thread->record.call.task;
 	part->call.serial = thread->record.call.serial;
 	part->call.items_sz = sizeof(*item) + size;

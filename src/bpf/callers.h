@@ -46,7 +46,7 @@ static __always_inline void callers_find(void *ctx, struct callers *callers)
 	if (bpf_get_stack(ctx, callers->addresses, sizeof(callers->addresses), 0) > 0)
 		bpf_loop(CALLERS_MAX, visit_caller, callers, 0);
 	else
-		loss_add(&lost);
+		loss_add(&lost, DROP_UNREADABLE);
 }
 
 static __always_inline bool waits_for_io(struct task_struct *task)

@@ -19,7 +19,7 @@ static __always_inline void *record_begin(__u64 size, struct task_struct *task, 
 	if (head)
 		head_fill(head, task, kind);
 	else
-		loss_add(&lost);
+		loss_add(&lost, DROP_RING_FULL);
 	return head;
 }
 

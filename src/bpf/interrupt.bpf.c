@@ -2,6 +2,8 @@
  * Keeps the map `serving`. The kernel's own count of interrupts is out of reach unless it was built with
  * KALLSYMS_ALL, and would not tell a disk from a timer. Programs attach in the order of this file, and
  * each exit comes before its entry so that no CPU is left marked.
+ *
+ * Context: interrupts. Each level has members of its own, and restores them before the one below goes on.
  */
 #include "bpf/interrupt.h"
 
@@ -18,8 +20,11 @@ static __always_inline int set_hard(enum cause cause)
 {
 	struct serving *now = serving_now();
 
-	if (now)
-		now->hard = cause;
+	if (!now)
+		return 0;
+	now->hard = cause;
+	/* hrtimer_exit is skipped in an interrupt that lands on it. */
+	now->hrtimer = false;
 	return 0;
 }
 

@@ -12,6 +12,13 @@ struct serving {
 	__u8 raised_by_task; /* the latest softirq was */
 };
 
+/* Only a real-time kernel has it. */
+struct task_struct___real_time {
+	int softirq_disable_cnt;
+} __attribute__((preserve_access_index));
+
+#define SERVING_SOFTIRQ 0x100
+
 /* One map for all objects. */
 struct {
 	__uint(type, BPF_MAP_TYPE_PERCPU_ARRAY);
@@ -37,7 +44,15 @@ static __always_inline enum cause current_cause(void)
 		return CAUSE_TIMER;
 	if (now->hard)
 		return now->hard;
-	return now->soft && now->soft_task == bpf_get_current_task() ? now->soft : CAUSE_TASK;
+	bool is_latest = now->soft && now->soft_task == bpf_get_current_task();
+	struct task_struct___real_time *task = (void *)bpf_get_current_task_btf();
+
+	if (!bpf_core_field_exists(task->softirq_disable_cnt))
+		return is_latest ? now->soft : CAUSE_TASK;
+	/* Another task's softirq may have come in the middle of this one's. */
+	if (!(task->softirq_disable_cnt & SERVING_SOFTIRQ))
+		return CAUSE_TASK;
+	return is_latest ? now->soft : CAUSE_IRQ;
 }
 
 /* ksoftirqd is woken between softirqs, where no tracepoint brackets it, unless a task has just raised one. */

@@ -2,8 +2,11 @@
  * The group ipc, from the syscalls. With IPC_CREAT alone a call returns the same whether it made the object
  * or found it. But the kernel hands out ids in rising order, so a new one lies past the last at the call's
  * start.
+ *
+ * Context: tasks. State is kept for each task.
  */
 #include "bpf/group.h"
+#include "bpf/hook.h"
 #include "bpf/x86_calls.h"
 
 #include "abi/ipc.h"
@@ -17,14 +20,6 @@ struct ipc_ids {
 
 struct ipc_namespace {
 	struct ipc_ids ids[1];
-};
-
-struct nsproxy {
-	struct ipc_namespace *ipc_ns;
-};
-
-struct task_struct___namespaces {
-	struct nsproxy *nsproxy;
 };
 
 #pragma clang attribute pop
@@ -43,7 +38,7 @@ struct {
 
 static __always_inline __s64 last_id(struct task_struct *task, __u32 kind)
 {
-	struct ipc_namespace *space = BPF_CORE_READ((struct task_struct___namespaces *)task, nsproxy, ipc_ns);
+	struct ipc_namespace *space = BPF_CORE_READ(task, nsproxy, ipc_ns);
 	struct ipc_ids *ids = (void *)&space->ids[0] + kind * bpf_core_type_size(struct ipc_ids);
 
 	return ((__s64)BPF_CORE_READ(ids, seq) << ID_SEQUENCE_SHIFT) + BPF_CORE_READ(ids, last_idx);
@@ -57,20 +52,18 @@ static __always_inline __u32 kind_of_call(struct task_struct *task, struct pt_re
 	return kind < IPC_KIND_COUNT && WANTED(kind) && is_traced(task) ? kind : IPC_KIND_COUNT;
 }
 
-SEC("tp_btf/sys_enter")
-int BPF_PROG(on_call, struct pt_regs *regs)
+TASK_HOOK("raw_syscalls/sys_enter", on_call)
 {
 	struct task_struct *task = bpf_get_current_task_btf();
 	__u64 args[6] = { 0 };
-	__u32 kind = kind_of_call(task, regs, args);
+	__u32 kind = kind_of_call(task, hook_regs(ctx, task), args);
 
 	if (kind >= IPC_KIND_COUNT)
-		return 0;
+		return;
 	__s64 *before = bpf_task_storage_get(&last_ids, task, NULL, BPF_LOCAL_STORAGE_GET_F_CREATE);
 
 	if (before)
 		*before = last_id(task, kind);
-	return 0;
 }
 
 static __always_inline bool is_new(struct task_struct *task, __u32 kind, __s64 id)
@@ -82,24 +75,25 @@ static __always_inline bool is_new(struct task_struct *task, __u32 kind, __s64 i
 	return id > *before || (after < *before && id <= after);
 }
 
-SEC("tp_btf/sys_exit")
-int BPF_PROG(on_return, struct pt_regs *regs, long id)
+TASK_HOOK("raw_syscalls/sys_exit", on_return)
 {
 	struct task_struct *task = bpf_get_current_task_btf();
+	struct pt_regs *regs = hook_regs(ctx, task);
+	long id = call_result(regs);
 	__u64 args[6] = { 0 };
 	__u32 kind = id < 0 ? IPC_KIND_COUNT : kind_of_call(task, regs, args);
 	__u32 key = args[0], flags = kind == IPC_MSG_CREATE ? args[1] : args[2];
 
 	if (kind >= IPC_KIND_COUNT ||
 	    (key != IPC_PRIVATE && !(flags & IPC_CREAT && (flags & IPC_EXCL || is_new(task, kind, id)))))
-		return 0;
+		return;
 	struct ipc_record *record = record_begin(sizeof(*record), task, kind);
 
 	if (!record)
-		return 0;
+		return;
 	record->id = id;
 	record->key = key;
 	record->flags = flags;
 	record->size = kind == IPC_SEM_CREATE ? (__u32)args[1] : args[1];
-	return record_end(record);
+	record_end(record);
 }

@@ -1,4 +1,9 @@
-/* The group irq. Programs attach in the order of this file: each exit comes before its entry. */
+/*
+ * The group irq. Programs attach in the order of this file: each exit comes before its entry.
+ *
+ * Context: interrupts, and tasks for work items, whose state is in `pending`. No other kind nests in itself, so
+ * each has one entry on each CPU. But a real-time kernel may switch tasks in the middle of a softirq.
+ */
 #include "bpf/pending.h"
 #include "bpf/x86.h"
 
@@ -25,36 +30,45 @@ struct task_struct___stack {
 #define HANDLER_NAME 1
 #define VECTOR_INTERRUPTED 2
 
-/* When each kind began, or 0. None nests in itself. */
+struct entry {
+	__u64 start_ns; /* 0 if there is none */
+	__u64 task;
+};
+
 struct {
 	__uint(type, BPF_MAP_TYPE_PERCPU_ARRAY);
 	__uint(max_entries, IRQ_KIND_COUNT);
 	__type(key, __u32);
-	__type(value, __u64);
+	__type(value, struct entry);
 } entries SEC(".maps");
 
 PENDING(struct irq_record, 4096);
 
 static __always_inline int enter(__u32 kind)
 {
-	__u64 *start_ns = bpf_map_lookup_elem(&entries, &kind);
+	struct entry *entry = bpf_map_lookup_elem(&entries, &kind);
 
-	if (start_ns)
-		*start_ns = interrupts_traced(bpf_get_current_task_btf()) ? bpf_ktime_get_ns() : 0;
+	if (!entry)
+		return 0;
+	if (entry->start_ns)
+		loss_add(&lost, DROP_SKIPPED);
+	entry->task = bpf_get_current_task();
+	entry->start_ns = interrupts_traced(bpf_get_current_task_btf()) ? clock_now() : 0;
 	return 0;
 }
 
 static __always_inline struct irq_record *leave(__u32 kind, __u64 size)
 {
-	__u64 *start_ns = bpf_map_lookup_elem(&entries, &kind);
+	struct entry *entry = bpf_map_lookup_elem(&entries, &kind);
+	__u64 start_ns = entry && entry->task == bpf_get_current_task() ? entry->start_ns : 0;
 
-	if (!start_ns || !*start_ns)
+	if (!entry || !start_ns)
 		return NULL;
+	entry->start_ns = 0;
 	struct irq_record *record = record_begin(size, bpf_get_current_task_btf(), kind);
 
 	if (record)
-		record->span.start_ns = *start_ns;
-	*start_ns = 0;
+		record->span.start_ns = start_ns;
 	return record;
 }
 

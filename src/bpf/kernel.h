@@ -122,6 +122,11 @@ struct sigpending {
 	} signal;
 };
 
+struct nsproxy {
+	struct ipc_namespace *ipc_ns;
+	struct time_namespace *time_ns;
+};
+
 struct thread_info {
 	__u32 status;
 };
@@ -142,10 +147,16 @@ struct task_struct {
 	struct signal_struct *signal;
 	struct sigpending pending;
 	struct css_set *cgroups;
+	struct nsproxy *nsproxy;
 };
 
 struct linux_binprm {
 	const char *filename, *interp, *fdpath;
+};
+
+struct timespec64 {
+	__s64 tv_sec;
+	long tv_nsec;
 };
 
 struct bpf_iter_meta {

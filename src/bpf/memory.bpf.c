@@ -1,4 +1,8 @@
-/* The group memory. */
+/*
+ * The group memory.
+ *
+ * Context: faults and switches have interrupts off; pages come and go in any. State is kept for each task.
+ */
 #include "bpf/callers.h"
 #include "bpf/x86.h"
 

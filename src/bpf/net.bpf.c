@@ -1,6 +1,8 @@
 /*
  * The group net. Most of it happens in softirqs, and a packet that comes in has no socket yet. So for a
  * target narrower than the machine it goes by the local port: one that a traced task holds, binds or uses.
+ *
+ * Context: tasks and softirqs. Its only state is the hash map `ports`.
  */
 #include "bpf/sock.h"
 
@@ -106,18 +108,17 @@ int find_ports(struct bpf_iter__task_file *ctx)
 	return 0;
 }
 
-SEC("tp_btf/sys_exit")
-int BPF_PROG(on_bind, struct pt_regs *regs, long result)
+TASK_HOOK("raw_syscalls/sys_exit", on_bind)
 {
 	struct task_struct *task = bpf_get_current_task_btf();
+	struct pt_regs *regs = hook_regs(ctx, task);
 	__u64 args[6];
 
-	if (result || call_role(task, regs, args) != ROLE_BIND)
-		return 0;
+	if (call_result(regs) || call_role(task, regs, args) != ROLE_BIND)
+		return;
 	struct port port = port_of(sock_of_fd(task, args[0]));
 
 	hand_port_to(task, &port);
-	return 0;
 }
 
 /* A socket that was not bound gets its port just before it first sends. This runs before on_transmit. */

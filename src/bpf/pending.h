@@ -21,7 +21,7 @@ static __always_inline void pending_begin(void *pending, void *key, struct span_
 
 	span->start_ns = span->head.time_ns;
 	if (bpf_map_update_elem(pending, &number, span, BPF_ANY))
-		loss_add(&lost);
+		loss_add(&lost, DROP_TABLE_FULL);
 }
 
 static __always_inline void *pending_find(void *pending, void *key)
@@ -43,9 +43,9 @@ static __always_inline void pending_drop(void *pending, void *key, struct span_h
 
 static __always_inline int pending_end(void *pending, void *key, struct span_head *span, __u64 size)
 {
-	span->head.time_ns = bpf_ktime_get_ns();
+	span->head.time_ns = clock_now();
 	if (!ring_send(&ring, span, size))
-		loss_add(&lost);
+		loss_add(&lost, DROP_RING_FULL);
 	pending_drop(pending, key, span);
 	return 0;
 }

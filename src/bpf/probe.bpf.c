@@ -2,13 +2,15 @@
  * USDT, uprobe and kprobe sites. One program serves them all: its cookie names the site, which says what
  * to read.
  *
- * In a process the program may sleep, so it can fault in a page that was never touched. That rules out
- * per-CPU scratch. A first pass finds each text's size and brings its pages in, and a second copies it
- * straight into the ring, so a reservation is not held across a wait for the disk.
+ * Context: in a process the program may sleep, so it can fault in a page that was never touched, and any
+ * number of its runs overlap on one CPU. That rules out per-CPU scratch: a hit's state is on the task's own
+ * stack, and the user side pairs entries with exits. In the kernel, runs of one program never overlap on a
+ * CPU, since the kernel skips the second.
  *
- * It keeps no state: the user side pairs entries with exits.
+ * A first pass finds each text's size and brings its pages in, and a second copies it straight into the ring,
+ * so a reservation is not held across a wait for the disk.
  */
-#include "bpf/shared.h"
+#include "bpf/hook.h"
 #include "bpf/stack_send.h"
 #include "bpf/x86.h"
 
@@ -30,7 +32,7 @@ struct task_struct___probe {
 	} thread;
 } __attribute__((preserve_access_index));
 
-const volatile bool in_kernel, with_stacks;
+const volatile bool in_kernel, with_stacks, never;
 /* Set only while every site is attached, so that no entry lacks its exits. */
 bool running;
 struct loss lost_hits, lost_calls;
@@ -279,7 +281,7 @@ static __always_inline void send(void *ctx, struct pt_regs *regs, struct hit *hi
 	if (!record) {
 		/* A call whose exit is dropped is still reported, so only its entry counts as a loss. */
 		if (begins)
-			loss_add(kind == SITE_HIT ? &lost_hits : &lost_calls);
+			loss_add(kind == SITE_HIT ? &lost_hits : &lost_calls, DROP_RING_FULL);
 		if (kind >= SITE_ENTRY)
 			__sync_fetch_and_add(drops_of(owner_of(regs, site)), 1);
 		bpf_ringbuf_discard_dynptr(&hit->room, BPF_RB_NO_WAKEUP);
@@ -297,6 +299,7 @@ static __always_inline void send(void *ctx, struct pt_regs *regs, struct hit *hi
 			place_call(record, regs, site);
 	}
 	head_fill(&record->head, bpf_get_current_task_btf(), kind);
+	record->head.flags = regs ? 0 : PROBE_FROM_TRAMPOLINE;
 	bpf_dynptr_write(&hit->room, sizeof(*record), hit->values, values_sz, 0);
 	bpf_ringbuf_submit_dynptr(&hit->room, BPF_RB_NO_WAKEUP);
 }
@@ -357,9 +360,21 @@ static __always_inline int on_site(struct pt_regs *regs)
 	return 0;
 }
 
+/*
+ * From Linux 6.13 a frame of 64 bytes or more is moved to a stack of the CPU's, which overlapping runs would
+ * overwrite. The verifier spares any program that has a tail call, even one that it finds to be dead. A live
+ * one would need a kind of map that a program which sleeps may not have.
+ */
+static __always_inline void keep_stack_in_task(void *ctx)
+{
+	if (never)
+		bpf_tail_call(ctx, NULL, 0);
+}
+
 SEC("uprobe.s")
 int on_uprobe(struct pt_regs *regs)
 {
+	keep_stack_in_task(regs);
 	return on_site(regs);
 }
 
@@ -369,7 +384,10 @@ int on_kprobe(struct pt_regs *regs)
 	return on_site(regs);
 }
 
-/* A kretprobe follows only a few calls at a time, on the whole machine. This follows any number. */
+/*
+ * A kretprobe follows only a few calls at a time, on the whole machine. This follows any number, but while it
+ * is preempted it is skipped on that CPU.
+ */
 SEC("fexit")
 int on_fexit(void *ctx)
 {
@@ -387,27 +405,25 @@ int on_fexit(void *ctx)
 }
 
 /* The calls that a task is in when it ends, or runs another program, will never return. */
-static __always_inline int send_gone(struct task_struct *task, __u16 kind)
+static __always_inline void send_gone(struct task_struct *task, __u16 kind)
 {
 	struct probe_record record = { .owner = bpf_get_current_task() };
 
 	if (!running || !is_traced(task))
-		return 0;
+		return;
 	record.drops = *drops_of(record.owner);
 	head_fill(&record.head, task, kind);
 	ring_send(&ring, &record, sizeof(record));
-	return 0;
 }
 
-SEC("tp_btf/sched_process_exit")
-int BPF_PROG(on_exit, struct task_struct *task)
+TASK_HOOK("sched/sched_process_exit", on_exit)
 {
-	return send_gone(task,
-			 BPF_CORE_READ(task, signal, live.counter) ? PROBE_THREAD_GONE : PROBE_PROCESS_GONE);
+	struct task_struct *task = bpf_get_current_task_btf();
+
+	send_gone(task, BPF_CORE_READ(task, signal, live.counter) ? PROBE_THREAD_GONE : PROBE_PROCESS_GONE);
 }
 
-SEC("tp_btf/sched_process_exec")
-int BPF_PROG(on_exec, struct task_struct *task)
+TASK_HOOK("sched/sched_process_exec", on_exec)
 {
-	return send_gone(task, PROBE_PROCESS_GONE);
+	send_gone(bpf_get_current_task_btf(), PROBE_PROCESS_GONE);
 }

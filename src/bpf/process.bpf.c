@@ -1,5 +1,10 @@
-/* The groups process and signal. */
-#include "bpf/shared.h"
+/*
+ * The groups process and signal.
+ *
+ * Context: tasks, but any for `on_send` and an RCU callback for `on_free`. Each kind of record is put together
+ * in a slot of its own on each CPU, which only its one program uses.
+ */
+#include "bpf/hook.h"
 
 #include "abi/process.h"
 
@@ -11,11 +16,23 @@
 #define SI_QUEUE (-1)
 #define SI_TKILL (-6)
 
+#pragma clang attribute push(__attribute__((preserve_access_index)), apply_to = record)
+
+struct trace_event_raw_sched_process_exec {
+	__u32 __data_loc_filename; /* its low half is the offset in the record */
+	int old_pid;
+};
+
+struct trace_event_raw_sched_process_wait {
+	int pid;
+};
+
+#pragma clang attribute pop
+
 RING(process_ring);
 RING(signal_ring);
 struct loss lost_process, lost_signal;
 
-/* One for each kind: signals are sent from interrupts, in the middle of anything else. */
 struct {
 	__uint(type, BPF_MAP_TYPE_PERCPU_ARRAY);
 	__uint(max_entries, PROCESS_KIND_COUNT);
@@ -44,7 +61,7 @@ static __always_inline int finish(struct process_record *record, long text_sz, v
 		text_sz = 0;
 	}
 	if (!ring_send(ring, record, offsetof(struct process_record, text) + text_sz))
-		loss_add(loss);
+		loss_add(loss, DROP_RING_FULL);
 	return 0;
 }
 
@@ -58,10 +75,11 @@ static __always_inline int send_signal(struct process_record *record, long text_
 	return finish(record, text_sz, &signal_ring, &lost_signal);
 }
 
-SEC("tp_btf/sched_process_fork")
-int BPF_PROG(on_fork, struct task_struct *parent, struct task_struct *child)
+SEC("tp_btf/sched_wakeup_new")
+int BPF_PROG(on_fork, struct task_struct *child)
 {
-	struct process_record *record = begin_if_traced(parent, PROCESS_FORK);
+	struct process_record *record =
+		is_forked(child) ? begin_if_traced(bpf_get_current_task_btf(), PROCESS_FORK) : NULL;
 
 	if (!record)
 		return 0;
@@ -79,24 +97,32 @@ struct {
 	__type(value, __s32);
 } first_tids SEC(".maps");
 
-SEC("tp_btf/sched_process_fork")
-int BPF_PROG(note_tid, struct task_struct *parent, struct task_struct *child)
+SEC("tp_btf/sched_wakeup_new")
+int BPF_PROG(note_tid, struct task_struct *child)
 {
 	__s32 tid = task_tid(child);
 
-	if (child->pid != child->tgid && is_traced(parent))
+	if (child->pid != child->tgid && is_traced(bpf_get_current_task_btf()))
 		bpf_task_storage_get(&first_tids, child, &tid, BPF_LOCAL_STORAGE_GET_F_CREATE);
 	return 0;
 }
 
-SEC("tp_btf/sched_process_exec")
-int BPF_PROG(on_exec, struct task_struct *task, int old_tid, struct linux_binprm *binary)
+static __always_inline const char *exec_filename(__u64 *ctx)
 {
+	if (config.classic)
+		return (char *)ctx + (__u16)HOOK_FIELD(trace_event_raw_sched_process_exec, __data_loc_filename);
+	return ((struct linux_binprm *)ctx[2])->filename;
+}
+
+TASK_HOOK("sched/sched_process_exec", on_exec)
+{
+	struct task_struct *task = bpf_get_current_task_btf();
 	struct process_record *record = begin_if_traced(task, PROCESS_EXEC);
+	int old_tid = HOOK_ARG(1, trace_event_raw_sched_process_exec, old_pid);
 	__s32 *first_tid;
 
 	if (!record)
-		return 0;
+		return;
 	if (!config.pid_level)
 		record->other_tid = old_tid;
 	else if (old_tid == task->pid)
@@ -105,8 +131,7 @@ int BPF_PROG(on_exec, struct task_struct *task, int old_tid, struct linux_binprm
 		record->other_tid = *first_tid;
 	else
 		record->other_tid = OUTSIDE_ID;
-	return send_process(record,
-			    bpf_probe_read_kernel_str(record->text, PROCESS_TEXT_SZ, binary->filename));
+	send_process(record, bpf_probe_read_kernel_str(record->text, PROCESS_TEXT_SZ, exec_filename(ctx)));
 }
 
 struct process_id {
@@ -129,16 +154,24 @@ static __always_inline bool ends_process(struct task_struct *task)
 	       (int)bpf_map_update_elem(&ended, &id, &(__u32){ 0 }, BPF_NOEXIST) != -EEXIST;
 }
 
-SEC("tp_btf/sched_process_exit")
-int BPF_PROG(on_exit, struct task_struct *task)
+TASK_HOOK("sched/sched_process_exit", on_exit)
 {
+	struct task_struct *task = bpf_get_current_task_btf();
 	struct process_record *record = begin_if_traced(task, PROCESS_EXIT);
 
 	if (!record)
-		return 0;
+		return;
 	record->number = task->exit_code;
 	if (ends_process(task))
 		record->head.flags = PROCESS_LAST_THREAD;
+	send_process(record, 0);
+}
+
+/* `pid` is 0 for any child. */
+static __always_inline int send_wait(struct process_record *record, __s32 pid)
+{
+	record->number = !!pid;
+	record->other_pid = pid;
 	return send_process(record, 0);
 }
 
@@ -146,12 +179,20 @@ SEC("tp_btf/sched_process_wait")
 int BPF_PROG(on_wait, struct pid *pid)
 {
 	struct process_record *record = begin_if_traced(bpf_get_current_task_btf(), PROCESS_WAIT);
+	__u64 address;
 
-	if (!record)
-		return 0;
-	record->number = !!pid;
-	record->other_pid = pid_number(pid);
-	return send_process(record, 0);
+	/* The verifier takes a tracepoint's pointers never to be NULL, and would drop a plain test. */
+	bpf_probe_read_kernel(&address, sizeof(address), ctx);
+	return record ? send_wait(record, address ? pid_number(pid) : 0) : 0;
+}
+
+/* In place of the above, and only in the classic form, whose record has the pid of the first namespace. */
+TASK_HOOK("sched/sched_process_wait", on_classic_wait)
+{
+	struct process_record *record = begin_if_traced(bpf_get_current_task_btf(), PROCESS_WAIT);
+
+	if (record)
+		send_wait(record, HOOK_FIELD(trace_event_raw_sched_process_wait, pid));
 }
 
 /* By the time a task is freed it has given up its ids, and tasks.bpf.c has forgotten it. */
@@ -163,18 +204,17 @@ struct {
 	__type(value, struct record_head);
 } exited SEC(".maps");
 
-SEC("tp_btf/sched_process_exit")
-int BPF_PROG(note_exit, struct task_struct *task)
+TASK_HOOK("sched/sched_process_exit", note_exit)
 {
+	struct task_struct *task = bpf_get_current_task_btf();
 	struct record_head head;
 	__u64 key = (__u64)task;
 
 	if (!is_traced(task))
-		return 0;
+		return;
 	head_fill(&head, task, PROCESS_FREE);
 	if (bpf_map_update_elem(&exited, &key, &head, BPF_ANY))
-		loss_add(&lost_process);
-	return 0;
+		loss_add(&lost_process, DROP_TABLE_FULL);
 }
 
 SEC("tp_btf/sched_process_free")

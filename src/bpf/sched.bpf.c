@@ -1,5 +1,10 @@
-/* The group sched, and the state dump. */
+/*
+ * The group sched, and the state dump.
+ *
+ * Context: the scheduler's, with interrupts off. Only `on_switch` uses `occupants`.
+ */
 #include "bpf/group.h"
+#include "bpf/hook.h"
 #include "bpf/task_state.h"
 
 struct task_struct___sched {
@@ -148,13 +153,12 @@ int dump_cpu(void *ctx)
 bool command_dumped;
 
 /* A command is traced only from its execve on, which comes after the dump. */
-SEC("tp_btf/sched_process_exec")
-int BPF_PROG(dump_command, struct task_struct *task)
+TASK_HOOK("sched/sched_process_exec", dump_command)
 {
-	__u32 *flags = command_dumped ? NULL : traced_entry(task);
+	struct task_struct *task = bpf_get_current_task_btf();
 
-	if (!flags || !(*flags & TRACED_COMMAND) || config.scope != SCOPE_TASKS)
-		return 0;
+	if (command_dumped || !has_mark(task, TRACED_COMMAND) || !is_traced(task))
+		return;
 	command_dumped = true;
-	return dump(task);
+	dump(task);
 }

@@ -32,11 +32,24 @@ struct {
 		__uint(max_entries, 4096); \
 	} name SEC(".maps")
 
+/* CLOCK_MONOTONIC as ktape reads it. The helper knows nothing of time namespaces. */
+static __always_inline __u64 clock_now(void)
+{
+	return bpf_ktime_get_ns() + config.clock_offset_ns;
+}
+
 static __always_inline __u32 *traced_entry(struct task_struct *task)
 {
 	__u64 key = (__u64)task;
 
 	return bpf_map_lookup_elem(&traced, &key);
+}
+
+static __always_inline bool has_mark(struct task_struct *task, __u32 mark)
+{
+	__u32 *marks = traced_entry(task);
+
+	return marks && (*marks & mark);
 }
 
 static __always_inline bool in_target_cgroup(struct task_struct *task)
@@ -51,7 +64,9 @@ static __always_inline bool in_target_cgroup(struct task_struct *task)
 
 static __always_inline bool is_ktape(struct task_struct *task)
 {
-	return (__u64)BPF_CORE_READ(task, group_leader) == config.own_leader;
+	__u64 leader = (__u64)BPF_CORE_READ(task, group_leader);
+
+	return leader == config.own_leader || (leader == config.held_command && has_mark(task, TRACED_HELD));
 }
 
 /* Safe in an interrupt, and for any task. */
@@ -60,6 +75,15 @@ static __always_inline bool is_traced(struct task_struct *task)
 	if (config.scope == SCOPE_TASKS)
 		return traced_entry(task);
 	return !is_ktape(task) && (config.scope == SCOPE_ALL || in_target_cgroup(task));
+}
+
+/*
+ * Forks are seen at sched_wakeup_new, which runs in the parent with interrupts off and so is never skipped.
+ * io_uring's threads come by there too.
+ */
+static __always_inline bool is_forked(struct task_struct *child)
+{
+	return !(child->flags & PF_IO_WORKER);
 }
 
 /* bpf_get_ns_current_pid_tgid fails for a task of a nested namespace, and serves no other task. */
@@ -100,17 +124,18 @@ static __always_inline void head_fill(struct record_head *head, struct task_stru
 	head->cpu = bpf_get_smp_processor_id();
 	head->flags = 0;
 	task_comm(head->comm, task);
-	head->time_ns = bpf_ktime_get_ns();
+	head->time_ns = clock_now();
 }
 
-static __always_inline void loss_add(struct loss *loss)
+static __always_inline void loss_add(struct loss *loss, const enum drop_reason reason)
 {
-	__u64 now_ns = bpf_ktime_get_ns();
+	struct drop_count *drops = &loss->by_reason[reason];
+	__u64 now_ns = clock_now();
 
-	if (loss->count == loss->reported)
-		loss->first_ns = now_ns;
-	loss->last_ns = now_ns;
-	__sync_fetch_and_add(&loss->count, 1);
+	if (drops->count == drops->reported)
+		drops->first_ns = now_ns;
+	drops->last_ns = now_ns;
+	__sync_fetch_and_add(&drops->count, 1);
 }
 
 /* The reader polls: waking it costs more than all else here. */

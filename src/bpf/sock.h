@@ -2,6 +2,7 @@
 #pragma once
 
 #include "bpf/group.h"
+#include "bpf/hook.h"
 #include "bpf/x86_calls.h"
 
 #pragma clang attribute push(__attribute__((preserve_access_index)), apply_to = record)

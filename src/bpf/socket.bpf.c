@@ -1,9 +1,18 @@
-/* The group socket. Linux has tracepoints for sending and receiving since 6.3, and none for creation. */
+/*
+ * The group socket. Linux has tracepoints for sending and receiving since 6.3, and none for creation.
+ *
+ * Context: tasks. It keeps no state.
+ */
 #include "bpf/sock.h"
 
 #include "abi/socket.h"
 
 #define MESSAGES_MAX 1024
+
+struct trace_event_raw_sock_msg_length {
+	void *sk;
+	int ret;
+} __attribute__((preserve_access_index));
 
 static __always_inline int send_record(__u16 kind, struct sock *sock, __s32 number)
 {
@@ -20,36 +29,43 @@ static __always_inline int send_record(__u16 kind, struct sock *sock, __s32 numb
 	return record_end(record);
 }
 
-SEC("tp_btf/sys_exit")
-int BPF_PROG(on_create, struct pt_regs *regs, long result)
+TASK_HOOK("raw_syscalls/sys_exit", on_create)
 {
 	struct task_struct *task = bpf_get_current_task_btf();
+	struct pt_regs *regs = hook_regs(ctx, task);
+	long result = call_result(regs);
 	__s32 fds[2] = { result };
 	__u64 args[6];
 	enum role role = result < 0 ? ROLE_NONE : call_role(task, regs, args);
 
 	if ((role != ROLE_SOCKET && role != ROLE_SOCKETPAIR) || !is_traced(task))
-		return 0;
+		return;
 	if (role == ROLE_SOCKETPAIR && bpf_probe_read_user(fds, sizeof(fds), (void *)args[3])) {
-		loss_add(&lost);
-		loss_add(&lost);
-		return 0;
+		loss_add(&lost, DROP_UNREADABLE);
+		loss_add(&lost, DROP_UNREADABLE);
+		return;
 	}
 	send_record(SOCKET_CREATE, sock_of_fd(task, fds[0]), fds[0]);
-	return role == ROLE_SOCKETPAIR ? send_record(SOCKET_CREATE, sock_of_fd(task, fds[1]), fds[1]) : 0;
+	if (role == ROLE_SOCKETPAIR)
+		send_record(SOCKET_CREATE, sock_of_fd(task, fds[1]), fds[1]);
 }
 
-SEC("tp_btf/sock_send_length")
-int BPF_PROG(on_send, struct sock *sock, int size)
+static __always_inline void send_length(__u64 *ctx, __u16 kind)
 {
-	return size >= 0 && is_traced(bpf_get_current_task_btf()) ? send_record(SOCKET_SEND, sock, size) : 0;
+	int size = HOOK_ARG(1, trace_event_raw_sock_msg_length, ret);
+
+	if (size >= 0 && is_traced(bpf_get_current_task_btf()))
+		send_record(kind, (void *)HOOK_ARG(0, trace_event_raw_sock_msg_length, sk), size);
 }
 
-SEC("tp_btf/sock_recv_length")
-int BPF_PROG(on_receive, struct sock *sock, int size)
+TASK_HOOK("sock/sock_send_length", on_send)
 {
-	return size >= 0 && is_traced(bpf_get_current_task_btf()) ? send_record(SOCKET_RECEIVE, sock, size)
-								  : 0;
+	send_length(ctx, SOCKET_SEND);
+}
+
+TASK_HOOK("sock/sock_recv_length", on_receive)
+{
+	send_length(ctx, SOCKET_RECEIVE);
 }
 
 struct messages {
@@ -64,28 +80,29 @@ static long send_message(__u32 index, struct messages *messages)
 	__u32 size;
 
 	if (bpf_probe_read_user(&size, sizeof(size), (void *)at))
-		loss_add(&lost);
+		loss_add(&lost, DROP_UNREADABLE);
 	else
 		send_record(messages->sent ? SOCKET_SEND : SOCKET_RECEIVE, messages->sock, size);
 	return 0;
 }
 
 /* In place of the two above. */
-SEC("tp_btf/sys_exit")
-int BPF_PROG(on_transfer, struct pt_regs *regs, long result)
+TASK_HOOK("raw_syscalls/sys_exit", on_transfer)
 {
 	struct task_struct *task = bpf_get_current_task_btf();
+	struct pt_regs *regs = hook_regs(ctx, task);
+	long result = call_result(regs);
 	__u64 args[6];
 	enum role role = result < 0 ? ROLE_NONE : call_role(task, regs, args);
 
 	if (role < ROLE_SEND || role > ROLE_SPLICE || !is_traced(task))
-		return 0;
+		return;
 	struct messages messages = { sock_of_fd(task, args[0]), args[1], role == ROLE_SEND_MANY };
 
 	if (role == ROLE_SPLICE)
-		return send_record(SOCKET_SEND, sock_of_fd(task, args[2]), result);
-	if (role == ROLE_SEND || role == ROLE_RECEIVE)
-		return send_record(role == ROLE_SEND ? SOCKET_SEND : SOCKET_RECEIVE, messages.sock, result);
-	bpf_loop(result < MESSAGES_MAX ? result : MESSAGES_MAX, send_message, &messages, 0);
-	return 0;
+		send_record(SOCKET_SEND, sock_of_fd(task, args[2]), result);
+	else if (role == ROLE_SEND || role == ROLE_RECEIVE)
+		send_record(role == ROLE_SEND ? SOCKET_SEND : SOCKET_RECEIVE, messages.sock, result);
+	else
+		bpf_loop(result < MESSAGES_MAX ? result : MESSAGES_MAX, send_message, &messages, 0);
 }

@@ -1,26 +1,22 @@
-/* Everything that takes stacks: the groups cpu and wait, and -k for syscalls and tracepoints. */
+/*
+ * Everything that takes stacks: the groups cpu and wait, and -k for syscalls and tracepoints.
+ *
+ * Context: any, and `find_blocked` sleeps. A stack is copied straight into the ring, and an interpreter's
+ * frames into a slot that is taken atomically. `seen` and `kernel_name` serve only programs that ktape runs,
+ * one at a time.
+ */
+#include "bpf/sample.h"
 #include "bpf/wait.h"
 
 #include "abi/call.h"
 
 /* By ABI; the last is for numbers past the table. */
 const volatile bool call_wanted[CALL_ABI_COUNT][CALL_NUMBER_LIMIT + 1];
-struct loss lost_samples;
 bool following; /* tracepoints */
 
 /* What find_blocked is asked. */
 __u32 question;
 __u64 since_ns;
-
-SEC("perf_event")
-int on_sample(void *ctx)
-{
-	struct task_struct *task = bpf_get_current_task_btf();
-
-	if (task->pid && is_traced(task) && !stack_send_both(ctx, STACK_SAMPLE))
-		loss_add(&lost_samples);
-	return 0;
-}
 
 static __always_inline bool is_call_wanted(struct task_struct *task, __u64 number)
 {
@@ -30,14 +26,12 @@ static __always_inline bool is_call_wanted(struct task_struct *task, __u64 numbe
 	return call_wanted[call_abi(task) & 1][number];
 }
 
-SEC("tp_btf/sys_enter")
-int BPF_PROG(on_call, struct pt_regs *regs, long number)
+TASK_HOOK("raw_syscalls/sys_enter", on_call)
 {
 	struct task_struct *task = bpf_get_current_task_btf();
 
-	if (is_call_wanted(task, (__u32)number) && is_traced(task))
+	if (is_call_wanted(task, (__u32)call_number(hook_regs(ctx, task))) && is_traced(task))
 		stack_send_user(task, STACK_OF_CALL, false);
-	return 0;
 }
 
 SEC("raw_tp")
@@ -115,7 +109,7 @@ int find_blocked(struct bpf_iter__task *ctx)
 		waiter->stack_sent_for = seen.facts.blocked_ns;
 	}
 	seen.facts.ended_ns = over ? seen.woken_ns : 0;
-	wait_send(&seen, task, bpf_ktime_get_ns(), WAIT_UNFINISHED, false);
+	wait_send(&seen, task, clock_now(), WAIT_UNFINISHED, false);
 	return 0;
 }
 

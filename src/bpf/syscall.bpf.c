@@ -1,5 +1,11 @@
-/* The group syscall. A call's record is built in its thread's storage, and sent once, when the call ends. */
+/*
+ * The group syscall. A call's record is built in its thread's storage, and sent once, when the call ends.
+ *
+ * Context: tasks. Only a thread itself writes its storage, but for `announced`. Each program has a slot of
+ * `scratches` on each CPU, and `seen` serves the one search that runs at a time.
+ */
 #include "bpf/call_steps.h"
+#include "bpf/hook.h"
 #include "bpf/x86.h"
 
 #define SIGKILL 9
@@ -14,7 +20,8 @@ const volatile bool keep_environment;
 const volatile bool meets_running_tasks; /* if not, the verifier is spared the code for them */
 struct plan plans[PLAN_COUNT_MAX];
 
-__u64 started_ns; /* 0 while calls are not to be recorded */
+bool recording;
+__u64 started_ns; /* read after `recording` was set, so any call whose entry was not seen is older; or 0 */
 struct loss lost, lost_unfinished;
 
 /* What find_blocked is to report. */
@@ -205,29 +212,29 @@ static __always_inline void send_call(struct thread *thread, struct task_struct 
 	if (items_sz <= sizeof(thread->items) && ring_send(&ring, record, sizeof(*record) + items_sz))
 		return;
 	forget_files(thread);
-	loss_add(record->call.head.kind == CALL_ENDED ? &lost : &lost_unfinished);
+	loss_add(record->call.head.kind == CALL_ENDED ? &lost : &lost_unfinished, DROP_RING_FULL);
 }
 
-SEC("tp_btf/sys_enter")
-int BPF_PROG(on_enter, struct pt_regs *regs, long number)
+TASK_HOOK("raw_syscalls/sys_enter", on_enter)
 {
 	struct task_struct *task = bpf_get_current_task_btf();
-	__u32 abi = call_abi(task), index = first_plan(abi, (__u32)number);
+	struct pt_regs *regs = hook_regs(ctx, task);
+	__u32 abi = call_abi(task), index = first_plan(abi, (__u32)call_number(regs));
 
-	if (!index || !started_ns || (config.scope == SCOPE_CGROUP && !is_traced(task)))
-		return 0;
+	if (!index || !recording || (config.scope == SCOPE_CGROUP && !is_traced(task)))
+		return;
 	struct thread *thread = known_thread(task);
 
 	/* Without storage the call is seen again at its exit, and counted there. */
 	if (!thread && (!is_traced(task) || !(thread = new_thread(task))))
-		return 0;
+		return;
 	const struct plan *plan = begin_call(thread, regs, abi, index, FOR_ENTER);
 
 	if (!plan) {
 		thread->in_call = CALL_SKIPPED;
-		return 0;
+		return;
 	}
-	thread->record.start_ns = bpf_ktime_get_ns();
+	thread->record.start_ns = clock_now();
 	if (plan->flags & PLAN_NO_RETURN) {
 		thread->record.call.head.time_ns = thread->record.start_ns;
 		thread->record.call.head.flags |= CALL_NO_RESULT;
@@ -235,10 +242,21 @@ int BPF_PROG(on_enter, struct pt_regs *regs, long number)
 	} else {
 		thread->in_call = CALL_OPEN;
 	}
-	return 0;
 }
 
-/* An exit with no entry: seccomp denied the call, or it began before the trace did, or it is no call. */
+/* For a task that has had no call since the trace began: a time at which its call was already under way. */
+static __always_inline __u64 under_way_since(struct task_struct *task)
+{
+	/* One that was moved into the cgroup may have begun its call at any time before that. */
+	bool was_watched = config.scope != SCOPE_CGROUP || has_mark(task, TRACED_FOUND_IN_CALL);
+
+	return was_watched && started_ns ? started_ns : clock_now();
+}
+
+/*
+ * An exit with no entry: the call began before the trace did, or seccomp took it over, or the kernel skipped
+ * the program, or it is no call. Its length is not known.
+ */
 static __always_inline struct thread *begin_at_exit(struct thread *thread, struct task_struct *task,
 						    struct pt_regs *regs, long result)
 {
@@ -249,18 +267,23 @@ static __always_inline struct thread *begin_at_exit(struct thread *thread, struc
 		return NULL;
 	if (!thread && !(thread = new_thread(task))) {
 		if (index)
-			loss_add(&lost);
+			loss_add(&lost, DROP_TABLE_FULL);
 		return NULL;
 	}
-	__u32 *marks = first ? traced_entry(task) : NULL;
-	bool is_child = first && !result && plan_at(index)->flags & PLAN_FORKS;
+	bool is_child = first && !result && (plan_at(index)->flags & PLAN_FORKS);
 
-	if (!index || is_child || (marks && *marks & TRACED_COMMAND) ||
+	if (!index || is_child || (first && has_mark(task, TRACED_COMMAND)) ||
 	    !begin_call(thread, regs, abi, index, FOR_EXIT))
 		return NULL;
-	thread->record.start_ns = first ? started_ns : bpf_ktime_get_ns();
-	thread->record.call.head.flags |= first ? CALL_BEGAN_EARLIER : 0;
+	thread->record.start_ns = first ? under_way_since(task) : clock_now();
+	thread->record.call.head.flags |= CALL_BEGAN_EARLIER;
 	return thread;
+}
+
+/* The kernel has skipped the open call's exit, and the entry of the one that ends now. */
+static __always_inline bool is_another_call(const struct thread *thread, struct pt_regs *regs)
+{
+	return call_number(regs) != thread->record.number && call_number(regs) != -1;
 }
 
 static __always_inline bool ends_in_death(struct task_struct *task, long result)
@@ -269,42 +292,42 @@ static __always_inline bool ends_in_death(struct task_struct *task, long result)
 	       task->pending.signal.sig[0] & 1 << (SIGKILL - 1);
 }
 
-SEC("tp_btf/sys_exit")
-int BPF_PROG(on_exit, struct pt_regs *regs, long result)
+TASK_HOOK("raw_syscalls/sys_exit", on_exit)
 {
-	if (!started_ns)
-		return 0;
+	if (!recording)
+		return;
 	struct task_struct *task = bpf_get_current_task_btf();
+	struct pt_regs *regs = hook_regs(ctx, task);
 	struct thread *thread = known_thread(task);
 	__u32 in_call = thread ? thread->in_call : CALL_NONE;
+	long result = call_result(regs);
 
 	if (thread)
 		thread->in_call = CALL_NONE;
 	if (in_call == CALL_SKIPPED)
-		return 0;
-	if (in_call == CALL_NONE)
+		return;
+	if (in_call == CALL_NONE || (in_call == CALL_OPEN && is_another_call(thread, regs)))
 		thread = begin_at_exit(thread, task, regs, result);
 	if (!thread)
-		return 0;
+		return;
 	struct call_record *record = &thread->record;
 	const struct plan *plan = plan_at(record->plan);
 
-	record->call.head.time_ns = bpf_ktime_get_ns();
+	record->call.head.time_ns = clock_now();
 	record->result = record->abi && (__u32)result >= (__u32)-4095 ? (__s32)result : result;
 	if (ends_in_death(task, result))
 		record->call.head.flags |= CALL_NO_RESULT;
 	/* Read again: the kernel has touched the page by now, and we cannot fault it in ourselves. */
-	if (thread->failed_steps)
+	if (thread->failed_steps && in_call != CALL_EXECED)
 		copy_inputs(thread, FOR_EXIT, thread->failed_steps);
 	if (plan->step_count > plan->entry_step_count)
 		copy_outputs(thread);
 	/* The merge must not put a call before its parts. */
 	if (thread->parts_sz)
-		record->call.head.time_ns = bpf_ktime_get_ns();
+		record->call.head.time_ns = clock_now();
 	send_call(thread, task);
 	if (in_call == CALL_EXECED)
 		thread_init(thread, task);
-	return 0;
 }
 
 struct stretch {
@@ -334,24 +357,36 @@ static __always_inline void add_stretch(struct thread *thread, struct scratch *s
 	bpf_loop(PARTS_SZ_MAX / ITEM_PIECE_SZ, add_piece, &stretch, 0);
 }
 
-/* The old memory is gone. What could not be read of it is taken from the kernel's copies. */
-SEC("tp_btf/sched_process_exec")
-int BPF_PROG(on_exec, struct task_struct *task, int old_tid, struct linux_binprm *binary)
+TASK_HOOK("sched/sched_process_exec", on_exec)
 {
+	struct task_struct *task = bpf_get_current_task_btf();
 	struct thread *thread = known_thread(task);
 
 	if (!thread)
-		return 0;
-	if (thread->in_call != CALL_OPEN) {
-		/* The exit will bear the number of the new program's execve, which may be wanted. */
-		thread_init(thread, task);
-		thread->in_call = CALL_SKIPPED;
-		return 0;
+		return;
+	if (thread->in_call == CALL_OPEN) {
+		thread->in_call = CALL_EXECED;
+		return;
 	}
+	/* The exit will bear the number of the new program's execve, which may be wanted. */
+	thread_init(thread, task);
+	thread->in_call = CALL_SKIPPED;
+}
+
+/*
+ * The old memory is gone. What could not be read of it is taken from the kernel's copies, which only this form
+ * of program can reach. If it is skipped, those arguments stay unreadable.
+ */
+SEC("tp_btf/sched_process_exec")
+int BPF_PROG(recover_exec_args, struct task_struct *task, int old_tid, struct linux_binprm *binary)
+{
+	struct thread *thread = known_thread(task);
+
+	if (!thread || thread->in_call < CALL_OPEN || !thread->failed_steps)
+		return 0;
 	struct scratch *scratch = scratch_for(FOR_EXEC, thread);
 
-	thread->in_call = CALL_EXECED;
-	if (!scratch || !thread->failed_steps)
+	if (!scratch)
 		return 0;
 	long size = bpf_probe_read_kernel_str(payload_of(scratch), PATH_SZ_MAX + 64, binary->filename);
 
@@ -368,24 +403,23 @@ int BPF_PROG(on_exec, struct task_struct *task, int old_tid, struct linux_binprm
 	return 0;
 }
 
-SEC("tp_btf/sched_process_exit")
-int BPF_PROG(on_task_exit, struct task_struct *task)
+TASK_HOOK("sched/sched_process_exit", on_task_exit)
 {
+	struct task_struct *task = bpf_get_current_task_btf();
 	struct thread *thread = known_thread(task);
 
 	if (!thread)
-		return 0;
+		return;
 	struct call_record *record = &thread->record;
 
-	record->call.head.time_ns = bpf_ktime_get_ns();
-	if (started_ns && thread->in_call >= CALL_OPEN) {
+	record->call.head.time_ns = clock_now();
+	if (recording && thread->in_call >= CALL_OPEN) {
 		record->call.head.flags |= CALL_NO_RESULT;
 		send_call(thread, task);
 	}
 	thread->in_call = CALL_NONE;
 	record->call.head.kind = CALL_TASK_GONE;
 	ring_send(&ring, record, sizeof(record->call));
-	return 0;
 }
 
 /* The search works on a copy: the thread may wake at any moment. Only one search runs at a time. */
@@ -399,7 +433,7 @@ static __always_inline bool see_known(struct thread *thread)
 	    (thread->announced == serial && !search.stopped_ns))
 		return false;
 	bpf_probe_read_kernel(&seen, sizeof(seen), thread);
-	seen.record.call.head.time_ns = search.stopped_ns ?: bpf_ktime_get_ns();
+	seen.record.call.head.time_ns = search.stopped_ns ?: clock_now();
 	barrier();
 	if (thread->in_call < CALL_OPEN || thread->record.call.serial != serial)
 		return false;
@@ -411,7 +445,7 @@ static __always_inline bool see_unknown(struct task_struct *task)
 {
 	struct pt_regs *regs = (struct pt_regs *)bpf_task_pt_regs(task);
 
-	if (!meets_running_tasks || !search.started_ns || !task->__state ||
+	if (!meets_running_tasks || !search.with_earlier || !task->__state ||
 	    task->flags & (PF_KTHREAD | PF_IO_WORKER | PF_EXITING) || !is_traced(task) ||
 	    !call_is_under_way(regs))
 		return false;
@@ -421,8 +455,10 @@ static __always_inline bool see_unknown(struct task_struct *task)
 	forget_files(&seen);
 	if (!index || !begin_call(&seen, regs, abi, index, FOR_SEARCH))
 		return false;
-	seen.record.start_ns = search.started_ns;
-	seen.record.call.head.time_ns = bpf_ktime_get_ns();
+	if (config.scope == SCOPE_CGROUP && search.is_first)
+		bpf_map_update_elem(&traced, &seen.record.call.task, &(__u32){ TRACED_FOUND_IN_CALL }, BPF_NOEXIST);
+	seen.record.start_ns = under_way_since(task);
+	seen.record.call.head.time_ns = clock_now();
 	seen.record.call.head.flags |= CALL_BEGAN_EARLIER | CALL_MEMORY_UNREAD;
 	return true;
 }

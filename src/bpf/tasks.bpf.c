@@ -1,8 +1,29 @@
-/* Keeps the map `traced`. It is loaded first and goes last. */
+/*
+ * Keeps the map `traced`. It is loaded first and goes last.
+ *
+ * Context: `inherit` and `watch_command` run under the kernel's locks, `forget` in an RCU callback, and
+ * `count_exit` in a task, where it can be skipped: target.c counts that as an exit. The others run when ktape
+ * asks, one at a time, and they alone write `config` and `census`, but for the held command.
+ */
 #define OWNS_CONFIG
 #include "bpf/shared.h"
 
 #include "abi/tasks.h"
+
+#pragma clang attribute push(__attribute__((preserve_access_index)), apply_to = record)
+
+struct time_namespace {
+	struct timens_offsets {
+		struct timespec64 monotonic;
+	} offsets;
+};
+
+/* Of kernel/tracepoint.c. It gained srcu_gp when tracepoints ceased to turn preemption off. */
+struct tp_transition_snapshot {
+	unsigned long rcu, srcu_gp;
+};
+
+#pragma clang attribute pop
 
 struct target_id targets[TARGET_IDS_MAX];
 __u32 target_count;
@@ -11,6 +32,7 @@ struct loss untracked; /* tasks that did not fit in the map */
 __u64 exits;	       /* of traced tasks: no census is needed while this stands still */
 __u64 command_task;
 __u8 command_got[32]; /* by signal */
+bool tracepoints_stop_preemption;
 
 static __always_inline bool track(struct task_struct *task, __u32 flags)
 {
@@ -18,8 +40,18 @@ static __always_inline bool track(struct task_struct *task, __u32 flags)
 	long failed = bpf_map_update_elem(&traced, &key, &flags, BPF_NOEXIST);
 
 	if (failed && !traced_entry(task))
-		loss_add(&untracked);
+		loss_add(&untracked, DROP_TABLE_FULL);
 	return !failed;
+}
+
+static __always_inline __s64 clock_offset(struct task_struct *task)
+{
+	if (!bpf_core_field_exists(struct time_namespace, offsets))
+		return 0;
+	struct time_namespace *namespace = BPF_CORE_READ(task, nsproxy, time_ns);
+
+	return BPF_CORE_READ(namespace, offsets.monotonic.tv_sec) * 1000000000 +
+	       BPF_CORE_READ(namespace, offsets.monotonic.tv_nsec);
 }
 
 /* ktape runs this on itself. */
@@ -37,6 +69,9 @@ int find_self(void *ctx)
 	config.root_dentry = (__u64)BPF_CORE_READ(task, fs, root.dentry);
 	config.root_mount =
 		(__u64)BPF_CORE_READ(task, fs, root.mnt) - bpf_core_field_offset(struct mount, mnt);
+	config.clock_offset_ns = clock_offset(task);
+	tracepoints_stop_preemption = bpf_core_field_exists(struct tp_transition_snapshot, rcu) &&
+				      !bpf_core_field_exists(struct tp_transition_snapshot, srcu_gp);
 	return 0;
 }
 
@@ -59,7 +94,13 @@ SEC("raw_tp")
 int track_self(struct bpf_raw_tracepoint_args *ctx)
 {
 	command_task = bpf_get_current_task();
-	return ctx->args[0] && !track((void *)command_task, TRACED_COMMAND);
+	__u32 *held = traced_entry((void *)command_task);
+
+	if (held)
+		*held = TRACED_COMMAND;
+	else if (ctx->args[0])
+		track((void *)command_task, TRACED_COMMAND);
+	return 0;
 }
 
 SEC("tp_btf/signal_generate")
@@ -81,11 +122,19 @@ int BPF_PROG(count_exit, struct task_struct *task)
 	return 0;
 }
 
-SEC("tp_btf/sched_process_fork")
-int BPF_PROG(inherit, struct task_struct *parent, struct task_struct *child)
+SEC("tp_btf/sched_wakeup_new")
+int BPF_PROG(inherit, struct task_struct *child)
 {
+	struct task_struct *parent = bpf_get_current_task_btf();
+
+	if (!is_forked(child))
+		return 0;
 	if (config.follow && traced_entry(parent))
 		track(child, 0);
+	/* The one process that ktape starts from here on is the command. */
+	if (config.scope != SCOPE_TASKS && child->pid == child->tgid && is_ktape(parent) &&
+	    track(child, TRACED_HELD))
+		config.held_command = (__u64)BPF_CORE_READ(child, group_leader);
 	return 0;
 }
 

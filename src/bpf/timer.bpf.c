@@ -1,4 +1,8 @@
-/* The group timer. A timer expires on top of any task, so it counts as the task's that armed it. */
+/*
+ * The group timer. A timer expires on top of any task, so it counts as the task's that armed it.
+ *
+ * Context: any. Each word of `expiring` is written by one program, with one store.
+ */
 #include "bpf/group.h"
 
 #include "abi/timer.h"
@@ -11,11 +15,6 @@ struct timer_list {
 
 struct hrtimer {
 	void *function;
-};
-
-struct timespec64 {
-	__s64 tv_sec;
-	long tv_nsec;
 };
 
 struct itimerspec64 {

@@ -1,5 +1,11 @@
-/* The group io_uring. An operation completes in any context, so `pending` says which ones are ours. */
+/*
+ * The group io_uring. An operation may complete in any task, so `pending` says which ones are ours.
+ *
+ * Context: tasks; on older kernels a completion may come in an interrupt. Submissions and completions each have
+ * a slot of `works` on each CPU.
+ */
 #include "bpf/file.h"
+#include "bpf/hook.h"
 
 #include "abi/uring.h"
 
@@ -39,6 +45,17 @@ struct io_kiocb {
 		__u64 user_data;
 	} cqe;
 	struct io_ring_ctx *ctx;
+};
+
+struct trace_event_raw_io_uring_submit_req {
+	void *req;
+};
+
+struct trace_event_raw_io_uring_complete {
+	void *ctx, *req;
+	__u64 user_data;
+	int res;
+	unsigned int cflags;
 };
 
 #pragma clang attribute pop
@@ -86,7 +103,7 @@ static __always_inline bool send(struct file_work *work, bool has_file)
 		record->head.flags |= URING_DESCRIBED;
 		size = work->described_sz;
 	}
-	record->head.time_ns = bpf_ktime_get_ns();
+	record->head.time_ns = clock_now();
 	barrier_var(size);
 	return size <= sizeof(work->facts) + sizeof(work->names) &&
 	       ring_send(&ring, record, sizeof(*record) + size);
@@ -117,9 +134,9 @@ static __always_inline void send_path(struct file_work *work, __u64 address)
 	record->head.kind = URING_SUBMITTED;
 }
 
-SEC("tp_btf/io_uring_submit_req")
-int BPF_PROG(on_submit, struct io_kiocb *request)
+TASK_HOOK("io_uring/io_uring_submit_req", on_submit)
 {
+	struct io_kiocb *request = (void *)HOOK_ARG(0, trace_event_raw_io_uring_submit_req, req);
 	struct task_struct *task = bpf_get_current_task_btf();
 	struct io_ring_ctx *uring = BPF_CORE_READ(request, ctx);
 	__u8 opcode = BPF_CORE_READ(request, opcode);
@@ -132,7 +149,7 @@ int BPF_PROG(on_submit, struct io_kiocb *request)
 	if (!work || !(operation.meaning & OP_WANTED) ||
 	    !is_traced(task->flags & PF_IO_WORKER ? task->group_leader : task)) {
 		bpf_map_delete_elem(&pending, &operation.key);
-		return 0;
+		return;
 	}
 	struct uring_record *record = record_in(work);
 	__u64 other_key = mix((__u64)uring, operation.user_data);
@@ -161,36 +178,44 @@ int BPF_PROG(on_submit, struct io_kiocb *request)
 				file_set_fd(work, operation.task, entry.fd))) {
 		bpf_map_delete_elem(&pending, &operation.key);
 		bpf_map_delete_elem(&pending, &other_key);
-		loss_add(&lost);
-		return 0;
+		loss_add(&lost, DROP_RING_FULL);
+		return;
 	}
 	bpf_map_update_elem(&pending, &operation.key, &operation, BPF_ANY);
 	bpf_map_update_elem(&pending, &other_key, &operation, BPF_ANY);
-	return 0;
 }
 
-SEC("tp_btf/io_uring_complete")
-int on_complete(__u64 *args)
+static __always_inline void read_completion(struct completion *completion, __u64 *ctx)
 {
-	struct completion completion = { args[2] };
+	if (config.classic) {
+		completion->user_data = HOOK_FIELD(trace_event_raw_io_uring_complete, user_data);
+		completion->result = HOOK_FIELD(trace_event_raw_io_uring_complete, res);
+		completion->flags = HOOK_FIELD(trace_event_raw_io_uring_complete, cflags);
+	} else if (completion_is_pointer) {
+		bpf_probe_read_kernel(completion, sizeof(*completion), (void *)ctx[2]);
+	} else {
+		*completion = (struct completion){ .user_data = ctx[2], .result = ctx[3], .flags = ctx[4] };
+	}
+}
+
+TASK_HOOK("io_uring/io_uring_complete", on_complete)
+{
+	struct completion completion;
 	__u32 one = 1;
 	struct file_work *work = bpf_map_lookup_elem(&works, &one);
 
 	if (!work)
-		return 0;
-	if (completion_is_pointer) {
-		bpf_probe_read_kernel(&completion, sizeof(completion), (void *)args[2]);
-	} else {
-		completion.result = args[3];
-		completion.flags = args[4];
-	}
-	struct io_kiocb *request = (void *)AS_NUMBER(work->spare, args[1]);
-	__u64 key = request ? (__u64)request : mix(AS_NUMBER(work->spare, args[0]), completion.user_data);
+		return;
+	read_completion(&completion, ctx);
+	__u64 uring = AS_NUMBER(work->spare, HOOK_ARG(0, trace_event_raw_io_uring_complete, ctx));
+	struct io_kiocb *request =
+		(void *)AS_NUMBER(work->spare, HOOK_ARG(1, trace_event_raw_io_uring_complete, req));
+	__u64 key = request ? (__u64)request : mix(uring, completion.user_data);
 	struct operation *operation = bpf_map_lookup_elem(&pending, &key);
 
 	if (!operation || operation->user_data != completion.user_data ||
 	    (!request && !(completion.flags & URING_MORE)))
-		return 0;
+		return;
 	struct uring_record *record = record_in(work);
 	__u64 file = request && operation->entry_flags & URING_FIXED_FILE
 			     ? (__u64)BPF_CORE_READ(request, file)
@@ -210,8 +235,7 @@ int on_complete(__u64 *args)
 		file_set(work, file);
 	}
 	if (!send(work, file))
-		loss_add(&lost);
+		loss_add(&lost, DROP_RING_FULL);
 	if (!(completion.flags & URING_MORE))
 		bpf_map_delete_elem(&pending, &key);
-	return 0;
 }

@@ -3,9 +3,13 @@
  * long. Its kernel stack is then taken as the thread is switched in, and its user stack, which cannot be read
  * from another task, when the thread leaves its syscall or the CPU. Outside a syscall there is no such second
  * chance, so there the user stack is sent as the thread blocks.
+ *
+ * A waiter is changed by its own thread, or under the scheduler's lock for that thread. Only the step from
+ * PHASE_OVER can be tried by two at once, and that is atomic.
  */
 #pragma once
 
+#include "bpf/hook.h"
 #include "bpf/interrupt.h"
 #include "bpf/stack_send.h"
 #include "bpf/task_state.h"
@@ -58,7 +62,7 @@ static __always_inline struct waiter *waiter_new(struct task_struct *task)
 	struct waiter *waiter = waiter_of(task);
 
 	if (!waiter)
-		loss_add(&lost_waits);
+		loss_add(&lost_waits, DROP_TABLE_FULL);
 	return waiter;
 }
 
@@ -71,7 +75,7 @@ static __always_inline void wait_send(struct waiter *waiter, struct task_struct 
 
 	if (!record) {
 		stack_abandon(&copy);
-		loss_add(&lost_waits);
+		loss_add(&lost_waits, DROP_RING_FULL);
 		return;
 	}
 	if (with_user)
@@ -132,7 +136,7 @@ static __always_inline void switch_out(struct task_struct *task, bool preempted)
 	if (preempted || !is_asleep(task) || !is_traced(task))
 		return;
 	struct waiter *waiter = waiter_of(task) ?: waiter_new(task);
-	__u64 now_ns = bpf_ktime_get_ns();
+	__u64 now_ns = clock_now();
 
 	if (!waiter)
 		return;
@@ -153,7 +157,7 @@ static __always_inline void switch_in(struct task_struct *task, struct waiter *w
 	if (waiter->waking_ns + WAKING_RACE_NS < blocked_ns) {
 		/* The kernel skips a program that an interrupt enters a second time. */
 		waiter->facts.has_waker = false;
-		waiter->woken_ns = bpf_ktime_get_ns();
+		waiter->woken_ns = clock_now();
 	}
 	if (waiter->woken_ns < blocked_ns + least_wait_ns && waiter->announced_for != blocked_ns) {
 		waiter->woken_ns = 0;
@@ -195,7 +199,7 @@ int BPF_PROG(wait_waking, struct task_struct *target)
 		waiter = waiter_new(target);
 	if (!waiter)
 		return 0;
-	waiter->waking_ns = bpf_ktime_get_ns();
+	waiter->waking_ns = clock_now();
 	if (waiter->phase == PHASE_OVER)
 		return 0;
 	waiter->facts.has_waker = true;
@@ -207,12 +211,10 @@ int BPF_PROG(wait_waking, struct task_struct *target)
 	return 0;
 }
 
-SEC("tp_btf/sys_exit")
-int wait_return(void *ctx)
+TASK_HOOK("raw_syscalls/sys_exit", wait_return)
 {
 	if (waits_over)
 		finish_own_wait();
-	return 0;
 }
 
 SEC("tp_btf/sched_process_free")

@@ -11,7 +11,7 @@
 #include "bpf/walk_ruby.h"
 
 #define PF_FORKNOEXEC 0x40
-#define SLOT_TRIES 4
+#define SLOT_TRIES (2 + WALK_SPARE_SLOTS)
 #define NO_WALK (-1)
 
 struct pt_regs___walk {
@@ -26,7 +26,7 @@ struct {
 	__type(value, struct walked_process);
 } walked SEC(".maps");
 
-/* Its size is set when it is loaded: two for each CPU, and two more. */
+/* Its size is set when it is loaded: two for each CPU, and the spare ones. */
 struct {
 	__uint(type, BPF_MAP_TYPE_ARRAY);
 	__uint(max_entries, 1);

@@ -21,6 +21,12 @@ static __always_inline __s32 call_number(struct pt_regs *regs)
 	return (__s32)regs->orig_ax;
 }
 
+/* At sys_exit. */
+static __always_inline long call_result(struct pt_regs *regs)
+{
+	return (long)regs->ax;
+}
+
 /* The kernel keeps -ENOSYS there until the call has a result. */
 static __always_inline bool call_is_under_way(struct pt_regs *regs)
 {
