@@ -144,7 +144,7 @@ struct call_record {
 /* Which calls that are under way to send as unfinished. */
 struct blocked_search {
 	__u64 begun_before_ns;
-	__u64 stopped_ns; /* if set, also those sent once already, as they were then */
+	__u64 stopped_ns;   /* if set, also those sent once already, as they were then */
 	__u32 with_earlier; /* also those that began before the trace */
 	__u32 is_first;
 };

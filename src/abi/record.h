@@ -65,7 +65,7 @@ struct shared_config {
 
 /* A value of the map `traced`, whose keys are tasks' addresses. Only in SCOPE_TASKS does it hold them all. */
 enum {
-	TRACED_COMMAND = 1,	   /* marked itself just before its execve */
-	TRACED_HELD = 2,	   /* the command before that, when it is still a part of ktape */
+	TRACED_COMMAND = 1,	  /* marked itself just before its execve */
+	TRACED_HELD = 2,	  /* the command before that, when it is still a part of ktape */
 	TRACED_FOUND_IN_CALL = 4, /* was in the cgroup, and in a syscall, when the trace began */
 };

@@ -109,14 +109,16 @@ static void count_loss(struct report *self, const struct event *event, const str
 {
 	const struct value *source = role_value(event, layout, ROLE_NAME);
 	const struct value *count = role_value(event, layout, ROLE_NUMBER);
+	enum loss_cause cause = loss_cause_of(event);
 	bool added;
 
 	if (source)
 		buffer_add(&self->scratch, source->bytes, source->size);
-	struct loss_total *row = find_row(self, &self->loss_by_source, sizeof(*row), &added);
+	struct loss_total *row = find_row(self, &self->loss_by_source[cause], sizeof(*row), &added);
 
 	if (added)
 		array_push(&self->losses, row);
+	row->cause = cause;
 	row->stretches++;
 	row->ns += event->dur;
 	row->count += count ? count->u : 0;
@@ -290,7 +292,8 @@ static void report_free(struct sink *sink)
 	profile_free(&self->off_cpu);
 	map_free(&self->timing_by_type, NULL);
 	map_free(&self->traffic_by_name, NULL);
-	map_free(&self->loss_by_source, NULL);
+	for (size_t cause = 0; cause < LOSS_CAUSE_COUNT; cause++)
+		map_free(&self->loss_by_source[cause], NULL);
 	arena_free(&self->arena);
 	buffer_free(&self->scratch);
 	free(self);

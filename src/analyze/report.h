@@ -4,6 +4,7 @@
 #include "analyze/histogram.h"
 #include "analyze/profile.h"
 #include "analyze/why.h"
+#include "model/loss.h"
 
 /* The events of one name. */
 struct timing {
@@ -26,6 +27,7 @@ struct traffic {
 
 struct loss_total {
 	const char *source;
+	enum loss_cause cause;
 	u64 count, stretches, ns;
 	bool uncounted;
 };
@@ -58,7 +60,7 @@ struct report {
 	struct stack_totals samples, waits; /* in samples; in nanoseconds */
 	struct profile on_cpu, off_cpu;	    /* empty unless trees were asked for */
 
-	struct map timing_by_type, traffic_by_name, loss_by_source;
+	struct map timing_by_type, traffic_by_name, loss_by_source[LOSS_CAUSE_COUNT];
 	struct arena arena;
 	struct buffer scratch;
 };

@@ -1,8 +1,8 @@
 /*
  * The group irq. Programs attach in the order of this file: each exit comes before its entry.
  *
- * Context: interrupts, and tasks for work items, whose state is in `pending`. No other kind nests in itself, so
- * each has one entry on each CPU. But a real-time kernel may switch tasks in the middle of a softirq.
+ * Context: interrupts, and tasks for work items, whose state is in `pending`. No other kind nests in itself,
+ * so each has one entry on each CPU. But a real-time kernel may switch tasks in the middle of a softirq.
  */
 #include "bpf/pending.h"
 #include "bpf/x86.h"

@@ -1,8 +1,8 @@
 /*
  * The groups process and signal.
  *
- * Context: tasks, but any for `on_send` and an RCU callback for `on_free`. Each kind of record is put together
- * in a slot of its own on each CPU, which only its one program uses.
+ * Context: tasks, but any for `on_send` and an RCU callback for `on_free`. Each kind of record is put
+ * together in a slot of its own on each CPU, which only its one program uses.
  */
 #include "bpf/hook.h"
 
@@ -110,7 +110,8 @@ int BPF_PROG(note_tid, struct task_struct *child)
 static __always_inline const char *exec_filename(__u64 *ctx)
 {
 	if (config.classic)
-		return (char *)ctx + (__u16)HOOK_FIELD(trace_event_raw_sched_process_exec, __data_loc_filename);
+		return (char *)ctx +
+		       (__u16)HOOK_FIELD(trace_event_raw_sched_process_exec, __data_loc_filename);
 	return ((struct linux_binprm *)ctx[2])->filename;
 }
 

@@ -69,7 +69,8 @@ static __always_inline bool is_sample_timer(__u64 timer)
 	       (__u64)BPF_CORE_READ(event, owner) == config.own_leader;
 }
 
-/* Where ktape's own programs are classic ones the sample is made up for. Elsewhere that is rare, and counted. */
+/* Where ktape's own programs are classic ones the sample is made up for. Elsewhere that is rare, and counted.
+ */
 SEC("raw_tp/hrtimer_expire_exit")
 int after_sample(struct bpf_raw_tracepoint_args *ctx)
 {

@@ -374,8 +374,8 @@ TASK_HOOK("sched/sched_process_exec", on_exec)
 }
 
 /*
- * The old memory is gone. What could not be read of it is taken from the kernel's copies, which only this form
- * of program can reach. If it is skipped, those arguments stay unreadable.
+ * The old memory is gone. What could not be read of it is taken from the kernel's copies, which only this
+ * form of program can reach. If it is skipped, those arguments stay unreadable.
  */
 SEC("tp_btf/sched_process_exec")
 int BPF_PROG(recover_exec_args, struct task_struct *task, int old_tid, struct linux_binprm *binary)
@@ -456,7 +456,8 @@ static __always_inline bool see_unknown(struct task_struct *task)
 	if (!index || !begin_call(&seen, regs, abi, index, FOR_SEARCH))
 		return false;
 	if (config.scope == SCOPE_CGROUP && search.is_first)
-		bpf_map_update_elem(&traced, &seen.record.call.task, &(__u32){ TRACED_FOUND_IN_CALL }, BPF_NOEXIST);
+		bpf_map_update_elem(&traced, &seen.record.call.task, &(__u32){ TRACED_FOUND_IN_CALL },
+				    BPF_NOEXIST);
 	seen.record.start_ns = under_way_since(task);
 	seen.record.call.head.time_ns = clock_now();
 	seen.record.call.head.flags |= CALL_BEGAN_EARLIER | CALL_MEMORY_UNREAD;

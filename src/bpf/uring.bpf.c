@@ -1,8 +1,8 @@
 /*
  * The group io_uring. An operation may complete in any task, so `pending` says which ones are ours.
  *
- * Context: tasks; on older kernels a completion may come in an interrupt. Submissions and completions each have
- * a slot of `works` on each CPU.
+ * Context: tasks; on older kernels a completion may come in an interrupt. Submissions and completions each
+ * have a slot of `works` on each CPU.
  */
 #include "bpf/file.h"
 #include "bpf/hook.h"

@@ -93,7 +93,7 @@ int capture_load(struct capture *capture, struct bpf_object_skeleton *skeleton, 
 	if (bpf_map__reuse_fd(traced, target_map_fd(capture->target)))
 		return error_set(err, "cannot share a map with the programs for %s: %s", what,
 				 strerror(errno));
-	return loader_load(skeleton, what, err);
+	return loader_load(skeleton, target_config(capture->target)->classic, what, err);
 }
 
 size_t capture_buffer_sz(const struct capture *capture, size_t least_sz, size_t usual_sz)

@@ -5,11 +5,11 @@
 #include <stdlib.h>
 
 #include "base/intern.h"
+#include "capture/hooks.h"
 
 #include "interrupt.skel.h"
 
 #define TYPE_PREFIX "btf_trace_"
-#define SECTION_PREFIX "tp_btf/"
 
 struct groundwork {
 	struct intern tracepoints;
@@ -52,14 +52,14 @@ static void find_tracepoints(struct intern *tracepoints)
 bool groundwork_can_attach(struct capture *capture, const struct bpf_program *program)
 {
 	struct intern *tracepoints = &ground_of(capture)->tracepoints;
-	const char *section = bpf_program__section_name(program);
+	const char *name = hooks_tracepoint(program);
 
-	if (strncmp(section, SECTION_PREFIX, strlen(SECTION_PREFIX)) != 0)
+	if (!name)
 		return true;
 	if (!tracepoints->entries.count)
 		find_tracepoints(tracepoints);
 	for (size_t i = 0; i < tracepoints->entries.count; i++)
-		if (!strcmp(tracepoints->entries.items[i].bytes, section + strlen(SECTION_PREFIX)))
+		if (!strcmp(tracepoints->entries.items[i].bytes, name))
 			return true;
 	return false;
 }

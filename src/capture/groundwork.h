@@ -6,7 +6,7 @@
 
 void groundwork_free(struct groundwork *ground);
 
-/* Whether the running kernel has the tracepoint of a tp_btf program. True for any other program. */
+/* Whether the running kernel has the tracepoint of a hook or a tp_btf program. True for any other program. */
 bool groundwork_can_attach(struct capture *capture, const struct bpf_program *program);
 /* Before an object that includes bpf/interrupt.h is loaded: makes current_cause() work in it. */
 int groundwork_share_interrupts(struct capture *capture, struct bpf_object *object, struct error *err);

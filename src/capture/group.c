@@ -6,6 +6,7 @@
 
 #include "base/clock.h"
 #include "capture/groundwork.h"
+#include "capture/hooks.h"
 
 static void group_free(struct source *source)
 {
@@ -100,7 +101,7 @@ static void group_stop(struct source *source)
 	bpf_object__detach_skeleton(((struct group *)source)->object.skeleton);
 }
 
-/* Returns the section of a program that the kind cannot do without and cannot have, or NULL. */
+/* Returns the tracepoint of a program that the kind cannot do without and cannot have, or NULL. */
 static const char *choose_programs(struct group *group, const struct group_kind *kind, bool really)
 {
 	char *names = memory_format("%s", kind->programs), *rest = names;
@@ -115,7 +116,7 @@ static const char *choose_programs(struct group *group, const struct group_kind 
 			bpf_object__find_program_by_name(*group->object.skeleton->obj, name);
 
 		if (!groundwork_can_attach(group->capture, program))
-			missing = optional ? missing : bpf_program__section_name(program);
+			missing = optional ? missing : hooks_tracepoint(program);
 		else if (really)
 			bpf_program__set_autoload(program, true);
 	}
@@ -163,7 +164,7 @@ static bool choose_kind(struct group *group, const struct group_kind *kind)
 
 	if (missing) {
 		capture_note(group->capture, "%s is not recorded: this kernel has no tracepoint %s",
-			     kind->name, strchr(missing, '/') + 1);
+			     kind->name, missing);
 		return false;
 	}
 	if (names_functions(kind))

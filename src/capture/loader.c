@@ -8,6 +8,8 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include "capture/hooks.h"
+
 #define BTF_PATH "/sys/kernel/btf/vmlinux"
 
 void loader_init(void)
@@ -58,13 +60,23 @@ static int explain(int error, const char *verb, const char *what, struct error *
 			 strerror(error), remedy);
 }
 
-int loader_load(struct bpf_object_skeleton *skeleton, const char *what, struct error *err)
+int loader_load(struct bpf_object_skeleton *skeleton, bool classic, const char *what, struct error *err)
 {
-	return bpf_object__load_skeleton(skeleton) ? explain(errno, "load", what, err) : 0;
+	if ((!classic && hooks_use_btf_in(*skeleton->obj)) || bpf_object__load_skeleton(skeleton))
+		return explain(errno, "load", what, err);
+	return 0;
 }
 
+/* libbpf would take every hook for a classic program, and look for tracefs only where that is mounted. */
 int loader_attach(struct bpf_object_skeleton *skeleton, const char *what, struct error *err)
 {
+	for (int i = 0; i < skeleton->prog_cnt; i++) {
+		const struct bpf_program *program = *skeleton->progs[i].prog;
+
+		if (bpf_program__autoload(program) && hooks_tracepoint(program) &&
+		    !(*skeleton->progs[i].link = hooks_attach(program)))
+			return explain(errno, "attach", what, err);
+	}
 	return bpf_object__attach_skeleton(skeleton) ? explain(errno, "attach", what, err) : 0;
 }
 

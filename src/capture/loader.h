@@ -9,8 +9,8 @@
 void loader_init(void);
 int loader_check_btf(struct error *err);
 int loader_check_privilege(struct error *err);
-/* `what` is a noun for messages. */
-int loader_load(struct bpf_object_skeleton *skeleton, const char *what, struct error *err);
+/* `classic` is the form of its hooks. `what` is a noun for messages. */
+int loader_load(struct bpf_object_skeleton *skeleton, bool classic, const char *what, struct error *err);
 int loader_attach(struct bpf_object_skeleton *skeleton, const char *what, struct error *err);
 /* Runs an attached iterator program over all that it iterates. What it writes is dropped. */
 int loader_iterate(struct bpf_link *link, struct error *err);

@@ -22,22 +22,11 @@ struct losses {
 	u64 programs_asked_ns;
 };
 
-struct loss_record {
-	const char *source;
-	u64 count, first_ns, last_ns;
-};
-
 static int take_loss(void *owner, const void *record, size_t size, struct error *err)
 {
-	const struct loss_record *loss = record;
 	struct losses *losses = owner;
-	struct value args[] = {
-		[LOST_SOURCE] = value_text(loss->source),
-		[LOST_COUNT] = loss->count == LOST_UNCOUNTED ? value_unreadable(0) : value_uint(loss->count),
-	};
-	struct event event = { &lost_event_type, loss->first_ns, loss->last_ns - loss->first_ns,
-			       ID_UNKNOWN,	 ID_UNKNOWN,	 ID_UNKNOWN,
-			       EVENT_NO_TASK,	 .args = args };
+	struct value args[LOST_FIELD_COUNT];
+	struct event event = loss_event(record, args);
 
 	return losses->emit(losses->owner, &event, err);
 }
@@ -69,26 +58,31 @@ void losses_watch_program(struct losses *losses, const char *source, const struc
 	array_push(&losses->watches, (struct watch){ source, .program = program });
 }
 
-void losses_add(struct losses *losses, const char *source, u64 count, u64 first_ns, u64 last_ns)
+void losses_add(struct losses *losses, struct lost lost)
 {
-	struct loss_record loss = { source, count, MIN(first_ns, last_ns), last_ns };
-
-	feed_push(losses->feed, last_ns, &loss, sizeof(loss));
+	feed_push(losses->feed, lost.last_ns, &lost, sizeof(lost));
 }
 
-static void poll_counter(struct losses *losses, const struct watch *watch)
+static void poll_drops(struct losses *losses, const struct watch *watch, enum drop_reason reason)
 {
-	struct loss *counter = watch->counter;
-	u64 count = __atomic_load_n(&counter->count, __ATOMIC_ACQUIRE);
+	static const enum loss_cause causes[DROP_REASON_COUNT] = {
+		[DROP_RING_FULL] = LOSS_BUFFER_FULL,
+		[DROP_TABLE_FULL] = LOSS_TABLE_FULL,
+		[DROP_UNREADABLE] = LOSS_UNREADABLE,
+		[DROP_SKIPPED] = LOSS_PROGRAM_SKIPPED,
+	};
+	struct drop_count *drops = &watch->counter->by_reason[reason];
+	u64 count = __atomic_load_n(&drops->count, __ATOMIC_ACQUIRE);
 
-	if (count == counter->reported)
+	if (count == drops->reported)
 		return;
-	u64 last_ns = counter->last_ns;
+	u64 last_ns = drops->last_ns;
 
-	losses_add(losses, watch->source, count - counter->reported, counter->first_ns, last_ns);
+	losses_add(losses, (struct lost){ watch->source, causes[reason], count - drops->reported,
+					  drops->first_ns, last_ns });
 	/* For a loss that slips in before `reported` is stored, and so does not mark its own start. */
-	counter->first_ns = last_ns;
-	__atomic_store_n(&counter->reported, count, __ATOMIC_RELEASE);
+	drops->first_ns = last_ns;
+	__atomic_store_n(&drops->reported, count, __ATOMIC_RELEASE);
 }
 
 void losses_poll(struct losses *losses, u64 now_ns, bool last)
@@ -98,13 +92,14 @@ void losses_poll(struct losses *losses, u64 now_ns, bool last)
 	for (size_t i = 0; i < losses->watches.count; i++) {
 		struct watch *watch = &losses->watches.items[i];
 
-		if (watch->counter)
-			poll_counter(losses, watch);
+		for (enum drop_reason reason = 0; watch->counter && reason < DROP_REASON_COUNT; reason++)
+			poll_drops(losses, watch, reason);
 		u64 misses = watch->program && ask_programs ? loader_misses(watch->program) : 0;
 
 		if (misses > watch->misses) {
-			losses_add(losses, watch->source, misses - watch->misses, losses->programs_asked_ns,
-				   now_ns);
+			losses_add(losses,
+				   (struct lost){ watch->source, LOSS_PROGRAM_SKIPPED, misses - watch->misses,
+						  losses->programs_asked_ns, now_ns });
 			watch->misses = misses;
 		}
 	}

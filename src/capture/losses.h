@@ -5,9 +5,7 @@
 
 #include "abi/record.h"
 #include "capture/merge.h"
-#include "model/event.h"
-
-#define LOST_UNCOUNTED UINT64_MAX
+#include "model/loss.h"
 
 typedef int emit_fn(void *owner, struct event *event, struct error *err);
 
@@ -18,7 +16,7 @@ void losses_free(struct losses *losses);
 void losses_watch(struct losses *losses, const char *source, struct loss *counter);
 /* Counts each time that the kernel skips the program as one lost event. */
 void losses_watch_program(struct losses *losses, const char *source, const struct bpf_program *program);
-/* For a loss that the user side has learnt of. `count` may be LOST_UNCOUNTED. */
-void losses_add(struct losses *losses, const char *source, u64 count, u64 first_ns, u64 last_ns);
+/* For a loss that the user side has learnt of. */
+void losses_add(struct losses *losses, struct lost lost);
 /* Programs cost a syscall each to ask, so they are asked now and then, and when `last`. */
 void losses_poll(struct losses *losses, u64 now_ns, bool last);

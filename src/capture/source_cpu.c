@@ -62,6 +62,8 @@ static int sampler_start(struct source *source, struct error *err)
 	struct sampler *self = (struct sampler *)source;
 
 	self->revived_ns = clock_ns(CLOCK_MONOTONIC);
+	if (stacker_attach(self->stacker, self->stacker->bpf->progs.after_sample, "CPU samples", err))
+		return -1;
 	return cpu_events_open(&self->events, "CPU samples", err);
 }
 
@@ -72,7 +74,9 @@ static int sampler_poll(struct source *source, u64 now_ns, struct error *err)
 	if (now_ns - self->revived_ns < REVIVE_EVERY_NS)
 		return 0;
 	if (cpu_events_revive(&self->events))
-		losses_add(self->stacker->capture->losses, "cpu", LOST_UNCOUNTED, self->revived_ns, now_ns);
+		losses_add(
+			self->stacker->capture->losses,
+			(struct lost){ "cpu", LOSS_CPU_HOTPLUG, LOST_UNCOUNTED, self->revived_ns, now_ns });
 	self->revived_ns = now_ns;
 	return 0;
 }
@@ -98,12 +102,14 @@ static int sampler_open(struct capture *capture, struct source **source, struct 
 	*self = (struct sampler){ { sampler_start, sampler_poll, .stop = sampler_stop, sampler_free },
 				  stacker };
 	self->events = (struct cpu_events){ { PERF_TYPE_SOFTWARE, .config = PERF_COUNT_SW_CPU_CLOCK,
-					      .sample_freq = stacker->sample_hz, .disabled = 1, .freq = 1 },
+					      .sample_freq = stacker->sample_hz, .disabled = 1, .freq = 1,
+					      .config1 = SAMPLER_TAG },
 					    attach_program,
 					    stacker };
 	*source = &self->source;
 	stacker->takers[STACK_SAMPLE].take = take_sample;
 	stacker->takers[STACK_SAMPLE].owner = stacker;
+	stacker->takers[STACK_TIMER_SAMPLE] = stacker->takers[STACK_SAMPLE];
 	capture->info.sample_hz = (u32)stacker->sample_hz;
 	losses_watch(capture->losses, "cpu", &stacker->bpf->bss->lost_samples);
 	return check_rate(stacker->sample_hz, err);

@@ -2,6 +2,7 @@
 #include <errno.h>
 #include <stdlib.h>
 
+#include "capture/hooks.h"
 #include "capture/probe/catalogue.h"
 #include "capture/probe/prober.h"
 
@@ -13,6 +14,7 @@ struct kprobes {
 	struct prober prober;
 	struct catalogue catalogue;
 	ARRAY(struct probe_bpf *) fexits;
+	bool may_be_preempted;
 };
 
 /* A second copy of the object, with the maps of the first. False if the kernel will not have it. */
@@ -47,11 +49,17 @@ static int attach_function(struct kprobes *self, u32 entry, size_t *by_kretprobe
 	int program_fd = bpf_program__fd(prober->bpf->progs.on_kprobe);
 	int error = links_add_kprobe(&prober->links, program_fd, address, false, entry);
 
-	if (error || (prober->plan.function_count <= FEXITS_MAX &&
-		      catalogue_describe(&self->catalogue, symbol).prototype &&
-		      attach_fexit(self, symbol->name, entry + 1)))
+	if (error)
 		return error;
-	++*by_kretprobe;
+	bool by_fexit = prober->plan.function_count <= FEXITS_MAX &&
+			catalogue_describe(&self->catalogue, symbol).prototype &&
+			attach_fexit(self, symbol->name, entry + 1);
+
+	/* A preempted fexit program is skipped on its CPU, so a kretprobe backs it up. A second exit is
+	 * ignored. */
+	if (by_fexit && !self->may_be_preempted)
+		return 0;
+	*by_kretprobe += !by_fexit;
 	return links_add_kprobe(&prober->links, program_fd, address, true, entry + 1);
 }
 
@@ -110,6 +118,7 @@ static int kprobes_open(struct capture *capture, struct source **source, struct 
 
 	prober->source.start = kprobes_start;
 	prober->source.free = kprobes_free;
+	self->may_be_preempted = hooks_may_be_preempted();
 	*source = &prober->source;
 	if (prober_init(prober, capture, err) ||
 	    choices_run(capture, KINDS, &prober->plan, catalogue_choose, &self->catalogue, err) ||

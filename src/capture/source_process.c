@@ -161,21 +161,25 @@ static void processes_stop(struct source *source)
 
 static void choose_programs(struct capture *capture, struct process_bpf *bpf, const bool *wanted)
 {
+	const struct shared_config *config = target_config(capture->target);
+	struct bpf_program *on_wait =
+		config->classic && !config->pid_level ? bpf->progs.on_classic_wait : bpf->progs.on_wait;
 	struct bpf_program *programs[PROCESS_KIND_COUNT] = {
 		[PROCESS_FORK] = bpf->progs.on_fork, [PROCESS_EXEC] = bpf->progs.on_exec,
-		[PROCESS_EXIT] = bpf->progs.on_exit, [PROCESS_WAIT] = bpf->progs.on_wait,
+		[PROCESS_EXIT] = bpf->progs.on_exit, [PROCESS_WAIT] = on_wait,
 		[PROCESS_FREE] = bpf->progs.on_free, [PROCESS_RENAME] = bpf->progs.on_rename,
 		[SIGNAL_SEND] = bpf->progs.on_send,  [SIGNAL_DELIVER] = bpf->progs.on_deliver,
 	};
 
+	bpf_program__set_autoload(bpf->progs.on_wait, false);
+	bpf_program__set_autoload(bpf->progs.on_classic_wait, false);
 	for (size_t kind = 0; kind < PROCESS_KIND_COUNT; kind++) {
 		bpf_program__set_autoload(programs[kind], wanted[kind]);
 		losses_watch_program(capture->losses, kind >= SIGNAL_SEND ? "signal" : "process",
 				     programs[kind]);
 	}
 	bpf_program__set_autoload(bpf->progs.note_exit, wanted[PROCESS_FREE]);
-	bpf_program__set_autoload(bpf->progs.note_tid,
-				  wanted[PROCESS_EXEC] && target_config(capture->target)->pid_level);
+	bpf_program__set_autoload(bpf->progs.note_tid, wanted[PROCESS_EXEC] && config->pid_level);
 }
 
 static int read_ring(struct processes *self, struct bpf_map *ring, struct error *err)

@@ -147,12 +147,14 @@ static void take_record(struct recorder *self, struct pt_cpu_state *cpu, u32 typ
 		held_files_add_record(&self->files, body, ns);
 	if (type == PERF_RECORD_LOST) {
 		cursor_u64(&body);
-		losses_add(self->capture->losses, "pt", cursor_u64(&body), ns, ns);
+		losses_add(self->capture->losses,
+			   (struct lost){ "pt", LOSS_BUFFER_FULL, cursor_u64(&body), ns, ns });
 	} else if (type == PERF_RECORD_AUX) {
 		cursor_take(&body, 2 * sizeof(u64));
 		if (cursor_u64(&body) & PERF_AUX_FLAG_TRUNCATED) {
-			losses_add(self->capture->losses, "pt", LOST_UNCOUNTED, ns,
-				   MAX(ns, clock_ns(CLOCK_MONOTONIC)));
+			losses_add(self->capture->losses,
+				   (struct lost){ "pt", LOSS_BUFFER_FULL, LOST_UNCOUNTED, ns,
+						  MAX(ns, clock_ns(CLOCK_MONOTONIC)) });
 			cpu->had_trace = true;
 		}
 	}

@@ -177,6 +177,7 @@ static int load(struct stacker *self, bool samples, bool waits, struct error *er
 	bpf_object__for_each_program(program, bpf->obj) if (!strncmp(bpf_program__name(program), "wait_", 5))
 		bpf_program__set_autoload(program, waits);
 	bpf_program__set_autoload(bpf->progs.on_sample, samples);
+	bpf_program__set_autoload(bpf->progs.after_sample, samples);
 	bpf_program__set_autoload(bpf->progs.on_call, calls);
 	bpf_program__set_autoload(bpf->progs.on_tracepoint, self->on_events);
 	bpf_program__set_autoload(bpf->progs.find_blocked, calls || waits);

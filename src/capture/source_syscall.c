@@ -25,6 +25,7 @@ struct syscalls {
 	struct calls *calls;
 	struct syscall_bpf *bpf;
 	u64 next_search_ns;
+	bool noted_misses;
 };
 
 static int take_call(void *owner, const void *record, size_t size, struct error *err)
@@ -44,18 +45,29 @@ static int search(struct syscalls *self, struct blocked_search what, struct erro
 static int syscalls_start(struct source *source, struct error *err)
 {
 	struct syscalls *self = (struct syscalls *)source;
-	u64 start_ns = self->capture->info.start_ns;
 
 	if (loader_attach(self->bpf->skeleton, "syscalls", err))
 		return -1;
-	__atomic_store_n(&self->bpf->bss->started_ns, start_ns, __ATOMIC_RELEASE);
-	return search(self, (struct blocked_search){ .started_ns = start_ns }, err);
+	__atomic_store_n(&self->bpf->bss->recording, true, __ATOMIC_SEQ_CST);
+	__atomic_store_n(&self->bpf->bss->started_ns, clock_ns(CLOCK_MONOTONIC), __ATOMIC_RELEASE);
+	return search(self, (struct blocked_search){ .with_earlier = true, .is_first = true }, err);
+}
+
+static void explain_misses(struct syscalls *self)
+{
+	if (self->noted_misses || !target_may_miss_hooks(self->capture->target) ||
+	    !loader_misses(self->bpf->progs.on_exit))
+		return;
+	capture_note(self->capture, "this kernel skips calls while it has preempted ktape's programs; to "
+				    "prevent that, run ktape as root or mount tracefs");
+	self->noted_misses = true;
 }
 
 static int syscalls_poll(struct source *source, u64 now_ns, struct error *err)
 {
 	struct syscalls *self = (struct syscalls *)source;
 
+	explain_misses(self);
 	if (!self->capture->live || self->capture->stopped_ns || now_ns < self->next_search_ns)
 		return 0;
 	int failed = search(self, (struct blocked_search){ .begun_before_ns = now_ns - BLOCKED_NS }, err);
@@ -71,8 +83,9 @@ static int syscalls_dump(struct source *source, struct error *err)
 	struct syscalls *self = (struct syscalls *)source;
 
 	return search(self,
-		      (struct blocked_search){ UINT64_MAX, self->capture->info.start_ns,
-					       clock_ns(CLOCK_MONOTONIC) },
+		      (struct blocked_search){ .begun_before_ns = UINT64_MAX,
+					       .stopped_ns = clock_ns(CLOCK_MONOTONIC),
+					       .with_earlier = true },
 		      err);
 }
 
@@ -81,7 +94,7 @@ static void syscalls_stop(struct source *source)
 	struct syscalls *self = (struct syscalls *)source;
 	struct error err;
 
-	__atomic_store_n(&self->bpf->bss->started_ns, 0, __ATOMIC_SEQ_CST);
+	__atomic_store_n(&self->bpf->bss->recording, false, __ATOMIC_SEQ_CST);
 	if (self->bpf->links.find_blocked && syscalls_dump(source, &err))
 		capture_note(self->capture, "calls that were under way at the end are missing: %s", err.text);
 	syscall_bpf__detach(self->bpf);

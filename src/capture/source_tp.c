@@ -15,21 +15,26 @@
 #include "capture/tracefs.h"
 
 #define RING_SZ ((size_t)2 << 20)
+#define NAMES_RING_SZ ((size_t)512 << 10)
 #define HOTPLUG_EVERY_NS (100 * NS_PER_MS)
 
 struct tp_cpu {
 	struct tp_events events;
+	/* Forks, exits and new names. They have a ring of their own, since a ring's losses are counted as
+	 * one. */
+	struct tp_events names;
 	struct tp_source *source;
+	struct feed *feed;
 	u64 incarnation;
-	u64 lost_count; /* that has been reported */
-	u64 last_ns;	/* of its latest record */
+	u64 lost_count;	       /* that has been reported */
+	u64 last_ns, named_ns; /* of each ring's latest record */
 };
 
 struct tp_source {
 	struct source source;
 	struct capture *capture;
 	struct tp_samples samples;
-	struct feed *feed;
+	struct feed *names;
 	struct tp_cpu *cpus;
 	u32 cpu_count;
 	u64 hotplug_seen_ns;
@@ -62,31 +67,33 @@ static const char *remedy_for(int error, unsigned long flags)
 			       : "run ktape as the machine's root, or leave it out with -e '!NAME'";
 }
 
-/* `pid` is a thread's id, a cgroup's descriptor or -1. */
-static int open_events(struct tp_cpu *cpu, int pid, unsigned long flags, bool at_exec, struct error *err)
+static struct perf_event_attr common_attr(u32 type)
 {
-	const struct tp_source *self = cpu->source;
-	struct perf_event_attr attr = {
-		.type = PERF_TYPE_TRACEPOINT,
-		.size = sizeof(attr),
+	return (struct perf_event_attr){
+		.type = type,
+		.size = sizeof(struct perf_event_attr),
 		.sample_period = 1,
 		.sample_type = TP_SAMPLE_TYPE,
 		.read_format = PERF_FORMAT_LOST,
-		.disabled = at_exec || !self->capture->started_ns,
-		.enable_on_exec = at_exec,
-		.inherit = target_config(self->capture->target)->follow,
-		.comm = true,
-		.task = true,
 		.sample_id_all = true,
 		.use_clockid = true,
 		.clockid = CLOCK_MONOTONIC,
 		.watermark = true,
 		.wakeup_watermark = UINT32_MAX,
 	};
+}
+
+/* `pid` is a thread's id, a cgroup's descriptor or -1. */
+static int open_events(struct tp_cpu *cpu, int pid, unsigned long flags, bool at_exec, struct error *err)
+{
+	const struct tp_source *self = cpu->source;
+	struct perf_event_attr attr = common_attr(PERF_TYPE_TRACEPOINT);
 	const struct map_slot *slot;
 
-	for (size_t at = 0; (slot = map_next(&self->samples.tracepoints, &at));
-	     attr.comm = attr.task = false) {
+	attr.disabled = at_exec || !self->capture->started_ns;
+	attr.enable_on_exec = at_exec;
+	attr.inherit = target_config(self->capture->target)->follow;
+	for (size_t at = 0; (slot = map_next(&self->samples.tracepoints, &at));) {
 		attr.config = slot->key;
 		int error = tp_events_add(&cpu->events, &attr, pid, flags);
 
@@ -103,8 +110,19 @@ static int open_events(struct tp_cpu *cpu, int pid, unsigned long flags, bool at
 static int open_whole_cpu(struct tp_cpu *cpu, struct error *err)
 {
 	int cgroup_fd = target_cgroup_fd(cpu->source->capture->target);
+	struct perf_event_attr attr = common_attr(PERF_TYPE_SOFTWARE);
 
+	attr.config = PERF_COUNT_SW_DUMMY;
+	attr.comm = true;
+	attr.task = true;
 	cpu->incarnation = incarnation_of(cpu->events.cpu);
+	int error = tp_events_add(&cpu->names, &attr, -1, 0);
+
+	if (error && error != ENODEV)
+		return error_set(err, "cannot open the perf events for the names of tasks: %s; %s",
+				 strerror(error), remedy_for(error, 0));
+	if (error || follows_tasks(cpu->source))
+		return 0;
 	return open_events(cpu, cgroup_fd, cgroup_fd < 0 ? 0 : PERF_FLAG_PID_CGROUP, false, err);
 }
 
@@ -143,11 +161,8 @@ static int tp_start(struct source *source, struct error *err)
 {
 	struct tp_source *self = (struct tp_source *)source;
 	s32 command_pid = target_command_pid(self->capture->target);
-	const struct map_slot *slot;
 
-	for (size_t at = 0; (slot = map_next(&self->samples.tracepoints, &at));)
-		stacker_follow(self->capture, tracepoint_type(slot->value)->name);
-	for (u32 i = 0; i < self->cpu_count && !follows_tasks(self); i++)
+	for (u32 i = 0; i < self->cpu_count; i++)
 		if (open_whole_cpu(&self->cpus[i], err))
 			return -1;
 	if (meet_tasks(self, follows_tasks(self), err) < 0)
@@ -167,23 +182,38 @@ static void report_lost(struct tp_cpu *cpu, u64 count, u64 until_ns)
 	struct capture *capture = cpu->source->capture;
 
 	if (count)
-		losses_add(capture->losses, "tp", count, MAX(cpu->last_ns, capture->info.start_ns), until_ns);
+		losses_add(capture->losses,
+			   (struct lost){ "tp", LOSS_BUFFER_FULL, count,
+					  MAX(cpu->last_ns, capture->info.start_ns), until_ns });
 	cpu->lost_count += count;
 }
 
 static void queue_record(void *owner, const struct perf_event_header *record)
 {
 	struct tp_cpu *cpu = owner;
-	u64 time_ns = tp_record_time(record);
+	u64 time_ns = tp_record_time(&cpu->source->samples, record);
 
 	/* An id comes before the count. */
 	if (record->type == PERF_RECORD_LOST)
 		report_lost(cpu, ((const u64 *)(record + 1))[1], time_ns);
 	else if (record->type == PERF_RECORD_THROTTLE)
-		losses_add(cpu->source->capture->losses, "tp", LOST_UNCOUNTED, time_ns, time_ns);
+		losses_add(cpu->source->capture->losses,
+			   (struct lost){ "tp", LOSS_THROTTLED, LOST_UNCOUNTED, time_ns, time_ns });
 	else
-		feed_push(cpu->source->feed, time_ns, record, record->size);
+		feed_push(cpu->feed, time_ns, record, record->size);
 	cpu->last_ns = time_ns;
+}
+
+static void queue_name(void *owner, const struct perf_event_header *record)
+{
+	struct tp_cpu *cpu = owner;
+	u64 time_ns = tp_record_time(&cpu->source->samples, record);
+
+	/* No name can be trusted from the start of the gap, nor one that was learnt during it. */
+	if (record->type == PERF_RECORD_LOST)
+		feed_push(cpu->source->names, cpu->named_ns, record, record->size);
+	feed_push(cpu->source->names, time_ns, record, record->size);
+	cpu->named_ns = time_ns;
 }
 
 /* A loss gets its record only with the next sample that fits. */
@@ -213,17 +243,23 @@ static int revive(struct tp_cpu *cpu, u64 now_ns, struct error *err)
 	u64 incarnation = incarnation_of(cpu->events.cpu);
 
 	/* The folder is there a little before the CPU is, so the last try may have opened nothing. */
-	if (!incarnation || (incarnation == cpu->incarnation && cpu->events.ring))
+	if (!incarnation || (incarnation == cpu->incarnation && cpu->names.ring))
 		return 0;
-	report_last_losses(cpu, now_ns);
-	tp_events_close(&cpu->events);
-	cpu->lost_count = 0;
+	bool is_whole = !follows_tasks(cpu->source);
+
+	tp_events_close(&cpu->names);
+	if (is_whole) {
+		report_last_losses(cpu, now_ns);
+		tp_events_close(&cpu->events);
+		cpu->lost_count = 0;
+	}
 	await_online((u32)cpu->events.cpu);
 	if (open_whole_cpu(cpu, err))
 		return -1;
-	if (cpu->events.ring)
-		losses_add(cpu->source->capture->losses, "tp", LOST_UNCOUNTED, cpu->source->hotplug_seen_ns,
-			   clock_ns(CLOCK_MONOTONIC));
+	if (is_whole && cpu->events.ring)
+		losses_add(cpu->source->capture->losses,
+			   (struct lost){ "tp", LOSS_CPU_HOTPLUG, LOST_UNCOUNTED,
+					  cpu->source->hotplug_seen_ns, clock_ns(CLOCK_MONOTONIC) });
 	return 0;
 }
 
@@ -231,10 +267,11 @@ static int tp_poll(struct source *source, u64 now_ns, struct error *err)
 {
 	struct tp_source *self = (struct tp_source *)source;
 	u64 stopped_ns = self->capture->stopped_ns;
-	bool look = !follows_tasks(self) && !stopped_ns && now_ns > self->hotplug_seen_ns + HOTPLUG_EVERY_NS;
+	bool look = !stopped_ns && now_ns > self->hotplug_seen_ns + HOTPLUG_EVERY_NS;
 
 	for (struct tp_cpu *cpu = self->cpus; cpu < self->cpus + self->cpu_count; cpu++) {
 		tp_events_drain(&cpu->events, queue_record, cpu);
+		tp_events_drain(&cpu->names, queue_name, cpu);
 		if (stopped_ns)
 			report_last_losses(cpu, stopped_ns);
 		if (look && revive(cpu, now_ns, err))
@@ -254,8 +291,10 @@ static void tp_free(struct source *source)
 {
 	struct tp_source *self = (struct tp_source *)source;
 
-	for (u32 i = 0; i < self->cpu_count; i++)
+	for (u32 i = 0; i < self->cpu_count; i++) {
 		tp_events_close(&self->cpus[i].events);
+		tp_events_close(&self->cpus[i].names);
+	}
 	tp_samples_free(&self->samples);
 	free(self->cpus);
 	free(self);
@@ -273,7 +312,8 @@ static void keep_tracepoint(void *context, struct tracepoint *tracepoint)
 
 static int tp_open(struct capture *capture, struct source **source, struct error *err)
 {
-	u64 wanted_sz = RING_SZ, ring_sz = (u64)getpagesize();
+	size_t ring_sz = capture_buffer_sz(capture, (size_t)getpagesize(), RING_SZ);
+	const struct map_slot *slot;
 	bool any = false;
 
 	for (size_t i = 0; i < capture->selection->selectors.count; i++)
@@ -285,18 +325,26 @@ static int tp_open(struct capture *capture, struct source **source, struct error
 	self->source =
 		(struct source){ .start = tp_start, .poll = tp_poll, .stop = tp_stop, .free = tp_free };
 	self->capture = capture;
-	self->samples = (struct tp_samples){ capture, .own_pid = getpid() };
-	self->feed = merge_add_feed(capture->merge, tp_samples_take, &self->samples);
+	self->samples =
+		(struct tp_samples){ capture, .own_pid = getpid(),
+				     .clock_offset_ns = target_config(capture->target)->clock_offset_ns };
+	self->names = merge_add_feed(capture->merge, tp_samples_take, &self->samples);
 	*source = &self->source;
-	if (options_size(capture->options, "buffer-size", 1, UINT32_MAX, &wanted_sz, err))
-		return -1;
-	while (ring_sz < wanted_sz)
-		ring_sz *= 2;
 	self->cpu_count = (u32)MAX(libbpf_num_possible_cpus(), 1);
 	self->cpus = memory_new(self->cpu_count, sizeof(*self->cpus));
 	for (u32 i = 0; i < self->cpu_count; i++)
-		self->cpus[i] = (struct tp_cpu){ { i, ring_sz }, self };
-	return tracefs_find(capture->selection, keep_tracepoint, &self->samples.tracepoints, err);
+		self->cpus[i] = (struct tp_cpu){ .events = { i, ring_sz },
+						 .names = { i, NAMES_RING_SZ },
+						 .source = self,
+						 .feed = merge_add_feed(capture->merge, tp_samples_take,
+									&self->samples) };
+	if (tracefs_find(capture->selection, keep_tracepoint, &self->samples.tracepoints, err))
+		return -1;
+	/* A stack must be taken before perf's sample, and a classic hook brings perf to its tracepoint too.
+	 */
+	for (size_t at = 0; (slot = map_next(&self->samples.tracepoints, &at));)
+		stacker_follow(capture, tracepoint_type(slot->value)->name);
+	return 0;
 }
 
 struct listing {

@@ -5,6 +5,7 @@
 
 #include "abi/file.h"
 #include "base/clock.h"
+#include "capture/hooks.h"
 #include "capture/source.h"
 #include "syscall/uring.h"
 
@@ -80,8 +81,7 @@ static int fit_kernel(struct uring_bpf *bpf, struct error *err)
 
 	btf__free(btf);
 	bpf->rodata->completion_is_pointer = completion == POINTER_FORM_PARAMETERS;
-	if (!completion ||
-	    (older_name && bpf_program__set_attach_target(bpf->progs.on_submit, 0, "io_uring_submit_sqe")))
+	if (!completion || (older_name && hooks_use_btf(bpf->progs.on_submit, "io_uring_submit_sqe")))
 		return error_set(err, "this kernel has no io_uring; leave it out with -e '!io_uring'");
 	return 0;
 }

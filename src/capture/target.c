@@ -9,7 +9,9 @@
 #include <unistd.h>
 
 #include "base/map.h"
+#include "capture/hooks.h"
 #include "capture/loader.h"
+#include "capture/tracefs.h"
 #include "tasks.skel.h"
 
 #define CGROUP_ROOT "/sys/fs/cgroup"
@@ -20,7 +22,7 @@ struct target {
 	struct child child;
 	int cgroup_fd;
 	u64 exits_seen;
-	bool none_alive;
+	bool none_alive, may_miss_hooks;
 };
 
 struct target *target_new(void)
@@ -117,6 +119,18 @@ static void mark_command(void *context)
 	run_program(target->tasks->progs.track_self, traces_command(target->request));
 }
 
+static void choose_hooks(struct target *target)
+{
+	struct tasks_bpf__bss *shared = target->tasks->bss;
+	struct error ignored;
+	u64 id;
+
+	if (shared->tracepoints_stop_preemption || !hooks_may_be_preempted())
+		return;
+	shared->config.classic = !tracefs_read_id("raw_syscalls/sys_enter", &id, &ignored);
+	target->may_miss_hooks = !shared->config.classic;
+}
+
 int target_open(struct target *target, const struct target_request *request, const sigset_t *mask,
 		struct losses *losses, struct error *err)
 {
@@ -126,7 +140,7 @@ int target_open(struct target *target, const struct target_request *request, con
 	target->tasks = tasks_bpf__open();
 	if (!target->tasks)
 		return error_set(err, "cannot open the programs for tasks: %s", strerror(errno));
-	if (loader_load(target->tasks->skeleton, "tasks", err))
+	if (loader_load(target->tasks->skeleton, false, "tasks", err))
 		return -1;
 	struct shared_config *config = &target->tasks->bss->config;
 
@@ -134,6 +148,7 @@ int target_open(struct target *target, const struct target_request *request, con
 	config->follow = !request->alone && config->scope == SCOPE_TASKS;
 	if (run_program(target->tasks->progs.find_self, 0))
 		return error_set(err, "the kernel would not run a BPF program: %s", strerror(errno));
+	choose_hooks(target);
 	if ((request->cgroup && open_cgroup(target, request->cgroup, err)) ||
 	    loader_attach(target->tasks->skeleton, "tasks", err) ||
 	    (request->ids.count && mark_ids(target, err)))
@@ -152,7 +167,8 @@ int target_release(struct target *target, struct error *err)
 
 static u64 count_exits(const struct target *target)
 {
-	return __atomic_load_n(&target->tasks->bss->exits, __ATOMIC_ACQUIRE);
+	return __atomic_load_n(&target->tasks->bss->exits, __ATOMIC_ACQUIRE) +
+	       loader_misses(target->tasks->progs.count_exit);
 }
 
 /*
@@ -185,6 +201,11 @@ bool target_has_ended(struct target *target)
 const struct shared_config *target_config(const struct target *target)
 {
 	return &target->tasks->bss->config;
+}
+
+bool target_may_miss_hooks(const struct target *target)
+{
+	return target->may_miss_hooks;
 }
 
 int target_map_fd(const struct target *target)

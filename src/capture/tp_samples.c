@@ -39,12 +39,12 @@ struct task_record {
 	s32 pid, parent_pid, tid, parent_tid;
 };
 
-u64 tp_record_time(const struct perf_event_header *record)
+u64 tp_record_time(const struct tp_samples *samples, const struct perf_event_header *record)
 {
 	size_t at = record->type == PERF_RECORD_SAMPLE ? sizeof(*record)
 						       : record->size - sizeof(struct sample_id);
 
-	return ((const struct sample_id *)((const char *)record + at))->time_ns;
+	return ((const struct sample_id *)((const char *)record + at))->time_ns + samples->clock_offset_ns;
 }
 
 void tp_samples_name(struct tp_samples *samples, s32 tid, const char *comm)
@@ -73,6 +73,17 @@ static const char *comm_of(struct tp_samples *samples, s32 tid)
 	return map_get(&samples->comms, (u32)tid);
 }
 
+/* The records are of the whole machine, so most parents are of no interest. */
+static void inherit_name(struct tp_samples *samples, const struct task_record *fork)
+{
+	const char *comm = map_get(&samples->comms, (u32)fork->parent_tid);
+
+	if (comm)
+		tp_samples_name(samples, fork->tid, comm);
+	else
+		free(map_remove(&samples->comms, (u32)fork->tid));
+}
+
 /* A task still has events after the record of its exit, so its name goes only after many more exits. */
 static void retire(struct tp_samples *samples, s32 tid)
 {
@@ -92,7 +103,7 @@ static int take_sample(struct tp_samples *samples, const struct sample *sample, 
 	/* perf gives 0 for the idle task and for one outside the namespace, and -1 for one that is gone. */
 	bool idle = !sample->first_namespace_tid, known = idle || id->tid > 0;
 	struct event event = { tracepoint_type(tracepoint),
-			       id->time_ns,
+			       tp_record_time(samples, &sample->header),
 			       0,
 			       (s32)id->cpu,
 			       known ? id->pid : ID_UNKNOWN,
@@ -118,7 +129,10 @@ int tp_samples_take(void *owner, const void *record, size_t size, struct error *
 		tp_samples_name(owner, renamed->tid, renamed->comm);
 		return 0;
 	case PERF_RECORD_FORK:
-		tp_samples_name(owner, task->tid, comm_of(owner, task->parent_tid));
+		inherit_name(owner, task);
+		return 0;
+	case PERF_RECORD_LOST:
+		map_free(&((struct tp_samples *)owner)->comms, free);
 		return 0;
 	case PERF_RECORD_EXIT:
 		retire(owner, task->tid);

@@ -11,7 +11,7 @@
 #define TP_SAMPLE_TYPE \
 	(PERF_SAMPLE_TID | PERF_SAMPLE_TIME | PERF_SAMPLE_CPU | PERF_SAMPLE_PERIOD | PERF_SAMPLE_RAW)
 
-/* Set `capture`, and zero the rest. */
+/* Set `capture`, `own_pid` and `clock_offset_ns`, and zero the rest. */
 struct tp_samples {
 	struct capture *capture;
 	struct map tracepoints; /* by id; owned */
@@ -19,9 +19,10 @@ struct tp_samples {
 	s32 exited[1024];	/* the latest tids */
 	size_t exit_count;
 	s32 own_pid;
+	s64 clock_offset_ns; /* perf knows nothing of time namespaces */
 };
 
-u64 tp_record_time(const struct perf_event_header *record);
+u64 tp_record_time(const struct tp_samples *samples, const struct perf_event_header *record);
 void tp_samples_name(struct tp_samples *samples, s32 tid, const char *comm);
 /* A take_fn for a struct tp_samples. It needs the records of names and forks too, as a sample has no name. */
 int tp_samples_take(void *owner, const void *record, size_t size, struct error *err);

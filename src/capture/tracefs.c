@@ -8,29 +8,34 @@
 #include <sys/vfs.h>
 #include <unistd.h>
 
-#define USUAL_PLACE "/sys/kernel/tracing"
 #define READ_SZ 8192
 
+struct filesystem {
+	const char *type, *usual_place;
+	long magic;
+};
+
+static const struct filesystem tracefs = { "tracefs", "/sys/kernel/tracing", TRACEFS_MAGIC };
+static const struct filesystem debugfs = { "debugfs", "/sys/kernel/debug", DEBUGFS_MAGIC };
+
 /* A mount that is attached nowhere is in no mount table, and goes with its descriptor. */
-static int open_root(struct error *err)
+static int open_root(const struct filesystem *filesystem, struct error *err)
 {
-	int root = open(USUAL_PLACE, O_PATH | O_DIRECTORY | O_CLOEXEC);
+	int root = open(filesystem->usual_place, O_PATH | O_DIRECTORY | O_CLOEXEC);
 	struct statfs facts;
 
-	if (root >= 0 && !fstatfs(root, &facts) && facts.f_type == TRACEFS_MAGIC)
+	if (root >= 0 && !fstatfs(root, &facts) && facts.f_type == filesystem->magic)
 		return root;
 	if (root >= 0)
 		close(root);
-	int context = fsopen("tracefs", FSOPEN_CLOEXEC);
+	int context = fsopen(filesystem->type, FSOPEN_CLOEXEC);
 
 	root = context < 0 || fsconfig(context, FSCONFIG_CMD_CREATE, NULL, NULL, 0)
 		       ? -1
 		       : fsmount(context, FSMOUNT_CLOEXEC, MOUNT_ATTR_RDONLY);
 	if (root < 0)
-		error_fill(err, ERROR_FAILURE,
-			   "cannot open tracefs, which describes the tracepoints: %s; run ktape as root, or "
-			   "mount it at " USUAL_PLACE,
-			   strerror(errno));
+		error_fill(err, ERROR_FAILURE, "cannot open %s: %s; run ktape as root, or mount it at %s",
+			   filesystem->type, strerror(errno), filesystem->usual_place);
 	if (context >= 0)
 		close(context);
 	return root;
@@ -52,6 +57,36 @@ static int read_file(int root, const char *path, struct buffer *out, struct erro
 	return got ? -1 : 0;
 }
 
+static int read_one_file(const struct filesystem *filesystem, const char *path, struct buffer *out,
+			 struct error *err)
+{
+	int root = open_root(filesystem, err);
+
+	if (root < 0)
+		return -1;
+	int failed = read_file(root, path, out, err);
+
+	close(root);
+	return failed;
+}
+
+int debugfs_read(const char *path, struct buffer *out, struct error *err)
+{
+	return read_one_file(&debugfs, path, out, err);
+}
+
+int tracefs_read_id(const char *tracepoint, u64 *id, struct error *err)
+{
+	char *path = memory_format("events/%s/id", tracepoint);
+	struct buffer text = { 0 };
+	int failed = read_one_file(&tracefs, path, &text, err);
+
+	*id = strtoull(buffer_text(&text), NULL, 10);
+	buffer_free(&text);
+	free(path);
+	return failed;
+}
+
 /* `line` is SUBSYSTEM:NAME. */
 static struct tracepoint *read_tracepoint(int root, char *line, struct error *err)
 {
@@ -70,7 +105,7 @@ static struct tracepoint *read_tracepoint(int root, char *line, struct error *er
 int tracefs_find(struct selection *selection, tracepoint_fn *found, void *context, struct error *err)
 {
 	struct buffer names = { 0 };
-	int root = open_root(err);
+	int root = open_root(&tracefs, err);
 	bool failed = root < 0 || read_file(root, "available_events", &names, err);
 	char *rest = (char *)buffer_text(&names);
 

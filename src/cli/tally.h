@@ -1,19 +1,14 @@
 /* Counts what goes by, for the lines that a command ends with. */
 #pragma once
 
+#include "model/loss.h"
 #include "model/sink.h"
-
-struct tally_loss {
-	char *source;
-	u64 count;
-	bool uncounted;
-};
 
 /* Starts out zeroed. */
 struct tally {
 	u64 events;
 	bool say_notes; /* for an output that does not show them */
-	ARRAY(struct tally_loss) losses;
+	struct loss_totals losses;
 };
 
 /* Owns `next`, but not `tally`. */

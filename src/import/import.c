@@ -14,8 +14,8 @@
 #include "import/sched.h"
 #include "import/tasks.h"
 #include "import/tracepoints.h"
+#include "model/loss.h"
 
-#define UNCOUNTED UINT64_MAX
 #define IDLE_COMM "swapper"
 
 static int keep_order(struct sink *sink, const struct event *event, struct error *err)
@@ -76,18 +76,18 @@ bool importer_is_local(const struct importer *importer)
 	return importer->file.kernel && !uname(&own) && !strcmp(own.release, importer->file.kernel);
 }
 
-/* It is taken to have begun at `since_ns`, or if that is 0 to have no length. */
-static int emit_loss(struct importer *importer, const char *source, u64 count, const struct origin *origin,
-		     u64 since_ns, struct error *err)
+/* It ends at `origin`, and has no length unless its `first_ns` is set. */
+static int emit_loss(struct importer *importer, struct lost lost, const struct origin *origin,
+		     struct error *err)
 {
-	struct value args[] = { [LOST_SOURCE] = value_text(source),
-				[LOST_COUNT] = count == UNCOUNTED ? value_unreadable(0) : value_uint(count) };
-	u64 end_ns = origin->time_ns ? origin->time_ns : importer->newest_ns;
-	u64 start_ns = since_ns ? MIN(since_ns, end_ns) : end_ns;
-	struct event event = { &lost_event_type, start_ns,   end_ns - start_ns, origin->cpu,
-			       ID_UNKNOWN,	 ID_UNKNOWN, EVENT_NO_TASK,	.args = args };
+	struct value args[LOST_FIELD_COUNT];
 
-	return count ? importer_emit(importer, &event, err) : 0;
+	lost.last_ns = origin->time_ns ? origin->time_ns : importer->newest_ns;
+	lost.first_ns = lost.first_ns ? lost.first_ns : lost.last_ns;
+	struct event event = loss_event(&lost, args);
+
+	event.cpu = origin->cpu;
+	return lost.count ? importer_emit(importer, &event, err) : 0;
 }
 
 static void survey_item(struct importer *importer, struct item *item)
@@ -232,14 +232,18 @@ static int take_item(struct importer *importer, const struct item *item, u64 sin
 	case PERF_RECORD_SWITCH_CPU_WIDE:
 		return sched_take_switch(importer->sched, item, err);
 	case PERF_RECORD_LOST:
-		return emit_loss(importer, "perf", cursor_u64(&body), &item->origin, since_ns, err);
+		return emit_loss(importer,
+				 (struct lost){ "perf", LOSS_BUFFER_FULL, cursor_u64(&body), since_ns },
+				 &item->origin, err);
 	case PERF_RECORD_LOST_SAMPLES:
 		/* perf ends a file with totals, which repeat what the kernel's own records have said. */
 		if (!item->origin.time_ns && importer->survey.has_lost_records)
 			return 0;
-		return emit_loss(importer, "perf", first_word, &item->origin, 0, err);
+		return emit_loss(importer, (struct lost){ "perf", LOSS_BUFFER_FULL, first_word },
+				 &item->origin, err);
 	case PERF_RECORD_THROTTLE:
-		return emit_loss(importer, "cpu", UNCOUNTED, &item->origin, 0, err);
+		return emit_loss(importer, (struct lost){ "cpu", LOSS_THROTTLED, LOST_UNCOUNTED },
+				 &item->origin, err);
 	default:
 		return 0;
 	}
@@ -269,10 +273,11 @@ static int report_damage(struct importer *importer, struct error *err)
 	const struct origin nowhere = { .cpu = ID_UNKNOWN };
 	const char *name = importer->file.name;
 
-	if (emit_loss(importer, "malformed", survey->malformed_count, &nowhere, 0, err))
+	if (emit_loss(importer, (struct lost){ "malformed", LOSS_DAMAGED, survey->malformed_count }, &nowhere,
+		      err))
 		return -1;
 	if (survey->damaged &&
-	    (emit_loss(importer, "damaged", UNCOUNTED, &nowhere, 0, err) ||
+	    (emit_loss(importer, (struct lost){ "damaged", LOSS_DAMAGED, LOST_UNCOUNTED }, &nowhere, err) ||
 	     importer_note(importer, err,
 			   "%s is cut short or damaged near byte %" PRIu64 "; all before that is imported",
 			   name, survey->damaged_at)))

@@ -1,11 +1,5 @@
 #include "model/event.h"
 
-static const struct field lost_fields[] = {
-	[LOST_SOURCE] = { "source", FIELD_SYMBOL },
-	[LOST_COUNT] = { "count", FIELD_UINT },
-};
-const struct event_type lost_event_type = { "lost", SHAPE_LOSS, EVENT_FIELDS(lost_fields) };
-
 static const struct field note_fields[] = { { "text", FIELD_STRING } };
 const struct event_type note_event_type = { "note", SHAPE_INSTANT, EVENT_FIELDS(note_fields) };
 

@@ -49,12 +49,6 @@ struct event {
 	const struct stack *stack; /* or NULL */
 };
 
-/* `source` names a group, or the kind of record. `count` is unreadable where it cannot be known. */
-enum {
-	LOST_SOURCE,
-	LOST_COUNT
-};
-extern const struct event_type lost_event_type;
 /* One field, `text`: something that the reader of this trace should know, such as a missing feature. */
 extern const struct event_type note_event_type;
 

@@ -263,6 +263,8 @@ static void add_losses(struct builder *self)
 		const struct loss_total *loss = self->report->losses.items[i];
 
 		phrase_name(&self->cell, loss->source, 0);
+		if (loss->cause)
+			buffer_printf(&self->cell, ", as %s", loss_cause_text(loss->cause));
 		begin_row(self, (struct table_row){ 0 });
 		buffer_add_text(&self->cell, !loss->uncounted ? "" : loss->count ? "over " : "unknown");
 		if (loss->count || !loss->uncounted)

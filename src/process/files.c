@@ -1,5 +1,6 @@
 #include "process/files.h"
 
+#include <fcntl.h>
 #include <stdlib.h>
 #include <sys/auxv.h>
 #include <sys/mman.h>
@@ -12,12 +13,14 @@
 #define DELETED " (deleted)"
 /* Files that nobody maps are kept, since a build runs the same few again and again. */
 #define IDLE_FILES_MAX 96
+#define IDLE_TRIMS_MAX (5 * NS_PER_S / FILES_TRIM_NS)
 
 struct files {
 	char *root;
 	struct map by_key;
 	ARRAY(struct mapped_file *) idle; /* the longest idle first */
-	u64 trim_count;
+	u64 trim_count, copied_sz;
+	u64 root_mount;
 	bool skips_lines;
 };
 
@@ -28,11 +31,21 @@ struct site {
 	bool has_rule;
 };
 
+/* 0 if it is not known. */
+static u64 mount_of(int fd, const char *path)
+{
+	struct statx facts;
+
+	return statx(fd, path, AT_EMPTY_PATH | AT_STATX_DONT_SYNC, STATX_MNT_ID, &facts) ? 0
+											 : facts.stx_mnt_id;
+}
+
 struct files *files_new(const char *root)
 {
 	struct files *files = NEW(struct files);
 
 	files->root = root ? memory_format("%s", root) : NULL;
+	files->root_mount = mount_of(AT_FDCWD, "/");
 	return files;
 }
 
@@ -48,11 +61,12 @@ static void drop_idle(struct files *files, size_t at)
 		(files->idle.count - at) * sizeof(void *));
 }
 
-static void close_longest_idle(struct files *files)
+static void close_idle(struct files *files, size_t at)
 {
-	struct mapped_file *file = files->idle.items[0];
+	struct mapped_file *file = files->idle.items[at];
 
-	drop_idle(files, 0);
+	drop_idle(files, at);
+	files->copied_sz -= file->copy_sz;
 	if (map_get(&files->by_key, file->key) == file)
 		map_remove(&files->by_key, file->key);
 	if (file->located_fd >= 0)
@@ -70,18 +84,35 @@ static void close_longest_idle(struct files *files)
 void files_free(struct files *files)
 {
 	while (files->idle.count)
-		close_longest_idle(files);
+		close_idle(files, 0);
 	map_free(&files->by_key, NULL);
 	free(files->idle.items);
 	free(files->root);
 	free(files);
 }
 
+static bool is_in_nobodys_way(const struct mapped_file *file)
+{
+	struct stat now;
+
+	return file->is_on_root && !fstat(file->located_fd, &now) && now.st_nlink;
+}
+
 void files_trim(struct files *files)
 {
-	while (files->idle.count && files->idle.items[0]->released_at < files->trim_count)
-		close_longest_idle(files);
+	for (size_t at = files->idle.count; at--;) {
+		const struct mapped_file *file = files->idle.items[at];
+		u64 trims = files->trim_count - file->released_at;
+
+		if (trims > IDLE_TRIMS_MAX || (trims && !is_in_nobodys_way(file)))
+			close_idle(files, at);
+	}
 	files->trim_count++;
+}
+
+u64 files_copied_sz(const struct files *files)
+{
+	return files->copied_sz;
 }
 
 void files_release(struct files *files, struct mapped_file *file)
@@ -91,7 +122,7 @@ void files_release(struct files *files, struct mapped_file *file)
 	file->released_at = files->trim_count;
 	array_push(&files->idle, file);
 	if (files->idle.count > IDLE_FILES_MAX)
-		close_longest_idle(files);
+		close_idle(files, 0);
 }
 
 /* While we hold it, its inode's number cannot pass to another file. */
@@ -120,6 +151,9 @@ static struct mapped_file *add_file(struct files *files, const struct file_reque
 	if (request->build_id)
 		file->build_id = memory_format("%s", request->build_id);
 	file->skips_lines = files->skips_lines;
+	file->is_on_root = file->located_fd >= 0 && mount_of(file->located_fd, "") == files->root_mount;
+	file->copy_sz = request->copy_sz;
+	files->copied_sz += file->copy_sz;
 	map_put(&files->by_key, key, file);
 	return file;
 }
@@ -132,7 +166,7 @@ struct mapped_file *files_get(struct files *files, const struct file_request *re
 		path_sz -= mark_sz;
 	u64 key = hash_bytes(hash_mix(hash_mix(0, request->device), request->inode), request->path, path_sz);
 
-	key = hash_text(key, request->build_id);
+	key = hash_text(hash_mix(key, request->copy_id), request->build_id);
 	struct mapped_file *file = map_get(&files->by_key, key);
 	bool located = request->is_live && request->located_fd >= 0;
 

@@ -1,9 +1,12 @@
 /* The files that processes have mapped, each shared by all who map it, and what is known of each address. */
 #pragma once
 
+#include "base/clock.h"
 #include "base/map.h"
 #include "model/stack.h"
 #include "symbols/binary.h"
+
+#define FILES_TRIM_NS (40 * NS_PER_MS)
 
 /* Which file is meant. */
 struct file_request {
@@ -15,6 +18,8 @@ struct file_request {
 	u64 device, inode;
 	int located_fd;		 /* as from safe_locate(), or -1; it is taken over. Ignored unless live */
 	struct timespec written; /* its mtime when it was located */
+	u64 copy_id,
+		copy_sz; /* set if `located_fd` is a copy in memory; the id tells it from other versions */
 };
 
 struct mapped_file {
@@ -22,11 +27,11 @@ struct mapped_file {
 	/* The rest is files.c's own. */
 	u64 key;
 	unsigned users;
-	u64 released_at;
+	u64 released_at, copy_sz;
 	const char *root, *build_id;
 	int located_fd;
 	struct timespec written;
-	bool is_live, opened, skips_lines;
+	bool is_live, opened, skips_lines, is_on_root;
 	struct binary *binary;
 	struct map sites, names;
 	struct arena arena;
@@ -40,8 +45,12 @@ void files_skip_lines(struct files *files);
 /* `pid` is a process that maps it: a live one's root may hold the debug file. */
 struct mapped_file *files_get(struct files *files, const struct file_request *request, s32 pid);
 void files_release(struct files *files, struct mapped_file *file);
-/* Closes the files that have had no user since before the last call: they keep their mounts busy. */
+/*
+ * Call it every FILES_TRIM_NS. A file that has no user is closed by the second call if it is deleted or could
+ * keep a mount busy, and otherwise after some seconds.
+ */
 void files_trim(struct files *files);
+u64 files_copied_sz(const struct files *files);
 
 /* NULL if the file is gone, is another than was mapped, or is no ELF file. */
 struct binary *mapped_file_binary(struct mapped_file *file);

@@ -59,6 +59,11 @@ void spaces_trim(struct spaces *spaces)
 	files_trim(spaces->files);
 }
 
+u64 spaces_copied_sz(const struct spaces *spaces)
+{
+	return files_copied_sz(spaces->files);
+}
+
 const struct space *spaces_get(const struct spaces *spaces, s32 pid)
 {
 	static const struct space empty;

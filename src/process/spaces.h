@@ -30,6 +30,8 @@ void spaces_forget(struct spaces *spaces, s32 pid);
 void spaces_forget_all(struct spaces *spaces);
 /* As files_trim(). */
 void spaces_trim(struct spaces *spaces);
+/* As files_copied_sz(). */
+u64 spaces_copied_sz(const struct spaces *spaces);
 /* As files_skip_lines(). */
 void spaces_skip_lines(struct spaces *spaces);
 

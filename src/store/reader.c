@@ -10,6 +10,7 @@
 #include <zstd.h>
 
 #include "base/arena.h"
+#include "model/loss.h"
 #include "store/decoder.h"
 #include "store/format.h"
 
@@ -32,7 +33,7 @@ struct reader {
 	struct chunk_header header; /* of the chunk at here() */
 	u64 reached_ns;		    /* the end of the last good chunk */
 	u64 damage_at, damage_sz;   /* the stretch not yet reported */
-	struct value lost_args[LOST_COUNT + 1];
+	struct value lost_args[LOST_FIELD_COUNT];
 	struct trace_info info;
 	struct arena info_arena;
 	struct reader_report report;
@@ -162,11 +163,13 @@ static void keep_info(struct reader *reader, const struct trace_info *info)
 
 static void report_damage(struct reader *reader, struct event *event)
 {
-	reader->lost_args[LOST_SOURCE] = value_text("file");
-	reader->lost_args[LOST_COUNT] = value_unreadable(0);
-	*event = (struct event){ &lost_event_type,	   reader->reached_ns, .cpu = ID_UNKNOWN,
-				 .pid = ID_UNKNOWN,	   .tid = ID_UNKNOWN,  .flags = EVENT_NO_TASK,
-				 .args = reader->lost_args };
+	struct lost lost = { .source = "file",
+			     .cause = LOSS_DAMAGED,
+			     .count = LOST_UNCOUNTED,
+			     .first_ns = reader->reached_ns,
+			     .last_ns = reader->reached_ns };
+
+	*event = loss_event(&lost, reader->lost_args);
 	if (!reader->report.damaged_count++)
 		reader->report.first_damaged_at = reader->damage_at;
 	reader->report.damaged_sz += reader->damage_sz;

@@ -15,6 +15,7 @@
 #include "base/clock.h"
 #include "cli/agent.h"
 #include "cli/command.h"
+#include "model/loss.h"
 #include "output/otlp/reporter.h"
 
 #define DEPTH_MAX 64
@@ -69,7 +70,8 @@ static int feed_event(struct sink *sink, char *rest, u64 now_ns, struct error *e
 	const struct frame *listed[DEPTH_MAX];
 	struct stack stack = { listed };
 	struct value pairs[LABELS_MAX][2], labels[LABELS_MAX];
-	struct value args[2] = { value_text("cpu"), value_int(number) };
+	struct value args[LOST_FIELD_COUNT] = { value_text("cpu"), value_int(number),
+						value_text("buffer_full") };
 	struct event event = { &sample_type, now_ns,	     0, 1, number, number + 1, 0, "worker\xc3",
 			       args,	     .stack = &stack };
 

@@ -12,6 +12,7 @@
 #include "base/cursor.h"
 #include "cli/command.h"
 #include "fuzz.h"
+#include "model/loss.h"
 #include "output/strace.h"
 #include "output/strace_summary.h"
 #include "registry.h"

@@ -9,6 +9,7 @@
 #include <cmocka.h>
 
 #include "base/clock.h"
+#include "model/loss.h"
 #include "model/sink.h"
 
 #define SCENE_START_NS (1000 * NS_PER_S)
@@ -165,5 +166,5 @@ static inline void loses(struct scene *scene, const char *source, u64 from_ms, u
 {
 	scene->flags = EVENT_NO_TASK;
 	emit(scene, &lost_event_type, ID_UNKNOWN, from_ms, to_ms,
-	     (struct value[]){ value_text(source), value_uint(7) });
+	     (struct value[]){ value_text(source), value_uint(7), value_text("buffer_full") });
 }

@@ -25,7 +25,10 @@ static int link_batch(struct batch_attr attr)
 	return (int)syscall(SYS_bpf, BPF_LINK_CREATE, &attr, sizeof(attr));
 }
 
-/* A kernel that knows such links gets as far as seeing that a folder is no file. */
+/*
+ * A kernel that knows such links gets as far as seeing that a folder is no file. Early ones took `pid` for
+ * one thread's, and so missed the others. The change that mended that also made a negative pid invalid.
+ */
 bool links_can_batch(void)
 {
 	const struct bpf_insn nothing[] = { { BPF_ALU64 | BPF_MOV | BPF_K }, { BPF_JMP | BPF_EXIT } };
@@ -34,10 +37,11 @@ bool links_can_batch(void)
 
 	if (fd < 0)
 		return false;
-	bool can =
-		link_batch((struct batch_attr){ fd, .path = "/", .offsets = &(u64){ 0 }, .count = 1 }) < 0 &&
-		errno == EBADF;
+	struct batch_attr attr = { .program_fd = fd, .path = "/", .offsets = &(u64){ 0 }, .count = 1 };
+	bool can = link_batch(attr) < 0 && errno == EBADF;
 
+	attr.pid = (u32)-1;
+	can = can && link_batch(attr) < 0 && errno == EINVAL;
 	close(fd);
 	return can;
 }

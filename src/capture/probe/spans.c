@@ -168,7 +168,7 @@ static int take_exit(struct spans *spans, struct thread *thread, size_t end,
 		     const struct probe_record *record, struct error *err)
 {
 	const struct probe_point *point = &spans->plan->points.items[record->site];
-	u64 slack = point->probe->fd < 0 ? TRAMPOLINE_SZ : 0;
+	u64 slack = record->head.flags & PROBE_FROM_TRAMPOLINE ? TRAMPOLINE_SZ : 0;
 
 	for (size_t at = end; at-- && sp_of(thread, at) - record->sp <= slack;) {
 		struct call *call = &thread->calls.items[at];

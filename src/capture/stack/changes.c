@@ -5,7 +5,6 @@
 #include "capture/stack/changes.h"
 
 #include <dirent.h>
-#include <fcntl.h>
 #include <inttypes.h>
 #include <limits.h>
 #include <stdio.h>
@@ -46,6 +45,7 @@ struct change *change_from_record(struct cursor body, u64 time_ns)
 
 	change->file.device = makedev(major, minor);
 	change->file.inode = cursor_u64(&fixed);
+	change->generation = cursor_u64(&fixed);
 	return change;
 }
 
@@ -117,7 +117,7 @@ static void locate_vdso(struct change *change)
 		change->file.written = facts.st_mtim;
 }
 
-static bool maps_file(const struct change *change)
+bool change_maps_file(const struct change *change)
 {
 	return change->kind == CHANGE_MAP && !path_is_anonymous(change->path);
 }
@@ -131,7 +131,7 @@ void change_locate(struct change *change)
 {
 	u64 start = change->start, end = start + change->size;
 
-	if (!maps_file(change))
+	if (!change_maps_file(change))
 		return;
 	if (!strcmp(change->path, "[vdso]"))
 		locate_vdso(change);
@@ -139,48 +139,6 @@ void change_locate(struct change *change)
 		 !accept_link(change, proc_path(change->tid, "exe")) &&
 		 !accept_file(change, safe_locate(proc_path(change->tid, "root").text, change->path), NULL))
 		accept_file(change, safe_locate("/", change->path), NULL);
-}
-
-static void let_go(void *held)
-{
-	struct file_request *file = held;
-
-	if (file)
-		close(file->located_fd);
-	free(file);
-}
-
-/* While a file is held, its inode's number cannot pass to another. The address tells the two vDSOs apart. */
-void change_locate_among(struct change *change, struct map *held)
-{
-	if (!maps_file(change))
-		return;
-	u64 place = hash_mix(hash_mix(change->start <= UINT32_MAX, change->file.device), change->file.inode);
-	u64 key = hash_text(place, change->path);
-	struct file_request *file = map_get(held, key);
-	struct stat now;
-
-	if (file && !fstat(file->located_fd, &now) &&
-	    !memcmp(&now.st_mtim, &file->written, sizeof(now.st_mtim))) {
-		change->file = *file;
-		change->file.located_fd = fcntl(file->located_fd, F_DUPFD_CLOEXEC, 0);
-		return;
-	}
-	let_go(map_remove(held, key));
-	change_locate(change);
-	/* Where stat shows another device, as on btrfs, two files may share a device and inode. */
-	if (change->file.located_fd < 0 || fstat(change->file.located_fd, &now) ||
-	    (change->file.device && now.st_dev != change->file.device))
-		return;
-	file = NEW(struct file_request);
-	*file = change->file;
-	file->located_fd = fcntl(change->file.located_fd, F_DUPFD_CLOEXEC, 0);
-	map_put(held, key, file);
-}
-
-void changes_let_go(struct map *held)
-{
-	map_free(held, let_go);
 }
 
 /* START-END MODE OFFSET MAJOR:MINOR INODE PATH. NULL unless it is executable. */

@@ -8,6 +8,7 @@ enum change_kind {
 	CHANGE_MAP,
 	CHANGE_FORK,
 	CHANGE_EXEC,
+	CHANGE_LEADER_EXIT, /* its other threads may live on; it is never applied */
 	CHANGE_GONE,
 	CHANGE_MISSED, /* changes were lost, so nothing that is known can be trusted */
 };
@@ -17,6 +18,7 @@ struct change {
 	enum change_kind kind;
 	s32 pid, tid, parent_pid;
 	u64 start, size, offset;
+	u64 generation;		  /* of the inode */
 	struct file_request file; /* its path is not set */
 	char path[];
 };
@@ -28,11 +30,9 @@ struct change *change_new(enum change_kind kind, u64 time_ns, s32 pid, const cha
 /* From the body of perf's MMAP2 record. */
 struct change *change_from_record(struct cursor body, u64 time_ns);
 size_t change_size(const struct change *change);
+bool change_maps_file(const struct change *change);
 /* Takes hold of the very file that was mapped, if that can still be done. */
 void change_locate(struct change *change);
-/* The same, but first among the files that earlier calls have put in `held`: several times faster. */
-void change_locate_among(struct change *change, struct map *held);
-void changes_let_go(struct map *held);
 /* Adds, already located, what a process has mapped now. */
 void changes_read_process(change_list *changes, s32 pid, u64 time_ns);
 void change_apply(const struct change *change, struct spaces *spaces);

@@ -1,9 +1,7 @@
 #include "capture/stack/languages.h"
 
 #include <bpf/bpf.h>
-#include <errno.h>
 #include <pthread.h>
-#include <signal.h>
 #include <stdlib.h>
 
 #include "runtimes/weave.h"
@@ -55,7 +53,9 @@ struct languages {
 
 void languages_size_pool(struct bpf_map *walks)
 {
-	bpf_map__set_max_entries(walks, (u32)MIN(2 * MAX(libbpf_num_possible_cpus(), 1) + 2, WALK_SLOTS_MAX));
+	bpf_map__set_max_entries(
+		walks,
+		(u32)MIN(2 * MAX(libbpf_num_possible_cpus(), 1) + 2 + WALK_SPARE_SLOTS, WALK_SLOTS_MAX));
 }
 
 struct languages *languages_new(struct stacker *stacker, u32 chosen)
@@ -148,6 +148,15 @@ static void tell_walkers(struct languages *self, s32 pid, const struct walked_pr
 	pthread_mutex_unlock(&self->lock);
 }
 
+static bool is_walked(struct languages *self, s32 pid)
+{
+	pthread_mutex_lock(&self->lock);
+	bool walked = map_get_number(&self->walked, (u32)pid);
+
+	pthread_mutex_unlock(&self->lock);
+	return walked;
+}
+
 void languages_foresee(struct languages *self, const struct change *change)
 {
 	struct walked_process process;
@@ -155,10 +164,10 @@ void languages_foresee(struct languages *self, const struct change *change)
 
 	if (!self)
 		return;
-	if (change->kind == CHANGE_FORK &&
+	if (change->kind == CHANGE_FORK && is_walked(self, change->parent_pid) &&
 	    !bpf_map_lookup_elem(self->walked_fd, &change->parent_pid, &process)) {
 		tell_walkers(self, change->pid, &process);
-	} else if (change->kind == CHANGE_FORK || change->kind == CHANGE_EXEC) {
+	} else if (change->kind != CHANGE_MAP) {
 		tell_walkers(self, change->pid, NULL);
 	} else if (find_instance(self, change, &instance) && instance.build.layout) {
 		process = (struct walked_process){ instance.build.root, instance.build.check,
@@ -237,9 +246,6 @@ void languages_follow(struct languages *self, const struct change *change)
 		process_for(self, change->pid)->instance = parent->instance;
 	if (parent && parent->jit)
 		expect_jit(self, change->pid);
-	/* The merge is behind the present, and the pid may be in use again. */
-	if (change->kind == CHANGE_GONE && kill(change->pid, 0) && errno == ESRCH)
-		tell_walkers(self, change->pid, NULL);
 }
 
 bool languages_add_raw(struct languages *self, const struct stack_record *record, const struct raw_stack *raw)
@@ -287,8 +293,9 @@ void languages_label(struct languages *self, struct event *event)
 	const struct walk *walk = &self->labels;
 	u32 count = MIN(walk->head.frame_count, LABELS_MAX);
 
-	if (!count || self->labelled.kind != STACK_SAMPLE || event->type->shape != SHAPE_SAMPLE ||
-	    event->ts != self->labelled.time_ns || event->tid != self->labelled.tid)
+	if (!count || (self->labelled.kind != STACK_SAMPLE && self->labelled.kind != STACK_TIMER_SAMPLE) ||
+	    event->type->shape != SHAPE_SAMPLE || event->ts != self->labelled.time_ns ||
+	    event->tid != self->labelled.tid)
 		return;
 	for (u32 i = 0; i < count; i++) {
 		struct walk_frame pair = walk_frame_at(walk, i);

@@ -5,12 +5,14 @@
 #include "capture/stack/mappings.h"
 
 #include <errno.h>
+#include <poll.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/epoll.h>
 #include <sys/eventfd.h>
 #include <sys/mman.h>
+#include <sys/pidfd.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -20,11 +22,12 @@
 #include "capture/stack/changes.h"
 #include "capture/stack/cpu_events.h"
 #include "capture/stack/languages.h"
+#include "capture/stack/locator.h"
 
 #define PAGE_SZ ((size_t)4096)
 #define BUFFER_SZ ((size_t)512 << 10)
+#define BUFFER_SHARE 16 /* of --buffer-size, if that makes it larger: each CPU has one */
 #define SWEEP_EVERY_NS (500 * NS_PER_MS)
-#define TRIM_EVERY_NS (5 * NS_PER_S)
 
 struct cpu_buffer {
 	struct perf_event_mmap_page *page; /* the data follows it */
@@ -36,6 +39,7 @@ struct mappings {
 	struct spaces *spaces;
 	struct feed *feed;
 	bool follows_all;
+	size_t buffer_sz;
 	u64 swept_ns, trimmed_ns;
 	int epoll_fd, stop_fd;
 	pthread_t thread;
@@ -45,14 +49,17 @@ struct mappings {
 	struct cpu_events events;
 	struct cpu_buffer *buffers;
 	struct map followed; /* pids */
-	struct map held;     /* the files located since the last sweep */
-	change_list read;    /* from the buffers, and not yet sifted */
+	struct map ending;   /* those of them whose first thread has ended */
+	struct locator locator;
+	change_list read; /* from the buffers, and not yet sifted */
 	change_list ready;
 	u64 missed_since_ns; /* 0 if nothing was missed */
+	enum loss_cause missed_for;
 };
 
-static void miss(struct mappings *self, u64 since_ns)
+static void miss(struct mappings *self, u64 since_ns, enum loss_cause cause)
 {
+	self->missed_for = cause;
 	self->missed_since_ns = self->missed_since_ns ? MIN(self->missed_since_ns, since_ns) : since_ns;
 }
 
@@ -62,7 +69,7 @@ static void parse_record(struct mappings *self, struct cpu_buffer *buffer,
 	struct cursor rest = cursor_over(header + 1, header->size - sizeof(*header));
 	struct cursor body = cursor_take(&rest, cursor_left(&rest) - sizeof(u64));
 	struct cursor ids = body;
-	u64 time_ns = cursor_u64(&rest);
+	u64 time_ns = cursor_u64(&rest) + target_config(self->capture->target)->clock_offset_ns;
 	s32 pid = (s32)cursor_u32(&ids);
 	struct change *change = NULL;
 
@@ -77,6 +84,10 @@ static void parse_record(struct mappings *self, struct cpu_buffer *buffer,
 			change = change_new(CHANGE_FORK, time_ns, pid, "", 0);
 			change->parent_pid = parent_pid;
 		}
+	} else if (header->type == PERF_RECORD_EXIT) {
+		cursor_u32(&ids);
+		if ((s32)cursor_u32(&ids) == pid)
+			change = change_new(CHANGE_LEADER_EXIT, time_ns, pid, "", 0);
 	}
 	if (change)
 		array_push(&self->read, change);
@@ -93,20 +104,21 @@ static void read_buffer(struct mappings *self, struct cpu_buffer *buffer)
 		char bytes[UINT16_MAX];
 	} record;
 	/* perf tells of a loss only with the next record that fits, which may be long in coming. */
-	bool was_full = head - tail > BUFFER_SZ - 2 * PAGE_SZ;
+	bool was_full = head - tail > self->buffer_sz - 2 * PAGE_SZ;
 
 	while (tail < head) {
-		size_t at = tail % BUFFER_SZ, size = ((const struct perf_event_header *)(data + at))->size;
-		size_t first_sz = MIN(size, BUFFER_SZ - at);
+		size_t at = tail % self->buffer_sz,
+		       size = ((const struct perf_event_header *)(data + at))->size;
+		size_t first_sz = MIN(size, self->buffer_sz - at);
 
 		memcpy(mempcpy(record.bytes, data + at, first_sz), data, size - first_sz);
 		if (record.header.type == PERF_RECORD_LOST)
-			miss(self, buffer->newest_ns);
+			miss(self, buffer->newest_ns, LOSS_BUFFER_FULL);
 		parse_record(self, buffer, &record.header);
 		tail += size;
 	}
 	if (was_full)
-		miss(self, buffer->newest_ns);
+		miss(self, buffer->newest_ns, LOSS_BUFFER_FULL);
 	__atomic_store_n(&buffer->page->data_tail, tail, __ATOMIC_RELEASE);
 }
 
@@ -117,6 +129,13 @@ static bool concerns_us(struct mappings *self, const struct change *change)
 		return false;
 	bool was_followed = map_get_number(&self->followed, (u64)change->pid);
 
+	if (change->kind == CHANGE_LEADER_EXIT) {
+		if (was_followed)
+			map_put_number(&self->ending, (u64)change->pid, true);
+		return false;
+	}
+	if (change->kind != CHANGE_MAP)
+		map_remove(&self->ending, (u64)change->pid);
 	if (change->kind == CHANGE_FORK ? map_get_number(&self->followed, (u64)change->parent_pid)
 					: change->kind == CHANGE_EXEC && self->follows_all) {
 		map_put_number(&self->followed, (u64)change->pid, true);
@@ -150,7 +169,7 @@ static void gather(struct mappings *self)
 		if (change->time_ns > now_ns) {
 			self->read.items[kept++] = change;
 		} else if (concerns_us(self, change)) {
-			change_locate_among(change, &self->held);
+			locator_locate(&self->locator, change);
 			languages_foresee(self->capture->stacker->languages, change);
 			array_push(&self->ready, change);
 		} else {
@@ -189,12 +208,12 @@ static int map_buffer(void *owner, u32 cpu, int fd)
 {
 	struct mappings *self = owner;
 	struct cpu_buffer *buffer = &self->buffers[cpu];
-	void *page = mmap(NULL, PAGE_SZ + BUFFER_SZ, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
+	void *page = mmap(NULL, PAGE_SZ + self->buffer_sz, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
 
 	if (page == MAP_FAILED)
 		return errno;
 	if (buffer->page)
-		munmap(buffer->page, PAGE_SZ + BUFFER_SZ);
+		munmap(buffer->page, PAGE_SZ + self->buffer_sz);
 	*buffer = (struct cpu_buffer){ page, clock_ns(CLOCK_MONOTONIC) };
 	return wake_on(self, fd);
 }
@@ -214,6 +233,7 @@ struct mappings *mappings_new(struct capture *capture, struct spaces *spaces)
 				   spaces,
 				   merge_add_feed(capture->merge, take_change, self),
 				   target_config(capture->target)->scope != SCOPE_TASKS,
+				   MAX(BUFFER_SZ, capture_buffer_sz(capture, PAGE_SZ, 0) / BUFFER_SHARE),
 				   .epoll_fd = epoll_create1(EPOLL_CLOEXEC),
 				   eventfd(0, EFD_CLOEXEC),
 				   .lock = PTHREAD_MUTEX_INITIALIZER };
@@ -245,12 +265,13 @@ void mappings_free(struct mappings *self)
 	}
 	for (u32 cpu = 0; cpu < self->events.count; cpu++)
 		if (self->buffers[cpu].page)
-			munmap(self->buffers[cpu].page, PAGE_SZ + BUFFER_SZ);
+			munmap(self->buffers[cpu].page, PAGE_SZ + self->buffer_sz);
 	cpu_events_close(&self->events);
 	close(self->epoll_fd);
 	close(self->stop_fd);
 	map_free(&self->followed, NULL);
-	changes_let_go(&self->held);
+	map_free(&self->ending, NULL);
+	locator_free(&self->locator);
 	free_changes(&self->read);
 	free_changes(&self->ready);
 	free(self->buffers);
@@ -328,22 +349,49 @@ void mappings_adopt(struct mappings *self, s32 pid)
 		read_process(self, pid, clock_ns(CLOCK_MONOTONIC));
 }
 
-/* A process outlives its first thread, and perf does not say which exit is the last. So ask. */
+/* For those whose first thread's exit came before the trace, or was missed. */
 static void sweep(struct mappings *self)
+{
+	const struct map_slot *slot;
+
+	for (size_t at = 0; (slot = map_next(&self->followed, &at));)
+		if (kill((pid_t)slot->key, 0) && errno == ESRCH)
+			map_put_number(&self->ending, slot->key, true);
+}
+
+/* Also true for one that its parent has not waited for. */
+static bool has_ended(s32 pid)
+{
+	struct pollfd process = { .fd = pidfd_open(pid, 0), .events = POLLIN };
+
+	if (process.fd < 0)
+		return kill(pid, 0) && errno == ESRCH;
+	bool ended = poll(&process, 1, 0) > 0;
+
+	close(process.fd);
+	return ended;
+}
+
+/* A process outlives its first thread, and perf does not say which exit is the last. So ask. */
+static void find_ended(struct mappings *self)
 {
 	const struct map_slot *slot;
 	size_t first = self->ready.count;
 
-	for (size_t at = 0; (slot = map_next(&self->followed, &at));)
-		if (kill((pid_t)slot->key, 0) && errno == ESRCH)
+	for (size_t at = 0; (slot = map_next(&self->ending, &at));)
+		if (has_ended((s32)slot->key))
 			array_push(&self->ready,
 				   change_new(CHANGE_GONE, clock_ns(CLOCK_MONOTONIC), (s32)slot->key, "", 0));
 	size_t after = self->ready.count;
 
 	/* Their last records may have come meanwhile. */
-	gather(self);
-	for (size_t i = first; i < after; i++)
+	if (after > first)
+		gather(self);
+	for (size_t i = first; i < after; i++) {
+		languages_foresee(self->capture->stacker->languages, self->ready.items[i]);
 		map_remove(&self->followed, (u64)self->ready.items[i]->pid);
+		map_remove(&self->ending, (u64)self->ready.items[i]->pid);
+	}
 }
 
 static void recover(struct mappings *self)
@@ -352,20 +400,27 @@ static void recover(struct mappings *self)
 
 	self->missed_since_ns = 0;
 	array_push(&self->ready, change_new(CHANGE_MISSED, since_ns, 0, "", 0));
-	losses_add(self->capture->losses, "mappings", LOST_UNCOUNTED, since_ns, now_ns);
+	losses_add(self->capture->losses,
+		   (struct lost){ "mappings", self->missed_for, LOST_UNCOUNTED, since_ns, now_ns });
 	read_target(self, now_ns);
 }
 
 void mappings_poll(struct mappings *self, u64 now_ns)
 {
+	bool trims = now_ns - self->trimmed_ns >= FILES_TRIM_NS;
+
 	pthread_mutex_lock(&self->lock);
 	gather(self);
 	if (now_ns - self->swept_ns >= SWEEP_EVERY_NS) {
 		sweep(self);
-		changes_let_go(&self->held);
 		if (cpu_events_revive(&self->events))
-			miss(self, self->swept_ns);
+			miss(self, self->swept_ns, LOSS_CPU_HOTPLUG);
 		self->swept_ns = now_ns;
+	}
+	find_ended(self);
+	if (trims) {
+		locator_trim(&self->locator);
+		self->locator.copied_sz = spaces_copied_sz(self->spaces);
 	}
 	if (self->missed_since_ns)
 		recover(self);
@@ -374,7 +429,7 @@ void mappings_poll(struct mappings *self, u64 now_ns)
 	self->ready = (change_list){ 0 };
 	pthread_mutex_unlock(&self->lock);
 	push_changes(self, &ready);
-	if (now_ns - self->trimmed_ns >= TRIM_EVERY_NS) {
+	if (trims) {
 		spaces_trim(self->spaces);
 		self->trimmed_ns = now_ns;
 	}

@@ -4,9 +4,12 @@
 #include <errno.h>
 #include <stdlib.h>
 
+#include "capture/hooks.h"
 #include "capture/stack/languages.h"
 
 #include "stack.skel.h"
+
+#define INTERRUPT_ENTRY "asm_sysvec_"
 
 /* The kernel writes NAME+0xOFFSET/0xSIZE [MODULE], or a bare address. */
 void stacker_name_kernel(void *context, u64 address, struct kernel_name *name)
@@ -34,14 +37,29 @@ static bool is_tracing_frame(const struct frame *frame)
 	return false;
 }
 
+/* How many frames come before that of the code which the timer interrupted. */
+static u64 count_timer_frames(struct stacker *stacker, const struct stack_record *record)
+{
+	const __u64 *addresses = ((const struct deep_record *)record)->kernel;
+
+	for (u64 i = 0; i < record->kernel_depth; i++) {
+		const char *function = stacks_kernel_frame(stacker->stacks, addresses[i] - 1)->function;
+
+		if (function && !strncmp(function, INTERRUPT_ENTRY, strlen(INTERRUPT_ENTRY)))
+			return i + 1;
+	}
+	return 0;
+}
+
 bool stacker_add_kernel(struct stacker *stacker, const struct stack_record *record)
 {
 	const __u64 *addresses = ((const struct deep_record *)record)->kernel;
+	u64 first = record->head.kind == STACK_TIMER_SAMPLE ? count_timer_frames(stacker, record) : 0;
 	bool leading = record->head.kind < STACK_SAMPLE;
 
 	stacks_begin(stacker->stacks);
-	for (u64 i = 0; i < record->kernel_depth; i++) {
-		bool returns_here = i || record->head.kind == STACK_WAIT;
+	for (u64 i = first; i < record->kernel_depth; i++) {
+		bool returns_here = i > first || record->head.kind == STACK_WAIT;
 		const struct frame *frame = stacks_kernel_frame(stacker->stacks, addresses[i] - returns_here);
 
 		leading = leading && is_tracing_frame(frame);
@@ -95,7 +113,7 @@ int stacker_share(struct stacker *stacker, struct bpf_object *object, struct err
 int stacker_attach(struct stacker *stacker, const struct bpf_program *program, const char *what,
 		   struct error *err)
 {
-	struct bpf_link *link = bpf_program__attach(program);
+	struct bpf_link *link = hooks_attach(program);
 
 	if (!link)
 		return error_set(err,

@@ -7,6 +7,7 @@
 #include "base/clock.h"
 #include "base/protobuf.h"
 #include "base/sort.h"
+#include "model/loss.h"
 #include "output/otlp/dictionary.h"
 #include "registry.h"
 
@@ -171,6 +172,7 @@ static u32 identity_of(struct batch *batch, const struct event *event, const str
 		add_task_attributes(batch, event, point->kind);
 	} else {
 		add_attribute(batch, "ktape.lost.source", FIELD_STRING, event->args[LOST_SOURCE]);
+		add_attribute(batch, "ktape.lost.cause", FIELD_STRING, event->args[LOST_CAUSE]);
 		if (event->args[LOST_COUNT].state != VALUE_SET)
 			add_attribute(batch, "ktape.lost.uncounted", FIELD_BOOL, value_uint(true));
 	}

@@ -1,10 +1,10 @@
 #include "output/otlp/reporter.h"
 
-#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 #include "base/clock.h"
+#include "model/loss.h"
 #include "output/otlp/batch.h"
 #include "output/otlp/dictionary.h"
 
@@ -24,8 +24,9 @@ struct reporter {
 	struct buffer host;
 	struct batch *batch;
 	u64 from_ns, due_ns;
-	u64 lost_count, loss_due_ns;
-	bool lost_more, loss_unsaid;
+	struct loss_totals losses;
+	u64 loss_due_ns;
+	bool loss_unsaid;
 };
 
 static bool has_key(const otlp_pairs *pairs, size_t from, const char *key)
@@ -124,8 +125,14 @@ static void advance(struct reporter *self, u64 now_ns)
 
 static void log_loss(struct reporter *self)
 {
-	self->log("%s%" PRIu64 " events have been lost before they were read; give a larger --buffer-size",
-		  self->lost_more ? "over " : "", self->lost_count);
+	for (enum loss_cause cause = 0; cause < LOSS_CAUSE_COUNT; cause++) {
+		struct buffer line = { 0 };
+
+		if (loss_totals_describe(&self->losses, cause, &line))
+			self->log("%s%s", buffer_text(&line),
+				  cause == LOSS_BUFFER_FULL ? "; give a larger --buffer-size" : "");
+		buffer_free(&line);
+	}
 	self->loss_unsaid = false;
 	self->loss_due_ns = self->info->pair_ns + LOG_LOSS_EVERY_NS;
 }
@@ -137,10 +144,7 @@ static int reporter_event(struct sink *sink, const struct event *event, struct e
 	if (event->type == &note_event_type)
 		self->log("%.*s", (int)event->args->size, event->args->bytes);
 	if (event->type == &lost_event_type) {
-		bool counted = event->args[LOST_COUNT].state == VALUE_SET;
-
-		self->lost_count += counted ? event->args[LOST_COUNT].u : 0;
-		self->lost_more |= !counted;
+		loss_totals_add(&self->losses, event);
 		self->loss_unsaid = true;
 	}
 	advance(self, event_end(event));
@@ -177,6 +181,7 @@ static void reporter_free(struct sink *sink)
 
 	sender_free(self->sender);
 	batch_free(self->batch);
+	loss_totals_free(&self->losses);
 	buffer_free(&self->host);
 	free(self);
 }

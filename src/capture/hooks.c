@@ -1,0 +1,105 @@
+#include "capture/hooks.h"
+
+#include <errno.h>
+#include <linux/perf_event.h>
+#include <string.h>
+#include <sys/ioctl.h>
+#include <sys/syscall.h>
+#include <sys/utsname.h>
+#include <unistd.h>
+
+#include "capture/tracefs.h"
+
+#define HOOK_PREFIX "tracepoint/"
+#define BTF_PREFIX "tp_btf/"
+
+/* The mode can be set at boot and changed later. Where it cannot be read, it may be any. */
+bool hooks_may_be_preempted(void)
+{
+	struct buffer modes = { 0 };
+	struct utsname system;
+	struct error ignored;
+
+	uname(&system);
+	if (!strstr(system.version, "PREEMPT"))
+		return false;
+	bool may = strstr(system.version, "PREEMPT_RT") || debugfs_read("sched/preempt", &modes, &ignored) ||
+		   (!strstr(buffer_text(&modes), "(none)") && !strstr(buffer_text(&modes), "(voluntary)"));
+
+	buffer_free(&modes);
+	return may;
+}
+
+static bool is_in_section(const struct bpf_program *program, const char *prefix)
+{
+	return !strncmp(bpf_program__section_name(program), prefix, strlen(prefix));
+}
+
+bool hooks_is_hook(const struct bpf_program *program)
+{
+	return is_in_section(program, HOOK_PREFIX);
+}
+
+const char *hooks_tracepoint(const struct bpf_program *program)
+{
+	if (!hooks_is_hook(program) && !is_in_section(program, BTF_PREFIX))
+		return NULL;
+	return strrchr(bpf_program__section_name(program), '/') + 1;
+}
+
+static bool is_classic(const struct bpf_program *program)
+{
+	return bpf_program__type(program) == BPF_PROG_TYPE_TRACEPOINT;
+}
+
+int hooks_use_btf(struct bpf_program *program, const char *name)
+{
+	bpf_program__set_type(program, BPF_PROG_TYPE_TRACING);
+	bpf_program__set_expected_attach_type(program, BPF_TRACE_RAW_TP);
+	return bpf_program__set_attach_target(program, 0, name) ? -1 : 0;
+}
+
+int hooks_use_btf_in(struct bpf_object *object)
+{
+	struct bpf_program *program;
+
+	bpf_object__for_each_program(program, object)
+	{
+		if (bpf_program__autoload(program) && is_classic(program) &&
+		    hooks_use_btf(program, hooks_tracepoint(program)))
+			return -1;
+	}
+	return 0;
+}
+
+/* The program runs for every task on every CPU, whatever the event is opened on and even while that is off.
+ */
+static struct bpf_link *attach_classic(const struct bpf_program *program)
+{
+	struct perf_event_attr attr = { .type = PERF_TYPE_TRACEPOINT,
+					.size = sizeof(attr),
+					.disabled = true };
+	struct error ignored;
+	u64 id;
+
+	if (tracefs_read_id(bpf_program__section_name(program) + strlen(HOOK_PREFIX), &id, &ignored))
+		return NULL;
+	attr.config = id;
+	int fd = (int)syscall(SYS_perf_event_open, &attr, 0, -1, -1, PERF_FLAG_FD_CLOEXEC);
+	struct bpf_link *link = fd < 0 ? NULL : bpf_program__attach_perf_event(program, fd);
+	int error = errno;
+
+	if (link)
+		ioctl(fd, PERF_EVENT_IOC_DISABLE, 0);
+	else if (fd >= 0)
+		close(fd);
+	errno = error;
+	return link;
+}
+
+struct bpf_link *hooks_attach(const struct bpf_program *program)
+{
+	if (!hooks_is_hook(program))
+		return bpf_program__attach(program);
+	return is_classic(program) ? attach_classic(program) : bpf_program__attach_trace(program);
+}
