@@ -27,6 +27,11 @@ void call_counts_add(struct call_counts *counts, const struct event *call)
 
 	row->calls++;
 	row->errors += !!call->error;
+	if (call->flags & EVENT_BEGAN_EARLIER) {
+		row->partial_calls++;
+		row->partial_ns += call->dur;
+		return;
+	}
 	row->total_ns += call->dur;
 	row->least_ns = MIN(row->least_ns, call->dur);
 	row->most_ns = MAX(row->most_ns, call->dur);

@@ -8,6 +8,9 @@ struct call_count {
 	const char *name; /* without its group; it lasts as long as the event's type */
 	const char *abi;
 	u64 calls, errors;
+	/* Of those, the ones whose start was not seen. They add to no time but `partial_ns`, a lower bound.
+	 */
+	u64 partial_calls, partial_ns;
 	u64 total_ns, least_ns, most_ns;
 	double squares; /* the sum, of the times */
 };

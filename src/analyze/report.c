@@ -36,7 +36,7 @@ static void count_event(struct timing *row, const struct event *event)
 {
 	row->count++;
 	row->errors += !!event->error;
-	if (event->type->shape == SHAPE_SPAN)
+	if (event->type->shape == SHAPE_SPAN && !(event->flags & EVENT_BEGAN_EARLIER))
 		histogram_add(&row->times, event->dur);
 }
 

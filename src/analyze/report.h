@@ -10,7 +10,7 @@
 struct timing {
 	const char *name;
 	u64 count, errors;
-	struct histogram times; /* of those that have a length */
+	struct histogram times; /* of those whose length is known */
 };
 
 struct timings {

@@ -6,8 +6,9 @@
 
 enum error_kind {
 	ERROR_FAILURE,
-	ERROR_USAGE,  /* the command line is at fault */
-	ERROR_CLOSED, /* the reader of our output has left: stop without a word */
+	ERROR_USAGE,   /* the command line is at fault */
+	ERROR_CLOSED,  /* the reader of our output has left: stop without a word */
+	ERROR_STALLED, /* it has stopped reading, and we were told to end: that is no failure of ours */
 };
 
 struct error {
@@ -16,6 +17,11 @@ struct error {
 };
 
 void error_fill(struct error *err, enum error_kind kind, const char *format, ...) PRINTF_LIKE(3);
+
+static inline bool error_is_readers(const struct error *err)
+{
+	return err->kind == ERROR_CLOSED || err->kind == ERROR_STALLED;
+}
 
 static inline int error_result(void)
 {

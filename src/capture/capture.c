@@ -10,11 +10,16 @@
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "base/stream.h"
 #include "capture/groundwork.h"
 #include "capture/sources.h"
 #include "capture/stopper.h"
 
 #define ROUND_NS (10 * NS_PER_MS)
+/* How long a reader may take nothing once the trace is to end. A recording's end is worth more than text's.
+ */
+#define LIVE_PATIENCE_NS (300 * NS_PER_MS)
+#define RECORDING_PATIENCE_NS (5 * NS_PER_S)
 #define OWN_NICENESS (-10)
 #define BUFFER_SZ_LEAST 4096
 #define BUFFER_SZ_MOST ((u64)1 << 30)
@@ -40,6 +45,8 @@ struct run {
 	u64 buffer_sz, limit_ns, round_ns;
 	u64 newest_ns;
 	bool asked_to_stop;
+	bool told_to_end; /* by a signal or the limit */
+	bool gave_up;	  /* on a reader */
 };
 
 int capture_emit(struct capture *capture, struct event *event, struct error *err)
@@ -137,7 +144,8 @@ struct capture *capture_new(const struct capture_request *request)
 
 static void stop_sources(struct run *run)
 {
-	run->shared.stopped_ns = clock_ns(CLOCK_MONOTONIC);
+	if (!run->shared.stopped_ns)
+		run->shared.stopped_ns = clock_ns(CLOCK_MONOTONIC);
 	while (run->started_count) {
 		struct source *source = run->sources.items[--run->started_count];
 
@@ -146,17 +154,28 @@ static void stop_sources(struct run *run)
 	}
 }
 
+static void free_sources(struct run *run)
+{
+	stop_sources(run);
+	merge_free(run->shared.merge);
+	run->shared.merge = NULL;
+	while (run->sources.count) {
+		struct source *source = run->sources.items[--run->sources.count];
+
+		source->free(source);
+	}
+	groundwork_free(run->shared.ground);
+	run->shared.ground = NULL;
+}
+
 void capture_free(struct capture *capture)
 {
 	struct run *run = (struct run *)capture;
 
 	if (!run)
 		return;
-	stop_sources(run);
-	merge_free(capture->merge);
-	while (run->sources.count--)
-		run->sources.items[run->sources.count]->free(run->sources.items[run->sources.count]);
-	groundwork_free(capture->ground);
+	stream_set_patience(NULL, NULL);
+	free_sources(run);
 	losses_free(capture->losses);
 	target_free(capture->target);
 	buffer_free(&run->target_text);
@@ -232,6 +251,35 @@ static void claim_resources(void)
 	descriptors_raise_limit();
 }
 
+/* Acts on the signals that come until `until_ns`. */
+static bool is_told_to_end(struct run *run, u64 until_ns)
+{
+	struct capture *capture = &run->shared;
+
+	run->told_to_end |=
+		stopper_wait(&run->stopper, capture->target, until_ns) ||
+		(run->limit_ns && clock_ns(CLOCK_MONOTONIC) - capture->info.start_ns >= run->limit_ns);
+	return run->told_to_end;
+}
+
+/* A signal that is left to the command counts too: a user who waits on a stalled reader means us. */
+static bool waits_for_reader(void *context, u64 stalled_ns)
+{
+	struct run *run = context;
+	u64 patience_ns = run->shared.live ? LIVE_PATIENCE_NS : RECORDING_PATIENCE_NS;
+
+	if (is_told_to_end(run, 0))
+		stop_sources(run);
+	bool signalled =
+		run->stopper.latest && clock_ns(CLOCK_MONOTONIC) - run->stopper.latest_ns < 2 * patience_ns;
+
+	if ((run->told_to_end || signalled) && stalled_ns >= patience_ns) {
+		run->gave_up = true;
+		run->stopper.left_on = signalled ? run->stopper.latest : run->stopper.left_on;
+	}
+	return !run->gave_up;
+}
+
 int capture_start(struct capture *capture, struct error *err)
 {
 	struct run *run = (struct run *)capture;
@@ -253,6 +301,7 @@ int capture_start(struct capture *capture, struct error *err)
 			return -1;
 	}
 	capture->started_ns = clock_ns(CLOCK_MONOTONIC);
+	stream_set_patience(waits_for_reader, run);
 	return target_release(capture->target, err);
 }
 
@@ -275,10 +324,8 @@ static bool goes_on(struct run *run)
 {
 	struct capture *capture = &run->shared;
 
-	return !run->asked_to_stop &&
-	       !stopper_wait(&run->stopper, capture->target, capture->info.pair_ns + run->round_ns) &&
-	       !target_has_ended(capture->target) &&
-	       (!run->limit_ns || clock_ns(CLOCK_MONOTONIC) - capture->info.start_ns < run->limit_ns);
+	return !run->asked_to_stop && !is_told_to_end(run, capture->info.pair_ns + run->round_ns) &&
+	       !target_has_ended(capture->target);
 }
 
 int capture_run(struct capture *capture, struct sink *sink, struct error *err)
@@ -291,6 +338,23 @@ int capture_run(struct capture *capture, struct sink *sink, struct error *err)
 		failed = run_round(run, false, err);
 	stop_sources(run);
 	return failed || run_round(run, true, err) ? -1 : sink_finish(sink, err);
+}
+
+void capture_await_command(struct capture *capture)
+{
+	struct run *run = (struct run *)capture;
+
+	free_sources(run);
+	while (target_child(capture->target) && !target_has_ended(capture->target) &&
+	       !is_told_to_end(run, clock_ns(CLOCK_MONOTONIC) + run->round_ns))
+		continue;
+}
+
+bool capture_was_cut_short(const struct capture *capture)
+{
+	const struct run *run = (const struct run *)capture;
+
+	return run->told_to_end || run->stopper.latest;
 }
 
 int capture_dump(struct capture *capture, struct error *err)

@@ -64,6 +64,10 @@ static _Noreturn void run_child(const char *path, const struct child_request *re
 		else
 			unsetenv(*entry);
 	}
+	if (request->ignored_signal)
+		(void)signal(request->ignored_signal, SIG_IGN);
+	if (request->output_to_stderr)
+		dup2(STDERR_FILENO, STDOUT_FILENO);
 	int error = user && become(user) ? errno : 0;
 
 	if (read(gate, &go, 1) != 1)

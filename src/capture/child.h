@@ -12,6 +12,8 @@ struct child_request {
 	char **argv;
 	char **environment; /* NAME=VALUE to set and NAME to remove, up to a NULL; may be NULL */
 	const char *user;   /* to run it as; may be NULL */
+	int ignored_signal; /* one that ktape found ignored, and now handles; or 0 */
+	bool output_to_stderr;
 	void (*before_exec)(void *context);
 	void *context;
 };

@@ -32,12 +32,14 @@ bool stopper_wait(struct stopper *stopper, struct target *target, u64 until_ns)
 	int signal = sigtimedwait(&stopper->awaited, NULL, &rest);
 
 	if (signal > 0 && signal != SIGCHLD) {
+		now_ns = clock_ns(CLOCK_MONOTONIC);
+		stopper->latest = signal;
+		stopper->latest_ns = now_ns;
 		if (!child || child->ended)
 			return true;
 		stopper->pending = signal;
-		stopper->pending_ns = now_ns;
 	}
-	if (!stopper->pending || now_ns - stopper->pending_ns < GRACE_NS)
+	if (!stopper->pending || now_ns - stopper->latest_ns < GRACE_NS)
 		return false;
 	signal = stopper->pending;
 	stopper->pending = 0;

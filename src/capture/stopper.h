@@ -11,8 +11,9 @@ struct stopper {
 	sigset_t inherited; /* the signals that were blocked before */
 	sigset_t awaited;
 	int pending; /* received, and not yet acted on */
-	u64 pending_ns;
-	int left_on; /* the signal that ended the trace, or 0 */
+	int latest;
+	u64 latest_ns; /* when that came */
+	int left_on;   /* the signal that ended the trace, or 0 */
 };
 
 void stopper_init(struct stopper *stopper);

@@ -223,6 +223,13 @@ const struct child *target_child(const struct target *target)
 	return target->request && target->request->command.argv ? &target->child : NULL;
 }
 
+s32 target_running_command(struct target *target)
+{
+	struct child *child = &target->child;
+
+	return child->pid > 0 && !child->held && !child_has_ended(child) ? child->pid : 0;
+}
+
 s32 target_command_pid(const struct target *target)
 {
 	return traces_command(target->request) ? target->child.pid : 0;

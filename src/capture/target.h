@@ -23,6 +23,8 @@ int target_map_fd(const struct target *target);
 int target_cgroup_fd(const struct target *target);
 /* NULL if there is no command. */
 const struct child *target_child(const struct target *target);
+/* The command's pid if it has been let run and has not ended, or else 0. */
+s32 target_running_command(struct target *target);
 /* The command's pid if it is traced, and 0 if there is none or it only sets how long the trace lasts. */
 s32 target_command_pid(const struct target *target);
 /* The tasks that are traced now, which a held command is not; returns how many. Free `*tasks`. */

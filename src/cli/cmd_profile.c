@@ -105,7 +105,9 @@ static int profile_target(struct presentation *shown, struct options *options, s
 	options_add(options, "event", groups[shown->profile.kind]);
 	bool failed = live_prepare(&live, options, groups[shown->profile.kind], err) ||
 		      (path && (outfile_open(&live.file, path, -1, OUTFILE_PRIVATE | OUTFILE_BINARY, err) ||
-				check_distinct(shown, live.file.fd, err)));
+				check_distinct(shown, live.file.fd, err) ||
+				live_guard_file(&live, &live.file, err))) ||
+		      (shown->graph.name && live_guard_file(&live, &shown->graph, err));
 
 	if (!failed) {
 		struct sink *sink = profile_sink(&shown->profile);

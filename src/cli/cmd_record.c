@@ -12,7 +12,7 @@ static int run_record(struct options *options, struct error *err)
 	bool failed = live_prepare(&live, options, "syscall,process,signal,sched,wait,cpu", err) ||
 		      flight_prepare(&flight, &live, path, err) ||
 		      outfile_open(&live.file, path, -1, OUTFILE_PRIVATE | OUTFILE_BINARY, err) ||
-		      live_run(&live, flight_writer(&flight), err);
+		      live_guard_file(&live, &live.file, err) || live_run(&live, flight_writer(&flight), err);
 
 	if (!failed)
 		say("recorded %" PRIu64 " event%s%s in %s", live.tally.events,

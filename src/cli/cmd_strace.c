@@ -1,5 +1,3 @@
-#include <errno.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
@@ -29,7 +27,6 @@ struct job {
 	struct call_filter filter;
 	ARRAY(char *) environment;
 	ARRAY(s32) attached;
-	FILE *pipe; /* of -o '|COMMAND' */
 };
 
 static int check_usage(const struct options *options, struct error *err)
@@ -108,10 +105,9 @@ static int open_output(struct job *job, const struct options *options, struct er
 
 	if (piped && has_file_for_each_thread(options))
 		return error_usage(err, "piping the output and -ff are mutually exclusive");
-	if (piped && !(job->pipe = popen(path + 1, "we"))) /* NOLINT(cert-env33-c): the user's own command */
-		return error_set(err, "cannot run '%s': %s", path + 1, strerror(errno));
-	return outfile_open(&job->live.file, piped || has_file_for_each_thread(options) ? NULL : path,
-			    piped ? fileno(job->pipe) : STDERR_FILENO,
+	if (piped)
+		return outfile_open_pipe(&job->live.file, path + 1, err);
+	return outfile_open(&job->live.file, has_file_for_each_thread(options) ? NULL : path, STDERR_FILENO,
 			    options_count(options, "output-append-mode") ? OUTFILE_APPEND : 0, err);
 }
 
@@ -191,20 +187,18 @@ static int run_strace(struct options *options, struct error *err)
 		sink = open_sink(&job, options, err);
 	}
 	bool failed = !sink || live_run(&job.live, sink, err);
-	int wait_status = failed ? 0 : capture_wait_status(job.live.capture);
+	bool own_fault = failed && !error_is_readers(err);
 	int status = live_finish(&job.live, failed, err);
 
-	if (job.pipe)
-		pclose(job.pipe);
 	for (size_t i = 0; i < job.filter.paths.count; i++)
 		free(job.filter.paths.items[i]);
 	free(job.filter.paths.items);
 	free(job.environment.items);
 	free(job.attached.items);
 	buffer_free(&job.qualifiers.selectors);
-	if (WIFSIGNALED(wait_status))
-		die_by(WTERMSIG(wait_status));
-	return failed && status ? STATUS_FAILURE : status;
+	if (!own_fault && WIFSIGNALED(job.live.wait_status))
+		die_by(WTERMSIG(job.live.wait_status));
+	return own_fault && status ? STATUS_FAILURE : status;
 }
 
 static void declare(struct options *options)

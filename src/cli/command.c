@@ -30,6 +30,8 @@ int say_error(const struct error *err)
 	if (err->kind == ERROR_CLOSED)
 		return 0;
 	say("%s", err->text);
+	if (err->kind == ERROR_STALLED)
+		return 0;
 	return err->kind == ERROR_USAGE ? STATUS_USAGE : STATUS_FAILURE;
 }
 

@@ -64,9 +64,8 @@ int flight_prepare(struct flight *flight, struct live *live, const char *path, s
 				   "--%s makes files beside the one that -o names; name a plain file, not %s",
 				   bounds->ring_sz ? "ring" : "rotate", path);
 	flight->series = (struct series){ path, keep - !!bounds->file_sz };
-	if (bounds->ring_sz)
-		sigaction(SIGUSR2, &(struct sigaction){ .sa_handler = note_signal, .sa_flags = SA_RESTART },
-			  NULL);
+	if (bounds->ring_sz && signal(SIGUSR2, note_signal) == SIG_IGN)
+		live->target.command.ignored_signal = SIGUSR2;
 	return triggers_read(&flight->triggers, live, err);
 }
 

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 #include <sys/wait.h>
+#include <unistd.h>
 
 #include "capture/sources.h"
 
@@ -24,6 +25,36 @@ int live_prepare(struct live *live, const struct options *options, const char *u
 	return target_request_read(&live->target, options, err);
 }
 
+int live_guard_file(struct live *live, const struct outfile *file, struct error *err)
+{
+	if (!live->target.command.argv)
+		return 0;
+	if (outfile_is_at(file, STDERR_FILENO))
+		return error_usage(err,
+				   "the command's standard error would be written into %s; send the two to "
+				   "different places",
+				   file->name);
+	live->target.command.output_to_stderr |= outfile_is_at(file, STDOUT_FILENO);
+	return 0;
+}
+
+/* So that whoever waits to start a load knows when. strace has words of its own for that. */
+static void announce(struct live *live)
+{
+	static const char text[] = "tracing has begun";
+	const struct target_request *target = &live->target;
+	bool shares_stderr = live->file.name &&
+			     (live->file.fd == STDERR_FILENO || outfile_is_at(&live->file, STDERR_FILENO));
+
+	if (target->as_strace || (!target->ids.count && !target->cgroup && !target->all))
+		return;
+	/* A line of text would spoil either of these. */
+	if (shares_stderr && (options_count(live->options, "json") || live->file.how & OUTFILE_BINARY))
+		capture_note(live->capture, text);
+	else
+		say(text);
+}
+
 int live_run(struct live *live, struct sink *sink, struct error *err)
 {
 	live->capture = capture_new(&(struct capture_request){ live->options, &live->selection, &live->target,
@@ -31,29 +62,49 @@ int live_run(struct live *live, struct sink *sink, struct error *err)
 							       .awaited_probes = &live->awaited_probes });
 	sink = tally_stage(&live->tally, sink);
 	live->started = !capture_start(live->capture, err);
-	bool failed =
-		!live->started || outfile_begin(&live->file, err) || capture_run(live->capture, sink, err);
+	bool failed = !live->started || outfile_begin(&live->file, err);
 
+	if (!failed)
+		announce(live);
+	failed = failed || capture_run(live->capture, sink, err);
 	sink_free(sink);
 	tally_finish(&live->tally, true);
+	if (failed && err->kind == ERROR_CLOSED)
+		capture_await_command(live->capture);
 	return failed ? -1 : 0;
+}
+
+/* Says what failed, if `err` is set, and that the command runs on, in one line. Returns the status for `err`.
+ */
+static int say_last(const struct error *err, s32 running_pid)
+{
+	struct error told;
+
+	if (!running_pid)
+		return err ? say_error(err) : 0;
+	if (!err || err->kind == ERROR_CLOSED) {
+		say("the command still runs, as process %d", running_pid);
+		return 0;
+	}
+	error_fill(&told, err->kind, "%s; the command still runs, as process %d", err->text, running_pid);
+	return say_error(&told);
 }
 
 int live_finish(struct live *live, bool failed, const struct error *err)
 {
-	int status = live->capture ? capture_wait_status(live->capture) : 0;
+	struct capture *capture = live->capture;
+	int own = say_last(failed ? err : NULL, capture ? target_running_command(capture->target) : 0);
+	bool cut_short = capture && capture_was_cut_short(capture);
+	int status = live->wait_status = capture ? capture_wait_status(capture) : 0;
 
 	status = WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
-	if (failed) {
-		int own = say_error(err);
-
-		if (live->started && own)
-			status = live->target.command.argv ? STATUS_FAILED_BESIDE_COMMAND : own;
-		else if (!status)
-			status = own;
-	}
-	capture_free(live->capture);
+	if (live->started && own)
+		status = live->target.command.argv ? STATUS_FAILED_BESIDE_COMMAND : own;
+	else if (!status)
+		status = own;
+	capture_free(capture);
 	outfile_close(&live->file);
+	outfile_await_reader(&live->file, cut_short);
 	selection_free(&live->selection);
 	selection_free(&live->awaited_probes);
 	free(live->target.ids.items);

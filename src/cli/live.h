@@ -19,12 +19,15 @@ struct live {
 	struct capture *capture;
 	bool watched; /* show calls that are blocked without waiting for their end */
 	bool started;
+	int wait_status; /* as from capture_wait_status(), once it is finished */
 };
 
 /* The options of the target, the capture and every source. */
 void live_declare(struct options *options);
 /* Reads the target and -e. `usual` is the selection where -e chooses none. */
 int live_prepare(struct live *live, const struct options *options, const char *usual, struct error *err);
+/* Keeps the command's output out of a file that no text may enter, by sending it to standard error. */
+int live_guard_file(struct live *live, const struct outfile *file, struct error *err);
 /* Traces into `sink`, and releases it. */
 int live_run(struct live *live, struct sink *sink, struct error *err);
 /* Releases `live`, says what failed if `failed`, and returns ktape's exit status. */

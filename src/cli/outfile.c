@@ -2,10 +2,17 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
+#include <signal.h>
+#include <spawn.h>
 #include <string.h>
 #include <sys/file.h>
+#include <sys/pidfd.h>
+#include <sys/signalfd.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+#define BRIEF_WAIT_MS 300
 
 static bool is_regular(const struct outfile *file)
 {
@@ -49,12 +56,37 @@ int outfile_open(struct outfile *file, const char *path, int usual_fd, unsigned 
 	return 0;
 }
 
+int outfile_open_pipe(struct outfile *file, const char *command, struct error *err)
+{
+	posix_spawn_file_actions_t actions;
+	int ends[2];
+
+	if (pipe2(ends, O_CLOEXEC))
+		return error_set(err, "cannot run '%s': %s", command, strerror(errno));
+	*file = (struct outfile){ .fd = ends[1], .name = "the pipe of -o", .owned = true };
+	posix_spawn_file_actions_init(&actions);
+	posix_spawn_file_actions_adddup2(&actions, ends[0], STDIN_FILENO);
+	int error = posix_spawn(&file->reader, "/bin/sh", &actions, NULL,
+				(char *[]){ "sh", "-c", (char *)command, NULL }, environ);
+
+	posix_spawn_file_actions_destroy(&actions);
+	close(ends[0]);
+	return error ? error_set(err, "cannot run '%s': %s", command, strerror(error)) : 0;
+}
+
+bool outfile_is_at(const struct outfile *file, int fd)
+{
+	struct stat own, other;
+
+	return !fstat(file->fd, &own) && !fstat(fd, &other) && !S_ISCHR(own.st_mode) &&
+	       own.st_dev == other.st_dev && own.st_ino == other.st_ino;
+}
+
 int outfile_check_distinct(const struct outfile *file, int input_fd, struct error *err)
 {
-	struct stat in, out;
+	struct stat input;
 
-	if (!fstat(input_fd, &in) && !fstat(file->fd, &out) && S_ISREG(in.st_mode) &&
-	    in.st_dev == out.st_dev && in.st_ino == out.st_ino)
+	if (outfile_is_at(file, input_fd) && !fstat(input_fd, &input) && S_ISREG(input.st_mode))
 		return error_usage(err, "%s is the file being read; name another with -o", file->name);
 	return 0;
 }
@@ -77,4 +109,23 @@ void outfile_close(struct outfile *file)
 	if (file->owned)
 		close(file->fd);
 	file->owned = file->created = false;
+}
+
+void outfile_await_reader(const struct outfile *file, bool briefly)
+{
+	int reader_fd = file->reader ? pidfd_open(file->reader, 0) : -1;
+	sigset_t stops;
+
+	if (reader_fd < 0)
+		return;
+	sigemptyset(&stops);
+	sigaddset(&stops, SIGINT);
+	sigaddset(&stops, SIGTERM);
+	sigaddset(&stops, SIGHUP);
+	struct pollfd ends[] = { { .fd = reader_fd, .events = POLLIN },
+				 { .fd = signalfd(-1, &stops, SFD_CLOEXEC), .events = POLLIN } };
+
+	poll(ends, COUNT_OF(ends), briefly ? BRIEF_WAIT_MS : -1);
+	close(ends[0].fd);
+	close(ends[1].fd);
 }

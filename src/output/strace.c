@@ -327,6 +327,17 @@ static int print_exec(struct strace *self, const struct event *event, struct err
 	return 0;
 }
 
+/* `change` is "attached" or "detached". */
+static void say_on_stderr(s32 tid, const char *change)
+{
+	struct stream out = { .fd = STDERR_FILENO, .name = "standard error" };
+	struct error ignored;
+
+	buffer_printf(&out.buf, "strace: Process %d %s\n", tid, change);
+	stream_flush(&out, &ignored);
+	buffer_free(&out.buf);
+}
+
 static void say_attached(struct strace *self, s32 tid)
 {
 	thread_of(self, tid);
@@ -335,7 +346,7 @@ static void say_attached(struct strace *self, s32 tid)
 	struct stream *stream = &self->shared.stream;
 
 	if (stream->fd != STDERR_FILENO || self->options.file_prefix) {
-		dprintf(STDERR_FILENO, "strace: Process %d attached\n", tid);
+		say_on_stderr(tid, "attached");
 		return;
 	}
 	leave_open_line(&self->shared, "unfinished");
@@ -421,7 +432,7 @@ static int strace_finish(struct sink *sink, struct error *err)
 	if (strace_flush(sink, err))
 		return -1;
 	for (size_t at = 0; self->options.say_attached && (slot = map_next(&self->threads, &at));)
-		dprintf(STDERR_FILENO, "strace: Process %d detached\n", (int)slot->key);
+		say_on_stderr((s32)slot->key, "detached");
 	return 0;
 }
 

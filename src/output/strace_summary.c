@@ -55,8 +55,12 @@ static const struct {
 
 static int summary_event(struct sink *sink, const struct event *event, struct error *err)
 {
+	struct event call = *event;
+
+	/* strace times a call that it finds under way from the moment of attaching. */
+	call.flags &= ~EVENT_BEGAN_EARLIER;
 	if (event_is_call(event) && (event->error || event->ret.state != VALUE_ABSENT))
-		call_counts_add(&((struct summary *)sink)->counts[!!event->type->abi], event);
+		call_counts_add(&((struct summary *)sink)->counts[!!event->type->abi], &call);
 	return 0;
 }
 

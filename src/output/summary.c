@@ -48,17 +48,33 @@ static int summary_event(struct sink *sink, const struct event *event, struct er
 
 static void add_row(struct buffer *out, const struct call_count *row)
 {
-	double calls = (double)row->calls, mean = (double)row->total_ns / calls, ms = (double)NS_PER_MS;
-	double variance = row->calls > 1 ? fmax(row->squares - calls * mean * mean, 0) / (calls - 1) : 0;
+	u64 timed = row->calls - row->partial_calls;
+	double calls = (double)MAX(timed, 1), mean = (double)row->total_ns / calls, ms = (double)NS_PER_MS;
+	double variance = timed > 1 ? fmax(row->squares - calls * mean * mean, 0) / (calls - 1) : 0;
 	size_t start = out->size;
 
 	buffer_add_text(out, "   ");
 	escape_text(out, row->name, strlen(row->name), ESCAPE_BARE);
+	buffer_printf(out, "%*s %8" PRIu64 " %6" PRIu64, MAX(18 - (int)(out->size - start), 0), "",
+		      row->calls, row->errors);
+	if (!timed) {
+		buffer_printf(out, " %9s %9s %9s %9s %10s\n", "?", "?", "?", "?", "?");
+		return;
+	}
 	/* As in perf, the last column is the standard error of the mean, as a share of it. */
-	buffer_printf(out, "%*s %8" PRIu64 " %6" PRIu64 " %9.3f %9.3f %9.3f %9.3f %9.2f%%\n",
-		      MAX(18 - (int)(out->size - start), 0), "", row->calls, row->errors,
-		      (double)row->total_ns / ms, (double)row->least_ns / ms, mean / ms,
-		      (double)row->most_ns / ms, mean > 0 ? 100 * sqrt(variance / calls) / mean : 0);
+	buffer_printf(out, " %9.3f %9.3f %9.3f %9.3f %9.2f%%\n", (double)row->total_ns / ms,
+		      (double)row->least_ns / ms, mean / ms, (double)row->most_ns / ms,
+		      mean > 0 ? 100 * sqrt(variance / calls) / mean : 0);
+}
+
+static void add_partial_note(struct buffer *out, const struct call_count *row)
+{
+	if (!row->partial_calls)
+		return;
+	buffer_printf(out, "   The times leave out %" PRIu64 " ", row->partial_calls);
+	escape_text(out, row->name, strlen(row->name), ESCAPE_BARE);
+	buffer_printf(out, " whose start was not seen: over %.3f msec.\n",
+		      (double)row->partial_ns / (double)NS_PER_MS);
 }
 
 static int summary_finish(struct sink *sink, struct error *err)
@@ -84,6 +100,8 @@ static int summary_finish(struct sink *sink, struct error *err)
 		call_counts_sort(&thread->counts, call_count_by_time);
 		for (size_t row = 0; row < thread->counts.rows.count; row++)
 			add_row(out, &thread->counts.rows.items[row]);
+		for (size_t row = 0; row < thread->counts.rows.count; row++)
+			add_partial_note(out, &thread->counts.rows.items[row]);
 		buffer_add_text(out, "\n\n");
 	}
 	if (self->lost)
