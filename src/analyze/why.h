@@ -23,7 +23,7 @@ struct subject {
 	const struct thread *thread;
 	u64 from_ns, to_ns;
 	char *event, *detail; /* of a span: its name; its object, function or arguments */
-	bool unfinished;
+	bool unfinished, began_earlier;
 	struct explanation explanation;
 };
 

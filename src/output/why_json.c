@@ -150,6 +150,7 @@ static void add_subject(struct buffer *out, const struct why *why, const struct 
 		add_text(out, "event", subject->event);
 		add_text(out, "object", *subject->detail ? subject->detail : NULL);
 		add_flag(out, "unfinished", subject->unfinished);
+		add_flag(out, "began_earlier", subject->began_earlier);
 	}
 	begin(out, "totals", '{');
 	for (size_t kind = 0; kind < CAUSE_KIND_COUNT; kind++)

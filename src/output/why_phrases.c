@@ -52,8 +52,11 @@ void phrase_subject(struct buffer *out, const struct why *why, const struct subj
 		add_call(out, subject->event, subject->detail);
 		buffer_add_text(out, " in ");
 		phrase_actor(out, actor);
-		buffer_printf(out, ", at %.3f ms, %s ", (double)subject->from_ns / 1e6,
-			      subject->unfinished ? "had not ended after" : "took");
+		buffer_printf(out, ", %s %.3f ms, ", subject->began_earlier ? "already under way at" : "at",
+			      (double)subject->from_ns / 1e6);
+		buffer_add_text(out, subject->unfinished      ? "had not ended after "
+				     : subject->began_earlier ? "took at least "
+							      : "took ");
 	} else {
 		phrase_actor(out, actor);
 		buffer_printf(out, " from %.3f ms on, for ", (double)subject->from_ns / 1e6);
