@@ -4,7 +4,7 @@
 #include <sys/mman.h>
 #include <sys/sysmacros.h>
 
-#include "import/chains.h"
+#include "import/kernel_names.h"
 #include "import/pt_import.h"
 
 #define VDSO "[vdso]"
@@ -93,7 +93,7 @@ void binaries_take_mapping(struct binaries *binaries, const struct item *item)
 		return;
 	file.path = perf_file_text(&importer->file, body);
 	if (mode == PERF_RECORD_MISC_KERNEL)
-		chains_take_kernel_mapping(importer->chains, file.path, start, size, offset);
+		kernel_names_take_mapping(importer->kernel_names, file.path, start, size, offset);
 	if (mode != PERF_RECORD_MISC_USER || !is_code)
 		return;
 	const struct perf_build_id *id =

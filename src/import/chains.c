@@ -1,94 +1,26 @@
 #include "import/chains.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 
+#include "base/intern.h"
 #include "import/binaries.h"
-#include "process/stacks.h"
-#include "symbols/kallsyms.h"
-
-#define KERNEL_NAME "[kernel.kallsyms]"
-#define KERNEL_NOTES "/sys/kernel/notes"
+#include "import/kernel_names.h"
 
 struct chains {
 	struct importer *importer;
 	struct stacks *stacks;
 	bool can_unwind, passed_copies;
-	/* perf notes where one symbol was, since each boot puts the kernel somewhere else. */
-	const char *anchor_name;
-	u64 anchor, text_start, text_sz;
-	struct kallsyms *kallsyms;
-	bool kernel_wanted;
-	u64 moved_by;
+	struct intern deferred;
+	struct map deferred_by_cookie; /* its index plus 1 */
 };
 
-/* 0 if it is not there. */
-static u64 find_symbol(const struct kallsyms *kallsyms, const char *name)
+struct chains *chains_new(struct importer *importer)
 {
-	size_t count;
-	const struct kernel_symbol *symbols = kallsyms_list(kallsyms, &count);
-
-	for (size_t i = 0; i < count; i++)
-		if (!strcmp(symbols[i].name, name))
-			return symbols[i].start;
-	return 0;
-}
-
-static bool runs_same_kernel(const struct importer *importer)
-{
-	const struct perf_build_id *id = map_get(&importer->file.build_ids, hash_text(0, KERNEL_NAME));
-	FILE *file = id ? fopen(KERNEL_NOTES, "re") : NULL;
-	char notes[4096];
-
-	if (!file)
-		return importer_is_local(importer);
-	size_t size = fread(notes, 1, sizeof(notes), file);
-
-	(void)fclose(file);
-	return memmem(notes, size, id->bytes, id->size);
-}
-
-static void read_kernel(struct chains *chains)
-{
-	struct error ignored;
-
-	chains->kernel_wanted = true;
-	if (!chains->anchor)
-		return;
-	if (!chains->kallsyms && runs_same_kernel(chains->importer))
-		chains->kallsyms = kallsyms_read(KALLSYMS_PATH, &ignored);
-	u64 now_at = chains->kallsyms ? find_symbol(chains->kallsyms, chains->anchor_name) : 0;
-
-	chains->moved_by = now_at ? now_at - chains->anchor : 0;
-	if (!now_at && !chains->importer->request->kallsyms) {
-		kallsyms_free(chains->kallsyms);
-		chains->kallsyms = NULL;
-	}
-}
-
-static void name_kernel(void *context, u64 address, struct kernel_name *name)
-{
-	struct chains *chains = context;
-
-	if (!chains->kernel_wanted)
-		read_kernel(chains);
-	/* Modules do not move along with the kernel. */
-	if (!chains->moved_by || address - chains->text_start < chains->text_sz)
-		name_by_kallsyms(chains->kallsyms, address + chains->moved_by, name);
-}
-
-struct chains *chains_new(struct importer *importer, struct error *err)
-{
-	const char *machine = importer->file.machine, *path = importer->request->kallsyms;
-	struct kallsyms *kallsyms = path ? kallsyms_read(path, err) : NULL;
-
-	if (path && !kallsyms)
-		return NULL;
+	const char *machine = importer->file.machine;
 	struct chains *chains = NEW(struct chains);
 
 	chains->importer = importer;
-	chains->kallsyms = kallsyms;
-	chains->stacks = stacks_new(importer->spaces, name_kernel, chains);
+	chains->stacks = stacks_new(importer->spaces, kernel_names_find, importer->kernel_names);
 	chains->can_unwind = !machine || strstr(machine, "86");
 	return chains;
 }
@@ -98,18 +30,37 @@ void chains_free(struct chains *chains)
 	if (!chains)
 		return;
 	stacks_free(chains->stacks);
-	kallsyms_free(chains->kallsyms);
+	intern_free(&chains->deferred);
+	map_free(&chains->deferred_by_cookie, NULL);
 	free(chains);
 }
 
-void chains_take_kernel_mapping(struct chains *chains, const char *name, u64 start, u64 size, u64 offset)
+void chains_forget_kernel(struct chains *chains)
 {
-	if (strncmp(name, KERNEL_NAME, strlen(KERNEL_NAME)) != 0)
-		return;
-	chains->anchor_name = name + strlen(KERNEL_NAME);
-	chains->anchor = offset;
-	chains->text_start = start;
-	chains->text_sz = size;
+	stacks_forget_kernel(chains->stacks);
+}
+
+bool chains_survey_deferred(struct chains *chains, const struct item *item)
+{
+	struct cursor body = item->record.body;
+	u64 key = hash_mix(cursor_u64(&body), (u32)item->origin.tid), count = cursor_u64(&body);
+
+	if (cursor_overran(&body) || count > cursor_left(&body) / sizeof(u64))
+		return false;
+	map_put_number(&chains->deferred_by_cookie, key,
+		       intern_add(&chains->deferred, body.at, count * sizeof(u64), NULL) + 1);
+	return true;
+}
+
+/* Empty if its record is missing. */
+static struct cursor deferred_chain(const struct chains *chains, u64 cookie, s32 tid)
+{
+	u64 number = map_get_number(&chains->deferred_by_cookie, hash_mix(cookie, (u32)tid));
+
+	if (!number)
+		return cursor_over(NULL, 0);
+	return cursor_over(chains->deferred.entries.items[number - 1].bytes,
+			   chains->deferred.entries.items[number - 1].size);
 }
 
 static const struct mapping *find_mapping(struct chains *chains, s32 pid, u64 address)
@@ -135,10 +86,16 @@ static bool add_chain(struct chains *chains, const struct item *item, struct cur
 {
 	const struct mapping *mapping = NULL;
 	u64 last = 0;
+	bool is_deferred = false;
 
 	for (bool first = true; cursor_left(&chain);) {
 		u64 word = cursor_u64(&chain), address = word - !first;
 
+		if (word == CONTEXT_USER_DEFERRED && !is_deferred) {
+			chain = deferred_chain(chains, cursor_u64(&chain), item->origin.tid);
+			is_deferred = true;
+			word = (u64)PERF_CONTEXT_USER;
+		}
 		if (word >= (u64)PERF_CONTEXT_MAX) {
 			context = word;
 			first = true;
@@ -163,7 +120,8 @@ static bool add_chain(struct chains *chains, const struct item *item, struct cur
 	if (last)
 		return is_root(mapping, last);
 	/* A thread of the kernel's has no mappings. */
-	return *any && !spaces_get(chains->importer->spaces, item->origin.pid)->mappings.count;
+	return *any && !is_deferred &&
+	       !spaces_get(chains->importer->spaces, item->origin.pid)->mappings.count;
 }
 
 static bool add_copy(struct chains *chains, const struct item *item, const struct sample *sample)
@@ -201,15 +159,9 @@ const struct stack *chains_stack(struct chains *chains, const struct item *item,
 
 int chains_finish(struct chains *chains, struct error *err)
 {
-	if (chains->passed_copies &&
-	    importer_note(chains->importer, err,
-			  "stack copies from %s are not unwound; record with perf record -g",
-			  chains->importer->file.machine))
-		return -1;
-	if (!chains->kernel_wanted || chains->kallsyms)
+	if (!chains->passed_copies)
 		return 0;
-	return importer_note(
-		chains->importer, err,
-		"the kernel's frames have no names, since this is another kernel or its addresses are "
-		"hidden; give --kallsyms a copy of " KALLSYMS_PATH " that root made there");
+	return importer_note(chains->importer, err,
+			     "stack copies from %s are not unwound; record with perf record -g",
+			     chains->importer->file.machine);
 }

@@ -11,6 +11,7 @@
 
 /* The records that perf writes itself. They end with no sample_id. */
 enum {
+	RECORD_CALLCHAIN_DEFERRED = 22, /* the kernel's, since Linux 6.19 */
 	RECORD_FIRST_OWN = 64,
 	RECORD_ATTR = 64,
 	RECORD_TRACING_DATA = 66,
@@ -72,3 +73,6 @@ struct auxtrace {
 	s32 tid, cpu;
 	u32 reserved;
 };
+
+/* In a call chain: the next word is the cookie of a RECORD_CALLCHAIN_DEFERRED. */
+#define CONTEXT_USER_DEFERRED ((u64)-640)

@@ -9,6 +9,7 @@
 
 #include "import/binaries.h"
 #include "import/chains.h"
+#include "import/kernel_names.h"
 #include "import/pt_import.h"
 #include "import/samples.h"
 #include "import/sched.h"
@@ -113,6 +114,8 @@ static void survey_item(struct importer *importer, struct item *item)
 		survey->malformed_count++;
 	else if (type == PERF_RECORD_SAMPLE && origin->event->attr.type == PERF_TYPE_TRACEPOINT)
 		sched_survey(importer->sched, origin, item->sample.raw);
+	if (type == RECORD_CALLCHAIN_DEFERRED && !chains_survey_deferred(importer->chains, item))
+		survey->malformed_count++;
 	pt_import_survey(importer->pt, item);
 }
 
@@ -201,8 +204,10 @@ static int prepare(struct importer *importer, struct error *err)
 	importer->samples = samples_new(importer);
 	importer->sched = sched_new(importer);
 	importer->pt = pt_import_new(importer);
-	if (!(importer->chains = chains_new(importer, err)))
+	importer->kernel_names = kernel_names_new(importer, err);
+	if (!importer->kernel_names)
 		return -1;
+	importer->chains = chains_new(importer);
 	if (survey(importer, err) || pt_import_prepare(importer->pt, err))
 		return -1;
 	describe_trace(importer);
@@ -221,6 +226,10 @@ static int take_item(struct importer *importer, const struct item *item, u64 sin
 	case PERF_RECORD_MMAP:
 	case PERF_RECORD_MMAP2:
 		binaries_take_mapping(importer->binaries, item);
+		return 0;
+	case PERF_RECORD_KSYMBOL:
+		kernel_names_take_symbol(importer->kernel_names, item->record.body);
+		chains_forget_kernel(importer->chains);
 		return 0;
 	case PERF_RECORD_COMM:
 		return tasks_take_comm(importer, item, err);
@@ -298,13 +307,16 @@ int import_run(const struct import_request *request, struct sink *sink, struct e
 	stage_init(&importer.orderly, sink, keep_order);
 	bool failed = prepare(&importer, err) || sink_start(sink, &importer.info, err) ||
 		      take_items(&importer, err) || pt_import_finish(importer.pt, err) ||
-		      chains_finish(importer.chains, err) || binaries_finish(importer.binaries, err) ||
-		      report_damage(&importer, err) || sink_finish(sink, err);
+		      chains_finish(importer.chains, err) ||
+		      kernel_names_finish(importer.kernel_names, err) ||
+		      binaries_finish(importer.binaries, err) || report_damage(&importer, err) ||
+		      sink_finish(sink, err);
 
 	pt_import_free(importer.pt);
 	sched_free(importer.sched);
 	samples_free(importer.samples);
 	chains_free(importer.chains);
+	kernel_names_free(importer.kernel_names);
 	binaries_free(importer.binaries);
 	tracepoints_free(importer.tracepoints);
 	spaces_free(importer.spaces);

@@ -37,6 +37,7 @@ struct importer {
 	struct spaces *spaces;
 	size_t inherited_count; /* about how many mappings in `spaces` came by a fork */
 	struct binaries *binaries;
+	struct kernel_names *kernel_names;
 	struct chains *chains;
 	struct samples *samples;
 	struct tracepoints *tracepoints;

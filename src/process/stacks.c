@@ -47,7 +47,7 @@ void stacks_free(struct stacks *stacks)
 
 void stacks_forget_kernel(struct stacks *stacks)
 {
-	map_clear(&stacks->kernel_frames);
+	map_free(&stacks->kernel_frames, NULL);
 	intern_clear(&stacks->kernel_texts);
 }
 

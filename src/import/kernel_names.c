@@ -1,0 +1,248 @@
+#include "import/kernel_names.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "symbols/kallsyms.h"
+
+#define KERNEL_NAME "[kernel.kallsyms]"
+#define KERNEL_NOTES "/sys/kernel/notes"
+#define PIECES_MAX 65536
+#define PIECE_NAME_SZ_MAX 512
+/* A module's first function lies this near to its start. */
+#define MODULE_HEAD_SZ 4096
+
+/* A module, or a function that the kernel has made at run time. */
+struct piece {
+	u64 start, size;
+	char *function; /* NULL for a module */
+	char *module;	/* in brackets; may be NULL */
+};
+
+struct kernel_names {
+	struct importer *importer;
+	/* perf notes where one symbol was, since each boot puts the kernel somewhere else. */
+	const char *anchor_name;
+	u64 anchor, text_start, text_sz;
+	struct kallsyms *kallsyms;
+	bool wanted;
+	u64 moved_by;
+	struct map module_starts;   /* by the hash of its name: a module's first function in `kallsyms` */
+	ARRAY(struct piece) pieces; /* by address */
+};
+
+/* 0 if it is not there. */
+static u64 find_symbol(const struct kallsyms *kallsyms, const char *name)
+{
+	size_t count;
+	const struct kernel_symbol *symbols = kallsyms_list(kallsyms, &count);
+
+	for (size_t i = 0; i < count; i++)
+		if (!strcmp(symbols[i].name, name))
+			return symbols[i].start;
+	return 0;
+}
+
+static bool runs_same_kernel(const struct importer *importer)
+{
+	const struct perf_build_id *id = map_get(&importer->file.build_ids, hash_text(0, KERNEL_NAME));
+	FILE *file = id ? fopen(KERNEL_NOTES, "re") : NULL;
+	char notes[4096];
+
+	if (!file)
+		return importer_is_local(importer);
+	size_t size = fread(notes, 1, sizeof(notes), file);
+
+	(void)fclose(file);
+	return memmem(notes, size, id->bytes, id->size);
+}
+
+static void find_modules(struct kernel_names *self)
+{
+	size_t count;
+	const struct kernel_symbol *symbols = kallsyms_list(self->kallsyms, &count);
+
+	while (count--)
+		if (symbols[count].module)
+			map_put_number(&self->module_starts, hash_text(0, symbols[count].module),
+				       symbols[count].start);
+}
+
+static void read_kernel(struct kernel_names *self)
+{
+	struct error ignored;
+
+	self->wanted = true;
+	if (!self->anchor)
+		return;
+	if (!self->kallsyms && runs_same_kernel(self->importer))
+		self->kallsyms = kallsyms_read(KALLSYMS_PATH, &ignored);
+	u64 now_at = self->kallsyms ? find_symbol(self->kallsyms, self->anchor_name) : 0;
+
+	self->moved_by = now_at ? now_at - self->anchor : 0;
+	if (!now_at && !self->importer->request->kallsyms) {
+		kallsyms_free(self->kallsyms);
+		self->kallsyms = NULL;
+	}
+	if (self->kallsyms)
+		find_modules(self);
+}
+
+struct kernel_names *kernel_names_new(struct importer *importer, struct error *err)
+{
+	const char *path = importer->request->kallsyms;
+	struct kallsyms *kallsyms = path ? kallsyms_read(path, err) : NULL;
+
+	if (path && !kallsyms)
+		return NULL;
+	struct kernel_names *self = NEW(struct kernel_names);
+
+	self->importer = importer;
+	self->kallsyms = kallsyms;
+	return self;
+}
+
+static void remove_piece(struct kernel_names *self, size_t at)
+{
+	struct piece *piece = &self->pieces.items[at];
+
+	free(piece->function);
+	free(piece->module);
+	memmove(piece, piece + 1, (--self->pieces.count - at) * sizeof(*piece));
+}
+
+void kernel_names_free(struct kernel_names *self)
+{
+	if (!self)
+		return;
+	while (self->pieces.count)
+		remove_piece(self, self->pieces.count - 1);
+	free(self->pieces.items);
+	map_free(&self->module_starts, NULL);
+	kallsyms_free(self->kallsyms);
+	free(self);
+}
+
+/* How many pieces start at or below `address`. */
+static size_t count_up_to(const struct kernel_names *self, u64 address)
+{
+	size_t low = 0, high = self->pieces.count;
+
+	while (low < high) {
+		size_t middle = (low + high) / 2;
+
+		if (self->pieces.items[middle].start <= address)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	return low;
+}
+
+/* Returns where a piece that starts there belongs. */
+static size_t remove_piece_at(struct kernel_names *self, u64 start)
+{
+	size_t at = count_up_to(self, start);
+
+	if (at && self->pieces.items[at - 1].start == start)
+		remove_piece(self, --at);
+	return at;
+}
+
+/* Takes over its texts. */
+static void add_piece(struct kernel_names *self, struct piece piece)
+{
+	size_t at = remove_piece_at(self, piece.start);
+
+	array_push(&self->pieces, piece);
+	memmove(self->pieces.items + at + 1, self->pieces.items + at,
+		(self->pieces.count - 1 - at) * sizeof(piece));
+	self->pieces.items[at] = piece;
+	if (self->pieces.count > PIECES_MAX)
+		remove_piece(self, at);
+}
+
+/* perf gives [NAME], or the path of NAME.ko, which may be compressed and have dashes for underscores. */
+static char *module_name(const char *path)
+{
+	const char *base = basename(path) + (*path == '[');
+	char *name = memory_format("[%.*s]", (int)MIN(strcspn(base, ".]"), PIECE_NAME_SZ_MAX), base);
+
+	for (char *dash = name; (dash = strchr(dash, '-'));)
+		*dash = '_';
+	return name;
+}
+
+void kernel_names_take_mapping(struct kernel_names *self, const char *path, u64 start, u64 size, u64 offset)
+{
+	if (!strncmp(path, KERNEL_NAME, strlen(KERNEL_NAME))) {
+		self->anchor_name = path + strlen(KERNEL_NAME);
+		self->anchor = offset;
+		self->text_start = start;
+		self->text_sz = size;
+	} else if (*path == '/' || (*path == '[' && !strchr(path, '/'))) {
+		add_piece(self, (struct piece){ .start = start, .size = size, .module = module_name(path) });
+	}
+}
+
+void kernel_names_take_symbol(struct kernel_names *self, struct cursor body)
+{
+	u64 start = cursor_u64(&body), size = cursor_u32(&body);
+	u64 type = cursor_number(&body, sizeof(u16)), flags = cursor_number(&body, sizeof(u16));
+
+	if (cursor_overran(&body))
+		return;
+	if (flags & PERF_RECORD_KSYMBOL_FLAGS_UNREGISTER) {
+		remove_piece_at(self, start);
+		return;
+	}
+	int name_sz = (int)MIN(cursor_left(&body), PIECE_NAME_SZ_MAX);
+
+	add_piece(self,
+		  (struct piece){ .start = start,
+				  .size = size,
+				  .function = memory_format("%.*s", name_sz, (const char *)body.at),
+				  .module = type == PERF_RECORD_KSYMBOL_TYPE_BPF ? memory_format("[bpf]")
+										 : NULL });
+}
+
+static void name_in_module(const struct kernel_names *self, const struct piece *module, u64 address,
+			   struct kernel_name *name)
+{
+	u64 start_now = map_get_number(&self->module_starts, hash_text(0, module->module));
+	const struct kernel_symbol *symbol = kallsyms_at(self->kallsyms, address);
+
+	if (start_now - module->start < MODULE_HEAD_SZ && symbol && symbol->module &&
+	    !strcmp(symbol->module, module->module))
+		name_by_kallsyms(self->kallsyms, address, name);
+}
+
+void kernel_names_find(void *context, u64 address, struct kernel_name *name)
+{
+	struct kernel_names *self = context;
+	size_t at = count_up_to(self, address);
+	const struct piece *piece = at ? &self->pieces.items[at - 1] : NULL;
+
+	if (!self->wanted)
+		read_kernel(self);
+	if (piece && address - piece->start < piece->size) {
+		*name = (struct kernel_name){ piece->function, piece->module, address - piece->start };
+		if (!piece->function)
+			name_in_module(self, piece, address, name);
+		return;
+	}
+	const struct kernel_symbol *symbol = kallsyms_at(self->kallsyms, address + self->moved_by);
+
+	if (symbol && !symbol->module && (!self->moved_by || address - self->text_start < self->text_sz))
+		name_by_kallsyms(self->kallsyms, address + self->moved_by, name);
+}
+
+int kernel_names_finish(struct kernel_names *self, struct error *err)
+{
+	if (!self->wanted || self->kallsyms)
+		return 0;
+	return importer_note(
+		self->importer, err,
+		"the kernel's frames have no names, since this is another kernel or its addresses are "
+		"hidden; give --kallsyms a copy of " KALLSYMS_PATH " that root made there");
+}

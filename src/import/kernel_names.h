@@ -1,0 +1,19 @@
+/*
+ * The kernel's code as the file describes it. Modules and BPF programs come and go, so today's kallsyms is
+ * believed only where the file agrees with it.
+ */
+#pragma once
+
+#include "import/importer.h"
+#include "process/stacks.h"
+
+struct kernel_names *kernel_names_new(struct importer *importer, struct error *err);
+void kernel_names_free(struct kernel_names *names);
+/* Of the kernel's own text, or of a module. */
+void kernel_names_take_mapping(struct kernel_names *names, const char *path, u64 start, u64 size, u64 offset);
+/* The body of a KSYMBOL record. */
+void kernel_names_take_symbol(struct kernel_names *names, struct cursor body);
+/* Its context is a struct kernel_names. */
+kernel_name_fn kernel_names_find;
+/* Says why the kernel's frames have no names, if that is so. */
+int kernel_names_finish(struct kernel_names *names, struct error *err);
