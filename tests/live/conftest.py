@@ -1,18 +1,29 @@
-"""Live tests run on the host and in each guest, unless a marker says where and why not."""
+"""Live tests run on the host. A guest runs those that depend on the kernel, or with KTAPE_ALL all that it can."""
+
+import os
 
 import pytest
-from harness import GUEST, ktape
+from harness import GUEST
+from machine import allows_bpf
+
+
+def runs_here(item):
+    marks = {mark.name for mark in item.iter_markers()}
+    if not GUEST:
+        return "guest_only" not in marks
+    if "host_only" in marks:
+        return False
+    if "KTAPE_ALL" in os.environ or "every_kernel" in marks:
+        return True
+    return "guest_only" in marks and "KTAPE_NEWEST" in os.environ
 
 
 def pytest_collection_modifyitems(config, items):
-    elsewhere = "host_only" if GUEST else "guest_only"
-    config.hook.pytest_deselected(items=[item for item in items if item.get_closest_marker(elsewhere)])
-    items[:] = [item for item in items if not item.get_closest_marker(elsewhere)]
+    config.hook.pytest_deselected(items=[item for item in items if not runs_here(item)])
+    items[:] = [item for item in items if runs_here(item)]
 
 
 @pytest.fixture(scope="session", autouse=True)
 def bpf_is_allowed():
-    if not GUEST:
-        done = ktape("trace", "-e", "process:exit", "true", status=None)
-        if "privilege" in done.stderr or "BTF" in done.stderr:
-            pytest.skip(f"this machine refuses BPF, so only the guests trace: {done.stderr}")
+    if not GUEST and not allows_bpf():
+        pytest.skip("this machine refuses BPF, so only the guests trace")

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 from harness import ktape, named, trace, workload
+from machine import allows_io_uring
 
 
 @pytest.fixture(scope="module")
@@ -99,11 +100,8 @@ def test_poll_names_its_descriptors(decoded):
 
 
 @pytest.mark.parametrize("mode", [[], ["polled"]], ids=["entered", "polled"])
+@pytest.mark.skipif(not allows_io_uring(), reason="this kernel refuses io_uring")
 def test_io_uring_operations_have_file_and_result(mode, tmp_path):
-    if ktape(
-        "trace", "-e", "io_uring_setup", "--failure", workload("uring"), cwd=tmp_path, status=None
-    ).returncode:
-        pytest.skip("this kernel refuses io_uring")
     events, _ = trace(tmp_path, "-e", "io_uring", workload("uring"), *mode)
     events.sort(key=lambda event: event["args"]["user_data"])
     data = str(tmp_path / "data")

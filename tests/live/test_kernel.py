@@ -6,6 +6,7 @@ import re
 
 import pytest
 from harness import GUEST, ktape, run
+from machine import disk_under
 from provoke import PAGE, ROUNDS, column, provoke
 
 STEPS = "pingpong sleep spin timers process calls faults udp tcp=4 tcp=6 unix ipc".split()
@@ -50,6 +51,7 @@ def seen(folder):
 def test_nothing_is_missing(seen):
     assert seen.named("note") == []
     # The kernel skips a program that an interrupt enters a second time, and ktape counts that.
+    assert set(column(seen.named("lost"), "cause")) <= {"program_skipped"}
     assert sum(column(seen.named("lost"), "count")) < 10
 
 
@@ -87,13 +89,13 @@ def small_io(seen, step, *names, **args):
     return seen.between(seen.named(*names, **args), step, "small_ns", "done_ns")
 
 
-def test_waking_by_a_disk(seen):
+def test_waking_by_a_disk(seen, folder):
+    if not GUEST and not (disk_under(folder) and (disk_under(folder) / "device").exists()):
+        pytest.skip("the temporary folder is not right on a device that has interrupts")
     step = "direct=/dev/loop0" if GUEST else "direct=file"
     causes = column(
         small_io(seen, step, "sched:waking", target_pid=seen.fact(step), in_interrupt=True), "cause"
     )
-    if not causes and not GUEST:
-        pytest.skip("the temporary folder's device completes I/O without interrupts")
     assert set(causes) == {"block"}
 
 
@@ -256,10 +258,10 @@ def test_block_io(seen, device):
 
 
 @pytest.mark.host_only("the guests have no disk under their folders")
-def test_block_io_under_a_file(seen):
-    small = small_io(seen, "direct=file", "block:io", size=PAGE, failed=False)
-    if not small:
+def test_block_io_under_a_file(seen, folder):
+    if not disk_under(folder):
         pytest.skip("the temporary folder is on no block device")
+    small = small_io(seen, "direct=file", "block:io", size=PAGE, failed=False)
     for operation in "read", "write":
         assert (
             len({event["args"]["sector"] for event in small if event["args"]["operation"] == operation})

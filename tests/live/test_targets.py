@@ -163,7 +163,7 @@ def test_cpus_come_and_go(tmp_path):
     # A quick parent has reaped it by its last switch.
     last = [e for e in seen.named("sched:switch") if e["args"]["prev_state"] in "ZX" and e["comm"] == "false"]
     assert [event["cpu"] for event in last] == [1, 1], last
-    assert set(column(seen.named("lost"), "source", "count")) == {("tp", None)}
+    assert set(column(seen.named("lost"), "source", "count", "cause")) == {("tp", None, "cpu_hotplug")}
 
 
 @pytest.mark.host_only("needs a fast flood")
@@ -176,8 +176,9 @@ def test_a_flood_in_one_group_costs_the_others_nothing(tmp_path):
     for source, count in column(seen.named("lost"), "source", "count"):
         lost[source] += count
     assert set(lost) == {"sched", "tp"}
+    assert set(column(seen.named("lost"), "cause")) == {"buffer_full"}
     assert lost["sched"] + len(seen.named("sched:switch")) >= 2 * rounds
-    # The rest are the workloads' own printing, and the kernel's records of forks and names.
+    # The rest are the workloads' own printing.
     assert 0 < lost["tp"] + len(seen.named("tp:syscalls:sys_enter_write")) - 2 * rounds < 50
     assert len(seen.named("socket:send")) == 6
     assert len(seen.named("ipc:msg_create")) == 2

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 from harness import GUEST, KTAPE, ktape, named, parse, run, show, started, wait_until
+from machine import allows_tracefs
 from provoke import ROUNDS, anonymous_kib, column, provoke
 
 FREE = "tp:sched:sched_process_free"
@@ -41,10 +42,7 @@ for line in sys.stdin:
 """
 
 
-@pytest.fixture(scope="module", autouse=True)
-def tracefs_is_allowed():
-    if not GUEST and (done := ktape("list", "tp:sched", status=None)).returncode:
-        pytest.skip(f"only the guests have tracefs: {done.stderr}")
+pytestmark = pytest.mark.skipif(not allows_tracefs(), reason="this machine refuses tracefs")
 
 
 @pytest.fixture(scope="module")
@@ -139,6 +137,14 @@ def test_the_names_of_tasks_that_have_gone_are_forgotten(tmp_path):
         before = used_kib_after(2000)
         assert used_kib_after(12000) - before < 400
         recorder.communicate()
+
+
+@pytest.mark.host_only("needs many threads")
+def test_forks_and_exits_that_find_no_room_are_not_lost_events(tmp_path):
+    script = f"kill -STOP $PPID; echo 20000 | /usr/bin/python3 -c '{SPAWNER}'; kill -CONT $PPID; exec /bin/false"
+    selectors = "tp:syscalls:sys_enter_sync"
+    ktape("record", "--buffer-size", "64K", "-e", selectors, "sh", "-c", script, cwd=tmp_path, status=1)
+    assert show(tmp_path / "trace.ktape") == []
 
 
 def test_every_format_of_this_kernel_is_listed_with_its_fields():

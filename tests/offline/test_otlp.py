@@ -106,7 +106,7 @@ def test_a_request_says_what_the_events_did(collector):
     assert other["samples"][0]["attributes"] == thread | {"thread.id": 43}
     assert lost["type"] == "lost/count" and "process.pid" not in lost["resource"]
     assert [(each["attributes"], each["values"]) for each in lost["samples"]] == [
-        ({"ktape.lost.source": "cpu"}, [9])
+        ({"ktape.lost.source": "cpu", "ktape.lost.cause": "buffer_full"}, [9])
     ]
     assert "9 events have been lost" in log and "its own process.pid" in log
 

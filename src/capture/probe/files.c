@@ -233,7 +233,8 @@ void probed_files_free(struct probed_files *files)
 		struct probed_file *file = files->opened.items[i];
 
 		binary_free(file->binary);
-		map_free(&file->taken, NULL);
+		map_free(&file->taken_sites, NULL);
+		map_free(&file->taken_functions, NULL);
 		free(file->path);
 		free(file);
 	}

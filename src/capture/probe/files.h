@@ -10,7 +10,8 @@
 struct probed_file {
 	struct binary *binary;
 	char *path;
-	struct map taken; /* the addresses that have a probe */
+	/* Addresses that have a probe. A function may start with a USDT site. */
+	struct map taken_sites, taken_functions;
 };
 
 /* Set the first members, and zero the rest. */

@@ -159,10 +159,10 @@ static int add_function(struct search *search, const struct symbol *symbol, cons
 	struct probed_file *file = search->file;
 	struct function_code code = { 0 };
 
-	if (!choice_accept(search->choice, name) || map_get_number(&file->taken, symbol->address))
+	if (!choice_accept(search->choice, name) || map_get_number(&file->taken_functions, symbol->address))
 		return 0;
 	if (search->choice->capture)
-		map_put_number(&file->taken, symbol->address, true);
+		map_put_number(&file->taken_functions, symbol->address, true);
 	if (symbol->kind == SYMBOL_RESOLVER)
 		return pass_over(
 			search, name,

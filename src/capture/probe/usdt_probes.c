@@ -41,7 +41,7 @@ static int add_site(struct choice *choice, struct probed_file *file, const struc
 
 	args.count = usdt_operands(file->binary, site, args.operands);
 	choice->most_args = MAX(choice->most_args, args.count);
-	if (!choice_accept(choice, name) || map_get_number(&file->taken, site->address))
+	if (!choice_accept(choice, name) || map_get_number(&file->taken_sites, site->address))
 		return 0;
 	if (!image_offset_of(image, site->address, &point.offset) || !is_nop(image, point.offset))
 		return error_set(err, "%s has no code for its probe %s; name the program, not its debug file",
@@ -51,7 +51,7 @@ static int add_site(struct choice *choice, struct probed_file *file, const struc
 				 "the kernel cannot reach the semaphore of %s in %s; put it in the "
 				 "section .probes",
 				 name, file->path);
-	map_put_number(&file->taken, site->address, true);
+	map_put_number(&file->taken_sites, site->address, true);
 	for (size_t i = 0; i < args.count; i++)
 		probe_fields_add_arg(&usual, (int)i, NULL, &choice->plan->arena);
 	struct probe_request request = { NULL, name, SHAPE_INSTANT, &usual, resolve, &args, image->fd };

@@ -1,0 +1,51 @@
+#!/usr/bin/python3
+"""What this machine allows, found without ktape, so that no fault of ktape's can turn a test into a skip.
+
+As a program, it fails if BPF is refused.
+"""
+
+import ctypes
+import os
+import struct
+import sys
+from pathlib import Path
+
+LIBC = ctypes.CDLL(None, use_errno=True)
+SYS_BPF, SYS_IO_URING_SETUP, SYS_FSOPEN = 321, 425, 430
+
+
+def opens(*call):
+    """Whether a syscall gives a descriptor."""
+    fd = LIBC.syscall(*call)
+    if fd >= 0:
+        os.close(fd)
+    return fd >= 0
+
+
+def allows_bpf():
+    code = ctypes.create_string_buffer(struct.pack("<QQ", 0xB7, 0x95))  # return 0
+    licence = ctypes.create_string_buffer(b"GPL")
+    load, raw_tracepoint = 5, 17
+    attr = struct.pack("<IIQQ", raw_tracepoint, 2, ctypes.addressof(code), ctypes.addressof(licence))
+    return Path("/sys/kernel/btf/vmlinux").exists() and opens(SYS_BPF, load, attr, len(attr))
+
+
+def allows_io_uring():
+    return opens(SYS_IO_URING_SETUP, 1, ctypes.create_string_buffer(120))
+
+
+def allows_tracefs():
+    return Path("/sys/kernel/tracing/events").exists() or opens(SYS_FSOPEN, b"tracefs", 0)
+
+
+def disk_under(path):
+    """The folder in sysfs of the disk that holds a file, or None."""
+    device = os.stat(path).st_dev
+    folder = Path(f"/sys/dev/block/{os.major(device)}:{os.minor(device)}").resolve()
+    if not folder.exists():
+        return None
+    return folder.parent if (folder / "partition").exists() else folder
+
+
+if __name__ == "__main__":
+    sys.exit(not allows_bpf())
