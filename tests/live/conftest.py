@@ -1,4 +1,4 @@
-"""Live tests run on the host. A guest runs those that depend on the kernel, or with KTAPE_ALL all that it can."""
+"""Which live tests run where. scripts/test sets the variables."""
 
 import os
 
@@ -15,7 +15,7 @@ def runs_here(item):
         return False
     if "KTAPE_ALL" in os.environ or "every_kernel" in marks:
         return True
-    return "guest_only" in marks and "KTAPE_NEWEST" in os.environ
+    return "guest_only" in marks and "KTAPE_LEADING" in os.environ
 
 
 def pytest_collection_modifyitems(config, items):

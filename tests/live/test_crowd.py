@@ -3,11 +3,11 @@
 import collections
 
 import pytest
-from harness import GUEST, ktape, named, run, show, workload
+from harness import ktape, named, show, workload
 from provoke import PAGE, column
 
 THREADS, NAP_EVERY, NAP_NS, PAGES_AT = 8, 25, 1_500_000, 0x10000000
-ROUNDS = 100 if GUEST else 1000
+ROUNDS = 100  # all of their stacks fit in the ring
 NAPS = ROUNDS // NAP_EVERY
 CROWD = workload("crowd")
 pytestmark = pytest.mark.every_kernel
