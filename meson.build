@@ -78,6 +78,21 @@ for_tests = get_option('tests') or get_option('werror')
 # For Intel PT: the linker takes this model, and then needs no capture/pt/pmu.c.
 executable('ktape-fake-pmu', 'tests/pt_oracle/fake_pmu.c', objects: ktape.extract_all_objects(recursive: false),
 	dependencies: core_dependency, build_by_default: for_tests)
+# Raw records are captured by the first, and replayed by the second. See tests/replay/dump.h.
+foreach name, sources : { 'ktape-tap': ['tap.c'], 'ktape-replay': ['main.c', 'fake_kernel.c', 'idle_kernel.c'] }
+	replay_files = []
+	foreach source : sources
+		replay_files += files('tests/replay' / source)
+	endforeach
+	commands = []
+	foreach path : cli_files
+		if path != 'src/cli/main.c' or 'main.c' not in sources
+			commands += ktape.extract_objects(path)
+		endif
+	endforeach
+	executable(name, replay_files, objects: commands, dependencies: core_dependency, build_by_default: for_tests,
+		link_args: run_command('tests/replay/wraps', replay_files, check: true).stdout().split())
+endforeach
 executable('otlp_feed', 'tests/drivers/otlp_feed.c', dependencies: core_dependency, build_by_default: for_tests,
 	objects: ktape.extract_objects('src/cli/agent.c', 'src/cli/command.c'))
 

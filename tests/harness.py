@@ -14,6 +14,7 @@ PRIVATE_MOUNTS = ["unshare", "--mount"]
 KTAPE = Path(os.environ.get("KTAPE", ROOT / "build/ktape"))
 # For commands that only read. The variable serves to try them without that second build.
 SANITIZED = Path(os.environ.get("KTAPE", ROOT / "build-sanitized/ktape"))
+SANITIZER_OPTIONS = {"UBSAN_OPTIONS": "halt_on_error=1:exitcode=99", "ASAN_OPTIONS": "exitcode=99"}
 GUEST = os.environ.get("KTAPE_GUEST")  # the guest's kernel, or None on the host
 PATIENCE = 240 if GUEST else 60  # seconds; only a hang should reach it
 
@@ -40,10 +41,7 @@ def ktape(*words, **options):
 
 
 def sanitized(*words, **options):
-    options["env"] = options.get("env", os.environ) | {
-        "UBSAN_OPTIONS": "halt_on_error=1:exitcode=99",
-        "ASAN_OPTIONS": "exitcode=99",
-    }
+    options["env"] = options.get("env", os.environ) | SANITIZER_OPTIONS
     return run(SANITIZED, *words, **options)
 
 

@@ -230,7 +230,7 @@ static void describe_trace(struct run *run)
 				     .host = run->system.nodename,
 				     .kernel = run->system.release,
 				     .machine = run->system.machine,
-				     .target = buffer_text(text) + 1 };
+				     .target = buffer_text(text) + !!text->size };
 }
 
 static u64 read_clocks(struct trace_info *info)

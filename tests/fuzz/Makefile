@@ -6,8 +6,11 @@ LINKED := $(shell ninja -C $(OUT) -t commands -s ktape)
 COMMANDS := $(addprefix $(OUT)/,$(filter-out %_main.c.o,$(filter %.c.o,$(LINKED))))
 
 $(OUT)/fuzz_%: fuzz_%.c $(wildcard *.h) $(OUT)/exact_arena.o $(OUT)/libcommands.a $(OUT)/libcore.a
-	clang $(CFLAGS) -o $@ $(filter %.c %.o,$^) $(filter %.a,$^) $(filter -l% %.so,$(LINKED))
+	clang $(CFLAGS) -o $@ $(filter %.c %.o,$^) $(filter %.a,$^) $(filter -l% %.so,$(LINKED)) $(WRAPS)
 
+REPLAY := ../replay/fake_kernel.c ../replay/idle_kernel.c
+$(OUT)/fuzz_rings: $(REPLAY) ../replay/dump.h
+$(OUT)/fuzz_rings: WRAPS := $(shell ../replay/wraps $(REPLAY))
 $(OUT)/fuzz_recording: twist_events.c
 $(OUT)/fuzz_unwind $(OUT)/fuzz_usdt: twist_sections.c
 

@@ -31,12 +31,13 @@ LIMITS = ["-timeout=20", "-rss_limit_mb=2048", "-malloc_limit_mb=1024"]
 
 
 def build(names):
-    """Also build/ktape, which the seeds come from."""
+    """Also build/ktape and the workloads, which the seeds come from."""
     jobs = f"-j{os.cpu_count()}"
     again = ["--reconfigure"] * (BUILD / "build.ninja").exists()
     for command in (
         [ROOT / "scripts/install-packages", "build", "test"],
-        [ROOT / "scripts/build"],
+        [ROOT / "scripts/build", "build", "-Dwerror=true"],
+        ["make", "-s", jobs, "-C", ROOT / "tests/workloads"],
         ["env", "CC=clang", "meson", "setup", *again, BUILD, *SETUP],
         ["ninja", jobs, "-C", BUILD, "ktape"],
         ["make", jobs, "-C", HERE, f"OUT={BUILD}", *(BUILD / f"fuzz_{name}" for name in names)],

@@ -1,0 +1,36 @@
+"""Raw records, replayed under ASan and UBSan, give the events that they gave live."""
+
+import pytest
+from harness import ROOT, SANITIZER_OPTIONS, parse, run
+from replay.dumps import CROWD, SCENES, capture
+
+pytestmark = pytest.mark.host_only("a replay needs no kernel")
+
+
+def comparable(events):
+    """Without what is not in a record: the kernel's names, and when the trace ended."""
+    kept = [e for e in events if e["event"] not in ("note", "lost") and not e.get("unfinished")]
+    for event in kept:
+        if "stack" in event:
+            event["stack"] = [frame for frame in event["stack"] if not frame.get("kernel")]
+    return kept
+
+
+def check(folder, options, command):
+    dump, live = capture(folder, options, command)
+    (folder / "whole").write_bytes(dump)
+    (folder / "events").unlink()
+    run(ROOT / "build-sanitized/ktape-replay", "whole", cwd=folder, env=SANITIZER_OPTIONS)
+    assert comparable(live)
+    assert comparable(parse((folder / "events").read_text())) == comparable(live)
+    return live
+
+
+@pytest.mark.parametrize("scene", SCENES)
+def test_a_replay_gives_the_same_events(tmp_path, scene):
+    check(tmp_path, *SCENES[scene])
+
+
+def test_records_that_wrap_around_a_small_ring(tmp_path):
+    live = check(tmp_path, ["--buffer-size", "64K", "-e", "syscall"], [CROWD, 3000, "call"])
+    assert len(live) > 500

@@ -1,0 +1,18 @@
+/* ktape-replay DUMP */
+#include <err.h>
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+
+#include "dump.h"
+
+int main(int argc, char **argv)
+{
+	int fd = open(argc == 2 ? argv[1] : "", O_RDONLY | O_CLOEXEC);
+	struct stat facts;
+
+	if (fd < 0 || fstat(fd, &facts))
+		err(2, "usage: ktape-replay DUMP");
+	return dump_replay(
+		cursor_over(mmap(NULL, facts.st_size, PROT_READ, MAP_PRIVATE, fd, 0), facts.st_size));
+}
