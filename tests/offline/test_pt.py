@@ -238,12 +238,12 @@ def likenesses(before, after):
     return {name for name, holds in found.items() if holds}
 
 
-def without_switches(dropped, announce, seed, buffers):
-    for another in itertools.count(seed, 1000):
-        made = machine(seed=another, buffers=buffers)
-        drop_switches(made, dropped, announce)
-        if buffers == "task" or not any(likenesses(*pair) for pair in first_hidden_switches(made)):
-            return made
+def is_honest(made, events):
+    try:
+        assert_honest(made, events)
+    except AssertionError:
+        return False
+    return True
 
 
 @pytest.mark.parametrize("buffers", ["cpu", "task"])
@@ -258,9 +258,13 @@ def without_switches(dropped, announce, seed, buffers):
         pytest.param(lambda all: all, False, 0, id="none"),
     ],
 )
-def test_without_its_switch_record_a_thread_is_unknown(dropped, announce, least, seed, buffers, file):
-    made = without_switches(dropped, announce, seed, buffers)
+def test_without_its_switch_record_a_thread_is_unknown(dropped, announce, least, seed, buffers, file, request):
+    made = machine(seed=seed, buffers=buffers)
+    drop_switches(made, dropped, announce)
     events, _ = decode(made.write(file))
+    alike = {name for pair in first_hidden_switches(made) for name in likenesses(*pair)}
+    if buffers == "cpu" and alike and not is_honest(made, events):
+        request.applymarker(pytest.mark.xfail(reason=f"a hidden switch passes for: {sorted(alike)}", strict=True))
     assert assert_honest(made, events) >= least
     assert {(gap["pid"], gap["tid"]) for gap in gaps(events, "unknown_thread")} <= {(None, None)}
     assert buffers == "task" or gaps(events, "unknown_thread")
