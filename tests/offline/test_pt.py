@@ -270,6 +270,15 @@ def test_without_its_switch_record_a_thread_is_unknown(dropped, announce, least,
     assert buffers == "task" or gaps(events, "unknown_thread")
 
 
+@pytest.mark.xfail(raises=AssertionError, reason="no record and nothing in the trace tells the two threads apart")
+def test_a_hidden_switch_to_a_thread_at_the_same_instruction(file):
+    for seed in range(1, 30):
+        made = machine(seed=seed)
+        drop_switches(made, lambda all: all[-len(all) // 4 :])
+        if any("same place" in likenesses(*pair) for pair in first_hidden_switches(made)):
+            assert_honest(made, decode(made.write(file))[0])
+
+
 def switches_like(likeness, stop_kind):
     """Between two threads of the subject, the second of which stopped after a `stop_kind` in turn `last`."""
     for seed in range(1, 2000):
