@@ -55,14 +55,20 @@ static __always_inline enum cause current_cause(void)
 	return is_latest ? now->soft : CAUSE_IRQ;
 }
 
-/* ksoftirqd is woken between softirqs, where no tracepoint brackets it, unless a task has just raised one. */
+static __always_inline bool runs_softirqs(struct task_struct *task)
+{
+	return task->flags & PF_KTHREAD &&
+	       (*(__u64 *)task->comm == *(__u64 *)"ksoftirq" || *(__u64 *)task->comm == *(__u64 *)"ktimers/");
+}
+
+/* Such a thread is woken between softirqs, where no tracepoint brackets it, unless a task has just raised
+ * one. */
 static __always_inline enum cause waking_cause(struct task_struct *target)
 {
 	enum cause cause = current_cause();
 	struct serving *now = serving_now();
 
-	if (cause == CAUSE_TASK && target->flags & PF_KTHREAD && now && !now->raised_by_task &&
-	    *(__u64 *)target->comm == *(__u64 *)"ksoftirq")
+	if (cause == CAUSE_TASK && now && !now->raised_by_task && runs_softirqs(target))
 		return CAUSE_IRQ;
 	return cause;
 }

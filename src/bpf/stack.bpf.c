@@ -42,6 +42,18 @@ int on_tracepoint(void *ctx)
 	return 0;
 }
 
+/*
+ * In place of the above at sys_enter and sys_exit, where hooks are classic. Were that skipped there, the
+ * event would get the stack of an earlier call, which had no event.
+ */
+SEC("tracepoint")
+int on_call_tracepoint(void *ctx)
+{
+	if (following && is_traced(bpf_get_current_task_btf()))
+		stack_send_both(ctx, STACK_OF_TRACEPOINT);
+	return 1;
+}
+
 static __always_inline __u64 switch_count(struct task_struct *task)
 {
 	return STACK_TASK(task)->nvcsw + STACK_TASK(task)->nivcsw;

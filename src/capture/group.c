@@ -98,7 +98,7 @@ static int group_dump(struct source *source, struct error *err)
 static void group_stop(struct source *source)
 {
 	report_unfinished((struct group *)source);
-	bpf_object__detach_skeleton(((struct group *)source)->object.skeleton);
+	loader_detach(((struct group *)source)->object.skeleton);
 }
 
 /* Returns the tracepoint of a program that the kind cannot do without and cannot have, or NULL. */

@@ -35,14 +35,14 @@ static bool is_in_section(const struct bpf_program *program, const char *prefix)
 	return !strncmp(bpf_program__section_name(program), prefix, strlen(prefix));
 }
 
-bool hooks_is_hook(const struct bpf_program *program)
+static bool is_hook(const struct bpf_program *program)
 {
 	return is_in_section(program, HOOK_PREFIX);
 }
 
 const char *hooks_tracepoint(const struct bpf_program *program)
 {
-	if (!hooks_is_hook(program) && !is_in_section(program, BTF_PREFIX))
+	if (!is_hook(program) && !is_in_section(program, BTF_PREFIX))
 		return NULL;
 	return strrchr(bpf_program__section_name(program), '/') + 1;
 }
@@ -74,7 +74,7 @@ int hooks_use_btf_in(struct bpf_object *object)
 
 /* The program runs for every task on every CPU, whatever the event is opened on and even while that is off.
  */
-static struct bpf_link *attach_classic(const struct bpf_program *program)
+struct bpf_link *hooks_attach_classic(const struct bpf_program *program, const char *tracepoint)
 {
 	struct perf_event_attr attr = { .type = PERF_TYPE_TRACEPOINT,
 					.size = sizeof(attr),
@@ -82,7 +82,7 @@ static struct bpf_link *attach_classic(const struct bpf_program *program)
 	struct error ignored;
 	u64 id;
 
-	if (tracefs_read_id(bpf_program__section_name(program) + strlen(HOOK_PREFIX), &id, &ignored))
+	if (tracefs_read_id(tracepoint, &id, &ignored))
 		return NULL;
 	attr.config = id;
 	int fd = (int)syscall(SYS_perf_event_open, &attr, 0, -1, -1, PERF_FLAG_FD_CLOEXEC);
@@ -99,7 +99,10 @@ static struct bpf_link *attach_classic(const struct bpf_program *program)
 
 struct bpf_link *hooks_attach(const struct bpf_program *program)
 {
-	if (!hooks_is_hook(program))
+	if (!is_hook(program))
 		return bpf_program__attach(program);
-	return is_classic(program) ? attach_classic(program) : bpf_program__attach_trace(program);
+	if (is_classic(program))
+		return hooks_attach_classic(program,
+					    bpf_program__section_name(program) + strlen(HOOK_PREFIX));
+	return bpf_program__attach_trace(program);
 }

@@ -13,6 +13,7 @@ const char *hooks_tracepoint(const struct bpf_program *program);
 int hooks_use_btf(struct bpf_program *program, const char *name);
 /* Before loading: the same for each of the object's hooks that is to be loaded, on its own tracepoint. */
 int hooks_use_btf_in(struct bpf_object *object);
-bool hooks_is_hook(const struct bpf_program *program);
 /* As bpf_program__attach(), for any program. */
 struct bpf_link *hooks_attach(const struct bpf_program *program);
+/* `tracepoint` is SUBSYSTEM/NAME. */
+struct bpf_link *hooks_attach_classic(const struct bpf_program *program, const char *tracepoint);

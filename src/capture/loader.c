@@ -80,6 +80,14 @@ int loader_attach(struct bpf_object_skeleton *skeleton, const char *what, struct
 	return bpf_object__attach_skeleton(skeleton) ? explain(errno, "attach", what, err) : 0;
 }
 
+void loader_detach(struct bpf_object_skeleton *skeleton)
+{
+	for (int i = skeleton->prog_cnt; i--;) {
+		bpf_link__destroy(*skeleton->progs[i].link);
+		*skeleton->progs[i].link = NULL;
+	}
+}
+
 int loader_iterate(struct bpf_link *link, struct error *err)
 {
 	int fd = bpf_iter_create(bpf_link__fd(link));

@@ -12,6 +12,8 @@ int loader_check_privilege(struct error *err);
 /* `classic` is the form of its hooks. `what` is a noun for messages. */
 int loader_load(struct bpf_object_skeleton *skeleton, bool classic, const char *what, struct error *err);
 int loader_attach(struct bpf_object_skeleton *skeleton, const char *what, struct error *err);
+/* In the reverse order of attaching, so that no program outlasts one that it counts on. */
+void loader_detach(struct bpf_object_skeleton *skeleton);
 /* Runs an attached iterator program over all that it iterates. What it writes is dropped. */
 int loader_iterate(struct bpf_link *link, struct error *err);
 /* How often the kernel has skipped the program, since it was already running on that CPU. */

@@ -180,6 +180,8 @@ static int load(struct stacker *self, bool samples, bool waits, struct error *er
 	bpf_program__set_autoload(bpf->progs.after_sample, samples);
 	bpf_program__set_autoload(bpf->progs.on_call, calls);
 	bpf_program__set_autoload(bpf->progs.on_tracepoint, self->on_events);
+	bpf_program__set_autoload(bpf->progs.on_call_tracepoint,
+				  self->on_events && target_config(capture->target)->classic);
 	bpf_program__set_autoload(bpf->progs.find_blocked, calls || waits);
 	bpf_map__set_autocreate(bpf->maps.waiters, calls || waits);
 	bpf->rodata->least_wait_ns = self->least_wait_ns;

@@ -120,10 +120,12 @@ static void gather_items(struct calls *calls, struct thread *thread, const struc
 	call->items.count = call->next_item = 0;
 	add_items(calls, (const char *)(record + 1), record->call.items_sz);
 	add_items(calls, thread->parts.data, thread->parts.size);
-	for (struct call_item *entry = call->items.items; entry < call->items.items + call->items.count;
-	     entry++)
+	for (size_t i = 0; i < call->items.count; i++) {
+		struct call_item *entry = &call->items.items[i];
+
 		if (entry->item->kind == ITEM_FILE && !entry->file)
 			entry->file = recall_file(calls, thread, entry->item->key);
+	}
 }
 
 /*

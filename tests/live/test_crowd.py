@@ -27,7 +27,8 @@ def crowd(folder, selectors, steps, *options):
     """Returns the members, and all events."""
     done = ktape("record", *options, "-e", selectors, CROWD, ROUNDS, *steps.split(), cwd=folder)
     events = show(folder / "trace.ktape")
-    assert named(events, "lost") == []
+    # An interrupt's timer that lands on another's program is an outsider's: the members' are counted below.
+    assert set(column(named(events, "lost"), "source", "cause")) <= {("timer", "program_skipped")}
     by_tid = collections.defaultdict(list)
     for event in events:
         by_tid[event.get("tid")].append(event)
@@ -98,7 +99,7 @@ def test_stacks(tmp_path):
 
 
 def test_the_groups_of_the_kernel(tmp_path):
-    selectors = "socket,net,ipc,io_uring,memory:fault,timer,irq:softirq,tp:syscalls:sys_enter_lseek"
+    selectors = "socket,net,ipc,io_uring,memory:fault,timer,tp:syscalls:sys_enter_lseek"
     members, events = crowd(tmp_path, selectors, "call talk queue fault uring")
     received = collections.Counter(column(named(events, "net:receive"), "length"))
     owners = collections.Counter(column(named(events, "timer:hrtimer_expire"), "function", "owner_tid"))

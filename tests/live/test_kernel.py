@@ -26,6 +26,7 @@ trace-cmd start -C mono -b 4000 -e sched_switch -e sched_waking -e sched_migrate
 echo 0 >/sys/kernel/tracing/tracing_on
 """
 LARGE = 1024 * PAGE
+pytestmark = pytest.mark.every_kernel
 guest_device = pytest.mark.guest_only("needs devices of its own")
 
 
@@ -347,7 +348,9 @@ class TestWholeMachine:
         assert column([event for event in states if event["pid"] == os.getpid()], "parent_pid") == [
             os.getppid()
         ]
-        assert states[-1]["ts"] < min(event["ts"] for event in seen.named("irq:vector", "memory:fault"))
+        *dumped, command = states
+        assert command["comm"] == "sh"
+        assert dumped[-1]["ts"] < min(event["ts"] for event in seen.named("irq:vector", "memory:fault"))
 
     def test_each_event_is_of_the_task_that_the_switches_say(self, seen):
         running = {}
@@ -380,7 +383,8 @@ class TestWholeMachine:
         for tid, cpu, flags, name, text in re.findall(pattern, run("trace-cmd", "show").stdout):
             # A parent may reap its child between the two tracers' looks at that last switch.
             fields = re.search(pairs[name][1], text.replace("prev_state=X", "prev_state=Z")).groups()
-            in_interrupt = flags[2] != "."
+            # ftrace does not count the end of an interrupt, where a real-time kernel wakes these, as a part of it.
+            in_interrupt = flags[2] != "." or is_softirq_thread(text.partition("comm=")[2])
             about_ktape = name in ("sched_waking", "sched_migrate_task") and "comm=ktape " in text
             if not about_ktape:
                 theirs[name, int(cpu)].append((tid, *fields, *[str(in_interrupt)] * (name == "sched_waking")))
@@ -389,7 +393,7 @@ class TestWholeMachine:
             kind, _, *fields = pairs[name]
             fields += ["in_interrupt"] * (name == "sched_waking")
             ours = [
-                (str(event["tid"]), *(re.sub("^X$", "Z", str(event["args"][field])) for field in fields))
+                (str(event["tid"]), *(as_ftrace_has_it(event["args"], field) for field in fields))
                 for event in seen.named(kind)
                 if event["cpu"] == cpu and is_comparable(event)
             ]
@@ -398,6 +402,16 @@ class TestWholeMachine:
             size, at = max((len(os.path.commonprefix([ours[at:], rows])), at) for at in starts)
             near = max(size - 3, 0)
             assert size == len(rows), (name, ours[at + near : at + size + 3], rows[near : size + 3])
+
+
+def is_softirq_thread(name):
+    return GUEST == "rt" and name.startswith(("ksoftirqd/", "ktimers/"))
+
+
+def as_ftrace_has_it(args, field):
+    if field == "in_interrupt" and is_softirq_thread(args["target_comm"]):
+        return "True"
+    return re.sub("^X$", "Z", str(args[field]))
 
 
 def is_comparable(event):

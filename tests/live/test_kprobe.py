@@ -1,5 +1,6 @@
 """Function probes in the kernel."""
 
+import functools
 from pathlib import Path
 
 import pytest
@@ -9,13 +10,19 @@ HAS_KPROBES = Path("/sys/bus/event_source/devices/kprobe").exists()
 in_guest = pytest.mark.guest_only("a kprobe is put into the whole machine")
 
 
+@functools.cache
+def opener():
+    """Linux 7.0 renamed it."""
+    return "do_filp_open" if " do_filp_open\n" in Path("/proc/kallsyms").read_text() else "do_file_open"
+
+
 @pytest.fixture(scope="module")
 def traced(tmp_path_factory):
     selectors = [
         "kprobe:do_sys_openat2",
-        "kprobe:do_filp_open(dfd,path=str(pathname->name),op->open_flag,opened=str(retval->f_path.dentry->d_name.name))",
+        f"kprobe:{opener()}(dfd,path=str(pathname->name),op->open_flag,opened=str(retval->f_path.dentry->d_name.name))",
         "kprobe:vfs_read(count,file->f_inode->i_mode,type=file->f_inode->i_sb->s_id)",
-        "kprobe:getname(given=str(filename),name=str(retval->name))",
+        "kprobe:getname_flags(given=str(filename),name=str(retval->name))",
     ]
     return trace(tmp_path_factory.mktemp("kprobe"), "-k", "-e", ",".join(selectors), workload("probe-kernel"))
 
@@ -30,7 +37,7 @@ def test_arguments_are_named_and_typed(traced):
 
 @in_guest
 def test_members(traced):
-    by_path = {event["args"]["path"]: event for event in named(traced[0], "kprobe:do_filp_open")}
+    by_path = {event["args"]["path"]: event for event in named(traced[0], f"kprobe:{opener()}")}
     assert by_path["/dev/null"]["args"] == {
         "dfd": -100,
         "path": "/dev/null",
@@ -38,15 +45,15 @@ def test_members(traced):
         "opened": "null",
     }
     assert by_path["/no/such/file"]["unreadable"] == ["opened"]
-    names = [event["args"] for event in named(traced[0], "kprobe:getname")]
+    names = [event["args"] for event in named(traced[0], "kprobe:getname_flags")]
     assert {"given": "/no/such/file", "name": "/no/such/file"} in names
 
 
 @in_guest
 def test_a_stack_runs_from_the_kernel_to_main(traced):
-    event = named(traced[0], "kprobe:do_filp_open")[-1]
+    event = named(traced[0], f"kprobe:{opener()}")[-1]
     functions = [frame["function"] for frame in event["stack"]]
-    assert functions[:2] == ["do_filp_open", "do_sys_openat2"] and "main" in functions and "cut" not in event
+    assert functions[:2] == [opener(), "do_sys_openat2"] and "main" in functions and "cut" not in event
 
 
 @in_guest

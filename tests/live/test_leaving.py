@@ -88,7 +88,7 @@ def test_two_programs_of_one_name_keep_their_own_names(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "words", [["record", "-o", "-"], ["record", "-o", "/dev/stdout"], ["profile", "-o", "-"]], ids=" ".join
+    "words", [["record", "-o", "-"], ["record", "-o", "/proc/self/fd/1"], ["profile", "-o", "-"]], ids=" ".join
 )
 def test_a_command_cannot_write_into_a_recording_on_standard_output(tmp_path, words):
     done = ktape(*words, "echo", "its own words", text=False)

@@ -29,7 +29,8 @@ void stacker_name_kernel(void *context, u64 address, struct kernel_name *name)
 static bool is_tracing_frame(const struct frame *frame)
 {
 	static const char *const starts[] = { "bpf_prog_",    "bpf_trace_run",	 "__bpf_trace_",
-					      "__traceiter_", "bpf_trampoline_", "bpf_get_stack" };
+					      "__traceiter_", "bpf_trampoline_", "bpf_get_stack",
+					      "perf_trace_" };
 
 	for (size_t i = 0; frame->function && i < COUNT_OF(starts); i++)
 		if (!strncmp(frame->function, starts[i], strlen(starts[i])))
@@ -124,6 +125,15 @@ int stacker_attach(struct stacker *stacker, const struct bpf_program *program, c
 	return 0;
 }
 
+static struct bpf_link *attach_to_tracepoint(struct stack_bpf *bpf, const char *name)
+{
+	if (bpf->rodata->config.classic && !strcmp(name, "sys_enter"))
+		return hooks_attach_classic(bpf->progs.on_call_tracepoint, "raw_syscalls/sys_enter");
+	if (bpf->rodata->config.classic && !strcmp(name, "sys_exit"))
+		return hooks_attach_classic(bpf->progs.on_call_tracepoint, "raw_syscalls/sys_exit");
+	return bpf_program__attach_raw_tracepoint(bpf->progs.on_tracepoint, name);
+}
+
 void stacker_follow(struct capture *capture, const char *event_name)
 {
 	struct stacker *stacker = capture->stacker;
@@ -134,7 +144,7 @@ void stacker_follow(struct capture *capture, const char *event_name)
 		name = strncmp(name, "sys_exit", strlen("sys_exit")) ? "sys_enter" : "sys_exit";
 	if (!stacker || !stacker->on_events || map_get_number(&stacker->tracepoints, hash_text(0, name)))
 		return;
-	struct bpf_link *link = bpf_program__attach_raw_tracepoint(stacker->bpf->progs.on_tracepoint, name);
+	struct bpf_link *link = attach_to_tracepoint(stacker->bpf, name);
 
 	map_put_number(&stacker->tracepoints, hash_text(0, name), true);
 	if (link)
