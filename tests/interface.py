@@ -18,7 +18,9 @@ def options():
     for command in re.findall(r"^  ([a-z]+)  +[A-Z]", ktape("--help").stdout, re.MULTILINE):
         text = ktape(command, "--help").stdout.partition("Examples:")[0]
         yield f"option {command} --help"
-        for letter, name, value in re.findall(r"^  (?:(-\w),|   ) (--[\w-]+)( [A-Z]\S+| N| self\S+)?", text, re.M):
+        for letter, name, value in re.findall(
+            r"^  (?:(-\w),|   ) (--[\w-]+)( [A-Z]\S+| N| self\S+)?", text, re.M
+        ):
             yield from (f"option {command} {form}{' VALUE' * bool(value)}" for form in (letter, name) if form)
 
 

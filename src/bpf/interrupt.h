@@ -2,6 +2,7 @@
 #pragma once
 
 #include "bpf/shared.h"
+#include "bpf/task_state.h"
 
 #include "abi/group.h"
 
@@ -61,14 +62,24 @@ static __always_inline bool runs_softirqs(struct task_struct *task)
 	       (*(__u64 *)task->comm == *(__u64 *)"ksoftirq" || *(__u64 *)task->comm == *(__u64 *)"ktimers/");
 }
 
-/* Such a thread is woken between softirqs, where no tracepoint brackets it, unless a task has just raised
- * one. */
+/* A threaded handler waits for a lock in another state. */
+static __always_inline bool awaits_interrupt(struct task_struct *task)
+{
+	return task->flags & PF_KTHREAD && *(__u32 *)task->comm == *(__u32 *)"irq/" &&
+	       state_from_bits(task->__state) == STATE_SLEEPING;
+}
+
+/*
+ * No tracepoint brackets the end of an interrupt. That is where a threaded handler is woken, and a thread
+ * that runs softirqs unless a task has just raised one.
+ */
 static __always_inline enum cause waking_cause(struct task_struct *target)
 {
 	enum cause cause = current_cause();
 	struct serving *now = serving_now();
 
-	if (cause == CAUSE_TASK && now && !now->raised_by_task && runs_softirqs(target))
+	if (cause == CAUSE_TASK &&
+	    (awaits_interrupt(target) || (now && !now->raised_by_task && runs_softirqs(target))))
 		return CAUSE_IRQ;
 	return cause;
 }

@@ -4,8 +4,10 @@ import re
 from pathlib import Path
 
 import pytest
-from harness import ktape, named, trace, workload
+from harness import named, trace, workload
 from machine import allows_io_uring
+
+pytestmark = pytest.mark.every_kernel
 
 
 @pytest.fixture(scope="module")

@@ -62,7 +62,9 @@ PROBES = f"usdt:{CROWD}:crowd:hit(value=arg0,text=str(arg1)),uprobe:{CROWD}:prob
 
 
 def test_the_usual_recording_with_probes(tmp_path):
-    members, events = crowd(tmp_path, f"syscall,process,signal,sched,wait,cpu,{PROBES}", "call probe signal fork")
+    members, events = crowd(
+        tmp_path, f"syscall,process,signal,sched,wait,cpu,{PROBES}", "call probe signal fork"
+    )
     exits = {event["pid"]: event["args"]["code"] for event in named(events, "process:exit")}
     for member in members:
         check_calls(member)
@@ -72,7 +74,9 @@ def test_the_usual_recording_with_probes(tmp_path):
         assert column(member.named("process:wait"), "for_pid") == children
         assert len(member.named("signal:send", sig="SIGUSR1", target_tid=member.tid)) == ROUNDS
         assert len(member.named("signal:deliver", sig="SIGUSR1")) == ROUNDS
-        switches = [e for e in named(events, "sched:switch") if member.tid in (e["tid"], e["args"]["next_tid"])]
+        switches = [
+            e for e in named(events, "sched:switch") if member.tid in (e["tid"], e["args"]["next_tid"])
+        ]
         assert [e["tid"] == member.tid for e in switches] == [False, True] * (len(switches) // 2)
     assert "R" in column(named(events, "sched:switch"), "prev_state")
 

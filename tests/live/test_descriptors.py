@@ -6,6 +6,7 @@ import sys
 import pytest
 from harness import GUEST, named, trace, workload
 
+pytestmark = pytest.mark.every_kernel
 CASES = (
     "inherited dup2 close close_range reuse rename rename_folder delete scm_rights socket pipe memfd "
     "anonymous device root long mount_namespace chroot brief close_on_exec"

@@ -11,23 +11,25 @@ in_guest = pytest.mark.guest_only("a kprobe is put into the whole machine")
 
 
 @functools.cache
-def opener():
-    """Linux 7.0 renamed it."""
-    return "do_filp_open" if " do_filp_open\n" in Path("/proc/kallsyms").read_text() else "do_file_open"
+def here(function):
+    """Linux 7.0 has these under other names."""
+    renamed = {"do_filp_open": "do_file_open", "getname": "getname_flags"}
+    return function if f" {function}\n" in Path("/proc/kallsyms").read_text() else renamed[function]
 
 
 @pytest.fixture(scope="module")
 def traced(tmp_path_factory):
     selectors = [
         "kprobe:do_sys_openat2",
-        f"kprobe:{opener()}(dfd,path=str(pathname->name),op->open_flag,opened=str(retval->f_path.dentry->d_name.name))",
+        f"kprobe:{here('do_filp_open')}(dfd,path=str(pathname->name),op->open_flag,opened=str(retval->f_path.dentry->d_name.name))",
         "kprobe:vfs_read(count,file->f_inode->i_mode,type=file->f_inode->i_sb->s_id)",
-        "kprobe:getname_flags(given=str(filename),name=str(retval->name))",
+        f"kprobe:{here('getname')}(given=str(filename),name=str(retval->name))",
     ]
     return trace(tmp_path_factory.mktemp("kprobe"), "-k", "-e", ",".join(selectors), workload("probe-kernel"))
 
 
 @in_guest
+@pytest.mark.every_kernel
 def test_arguments_are_named_and_typed(traced):
     events, printed = traced
     opened, missing = named(events, "kprobe:do_sys_openat2")[-2:]
@@ -36,8 +38,9 @@ def test_arguments_are_named_and_typed(traced):
 
 
 @in_guest
+@pytest.mark.every_kernel
 def test_members(traced):
-    by_path = {event["args"]["path"]: event for event in named(traced[0], f"kprobe:{opener()}")}
+    by_path = {event["args"]["path"]: event for event in named(traced[0], f"kprobe:{here('do_filp_open')}")}
     assert by_path["/dev/null"]["args"] == {
         "dfd": -100,
         "path": "/dev/null",
@@ -45,18 +48,24 @@ def test_members(traced):
         "opened": "null",
     }
     assert by_path["/no/such/file"]["unreadable"] == ["opened"]
-    names = [event["args"] for event in named(traced[0], "kprobe:getname_flags")]
+    names = [event["args"] for event in named(traced[0], f"kprobe:{here('getname')}")]
     assert {"given": "/no/such/file", "name": "/no/such/file"} in names
 
 
 @in_guest
+@pytest.mark.every_kernel
 def test_a_stack_runs_from_the_kernel_to_main(traced):
-    event = named(traced[0], f"kprobe:{opener()}")[-1]
+    event = named(traced[0], f"kprobe:{here('do_filp_open')}")[-1]
     functions = [frame["function"] for frame in event["stack"]]
-    assert functions[:2] == [opener(), "do_sys_openat2"] and "main" in functions and "cut" not in event
+    assert (
+        functions[:2] == [here("do_filp_open"), "do_sys_openat2"]
+        and "main" in functions
+        and "cut" not in event
+    )
 
 
 @in_guest
+@pytest.mark.every_kernel
 def test_many_calls_at_once_all_return(traced):
     reads = [event for event in named(traced[0], "kprobe:vfs_read") if event["args"]["count"] == 77]
     assert [(e["args"], e.get("ret")) for e in reads] == [

@@ -75,7 +75,9 @@ def test_a_build_loop_has_its_disk_to_itself(tmp_path):
 
 
 def test_two_programs_of_one_name_keep_their_own_names(tmp_path):
-    script = f"for p in {workload('pt-busy')} /bin/dash; do cp $p program; ./program -c '{SPIN}'; rm program; done"
+    script = (
+        f"for p in {workload('pt-busy')} /bin/dash; do cp $p program; ./program -c '{SPIN}'; rm program; done"
+    )
     ktape("record", "-e", "cpu,process:exec", "-F", "999", "sh", "-c", script, cwd=tmp_path)
     events = show(tmp_path / "trace.ktape")
     first, second = (
@@ -88,7 +90,9 @@ def test_two_programs_of_one_name_keep_their_own_names(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "words", [["record", "-o", "-"], ["record", "-o", "/proc/self/fd/1"], ["profile", "-o", "-"]], ids=" ".join
+    "words",
+    [["record", "-o", "-"], ["record", "-o", "/proc/self/fd/1"], ["profile", "-o", "-"]],
+    ids=" ".join,
 )
 def test_a_command_cannot_write_into_a_recording_on_standard_output(tmp_path, words):
     done = ktape(*words, "echo", "its own words", text=False)
@@ -136,7 +140,9 @@ def test_a_stalled_reader_with_a_command_that_ignores_the_signal():
 
 
 def test_a_reader_that_is_only_slow_gets_everything():
-    with started(KTAPE, "trace", "--json", "-e", "getppid", workload("storm"), "null", 5000, stderr=PIPE) as t:
+    with started(
+        KTAPE, "trace", "--json", "-e", "getppid", workload("storm"), "null", 5000, stderr=PIPE
+    ) as t:
         wait_until(lambda: is_full(t.stderr))
         time.sleep(1)
         assert len(named(parse(t.stderr.read()), "syscall:getppid")) == 5000
@@ -153,7 +159,8 @@ def test_a_signal_ends_the_wait_for_a_pipe_command_that_never_reads(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "line", ['"$0" trace "$@" 2>&1 | head -1', '"$0" strace "$@" 2>&1 | head -1', '"$0" strace -o "|head -1" "$@"']
+    "line",
+    ['"$0" trace "$@" 2>&1 | head -1', '"$0" strace "$@" 2>&1 | head -1', '"$0" strace -o "|head -1" "$@"'],
 )
 def test_behind_a_closed_pipe_the_status_is_the_commands(tmp_path, line):
     script = "i=0; while [ $((i += 1)) -lt 10 ]; do sleep 0.05; done; : >ended; exit 7"
@@ -162,7 +169,9 @@ def test_behind_a_closed_pipe_the_status_is_the_commands(tmp_path, line):
 
 
 def test_ktape_says_when_it_leaves_before_its_command(tmp_path):
-    with started(KTAPE, "record", "--duration-limit", "0.1", "sleep", 1000, cwd=tmp_path, stderr=PIPE) as tracer:
+    with started(
+        KTAPE, "record", "--duration-limit", "0.1", "sleep", 1000, cwd=tmp_path, stderr=PIPE
+    ) as tracer:
         assert tracer.wait(PATIENCE) == 0
         assert tracer.stderr.readline().startswith("ktape: recorded")
         end_the_command(tracer.stderr.readline())
@@ -177,7 +186,9 @@ def test_a_ring_leaves_the_commands_signals_as_they_were(tmp_path, trap):
     assert signals(KTAPE, "record", "--ring", "1M") == signals()
 
 
-@pytest.mark.parametrize("words", [["record"], ["trace", "--json", "-o", "events"], ["trace", "--json"]], ids=" ".join)
+@pytest.mark.parametrize(
+    "words", [["record"], ["trace", "--json", "-o", "events"], ["trace", "--json"]], ids=" ".join
+)
 def test_nothing_is_missed_after_ktape_says_that_it_has_begun(tmp_path, words):
     script = "import os, sys; print(flush=True); sys.stdin.read(); os.getppid()"
     with started(sys.executable, "-c", script, stdin=PIPE, stdout=PIPE) as target:
@@ -190,5 +201,9 @@ def test_nothing_is_missed_after_ktape_says_that_it_has_begun(tmp_path, words):
         assert parse(said)[0]["args"] == {"text": "tracing has begun"}
     else:
         assert said == "ktape: tracing has begun\n"
-        rest = (tmp_path / "events").read_text() if "-o" in words else ktape("show", "--json", cwd=tmp_path).stdout
+        rest = (
+            (tmp_path / "events").read_text()
+            if "-o" in words
+            else ktape("show", "--json", cwd=tmp_path).stdout
+        )
     assert [event["event"] for event in parse(rest)] == ["syscall:getppid"]

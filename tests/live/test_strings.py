@@ -3,6 +3,7 @@
 import pytest
 from harness import ktape, named, show, workload
 
+pytestmark = pytest.mark.every_kernel
 ODD = b'\033[31m\n\xff\xc3\xa9"'
 
 

@@ -17,7 +17,20 @@ WHOLE_SPAN = ["--span", "read", "--slowest", "1"]
 def test_in_a_time_namespace(tmp_path):
     selectors = "clock_nanosleep,process:exec,tp:syscalls:sys_enter_clock_nanosleep,wait,cpu"
     before_ns = time.monotonic_ns() + 1000 * 10**9
-    run("unshare", "-T", "--monotonic", 1000, "--fork", KTAPE, "record", "-e", selectors, "sleep", 0.1, cwd=tmp_path)
+    run(
+        "unshare",
+        "-T",
+        "--monotonic",
+        1000,
+        "--fork",
+        KTAPE,
+        "record",
+        "-e",
+        selectors,
+        "sleep",
+        0.1,
+        cwd=tmp_path,
+    )
     after_ns = time.monotonic_ns() + 1000 * 10**9
     events = show(tmp_path / "trace.ktape")
     assert all(before_ns < event["ts"] < after_ns and not event.get("unfinished") for event in events)
@@ -34,7 +47,9 @@ def test_a_call_that_is_under_way_is_not_dated_before_its_start(tmp_path):
     with started(sys.executable, "-c", NAPPER, stdout=subprocess.PIPE) as target:
         target.stdout.readline()
         ktape("record", "--duration-limit", "0.3", "-p", target.pid, cwd=tmp_path)
-    sleeps = [event for event in show(tmp_path / "trace.ktape") if event["event"] == "syscall:clock_nanosleep"]
+    sleeps = [
+        event for event in show(tmp_path / "trace.ktape") if event["event"] == "syscall:clock_nanosleep"
+    ]
     ended = named(sleeps, "syscall:clock_nanosleep")
     assert ended
     for sleep in ended:

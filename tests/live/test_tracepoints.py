@@ -42,7 +42,10 @@ for line in sys.stdin:
 """
 
 
-pytestmark = pytest.mark.skipif(not allows_tracefs(), reason="this machine refuses tracefs")
+pytestmark = [
+    pytest.mark.every_kernel,
+    pytest.mark.skipif(not allows_tracefs(), reason="this machine refuses tracefs"),
+]
 
 
 @pytest.fixture(scope="module")
@@ -141,7 +144,9 @@ def test_the_names_of_tasks_that_have_gone_are_forgotten(tmp_path):
 
 @pytest.mark.host_only("needs many threads")
 def test_forks_and_exits_that_find_no_room_are_not_lost_events(tmp_path):
-    script = f"kill -STOP $PPID; echo 20000 | /usr/bin/python3 -c '{SPAWNER}'; kill -CONT $PPID; exec /bin/false"
+    script = (
+        f"kill -STOP $PPID; echo 20000 | /usr/bin/python3 -c '{SPAWNER}'; kill -CONT $PPID; exec /bin/false"
+    )
     selectors = "tp:syscalls:sys_enter_sync"
     ktape("record", "--buffer-size", "64K", "-e", selectors, "sh", "-c", script, cwd=tmp_path, status=1)
     assert show(tmp_path / "trace.ktape") == []

@@ -8,6 +8,7 @@ from collections import Counter
 import pytest
 from harness import KTAPE, ROOT, named, parse, run, show, started, trace, wait_until, workload
 
+pytestmark = pytest.mark.every_kernel
 CALLS = workload("probe-calls")
 FUNCTIONS = """recurse inner tail_calls narrow(n=s32(arg0),byte=u8(arg1),text=str(arg2),result=s32(retval))
 many(arg0,arg6,arg7) gives_text(text=str(retval)) jumps_out(arg0,retval) catches yields naps quits

@@ -25,6 +25,7 @@ def inside(events, function):
     return found
 
 
+@pytest.mark.every_kernel
 def longest(events):
     return max(events, key=lambda event: event["dur"])
 
@@ -79,6 +80,7 @@ def test_the_least_wait_can_be_set(tmp_path):
     assert inside(waits, "nap") and min(wait["dur"] for wait in waits) >= 90_000_000
 
 
+@pytest.mark.every_kernel
 def test_each_syscall_has_its_own_stack(events):
     calls = [event for event in events if event["event"].startswith("syscall:")]
     assert all(event["stack"] and is_whole(event) for event in calls)
@@ -87,6 +89,7 @@ def test_each_syscall_has_its_own_stack(events):
     assert all("exit" in functions(event) for event in named(calls, "syscall:exit_group"))
 
 
+@pytest.mark.every_kernel
 def test_tracepoints_have_stacks_of_both_sides(events):
     (hit,) = inside(named(events, "tp:timer:hrtimer_start"), "nap")[-1:]
     assert "hrtimer" in hit["stack"][0]["function"] and hit["stack"][0]["kernel"]
@@ -105,6 +108,7 @@ def test_a_tracepoint_that_was_open_before_gets_no_wrong_stack(tmp_path):
     assert "stop other tools" in done.stderr
 
 
+@pytest.mark.every_kernel
 def test_an_execve_has_the_stack_of_the_old_program(events):
     files = {Path(frame["file"]).name for frame in named(events, "syscall:execve")[-1]["stack"]}
     assert "env" in files and "waits" not in files

@@ -32,4 +32,6 @@ def test_names(kind, find):
     for _, name, *parts in map(str.split, find()):
         now.setdefault(name, set()).update(parts)
     assert released(kind)
-    assert [(name, parts) for name, *parts in released(kind) if name not in now or set(parts) - now[name]] == []
+    assert [
+        (name, parts) for name, *parts in released(kind) if name not in now or set(parts) - now[name]
+    ] == []

@@ -258,19 +258,25 @@ def is_honest(made, events):
         pytest.param(lambda all: all, False, 0, id="none"),
     ],
 )
-def test_without_its_switch_record_a_thread_is_unknown(dropped, announce, least, seed, buffers, file, request):
+def test_without_its_switch_record_a_thread_is_unknown(
+    dropped, announce, least, seed, buffers, file, request
+):
     made = machine(seed=seed, buffers=buffers)
     drop_switches(made, dropped, announce)
     events, _ = decode(made.write(file))
     alike = {name for pair in first_hidden_switches(made) for name in likenesses(*pair)}
     if buffers == "cpu" and alike and not is_honest(made, events):
-        request.applymarker(pytest.mark.xfail(reason=f"a hidden switch passes for: {sorted(alike)}", strict=True))
+        request.applymarker(
+            pytest.mark.xfail(reason=f"a hidden switch passes for: {sorted(alike)}", strict=True)
+        )
     assert assert_honest(made, events) >= least
     assert {(gap["pid"], gap["tid"]) for gap in gaps(events, "unknown_thread")} <= {(None, None)}
     assert buffers == "task" or gaps(events, "unknown_thread")
 
 
-@pytest.mark.xfail(raises=AssertionError, reason="no record and nothing in the trace tells the two threads apart")
+@pytest.mark.xfail(
+    raises=AssertionError, reason="no record and nothing in the trace tells the two threads apart"
+)
 def test_a_hidden_switch_to_a_thread_at_the_same_instruction(file):
     for seed in range(1, 30):
         made = machine(seed=seed)

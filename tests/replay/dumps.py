@@ -16,7 +16,10 @@ SCENES = {
     "every call": (["-e", "syscall"], [workload("every_call")]),
     "io_uring": (["-e", "io_uring"], [workload("uring")]),
     "groups": (["-e", "sched,process,signal,socket,ipc,net"], [CROWD, 2, "talk", "queue", "signal", "fork"]),
-    "stack join": (["-k", "-e", f"lseek,{PROBES},wait,cpu", "--min-wait", "1us"], [CROWD, 1, "call", "probe"]),
+    "stack join": (
+        ["-k", "-e", f"lseek,{PROBES},wait,cpu", "--min-wait", "1us"],
+        [CROWD, 1, "call", "probe"],
+    ),
     "interpreter": (["-k", "-e", "clock_nanosleep,wait,cpu"], [sys.executable, CHAIN, 0.1, 0.01]),
 }
 

@@ -2,9 +2,10 @@
 
 import pytest
 from harness import ROOT, SANITIZER_OPTIONS, parse, run
+from machine import allows_bpf
 from replay.dumps import CROWD, SCENES, capture
 
-pytestmark = pytest.mark.host_only("a replay needs no kernel")
+pytestmark = pytest.mark.skipif(not allows_bpf(), reason="this machine refuses BPF, so it gives no records")
 
 
 def comparable(events):
