@@ -44,6 +44,7 @@ struct run {
 	struct buffer target_text;
 	u64 buffer_sz, limit_ns, round_ns;
 	u64 newest_ns;
+	u64 finished_ns; /* when the sink had taken everything, or 0 */
 	bool asked_to_stop;
 	bool told_to_end; /* by a signal or the limit */
 	bool gave_up;	  /* on a reader */
@@ -270,6 +271,9 @@ static bool waits_for_reader(void *context, u64 stalled_ns)
 
 	if (is_told_to_end(run, 0))
 		stop_sources(run);
+	/* A table that follows the trace may sit in a pager for as long as its reader likes. */
+	if (!run->shared.live && run->finished_ns > run->stopper.latest_ns)
+		return true;
 	bool signalled =
 		run->stopper.latest && clock_ns(CLOCK_MONOTONIC) - run->stopper.latest_ns < 2 * patience_ns;
 
@@ -337,7 +341,10 @@ int capture_run(struct capture *capture, struct sink *sink, struct error *err)
 	while (!failed && goes_on(run))
 		failed = run_round(run, false, err);
 	stop_sources(run);
-	return failed || run_round(run, true, err) ? -1 : sink_finish(sink, err);
+	if (failed || run_round(run, true, err) || sink_finish(sink, err))
+		return -1;
+	run->finished_ns = clock_ns(CLOCK_MONOTONIC);
+	return 0;
 }
 
 void capture_await_command(struct capture *capture)

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <linux/perf_event.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
 #include <sys/syscall.h>
@@ -21,6 +22,8 @@ bool hooks_may_be_preempted(void)
 	struct error ignored;
 
 	uname(&system);
+	if (getenv("KTAPE_PREEMPT"))
+		return true;
 	if (!strstr(system.version, "PREEMPT"))
 		return false;
 	bool may = strstr(system.version, "PREEMPT_RT") || debugfs_read("sched/preempt", &modes, &ignored) ||

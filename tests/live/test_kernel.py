@@ -383,7 +383,7 @@ class TestWholeMachine:
         for tid, cpu, flags, name, text in re.findall(pattern, run("trace-cmd", "show").stdout):
             # A parent may reap its child between the two tracers' looks at that last switch.
             fields = re.search(pairs[name][1], text.replace("prev_state=X", "prev_state=Z")).groups()
-            # ftrace does not count the end of an interrupt, where a real-time kernel wakes these, as a part of it.
+            # A real-time kernel wakes these at the end of an interrupt, which ftrace takes for a task.
             in_interrupt = flags[2] != "." or is_softirq_thread(text.partition("comm=")[2])
             about_ktape = name in ("sched_waking", "sched_migrate_task") and "comm=ktape " in text
             if not about_ktape:

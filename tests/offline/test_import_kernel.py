@@ -101,5 +101,5 @@ def test_a_deferred_chain_joins_each_sample_that_waits_for_it(tmp_path):
         sideband(DEFERRED, words(CODE + 1, 2, CODE + 0x10, CODE + 0x21), 30, misc=IN_USER),
     )
     stacks = [[frame["offset"] for frame in e["stack"][1:]] for e in events if e["event"] == "cpu:sample"]
-    assert stacks == [["0x10", "0x20"], ["0x10", "0x20"], []]
+    assert stacks == [[0x10, 0x20], [0x10, 0x20], []]
     assert all("stack" in event["cut"] for event in events if event["event"] == "cpu:sample")
