@@ -28,6 +28,7 @@ struct tp_cpu {
 	u64 incarnation;
 	u64 lost_count;	       /* that has been reported */
 	u64 last_ns, named_ns; /* of each ring's latest record */
+	bool is_fenced;	       /* the next sample is a copy */
 };
 
 struct tp_source {
@@ -83,6 +84,24 @@ static struct perf_event_attr common_attr(u32 type)
 	};
 }
 
+/* The tracepoints that the kernel defines with __perf_task(). */
+static bool is_about_another_task(const struct tracepoint *tracepoint)
+{
+	const char *name = tracepoint_type(tracepoint)->name;
+
+	return selector_matches("tp:sched:sched_wak*", name) ||
+	       selector_matches("tp:sched:sched_stat_*", name);
+}
+
+static int add_fenced(struct tp_events *events, const struct perf_event_attr *attr, int tid)
+{
+	int error = tp_events_add_fence(events, *attr, tid);
+
+	if (!error)
+		error = tp_events_add(events, attr, tid, 0);
+	return error ? error : tp_events_add_fence(events, *attr, tid);
+}
+
 /* `pid` is a thread's id, a cgroup's descriptor or -1. */
 static int open_events(struct tp_cpu *cpu, int pid, unsigned long flags, bool at_exec, struct error *err)
 {
@@ -95,7 +114,9 @@ static int open_events(struct tp_cpu *cpu, int pid, unsigned long flags, bool at
 	attr.inherit = target_config(self->capture->target)->follow;
 	for (size_t at = 0; (slot = map_next(&self->samples.tracepoints, &at));) {
 		attr.config = slot->key;
-		int error = tp_events_add(&cpu->events, &attr, pid, flags);
+		int error = follows_tasks(self) && is_about_another_task(slot->value)
+				    ? add_fenced(&cpu->events, &attr, pid)
+				    : tp_events_add(&cpu->events, &attr, pid, flags);
 
 		/* The thread has ended, or the CPU is offline. */
 		if (error == ESRCH || error == ENODEV)
@@ -193,6 +214,14 @@ static void queue_record(void *owner, const struct perf_event_header *record)
 	struct tp_cpu *cpu = owner;
 	u64 time_ns = tp_record_time(&cpu->source->samples, record);
 
+	if (record->type != PERF_RECORD_SAMPLE) {
+		cpu->is_fenced = false;
+	} else if (map_get_number(&cpu->events.fence_ids, tp_sample_event_id(record))) {
+		cpu->is_fenced = !cpu->is_fenced;
+		return;
+	} else if (cpu->is_fenced) {
+		return;
+	}
 	/* An id comes before the count. */
 	if (record->type == PERF_RECORD_LOST)
 		report_lost(cpu, ((const u64 *)(record + 1))[1], time_ns);

@@ -12,19 +12,47 @@ static size_t mapped_size(const struct tp_events *events)
 	return (size_t)getpagesize() + events->ring_sz;
 }
 
+static int open_event(const struct tp_events *events, const struct perf_event_attr *attr, int pid,
+		      unsigned long flags)
+{
+	return (int)syscall(SYS_perf_event_open, attr, pid, events->cpu, -1, flags | PERF_FLAG_FD_CLOEXEC);
+}
+
+/* The first event makes the ring. Returns an errno, or 0. */
+static int connect_to_ring(struct tp_events *events, int fd)
+{
+	if (events->ring)
+		return ioctl(fd, PERF_EVENT_IOC_SET_OUTPUT, events->ring_fd) ? errno : 0;
+	void *ring = mmap(NULL, mapped_size(events), PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
+
+	events->ring = ring == MAP_FAILED ? NULL : ring;
+	events->ring_fd = fd;
+	return events->ring ? 0 : errno;
+}
+
 int tp_events_add(struct tp_events *events, const struct perf_event_attr *attr, int pid, unsigned long flags)
 {
-	int fd = (int)syscall(SYS_perf_event_open, attr, pid, events->cpu, -1, flags | PERF_FLAG_FD_CLOEXEC);
+	int fd = open_event(events, attr, pid, flags);
 
 	if (fd < 0)
 		return errno;
 	array_push(&events->fds, fd);
-	if (events->ring)
-		return ioctl(fd, PERF_EVENT_IOC_SET_OUTPUT, events->fds.items[0]) ? errno : 0;
-	void *ring = mmap(NULL, mapped_size(events), PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
+	return connect_to_ring(events, fd);
+}
 
-	events->ring = ring == MAP_FAILED ? NULL : ring;
-	return events->ring ? 0 : errno;
+int tp_events_add_fence(struct tp_events *events, struct perf_event_attr attr, int pid)
+{
+	attr.disabled = true;
+	attr.enable_on_exec = false;
+	int fd = open_event(events, &attr, pid, 0);
+	u64 id = 0;
+
+	if (fd < 0)
+		return errno;
+	array_push(&events->fence_fds, fd);
+	ioctl(fd, PERF_EVENT_IOC_ID, &id);
+	map_put_number(&events->fence_ids, id, true);
+	return connect_to_ring(events, fd);
 }
 
 void tp_events_switch(struct tp_events *events, unsigned long request)
@@ -73,7 +101,11 @@ void tp_events_close(struct tp_events *events)
 		munmap(events->ring, mapped_size(events));
 	for (size_t i = 0; i < events->fds.count; i++)
 		close(events->fds.items[i]);
+	for (size_t i = 0; i < events->fence_fds.count; i++)
+		close(events->fence_fds.items[i]);
 	free(events->fds.items);
+	free(events->fence_fds.items);
+	map_free(&events->fence_ids, NULL);
 	buffer_free(&events->wrapped);
 	*events = (struct tp_events){ events->cpu, events->ring_sz };
 }

@@ -4,18 +4,27 @@
 #include <linux/perf_event.h>
 
 #include "base/buffer.h"
+#include "base/map.h"
 
 /* Set `cpu` and `ring_sz`, a power of two, and zero the rest. */
 struct tp_events {
 	u32 cpu;
 	size_t ring_sz;
-	ARRAY(int) fds;
+	ARRAY(int) fds, fence_fds;
+	struct map fence_ids;
 	struct perf_event_mmap_page *ring;
+	int ring_fd;
 	struct buffer wrapped;
 };
 
 /* `pid` and `flags` are perf_event_open's. Returns an errno, or 0. */
 int tp_events_add(struct tp_events *events, const struct perf_event_attr *attr, int pid, unsigned long flags);
+/*
+ * The same for an event that stays disabled. Some tracepoints are about another task than the one that runs,
+ * and many kernels hand these to that task's events too, enabled or not. With a fence added before and after
+ * such an event, the copy comes between two samples of the fences.
+ */
+int tp_events_add_fence(struct tp_events *events, struct perf_event_attr attr, int pid);
 /* PERF_EVENT_IOC_ENABLE or PERF_EVENT_IOC_DISABLE */
 void tp_events_switch(struct tp_events *events, unsigned long request);
 /* Hands over each record that has come, valid during the call. */

@@ -12,7 +12,7 @@
 
 struct sample_id {
 	s32 pid, tid;
-	u64 time_ns;
+	u64 time_ns, event_id;
 	u32 cpu, reserved;
 };
 
@@ -45,6 +45,11 @@ u64 tp_record_time(const struct tp_samples *samples, const struct perf_event_hea
 						       : record->size - sizeof(struct sample_id);
 
 	return ((const struct sample_id *)((const char *)record + at))->time_ns + samples->clock_offset_ns;
+}
+
+u64 tp_sample_event_id(const struct perf_event_header *sample)
+{
+	return ((const struct sample *)sample)->id.event_id;
 }
 
 void tp_samples_name(struct tp_samples *samples, s32 tid, const char *comm)

@@ -9,7 +9,8 @@
 
 /* With sample_id_all. Without the period, a tracepoint that has a count would give that many samples. */
 #define TP_SAMPLE_TYPE \
-	(PERF_SAMPLE_TID | PERF_SAMPLE_TIME | PERF_SAMPLE_CPU | PERF_SAMPLE_PERIOD | PERF_SAMPLE_RAW)
+	(PERF_SAMPLE_TID | PERF_SAMPLE_TIME | PERF_SAMPLE_ID | PERF_SAMPLE_CPU | PERF_SAMPLE_PERIOD | \
+	 PERF_SAMPLE_RAW)
 
 /* Set `capture`, `own_pid` and `clock_offset_ns`, and zero the rest. */
 struct tp_samples {
@@ -23,6 +24,8 @@ struct tp_samples {
 };
 
 u64 tp_record_time(const struct tp_samples *samples, const struct perf_event_header *record);
+/* Of the event that ktape opened, also for one that a task has inherited. */
+u64 tp_sample_event_id(const struct perf_event_header *sample);
 void tp_samples_name(struct tp_samples *samples, s32 tid, const char *comm);
 /* A take_fn for a struct tp_samples. It needs the records of names and forks too, as a sample has no name. */
 int tp_samples_take(void *owner, const void *record, size_t size, struct error *err);

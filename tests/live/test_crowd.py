@@ -7,7 +7,7 @@ from harness import ktape, named, show, workload
 from provoke import PAGE, column
 
 THREADS, NAP_EVERY, NAP_NS, PAGES_AT = 8, 25, 1_500_000, 0x10000000
-ROUNDS = 100  # all of their stacks fit in the ring
+ROUNDS = 50  # all of their stacks fit in the ring at once
 NAPS = ROUNDS // NAP_EVERY
 CROWD = workload("crowd")
 pytestmark = pytest.mark.every_kernel

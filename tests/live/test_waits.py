@@ -25,7 +25,6 @@ def inside(events, function):
     return found
 
 
-@pytest.mark.every_kernel
 def longest(events):
     return max(events, key=lambda event: event["dur"])
 

@@ -108,7 +108,7 @@ def test_a_request_says_what_the_events_did(collector):
     assert [(each["attributes"], each["values"]) for each in lost["samples"]] == [
         ({"ktape.lost.source": "cpu", "ktape.lost.cause": "buffer_full"}, [9])
     ]
-    assert "9 events have been lost" in log and "its own process.pid" in log
+    assert "events were lost: 9 cpu, as a buffer was full" in log and "its own process.pid" in log
 
 
 def test_a_label_s_key_is_sent_once(collector):

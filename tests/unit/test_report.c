@@ -51,7 +51,7 @@ static void the_tables_have_probe_spans_and_loss(void **state)
 			       "      1  9.0 ms  9.0 ms  9.0 ms  9.0 ms  9.0 ms  pt:call load\n"
 			       "      2  8.0 ms  4.0 ms  4.0 ms  4.0 ms  4.0 ms  pt:call parse\n"));
 	assert_non_null(strstr(text.data, "      1  10 B       -        -        -  2.0 ms  /a\\33[2Jb\n"));
-	assert_non_null(strstr(text.data, "      14      2  2.0 ms  syscall\n"));
+	assert_non_null(strstr(text.data, "      14      2  2.0 ms  syscall, as a buffer was full\n"));
 	assert_null(strchr(text.data, '\033'));
 	buffer_free(&text);
 	sink_free(&report->sink);

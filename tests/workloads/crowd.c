@@ -197,8 +197,8 @@ static void *work(void *context)
 /* Each of its wake-ups takes the CPU from one of the others, wherever that is. */
 static void *heckle(void *context)
 {
-	while (!finished)
-		usleep(NAP_US / 2);
+	for (long naps = 0; naps < rounds * THREADS && !finished; naps++)
+		usleep(NAP_US);
 	return NULL;
 }
 
