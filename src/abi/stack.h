@@ -17,6 +17,7 @@ enum stack_kind {
 	STACK_OF_CALL,
 	STACK_OF_PROBE,
 	STACK_OF_TRACEPOINT,
+	STACK_OF_CALL_TRACEPOINT, /* sys_enter or sys_exit: most of these have no event */
 	STACK_OF_WAIT,
 	/* Events. */
 	STACK_SAMPLE,

@@ -34,23 +34,31 @@ TASK_HOOK("raw_syscalls/sys_enter", on_call)
 		stack_send_user(task, STACK_OF_CALL, false);
 }
 
+static __always_inline void send_tracepoint_stack(void *ctx, __u16 kind)
+{
+	if (following && is_traced(bpf_get_current_task_btf()))
+		stack_send_both(ctx, kind);
+}
+
 SEC("raw_tp")
 int on_tracepoint(void *ctx)
 {
-	if (following && is_traced(bpf_get_current_task_btf()))
-		stack_send_both(ctx, STACK_OF_TRACEPOINT);
+	send_tracepoint_stack(ctx, STACK_OF_TRACEPOINT);
 	return 0;
 }
 
-/*
- * In place of the above at sys_enter and sys_exit, where hooks are classic. Were that skipped there, the
- * event would get the stack of an earlier call, which had no event.
- */
-SEC("tracepoint")
+/* One program in two forms, as in bpf/hook.h. Were it skipped, an event would get an earlier call's stack. */
+SEC("raw_tp")
 int on_call_tracepoint(void *ctx)
 {
-	if (following && is_traced(bpf_get_current_task_btf()))
-		stack_send_both(ctx, STACK_OF_TRACEPOINT);
+	send_tracepoint_stack(ctx, STACK_OF_CALL_TRACEPOINT);
+	return 0;
+}
+
+SEC("tracepoint")
+int on_classic_call_tracepoint(void *ctx)
+{
+	send_tracepoint_stack(ctx, STACK_OF_CALL_TRACEPOINT);
 	return 1;
 }
 

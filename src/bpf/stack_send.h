@@ -183,6 +183,10 @@ static __always_inline bool stack_send_both(void *ctx, __u16 kind)
 		return stack_drop(&copy, kind);
 	stack_fill(&copy, &record->stack, task, kind, false);
 	kernel_depth_set(&record->stack, bpf_get_stack(ctx, record->kernel, sizeof(record->kernel), 0));
+	/* An interrupt's tracepoint that came during the copy has had no stack taken, and must not find this
+	 * one. */
+	if (kind == STACK_OF_TRACEPOINT)
+		record->stack.head.time_ns = clock_now();
 	stack_end(&copy);
 	return true;
 }

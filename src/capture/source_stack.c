@@ -38,8 +38,13 @@ static bool find_kind(const struct event_type *type, enum stack_kind *kind)
 		const char *group;
 		enum stack_kind kind;
 	} groups[] = {
-		{ "syscall", STACK_OF_CALL }, { "tp", STACK_OF_TRACEPOINT }, { "usdt", STACK_OF_PROBE },
-		{ "uprobe", STACK_OF_PROBE }, { "kprobe", STACK_OF_PROBE },
+		{ "syscall", STACK_OF_CALL },
+		{ "tp:syscalls", STACK_OF_CALL_TRACEPOINT },
+		{ "tp:raw_syscalls", STACK_OF_CALL_TRACEPOINT },
+		{ "tp", STACK_OF_TRACEPOINT },
+		{ "usdt", STACK_OF_PROBE },
+		{ "uprobe", STACK_OF_PROBE },
+		{ "kprobe", STACK_OF_PROBE },
 	};
 
 	for (size_t i = 0; i < COUNT_OF(groups); i++) {
@@ -86,7 +91,8 @@ static bool stacker_decorate(struct source *source, struct event *event)
 	const struct kept_stack *kept = kept_take(
 		&self->kept, event, kind, event->flags & EVENT_BEGAN_EARLIER ? UINT64_MAX : event->ts);
 
-	if (kind == STACK_OF_TRACEPOINT && !comes_in_order(self, event, kept))
+	if ((kind == STACK_OF_TRACEPOINT || kind == STACK_OF_CALL_TRACEPOINT) &&
+	    !comes_in_order(self, event, kept))
 		kept = NULL;
 	event->stack = kept && kept->drops == __atomic_load_n(self->drops, __ATOMIC_RELAXED) ? &kept->stack
 											     : &unknown;
@@ -171,6 +177,8 @@ static int load(struct stacker *self, bool samples, bool waits, struct error *er
 	struct capture *capture = self->capture;
 	struct stack_bpf *bpf = self->bpf;
 	bool calls = self->on_events && choose_calls(capture->selection, bpf);
+	bool tracepoints = self->on_events && selection_names_group(capture->selection, "tp");
+	bool classic = target_config(capture->target)->classic;
 	bool busy = self->on_events || (samples && self->sample_hz >= LARGE_RING_FROM_HZ);
 	struct bpf_program *program;
 
@@ -179,9 +187,9 @@ static int load(struct stacker *self, bool samples, bool waits, struct error *er
 	bpf_program__set_autoload(bpf->progs.on_sample, samples);
 	bpf_program__set_autoload(bpf->progs.after_sample, samples);
 	bpf_program__set_autoload(bpf->progs.on_call, calls);
-	bpf_program__set_autoload(bpf->progs.on_tracepoint, self->on_events);
-	bpf_program__set_autoload(bpf->progs.on_call_tracepoint,
-				  self->on_events && target_config(capture->target)->classic);
+	bpf_program__set_autoload(bpf->progs.on_tracepoint, tracepoints);
+	bpf_program__set_autoload(bpf->progs.on_call_tracepoint, tracepoints && !classic);
+	bpf_program__set_autoload(bpf->progs.on_classic_call_tracepoint, tracepoints && classic);
 	bpf_program__set_autoload(bpf->progs.find_blocked, calls || waits);
 	bpf_map__set_autocreate(bpf->maps.waiters, calls || waits);
 	bpf->rodata->least_wait_ns = self->least_wait_ns;

@@ -329,11 +329,6 @@ static void tp_free(struct source *source)
 	free(self);
 }
 
-static bool is_about_tracepoints(const char *selector)
-{
-	return selector && (!strcmp(selector, "tp") || !strncmp(selector, "tp:", strlen("tp:")));
-}
-
 static void keep_tracepoint(void *context, struct tracepoint *tracepoint)
 {
 	map_put(context, tracepoint_id(tracepoint), tracepoint);
@@ -343,11 +338,8 @@ static int tp_open(struct capture *capture, struct source **source, struct error
 {
 	size_t ring_sz = capture_buffer_sz(capture, (size_t)getpagesize(), RING_SZ);
 	const struct map_slot *slot;
-	bool any = false;
 
-	for (size_t i = 0; i < capture->selection->selectors.count; i++)
-		any |= is_about_tracepoints(capture->selection->selectors.items[i].text);
-	if (!any)
+	if (!selection_names_group(capture->selection, "tp"))
 		return 0;
 	struct tp_source *self = NEW(struct tp_source);
 
@@ -395,7 +387,7 @@ static int tp_list(const struct options *options, const char *selector, type_fn 
 {
 	struct selection all = { 0 };
 
-	if (!is_about_tracepoints(selector))
+	if (!selector || !selector_names_group(selector, "tp"))
 		return 0;
 	selection_default(&all, "tp");
 	int failed = tracefs_find(&all, list_tracepoint, &(struct listing){ found, context }, err);

@@ -157,6 +157,21 @@ const struct selector *selection_unmatched(const struct selection *selection)
 	return NULL;
 }
 
+bool selector_names_group(const char *selector, const char *group)
+{
+	size_t size = strlen(group);
+
+	return !strncmp(selector, group, size) && (!selector[size] || selector[size] == ':');
+}
+
+bool selection_names_group(const struct selection *selection, const char *group)
+{
+	for (size_t i = 0; i < selection->selectors.count; i++)
+		if (selector_names_group(selection->selectors.items[i].text, group))
+			return true;
+	return false;
+}
+
 void selection_free(struct selection *selection)
 {
 	for (size_t i = 0; i < selection->selectors.count; i++)

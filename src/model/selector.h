@@ -23,6 +23,10 @@ void selection_default(struct selection *selection, const char *list);
 bool selection_wants(struct selection *selection, const char *event_name);
 /* The first of the user's selectors that has matched nothing, or NULL. */
 const struct selector *selection_unmatched(const struct selection *selection);
+/* Whether the selector is `group`, or starts with that and a colon. */
+bool selector_names_group(const char *selector, const char *group);
+/* Whether any of them does. */
+bool selection_names_group(const struct selection *selection, const char *group);
 void selection_free(struct selection *selection);
 
 bool selector_matches(const char *text, const char *event_name);

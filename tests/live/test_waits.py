@@ -92,6 +92,9 @@ def test_each_syscall_has_its_own_stack(events):
 def test_tracepoints_have_stacks_of_both_sides(events):
     (hit,) = inside(named(events, "tp:timer:hrtimer_start"), "nap")[-1:]
     assert "hrtimer" in hit["stack"][0]["function"] and hit["stack"][0]["kernel"]
+    # One in an interrupt that lands on another's program gets no stack, and never the other's.
+    leaves = [functions(event)[0] for event in named(events, "tp:timer:hrtimer_start") if event["stack"]]
+    assert all("hrtimer" in leaf for leaf in leaves)
     assert [
         event["args"]["ret"] for event in inside(named(events, "tp:syscalls:sys_exit_read"), "await_byte")
     ] == [1]

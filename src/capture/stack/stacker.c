@@ -127,11 +127,14 @@ int stacker_attach(struct stacker *stacker, const struct bpf_program *program, c
 
 static struct bpf_link *attach_to_tracepoint(struct stack_bpf *bpf, const char *name)
 {
-	if (bpf->rodata->config.classic && !strcmp(name, "sys_enter"))
-		return hooks_attach_classic(bpf->progs.on_call_tracepoint, "raw_syscalls/sys_enter");
-	if (bpf->rodata->config.classic && !strcmp(name, "sys_exit"))
-		return hooks_attach_classic(bpf->progs.on_call_tracepoint, "raw_syscalls/sys_exit");
-	return bpf_program__attach_raw_tracepoint(bpf->progs.on_tracepoint, name);
+	bool enters = !strcmp(name, "sys_enter");
+
+	if (!enters && strcmp(name, "sys_exit") != 0)
+		return bpf_program__attach_raw_tracepoint(bpf->progs.on_tracepoint, name);
+	if (!bpf->rodata->config.classic)
+		return bpf_program__attach_raw_tracepoint(bpf->progs.on_call_tracepoint, name);
+	return hooks_attach_classic(bpf->progs.on_classic_call_tracepoint,
+				    enters ? "raw_syscalls/sys_enter" : "raw_syscalls/sys_exit");
 }
 
 void stacker_follow(struct capture *capture, const char *event_name)
