@@ -175,7 +175,7 @@ def test_timers(seen):
     assert len(seen.named("timer:hrtimer_expire", function="it_real_fn", **owner)) == ROUNDS
     naps = seen.named("timer:hrtimer_expire", function="hrtimer_wakeup", owner_pid=seen.fact("sleep"))
     assert len(naps) == ROUNDS
-    ticks = [event for event in seen.named("timer:hrtimer_expire") if "tick" in event["args"]["function"]]
+    ticks = [e for e in seen.named("timer:hrtimer_expire") if e["args"]["function"].startswith("tick_")]
     assert seen.fact("spin") not in column(ticks, "owner_pid")
 
 
