@@ -3,7 +3,7 @@
 import collections
 
 import pytest
-from harness import ktape, named, show, workload
+from harness import ktape, named, run, show, workload
 from provoke import PAGE, column
 
 THREADS, NAP_EVERY, NAP_NS, PAGES_AT = 8, 25, 1_500_000, 0x10000000
@@ -23,12 +23,11 @@ class Member:
         return [event for event in named(self.events, *names) if args.items() <= event["args"].items()]
 
 
-def crowd(folder, selectors, steps, *options):
-    """Returns the members, and all events."""
+def crowd(folder, selectors, steps, *options, skipped=None):
+    """Returns the members, and all events. Nothing may be lost, but for skipped programs of that one source."""
     done = ktape("record", *options, "-e", selectors, CROWD, ROUNDS, *steps.split(), cwd=folder)
     events = show(folder / "trace.ktape")
-    # An interrupt's timer that lands on another's program is an outsider's: the members' are counted below.
-    assert set(column(named(events, "lost"), "source", "cause")) <= {("timer", "program_skipped")}
+    assert set(column(named(events, "lost"), "source", "cause")) <= {(skipped, "program_skipped")}
     by_tid = collections.defaultdict(list)
     for event in events:
         by_tid[event.get("tid")].append(event)
@@ -104,7 +103,8 @@ def test_stacks(tmp_path):
 
 def test_the_groups_of_the_kernel(tmp_path):
     selectors = "socket,net,ipc,io_uring,memory:fault,timer,tp:syscalls:sys_enter_lseek"
-    members, events = crowd(tmp_path, selectors, "call talk queue fault uring")
+    # An interrupt's timer that lands on another's program is an outsider's: the members' are counted below.
+    members, events = crowd(tmp_path, selectors, "call talk queue fault uring", skipped="timer")
     received = collections.Counter(column(named(events, "net:receive"), "length"))
     owners = collections.Counter(column(named(events, "timer:hrtimer_expire"), "function", "owner_tid"))
     for member in members:
@@ -127,3 +127,17 @@ def test_kprobes(tmp_path):
         check_calls(member)
         calls = member.named("kprobe:shmem_file_llseek")
         assert column(calls, "offset") == [call.get("ret") for call in calls] == member.stamps
+
+
+@pytest.mark.guest_only("needs a device of its own")
+def test_block_io_is_recorded_or_counted(tmp_path):
+    """Its programs cannot be hooks, so a kernel that preempts them skips some."""
+    run("bash", "-ec", "modprobe brd rd_nr=1 rd_size=4096; ln -s /dev/ram0 disk", cwd=tmp_path)
+    members, events = crowd(tmp_path, "block:io", "disk", skipped="block")
+    missing = 0
+    for member in members:
+        pages = [sector * 512 // PAGE for sector in column(member.named("block:io"), "sector")]
+        assert pages == [stamp for stamp in member.stamps if stamp in pages]
+        missing += ROUNDS - len(pages)
+    assert missing <= sum(column(named(events, "lost"), "count"))
+    assert missing < THREADS * ROUNDS
