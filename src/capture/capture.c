@@ -12,6 +12,7 @@
 #include "base/clock.h"
 #include "base/stream.h"
 #include "capture/groundwork.h"
+#include "capture/hooks.h"
 #include "capture/sources.h"
 #include "capture/stopper.h"
 
@@ -179,6 +180,7 @@ void capture_free(struct capture *capture)
 	free_sources(run);
 	losses_free(capture->losses);
 	target_free(capture->target);
+	hooks_await_detached();
 	buffer_free(&run->target_text);
 	free(run->sources.items);
 	free(run->decorators.items);

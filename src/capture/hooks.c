@@ -2,6 +2,8 @@
 
 #include <errno.h>
 #include <linux/perf_event.h>
+#include <pthread.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
@@ -9,12 +11,31 @@
 #include <sys/utsname.h>
 #include <unistd.h>
 
+#include "base/map.h"
 #include "capture/tracefs.h"
 
 #define HOOK_PREFIX "tracepoint/"
 #define BTF_PREFIX "tp_btf/"
 
-/* The mode can be set at boot and changed later. Where it cannot be read, it may be any. */
+static struct map classic_links;
+static ARRAY(pthread_t) detachers;
+
+/* The last preempt= on the kernel's command line. */
+static bool was_booted_without_preemption(void)
+{
+	FILE *file = fopen("/proc/cmdline", "re");
+	bool without = false;
+	char word[32];
+
+	while (file && fscanf(file, "%31s", word) == 1 && strcmp(word, "--") != 0)
+		if (!strncmp(word, "preempt=", strlen("preempt=")))
+			without = !strcmp(word, "preempt=none") || !strcmp(word, "preempt=voluntary");
+	if (file)
+		(void)fclose(file);
+	return without;
+}
+
+/* debugfs has the present mode. Under lockdown it can neither be read nor be used to change that. */
 bool hooks_may_be_preempted(void)
 {
 	struct buffer modes = { 0 };
@@ -22,15 +43,17 @@ bool hooks_may_be_preempted(void)
 	struct error ignored;
 
 	uname(&system);
-	if (getenv("KTAPE_PREEMPT"))
+	if (getenv("KTAPE_PREEMPT") || strstr(system.version, "PREEMPT_RT"))
 		return true;
-	if (!strstr(system.version, "PREEMPT"))
-		return false;
-	bool may = strstr(system.version, "PREEMPT_RT") || debugfs_read("sched/preempt", &modes, &ignored) ||
-		   (!strstr(buffer_text(&modes), "(none)") && !strstr(buffer_text(&modes), "(voluntary)"));
+	if (!strstr(system.version, "PREEMPT_DYNAMIC"))
+		return strstr(system.version, "PREEMPT");
+	bool never =
+		debugfs_read("sched/preempt", &modes, &ignored)
+			? was_booted_without_preemption()
+			: strstr(buffer_text(&modes), "(none)") || strstr(buffer_text(&modes), "(voluntary)");
 
 	buffer_free(&modes);
-	return may;
+	return !never;
 }
 
 static bool is_in_section(const struct bpf_program *program, const char *prefix)
@@ -92,10 +115,12 @@ struct bpf_link *hooks_attach_classic(const struct bpf_program *program, const c
 	struct bpf_link *link = fd < 0 ? NULL : bpf_program__attach_perf_event(program, fd);
 	int error = errno;
 
-	if (link)
+	if (link) {
 		ioctl(fd, PERF_EVENT_IOC_DISABLE, 0);
-	else if (fd >= 0)
+		map_put(&classic_links, (uintptr_t)link, link);
+	} else if (fd >= 0) {
 		close(fd);
+	}
 	errno = error;
 	return link;
 }
@@ -108,4 +133,27 @@ struct bpf_link *hooks_attach(const struct bpf_program *program)
 		return hooks_attach_classic(program,
 					    bpf_program__section_name(program) + strlen(HOOK_PREFIX));
 	return bpf_program__attach_trace(program);
+}
+
+static void *destroy_link(void *link)
+{
+	bpf_link__destroy(link);
+	return NULL;
+}
+
+void hooks_detach(struct bpf_link *link)
+{
+	pthread_t thread;
+
+	if (map_remove(&classic_links, (uintptr_t)link) && !pthread_create(&thread, NULL, destroy_link, link))
+		array_push(&detachers, thread);
+	else
+		destroy_link(link);
+}
+
+void hooks_await_detached(void)
+{
+	while (detachers.count)
+		pthread_join(detachers.items[--detachers.count], NULL);
+	map_free(&classic_links, NULL);
 }

@@ -17,3 +17,9 @@ int hooks_use_btf_in(struct bpf_object *object);
 struct bpf_link *hooks_attach(const struct bpf_program *program);
 /* `tracepoint` is SUBSYSTEM/NAME. */
 struct bpf_link *hooks_attach_classic(const struct bpf_program *program, const char *tracepoint);
+/*
+ * As bpf_link__destroy(). The kernel takes about a tenth of a second to let go of a classic program, so that
+ * goes on in a thread, beside the others and the end of the trace.
+ */
+void hooks_detach(struct bpf_link *link);
+void hooks_await_detached(void);

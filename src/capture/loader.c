@@ -83,7 +83,7 @@ int loader_attach(struct bpf_object_skeleton *skeleton, const char *what, struct
 void loader_detach(struct bpf_object_skeleton *skeleton)
 {
 	for (int i = skeleton->prog_cnt; i--;) {
-		bpf_link__destroy(*skeleton->progs[i].link);
+		hooks_detach(*skeleton->progs[i].link);
 		*skeleton->progs[i].link = NULL;
 	}
 }

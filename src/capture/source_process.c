@@ -156,7 +156,7 @@ static int processes_start(struct source *source, struct error *err)
 
 static void processes_stop(struct source *source)
 {
-	process_bpf__detach(((struct processes *)source)->bpf);
+	loader_detach(((struct processes *)source)->bpf->skeleton);
 }
 
 static void choose_programs(struct capture *capture, struct process_bpf *bpf, const bool *wanted)

@@ -5,6 +5,7 @@
 
 #include "base/clock.h"
 #include "capture/groundwork.h"
+#include "capture/hooks.h"
 #include "capture/stack/languages.h"
 #include "capture/stack/stacker.h"
 #include "syscall/table.h"
@@ -131,7 +132,7 @@ static void stacker_stop(struct source *source)
 	struct stacker *self = (struct stacker *)source;
 
 	while (self->links.count)
-		bpf_link__destroy(self->links.items[--self->links.count]);
+		hooks_detach(self->links.items[--self->links.count]);
 }
 
 static void stacker_free(struct source *source)

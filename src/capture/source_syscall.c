@@ -25,7 +25,6 @@ struct syscalls {
 	struct calls *calls;
 	struct syscall_bpf *bpf;
 	u64 next_search_ns;
-	bool noted_misses;
 };
 
 static int take_call(void *owner, const void *record, size_t size, struct error *err)
@@ -55,19 +54,18 @@ static int syscalls_start(struct source *source, struct error *err)
 
 static void explain_misses(struct syscalls *self)
 {
-	if (self->noted_misses || !target_may_miss_hooks(self->capture->target) ||
-	    !loader_misses(self->bpf->progs.on_exit))
+	if (self->bpf->rodata->config.classic || !loader_misses(self->bpf->progs.on_exit))
 		return;
 	capture_note(self->capture, "this kernel skips calls while it has preempted ktape's programs; to "
-				    "prevent that, run ktape as root or mount tracefs");
-	self->noted_misses = true;
+				    "prevent that, run ktape as root with KTAPE_PREEMPT=1");
 }
 
 static int syscalls_poll(struct source *source, u64 now_ns, struct error *err)
 {
 	struct syscalls *self = (struct syscalls *)source;
 
-	explain_misses(self);
+	if (self->capture->stopped_ns)
+		explain_misses(self);
 	if (!self->capture->live || self->capture->stopped_ns || now_ns < self->next_search_ns)
 		return 0;
 	int failed = search(self, (struct blocked_search){ .begun_before_ns = now_ns - BLOCKED_NS }, err);
@@ -97,7 +95,7 @@ static void syscalls_stop(struct source *source)
 	__atomic_store_n(&self->bpf->bss->recording, false, __ATOMIC_SEQ_CST);
 	if (self->bpf->links.find_blocked && syscalls_dump(source, &err))
 		capture_note(self->capture, "calls that were under way at the end are missing: %s", err.text);
-	syscall_bpf__detach(self->bpf);
+	loader_detach(self->bpf->skeleton);
 }
 
 static void syscalls_free(struct source *source)

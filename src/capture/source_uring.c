@@ -48,7 +48,7 @@ static void uring_stop(struct source *source)
 {
 	struct uring *self = (struct uring *)source;
 
-	uring_bpf__detach(self->bpf);
+	loader_detach(self->bpf->skeleton);
 	u64 now_ns = clock_ns(CLOCK_MONOTONIC);
 
 	feed_push(self->end, now_ns, &now_ns, sizeof(now_ns));

@@ -22,7 +22,7 @@ struct target {
 	struct child child;
 	int cgroup_fd;
 	u64 exits_seen;
-	bool none_alive, may_miss_hooks;
+	bool none_alive;
 };
 
 struct target *target_new(void)
@@ -125,10 +125,8 @@ static void choose_hooks(struct target *target)
 	struct error ignored;
 	u64 id;
 
-	if (shared->tracepoints_stop_preemption || !hooks_may_be_preempted())
-		return;
-	shared->config.classic = !tracefs_read_id("raw_syscalls/sys_enter", &id, &ignored);
-	target->may_miss_hooks = !shared->config.classic;
+	shared->config.classic = !shared->tracepoints_stop_preemption && hooks_may_be_preempted() &&
+				 !tracefs_read_id("raw_syscalls/sys_enter", &id, &ignored);
 }
 
 int target_open(struct target *target, const struct target_request *request, const sigset_t *mask,
@@ -201,11 +199,6 @@ bool target_has_ended(struct target *target)
 const struct shared_config *target_config(const struct target *target)
 {
 	return &target->tasks->bss->config;
-}
-
-bool target_may_miss_hooks(const struct target *target)
-{
-	return target->may_miss_hooks;
 }
 
 int target_map_fd(const struct target *target)

@@ -16,8 +16,6 @@ int target_release(struct target *target, struct error *err);
 bool target_has_ended(struct target *target);
 
 const struct shared_config *target_config(const struct target *target);
-/* Whether the hooks would have to be classic programs, and cannot be. */
-bool target_may_miss_hooks(const struct target *target);
 int target_map_fd(const struct target *target);
 /* A folder of the cgroup that is traced, or -1. */
 int target_cgroup_fd(const struct target *target);

@@ -57,7 +57,7 @@ static void prober_stop(struct source *source)
 	/* Taking probes out can be slow, so they fall silent first. */
 	__atomic_store_n(&self->bpf->bss->running, false, __ATOMIC_SEQ_CST);
 	links_close(&self->links);
-	probe_bpf__detach(self->bpf);
+	loader_detach(self->bpf->skeleton);
 }
 
 /* A hit that was under way may be later than the stop, and must come before the calls are closed. */
