@@ -24,10 +24,11 @@ class Member:
 
 
 def crowd(folder, selectors, steps, *options, skipped=None):
-    """Returns the members, and all events. Nothing may be lost, but for skipped programs of that one source."""
+    """Returns the members, and all events. Only the source `skipped` may lose any, and only by skips."""
     done = ktape("record", *options, "-e", selectors, CROWD, ROUNDS, *steps.split(), cwd=folder)
     events = show(folder / "trace.ktape")
     assert set(column(named(events, "lost"), "source", "cause")) <= {(skipped, "program_skipped")}
+    assert "--buffer-size" not in done.stderr
     by_tid = collections.defaultdict(list)
     for event in events:
         by_tid[event.get("tid")].append(event)
