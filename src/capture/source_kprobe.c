@@ -9,12 +9,14 @@
 #define KINDS (1U << PROBE_KPROBE)
 /* An fexit program is loaded once for each function, which takes too long for a wide glob. */
 #define FEXITS_MAX 16
+#define FEXIT_COPIES_MAX 3
 
 struct kprobes {
 	struct prober prober;
 	struct catalogue catalogue;
 	ARRAY(struct probe_bpf *) fexits;
 	bool may_be_preempted;
+	size_t fexit_copies; /* for each function */
 };
 
 /* A second copy of the object, with the maps of the first. False if the kernel will not have it. */
@@ -40,6 +42,16 @@ static bool attach_fexit(struct kprobes *self, const char *name, u32 site)
 	       !links_add_fexit(&prober->links, bpf_program__fd(bpf->progs.on_fexit), site);
 }
 
+/* Returns whether there is at least one. */
+static bool attach_fexits(struct kprobes *self, const char *name, u32 site)
+{
+	size_t count = 0;
+
+	while (count < self->fexit_copies && attach_fexit(self, name, site))
+		count++;
+	return count;
+}
+
 /* A function has two sites: `entry`, and its return. Returns an errno, or 0. */
 static int attach_function(struct kprobes *self, u32 entry, size_t *by_kretprobe)
 {
@@ -51,16 +63,32 @@ static int attach_function(struct kprobes *self, u32 entry, size_t *by_kretprobe
 
 	if (error)
 		return error;
-	bool by_fexit = prober->plan.function_count <= FEXITS_MAX &&
-			catalogue_describe(&self->catalogue, symbol).prototype &&
-			attach_fexit(self, symbol->name, entry + 1);
+	bool by_fexit = self->fexit_copies && catalogue_describe(&self->catalogue, symbol).prototype &&
+			attach_fexits(self, symbol->name, entry + 1);
 
-	/* A preempted fexit program is skipped on its CPU, so a kretprobe backs it up. A second exit is
-	 * ignored. */
 	if (by_fexit && !self->may_be_preempted)
 		return 0;
 	*by_kretprobe += !by_fexit;
 	return links_add_kprobe(&prober->links, program_fd, address, true, entry + 1);
+}
+
+/*
+ * While an fexit program is preempted it is skipped on that CPU. Its copies back it up when many tasks are in
+ * the function, and a kretprobe when a few are preempted in all of those.
+ */
+static size_t count_fexit_copies(const struct kprobes *self)
+{
+	return MIN(FEXITS_MAX / self->prober.plan.function_count,
+		   self->may_be_preempted ? FEXIT_COPIES_MAX : 1);
+}
+
+static int kprobes_poll(struct source *source, u64 now_ns, struct error *err)
+{
+	struct kprobes *self = (struct kprobes *)source;
+
+	for (size_t i = 0; i < self->fexits.count && !self->prober.spans.misses_returns; i++)
+		self->prober.spans.misses_returns = loader_misses(self->fexits.items[i]->progs.on_fexit);
+	return prober_poll(source, now_ns, err);
 }
 
 static int kprobes_start(struct source *source, struct error *err)
@@ -70,6 +98,7 @@ static int kprobes_start(struct source *source, struct error *err)
 	const struct plan *plan = &prober->plan;
 	size_t by_kretprobe = 0, refused = 0;
 
+	self->fexit_copies = count_fexit_copies(self);
 	for (u32 entry = 0; entry < plan->points.count; entry += 2) {
 		const struct probe_point *point = &plan->points.items[entry];
 		int error = attach_function(self, entry, &by_kretprobe);
@@ -94,6 +123,7 @@ static int kprobes_start(struct source *source, struct error *err)
 			     "%zu of the kprobes see returns by a kretprobe, which misses some while many "
 			     "tasks are in the function; those spans have left: lost",
 			     by_kretprobe);
+	prober->spans.misses_returns = by_kretprobe;
 	return prober_start(prober, err);
 }
 
@@ -124,6 +154,7 @@ static int kprobes_open(struct capture *capture, struct source **source, struct 
 	    choices_run(capture, KINDS, &prober->plan, catalogue_choose, &self->catalogue, err) ||
 	    prober_open(prober, true, err) || prober_load(prober, err))
 		return -1;
+	prober->source.poll = kprobes_poll;
 	losses_watch_program(capture->losses, "kprobe", prober->bpf->progs.on_kprobe);
 	return 0;
 }

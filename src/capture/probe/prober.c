@@ -61,7 +61,7 @@ static void prober_stop(struct source *source)
 }
 
 /* A hit that was under way may be later than the stop, and must come before the calls are closed. */
-static int prober_poll(struct source *source, u64 now_ns, struct error *err)
+int prober_poll(struct source *source, u64 now_ns, struct error *err)
 {
 	struct prober *self = (struct prober *)source;
 

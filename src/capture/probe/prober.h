@@ -24,5 +24,7 @@ int prober_open(struct prober *prober, bool in_kernel, struct error *err);
 int prober_load(struct prober *prober, struct error *err);
 /* Call it once every site is attached. */
 int prober_start(struct prober *prober, struct error *err);
+/* prober_init() makes it the source's `poll`. */
+int prober_poll(struct source *source, u64 now_ns, struct error *err);
 /* Does not free the structure itself. */
 void prober_release(struct prober *prober);

@@ -22,6 +22,9 @@ struct call {
 struct thread {
 	ARRAY(struct call) calls; /* from the top of the stack down */
 	s32 pid, tid;
+	/* Of its last record, if that is an exit: each copy of an fexit program sends one. */
+	u64 exit_sp;
+	u32 exit_site;
 };
 
 /* What ended a call. */
@@ -211,10 +214,21 @@ static int end_goroutines(struct spans *spans, const struct probe_record *record
 static int take_gone(struct spans *spans, const struct probe_record *record, struct error *err)
 {
 	struct thread *thread = map_remove(&spans->threads, record->owner);
-	int failed = thread ? end_all(spans, thread, ending_at(record, LEFT_NO_RETURN), err) : 0;
+	enum left left = spans->misses_returns ? LEFT_LOST : LEFT_NO_RETURN;
+	int failed = thread ? end_all(spans, thread, ending_at(record, left), err) : 0;
 
 	thread_free(thread);
 	return failed || record->head.kind == PROBE_THREAD_GONE ? failed : end_goroutines(spans, record, err);
+}
+
+static bool is_repeated_exit(struct thread *thread, const struct probe_record *record)
+{
+	bool is_fexit = record->head.flags & PROBE_FROM_TRAMPOLINE;
+	bool repeats = is_fexit && record->sp == thread->exit_sp && record->site == thread->exit_site;
+
+	thread->exit_sp = is_fexit ? record->sp : 0;
+	thread->exit_site = record->site;
+	return repeats;
 }
 
 int spans_take(struct spans *spans, const struct probe_record *record, size_t size, struct error *err)
@@ -232,6 +246,8 @@ int spans_take(struct spans *spans, const struct probe_record *record, size_t si
 	if (!probe->site.in_go && probe->fd >= 0 && thread->tid != record->head.tid &&
 	    end_all(spans, thread, ending_at(record, LEFT_LOST), err))
 		return -1;
+	if (is_repeated_exit(thread, record))
+		return 0;
 	thread->pid = record->head.pid;
 	thread->tid = record->head.tid;
 	size_t end = count_down_to(thread, record->sp);

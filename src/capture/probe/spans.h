@@ -15,6 +15,7 @@ struct spans {
 	const u32 *drops; /* probe.bpf.c's array */
 	/* The rest starts out zeroed. */
 	struct map threads, goroutines;
+	bool misses_returns; /* set it once a kernel function may have returned unseen */
 };
 
 struct spans_moment {
