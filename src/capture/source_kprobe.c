@@ -42,16 +42,6 @@ static bool attach_fexit(struct kprobes *self, const char *name, u32 site)
 	       !links_add_fexit(&prober->links, bpf_program__fd(bpf->progs.on_fexit), site);
 }
 
-/* Returns whether there is at least one. */
-static bool attach_fexits(struct kprobes *self, const char *name, u32 site)
-{
-	size_t count = 0;
-
-	while (count < self->fexit_copies && attach_fexit(self, name, site))
-		count++;
-	return count;
-}
-
 /* A function has two sites: `entry`, and its return. Returns an errno, or 0. */
 static int attach_function(struct kprobes *self, u32 entry, size_t *by_kretprobe)
 {
@@ -63,12 +53,16 @@ static int attach_function(struct kprobes *self, u32 entry, size_t *by_kretprobe
 
 	if (error)
 		return error;
-	bool by_fexit = self->fexit_copies && catalogue_describe(&self->catalogue, symbol).prototype &&
-			attach_fexits(self, symbol->name, entry + 1);
+	size_t wanted = self->fexit_copies && catalogue_describe(&self->catalogue, symbol).prototype
+				? self->fexit_copies
+				: 0;
+	size_t fexit_count = 0;
 
-	if (by_fexit && !self->may_be_preempted)
+	while (fexit_count < wanted && attach_fexit(self, symbol->name, entry + 1))
+		fexit_count++;
+	if (fexit_count && !self->may_be_preempted)
 		return 0;
-	*by_kretprobe += !by_fexit;
+	*by_kretprobe += !fexit_count;
 	return links_add_kprobe(&prober->links, program_fd, address, true, entry + 1);
 }
 
