@@ -79,8 +79,11 @@ def test_a_length_that_is_only_a_bound_is_told_as_one(tmp_path):
 @pytest.mark.guest_only("traces the whole machine")
 def test_the_start_of_ktape_is_not_charged_to_a_command_beside_the_whole_machine(tmp_path):
     ktape("record", "-a", workload("storm"), "null", 1, cwd=tmp_path)
-    events = show(tmp_path / "trace.ktape", "-e", "execve")
+    events = show(tmp_path / "trace.ktape", "-e", "syscall,sched:state")
     (start,) = [event for event in named(events, "syscall:execve") if "storm" in event["args"]["filename"]]
+    own = [event for event in events if event.get("pid") == start["pid"]]
+    assert min(event["ts"] for event in own) == start["ts"]
     (subject,) = json.loads(ktape("why", "--json", cwd=tmp_path).stdout)["subjects"]
     assert subject["kind"] == "command"
-    assert subject["ts"] >= start["ts"]
+    # It may have to wait for a CPU between its release and its execve, but is released after the dump.
+    assert subject["ts"] > max(event["ts"] for event in named(events, "sched:state") if event not in own)
