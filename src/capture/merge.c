@@ -28,7 +28,6 @@ struct feed {
 
 struct merge {
 	ARRAY(struct feed *) feeds;
-	u64 horizon_ns;
 };
 
 struct merge *merge_new(void)
@@ -95,8 +94,8 @@ void feed_push(struct feed *feed, u64 time_ns, const void *record, size_t size)
 	       (struct entry){ time_ns, memcpy(memory_resize(NULL, size + 1, 1), record, size), (u32)size });
 }
 
-/* Returns whether a producer is still writing the ring's next record. */
-static bool refill(struct feed *feed)
+/* Returns how far the feed is whole, up to `horizon_ns`. */
+static u64 refill(struct feed *feed, u64 horizon_ns)
 {
 	struct ring_record record;
 
@@ -107,11 +106,11 @@ static bool refill(struct feed *feed)
 		feed->next = 0;
 	}
 	if (!feed->ring)
-		return false;
+		return horizon_ns;
 	for (ring_look(feed->ring); ring_next(feed->ring, &record);)
 		insert(feed, (struct entry){ ((const struct record_head *)record.bytes)->time_ns,
 					     record.bytes, record.size, record.position });
-	return ring_is_stalled(feed->ring);
+	return ring_whole_until(feed->ring, horizon_ns);
 }
 
 static u64 next_time(const struct feed *feed)
@@ -145,19 +144,14 @@ static int hand_over(struct feed *feed, u64 until_ns, struct error *err)
 
 int merge_run(struct merge *merge, u64 horizon_ns, struct error *err)
 {
-	bool stalled = false;
+	u64 whole_ns = horizon_ns;
 
-	for (size_t i = 0; i < merge->feeds.count; i++)
-		stalled |= refill(merge->feeds.items[i]);
-	/* One that is being written at this moment is no reason to wait: it has a recent time. */
-	for (size_t i = 0; stalled && i < merge->feeds.count; i++) {
-		const struct feed *feed = merge->feeds.items[i];
+	for (size_t i = 0; i < merge->feeds.count; i++) {
+		u64 feed_ns = refill(merge->feeds.items[i], horizon_ns);
 
-		if (feed->ring && feed->ring->stalled_looks > 1 &&
-		    horizon_ns - merge->horizon_ns < STALL_NS_MAX)
-			return 0;
+		whole_ns = MIN(whole_ns, feed_ns);
 	}
-	merge->horizon_ns = horizon_ns;
+	horizon_ns = MAX(whole_ns, horizon_ns - MIN(horizon_ns, STALL_NS_MAX));
 	for (;;) {
 		struct feed *first = NULL;
 		u64 until_ns = horizon_ns;

@@ -38,14 +38,16 @@ void ring_free(struct ring *ring)
 	free(ring);
 }
 
-bool ring_is_stalled(struct ring *ring)
+u64 ring_whole_until(struct ring *ring, u64 horizon_ns)
 {
-	bool stalled = ring->scanned < ring->end;
-
-	ring->stalled_looks =
-		stalled + (stalled && ring->stalled_at == ring->scanned ? ring->stalled_looks : 0);
-	ring->stalled_at = ring->scanned;
-	return stalled;
+	if (ring->scanned >= ring->awaited_end) {
+		ring->whole_ns = ring->awaited_ns;
+		ring->awaited_end = ring->end;
+		ring->awaited_ns = horizon_ns;
+	}
+	if (ring->scanned >= ring->end)
+		ring->whole_ns = horizon_ns;
+	return ring->whole_ns;
 }
 
 void ring_release(struct ring *ring, u32 position)

@@ -14,8 +14,8 @@ struct ring {
 	const char *data;
 	size_t size, mapped_sz;
 	u64 scanned, end;
-	u64 stalled_at;
-	unsigned stalled_looks; /* in a row that ended at the same unwritten record */
+	u64 whole_ns;		     /* the horizon up to which no record can be hidden */
+	u64 awaited_end, awaited_ns; /* of the look that is to be caught up with next */
 };
 
 struct ring_record {
@@ -26,8 +26,11 @@ struct ring_record {
 
 struct ring *ring_new(int map_fd, size_t size, size_t record_sz, struct error *err);
 void ring_free(struct ring *ring);
-/* After ring_next() has returned false: whether that was at a record that is still being written. */
-bool ring_is_stalled(struct ring *ring);
+/*
+ * After ring_next() has returned false: how far the merge may go, of the `horizon_ns` that it wants to. A
+ * record that is still being written hides all behind it, for as long as its producer is preempted.
+ */
+u64 ring_whole_until(struct ring *ring, u64 horizon_ns);
 /* Gives back the room before this position. */
 void ring_release(struct ring *ring, u32 position);
 

@@ -21,7 +21,7 @@ static struct tapped_ring {
 static u32 ring_count;
 static const struct capture *tapped;
 static enum ring_owner last_loaded;
-static bool merge_has_moved;
+static bool was_held_up; /* by a record that was being written */
 
 static void put(struct entry_head head, const void *bytes)
 {
@@ -68,7 +68,7 @@ void WRAP(ring_release)(struct ring *ring, u32 position)
 	while (ring_next(&seen, &record))
 		put((struct entry_head){ ENTRY_RECORD, record.size, index, rings[index].owner },
 		    record.bytes);
-	merge_has_moved = true;
+	was_held_up |= ring->scanned < ring->end;
 	REAL(ring_release)(ring, position);
 }
 
@@ -76,10 +76,10 @@ int WRAP(merge_run)(struct merge *merge, u64 horizon_ns, struct error *err)
 {
 	struct round round = { horizon_ns, tapped->started_ns, tapped->stopped_ns };
 
-	merge_has_moved = false;
+	was_held_up = false;
 	int failed = REAL(merge_run)(merge, horizon_ns, err);
 
-	if (merge_has_moved)
+	if (!was_held_up || horizon_ns == UINT64_MAX)
 		put((struct entry_head){ .kind = ENTRY_ROUND, .size = sizeof(round) }, &round);
 	return failed;
 }
