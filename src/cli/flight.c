@@ -13,6 +13,8 @@
 #define BOUND_MOST ((u64)1 << 40)
 /* Between snapshots for triggers, and between dumps of the state, either of which could cause the next. */
 #define PAUSE_NS NS_PER_S
+/* The merge falls a round further behind whenever it meets a record that is being written. */
+#define STATE_DELAY_NS (2 * MERGE_WINDOW_NS)
 
 const struct option_spec flight_options[] = {
 	{ "ring", 0, "SIZE", "keep only the latest events, in memory; SIGUSR2 writes a snapshot" },
@@ -153,7 +155,7 @@ static int pilot_tick(struct sink *sink, struct error *err)
 		u64 now_ns = clock_ns(CLOCK_MONOTONIC);
 
 		pilot->paused_until_ns = now_ns + PAUSE_NS;
-		pilot->snapshot_ns = pilot->reason ? now_ns + MERGE_WINDOW_NS : 0;
+		pilot->snapshot_ns = pilot->reason ? now_ns + STATE_DELAY_NS : 0;
 	}
 	return sink_tick(pilot->stage.next, err);
 }
