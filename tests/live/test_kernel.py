@@ -59,6 +59,8 @@ def test_nothing_is_missing(seen):
 def test_waking_by_a_task(seen):
     partner = seen.fact("pingpong", "partner")
     wakings = seen.of("pingpong", "sched:waking", target_pid=partner, target_tid=partner, in_interrupt=False)
+    # A real-time kernel's spinlocks sleep, so there the two may also wake each other from a pipe's lock.
+    wakings = [event for event in wakings if GUEST != "rt" or event["args"]["prev_state"] != "D"]
     assert column(wakings, "prev_state", "cause") == [("N", "task")] + [("S", "task")] * ROUNDS
     assert column(wakings[1:], "target_comm") == ["partner"] * ROUNDS
 

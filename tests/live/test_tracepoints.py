@@ -87,8 +87,9 @@ def test_arrays_and_signed_arguments(seen):
 def test_an_event_about_two_traced_tasks_comes_once_and_on_the_same_clock(seen):
     partner = seen.fact("pingpong", "partner")
     theirs = seen.of("pingpong", "tp:sched:sched_waking", pid=partner)
-    ours = seen.of("pingpong", "sched:waking", target_pid=partner, prev_state="S")
-    assert len(theirs) == len(ours) == ROUNDS
+    ours = seen.of("pingpong", "sched:waking", target_pid=partner)[1:]  # the first is its birth
+    assert len(theirs) == len(ours)
+    assert column(ours, "prev_state").count("S") == ROUNDS
     assert all(abs(one["ts"] - other["ts"]) < 10**8 for one, other in zip(theirs, ours, strict=True))
 
 

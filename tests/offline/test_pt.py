@@ -336,15 +336,31 @@ def test_chunks_may_end_inside_a_packet(file):
     assert_exact(made, decode(made.write(file))[0])
 
 
-@pytest.mark.parametrize("in_a_timing_packet", [False, True])
-def test_overlapping_snapshots_give_each_call_once(file, in_a_timing_packet):
+def end_of_snapshot(data, near, ends):
+    """Where the first snapshot ends. A PSB+ is the group of packets from which decoding can start."""
+    psb = data.rfind(b"\x02\x82" * 8, 0, near + 16)
+    if ends == "in a PSB+":
+        return psb + 10
+    return psb if near < data.index(b"\x02\x23", psb) + 2 else near
+
+
+@pytest.mark.parametrize(
+    "ends",
+    [
+        "in any other packet",
+        "in a timing packet",
+        pytest.param("in a PSB+", marks=pytest.mark.xfail(reason="can give a call that was never made")),
+    ],
+)
+def test_overlapping_snapshots_give_each_call_once(file, ends):
     made = machine(compress=False)
     records = [one.data for one in sorted(made.sideband, key=lambda one: one.tsc)]
     for buffer in made.buffers.values():
         data, share = buffer.encoder.data, 0.2 + 0.2 * buffer.cpu
         for start, end in ((share, 0.7), (0.6, 1)):
-            part = data[int(len(data) * start) : int(len(data) * end)]
-            if in_a_timing_packet and end < 1:
+            stop = end_of_snapshot(data, int(len(data) * end), ends) if end < 1 else len(data)
+            part = data[int(len(data) * start) : stop]
+            if ends == "in a timing packet" and end < 1:
                 part = part[: part.rindex(b"\x59") + 1] + bytes(8)
             records.append(perf_data.auxtrace(part, 0, max(made.clocks), buffer.index, -1, buffer.cpu))
     events, _ = decode(made.write(file, records, snapshot=True))
