@@ -1,5 +1,7 @@
 #include "base/proc.h"
 
+#include <errno.h>
+#include <signal.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -25,4 +27,9 @@ struct proc_path proc_path(s32 tid, const char *format, ...)
 	(void)vsnprintf(path.text + at, sizeof(path.text) - at, format, arguments);
 	va_end(arguments);
 	return path;
+}
+
+bool proc_is_gone(s32 id)
+{
+	return kill(id, 0) && errno == ESRCH;
 }

@@ -13,3 +13,6 @@ struct proc_path {
 bool proc_is_ours(void);
 /* /proc/TID/ and the rest. Unless /proc is ours it is empty, and so names no file. */
 struct proc_path proc_path(s32 tid, const char *format, ...) PRINTF_LIKE(2);
+
+/* Whether no task has this id. One that has ended and was not waited for still has it. */
+bool proc_is_gone(s32 id);

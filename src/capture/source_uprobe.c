@@ -1,9 +1,8 @@
 /* The groups usdt and uprobe: probes in programs and libraries. */
-#include <errno.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <sys/sdt.h>
 
+#include "base/proc.h"
 #include "capture/probe/file_probes.h"
 #include "capture/probe/prober.h"
 #include "symbols/usdt.h"
@@ -133,7 +132,7 @@ static int uprobes_list(const struct options *options, const char *selector, typ
 	for (size_t i = 0; i < request.ids.count && !failed; i++) {
 		s32 pid = files.pids[files.pid_count++] = request.ids.items[i].id;
 
-		if (kill(pid, 0) && errno == ESRCH)
+		if (proc_is_gone(pid))
 			failed = error_set(err, "there is no running process %d; find its id with ps", pid);
 	}
 	if (!selector || (!files.pid_count && !strchr(selector, ':'))) {

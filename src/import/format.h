@@ -9,9 +9,13 @@
 #define PERF_PIPE_HEADER_SZ 16
 #define PERF_FILE_HEADER_SZ 104
 
+/* The kernel's, since Linux 6.19. */
+enum {
+	RECORD_CALLCHAIN_DEFERRED = 22
+};
+
 /* The records that perf writes itself. They end with no sample_id. */
 enum {
-	RECORD_CALLCHAIN_DEFERRED = 22, /* the kernel's, since Linux 6.19 */
 	RECORD_FIRST_OWN = 64,
 	RECORD_ATTR = 64,
 	RECORD_TRACING_DATA = 66,

@@ -1,8 +1,8 @@
 #include "capture/stack/kept.h"
 
-#include <errno.h>
-#include <signal.h>
 #include <stdlib.h>
+
+#include "base/proc.h"
 
 /* Probed functions nest, and each holds a stack until it returns. */
 #define KEPT_FOR_THREAD_MAX 1024
@@ -121,7 +121,7 @@ void kept_sweep(struct kept *kept)
 	/* The merge is behind the present, so a thread is dropped only when it is missed for the second time.
 	 */
 	for (size_t at = 0; (slot = map_next(&kept->by_thread, &at));)
-		if (slot->key <= INT32_MAX && kill((pid_t)slot->key, 0) && errno == ESRCH)
+		if (slot->key <= INT32_MAX && proc_is_gone((s32)slot->key))
 			map_put_number(&ended, slot->key, true);
 	for (size_t at = 0; (slot = map_next(&ended, &at));)
 		if (map_get_number(&kept->ended, slot->key))

@@ -7,7 +7,6 @@
 #include <errno.h>
 #include <poll.h>
 #include <pthread.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <sys/epoll.h>
 #include <sys/eventfd.h>
@@ -355,7 +354,7 @@ static void sweep(struct mappings *self)
 	const struct map_slot *slot;
 
 	for (size_t at = 0; (slot = map_next(&self->followed, &at));)
-		if (kill((pid_t)slot->key, 0) && errno == ESRCH)
+		if (proc_is_gone((s32)slot->key))
 			map_put_number(&self->ending, slot->key, true);
 }
 
@@ -365,7 +364,7 @@ static bool has_ended(s32 pid)
 	struct pollfd process = { .fd = pidfd_open(pid, 0), .events = POLLIN };
 
 	if (process.fd < 0)
-		return kill(pid, 0) && errno == ESRCH;
+		return proc_is_gone(pid);
 	bool ended = poll(&process, 1, 0) > 0;
 
 	close(process.fd);
