@@ -1,4 +1,4 @@
-/* Sorting an ARRAY. */
+/* Sorting an ARRAY, and searching a sorted one. */
 #pragma once
 
 #include <stdlib.h>
@@ -22,3 +22,26 @@ static inline int descending(u64 first, u64 second)
 {
 	return ascending(second, first);
 }
+
+static inline size_t count_keys_up_to(const void *items, size_t count, size_t item_sz, size_t key_at,
+				      u64 limit)
+{
+	size_t low = 0, high = count;
+
+	while (low < high) {
+		size_t middle = (low + high) / 2;
+		u64 key;
+
+		memcpy(&key, (const char *)items + middle * item_sz + key_at, sizeof(key));
+		if (key <= limit)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	return low;
+}
+
+/* How many items have a `field` of at most `limit`. It is a u64, and the array is sorted by it. */
+#define array_count_up_to(array, field, limit) \
+	count_keys_up_to((array)->items, (array)->count, sizeof(*(array)->items), \
+			 offsetof(__typeof__(*(array)->items), field), limit)

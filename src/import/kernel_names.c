@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "base/sort.h"
 #include "symbols/kallsyms.h"
 
 #define KERNEL_NAME "[kernel.kallsyms]"
@@ -123,26 +124,10 @@ void kernel_names_free(struct kernel_names *self)
 	free(self);
 }
 
-/* How many pieces start at or below `address`. */
-static size_t count_up_to(const struct kernel_names *self, u64 address)
-{
-	size_t low = 0, high = self->pieces.count;
-
-	while (low < high) {
-		size_t middle = (low + high) / 2;
-
-		if (self->pieces.items[middle].start <= address)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	return low;
-}
-
 /* Returns where a piece that starts there belongs. */
 static size_t remove_piece_at(struct kernel_names *self, u64 start)
 {
-	size_t at = count_up_to(self, start);
+	size_t at = array_count_up_to(&self->pieces, start, start);
 
 	if (at && self->pieces.items[at - 1].start == start)
 		remove_piece(self, --at);
@@ -220,7 +205,7 @@ static void name_in_module(const struct kernel_names *self, const struct piece *
 void kernel_names_find(void *context, u64 address, struct kernel_name *name)
 {
 	struct kernel_names *self = context;
-	size_t at = count_up_to(self, address);
+	size_t at = array_count_up_to(&self->pieces, start, address);
 	const struct piece *piece = at ? &self->pieces.items[at - 1] : NULL;
 
 	if (!self->wanted)

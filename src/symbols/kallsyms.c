@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "base/intern.h"
+#include "base/sort.h"
 
 #define LINE_SZ_MAX 1024
 #define PAGE_SZ 4096
@@ -102,16 +103,8 @@ void kallsyms_free(struct kallsyms *kallsyms)
 
 const struct kernel_symbol *kallsyms_at(const struct kallsyms *kallsyms, u64 address)
 {
-	size_t low = 0, high = kallsyms ? kallsyms->list.count : 0;
+	size_t low = kallsyms ? array_count_up_to(&kallsyms->list, start, address) : 0;
 
-	while (low < high) {
-		size_t middle = (low + high) / 2;
-
-		if (kallsyms->list.items[middle].start <= address)
-			low = middle + 1;
-		else
-			high = middle;
-	}
 	return low && address < kallsyms->list.items[low - 1].end ? &kallsyms->list.items[low - 1] : NULL;
 }
 

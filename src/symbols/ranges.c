@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "base/sort.h"
+
 void ranges_add(struct ranges *ranges, u64 start, u64 end, u64 number)
 {
 	if (start && start < end)
@@ -26,15 +28,7 @@ void ranges_sort(struct ranges *ranges)
 const struct range *ranges_find(const struct ranges *ranges, u64 address)
 {
 	const struct range *items = ranges->list.items;
-	size_t low = 0, high = ranges->list.count;
+	size_t low = array_count_up_to(&ranges->list, start, address);
 
-	while (low < high) {
-		size_t middle = (low + high) / 2;
-
-		if (items[middle].start <= address)
-			low = middle + 1;
-		else
-			high = middle;
-	}
 	return low && address < items[low - 1].end ? &items[low - 1] : NULL;
 }
