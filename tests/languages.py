@@ -67,16 +67,21 @@ class Phases:
         assert len(self.busy) >= 10
 
     def before_running(self, events, length):
-        """The time from which the thread was on a CPU for that long until it slept."""
-        left = self.sleep["ts"]
-        for switch in reversed(named(events, "sched:switch")):
-            if switch["ts"] < left and switch["tid"] == self.tid:
-                left = switch["ts"]
-            elif switch["ts"] < left and switch["args"]["next_tid"] == self.tid:
-                if left - switch["ts"] >= length:
+        """The time from which the thread was on a CPU for that long until it slept.
+
+        A sandbox's kernel may withhold the switches away from its own tasks. So a thread counts as off its
+        CPU only from a switch out up to a switch in that is there.
+        """
+        until, came_in = self.sleep["ts"], None
+        for switch in reversed([switch for switch in named(events, "sched:switch") if switch["ts"] < until]):
+            if switch["args"]["next_tid"] == self.tid:
+                if switch["ts"] < until - length:
                     break
-                length -= left - switch["ts"]
-        return left - length
+                came_in = switch["ts"]
+            elif switch["tid"] == self.tid and came_in:
+                length += came_in - switch["ts"]
+                came_in = None
+        return until - length
 
     @property
     def call(self):
