@@ -4,11 +4,15 @@
  *	step TID IP SP WORD_AT_SP CODE	(hex; what is about to run)
  *	signal TID | exec TID | fork TID CHILD_TID | thread TID CHILD_TID
  *	map TID LINE_OF_PROC_MAPS
+ *
+ * Each run takes the same path: addresses are not randomized, and a new task runs to its end before its
+ *parent goes on.
  */
 #include <err.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/personality.h>
 #include <sys/ptrace.h>
 #include <sys/syscall.h>
 #include <sys/user.h>
@@ -42,6 +46,8 @@ static void print_step(pid_t tid)
 	       __builtin_bswap64(ptrace(PTRACE_PEEKTEXT, tid, regs.rip, 0)));
 }
 
+static void step_to_end(pid_t tid, int status);
+
 static void take_stop(pid_t tid, int status)
 {
 	int event = status >> 16, signal = WSTOPSIG(status);
@@ -52,12 +58,24 @@ static void take_stop(pid_t tid, int status)
 	} else if (event) {
 		ptrace(PTRACE_GETEVENTMSG, tid, 0, &child);
 		printf("%s %d %lu\n", event == PTRACE_EVENT_CLONE ? "thread" : "fork", tid, child);
+		if (waitpid((pid_t)child, &status, __WALL) < 0)
+			err(1, "cannot wait for %lu", child);
+		step_to_end((pid_t)child, status);
 	} else if (signal == SIGUSR1) {
 		printf("signal %d\n", tid);
 	} else if (signal == SIGTRAP || signal == SIGSTOP) {
 		print_step(tid);
 	}
 	ptrace(PTRACE_SINGLESTEP, tid, 0, signal == SIGTRAP || signal == SIGSTOP ? 0 : signal);
+}
+
+static void step_to_end(pid_t tid, int status)
+{
+	while (WIFSTOPPED(status)) {
+		take_stop(tid, status);
+		if (waitpid(tid, &status, __WALL) < 0)
+			err(1, "cannot wait for %d", tid);
+	}
 }
 
 int main(int argc, char **argv)
@@ -67,7 +85,8 @@ int main(int argc, char **argv)
 
 	if (!pid) {
 		ptrace(PTRACE_TRACEME, 0, 0, 0);
-		execv(argv[1], argv + 1);
+		personality(ADDR_NO_RANDOMIZE);
+		execve(argv[1], argv + 1, (char *[]){ NULL });
 		err(1, "cannot run %s", argv[1]);
 	}
 	while (waitpid(pid, &status, 0) == pid && WIFSTOPPED(status) && WSTOPSIG(status) != SIGSTOP)
@@ -76,8 +95,6 @@ int main(int argc, char **argv)
 		   PTRACE_O_TRACECLONE | PTRACE_O_TRACEFORK | PTRACE_O_TRACEEXEC | PTRACE_O_EXITKILL))
 		err(1, "cannot trace %s", argv[1]);
 	print_maps(pid);
-	for (pid_t tid = pid; tid > 0; tid = waitpid(-1, &status, __WALL))
-		if (WIFSTOPPED(status))
-			take_stop(tid, status);
+	step_to_end(pid, status);
 	return 0;
 }

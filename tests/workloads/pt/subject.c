@@ -113,12 +113,13 @@ static KEPT void compute(int n)
 
 static KEPT void *work(void *rounds)
 {
-	struct timespec now;
+	struct timespec resolution;
 
 	for (int i = 0; i < (long)rounds; i++) {
 		compute(i);
 		sink = library_each(enter_kernel, 2);
-		clock_gettime(CLOCK_MONOTONIC, &now);
+		/* In the vDSO. clock_gettime() would start over whenever a tick fell between two steps. */
+		clock_getres(CLOCK_MONOTONIC, &resolution);
 		descend(NULL, 2);
 		if (i % 2)
 			(void)raise(SIGUSR1);
