@@ -24,7 +24,8 @@ struct cutter {
 	u64 header_ip; /* where the next batch starts */
 	enum gap_reason missing;
 	u64 missing_since_ns;
-	u64 sure_ns; /* the time before the last packet, which may be one that was cut and then padded */
+	u64 sure_ns;	 /* the time before the last packet, which may be the start of some damage */
+	bool after_loss; /* until a PSB+ that has not been seen before */
 };
 
 static bool is_user(const struct cutter *cutter, u64 ip)
@@ -123,9 +124,11 @@ static void take_time(struct cutter *cutter)
 
 	if (ns > INT64_MAX)
 		return;
-	/* Snapshots overlap: what is older than the last packet has been seen. */
-	cutter->stale_header |=
-		cutter->in_header && cutter->missing == GAP_LOST && cutter->first_ns && ns < cutter->now_ns;
+	/* Snapshots overlap: what is no later than the last packet has been seen. */
+	if (cutter->in_header && cutter->after_loss) {
+		cutter->stale_header = cutter->first_ns && ns <= cutter->now_ns;
+		cutter->after_loss = cutter->stale_header;
+	}
 	if (ns > cutter->now_ns || cutter->in_header)
 		bound_runs(cutter, MAX(ns, cutter->now_ns + 1));
 	cutter->now_ns = MAX(cutter->now_ns, ns);
@@ -253,7 +256,8 @@ static void fill(struct cutter *cutter)
 			return;
 		if (result == PACKETS_ONE)
 			continue;
-		if (result != PACKETS_END)
+		cutter->after_loss |= result == PACKETS_LOST;
+		if (result == PACKETS_DAMAGED)
 			cutter->now_ns = MAX(cutter->sure_ns, cutter->first_ns);
 		take_end(cutter);
 		timing_break(&cutter->timing);

@@ -34,7 +34,20 @@ static enum packets_result lose(struct packets *packets)
 	return PACKETS_LOST;
 }
 
-/* Returns PACKETS_ONE if the window has more than it had. */
+/*
+ * perf pads a piece with zeros. If its last packet was cut, they would make another address or time of it. So
+ * before a loss, a packet that ends in a zero is a part of that loss.
+ */
+static void drop_padding(struct packets *packets)
+{
+	if (packets->unread.size || packets->next_piece == packets->piece_count ||
+	    !packets->pieces[packets->next_piece].after_loss)
+		return;
+	while (packets->end && !packets->window[packets->end - 1])
+		packets->end--;
+}
+
+/* Returns PACKETS_ONE if it has read on. */
 static enum packets_result read_more(struct packets *packets)
 {
 	struct piece *unread = &packets->unread;
@@ -60,6 +73,7 @@ static enum packets_result read_more(struct packets *packets)
 	packets->end += (size_t)got;
 	unread->start += (u64)got;
 	unread->size -= (u64)got;
+	drop_padding(packets);
 	return PACKETS_ONE;
 }
 

@@ -274,17 +274,6 @@ def test_without_its_switch_record_a_thread_is_unknown(
     assert buffers == "task" or gaps(events, "unknown_thread")
 
 
-@pytest.mark.xfail(
-    raises=AssertionError, reason="no record and nothing in the trace tells the two threads apart"
-)
-def test_a_hidden_switch_to_a_thread_at_the_same_instruction(file):
-    for seed in range(1, 30):
-        made = machine(seed=seed)
-        drop_switches(made, lambda all: all[-len(all) // 4 :])
-        if any("same place" in likenesses(*pair) for pair in first_hidden_switches(made)):
-            assert_honest(made, decode(made.write(file))[0])
-
-
 def switches_like(likeness, stop_kind):
     """Between two threads of the subject, the second of which stopped after a `stop_kind` in turn `last`."""
     for seed in range(1, 2000):
@@ -322,6 +311,14 @@ def test_a_lost_thread_at_the_start_of_a_function_is_not_anothers_signal(file):
         assert_honest_after(made, before, file)
 
 
+@pytest.mark.xfail(
+    raises=AssertionError, strict=True, reason="no record and nothing in the trace tells the threads apart"
+)
+def test_a_hidden_switch_to_a_thread_at_the_same_instruction(file):
+    for made, before, _ in itertools.islice(switches_like("same place", "syscall"), 6):
+        assert_honest_after(made, before, file)
+
+
 def test_switch_records_far_from_their_place_in_the_file(file):
     made = machine()
     switches = {one.data for one in made.sideband if one.kind in SWITCHES}
@@ -336,36 +333,26 @@ def test_chunks_may_end_inside_a_packet(file):
     assert_exact(made, decode(made.write(file))[0])
 
 
-def end_of_snapshot(data, near, ends):
-    """Where the first snapshot ends. A PSB+ is the group of packets from which decoding can start."""
-    psb = data.rfind(b"\x02\x82" * 8, 0, near + 16)
-    if ends == "in a PSB+":
-        return psb + 10
-    return psb if near < data.index(b"\x02\x23", psb) + 2 else near
-
-
-@pytest.mark.parametrize(
-    "ends",
-    [
-        "in any other packet",
-        "in a timing packet",
-        pytest.param("in a PSB+", marks=pytest.mark.xfail(reason="can give a call that was never made")),
-    ],
-)
-def test_overlapping_snapshots_give_each_call_once(file, ends):
+# How far past the start of a PSB+, the group of packets from which decoding can begin: so in each of its
+# packets, and in those before and after it.
+@pytest.mark.parametrize("past_psb", [*range(-12, 64, 3), "in a timing packet"])
+def test_overlapping_snapshots_give_each_call_once(file, past_psb):
     made = machine(compress=False)
     records = [one.data for one in sorted(made.sideband, key=lambda one: one.tsc)]
     for buffer in made.buffers.values():
-        data, share = buffer.encoder.data, 0.2 + 0.2 * buffer.cpu
-        for start, end in ((share, 0.7), (0.6, 1)):
-            stop = end_of_snapshot(data, int(len(data) * end), ends) if end < 1 else len(data)
-            part = data[int(len(data) * start) : stop]
-            if ends == "in a timing packet" and end < 1:
-                part = part[: part.rindex(b"\x59") + 1] + bytes(8)
+        data = buffer.encoder.data
+        psb = data.rindex(b"\x02\x82" * 8, 0, int(len(data) * 0.7))
+        start = int(len(data) * (0.2 + 0.2 * buffer.cpu))
+        if past_psb == "in a timing packet":
+            earlier = data[start : data.index(b"\x59", psb + 64) + 1] + bytes(8)
+        else:
+            earlier = data[start : psb + past_psb]
+        for part in earlier, data[int(len(data) * 0.6) :]:
             records.append(perf_data.auxtrace(part, 0, max(made.clocks), buffer.index, -1, buffer.cpu))
     events, _ = decode(made.write(file, records, snapshot=True))
     first = min(event["ts"] for event in events if event["event"].startswith("pt:"))
     assert 0.4 < assert_honest(made, events, since=first) < 0.9
+    assert "damaged" not in reasons(events)
 
 
 def test_more_switches_than_stay_in_memory(file):
