@@ -4,10 +4,12 @@ import collections
 import re
 from pathlib import Path
 
+import pytest
 from harness import ktape, named, show, workload
 
 ROUNDS = 5
 PAGE = 4096
+needs_every_switch = pytest.mark.guest_only("a sandbox's kernel may withhold the switches from its own tasks")
 
 
 class Provoked:

@@ -43,3 +43,9 @@ struct wait_record {
 	struct span_head span;
 	__u64 function;
 };
+
+/* For bpf/twin_hook.h. */
+struct twin_state {
+	__u64 on;
+	__u64 made_up; /* hits that a twin was skipped for, and that were recorded all the same */
+};

@@ -5,6 +5,7 @@
  * Context: any. All state is in `pending`, where a bio's entry belongs to whoever has the bio.
  */
 #include "bpf/callers.h"
+#include "bpf/twin_hook.h"
 
 #include "abi/block.h"
 
@@ -54,15 +55,15 @@ enum req_flag_bits {
 
 PENDING(struct io_record, 32768);
 
-SEC("tp_btf/block_bio_complete")
-int BPF_PROG(on_bio_done, void *queue, struct bio *bio)
+TWIN_HOOK("block_bio_complete", on_bio_done)
 {
+	struct bio *bio = (struct bio *)args[1];
 	struct io_record *record = pending_find(&pending, bio);
 
 	if (!record)
 		return 0;
 	record->span.head.flags &= ~GROUP_ABSENT(IO_FAILED);
-	record->failed = bio->bi_status != 0;
+	record->failed = BPF_CORE_READ(bio, bi_status) != 0;
 	return pending_end(&pending, bio, &record->span, sizeof(*record));
 }
 
@@ -93,22 +94,26 @@ static long complete_bio(__u32 index, struct completion *done)
 }
 
 /* The bios of a request get no block_bio_complete. */
-SEC("tp_btf/block_rq_complete")
-int BPF_PROG(on_request_done, struct request *request, __u8 status, unsigned int size)
+TWIN_HOOK("block_rq_complete", on_request_done)
 {
-	struct completion done = { BPF_CORE_READ(request, bio), size, status != 0,
-				   !REQ_BIT(request->cmd_flags, FUA) };
+	struct request *request = (struct request *)args[0];
+	struct completion done = {
+		.bio = BPF_CORE_READ(request, bio),
+		.size_left = args[2],
+		.failed = (__u8)args[1] != 0,
+		.lacks_fua = !REQ_BIT(BPF_CORE_READ(request, cmd_flags), FUA),
+	};
 
 	bpf_loop(REQUEST_BIOS_MAX, complete_bio, &done, 0);
 	return 0;
 }
 
 /* The front of a bio that is too large for the device goes on as a bio of its own, chained to the rest. */
-SEC("tp_btf/block_split")
-int BPF_PROG(on_split, struct bio *front)
+TWIN_HOOK("block_split", on_split)
 {
+	struct bio *front = (struct bio *)args[0];
 	struct io_record *rest = pending_find(&pending, BPF_CORE_READ(front, bi_private)), record;
-	__u32 size = front->bi_iter.bi_size;
+	__u32 size = BPF_CORE_READ(front, bi_iter.bi_size);
 
 	if (!rest || size >= rest->size || pending_find(&pending, front))
 		return 0;
@@ -120,13 +125,10 @@ int BPF_PROG(on_split, struct bio *front)
 	return 0;
 }
 
-SEC("tp_btf/block_bio_queue")
-int BPF_PROG(on_submit, struct bio *bio)
+TWIN_HOOK("block_bio_queue", on_submit)
 {
+	struct bio *bio = (struct bio *)args[0];
 	struct task_struct *task = bpf_get_current_task_btf();
-	struct io_record record = { .sector = bio->bi_iter.bi_sector,
-				    bio->bi_iter.bi_size,
-				    bio->bi_opf & 0xff };
 
 	if (!is_traced(task)) {
 		struct span_head *stale = pending_find(&pending, bio);
@@ -135,9 +137,16 @@ int BPF_PROG(on_submit, struct bio *bio)
 			pending_drop(&pending, bio, stale);
 		return 0;
 	}
+	__u32 flags = BPF_CORE_READ(bio, bi_opf);
+	struct io_record record = {
+		.sector = BPF_CORE_READ(bio, bi_iter.bi_sector),
+		.size = BPF_CORE_READ(bio, bi_iter.bi_size),
+		.operation = flags & 0xff,
+	};
+
 	head_fill(&record.span.head, task, BLOCK_IO);
 	record.span.head.flags = GROUP_ABSENT(IO_FAILED);
-	if (!record.size && REQ_BIT(bio->bi_opf, PREFLUSH)) {
+	if (!record.size && REQ_BIT(flags, PREFLUSH)) {
 		record.operation = REQ_OP_FLUSH;
 		record.span.head.flags |= GROUP_ABSENT(IO_SECTOR);
 	}

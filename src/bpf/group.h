@@ -5,6 +5,7 @@
 
 RING(ring);
 struct loss lost;
+struct twin_state twins;
 /* A bit for each kind of record that was chosen. */
 const volatile __u32 wanted;
 const volatile struct mark marks[MARKS_MAX];

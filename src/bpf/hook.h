@@ -9,6 +9,7 @@
  * In either form no two runs of one program overlap on a CPU, so it may keep scratch space for each CPU.
  *
  * Do not use this where an interrupt can reach the tracepoint: a classic program is skipped inside any other.
+ * bpf/twin_hook.h serves there.
  */
 #pragma once
 

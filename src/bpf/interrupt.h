@@ -56,6 +56,25 @@ static __always_inline enum cause current_cause(void)
 	return is_latest ? now->soft : CAUSE_IRQ;
 }
 
+enum interrupt_level {
+	LEVEL_TASK, /* or a softirq on a real-time kernel, which can be preempted too */
+	LEVEL_SOFT,
+	LEVEL_HARD,
+	LEVEL_COUNT,
+};
+
+static __always_inline enum interrupt_level interrupt_level(void)
+{
+	struct serving *now = serving_now();
+	struct task_struct___real_time *task = NULL;
+
+	if (now && now->hard)
+		return LEVEL_HARD;
+	if (bpf_core_field_exists(task->softirq_disable_cnt))
+		return LEVEL_TASK;
+	return current_cause() == CAUSE_TASK ? LEVEL_TASK : LEVEL_SOFT;
+}
+
 static __always_inline bool runs_softirqs(struct task_struct *task)
 {
 	return task->flags & PF_KTHREAD &&

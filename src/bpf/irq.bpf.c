@@ -5,7 +5,7 @@
  * so each has one entry on each CPU. But a real-time kernel may switch tasks in the middle of a softirq.
  */
 #include "bpf/pending.h"
-#include "bpf/x86.h"
+#include "bpf/twin_hook.h"
 
 #include "abi/irq.h"
 
@@ -180,18 +180,17 @@ static __always_inline void *work_key(struct work_struct *work)
 	return (void *)(address * 31 + bpf_get_current_task());
 }
 
-SEC("tp_btf/workqueue_execute_end")
-int BPF_PROG(work_end, struct work_struct *work)
+TWIN_HOOK("workqueue_execute_end", work_end)
 {
-	void *key = work_key(work);
+	void *key = work_key((struct work_struct *)args[0]);
 	struct irq_record *record = pending_find(&pending, key);
 
 	return record ? pending_end(&pending, key, &record->span, SHORT_SZ) : 0;
 }
 
-SEC("tp_btf/workqueue_execute_start")
-int BPF_PROG(work_start, struct work_struct *work)
+TWIN_HOOK("workqueue_execute_start", work_start)
 {
+	struct work_struct *work = (struct work_struct *)args[0];
 	struct task_struct *task = bpf_get_current_task_btf();
 	struct irq_record record = { .function = (__u64)BPF_CORE_READ(work, func) };
 

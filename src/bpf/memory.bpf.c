@@ -4,7 +4,7 @@
  * Context: faults and switches have interrupts off; pages come and go in any. State is kept for each task.
  */
 #include "bpf/callers.h"
-#include "bpf/x86.h"
+#include "bpf/twin_hook.h"
 
 #include "abi/memory.h"
 
@@ -102,29 +102,27 @@ static __always_inline int send_pages(__u16 kind, __u32 number, __u32 flags, boo
 	return record_end(record);
 }
 
-SEC("tp_btf/mm_page_alloc")
-int BPF_PROG(on_alloc, void *page, unsigned int order)
+TWIN_HOOK("mm_page_alloc", on_alloc)
 {
 	__u64 address;
 
 	/* The verifier takes a tracepoint's pointers never to be NULL, and would drop a plain test. */
-	bpf_probe_read_kernel(&address, sizeof(address), ctx);
-	return send_pages(MEMORY_PAGE_ALLOC, order, 0, !address);
+	bpf_probe_read_kernel(&address, sizeof(address), &args[0]);
+	return send_pages(MEMORY_PAGE_ALLOC, args[1], 0, !address);
 }
 
-SEC("tp_btf/mm_page_free")
-int BPF_PROG(on_free, void *page, unsigned int order)
+TWIN_HOOK("mm_page_free", on_free)
 {
-	return send_pages(MEMORY_PAGE_FREE, order, 0, false);
+	return send_pages(MEMORY_PAGE_FREE, args[1], 0, false);
 }
 
 /*
  * A swap-in has no tracepoint, and on zram not even a bio. What it must do is allocate the page to read into,
  * so the stack is searched at the first allocation in each fault that could be one.
  */
-SEC("tp_btf/mm_page_alloc")
-int BPF_PROG(find_swap_in, void *page, unsigned int order, unsigned int gfp, int mobility)
+TWIN_HOOK("mm_page_alloc", find_swap_in)
 {
+	__u32 gfp = args[2], mobility = args[3];
 	struct task_struct *task = bpf_get_current_task_btf();
 	struct callers callers = { 0 };
 
@@ -146,9 +144,9 @@ int BPF_PROG(find_swap_in, void *page, unsigned int order, unsigned int gfp, int
 	return record_end(record);
 }
 
-SEC("tp_btf/mm_vmscan_write_folio")
-int BPF_PROG(on_write_folio, void *folio)
+TWIN_HOOK("mm_vmscan_write_folio", on_write_folio)
 {
+	void *folio = (void *)args[0];
 	/* The flags come first. Their type has changed. */
 	__u64 flags = peek_word((__u64)folio);
 	struct folio___old *old = folio;

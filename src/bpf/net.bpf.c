@@ -5,6 +5,7 @@
  * Context: tasks and softirqs. Its only state is the hash map `ports`.
  */
 #include "bpf/sock.h"
+#include "bpf/twin_hook.h"
 
 #include <bpf/bpf_endian.h>
 
@@ -196,9 +197,10 @@ static __always_inline void map_address(__u32 *words, __u32 address)
 	words[3] = address;
 }
 
-SEC("tp_btf/inet_sock_set_state")
-int BPF_PROG(on_tcp_state, struct sock *sock, int old_state, int new_state)
+TWIN_HOOK("inet_sock_set_state", on_tcp_state)
 {
+	struct sock *sock = (struct sock *)args[0];
+	int old_state = (int)args[1], new_state = (int)args[2];
 	struct sock_common *common = &sock->__sk_common;
 	struct port port = port_of(sock);
 
@@ -211,12 +213,12 @@ int BPF_PROG(on_tcp_state, struct sock *sock, int old_state, int new_state)
 	record->old_state = old_state;
 	record->new_state = new_state;
 	record->local_port = port.number;
-	record->remote_port = bpf_ntohs(common->skc_dport);
+	record->remote_port = bpf_ntohs(BPF_CORE_READ(common, skc_dport));
 	record->head.flags =
 		(record->local_port ? 0 : TCP_NO_LOCAL_PORT) | (record->remote_port ? 0 : TCP_NO_REMOTE);
-	map_address(record->local_address, common->skc_rcv_saddr);
-	map_address(record->remote_address, common->skc_daddr);
-	if (bpf_core_field_exists(common->skc_v6_daddr) && common->skc_family == AF_INET6) {
+	map_address(record->local_address, BPF_CORE_READ(common, skc_rcv_saddr));
+	map_address(record->remote_address, BPF_CORE_READ(common, skc_daddr));
+	if (bpf_core_field_exists(common->skc_v6_daddr) && BPF_CORE_READ(common, skc_family) == AF_INET6) {
 		bpf_core_read(record->local_address, 16, &common->skc_v6_rcv_saddr);
 		bpf_core_read(record->remote_address, 16, &common->skc_v6_daddr);
 	}

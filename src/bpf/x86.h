@@ -1,4 +1,4 @@
-/* How a syscall looks on x86-64. */
+/* How a syscall, and a call within the kernel, look on x86-64. */
 #pragma once
 
 #include "bpf/kernel.h"
@@ -6,6 +6,12 @@
 struct pt_regs {
 	unsigned long r10, r9, r8, ax, bx, cx, dx, si, di, bp, sp, ip, orig_ax;
 } __attribute__((preserve_access_index));
+
+/* An initializer with the second to fifth arguments of a function, at its entry. */
+#define LATER_FUNCTION_ARGS(regs) \
+	{ \
+		(regs)->si, (regs)->dx, (regs)->cx, (regs)->r8 \
+	}
 
 /* Set for the length of a call that came by int 0x80 or from 32-bit code. */
 #define TS_COMPAT 2

@@ -12,6 +12,7 @@ static void group_free(struct source *source)
 {
 	struct group *group = (struct group *)source;
 
+	twins_free(&group->twins);
 	if (group->object.skeleton)
 		bpf_object__destroy_skeleton(group->object.skeleton);
 	for (size_t i = 0; i < GROUP_FIELDS_MAX; i++)
@@ -56,12 +57,27 @@ static struct bpf_map *find_map(const struct group *group, const char *name)
 	return bpf_object__find_map_by_name(*group->object.skeleton->obj, name);
 }
 
+static void watch_skips(struct group *group)
+{
+	struct losses *losses = group->capture->losses;
+	struct bpf_program *program;
+
+	losses_watch_skips(losses, group->type->name, twins_missed, &group->twins);
+	bpf_object__for_each_program(program, *group->object.skeleton->obj)
+	{
+		if (!twins_cover(&group->twins, program))
+			losses_watch_program(losses, group->type->name, program);
+	}
+}
+
 static int group_start(struct source *source, struct error *err)
 {
 	struct group *group = (struct group *)source;
 
 	if (loader_attach(group->object.skeleton, group->type->name, err))
 		return -1;
+	twins_start(&group->twins);
+	watch_skips(group);
 	return group->type->dump ? group->type->dump(group, err) : 0;
 }
 
@@ -97,8 +113,11 @@ static int group_dump(struct source *source, struct error *err)
 /* The programs stay attached meanwhile: otherwise a span could end unseen, and seem to be open. */
 static void group_stop(struct source *source)
 {
-	report_unfinished((struct group *)source);
-	loader_detach(((struct group *)source)->object.skeleton);
+	struct group *group = (struct group *)source;
+
+	report_unfinished(group);
+	twins_stop(&group->twins);
+	loader_detach(group->object.skeleton);
 }
 
 /* Returns the tracepoint of a program that the kind cannot do without and cannot have, or NULL. */
@@ -185,8 +204,9 @@ static int load(struct group *group, struct error *err)
 	const struct group_type *type = group->type;
 	struct bpf_object *object = *group->object.skeleton->obj;
 	struct bpf_map *ring = find_map(group, "ring");
-	struct bpf_program *program;
-	bool needs_cause = false;
+	bool has_twins = target_config(capture->target)->classic &&
+			 twins_choose(&group->twins, object, group->object.twins);
+	bool needs_cause = has_twins;
 
 	for (size_t i = 0; i < type->kind_count; i++)
 		needs_cause |= group->wanted >> i & 1 && type->kinds[i].needs_cause;
@@ -196,8 +216,6 @@ static int load(struct group *group, struct error *err)
 	    capture_load(capture, group->object.skeleton, group->object.config, type->name, err))
 		return -1;
 	losses_watch(capture->losses, type->name, group->object.lost);
-	bpf_object__for_each_program(program, object)
-		losses_watch_program(capture->losses, type->name, program);
 	group->unfinished = merge_add_feed(capture->merge, group_take_record, group);
 	return capture_read_ring(capture, ring, GROUP_RECORD_SZ_MAX, group_take_record, group, err);
 }

@@ -6,6 +6,7 @@
 
 #include "abi/group.h"
 #include "capture/source.h"
+#include "capture/twins.h"
 
 enum group_reading {
 	READ_PLAIN,    /* a number, or text padded with NULs: the field's type tells which */
@@ -67,6 +68,7 @@ struct group_object {
 	volatile __u32 *wanted;
 	volatile struct mark *marks;
 	struct loss *lost;
+	struct twin_state *twins;
 };
 
 struct group {
@@ -81,6 +83,7 @@ struct group {
 	size_t mark_count;
 	const struct kallsyms *kallsyms; /* NULL if not needed, or not to be had */
 	struct feed *unfinished;
+	struct twins twins;
 };
 
 int group_open(struct capture *capture, const struct group_type *type,
@@ -102,7 +105,8 @@ int group_take_record(void *owner, const void *bytes, size_t size, struct error 
 					      &bpf->rodata->config, \
 					      &bpf->rodata->wanted, \
 					      bpf->rodata->marks, \
-					      &bpf->bss->lost }; \
+					      &bpf->bss->lost, \
+					      &bpf->bss->twins }; \
 	} \
 	static int open_source(struct capture *capture, struct source **source, struct error *err) \
 	{ \

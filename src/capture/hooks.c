@@ -141,12 +141,20 @@ static void *destroy_link(void *link)
 	return NULL;
 }
 
-void hooks_detach(struct bpf_link *link)
+void hooks_detach_aside(struct bpf_link *link)
 {
 	pthread_t thread;
 
-	if (map_remove(&classic_links, (uintptr_t)link) && !pthread_create(&thread, NULL, destroy_link, link))
+	if (link && !pthread_create(&thread, NULL, destroy_link, link))
 		array_push(&detachers, thread);
+	else
+		destroy_link(link);
+}
+
+void hooks_detach(struct bpf_link *link)
+{
+	if (map_remove(&classic_links, (uintptr_t)link))
+		hooks_detach_aside(link);
 	else
 		destroy_link(link);
 }

@@ -18,8 +18,10 @@ struct bpf_link *hooks_attach(const struct bpf_program *program);
 /* `tracepoint` is SUBSYSTEM/NAME. */
 struct bpf_link *hooks_attach_classic(const struct bpf_program *program, const char *tracepoint);
 /*
- * As bpf_link__destroy(). The kernel takes about a tenth of a second to let go of a classic program, so that
- * goes on in a thread, beside the others and the end of the trace.
+ * As bpf_link__destroy(). The kernel takes about a tenth of a second to let go of a classic program or a
+ * kprobe, so this goes on in a thread, beside the others and the end of the trace.
  */
+void hooks_detach_aside(struct bpf_link *link);
+/* As bpf_link__destroy(), but aside for a classic program. */
 void hooks_detach(struct bpf_link *link);
 void hooks_await_detached(void);

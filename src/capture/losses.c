@@ -10,7 +10,8 @@
 struct watch {
 	const char *source;
 	struct loss *counter;
-	const struct bpf_program *program;
+	count_fn *count_skips;
+	void *context;
 	u64 misses;
 };
 
@@ -53,9 +54,20 @@ void losses_watch(struct losses *losses, const char *source, struct loss *counte
 	array_push(&losses->watches, (struct watch){ source, counter });
 }
 
+void losses_watch_skips(struct losses *losses, const char *source, count_fn *count, void *context)
+{
+	array_push(&losses->watches,
+		   (struct watch){ .source = source, .count_skips = count, .context = context });
+}
+
+static u64 count_program_skips(void *program)
+{
+	return loader_misses(program);
+}
+
 void losses_watch_program(struct losses *losses, const char *source, const struct bpf_program *program)
 {
-	array_push(&losses->watches, (struct watch){ source, .program = program });
+	losses_watch_skips(losses, source, count_program_skips, (void *)program);
 }
 
 void losses_add(struct losses *losses, struct lost lost)
@@ -94,7 +106,7 @@ void losses_poll(struct losses *losses, u64 now_ns, bool last)
 
 		for (enum drop_reason reason = 0; watch->counter && reason < DROP_REASON_COUNT; reason++)
 			poll_drops(losses, watch, reason);
-		u64 misses = watch->program && ask_programs ? loader_misses(watch->program) : 0;
+		u64 misses = watch->count_skips && ask_programs ? watch->count_skips(watch->context) : 0;
 
 		if (misses > watch->misses) {
 			losses_add(losses,

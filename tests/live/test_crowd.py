@@ -4,7 +4,7 @@ import collections
 
 import pytest
 from harness import ktape, named, run, show, workload
-from provoke import PAGE, column
+from provoke import PAGE, column, needs_every_switch
 
 THREADS, NAP_EVERY, NAP_NS, PAGES_AT = 8, 25, 1_500_000, 0x10000000
 ROUNDS = 50  # all of their stacks fit in the ring at once
@@ -74,10 +74,17 @@ def test_the_usual_recording_with_probes(tmp_path):
         assert column(member.named("process:wait"), "for_pid") == children
         assert len(member.named("signal:send", sig="SIGUSR1", target_tid=member.tid)) == ROUNDS
         assert len(member.named("signal:deliver", sig="SIGUSR1")) == ROUNDS
+
+
+@needs_every_switch
+def test_switches(tmp_path):
+    members, events = crowd(tmp_path, "sched:switch", "call")
+    for member in members:
         switches = [
             e for e in named(events, "sched:switch") if member.tid in (e["tid"], e["args"]["next_tid"])
         ]
         assert [e["tid"] == member.tid for e in switches] == [False, True] * (len(switches) // 2)
+        assert column(member.named("sched:switch"), "prev_state").count("S") >= NAPS
     assert "R" in column(named(events, "sched:switch"), "prev_state")
 
 
@@ -130,15 +137,31 @@ def test_kprobes(tmp_path):
         assert column(calls, "offset") == [call.get("ret") for call in calls] == member.stamps
 
 
-@pytest.mark.guest_only("needs a device of its own")
-def test_block_io_is_recorded_or_counted(tmp_path):
-    """Its programs cannot be hooks, so a kernel that preempts them skips some."""
-    run("bash", "-ec", "modprobe brd rd_nr=1 rd_size=4096; ln -s /dev/ram0 disk", cwd=tmp_path)
-    members, events = crowd(tmp_path, "block:io", "disk", skipped="block")
-    missing = 0
+def test_pages_and_tcp_states(tmp_path):
+    members, _ = crowd(tmp_path, "memory:page_alloc,net:tcp_state,getuid,getgid", "write listen")
     for member in members:
-        pages = [sector * 512 // PAGE for sector in column(member.named("block:io"), "sector")]
-        assert pages == [stamp for stamp in member.stamps if stamp in pages]
-        missing += ROUNDS - len(pages)
-    assert missing <= sum(column(named(events, "lost"), "count"))
-    assert missing < THREADS * ROUNDS
+        order = " ".join(event["event"] for event in member.events)
+        assert order.count("syscall:getuid memory:page_alloc syscall:getgid") == ROUNDS
+        states = column(member.named("net:tcp_state"), "local_address", "new_state")
+        address = f"127.0.0.{1 + member.number}"
+        assert states == [(address, "LISTEN"), (address, "CLOSE")] * ROUNDS
+
+
+# The first ends a read in the reader's own call. The second does so in an interrupt, on top of any program.
+DISKS = {"ram0": "brd rd_nr=1 rd_size=4096", "nullb0": "null_blk irqmode=2 completion_nsec=500000"}
+
+
+@pytest.mark.guest_only("needs a device of its own")
+@pytest.mark.parametrize("disk", DISKS)
+def test_block_io(tmp_path, disk):
+    (tmp_path / "disk").symlink_to(f"/dev/{disk}")
+    run("bash", "-c", f"modprobe {DISKS[disk]}")
+    try:
+        members, _ = crowd(tmp_path, "block:io,pread64,lseek,access", "disk call")
+    finally:
+        run("rmmod", DISKS[disk].split()[0])
+    for member in members:
+        reads = member.named("block:io")
+        assert column(reads, "sector", "size") == [(stamp * PAGE // 512, PAGE) for stamp in member.stamps]
+        for read, call in zip(reads, member.named("syscall:pread64"), strict=True):
+            assert call["ts"] < read["ts"] < read["ts"] + read["dur"] < call["ts"] + call["dur"]

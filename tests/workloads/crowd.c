@@ -36,7 +36,7 @@ struct member {
 	char text[TEXT_SZ + 1];
 	int file, disk, udp, ring;
 	struct io_uring_params ring_layout;
-	char *ring_memory;
+	char *ring_memory, *pages;
 	struct io_uring_sqe *entry;
 };
 
@@ -137,6 +137,36 @@ static void touch_page(struct member *member, long round)
 	(void)*(volatile char *)(PAGES_AT + stamp(member, round) * PAGE_SZ);
 }
 
+/* With its page tables in place, so that a write allocates one page and no more. */
+static void map_written_pages(struct member *member)
+{
+	size_t size = rounds * PAGE_SZ;
+
+	member->pages = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+	madvise(member->pages, size, MADV_NOHUGEPAGE);
+	*member->pages = 1;
+	MUST(madvise(member->pages, size, MADV_DONTNEED));
+	MUST(madvise(member->pages, size, MADV_POPULATE_READ));
+}
+
+static void write_page(struct member *member, long round)
+{
+	getuid();
+	*(volatile char *)(member->pages + round * PAGE_SZ) = 1;
+	getgid();
+}
+
+static void listen_briefly(struct member *member, long round)
+{
+	struct sockaddr_in address = { .sin_family = AF_INET,
+				       .sin_addr.s_addr = htonl(INADDR_LOOPBACK + member->number) };
+	int fd = (int)MUST(socket(AF_INET, SOCK_STREAM, 0));
+
+	MUST(bind(fd, (struct sockaddr *)&address, sizeof(address)));
+	MUST(listen(fd, 1));
+	close(fd);
+}
+
 static void open_ring(struct member *member)
 {
 	member->ring = (int)MUST(syscall(SYS_io_uring_setup, 1, &member->ring_layout));
@@ -171,7 +201,8 @@ static struct step steps[] = {
 	{ "talk", open_sockets, talk },	    { "queue", NULL, make_queue },
 	{ "signal", NULL, send_signal },    { "fork", NULL, start_child },
 	{ "fault", map_pages, touch_page }, { "uring", open_ring, submit },
-	{ "disk", open_disk, read_disk },   { NULL },
+	{ "disk", open_disk, read_disk },   { "write", map_written_pages, write_page },
+	{ "listen", NULL, listen_briefly }, { NULL },
 };
 
 static void *work(void *context)
