@@ -7,7 +7,7 @@ import re
 import pytest
 from harness import GUEST, ktape, run
 from machine import disk_under
-from provoke import PAGE, ROUNDS, column, provoke
+from provoke import PAGE, ROUNDS, column, needs_every_switch, provoke
 
 STEPS = "pingpong sleep spin timers process calls faults udp tcp=4 tcp=6 unix ipc".split()
 GUEST_STEPS = "tasklet swap direct=/dev/loop0 direct=/dev/zram1 cold=/dev/nullb0 mount=/dev/nullb0".split()
@@ -65,6 +65,7 @@ def test_waking_by_a_task(seen):
     assert column(wakings[1:], "target_comm") == ["partner"] * ROUNDS
 
 
+@needs_every_switch
 def test_switches_alternate_and_give_the_state_left(seen):
     partner = seen.fact("pingpong", "partner")
     switches = [e for e in seen.named("sched:switch") if partner in (e["tid"], e["args"]["next_tid"])]
