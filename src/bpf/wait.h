@@ -4,8 +4,9 @@
  * from another task, when the thread leaves its syscall or the CPU. Outside a syscall there is no such second
  * chance, so there the user stack is sent as the thread blocks.
  *
- * A waiter is changed by its own thread, or under the scheduler's lock for that thread. Only the step from
- * PHASE_OVER can be tried by two at once, and that is atomic.
+ * A waiter is changed by its own thread, or under the scheduler's lock for that thread. Only the step to
+ * PHASE_NONE can be tried by two at once, and that is atomic. `settled` is written by the task that it names,
+ * or by a switch.
  */
 #pragma once
 
@@ -35,7 +36,6 @@ struct waiter {
 
 const volatile __u64 least_wait_ns;
 struct loss lost_waits;
-__u64 waits_over; /* while it is 0, a syscall costs one test */
 static struct waiter fresh_waiter;
 
 /* By the address of the task. */
@@ -46,6 +46,21 @@ struct {
 	__type(key, __u64);
 	__type(value, struct waiter);
 } waiters SEC(".maps");
+
+/* The task on each CPU, if it is known to have no wait to send. So a syscall seldom needs its waiter. */
+struct {
+	__uint(type, BPF_MAP_TYPE_PERCPU_ARRAY);
+	__uint(max_entries, 1);
+	__type(key, __u32);
+	__type(value, __u64);
+} settled SEC(".maps");
+
+static __always_inline __u64 *settled_here(void)
+{
+	__u32 key = 0;
+
+	return bpf_map_lookup_elem(&settled, &key);
+}
 
 static __always_inline struct waiter *waiter_of(struct task_struct *task)
 {
@@ -90,21 +105,67 @@ static __always_inline void wait_send(struct waiter *waiter, struct task_struct 
 	stack_end(&copy);
 }
 
+/* For a thread that runs again. Returns whether its wait is to be sent. */
+static __always_inline bool end_wait(struct waiter *waiter)
+{
+	__u64 blocked_ns = waiter->facts.blocked_ns;
+
+	if (waiter->waking_ns + WAKING_RACE_NS < blocked_ns) {
+		/* The kernel skips a program that an interrupt enters a second time. */
+		waiter->facts.has_waker = false;
+		waiter->woken_ns = clock_now();
+	}
+	if (waiter->woken_ns < blocked_ns + least_wait_ns && waiter->announced_for != blocked_ns) {
+		waiter->woken_ns = 0;
+		return false;
+	}
+	if (waiter->woken_ns < blocked_ns)
+		waiter->woken_ns = blocked_ns;
+	return true;
+}
+
+/*
+ * A sandbox's kernel may withhold the switches from its own tasks. The kernel stack is gone by now, and
+ * outside a syscall the thread may have run for any length of time. Returns whether the wait is to be sent.
+ */
+static __always_inline bool end_wait_without_switch(struct waiter *waiter)
+{
+	if (!end_wait(waiter))
+		return false;
+	if (waiter->stack_sent_for == waiter->facts.blocked_ns) {
+		loss_add(&lost_waits, DROP_SKIPPED);
+		waiter->woken_ns = 0;
+		return false;
+	}
+	waiter->kernel_sz = -1;
+	waiter->flags &= WAIT_BEGAN_EARLIER;
+	return true;
+}
+
 /* A global function, so that the verifier goes through it once. */
 __noinline int finish_own_wait(void)
 {
 	struct task_struct *task = bpf_get_current_task_btf();
 	struct waiter *waiter = waiter_of(task);
 
-	if (!waiter || waiter->phase != PHASE_OVER)
+	if (!waiter)
 		return 0;
-	/* Where programs can be preempted, a switch may come between that test and here. */
-	if (__sync_lock_test_and_set(&waiter->phase, PHASE_NONE) != PHASE_OVER)
+	/* Where programs can be preempted, a switch may get here in the middle of a syscall's exit. */
+	__u32 phase = __sync_lock_test_and_set(&waiter->phase, PHASE_NONE);
+
+	if (phase == PHASE_NONE || (phase == PHASE_BLOCKED && !end_wait_without_switch(waiter)))
 		return 0;
-	__sync_fetch_and_add(&waits_over, -1);
 	wait_send(waiter, task, waiter->woken_ns, 0, true);
 	waiter->woken_ns = 0;
 	return 0;
+}
+
+static __always_inline void settle(__u64 *settled_task, struct task_struct *task)
+{
+	if (*settled_task == (__u64)task)
+		return;
+	finish_own_wait();
+	*settled_task = (__u64)task;
 }
 
 __noinline int send_own_stack(void)
@@ -131,8 +192,6 @@ static __always_inline bool is_asleep(struct task_struct *task)
 
 static __always_inline void switch_out(struct task_struct *task, bool preempted)
 {
-	if (waits_over)
-		finish_own_wait();
 	if (preempted || !is_asleep(task) || !is_traced(task))
 		return;
 	struct waiter *waiter = waiter_of(task) ?: waiter_new(task);
@@ -151,40 +210,34 @@ static __always_inline void switch_out(struct task_struct *task, bool preempted)
 
 static __always_inline void switch_in(struct task_struct *task, struct waiter *waiter)
 {
-	__u64 blocked_ns = waiter->facts.blocked_ns;
-
 	waiter->phase = PHASE_NONE;
-	if (waiter->waking_ns + WAKING_RACE_NS < blocked_ns) {
-		/* The kernel skips a program that an interrupt enters a second time. */
-		waiter->facts.has_waker = false;
-		waiter->woken_ns = clock_now();
-	}
-	if (waiter->woken_ns < blocked_ns + least_wait_ns && waiter->announced_for != blocked_ns) {
-		waiter->woken_ns = 0;
+	if (!end_wait(waiter))
 		return;
-	}
-	if (waiter->woken_ns < blocked_ns)
-		waiter->woken_ns = blocked_ns;
 	waiter->kernel_sz = bpf_get_task_stack(task, waiter->kernel, sizeof(waiter->kernel), 0);
-	if (waiter->stack_sent_for == blocked_ns) {
+	if (waiter->stack_sent_for == waiter->facts.blocked_ns) {
 		wait_send(waiter, task, waiter->woken_ns, 0, false);
 		waiter->woken_ns = 0;
 		return;
 	}
 	waiter->flags &= WAIT_BEGAN_EARLIER;
 	waiter->phase = PHASE_OVER;
-	__sync_fetch_and_add(&waits_over, 1);
 }
 
 SEC("tp_btf/sched_switch")
 int BPF_PROG(wait_switch, bool preempted, struct task_struct *prev, struct task_struct *next)
 {
 	struct waiter *waiter = next->pid ? waiter_of(next) : NULL;
+	__u64 *settled_task = settled_here();
 
-	if (prev->pid)
+	if (!settled_task)
+		return 0;
+	if (prev->pid) {
+		settle(settled_task, prev);
 		switch_out(prev, preempted);
+	}
 	if (waiter && waiter->phase == PHASE_BLOCKED)
 		switch_in(next, waiter);
+	*settled_task = waiter && waiter->phase == PHASE_OVER ? 0 : (__u64)next;
 	return 0;
 }
 
@@ -213,8 +266,10 @@ int BPF_PROG(wait_waking, struct task_struct *target)
 
 TASK_HOOK("raw_syscalls/sys_exit", wait_return)
 {
-	if (waits_over)
-		finish_own_wait();
+	__u64 *settled_task = settled_here();
+
+	if (settled_task)
+		settle(settled_task, bpf_get_current_task_btf());
 }
 
 SEC("tp_btf/sched_process_free")

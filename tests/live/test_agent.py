@@ -55,9 +55,11 @@ def test_samples_add_up_to_the_time_spent(collector, name):
     log = run(FEED, *words, program, 5, 100, 30, env=inbox.environment("grpc")).stderr
     requests = inbox.requests()
     busy = under(samples(requests), "compute", "serve", "main")
-    naps = under(samples(requests, "off_cpu/nanoseconds"), "nap", "serve", "main")
+    waits = samples(requests, "off_cpu/nanoseconds")
+    naps = under(waits, "nap", "serve", "main")
     assert 60 <= weight(busy) <= 140 and having(busy, "process.executable.path", str(program)) == busy
-    assert weight(naps) == 5 and all(value > 29e6 for nap in naps for value in nap["values"])
+    assert weight(naps) == 5, (log, [(wait["values"], functions(wait)) for wait in waits])
+    assert all(value > 29e6 for nap in naps for value in nap["values"])
     assert having(naps, "ktape.wait.state", "S") == naps
     assert all(began < at < time.time_ns() for sample in busy + naps for at in sample["times"])
     assert location_of("compute", busy)["ids"] == ids_of(program)
