@@ -208,7 +208,8 @@ static __always_inline void switch_out(struct task_struct *task, bool preempted)
 	}
 }
 
-static __always_inline void switch_in(struct task_struct *task, struct waiter *waiter)
+/* Apart, so that its frame is not below those of switch_out(): together they have more than 512 bytes. */
+static __noinline void switch_in(struct task_struct *task, struct waiter *waiter)
 {
 	waiter->phase = PHASE_NONE;
 	if (!end_wait(waiter))
