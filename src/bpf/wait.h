@@ -17,6 +17,8 @@
 
 /* A waker on another CPU can be seen this long before the switch that it undoes. */
 #define WAKING_RACE_NS 50000
+/* It gives a frame with no name, at address 0. */
+#define UNKNOWN_RETURN_ADDRESS 1
 
 enum wait_phase {
 	PHASE_NONE,
@@ -137,7 +139,8 @@ static __always_inline bool end_wait_without_switch(struct waiter *waiter)
 		waiter->woken_ns = 0;
 		return false;
 	}
-	waiter->kernel_sz = -1;
+	waiter->kernel[0] = UNKNOWN_RETURN_ADDRESS;
+	waiter->kernel_sz = sizeof(__u64);
 	waiter->flags &= WAIT_BEGAN_EARLIER;
 	return true;
 }
