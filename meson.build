@@ -21,27 +21,30 @@ endforeach
 
 # Files are found by their names, so that a source, a command or a format is added with one file.
 # scripts/build looks again each time.
-paths = run_command('sh', '-c', 'cd "$MESON_SOURCE_ROOT" && find src tests -name "*.c" | LC_ALL=C sort',
-	check: true).stdout().split()
+by_name = 'find src tests -name "*.c" -printf "%f %p\\n" | LC_ALL=C sort | cut -d" " -f2'
+paths = run_command('sh', '-c', 'cd "$MESON_SOURCE_ROOT" && ' + by_name, check: true).stdout().split()
+arch = { 'x86_64': 'x86' }[host_machine.cpu_family()]
 fs = import('fs')
 headers = include_directories('src')
 
 clang = find_program('clang')
 bpftool = find_program('bpftool', dirs: ['/usr/sbin'])
 multiarch = run_command(cc.cmd_array(), '-print-multiarch', check: true).stdout().strip()
-bpf_flags = ['-O2', '-g', '-target', 'bpf', '-mcpu=v3', '-D__TARGET_ARCH_x86', '-Wall',
+bpf_flags = ['-O2', '-g', '-target', 'bpf', '-mcpu=v3', '-D__TARGET_ARCH_' + arch, '-Wall',
 	'-I' + meson.project_source_root() / 'src', '-idirafter', '/usr/include' / multiarch]
 if get_option('werror')
 	bpf_flags += '-Werror'
 endif
 
 core_files = []
-cli_files = []
 generated = []
 registry = { 'SOURCE': '', 'COMMAND': '', 'EXPORTER': '' }
 foreach path : paths
 	name = fs.name(path).split('.')[0]
-	if path.startswith('src/bpf/')
+	of_other_arch = path.startswith('src/arch/') and not path.startswith('src/arch' / arch)
+	if of_other_arch or not path.startswith('src/')
+		continue
+	elif path.endswith('.bpf.c')
 		object = custom_target(input: path, output: name + '.bpf.o', depfile: name + '.bpf.d',
 			command: [clang, bpf_flags, '-MD', '-MF', '@DEPFILE@', '-c', '@INPUT@', '-o', '@OUTPUT@'])
 		# Linking drops the DWARF, and keeps the BTF.
@@ -49,14 +52,12 @@ foreach path : paths
 			command: [bpftool, 'gen', 'object', '@OUTPUT@', '@INPUT@'])
 		generated += custom_target(input: linked, output: name + '.skel.h', capture: true,
 			command: [bpftool, 'gen', 'skeleton', '@INPUT@', 'name', name + '_bpf'])
-	elif path.startswith('src/cli/')
-		cli_files += path
-	elif path.startswith('src/')
+	elif path != 'src/cli/main.c'
 		core_files += path
 	endif
-	foreach kind, start : { 'SOURCE': 'src/capture/source_', 'COMMAND': 'src/cli/cmd_', 'EXPORTER': 'src/output/export_' }
-		if path.startswith(start)
-			registry += { kind: registry[kind] + ' X(' + path.substring(0, -2).replace(start, '') + ')' }
+	foreach kind, start : { 'SOURCE': 'source_', 'COMMAND': 'cmd_', 'EXPORTER': 'export_' }
+		if name.startswith(start) and path.split('/')[1] in ['sources', 'cli', 'output']
+			registry += { kind: registry[kind] + ' X(' + name.replace(start, '') + ')' }
 		endif
 	endforeach
 endforeach
@@ -70,31 +71,24 @@ configure_file(output: 'registry.h', configuration: definitions)
 
 core = static_library('core', core_files, generated, include_directories: headers, dependencies: libraries)
 core_dependency = declare_dependency(link_with: core, include_directories: headers, dependencies: libraries)
-ktape = executable('ktape', cli_files, dependencies: core_dependency, install: true)
+ktape = executable('ktape', 'src/cli/main.c', dependencies: core_dependency, install: true)
 subdir('packaging')
 
 # Programs that tests run. Each build of scripts/test has one of these options, and a user's has neither.
 for_tests = get_option('tests') or get_option('werror')
-# For Intel PT: the linker takes this model, and then needs no capture/pt/pmu.c.
+# For Intel PT: the linker takes this model, and then needs no sources/pt/pmu.c.
 executable('ktape-fake-pmu', 'tests/pt_oracle/fake_pmu.c', objects: ktape.extract_all_objects(recursive: false),
 	dependencies: core_dependency, build_by_default: for_tests)
 # Raw records are captured by the first, and replayed by the second. See tests/replay/dump.h.
-foreach name, sources : { 'ktape-tap': ['tap.c'], 'ktape-replay': ['main.c', 'fake_kernel.c', 'idle_kernel.c'] }
-	replay_files = []
-	foreach source : sources
-		replay_files += files('tests/replay' / source)
-	endforeach
-	commands = []
-	foreach path : cli_files
-		if path != 'src/cli/main.c' or 'main.c' not in sources
-			commands += ktape.extract_objects(path)
-		endif
-	endforeach
-	executable(name, replay_files, objects: commands, dependencies: core_dependency, build_by_default: for_tests,
-		link_args: run_command('tests/replay/wraps', replay_files, check: true).stdout().split())
+replay_programs = {
+	'ktape-tap': files('src/cli/main.c', 'tests/replay/tap.c'),
+	'ktape-replay': files('tests/replay/main.c', 'tests/replay/fake_kernel.c', 'tests/replay/idle_kernel.c'),
+}
+foreach name, sources : replay_programs
+	executable(name, sources, dependencies: core_dependency, build_by_default: for_tests,
+		link_args: run_command('tests/replay/wraps', sources, check: true).stdout().split())
 endforeach
-executable('otlp_feed', 'tests/drivers/otlp_feed.c', dependencies: core_dependency, build_by_default: for_tests,
-	objects: ktape.extract_objects('src/cli/agent.c', 'src/cli/command.c'))
+executable('otlp_feed', 'tests/drivers/otlp_feed.c', dependencies: core_dependency, build_by_default: for_tests)
 
 if get_option('tests')
 	cmocka = dependency('cmocka')

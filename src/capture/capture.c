@@ -11,10 +11,10 @@
 
 #include "base/clock.h"
 #include "base/stream.h"
-#include "capture/groundwork.h"
-#include "capture/hooks.h"
+#include "bpf/hooks.h"
+#include "capture/kernel_info.h"
 #include "capture/sources.h"
-#include "capture/stopper.h"
+#include "target/signals.h"
 
 #define ROUND_NS (10 * NS_PER_MS)
 /* How long a reader may take nothing once the trace is to end. A recording's end is worth more than text's.

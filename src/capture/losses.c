@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "base/clock.h"
-#include "capture/loader.h"
+#include "bpf/loader.h"
 
 #define PROGRAMS_EVERY_NS (250 * NS_PER_MS)
 

@@ -3,7 +3,7 @@
 
 #include <bpf/libbpf.h>
 
-#include "abi/record.h"
+#include "bpf/records.h"
 #include "capture/merge.h"
 #include "model/loss.h"
 

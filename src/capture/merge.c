@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
-#include "abi/record.h"
 #include "base/clock.h"
+#include "bpf/records.h"
 #include "capture/ring.h"
 
 /* How long a record that is reserved but not yet written may hold up all others. */

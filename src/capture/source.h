@@ -4,11 +4,11 @@
  */
 #pragma once
 
-#include "base/options.h"
-#include "capture/loader.h"
-#include "capture/target.h"
+#include "bpf/loader.h"
+#include "cli/options.h"
 #include "model/selector.h"
 #include "model/sink.h"
+#include "target/target.h"
 
 /* Sources open and start in this order, and stop in reverse, so that the first event has its context. */
 enum source_stage {

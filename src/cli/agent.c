@@ -3,12 +3,12 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "agent/reporter.h"
 #include "base/clock.h"
 #include "capture/capture.h"
-#include "capture/stack/origins.h"
 #include "cli/command.h"
-#include "output/otlp/reporter.h"
-#include "runtimes/choice.h"
+#include "runtimes/common/runtime_set.h"
+#include "sources/stack/origins.h"
 
 /* Waking up is most of the cost on a quiet machine, but an interpreter's frames are named from its memory. */
 #define ROUND_NS (50 * NS_PER_MS)

@@ -1,7 +1,7 @@
 /* Continuous profiling: CPU samples and waits, from capture to a collector. */
 #pragma once
 
-#include "capture/target.h"
+#include "target/target.h"
 
 /* Its options, apart from those that name the target. */
 void agent_declare(struct options *options);

@@ -1,7 +1,7 @@
 /* A command of ktape. The file cmd_NAME.c defines NAME_command, and the build finds it by that name. */
 #pragma once
 
-#include "base/options.h"
+#include "cli/options.h"
 
 #define STATUS_FAILURE 1
 #define STATUS_USAGE 2

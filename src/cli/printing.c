@@ -2,9 +2,9 @@
 
 #include "base/clock.h"
 #include "cli/command.h"
-#include "output/json_lines.h"
-#include "output/summary.h"
-#include "output/text.h"
+#include "output/json/json_lines.h"
+#include "output/text/summary.h"
+#include "output/text/text.h"
 
 const struct option_spec printing_options[] = {
 	{ "json", 0, NULL, "one JSON object a line" },

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "analyze/filter.h"
-#include "base/options.h"
+#include "cli/options.h"
 
 extern const struct option_spec printing_options[];
 

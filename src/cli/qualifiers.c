@@ -6,8 +6,8 @@
 #include "analyze/call_filter.h"
 #include "base/nearest.h"
 #include "model/codes.h"
+#include "model/uapi_names.h"
 #include "syscall/classes.h"
-#include "syscall/names.h"
 
 /* Adds what `word` names to `chosen`, which has an element for each thing that could be named. */
 typedef int choose_fn(const char *word, bool *chosen, struct error *err);

@@ -1,7 +1,7 @@
 /* The expressions that strace's -e takes: trace=, signal= and status=. */
 #pragma once
 
-#include "base/options.h"
+#include "cli/options.h"
 
 struct qualifiers {
 	struct buffer selectors; /* for the chosen calls, each followed by a comma */

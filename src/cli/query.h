@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/recording.h"
-#include "output/results.h"
+#include "output/sql/results.h"
 
 /* Prints to standard output. */
 int query_run(struct recording *recording, const char *query, enum results_format format, struct error *err);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "model/sink.h"
-#include "process/files.h"
+#include "unwind/mapped_files.h"
 
 struct import_request {
 	int fd; /* a file, pipe or folder */

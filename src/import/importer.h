@@ -3,8 +3,8 @@
 
 #include "import/import.h"
 #include "import/order.h"
-#include "process/spaces.h"
 #include "pt/turns.h"
+#include "unwind/address_spaces.h"
 
 struct task {
 	s32 pid;

@@ -5,7 +5,7 @@
 #pragma once
 
 #include "import/importer.h"
-#include "process/stacks.h"
+#include "unwind/unwinder.h"
 
 struct kernel_names *kernel_names_new(struct importer *importer, struct error *err);
 void kernel_names_free(struct kernel_names *names);

@@ -2,7 +2,7 @@
  */
 #pragma once
 
-#include "base/options.h"
+#include "cli/options.h"
 #include "model/sink.h"
 
 /* For a format that has long work left after the last event. Call it every few thousand steps. */

@@ -3,7 +3,7 @@
 
 #include <intel-pt.h>
 
-#include "process/spaces.h"
+#include "unwind/address_spaces.h"
 
 /* A function. It lasts as long as the `code`. */
 struct routine {

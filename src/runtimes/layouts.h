@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "abi/walk.h"
+#include "runtimes/common/records.h"
 
 struct versioned_layout {
 	unsigned major, minor;

@@ -1,9 +1,9 @@
 /* Unwinds a stack, names its JIT-compiled frames, and puts an interpreter's frames among the native ones. */
 #pragma once
 
-#include "process/stacks.h"
-#include "runtimes/jit.h"
-#include "runtimes/walk.h"
+#include "runtimes/common/walk_reader.h"
+#include "runtimes/jit/jit.h"
+#include "unwind/unwinder.h"
 
 struct weave_request {
 	s32 pid;

@@ -1,8 +1,8 @@
 /* The USDT probes of a file, from its SystemTap notes. */
 #pragma once
 
+#include "probe/operand.h"
 #include "symbols/binary.h"
-#include "symbols/operand.h"
 
 #define USDT_ARGS_MAX 12
 

@@ -1,8 +1,8 @@
 /* One call as the kernel side sent it: its registers, and the memory and files in its items. */
 #pragma once
 
-#include "abi/call.h"
 #include "base/arena.h"
+#include "syscall/call_records.h"
 #include "syscall/files.h"
 
 /* Reaches into a thread that was found blocked, where the kernel side could not. */

@@ -2,9 +2,9 @@
 
 #include <stdlib.h>
 
-#include "abi/file.h"
 #include "base/map.h"
 #include "syscall/decode.h"
+#include "syscall/file_records.h"
 
 #define ERRNO_MAX 4095
 #define ERESTART_RESTARTBLOCK 516

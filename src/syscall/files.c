@@ -4,10 +4,10 @@
 #include <linux/magic.h>
 #include <sys/stat.h>
 
-#include "abi/file.h"
 #include "base/cursor.h"
 #include "base/escape.h"
-#include "syscall/names.h"
+#include "model/uapi_names.h"
+#include "syscall/file_records.h"
 
 #define PIDFS_MAGIC 0x50494446
 #define MINOR_BITS 20

@@ -6,8 +6,8 @@
 #pragma once
 
 #include "model/codes.h"
+#include "model/uapi_names.h"
 #include "syscall/call.h"
-#include "syscall/names.h"
 #include "syscall/slot.h"
 
 #define NARROW_ABI_NAME "i386"

@@ -4,8 +4,8 @@
  */
 #pragma once
 
-#include "abi/call.h"
 #include "model/event.h"
+#include "syscall/call_records.h"
 
 struct call;
 struct node;
@@ -38,7 +38,7 @@ enum when {
 
 #define WIDTH_LONG 0x80 /* the ABI's word */
 
-/* Each is 1 more than a FROM_* of abi/call.h, so that 0 can mean none. */
+/* Each is 1 more than a FROM_* of syscall/call_records.h, so that 0 can mean none. */
 #define ARG(index) ((index) + 1)
 #define INT_ARG(index) ARG(FROM_INT + (index))
 #define POINTED(index) ARG(FROM_POINTED + (index))

@@ -12,11 +12,11 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "agent/reporter.h"
 #include "base/clock.h"
 #include "cli/agent.h"
 #include "cli/command.h"
 #include "model/loss.h"
-#include "output/otlp/reporter.h"
 
 #define DEPTH_MAX 64
 #define LABELS_MAX 2

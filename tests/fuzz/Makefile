@@ -3,9 +3,8 @@ OUT := ../../build-fuzz
 CFLAGS := -std=gnu11 -D_GNU_SOURCE -O1 -gline-tables-only -Wall -Werror -I../../src -I$(OUT) \
 	-fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all
 LINKED := $(shell ninja -C $(OUT) -t commands -s ktape)
-COMMANDS := $(addprefix $(OUT)/,$(filter-out %_main.c.o,$(filter %.c.o,$(LINKED))))
 
-$(OUT)/fuzz_%: fuzz_%.c $(wildcard *.h) $(OUT)/exact_arena.o $(OUT)/libcommands.a $(OUT)/libcore.a
+$(OUT)/fuzz_%: fuzz_%.c $(wildcard *.h) $(OUT)/exact_arena.o $(OUT)/libcore.a
 	clang $(CFLAGS) -o $@ $(filter %.c %.o,$^) $(filter %.a,$^) $(filter -l% %.so,$(LINKED)) $(WRAPS)
 
 REPLAY := ../replay/fake_kernel.c ../replay/idle_kernel.c
@@ -16,6 +15,3 @@ $(OUT)/fuzz_unwind $(OUT)/fuzz_usdt: twist_sections.c
 
 $(OUT)/exact_arena.o: exact_arena.c ../../src/base/arena.h
 	clang $(CFLAGS) -fno-sanitize=fuzzer -c -o $@ $<
-
-$(OUT)/libcommands.a: $(COMMANDS)
-	rm -f $@ && ar rcsT $@ $^

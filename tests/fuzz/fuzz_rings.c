@@ -4,13 +4,13 @@
  * loss.
  */
 #include "../replay/dump.h"
-#include "abi/call.h"
-#include "abi/probe.h"
-#include "abi/process.h"
-#include "abi/stack.h"
 #include "base/buffer.h"
 #include "base/hash.h"
 #include "fuzz.h"
+#include "probe/records.h"
+#include "sources/process/records.h"
+#include "sources/stack/records.h"
+#include "syscall/call_records.h"
 
 /* Several changes are made at once, since each run sets a whole trace up. */
 #define CHANGES_AT_ONCE 16

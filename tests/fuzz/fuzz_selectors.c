@@ -1,7 +1,7 @@
 /* A list as -e takes it: split, matched against events, and read as probes with fields. */
-#include "capture/probe/fields.h"
 #include "fuzz.h"
 #include "model/selector.h"
+#include "probe/fields.h"
 
 static void read_as_probe(const char *text)
 {

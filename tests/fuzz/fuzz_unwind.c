@@ -1,8 +1,8 @@
 /* An ELF file as a target maps it: stacks are unwound by its rules and named by its symbols and DWARF. */
 #include "fuzz.h"
-#include "process/unwind.h"
-#include "symbols/exits.h"
+#include "probe/exits.h"
 #include "symbols/signature.h"
+#include "unwind/frame_walk.h"
 
 #define PID 1
 #define CODE_AT 0x400000

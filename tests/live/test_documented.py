@@ -40,7 +40,7 @@ def commands_of(source):
 
 
 PAGES = ["README.md", *sorted(f"docs/{page.name}" for page in ROOT.glob("docs/*.md"))]
-SOURCES = PAGES + sorted(path.stem.removeprefix("cmd_") for path in ROOT.glob("src/cli/cmd_*.c"))
+SOURCES = PAGES + sorted(path.stem.removeprefix("cmd_") for path in ROOT.glob("src/cli/commands/cmd_*.c"))
 
 
 def commands_here(source):

@@ -61,7 +61,7 @@ def test_the_package_depends_on_each_library_and_on_no_compiler(installed):
 @pytest.mark.host_only("builds ktape")
 def test_the_package_has_manual_pages_completion_and_the_unit(installed):
     share = installed / "package/usr/share"
-    for source in ROOT.glob("src/cli/cmd_*.c"):
+    for source in ROOT.glob("src/cli/commands/cmd_*.c"):
         command = source.stem.removeprefix("cmd_")
         page = run("man", "--warnings", "-l", share / f"man/man1/ktape-{command}.1.gz")
         assert f"ktape {command}" in page.stdout and not page.stderr

@@ -9,7 +9,7 @@ from confined import capped
 from harness import ROOT, run, sanitized
 from tapes import Chunk, sized, varint
 
-FORMATS = [path.stem.removeprefix("export_") for path in sorted(ROOT.glob("src/output/export_*.c"))]
+FORMATS = [path.stem.removeprefix("export_") for path in sorted(ROOT.glob("src/output/*/export_*.c"))]
 READERS = {
     "show": ["show", "file"],
     "report": ["report", "file"],

@@ -8,7 +8,7 @@ import subprocess
 import pytest
 from harness import KTAPE, ROOT, ktape, run, sanitized, started, wait_until
 
-COMMANDS = sorted(path.stem.removeprefix("cmd_") for path in ROOT.glob("src/cli/cmd_*.c"))
+COMMANDS = sorted(path.stem.removeprefix("cmd_") for path in ROOT.glob("src/cli/commands/cmd_*.c"))
 CASES = [
     ("rec", "record"),
     ("show --js", "--json"),

@@ -1,5 +1,5 @@
 /*
- * A model of the kernel and the processor, which build/ktape-fake-pmu has in place of capture/pt/pmu.c. It
+ * A model of the kernel and the processor, which build/ktape-fake-pmu has in place of sources/pt/pmu.c. It
  * works in the folder that FAKE_PMU names:
  *
  *	sysfs/		stands for the PMU's folder
@@ -21,9 +21,9 @@
 #include <unistd.h>
 
 #include "base/clock.h"
-#include "capture/pt/pmu.h"
-#include "capture/pt/spool.h"
 #include "import/perf_file.h"
+#include "sources/pt/pmu.h"
+#include "sources/pt/spool.h"
 
 /* As in perf_data.py. */
 #define FIRST_TSC ((u64)3 << 56 | 2000000000)

@@ -5,10 +5,10 @@
 #include <unistd.h>
 
 #include "capture/capture.h"
-#include "capture/stack/languages.h"
-#include "capture/stopper.h"
 #include "cli/command.h"
 #include "dump.h"
+#include "runtimes/tracker.h"
+#include "target/signals.h"
 
 DECLARE_REAL(merge_add_ring);
 DECLARE_REAL(merge_run);

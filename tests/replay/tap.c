@@ -4,8 +4,8 @@
 
 #include "capture/ring.h"
 #include "capture/source.h"
-#include "capture/stack/changes.h"
 #include "dump.h"
+#include "unwind/mapping_change.h"
 
 DECLARE_REAL(capture_load);
 DECLARE_REAL(ring_new);

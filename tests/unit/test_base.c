@@ -3,7 +3,7 @@
 #include <stdarg.h>
 
 #include "base/escape.h"
-#include "base/options.h"
+#include "cli/options.h"
 
 #include <cmocka.h>
 

@@ -8,8 +8,8 @@
 #include <cmocka.h>
 #include <linux/bpf.h>
 
-#include "abi/record.h"
 #include "base/clock.h"
+#include "bpf/records.h"
 #include "capture/merge.h"
 
 #define RING_SZ ((size_t)4096)

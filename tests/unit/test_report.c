@@ -1,5 +1,5 @@
-#include "output/report_tables.h"
-#include "output/why_text.h"
+#include "output/report/report_tables.h"
+#include "output/why/why_text.h"
 #include "scene.h"
 
 static u64 next_random(u64 *seed, u64 below)

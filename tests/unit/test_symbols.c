@@ -7,10 +7,10 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "process/spaces.h"
 #include "symbols/demangle.h"
 #include "symbols/kallsyms.h"
 #include "symbols/safe_open.h"
+#include "unwind/address_spaces.h"
 
 #include <cmocka.h>
 

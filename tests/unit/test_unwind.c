@@ -9,8 +9,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "capture/stack/changes.h"
-#include "process/stacks.h"
+#include "unwind/mapping_change.h"
+#include "unwind/unwinder.h"
 
 #include <cmocka.h>
 

@@ -1,5 +1,5 @@
-#include "output/why_phrases.h"
-#include "output/why_text.h"
+#include "output/why/why_phrases.h"
+#include "output/why/why_text.h"
 #include "scene.h"
 
 static struct scene the_scene, *const scene = &the_scene;

@@ -1,0 +1,311 @@
+#include "analyze/report/report.h"
+
+#include <stdlib.h>
+
+#include "base/sort.h"
+
+#define NOTES_MAX 100
+
+/* The row named in self->scratch. Every kind of row starts with its name. */
+static void *find_row(struct report *self, struct map *by_name, size_t row_sz, bool *added)
+{
+	u64 key = hash_bytes(0, self->scratch.data, self->scratch.size);
+	const char **row = map_get(by_name, key);
+
+	*added = !row;
+	if (!row) {
+		row = arena_new(&self->arena, 1, row_sz);
+		*row = arena_copy(&self->arena, buffer_text(&self->scratch), self->scratch.size);
+		map_put(by_name, key, row);
+	}
+	self->scratch.size = 0;
+	return row;
+}
+
+static struct timing *find_timing(struct report *self, struct timings *timings)
+{
+	bool added;
+	struct timing *row = find_row(self, &timings->by_name, sizeof(*row), &added);
+
+	if (added)
+		array_push(&timings->rows, row);
+	return row;
+}
+
+static void count_event(struct timing *row, const struct event *event)
+{
+	row->count++;
+	row->errors += !!event->error;
+	if (event->type->shape == SHAPE_SPAN && !(event->flags & EVENT_BEGAN_EARLIER))
+		histogram_add(&row->times, event->dur);
+}
+
+static void count_by_type(struct report *self, struct timings *timings, const struct event *event,
+			  const char *name)
+{
+	struct timing *row = map_get(&self->timing_by_type, (uintptr_t)event->type);
+
+	if (!row) {
+		buffer_printf(&self->scratch, event->type->abi ? "%s (%s)" : "%s", name, event->type->abi);
+		map_put(&self->timing_by_type, (uintptr_t)event->type, row = find_timing(self, timings));
+	}
+	count_event(row, event);
+}
+
+/* "irq:softirq NET_RX", "pt:call main" */
+static void count_by_name(struct report *self, struct timings *timings, const struct event *event,
+			  const struct event_layout *layout)
+{
+	const struct value *name = role_value(event, layout, ROLE_NAME);
+	const char *constant = role_enum(event, layout, ROLE_STATE);
+
+	if (layout->at[ROLE_NAME] < 0 && layout->at[ROLE_STATE] < 0) {
+		count_by_type(self, timings, event, event->type->name);
+		return;
+	}
+	buffer_add_text(&self->scratch, event->type->name);
+	buffer_add_char(&self->scratch, ' ');
+	if (name)
+		buffer_add(&self->scratch, name->bytes, name->size);
+	else
+		buffer_add_text(&self->scratch, *constant ? constant : "[unknown]");
+	count_event(find_timing(self, timings), event);
+}
+
+static void count_transfer(struct report *self, const struct event *event, int at, enum call_class class,
+			   u64 size)
+{
+	if (at < 0 || event->type->fields[at].type != FIELD_FD || event->args[at].state != VALUE_SET)
+		return;
+	bool added;
+
+	descriptor_name(&self->scratch, &event->args[at]);
+	struct traffic *row = find_row(self, &self->traffic_by_name, sizeof(*row), &added);
+
+	if (added)
+		array_push(&self->traffic, row);
+	row->ns += event->dur;
+	row->reads += class == CALL_READ;
+	row->writes += class == CALL_WRITE;
+	row->flushes += class == CALL_FLUSH;
+	*(class == CALL_READ ? &row->read_sz : &row->written_sz) += size;
+}
+
+static void count_call(struct report *self, const struct event *event)
+{
+	const struct call_layout *layout = timeline_call_layout(self->why->timeline, event->type);
+	u64 size = layout->counts_bytes ? call_result(event) : 0;
+
+	count_by_type(self, &self->calls, event, layout->name);
+	if (layout->class == CALL_READ || layout->class == CALL_WRITE || layout->class == CALL_FLUSH) {
+		count_transfer(self, event, layout->object_at, layout->class, size);
+	} else if (layout->class == CALL_COPY) {
+		count_transfer(self, event, layout->object_at, CALL_READ, size);
+		count_transfer(self, event, layout->second_at, CALL_WRITE, size);
+	}
+}
+
+static void count_loss(struct report *self, const struct event *event, const struct event_layout *layout)
+{
+	const struct value *source = role_value(event, layout, ROLE_NAME);
+	const struct value *count = role_value(event, layout, ROLE_NUMBER);
+	enum loss_cause cause = loss_cause_of(event);
+	bool added;
+
+	if (source)
+		buffer_add(&self->scratch, source->bytes, source->size);
+	struct loss_total *row = find_row(self, &self->loss_by_source[cause], sizeof(*row), &added);
+
+	if (added)
+		array_push(&self->losses, row);
+	row->cause = cause;
+	row->stretches++;
+	row->ns += event->dur;
+	row->count += count ? count->u : 0;
+	row->uncounted |= !count;
+}
+
+static void keep_note(struct report *self, const struct event *event)
+{
+	const struct value *text = event_text_arg(event, "text");
+
+	if (text && self->notes.count < NOTES_MAX)
+		array_push(&self->notes, arena_copy(&self->arena, text->size ? text->bytes : "", text->size));
+}
+
+static void add_to_sums(struct report *self, const struct event *event, const struct event_layout *layout)
+{
+	if (layout->kind == KIND_SYSCALL)
+		count_call(self, event);
+	else if (layout->kind == KIND_PROBE)
+		count_by_name(self, &self->probes, event, layout);
+	else if (layout->kind == KIND_IRQ && event->type->shape == SHAPE_SPAN)
+		count_by_name(self, &self->interrupts, event, layout);
+	else if (layout->kind == KIND_LOSS)
+		count_loss(self, event, layout);
+	else if (layout->kind == KIND_OTHER && event->type->shape == SHAPE_SPAN)
+		count_by_type(self, &self->other_spans, event, event->type->name);
+	else if (event_is_note(event))
+		keep_note(self, event);
+}
+
+static int report_event(struct sink *sink, const struct event *event, struct error *err)
+{
+	struct report *self = (struct report *)sink;
+	const struct event_layout *layout = event_kinds_find(&self->why->timeline->kinds, event->type);
+
+	if (self->on_cpu.detail &&
+	    (layout->kind == KIND_SAMPLE || layout->kind == KIND_WAIT || layout->kind == KIND_LOSS)) {
+		profile_add(&self->on_cpu, event);
+		profile_add(&self->off_cpu, event);
+	}
+	if (!(event->flags & EVENT_UNFINISHED))
+		add_to_sums(self, event, layout);
+	return self->why->sink.event(&self->why->sink, event, err);
+}
+
+void thread_delays(const struct thread *thread, struct histogram *delay)
+{
+	for (size_t i = 0; i < thread->segments.count; i++) {
+		const struct segment *segment = &thread->segments.items[i];
+
+		if (segment->state == THREAD_RUNNABLE)
+			histogram_add(delay, segment_end(thread, segment) - segment->ts);
+	}
+}
+
+static void add_up_thread(struct report *self, const struct thread *thread)
+{
+	struct thread_total total = { thread };
+
+	for (size_t i = 0; i < thread->segments.count; i++) {
+		const struct segment *segment = &thread->segments.items[i];
+
+		total.state_ns[segment->state] += segment_end(thread, segment) - segment->ts;
+		total.waits += segment->state == THREAD_BLOCKED;
+		total.preemptions += segment->preempted;
+	}
+	array_push(&self->threads, total);
+	thread_delays(thread, &self->delay);
+}
+
+static void add_up_stacks(const struct timeline *timeline, struct stack_totals *totals, bool waits)
+{
+	u64 *weights = memory_new(timeline->stacks.stacks.count + 1, sizeof(*weights));
+
+	for (size_t i = 0; i < timeline->threads.count; i++) {
+		const struct thread *thread = timeline->threads.items[i];
+		const stretches *list = waits ? &thread->waits : &thread->samples;
+
+		for (size_t at = 0; at < list->count; at++)
+			weights[list->items[at].id] += waits ? list->items[at].end - list->items[at].ts : 1;
+	}
+	for (u32 id = 0; id <= timeline->stacks.stacks.count; id++) {
+		totals->weight += weights[id];
+		if (id && weights[id])
+			array_push(&totals->rows,
+				   (struct stack_total){ stack_table_get(&timeline->stacks, id - 1),
+							 weights[id] });
+	}
+	free(weights);
+}
+
+static int timing_order(const void *first, const void *second)
+{
+	const struct timing *a = *(struct timing *const *)first, *b = *(struct timing *const *)second;
+
+	return descending(a->times.total_ns, b->times.total_ns) ?: descending(a->count, b->count) ?: strcmp(a->name, b->name);
+}
+
+static int traffic_order(const void *first, const void *second)
+{
+	const struct traffic *a = *(struct traffic *const *)first, *b = *(struct traffic *const *)second;
+
+	return descending(a->ns, b->ns) ?: strcmp(a->name, b->name);
+}
+
+static int thread_order(const void *first, const void *second)
+{
+	const struct thread_total *a = first, *b = second;
+
+	return descending(a->state_ns[THREAD_RUNNING], b->state_ns[THREAD_RUNNING])
+		       ?: ascending(a->thread->index, b->thread->index);
+}
+
+static int report_finish(struct sink *sink, struct error *err)
+{
+	struct report *self = (struct report *)sink;
+	const struct timeline *timeline = self->why->timeline;
+	struct error nothing_to_explain;
+
+	if (sink_finish(&self->why->sink, err))
+		return -1;
+	(void)why_answer(self->why, &nothing_to_explain);
+	for (size_t i = 0; i < timeline->threads.count; i++)
+		if (timeline->threads.items[i]->traced)
+			add_up_thread(self, timeline->threads.items[i]);
+	add_up_stacks(timeline, &self->samples, false);
+	add_up_stacks(timeline, &self->waits, true);
+	array_sort(&self->threads, thread_order);
+	array_sort(&self->traffic, traffic_order);
+	array_sort(&self->calls.rows, timing_order);
+	array_sort(&self->probes.rows, timing_order);
+	array_sort(&self->interrupts.rows, timing_order);
+	array_sort(&self->other_spans.rows, timing_order);
+	return 0;
+}
+
+static int report_start(struct sink *sink, const struct trace_info *info, struct error *err)
+{
+	struct report *self = (struct report *)sink;
+
+	profile_start(&self->on_cpu, info);
+	profile_start(&self->off_cpu, info);
+	return sink_start(&self->why->sink, info, err);
+}
+
+static void timings_free(struct timings *timings)
+{
+	for (size_t i = 0; i < timings->rows.count; i++)
+		histogram_free(&timings->rows.items[i]->times);
+	free(timings->rows.items);
+	map_free(&timings->by_name, NULL);
+}
+
+static void report_free(struct sink *sink)
+{
+	struct report *self = (struct report *)sink;
+
+	sink_free(&self->why->sink);
+	timings_free(&self->calls);
+	timings_free(&self->probes);
+	timings_free(&self->interrupts);
+	timings_free(&self->other_spans);
+	free(self->traffic.items);
+	free(self->losses.items);
+	free(self->notes.items);
+	free(self->threads.items);
+	histogram_free(&self->delay);
+	free(self->samples.rows.items);
+	free(self->waits.rows.items);
+	profile_free(&self->on_cpu);
+	profile_free(&self->off_cpu);
+	map_free(&self->timing_by_type, NULL);
+	map_free(&self->traffic_by_name, NULL);
+	for (size_t cause = 0; cause < LOSS_CAUSE_COUNT; cause++)
+		map_free(&self->loss_by_source[cause], NULL);
+	arena_free(&self->arena);
+	buffer_free(&self->scratch);
+	free(self);
+}
+
+struct report *report_new(bool with_trees)
+{
+	struct report *self = NEW(struct report);
+
+	self->sink = (struct sink){ report_start, report_event, NULL, report_finish, report_free };
+	self->on_cpu = (struct profile){ PROFILE_CPU, with_trees ? TREE_OF_FUNCTIONS : TREE_NONE };
+	self->off_cpu = (struct profile){ PROFILE_OFF_CPU, self->on_cpu.detail };
+	self->why = why_new(&(struct why_request){ 0 });
+	return self;
+}

@@ -1,0 +1,71 @@
+/* The sums behind ktape report. Once it is finished, each list but those of stacks has its largest first. */
+#pragma once
+
+#include "analyze/profile/profile.h"
+#include "analyze/report/histogram.h"
+#include "analyze/why/why.h"
+#include "model/loss.h"
+
+/* The events of one name. */
+struct timing {
+	const char *name;
+	u64 count, errors;
+	struct histogram times; /* of those whose length is known */
+};
+
+struct timings {
+	ARRAY(struct timing *) rows;
+	struct map by_name;
+};
+
+/* The I/O on one file, pipe or socket. */
+struct traffic {
+	const char *name;
+	u64 reads, read_sz, writes, written_sz, flushes;
+	u64 ns;
+};
+
+struct loss_total {
+	const char *source;
+	enum loss_cause cause;
+	u64 count, stretches, ns;
+	bool uncounted;
+};
+
+struct thread_total {
+	const struct thread *thread;
+	u64 state_ns[THREAD_STATE_COUNT];
+	u64 waits, preemptions;
+};
+
+struct stack_total {
+	const struct stack *stack;
+	u64 weight;
+};
+
+struct stack_totals {
+	ARRAY(struct stack_total) rows;
+	u64 weight; /* of all, those with no stack too */
+};
+
+struct report {
+	struct sink sink;
+	struct why *why; /* it has no subject if the recording has nothing to explain */
+	struct timings calls, probes, interrupts, other_spans;
+	ARRAY(struct traffic *) traffic;
+	ARRAY(struct loss_total *) losses;
+	ARRAY(const char *) notes;
+	ARRAY(struct thread_total) threads;
+	struct histogram delay;		    /* every wait for a CPU */
+	struct stack_totals samples, waits; /* in samples; in nanoseconds */
+	struct profile on_cpu, off_cpu;	    /* empty unless trees were asked for */
+
+	struct map timing_by_type, traffic_by_name, loss_by_source[LOSS_CAUSE_COUNT];
+	struct arena arena;
+	struct buffer scratch;
+};
+
+/* Feed it as a sink, and release it with sink_free(). */
+struct report *report_new(bool with_trees);
+/* Adds each of the thread's waits for a CPU. */
+void thread_delays(const struct thread *thread, struct histogram *delay);

@@ -1,0 +1,26 @@
+/* Adds up the pieces of a critical path, by place and then by cause. */
+#pragma once
+
+#include "analyze/why/critical_path.h"
+
+/* Some time on the path. */
+struct piece {
+	enum cause_kind kind;
+	const struct actor *actor, *other;
+	const struct call_name *call;
+	struct link *waiter;
+	u64 ns;
+	bool waiting, running, crosses_loss;
+};
+
+struct causes;
+
+struct causes *causes_new(struct explanation *out);
+/* The one link that has these three. */
+struct link *causes_link(struct causes *causes, struct link *waiter, const struct actor *actor,
+			 const struct call_name *call, bool unborn);
+/* Returns the piece's place, for causes_add_stack(). */
+struct step *causes_add(struct causes *causes, const struct piece *piece);
+void causes_add_stack(struct causes *causes, struct step *step, const struct stack *stack, u64 weight);
+/* Fills in the explanation, and releases `causes`. */
+void causes_finish(struct causes *causes);

@@ -1,0 +1,50 @@
+/* The questions that a finished timeline answers. */
+#include "analyze/why/timeline.h"
+
+/* How many of a sorted array's first items pass `test`, which speaks of `item`. */
+#define COUNT_PASSING(array, test) \
+	({ \
+		size_t low = 0, high = (array)->count; \
+		while (low < high) { \
+			size_t middle = low + (high - low) / 2; \
+			const __typeof__(*(array)->items) *item = &(array)->items[middle]; \
+			if (test) \
+				low = middle + 1; \
+			else \
+				high = middle; \
+		} \
+		low; \
+	})
+
+bool timeline_lost_between(const struct timeline *timeline, u64 from_ns, u64 to_ns)
+{
+	size_t count = COUNT_PASSING(&timeline->losses, item->ts <= to_ns);
+
+	return count && timeline->losses.items[count - 1].end >= from_ns;
+}
+
+const struct actor *thread_actor_at(const struct thread *thread, u64 ns)
+{
+	size_t count = COUNT_PASSING(&thread->actors, (*item)->ts < ns);
+
+	return thread->actors.items[count ? count - 1 : 0];
+}
+
+const struct stretch *stretches_find(const stretches *list, u64 from_ns, u64 to_ns)
+{
+	size_t count = COUNT_PASSING(list, item->ts < to_ns);
+
+	return count && list->items[count - 1].end > from_ns ? &list->items[count - 1] : NULL;
+}
+
+bool segment_is_final(const struct thread *thread, const struct segment *segment)
+{
+	if (segment->state != THREAD_BLOCKED || segment->unfinished)
+		return segment->state == THREAD_BLOCKED;
+	/* A thread that ends of its own accord makes one more call to do so. */
+	const struct stretch *call =
+		thread->calls.count ? &thread->calls.items[thread->calls.count - 1] : NULL;
+
+	return thread->exited && !segment->uninterruptible && call && call->end > thread->last_call_ns &&
+	       call->ts <= segment->ts && call->end > segment->ts;
+}

@@ -1,0 +1,103 @@
+#include "unwind/instructions.h"
+
+#include <asm/perf_regs.h>
+
+#define NARROW_CODE_SEGMENT 0x23
+#define KERNEL_WORD_COUNT 21
+#define KERNEL_CS_AT 17
+#define CONTEXT_REGISTERS_AT 40 /* in a ucontext_t */
+#define STARTS_WITH(code, bytes) (!memcmp(code, bytes, sizeof(bytes) - 1))
+#define SYSCALL "\x0f\x05"
+
+/* In DWARF's order for x86-64: where perf, struct pt_regs and a ucontext_t keep each register. */
+static const struct {
+	u8 in_perf, in_kernel, in_context;
+	s8 narrow; /* DWARF's number for i386 */
+} places[REGISTER_COUNT] = {
+	{ PERF_REG_X86_AX, 10, 13, 0 }, { PERF_REG_X86_DX, 12, 12, 2 }, { PERF_REG_X86_CX, 11, 14, 1 },
+	{ PERF_REG_X86_BX, 5, 11, 3 },	{ PERF_REG_X86_SI, 13, 9, 6 },	{ PERF_REG_X86_DI, 14, 8, 7 },
+	{ PERF_REG_X86_BP, 4, 10, 5 },	{ PERF_REG_X86_SP, 19, 15, 4 }, { PERF_REG_X86_R8, 9, 0, -1 },
+	{ PERF_REG_X86_R9, 8, 1, -1 },	{ PERF_REG_X86_R10, 7, 2, -1 }, { PERF_REG_X86_R11, 6, 3, -1 },
+	{ PERF_REG_X86_R12, 3, 4, -1 }, { PERF_REG_X86_R13, 2, 5, -1 }, { PERF_REG_X86_R14, 1, 6, -1 },
+	{ PERF_REG_X86_R15, 0, 7, -1 }, { PERF_REG_X86_IP, 16, 16, 8 },
+};
+
+static void clear(struct registers *registers, bool narrow)
+{
+	*registers = narrow ? (struct registers){ .word_sz = 4, 4, 5, 8 }
+			    : (struct registers){ .word_sz = 8, 7, 6, 16 };
+}
+
+static void set(struct registers *registers, unsigned place, u64 value)
+{
+	if (registers->word_sz == 8)
+		registers_set(registers, place, value);
+	else if (places[place].narrow >= 0)
+		registers_set(registers, (unsigned)places[place].narrow, value);
+}
+
+void registers_from_perf(struct registers *registers, u64 mask, struct cursor values, bool narrow)
+{
+	clear(registers, narrow);
+	for (unsigned i = 0; i < REGISTER_COUNT; i++) {
+		u64 bit = (u64)1 << places[i].in_perf;
+		struct cursor rest = values;
+
+		cursor_take(&rest, (u64)__builtin_popcountll(mask & (bit - 1)) * sizeof(u64));
+		u64 value = cursor_u64(&rest);
+
+		if (mask & bit && !cursor_overran(&rest))
+			set(registers, i, value);
+	}
+}
+
+void registers_from_kernel(struct registers *registers, const void *words)
+{
+	u64 values[KERNEL_WORD_COUNT];
+
+	memcpy(values, words, sizeof(values));
+	clear(registers, (u16)values[KERNEL_CS_AT] == NARROW_CODE_SEGMENT);
+	for (unsigned i = 0; i < REGISTER_COUNT; i++)
+		set(registers, i, values[places[i].in_kernel]);
+}
+
+/* glibc ends the table of clone before its syscall, and has `test; jl; je` behind that. */
+static bool follows_syscall(const u8 *code)
+{
+	return STARTS_WITH(code, SYSCALL) || STARTS_WITH(code - 2, SYSCALL) ||
+	       STARTS_WITH(code - 5, SYSCALL "\x48\x85\xc0") || STARTS_WITH(code - 7, SYSCALL "\x48\x85\xc0");
+}
+
+int machine_words_pushed(const u8 *code)
+{
+	static const char endbr[] = "\xf3\x0f\x1e\xfa", jump_through_slot[] = "\xff\x25",
+			  make_frame[] = "\x55\x48\x89\xe5";
+
+	if (*code == 0xc3 || STARTS_WITH(code, endbr) || STARTS_WITH(code, jump_through_slot) ||
+	    STARTS_WITH(code, make_frame) || follows_syscall(code))
+		return 0;
+	return STARTS_WITH(code - 1, make_frame) ? 1 : -1;
+}
+
+bool machine_is_newborn(const u8 *code, const struct registers *registers)
+{
+	static const char clone[] = "\xb8\x38\0\0\0" SYSCALL, clone3[] = "\xb8\xb3\x01\0\0" SYSCALL;
+
+	for (size_t back = sizeof(clone) - 1; back <= CODE_REACH; back++)
+		if (STARTS_WITH(code - back, clone) || STARTS_WITH(code - back, clone3))
+			return registers_have(registers, 0) && !registers->values[0];
+	return false;
+}
+
+bool machine_leave_signal(const u8 *code, const struct raw_stack *raw, struct registers *registers)
+{
+	u64 saved = registers->values[registers->sp] + CONTEXT_REGISTERS_AT, value;
+
+	if (registers->word_sz != 8 || !STARTS_WITH(code, "\x48\xc7\xc0\x0f\0\0\0" SYSCALL))
+		return false;
+	registers->known = 0;
+	for (unsigned i = 0; i < REGISTER_COUNT; i++)
+		if (raw_stack_read(raw, saved + places[i].in_context * sizeof(u64), &value))
+			registers_set(registers, i, value);
+	return true;
+}

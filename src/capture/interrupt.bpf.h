@@ -1,0 +1,104 @@
+/* Whether a CPU is serving an interrupt, and of what kind. interrupt.bpf.c keeps the answer. */
+#pragma once
+
+#include "bpf/common.bpf.h"
+#include "bpf/task_state.bpf.h"
+
+#include "sources/group/records.h"
+
+struct serving {
+	__u64 soft_task; /* a real-time kernel may switch tasks in the middle of a softirq */
+	__u8 hard, soft; /* an enum cause each */
+	__u8 hrtimer;
+	__u8 raised_by_task; /* the latest softirq was */
+};
+
+/* Only a real-time kernel has it. */
+struct task_struct___real_time {
+	int softirq_disable_cnt;
+} __attribute__((preserve_access_index));
+
+#define SERVING_SOFTIRQ 0x100
+
+/* One map for all objects. */
+struct {
+	__uint(type, BPF_MAP_TYPE_PERCPU_ARRAY);
+	__uint(max_entries, 1);
+	__type(key, __u32);
+	__type(value, struct serving);
+} serving SEC(".maps");
+
+static __always_inline struct serving *serving_now(void)
+{
+	__u32 key = 0;
+
+	return bpf_map_lookup_elem(&serving, &key);
+}
+
+static __always_inline enum cause current_cause(void)
+{
+	struct serving *now = serving_now();
+
+	if (!now)
+		return CAUSE_TASK;
+	if (now->hrtimer)
+		return CAUSE_TIMER;
+	if (now->hard)
+		return now->hard;
+	bool is_latest = now->soft && now->soft_task == bpf_get_current_task();
+	struct task_struct___real_time *task = (void *)bpf_get_current_task_btf();
+
+	if (!bpf_core_field_exists(task->softirq_disable_cnt))
+		return is_latest ? now->soft : CAUSE_TASK;
+	/* Another task's softirq may have come in the middle of this one's. */
+	if (!(task->softirq_disable_cnt & SERVING_SOFTIRQ))
+		return CAUSE_TASK;
+	return is_latest ? now->soft : CAUSE_IRQ;
+}
+
+enum interrupt_level {
+	LEVEL_TASK, /* or a softirq on a real-time kernel, which can be preempted too */
+	LEVEL_SOFT,
+	LEVEL_HARD,
+	LEVEL_COUNT,
+};
+
+static __always_inline enum interrupt_level interrupt_level(void)
+{
+	struct serving *now = serving_now();
+	struct task_struct___real_time *task = NULL;
+
+	if (now && now->hard)
+		return LEVEL_HARD;
+	if (bpf_core_field_exists(task->softirq_disable_cnt))
+		return LEVEL_TASK;
+	return current_cause() == CAUSE_TASK ? LEVEL_TASK : LEVEL_SOFT;
+}
+
+static __always_inline bool runs_softirqs(struct task_struct *task)
+{
+	return task->flags & PF_KTHREAD &&
+	       (*(__u64 *)task->comm == *(__u64 *)"ksoftirq" || *(__u64 *)task->comm == *(__u64 *)"ktimers/");
+}
+
+/* A threaded handler waits for a lock in another state. */
+static __always_inline bool awaits_interrupt(struct task_struct *task)
+{
+	return task->flags & PF_KTHREAD && *(__u32 *)task->comm == *(__u32 *)"irq/" &&
+	       state_from_bits(task->__state) == STATE_SLEEPING;
+}
+
+/*
+ * No tracepoint brackets the end of an interrupt. That is where a threaded handler is woken, and a thread
+ * that runs softirqs unless a task has just raised one.
+ */
+static __always_inline enum cause waking_cause(struct task_struct *target)
+{
+	enum cause cause = current_cause();
+	struct serving *now = serving_now();
+
+	if (cause == CAUSE_TASK &&
+	    (awaits_interrupt(target) || (now && !now->raised_by_task && runs_softirqs(target))))
+		return CAUSE_IRQ;
+	return cause;
+}

@@ -1,0 +1,114 @@
+#include <stdlib.h>
+#include <sys/utsname.h>
+#include <unistd.h>
+
+#include "agent/client.h"
+#include "capture/capture.h"
+#include "capture/sources.h"
+#include "cli/command.h"
+
+static void add_feature(void *context, const char *feature, const char *problem)
+{
+	buffer_printf(context, "%-8s %s%s%s\n", problem ? "missing" : "ok", feature, problem ? ": " : "",
+		      problem ? problem : "");
+}
+
+struct trial {
+	struct sink sink;
+	struct capture *capture;
+	struct buffer notes;
+};
+
+static int keep_note(struct sink *sink, const struct event *event, struct error *err)
+{
+	if (event->type == &note_event_type)
+		buffer_printf(&((struct trial *)sink)->notes, "%-8s %.*s\n", "", (int)event->args->size,
+			      event->args->bytes);
+	return 0;
+}
+
+/* Really traces, with a process of our own that does nothing as the target. */
+static bool try_selector(const char *selector, s32 idle_pid, struct buffer *out)
+{
+	struct target_id id = { idle_pid, true };
+	struct target_request target = { .ids = { &id, 1, 1 } };
+	struct selection selection = { 0 };
+	struct options options = { 0 };
+	struct trial trial = { .sink.event = keep_note };
+	struct error err;
+
+	trial.capture = capture_new(&(struct capture_request){ &options, &selection, &target });
+	capture_stop(trial.capture);
+	bool failed = selection_add(&selection, selector, &err) || capture_start(trial.capture, &err) ||
+		      capture_run(trial.capture, &trial.sink, &err);
+
+	add_feature(out, selector, failed ? err.text : NULL);
+	buffer_add(out, trial.notes.data, trial.notes.size);
+	buffer_free(&trial.notes);
+	capture_free(trial.capture);
+	selection_free(&selection);
+	return !failed;
+}
+
+/* Returns whether any works. */
+static bool try_sources(struct buffer *out)
+{
+	bool any = false;
+	int ends[2];
+	char byte;
+
+	pid_t idle = pipe(ends) ? -1 : fork();
+
+	if (idle < 0) {
+		add_feature(out, "a process to try events on", "cannot fork; check the limits of ulimit -a");
+		return false;
+	}
+	if (!idle) {
+		close(ends[1]);
+		_exit(read(ends[0], &byte, 1) != 0);
+	}
+	for (const struct source_type *const *type = source_types; *type; type++) {
+		char *trials = memory_format("%s", (*type)->trials ? (*type)->trials : ""), *rest = trials;
+
+		for (const char *selector; (selector = strtok_r(rest, " ", &rest));)
+			any |= try_selector(selector, idle, out);
+		free(trials);
+	}
+	close(ends[0]);
+	close(ends[1]);
+	return any;
+}
+
+static int run_doctor(struct options *options, struct error *err)
+{
+	struct buffer out = { 0 };
+	struct utsname system;
+	struct error problem;
+	bool works = true;
+
+	if (options->operand_count)
+		return error_usage(err, "doctor takes no operand, such as '%s'", options->operands[0]);
+	uname(&system);
+	loader_init();
+	buffer_printf(&out, "Linux %s on %s\n", system.release, system.machine);
+	works &= !loader_check_privilege(&problem);
+	add_feature(&out, "privilege", works ? NULL : problem.text);
+	bool has_btf = !loader_check_btf(&problem);
+
+	add_feature(&out, "BTF", has_btf ? NULL : problem.text);
+	works = works && has_btf && try_sources(&out);
+	for (const struct source_type *const *type = source_types; *type; type++)
+		if ((*type)->examine)
+			(*type)->examine(add_feature, &out);
+	add_feature(&out, "sending OTLP", client_examine(&problem) ? problem.text : NULL);
+	add_feature(&out, "reading recordings", NULL);
+	return print_buffer(&out, err) ? -1 : !works;
+}
+
+const struct command doctor_command = {
+	.name = "doctor",
+	.summary = "Try each feature on this machine, and say how to mend what is missing",
+	.usage = "",
+	.examples = "  sudo ktape doctor\n",
+	.run = run_doctor,
+};

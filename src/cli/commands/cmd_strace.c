@@ -1,0 +1,257 @@
+#include <stdlib.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "analyze/call_filter.h"
+#include "cli/live.h"
+#include "cli/qualifiers.h"
+#include "output/strace/strace.h"
+#include "output/strace/strace_summary.h"
+
+#define COLUMN_MAX 1000
+
+/* Known, so that they are refused by name. Each needs the target stopped, or has no meaning without that. */
+static const struct option_spec refused[] = {
+	{ "detach-on", 'b', "SYSCALL" },
+	{ "daemonize", 'D' },
+	{ "interruptible", 'I', "WHEN" },
+	{ "instruction-pointer", 'i' },
+	{ "summary-syscall-overhead", 'O', "TIME" },
+	{ 0 },
+};
+
+struct job {
+	struct live live;
+	struct qualifiers qualifiers;
+	struct call_filter filter;
+	ARRAY(char *) environment;
+	ARRAY(s32) attached;
+};
+
+static int check_usage(const struct options *options, struct error *err)
+{
+	bool only_summary = options_count(options, "summary-only"), both = options_count(options, "summary");
+
+	for (const struct option_spec *spec = refused; spec->name; spec++)
+		if (options_count(options, spec->name))
+			return error_usage(err,
+					   "-%c (--%s) is for a tracer that stops its target; leave it out",
+					   spec->letter, spec->name);
+	if (only_summary && both)
+		return error_usage(err, "-c and -C are mutually exclusive");
+	if ((only_summary || both) && options_count(options, "follow-forks") > 1 &&
+	    options_count(options, "output"))
+		return error_usage(err, "(-c or -C) and -ff are mutually exclusive");
+	return 0;
+}
+
+static void read_filter(struct job *job, const struct options *options)
+{
+	const char *path;
+
+	job->filter.outcomes = job->qualifiers.outcomes;
+	for (size_t i = 0; i < options->given.count; i++) {
+		if (!strcmp(options->given.items[i].name, "successful-only"))
+			job->filter.outcomes = OUTCOME_SUCCESSFUL;
+		if (!strcmp(options->given.items[i].name, "failed-only"))
+			job->filter.outcomes = OUTCOME_FAILED;
+	}
+	for (size_t at = 0; (path = options_next(options, "trace-path", &at));) {
+		char *resolved = realpath(path, NULL);
+
+		array_push(&job->filter.paths, memory_format("%s", path));
+		if (resolved)
+			array_push(&job->filter.paths, resolved);
+	}
+}
+
+static int read_target(struct job *job, struct options *options, struct error *err)
+{
+	struct target_request *target = &job->live.target;
+	bool follow = options_count(options, "follow-forks");
+	const char *entry;
+
+	buffer_printf(&job->qualifiers.selectors, "%sprocess:exec,process:exit,signal",
+		      follow ? "process:fork," : "");
+	if (options_count(options, "no-abbrev"))
+		options_add(options, "environment", "");
+	if (live_prepare(&job->live, options, buffer_text(&job->qualifiers.selectors), err))
+		return -1;
+	for (size_t at = 0; (entry = options_next(options, "env", &at));)
+		array_push(&job->environment, (char *)entry);
+	array_push(&job->environment, NULL);
+	for (size_t i = 0; i < target->ids.count; i++) {
+		target->ids.items[i].whole_process = follow;
+		array_push(&job->attached, target->ids.items[i].id);
+	}
+	target->as_strace = true;
+	target->alone = !follow;
+	target->command.environment = job->environment.items;
+	target->command.user = options_text(options, "user");
+	return 0;
+}
+
+static bool has_file_for_each_thread(const struct options *options)
+{
+	return options_count(options, "output") &&
+	       (options_count(options, "follow-forks") > 1 || options_count(options, "output-separately"));
+}
+
+static int open_output(struct job *job, const struct options *options, struct error *err)
+{
+	const char *path = options_text(options, "output");
+	bool piped = path && (*path == '|' || *path == '!');
+
+	if (piped && has_file_for_each_thread(options))
+		return error_usage(err, "piping the output and -ff are mutually exclusive");
+	if (piped)
+		return outfile_open_pipe(&job->live.file, path + 1, err);
+	return outfile_open(&job->live.file, has_file_for_each_thread(options) ? NULL : path, STDERR_FILENO,
+			    options_count(options, "output-append-mode") ? OUTFILE_APPEND : 0, err);
+}
+
+static struct sink *open_lines(struct job *job, const struct options *options, struct error *err)
+{
+	bool to_file = options_count(options, "output"), separate = has_file_for_each_thread(options);
+	unsigned quiet = options_count(options, "quiet"), named = options_count(options, "decode-fds");
+	size_t target_count = job->attached.count + !!job->live.target.command.argv;
+	u64 limit = 32, column = 40;
+
+	if (options_size(options, "string-size", 0, UINT32_MAX, &limit, err) ||
+	    options_number(options, "columns", 0, COLUMN_MAX, &column, err))
+		return NULL;
+	struct strace_options chosen = {
+		.style = { .strace = true,
+			   .verbose = options_count(options, "no-abbrev"),
+			   .paths = named > 0,
+			   .endpoints = named > 1,
+			   .hex = MIN(options_count(options, "strings-in-hex"), HEX_ALWAYS),
+			   .limit = (u32)limit },
+		.file_prefix = separate ? options_text(options, "output") : NULL,
+		.append = options_count(options, "output-append-mode"),
+		.tid_column = to_file && !separate && (!job->live.target.alone || target_count > 1),
+		.clock = options_count(options, "absolute-timestamps"),
+		.relative = options_count(options, "relative-timestamps"),
+		.durations = options_count(options, "syscall-times"),
+		.say_attached = !quiet && (!to_file || job->attached.count),
+		.say_exits = quiet < 2,
+		.column = (u32)column,
+		.signals = job->qualifiers.signals,
+		.attached = job->attached.items,
+		.attached_count = job->attached.count,
+	};
+
+	return strace_new(job->live.file.fd, job->live.file.name, &chosen);
+}
+
+static struct sink *open_sink(struct job *job, const struct options *options, struct error *err)
+{
+	const struct outfile *file = &job->live.file;
+	struct sink *summary = NULL, *sink = NULL;
+
+	if ((options_count(options, "summary-only") || options_count(options, "summary")) &&
+	    !(summary = strace_summary_new(file->fd, file->name, options_text(options, "summary-sort-by"),
+					   err)))
+		return NULL;
+	if (!options_count(options, "summary-only") && !(sink = open_lines(job, options, err))) {
+		sink_free(summary);
+		return NULL;
+	}
+	return call_filter_new(&job->filter, sink && summary ? sink_tee(sink, summary)
+					     : sink	     ? sink
+							     : summary);
+}
+
+/* Whoever waits for strace sees the death that the command died. */
+static void die_by(int fatal)
+{
+	sigset_t set;
+
+	setrlimit(RLIMIT_CORE, &(struct rlimit){ 0 });
+	(void)signal(fatal, SIG_DFL);
+	sigemptyset(&set);
+	sigaddset(&set, fatal);
+	sigprocmask(SIG_UNBLOCK, &set, NULL);
+	(void)raise(fatal);
+}
+
+static int run_strace(struct options *options, struct error *err)
+{
+	struct job job = { .live = { .watched = true, .tally.say_notes = true } };
+	struct sink *sink = NULL;
+
+	if (!check_usage(options, err) && !qualifiers_read(&job.qualifiers, options, err) &&
+	    !read_target(&job, options, err) && !open_output(&job, options, err)) {
+		read_filter(&job, options);
+		sink = open_sink(&job, options, err);
+	}
+	bool failed = !sink || live_run(&job.live, sink, err);
+	bool own_fault = failed && !error_is_readers(err);
+	int status = live_finish(&job.live, failed, err);
+
+	for (size_t i = 0; i < job.filter.paths.count; i++)
+		free(job.filter.paths.items[i]);
+	free(job.filter.paths.items);
+	free(job.environment.items);
+	free(job.attached.items);
+	buffer_free(&job.qualifiers.selectors);
+	if (!own_fault && WIFSIGNALED(job.live.wait_status))
+		die_by(WTERMSIG(job.live.wait_status));
+	return own_fault && status ? STATUS_FAILURE : status;
+}
+
+static void declare(struct options *options)
+{
+	options_declare(options, refused);
+}
+
+const struct command strace_command = {
+	.name = "strace",
+	.summary = "Print syscalls with strace's flags and line format",
+	.usage = "[OPTION...] [--] COMMAND... | -p PID",
+	.examples = "  ktape strace -f -y -e trace=%file,%network -- git fetch\n"
+		    "  ktape strace -c -p 4007\n",
+	.options =
+		(const struct option_spec[]){
+			{ "pid", 'p', "PID,...", "running threads; with -f, their processes" },
+			{ "follow-forks", 'f', NULL, "threads and children too; twice, each to FILE.TID" },
+			{ "output", 'o', "FILE", "instead of standard error; '|COMMAND' pipes" },
+			{ "output-append-mode", 'A', NULL, "keep what FILE holds" },
+			{ "expression", 'e', "EXPR",
+			  "[trace=][!]CALL,%CLASS,/REGEX; signal=SET; status=SET" },
+			{ "trace-path", 'P', "PATH", "only calls on this file" },
+			{ "successful-only", 'z', NULL, "only calls that succeeded" },
+			{ "failed-only", 'Z', NULL, "only calls that failed" },
+			{ "summary-only", 'c', NULL, "only a table of counts and times" },
+			{ "summary", 'C', NULL, "the calls, then that table" },
+			{ "summary-sort-by", 'S', "KEY", "time, calls, errors, name or nothing" },
+			{ "summary-wall-clock", 'w', NULL,
+			  "times from entry to exit, as they always are here" },
+			{ "string-size", 's', "SIZE", "bytes shown of each buffer (32)" },
+			{ "absolute-timestamps", 't', NULL,
+			  "the time; twice in microseconds; thrice since 1970" },
+			{ "relative-timestamps", 'r', NULL, "the time since the line before" },
+			{ "syscall-times", 'T', NULL, "how long each call took" },
+			{ "decode-fds", 'y', NULL, "name descriptors; twice, sockets and devices too" },
+			{ "strings-in-hex", 'x', NULL, "strings that are not text in hex; twice, all" },
+			{ "no-abbrev", 'v', NULL, "whole structures, and the environment" },
+			{ "stacks", 'k', NULL, "the stack of each call" },
+			{ "quiet", 'q', NULL, "no word of attaching; twice, nor of exits" },
+			{ "columns", 'a', "COLUMN", "where results start (40)" },
+			{ "user", 'u', "NAME", "run the command as this user" },
+			{ "env", 'E', "NAME[=VALUE]", "set or remove a variable for the command" },
+			{ "buffer-size", 0, "SIZE", "of each ring between the kernel and ktape" },
+			{ "output-separately" },
+			{ "seccomp-bpf" },
+			{ "trace", 0, "SET" },
+			{ "signal", 0, "SET" },
+			{ "status", 0, "SET" },
+			{ "inject", 0, "SET" },
+			{ "fault", 0, "SET" },
+			{ 0 } },
+	.declare = declare,
+	.runs_command = true,
+	.fails_as_strace = true,
+	.run = run_strace,
+};

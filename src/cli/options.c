@@ -1,0 +1,228 @@
+#include "cli/options.h"
+
+#include <ctype.h>
+#include <getopt.h>
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "base/clock.h"
+#include "base/nearest.h"
+
+#define FIRST_LONG_ONLY 256
+
+void options_declare(struct options *options, const struct option_spec *specs)
+{
+	for (; specs && specs->name; specs++) {
+		bool known = false;
+
+		for (size_t i = 0; i < options->known.count; i++)
+			known |= !strcmp(options->known.items[i]->name, specs->name);
+		if (!known)
+			array_push(&options->known, specs);
+	}
+}
+
+static const struct option_spec *spec_of(const struct options *options, int code)
+{
+	if (code >= FIRST_LONG_ONLY)
+		return options->known.items[code - FIRST_LONG_ONLY];
+	for (size_t i = 0; code && i < options->known.count; i++)
+		if (options->known.items[i]->letter == code)
+			return options->known.items[i];
+	return NULL;
+}
+
+static int explain_wrong(const struct options *options, const char *word, struct error *err)
+{
+	const struct option_spec *spec = spec_of(options, optopt);
+	struct nearest nearest = { word + strspn(word, "-") };
+	struct buffer hint = { 0 };
+
+	if (spec && spec->value)
+		return error_usage(err, "%s needs a value: %s", word, spec->value);
+	if (spec)
+		return error_usage(err, "--%s takes no value", spec->name);
+	if (optopt)
+		return error_usage(err, "there is no option -%c; see --help", optopt);
+	for (size_t i = 0; i < options->known.count; i++) {
+		char *name = memory_format("--%s", options->known.items[i]->name);
+
+		nearest_offer(&nearest, name + 2, name);
+		free(name);
+	}
+	if (!nearest_finish(&nearest, &hint))
+		buffer_add_text(&hint, "--help");
+	error_fill(err, ERROR_USAGE, "there is no option %s; try %s", word, buffer_text(&hint));
+	buffer_free(&hint);
+	return -1;
+}
+
+int options_parse(struct options *options, int argc, char **argv, bool in_order, struct error *err)
+{
+	struct option *longs = memory_new(options->known.count + 1, sizeof(*longs));
+	struct buffer letters = { 0 };
+	int code;
+
+	buffer_add_text(&letters, in_order ? "+" : "");
+	for (size_t i = 0; i < options->known.count; i++) {
+		const struct option_spec *spec = options->known.items[i];
+
+		longs[i] = (struct option){ spec->name, !!spec->value, NULL, FIRST_LONG_ONLY + (int)i };
+		if (options->as_go && !spec->value)
+			longs[i].has_arg = optional_argument;
+		if (spec->letter)
+			buffer_printf(&letters, "%c%s", spec->letter, spec->value ? ":" : "");
+	}
+	optind = opterr = 0;
+	while ((code = (options->as_go ? getopt_long_only : getopt_long)(argc, argv, buffer_text(&letters),
+									 longs, NULL)) != -1 &&
+	       code != '?')
+		options_add(options, spec_of(options, code)->name, optarg ? optarg : "");
+	free(longs);
+	buffer_free(&letters);
+	options->operands = argv + optind;
+	options->operand_count = argc - optind;
+	return code == '?' ? explain_wrong(options, argv[optind - 1], err) : 0;
+}
+
+void options_add(struct options *options, const char *name, const char *value)
+{
+	array_push(&options->given, (struct option_given){ name, value });
+}
+
+void options_describe(const struct options *options, struct buffer *out)
+{
+	for (size_t i = 0; i < options->known.count; i++) {
+		const struct option_spec *spec = options->known.items[i];
+		size_t start = out->size;
+
+		if (!spec->help)
+			continue;
+		if (spec->letter)
+			buffer_printf(out, "  -%c, ", spec->letter);
+		else
+			buffer_add_text(out, "      ");
+		buffer_printf(out, "--%s %s", spec->name, spec->value ? spec->value : "");
+		buffer_printf(out, "%*s%s\n", MAX(29 - (int)(out->size - start), 1), "", spec->help);
+	}
+}
+
+void options_free(struct options *options)
+{
+	free(options->known.items);
+	free(options->given.items);
+}
+
+const char *options_next(const struct options *options, const char *name, size_t *at)
+{
+	while (*at < options->given.count)
+		if (!strcmp(options->given.items[(*at)++].name, name))
+			return options->given.items[*at - 1].value;
+	return NULL;
+}
+
+unsigned options_count(const struct options *options, const char *name)
+{
+	unsigned count = 0;
+
+	for (size_t at = 0; options_next(options, name, &at);)
+		count++;
+	return count;
+}
+
+const char *options_text(const struct options *options, const char *name)
+{
+	const char *last = NULL, *value;
+
+	for (size_t at = 0; (value = options_next(options, name, &at));)
+		last = value;
+	return last;
+}
+
+int options_flag(const struct options *options, const char *name, bool *is_on, struct error *err)
+{
+	const char *text = options_text(options, name);
+
+	if (!text)
+		return 0;
+	*is_on = !*text || !strcasecmp(text, "true") || !strcasecmp(text, "t") || !strcmp(text, "1");
+	if (*is_on || !strcasecmp(text, "false") || !strcasecmp(text, "f") || !strcmp(text, "0"))
+		return 0;
+	return error_usage(err, "--%s takes true or false, not '%s'", name, text);
+}
+
+struct unit {
+	const char *names; /* each between spaces */
+	u64 factor;
+};
+
+/* A decimal number and one of `units`, which end with an entry of no names. */
+static bool read_quantity(const char *text, const struct unit *units, u64 *number)
+{
+	char *rest;
+	long double amount = strtold(text, &rest);
+
+	text += strspn(text, " \t");
+	if (rest <= text || strspn(text, "+0123456789.") < (size_t)(rest - text))
+		return false;
+	rest += strspn(rest, " \t");
+	size_t size = strcspn(rest, " \t\r\n");
+	char *word = memory_format(" %.*s ", (int)size, rest);
+
+	while (units->names && !(units->factor && strcasestr(units->names, word)))
+		units++;
+	free(word);
+	amount *= units->factor;
+	if (!units->names || amount >= 0x1p63L || rest[size + strspn(rest + size, " \t\r\n")] ||
+	    (units->factor == 1 && amount != (u64)amount))
+		return false;
+	*number = (u64)(amount + 0.5L);
+	return true;
+}
+
+int options_number(const struct options *options, const char *name, u64 least, u64 most, u64 *number,
+		   struct error *err)
+{
+	static const struct unit units[] = { { "  ", 1 }, { 0 } };
+	const char *text = options_text(options, name);
+
+	if (text && (!read_quantity(text, units, number) || *number < least || *number > most))
+		return error_usage(err, "--%s takes a whole number from %" PRIu64 " to %" PRIu64 ", not '%s'",
+				   name, least, most, text);
+	return 0;
+}
+
+int options_size(const struct options *options, const char *name, u64 least, u64 most, u64 *number,
+		 struct error *err)
+{
+	static const struct unit units[] = { { "  B ", 1 },
+					     { " K KB KiB ", 1 << 10 },
+					     { " M MB MiB ", 1 << 20 },
+					     { " G GB GiB ", 1 << 30 },
+					     { 0 } };
+	const char *text = options_text(options, name);
+
+	if (text && (!read_quantity(text, units, number) || *number < least || *number > most))
+		return error_usage(err,
+				   "--%s takes a size from %" PRIu64 " to %" PRIu64
+				   " bytes (K, M and G multiply), not '%s'",
+				   name, least, most, text);
+	return 0;
+}
+
+int options_time(const struct options *options, const char *name, u64 unit_ns, u64 *ns, struct error *err)
+{
+	const struct unit units[] = { { "  ", unit_ns },
+				      { " ns ", 1 },
+				      { " us µs usec ", NS_PER_US },
+				      { " ms msec ", NS_PER_MS },
+				      { " s sec secs second seconds ", NS_PER_S },
+				      { " m min mins minute minutes ", 60 * NS_PER_S },
+				      { " h ", 3600 * NS_PER_S },
+				      { 0 } };
+	const char *text = options_text(options, name);
+
+	if (text && !read_quantity(text, units, ns))
+		return error_usage(err, "--%s takes a time such as 200ms, 1.5s or 2m, not '%s'", name, text);
+	return 0;
+}

@@ -1,0 +1,53 @@
+#include "output/profile/profile_export.h"
+
+#include <stdlib.h>
+
+struct profile_export {
+	struct stage stage;
+	struct profile profile;
+	struct stream stream;
+	profile_write_fn *write;
+};
+
+static int export_event(struct sink *sink, const struct event *event, struct error *err)
+{
+	profile_add(&((struct profile_export *)sink)->profile, event);
+	return 0;
+}
+
+int profile_export_check(struct sink *sink, struct error *err)
+{
+	return profile_check_filled(&((struct profile_export *)sink)->profile, err);
+}
+
+static int export_finish(struct sink *sink, struct error *err)
+{
+	struct profile_export *self = (struct profile_export *)sink;
+
+	return self->write(&self->stream, &self->profile, err) ? -1 : stream_flush(&self->stream, err);
+}
+
+static void export_free(struct sink *sink)
+{
+	struct profile_export *self = (struct profile_export *)sink;
+
+	profile_free(&self->profile);
+	buffer_free(&self->stream.buf);
+	stage_free(sink);
+}
+
+struct sink *profile_export_open(const struct export_request *request, enum profile_detail detail,
+				 profile_write_fn *write, struct error *err)
+{
+	enum profile_kind kind;
+
+	if (profile_kind_read(request->options, &kind, err))
+		return NULL;
+	struct profile_export *self = NEW(struct profile_export);
+
+	*self = (struct profile_export){ .profile = { kind, detail }, { request->fd, request->name }, write };
+	stage_init(&self->stage, profile_sink(&self->profile), export_event);
+	self->stage.sink.finish = export_finish;
+	self->stage.sink.free = export_free;
+	return &self->stage.sink;
+}

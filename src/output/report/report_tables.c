@@ -1,0 +1,342 @@
+#include "output/report/report_tables.h"
+
+#include <stdlib.h>
+
+#include "analyze/report/process_tree.h"
+#include "base/sort.h"
+#include "model/codes.h"
+#include "output/phrases.h"
+#include "output/stack_phrases.h"
+#include "output/why/why_phrases.h"
+
+#define TIMING_HEADS "total", "p50", "p90", "p99", "max"
+#define NO_SCHED "the recording has no sched events"
+#define NO_SYSCALLS "the recording has no syscall events"
+
+struct builder {
+	struct report_tables *out;
+	const struct report *report;
+	const struct timeline *timeline;
+	size_t limit;
+	u32 frames;
+	struct table *table;
+	struct table_row *row;
+	size_t column;
+	struct buffer cell;
+};
+
+/* Returns how many of `count` rows to add. */
+static size_t begin_table(struct builder *self, struct table table, size_t count)
+{
+	table.omitted = count - MIN(count, self->limit);
+	array_push(&self->out->tables, table);
+	self->table = &self->out->tables.items[self->out->tables.count - 1];
+	return count - table.omitted;
+}
+
+static void end_cell(struct builder *self)
+{
+	self->row->cells[self->column++] =
+		arena_copy(&self->out->arena, buffer_text(&self->cell), self->cell.size);
+	self->cell.size = 0;
+}
+
+/* Its name is in self->cell. */
+static void begin_row(struct builder *self, struct table_row row)
+{
+	array_push(&self->table->rows, row);
+	self->row = &self->table->rows.items[self->table->rows.count - 1];
+	self->column = 0;
+	end_cell(self);
+}
+
+static void add_figure(struct builder *self, void (*phrase)(struct buffer *, u64), u64 number)
+{
+	if (number)
+		phrase(&self->cell, number);
+	else
+		buffer_add_char(&self->cell, '-');
+	end_cell(self);
+}
+
+static void add_times(struct builder *self, const struct histogram *times)
+{
+	static const unsigned percents[] = { 50, 90, 99, 100 };
+
+	add_figure(self, phrase_time, times->total_ns);
+	for (size_t i = 0; i < COUNT_OF(percents); i++)
+		add_figure(self, phrase_time, times->count ? histogram_percentile(times, percents[i]) : 0);
+	self->row->times = times->count ? times : NULL;
+}
+
+static void add_timings(struct builder *self, struct table table, const struct timings *timings)
+{
+	bool with_errors = timings == &self->report->calls;
+
+	for (size_t i = 0, count = begin_table(self, table, timings->rows.count); i < count; i++) {
+		const struct timing *timing = timings->rows.items[i];
+
+		phrase_name(&self->cell, timing->name, 0);
+		begin_row(self, (struct table_row){ 0 });
+		add_figure(self, phrase_count, timing->count);
+		if (with_errors)
+			add_figure(self, phrase_count, timing->errors);
+		add_times(self, &timing->times);
+	}
+}
+
+static void add_threads(struct builder *self)
+{
+	struct table table = { "threads",
+			       "Time per thread",
+			       { "thread", "running", "runnable", "blocked", "unknown", "waits",
+				 "preempted" },
+			       .absence = "the recording shows no thread" };
+
+	for (size_t i = 0, count = begin_table(self, table, self->report->threads.count); i < count; i++) {
+		const struct thread_total *total = &self->report->threads.items[i];
+
+		phrase_actor(&self->cell, thread_actor(total->thread));
+		begin_row(self, (struct table_row){ .state_ns = total->state_ns });
+		for (size_t state = THREAD_RUNNING; state <= THREAD_STATE_COUNT; state++)
+			add_figure(self, phrase_time, total->state_ns[state % THREAD_STATE_COUNT]);
+		add_figure(self, phrase_count, total->waits);
+		add_figure(self, phrase_count, total->preemptions);
+	}
+}
+
+static void add_traffic(struct builder *self)
+{
+	struct table table = { "io",
+			       "I/O per file and socket",
+			       { "file", "reads", "read", "writes", "written", "flushes", "time" },
+			       .absence = self->timeline->seen[KIND_SYSCALL] ? "nothing was read or written"
+									     : NO_SYSCALLS };
+
+	for (size_t i = 0, count = begin_table(self, table, self->report->traffic.count); i < count; i++) {
+		const struct traffic *traffic = self->report->traffic.items[i];
+
+		phrase_name(&self->cell, traffic->name, 0);
+		begin_row(self, (struct table_row){ 0 });
+		add_figure(self, phrase_count, traffic->reads);
+		add_figure(self, phrase_size, traffic->read_sz);
+		add_figure(self, phrase_count, traffic->writes);
+		add_figure(self, phrase_size, traffic->written_sz);
+		add_figure(self, phrase_count, traffic->flushes);
+		add_figure(self, phrase_time, traffic->ns);
+	}
+}
+
+static void add_process(struct builder *self, const struct process *process)
+{
+	const struct thread *leader = process->leader;
+	const struct actor *actor = thread_actor(leader);
+	const char *signal = names_find(&signal_names, (u64)leader->exit_signal);
+
+	if (actor->command)
+		phrase_command(&self->cell, actor->command, 0);
+	else
+		phrase_name(&self->cell, actor->comm, 0);
+	begin_row(self, (struct table_row){ .depth = process->depth });
+	buffer_add_signed(&self->cell, leader->pid);
+	end_cell(self);
+	add_figure(self, phrase_time, leader->parent || actor->command ? process->from_ns : 0);
+	add_figure(self, phrase_time, process->to_ns - process->from_ns);
+	add_figure(self, phrase_time, process->running_ns);
+	add_figure(self, phrase_count, process->thread_count);
+	if (process->ended && !signal && leader->exit_code >= 0)
+		buffer_add_signed(&self->cell, leader->exit_code);
+	else
+		buffer_add_text(&self->cell, process->ended && signal ? signal : "-");
+	end_cell(self);
+}
+
+static void add_processes(struct builder *self)
+{
+	struct process_tree tree;
+
+	process_tree_build(&tree, self->report, self->limit);
+	begin_table(self,
+		    (struct table){ "processes",
+				    "Processes",
+				    { "command", "pid", "start", "elapsed", "running", "threads", "exit" } },
+		    0);
+	self->table->omitted = tree.count - tree.rows.count;
+	for (size_t i = 0; i < tree.rows.count; i++)
+		add_process(self, tree.rows.items[i]);
+	process_tree_free(&tree);
+}
+
+static int by_delay(const void *first, const void *second)
+{
+	const struct thread_total *a = first, *b = second;
+
+	return descending(a->state_ns[THREAD_RUNNABLE], b->state_ns[THREAD_RUNNABLE])
+		       ?: ascending(a->thread->index, b->thread->index);
+}
+
+static void add_delay_row(struct builder *self, const struct histogram *delay)
+{
+	begin_row(self, (struct table_row){ 0 });
+	add_figure(self, phrase_count, delay->count);
+	add_times(self, delay);
+}
+
+static void add_delays(struct builder *self)
+{
+	struct table table = { "delay",
+			       "Scheduling delay",
+			       { "thread", "waits", TIMING_HEADS },
+			       .absence = timeline_has_sched(self->timeline) ? "no thread waited for a CPU"
+									     : NO_SCHED };
+	ARRAY(struct thread_total) delayed = { 0 };
+
+	for (size_t i = 0; i < self->report->threads.count; i++)
+		if (self->report->threads.items[i].state_ns[THREAD_RUNNABLE])
+			array_push(&delayed, self->report->threads.items[i]);
+	begin_table(self, table, delayed.count);
+
+	if (delayed.count > 1) {
+		array_sort(&delayed, by_delay);
+		buffer_add_text(&self->cell, "all threads");
+		add_delay_row(self, &self->report->delay);
+	}
+	for (size_t i = 0; i < delayed.count && i < self->limit; i++) {
+		struct histogram *delay = arena_new(&self->out->arena, 1, sizeof(*delay));
+
+		thread_delays(delayed.items[i].thread, delay);
+		array_push(&self->out->delays, delay);
+		phrase_actor(&self->cell, thread_actor(delayed.items[i].thread));
+		add_delay_row(self, delay);
+	}
+	free(delayed.items);
+}
+
+struct stack_line {
+	const char *text;
+	u64 weight;
+};
+
+static int by_weight(const void *first, const void *second)
+{
+	const struct stack_line *a = first, *b = second;
+
+	return descending(a->weight, b->weight) ?: strcmp(a->text, b->text);
+}
+
+/* Stacks that differ only in frames that are not shown are one row. */
+static void add_stacks(struct builder *self, struct table table, const struct stack_totals *totals)
+{
+	bool sampled = totals == &self->report->samples;
+	ARRAY(struct stack_line) lines = { 0 };
+	struct intern texts = { 0 };
+
+	for (size_t i = 0; i < totals->rows.count; i++) {
+		phrase_stack(&self->cell, totals->rows.items[i].stack,
+			     sampled ? STACK_WHOLE : STACK_FROM_PROGRAM, self->frames);
+		u32 at = intern_add(&texts, self->cell.data, self->cell.size, NULL);
+
+		if (at >= lines.count)
+			array_push(&lines, (struct stack_line){ texts.entries.items[at].bytes });
+		lines.items[at].weight += totals->rows.items[i].weight;
+		self->cell.size = 0;
+	}
+	array_sort(&lines, by_weight);
+	for (size_t i = 0, count = begin_table(self, table, lines.count); i < count; i++) {
+		buffer_add_text(&self->cell, lines.items[i].text);
+		begin_row(self, (struct table_row){ 0 });
+		add_figure(self, sampled ? phrase_count : phrase_time, lines.items[i].weight);
+		phrase_share(&self->cell, lines.items[i].weight, totals->weight);
+		end_cell(self);
+	}
+	free(lines.items);
+	intern_free(&texts);
+}
+
+static void add_losses(struct builder *self)
+{
+	struct table table = {
+		"loss", "Lost events", { "source", "events", "times", "over" }, .absence = "none"
+	};
+
+	for (size_t i = 0, count = begin_table(self, table, self->report->losses.count); i < count; i++) {
+		const struct loss_total *loss = self->report->losses.items[i];
+
+		phrase_name(&self->cell, loss->source, 0);
+		if (loss->cause)
+			buffer_printf(&self->cell, ", as %s", loss_cause_text(loss->cause));
+		begin_row(self, (struct table_row){ 0 });
+		buffer_add_text(&self->cell, !loss->uncounted ? "" : loss->count ? "over " : "unknown");
+		if (loss->count || !loss->uncounted)
+			phrase_count(&self->cell, loss->count);
+		end_cell(self);
+		add_figure(self, phrase_count, loss->stretches);
+		add_figure(self, phrase_time, loss->ns);
+	}
+}
+
+void report_tables_build(struct report_tables *out, const struct report *report, size_t limit, u32 frames)
+{
+	struct builder self = { out, report, report->why->timeline, limit, frames };
+
+	*out = (struct report_tables){ 0 };
+	add_threads(&self);
+	add_timings(&self,
+		    (struct table){ "syscalls",
+				    "Syscalls",
+				    { "syscall", "calls", "errors", TIMING_HEADS },
+				    .absence = "the recording has no call that finished" },
+		    &report->calls);
+	add_traffic(&self);
+	add_timings(
+		&self,
+		(struct table){ "probes", "Probes and function calls", { "name", "count", TIMING_HEADS } },
+		&report->probes);
+	add_processes(&self);
+	add_delays(&self);
+	add_timings(&self,
+		    (struct table){ "interrupts",
+				    "Interrupts",
+				    { "name", "count", TIMING_HEADS },
+				    .absence = "the recording has none; -e irq records them" },
+		    &report->interrupts);
+	add_timings(&self, (struct table){ "spans", "Other spans", { "event", "count", TIMING_HEADS } },
+		    &report->other_spans);
+	add_stacks(&self,
+		   (struct table){ "stacks",
+				   "Hottest stacks",
+				   { "stack", "samples", "share" },
+				   .absence = "the recording has no cpu samples" },
+		   &report->samples);
+	add_stacks(&self,
+		   (struct table){ "waits", "Stacks that waited longest", { "stack", "blocked", "share" } },
+		   &report->waits);
+	add_losses(&self);
+	buffer_free(&self.cell);
+}
+
+void report_tables_free(struct report_tables *tables)
+{
+	for (size_t i = 0; i < tables->tables.count; i++)
+		free(tables->tables.items[i].rows.items);
+	for (size_t i = 0; i < tables->delays.count; i++)
+		histogram_free(tables->delays.items[i]);
+	free(tables->tables.items);
+	free(tables->delays.items);
+	arena_free(&tables->arena);
+}
+
+void phrase_report_totals(struct buffer *out, const struct report *report)
+{
+	const struct timeline *timeline = report->why->timeline;
+
+	phrase_count(out, timeline->event_count);
+	buffer_add_text(out, timeline->event_count == 1 ? " event of " : " events of ");
+	phrase_count(out, report->threads.count);
+	buffer_add_text(out, report->threads.count == 1 ? " thread in " : " threads in ");
+	phrase_time(out, timeline->end_ns);
+	buffer_add_text(out, ", on Linux ");
+	phrase_name(out, *timeline->info.kernel ? timeline->info.kernel : "of an unknown version", 0);
+	if (report->losses.count)
+		buffer_add_text(out, ". Events were lost, and the figures leave them out");
+}

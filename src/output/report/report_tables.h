@@ -1,0 +1,37 @@
+/* A report as tables of text, which the terminal and the page lay out each in its own way. */
+#pragma once
+
+#include "analyze/report/report.h"
+
+#define TABLE_COLUMNS_MAX 8
+
+struct table_row {
+	const char *cells[TABLE_COLUMNS_MAX]; /* the first names the row; the others are figures */
+	u32 depth;			      /* in a tree */
+	/* What the page draws beside the figures; either may be NULL. */
+	const struct histogram *times;
+	const u64 *state_ns;
+};
+
+struct table {
+	const char *id, *title;
+	const char *heads[TABLE_COLUMNS_MAX + 1]; /* up to a NULL */
+	ARRAY(struct table_row) rows;
+	size_t omitted;
+	const char *absence; /* why it has no rows; if NULL, an empty table is not worth a word */
+};
+
+struct report_tables {
+	ARRAY(struct table) tables;
+	ARRAY(struct histogram *) delays;
+	struct arena arena;
+};
+
+/* At most `limit` rows each, and `frames` frames of a stack. */
+void report_tables_build(struct report_tables *out, const struct report *report, size_t limit, u32 frames);
+void report_tables_free(struct report_tables *tables);
+/* "158 events of 4 threads in 302.1 ms, on Linux 6.12.0" */
+void phrase_report_totals(struct buffer *out, const struct report *report);
+
+void report_text_add(struct buffer *out, const struct report *report, size_t limit, bool colour);
+void report_html_add(struct buffer *out, const struct report *report, size_t limit);

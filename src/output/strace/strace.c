@@ -1,0 +1,457 @@
+#include "output/strace/strace.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "base/map.h"
+#include "base/stream.h"
+#include "model/codes.h"
+#include "output/strace/strace_line.h"
+
+#define HELD_SIGNALS_MAX 64
+
+struct page {
+	struct stream stream;
+	size_t column;	     /* of the line that is being written */
+	struct thread *open; /* whose blocked call that line is waiting for, or NULL */
+};
+
+struct held_signal {
+	u64 ts;
+	char *line;
+};
+
+struct thread {
+	s32 tid;
+	bool in_call; /* the first half of its call has been printed */
+	bool has_file;
+	struct page own;
+	/* A tracer that stops its target sees even an ignored signal, once the call under way has ended. */
+	ARRAY(struct held_signal) ignored;
+	/* A fatal signal is never delivered as such, so its siginfo is kept from when it was sent. */
+	char *last_sent;
+	u64 last_sent_signal;
+};
+
+struct strace {
+	struct sink sink;
+	struct strace_options options;
+	const struct trace_info *info;
+	struct map threads;
+	struct page shared;
+	struct buffer scratch;
+	u64 previous_ns;
+};
+
+static struct thread *thread_of(struct strace *self, s32 tid)
+{
+	struct thread *thread = map_get(&self->threads, (u32)tid);
+
+	if (!thread) {
+		thread = NEW(struct thread);
+		thread->tid = tid;
+		thread->has_file = self->options.append;
+		map_put(&self->threads, (u32)tid, thread);
+	}
+	return thread;
+}
+
+static void thread_free(void *pointer)
+{
+	struct thread *thread = pointer;
+
+	for (size_t i = 0; i < thread->ignored.count; i++)
+		free(thread->ignored.items[i].line);
+	free(thread->ignored.items);
+	free(thread->last_sent);
+	buffer_free(&thread->own.stream.buf);
+	free(thread);
+}
+
+static struct page *page_of(struct strace *self, struct thread *thread)
+{
+	return self->options.file_prefix ? &thread->own : &self->shared;
+}
+
+/* A file is open only while it is written, since a process may have more threads than we have descriptors. */
+static int flush_thread(struct strace *self, struct thread *thread, struct error *err)
+{
+	struct stream *stream = &thread->own.stream;
+
+	if (!self->options.file_prefix || (!stream->buf.size && thread->has_file))
+		return 0;
+	char *path = memory_format("%s.%d", self->options.file_prefix, thread->tid);
+
+	stream->name = path;
+	stream->fd =
+		open(path, O_WRONLY | O_CREAT | O_CLOEXEC | (thread->has_file ? O_APPEND : O_TRUNC), 0666);
+	int failed = stream->fd < 0 ? error_set(err, "cannot write %s: %s", path, strerror(errno))
+				    : stream_flush(stream, err);
+
+	if (stream->fd >= 0)
+		close(stream->fd);
+	thread->has_file = true;
+	free(path);
+	return failed;
+}
+
+static void add_times(struct strace *self, struct buffer *out, u64 ts)
+{
+	u64 wall_ns = ts - self->info->pair_ns + self->info->wall_ns;
+	u64 gap_us = self->previous_ns && ts > self->previous_ns ? (ts - self->previous_ns) / NS_PER_US : 0;
+	time_t seconds = (time_t)(wall_ns / NS_PER_S);
+	unsigned clock = self->options.clock;
+	struct tm local;
+
+	if (clock > 2)
+		buffer_add_signed(out, seconds);
+	else if (clock)
+		out->size += strftime(buffer_room(out, 16), 16, "%T", localtime_r(&seconds, &local));
+	if (clock > 1)
+		buffer_printf(out, ".%06u", (unsigned)(wall_ns % NS_PER_S / NS_PER_US));
+	buffer_add_text(out, clock ? " " : "");
+	if (self->options.relative)
+		buffer_printf(out, clock ? "(+%6" PRIu64 ".%06u) " : "%6" PRIu64 ".%06u ", gap_us / 1000000,
+			      (unsigned)(gap_us % 1000000));
+	self->previous_ns = ts;
+}
+
+static void leave_open_line(struct page *page, const char *why)
+{
+	if (page->open)
+		buffer_printf(&page->stream.buf, " <%s ...>\n", why);
+	page->open = NULL;
+}
+
+static struct buffer *begin_line(struct strace *self, struct thread *thread, u64 ts)
+{
+	struct page *page = page_of(self, thread);
+	struct buffer *out = &page->stream.buf;
+
+	leave_open_line(page, "unfinished");
+	size_t start = out->size;
+
+	if (self->options.tid_column)
+		buffer_printf(out, "%-5d ", thread->tid);
+	else if (self->threads.count > 1 && !self->options.file_prefix)
+		buffer_printf(out, "[pid %5d] ", thread->tid);
+	if (self->options.clock || self->options.relative)
+		add_times(self, out, ts);
+	page->column = out->size - start;
+	return out;
+}
+
+static void add_stack(struct buffer *out, const struct stack *stack)
+{
+	for (u32 i = 0; stack && i < stack->depth; i++) {
+		const struct frame *frame = stack->frames[i];
+
+		if (frame->flags & FRAME_KERNEL)
+			continue;
+		buffer_add_text(out, " > ");
+		name_format(out, frame->file ? frame->file : "?");
+		buffer_add_char(out, '(');
+		name_format(out, frame->function ? frame->function : "");
+		buffer_printf(out, ") [%#" PRIx64 "]\n", frame->offset);
+	}
+	if (stack && stack->cut)
+		buffer_add_text(out, " > too many stack frames\n");
+}
+
+static void release_ignored(struct strace *self, struct thread *thread, u64 before_ns)
+{
+	size_t kept = 0;
+
+	for (size_t i = 0; i < thread->ignored.count; i++) {
+		struct held_signal held = thread->ignored.items[i];
+
+		if (held.ts < before_ns) {
+			buffer_add_text(begin_line(self, thread, held.ts), held.line);
+			free(held.line);
+		} else {
+			thread->ignored.items[kept++] = held;
+		}
+	}
+	thread->ignored.count = kept;
+}
+
+static void print_call(struct strace *self, struct thread *thread, const struct event *call)
+{
+	const struct value_style *style = &self->options.style;
+	struct page *page = page_of(self, thread);
+	struct buffer *out = &page->stream.buf;
+
+	if (thread->in_call && call->flags & EVENT_UNFINISHED)
+		return;
+	if (page->open != thread) {
+		release_ignored(self, thread, call->ts);
+		begin_line(self, thread, thread->in_call ? event_end(call) : call->ts);
+	}
+	size_t start = out->size;
+
+	if (!thread->in_call) {
+		strace_add_entry(out, style, call);
+	} else if (page->open != thread) {
+		buffer_add_text(out, "<... ");
+		strace_add_name(out, call);
+		buffer_add_text(out, " resumed>");
+	}
+	thread->in_call = call->flags & EVENT_UNFINISHED;
+	page->open = thread->in_call ? thread : NULL;
+	if (!thread->in_call)
+		strace_add_exit(out, style, call);
+	page->column += out->size - start;
+	if (thread->in_call)
+		return;
+	size_t gap = MAX(self->options.column, page->column + 1) - page->column;
+
+	memset(buffer_room(out, gap), ' ', gap);
+	out->size += gap;
+	strace_add_result(out, style, call);
+	if (self->options.durations && (call->error || call->ret.state != VALUE_ABSENT))
+		buffer_printf(out, " <%" PRIu64 ".%06u>", (u64)(call->dur / NS_PER_S),
+			      (unsigned)(call->dur % NS_PER_S / NS_PER_US));
+	buffer_add_char(out, '\n');
+	add_stack(out, call->stack);
+	release_ignored(self, thread, UINT64_MAX);
+}
+
+static bool shows_signal(const struct strace *self, u64 signal)
+{
+	return signal - 1 < SIGNAL_MAX && self->options.signals >> (signal - 1) & 1;
+}
+
+/* 0 if it is not there. */
+static u64 number_arg(const struct event *event, const char *name)
+{
+	const struct value *value = event_arg(event, name);
+
+	return value ? value->u : 0;
+}
+
+/* NULL if the signal is not shown. */
+static const char *signal_line(struct strace *self, const struct event *event)
+{
+	const struct value *info = event_arg(event, "info");
+	u64 signal = number_arg(event, "sig");
+
+	if (!info || !shows_signal(self, signal) || signal == SIGKILL)
+		return NULL;
+	self->scratch.size = 0;
+	buffer_printf(&self->scratch, "--- %s ", names_find(&signal_names, signal));
+	value_format(&self->scratch, &self->options.style, &event->type->fields[info - event->args], info);
+	buffer_add_text(&self->scratch, " ---\n");
+	return buffer_text(&self->scratch);
+}
+
+static void note_sent(struct strace *self, const struct event *event)
+{
+	const struct value *tid = event_arg(event, "target_tid"), *result = event_arg(event, "result");
+	struct thread *target = tid ? map_get(&self->threads, (u32)tid->u) : NULL;
+	const char *line = target ? signal_line(self, event) : NULL;
+
+	if (!line)
+		return;
+	const char *outcome =
+		result ? names_find(event->type->fields[result - event->args].names, result->u) : NULL;
+
+	if (!outcome || strcmp(outcome, "ignored") != 0) {
+		free(target->last_sent);
+		target->last_sent = memory_format("%s", line);
+		target->last_sent_signal = number_arg(event, "sig");
+		return;
+	}
+	array_push(&target->ignored, (struct held_signal){ event->ts, memory_format("%s", line) });
+	if (target->ignored.count >= HELD_SIGNALS_MAX)
+		release_ignored(self, target, UINT64_MAX);
+}
+
+static void print_delivery(struct strace *self, struct thread *thread, const struct event *event)
+{
+	u64 signal = number_arg(event, "sig");
+	const char *line = signal_line(self, event);
+
+	if (!line && thread->last_sent_signal == signal)
+		line = thread->last_sent;
+	if (line)
+		buffer_add_text(begin_line(self, thread, event->ts), line);
+	if (line && signal == SIGSTOP)
+		buffer_add_text(begin_line(self, thread, event->ts), "--- stopped by SIGSTOP ---\n");
+}
+
+static int forget_thread(struct strace *self, struct thread *thread, struct error *err)
+{
+	leave_open_line(page_of(self, thread), "unfinished");
+	int failed = flush_thread(self, thread, err);
+
+	thread_free(map_remove(&self->threads, (u32)thread->tid));
+	return failed;
+}
+
+static int print_exit(struct strace *self, struct thread *thread, const struct event *event,
+		      struct error *err)
+{
+	const struct value *signal = event_arg(event, "signal"), *code = event_arg(event, "code");
+
+	release_ignored(self, thread, UINT64_MAX);
+	if (signal && shows_signal(self, signal->u))
+		buffer_printf(begin_line(self, thread, event->ts), "+++ killed by %s %s+++\n",
+			      names_find(&signal_names, signal->u),
+			      number_arg(event, "core_dumped") ? "(core dumped) " : "");
+	else if (!signal && code && self->options.say_exits)
+		buffer_printf(begin_line(self, thread, event->ts), "+++ exited with %d +++\n", (int)code->i);
+	return forget_thread(self, thread, err);
+}
+
+/* The thread that made the call takes its leader's tid, and the call is printed under that. */
+static int print_exec(struct strace *self, const struct event *event, struct error *err)
+{
+	const struct value *old_tid = event_arg(event, "old_tid");
+
+	if (!old_tid || (s32)old_tid->i == event->tid)
+		return 0;
+	struct thread *leader = thread_of(self, event->tid);
+
+	leader->has_file = true;
+	if (forget_thread(self, thread_of(self, (s32)old_tid->i), err))
+		return -1;
+	buffer_printf(begin_line(self, leader, event->ts), "+++ superseded by execve in pid %d +++\n",
+		      (int)old_tid->i);
+	return 0;
+}
+
+/* `change` is "attached" or "detached". */
+static void say_on_stderr(s32 tid, const char *change)
+{
+	struct stream out = { .fd = STDERR_FILENO, .name = "standard error" };
+	struct error ignored;
+
+	buffer_printf(&out.buf, "strace: Process %d %s\n", tid, change);
+	stream_flush(&out, &ignored);
+	buffer_free(&out.buf);
+}
+
+static void say_attached(struct strace *self, s32 tid)
+{
+	thread_of(self, tid);
+	if (!self->options.say_attached)
+		return;
+	struct stream *stream = &self->shared.stream;
+
+	if (stream->fd != STDERR_FILENO || self->options.file_prefix) {
+		say_on_stderr(tid, "attached");
+		return;
+	}
+	leave_open_line(&self->shared, "unfinished");
+	buffer_printf(&stream->buf, "strace: Process %d attached\n", tid);
+}
+
+/* It may have hit any thread, so it goes on every page. */
+static void print_loss(struct strace *self, const struct event *event)
+{
+	const struct value *count = event_arg(event, "count");
+	struct map_slot *slot;
+
+	for (size_t at = 0; (slot = map_next(&self->threads, &at));) {
+		struct buffer *out = begin_line(self, slot->value, event->ts);
+
+		if (count)
+			buffer_printf(out, "--- lost %" PRIu64 " events ---\n", count->u);
+		else
+			buffer_add_text(out, "--- lost events ---\n");
+		if (!self->options.file_prefix)
+			break;
+	}
+}
+
+static int strace_event(struct sink *sink, const struct event *event, struct error *err)
+{
+	struct strace *self = (struct strace *)sink;
+	const char *name = event->type->name;
+
+	if (event_type_in_group(event->type, "syscall")) {
+		bool new_leader = !strncmp(name, "syscall:execve", 14) && event->ret.state == VALUE_SET;
+		struct thread *thread = thread_of(self, new_leader ? event->pid : event->tid);
+
+		print_call(self, thread, event);
+		if (thread->own.stream.buf.size > (size_t)64 << 10)
+			return flush_thread(self, thread, err);
+	} else if (event->type->shape == SHAPE_LOSS) {
+		print_loss(self, event);
+	} else if (!strcmp(name, "signal:send")) {
+		note_sent(self, event);
+	} else if (!strcmp(name, "signal:deliver")) {
+		print_delivery(self, thread_of(self, event->tid), event);
+	} else if (!strcmp(name, "process:fork") && event_arg(event, "child_tid")) {
+		say_attached(self, (s32)event_arg(event, "child_tid")->i);
+	} else if (!strcmp(name, "process:exec")) {
+		return print_exec(self, event, err);
+	} else if (!strcmp(name, "process:exit")) {
+		return print_exit(self, thread_of(self, event->tid), event, err);
+	}
+	return stream_spill(&self->shared.stream, err);
+}
+
+static int strace_start(struct sink *sink, const struct trace_info *info, struct error *err)
+{
+	struct strace *self = (struct strace *)sink;
+
+	self->info = info;
+	if (info->command_pid)
+		thread_of(self, info->command_pid);
+	for (size_t i = 0; i < self->options.attached_count; i++)
+		say_attached(self, self->options.attached[i]);
+	return 0;
+}
+
+static int strace_flush(struct sink *sink, struct error *err)
+{
+	struct strace *self = (struct strace *)sink;
+	struct map_slot *slot;
+
+	for (size_t at = 0; self->options.file_prefix && (slot = map_next(&self->threads, &at));)
+		if (flush_thread(self, slot->value, err))
+			return -1;
+	return stream_flush(&self->shared.stream, err);
+}
+
+static int strace_finish(struct sink *sink, struct error *err)
+{
+	struct strace *self = (struct strace *)sink;
+	struct map_slot *slot;
+
+	for (size_t at = 0; (slot = map_next(&self->threads, &at));)
+		leave_open_line(page_of(self, slot->value), "detached");
+	if (strace_flush(sink, err))
+		return -1;
+	for (size_t at = 0; self->options.say_attached && (slot = map_next(&self->threads, &at));)
+		say_on_stderr((s32)slot->key, "detached");
+	return 0;
+}
+
+static void strace_free(struct sink *sink)
+{
+	struct strace *self = (struct strace *)sink;
+
+	map_free(&self->threads, thread_free);
+	buffer_free(&self->shared.stream.buf);
+	buffer_free(&self->scratch);
+	free(self);
+}
+
+struct sink *strace_new(int fd, const char *name, const struct strace_options *options)
+{
+	struct strace *self = NEW(struct strace);
+
+	self->sink = (struct sink){ strace_start, strace_event, strace_flush, strace_finish, strace_free };
+	self->options = *options;
+	self->shared.stream = (struct stream){ .fd = fd, .name = name };
+	return &self->sink;
+}

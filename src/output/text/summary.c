@@ -1,0 +1,133 @@
+#include "output/text/summary.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+
+#include "analyze/call_counts.h"
+#include "base/clock.h"
+#include "base/escape.h"
+#include "output/lines.h"
+
+struct thread {
+	s32 tid;
+	char comm[COMM_SZ];
+	u64 calls;
+	struct call_counts counts;
+};
+
+struct summary {
+	struct lines lines;
+	struct map by_tid;
+	ARRAY(struct thread *) threads;
+	u64 calls, lost;
+};
+
+static int summary_event(struct sink *sink, const struct event *event, struct error *err)
+{
+	struct summary *self = (struct summary *)sink;
+
+	if (event->type->shape == SHAPE_LOSS && event_arg(event, "count"))
+		self->lost += event_arg(event, "count")->u;
+	if (!event_is_call(event))
+		return 0;
+	struct thread *thread = map_get(&self->by_tid, (u32)event->tid);
+
+	if (!thread) {
+		thread = NEW(struct thread);
+		thread->tid = event->tid;
+		map_put(&self->by_tid, (u32)event->tid, thread);
+		array_push(&self->threads, thread);
+	}
+	memcpy(thread->comm, event->comm, COMM_SZ);
+	call_counts_add(&thread->counts, event);
+	thread->calls++;
+	self->calls++;
+	return 0;
+}
+
+static void add_row(struct buffer *out, const struct call_count *row)
+{
+	u64 timed = row->calls - row->partial_calls;
+	double calls = (double)MAX(timed, 1), mean = (double)row->total_ns / calls, ms = (double)NS_PER_MS;
+	double variance = timed > 1 ? fmax(row->squares - calls * mean * mean, 0) / (calls - 1) : 0;
+	size_t start = out->size;
+
+	buffer_add_text(out, "   ");
+	escape_text(out, row->name, strlen(row->name), ESCAPE_BARE);
+	buffer_printf(out, "%*s %8" PRIu64 " %6" PRIu64, MAX(18 - (int)(out->size - start), 0), "",
+		      row->calls, row->errors);
+	if (!timed) {
+		buffer_printf(out, " %9s %9s %9s %9s %10s\n", "?", "?", "?", "?", "?");
+		return;
+	}
+	/* As in perf, the last column is the standard error of the mean, as a share of it. */
+	buffer_printf(out, " %9.3f %9.3f %9.3f %9.3f %9.2f%%\n", (double)row->total_ns / ms,
+		      (double)row->least_ns / ms, mean / ms, (double)row->most_ns / ms,
+		      mean > 0 ? 100 * sqrt(variance / calls) / mean : 0);
+}
+
+static void add_partial_note(struct buffer *out, const struct call_count *row)
+{
+	if (!row->partial_calls)
+		return;
+	buffer_printf(out, "   The times leave out %" PRIu64 " ", row->partial_calls);
+	escape_text(out, row->name, strlen(row->name), ESCAPE_BARE);
+	buffer_printf(out, " whose start was not seen: over %.3f msec.\n",
+		      (double)row->partial_ns / (double)NS_PER_MS);
+}
+
+static int summary_finish(struct sink *sink, struct error *err)
+{
+	struct summary *self = (struct summary *)sink;
+	struct buffer *out = &self->lines.stream.buf;
+
+	buffer_add_text(out, "\n Summary of events:\n\n");
+	for (size_t i = 0; i < self->threads.count; i++) {
+		struct thread *thread = self->threads.items[i];
+
+		buffer_add_char(out, ' ');
+		escape_text(out, thread->comm, strnlen(thread->comm, COMM_SZ), 0);
+		buffer_printf(out,
+			      " (%d), %" PRIu64 " events, %.1f%%\n\n"
+			      "   syscall            calls  errors  total       min       avg       max      "
+			      " stddev\n"
+			      "                                     (msec)    (msec)    (msec)    (msec)     "
+			      "   (%%)\n"
+			      "   --------------- --------  ------ -------- --------- --------- ---------    "
+			      " ------\n",
+			      thread->tid, thread->calls, 100 * (double)thread->calls / (double)self->calls);
+		call_counts_sort(&thread->counts, call_count_by_time);
+		for (size_t row = 0; row < thread->counts.rows.count; row++)
+			add_row(out, &thread->counts.rows.items[row]);
+		for (size_t row = 0; row < thread->counts.rows.count; row++)
+			add_partial_note(out, &thread->counts.rows.items[row]);
+		buffer_add_text(out, "\n\n");
+	}
+	if (self->lost)
+		buffer_printf(out, " %" PRIu64 " events were lost, and are not counted above.\n", self->lost);
+	return lines_flush(sink, err);
+}
+
+static void thread_free(void *thread)
+{
+	call_counts_free(&((struct thread *)thread)->counts);
+	free(thread);
+}
+
+static void summary_free(struct sink *sink)
+{
+	map_free(&((struct summary *)sink)->by_tid, thread_free);
+	free(((struct summary *)sink)->threads.items);
+	lines_free(sink);
+}
+
+struct sink *summary_new(int fd, const char *name)
+{
+	struct summary *self = NEW(struct summary);
+
+	lines_init(&self->lines, fd, name, summary_event);
+	self->lines.sink.finish = summary_finish;
+	self->lines.sink.free = summary_free;
+	return &self->lines.sink;
+}

@@ -1,0 +1,180 @@
+#include "base/escape.h"
+#include "output/why/why_phrases.h"
+#include "output/why/why_text.h"
+
+static void add_key(struct buffer *out, const char *key)
+{
+	char last = out->data[out->size - 1];
+
+	buffer_add_text(out, last == '{' || last == '[' ? "" : ",");
+	if (key)
+		buffer_printf(out, "\"%s\":", key);
+}
+
+static void begin(struct buffer *out, const char *key, char bracket)
+{
+	add_key(out, key);
+	buffer_add_char(out, bracket);
+}
+
+static void add_text(struct buffer *out, const char *key, const char *text)
+{
+	add_key(out, key);
+	if (text)
+		escape_json(out, text, strlen(text));
+	else
+		buffer_add_text(out, "null");
+}
+
+static void add_number(struct buffer *out, const char *key, u64 number)
+{
+	add_key(out, key);
+	buffer_add_unsigned(out, number);
+}
+
+static void add_flag(struct buffer *out, const char *key, bool flag)
+{
+	add_key(out, key);
+	buffer_add_text(out, flag ? "true" : "false");
+}
+
+static void add_id(struct buffer *out, const char *key, s32 id)
+{
+	if (id < 0)
+		add_text(out, key, NULL);
+	else
+		add_number(out, key, (u64)id);
+}
+
+static void add_actor(struct buffer *out, const struct actor *actor)
+{
+	add_id(out, "pid", actor->thread->pid);
+	add_id(out, "tid", actor->thread->tid);
+	add_text(out, "comm", actor->comm);
+	add_text(out, "command", actor->command);
+}
+
+static void add_frames(struct buffer *out, const char *key, const struct stack *stack)
+{
+	begin(out, key, '[');
+	for (u32 i = 0; i < stack->depth; i++) {
+		const struct frame *frame = stack->frames[i];
+
+		begin(out, NULL, '{');
+		add_text(out, "function", frame->function);
+		add_text(out, "file", frame->file);
+		if (frame->runtime)
+			add_text(out, "runtime", frame->runtime);
+		if (frame->flags & FRAME_KERNEL)
+			add_flag(out, "kernel", true);
+		buffer_add_char(out, '}');
+	}
+	buffer_add_char(out, ']');
+}
+
+static void add_share(struct buffer *out, const char *key, u64 part, u64 whole)
+{
+	add_key(out, key);
+	buffer_printf(out, "%.4f", (double)part / (double)whole);
+}
+
+static void add_stack(struct buffer *out, const struct step *step)
+{
+	if (!step->stack) {
+		add_text(out, "stack", NULL);
+		return;
+	}
+	add_frames(out, "stack", step->stack);
+	add_flag(out, "stack_cut", step->stack->cut);
+	add_share(out, "stack_share", step->stack_weight, step->total_weight);
+	if (step->common.depth) {
+		add_frames(out, "common_callers", &step->common);
+		add_share(out, "common_share", step->common_weight, step->total_weight);
+	}
+}
+
+/* Leaves the object open. */
+static void begin_step(struct buffer *out, const struct step *step)
+{
+	begin(out, NULL, '{');
+	add_actor(out, step->actor);
+	add_number(out, "dur", step->ns);
+	add_number(out, "waits", step->count);
+	add_text(out, "syscall", step->call ? step->call->name : NULL);
+	add_text(out, "object", step->call && *step->call->object ? step->call->object : NULL);
+	add_stack(out, step);
+}
+
+static void add_cause(struct buffer *out, const struct cause *cause)
+{
+	const struct link *links[CHAIN_MAX];
+	size_t count = cause_chain(cause, links);
+
+	begin(out, NULL, '{');
+	add_text(out, "kind", cause_kind_names[cause->kind]);
+	add_number(out, "dur", cause->ns);
+	add_number(out, "alike", cause->places);
+	add_flag(out, "crosses_loss", cause->crosses_loss);
+	begin(out, "chain", '[');
+	for (size_t i = 0; i < count; i++) {
+		begin_step(out, &links[i]->step);
+		add_number(out, "blocked", links[i]->step.total_weight);
+		if (links[i]->unborn)
+			add_flag(out, "not_started", true);
+		if (links[i]->deeper)
+			add_flag(out, "links_omitted", true);
+		buffer_add_char(out, '}');
+	}
+	begin_step(out, &cause->step);
+	if (cause->running_ns)
+		add_number(out, "running", cause->running_ns);
+	if (cause->other) {
+		begin(out, cause->kind == CAUSE_CPU ? "behind" : "woken_by", '{');
+		add_actor(out, cause->other);
+		buffer_add_char(out, '}');
+	}
+	buffer_add_text(out, "}]}");
+}
+
+static void add_subject(struct buffer *out, const struct why *why, const struct subject *subject)
+{
+	static const char *const kinds[] = { "command", "thread", "span" };
+	const struct explanation *explanation = &subject->explanation;
+
+	begin(out, NULL, '{');
+	add_text(out, "kind", kinds[subject->kind]);
+	add_actor(out, thread_actor_at(subject->thread, subject->to_ns));
+	add_number(out, "ts", why->timeline->info.start_ns + subject->from_ns);
+	add_number(out, "dur", subject_length(subject));
+	if (subject->kind == SUBJECT_SPAN) {
+		add_text(out, "event", subject->event);
+		add_text(out, "object", *subject->detail ? subject->detail : NULL);
+		add_flag(out, "unfinished", subject->unfinished);
+		add_flag(out, "began_earlier", subject->began_earlier);
+	}
+	begin(out, "totals", '{');
+	for (size_t kind = 0; kind < CAUSE_KIND_COUNT; kind++)
+		add_number(out, cause_kind_names[kind], explanation->kind_ns[kind]);
+	buffer_add_char(out, '}');
+	begin(out, "causes", '[');
+	for (size_t i = 0; i < explanation->causes.count; i++)
+		add_cause(out, &explanation->causes.items[i]);
+	buffer_add_text(out, "]}");
+}
+
+void why_json_add(struct buffer *out, const struct why *why)
+{
+	buffer_add_text(out, "{\"subjects\":[");
+	for (size_t i = 0; i < why->subjects.count; i++)
+		add_subject(out, why, &why->subjects.items[i]);
+	buffer_add_text(out, "],\"stuck\":[");
+	for (size_t i = 0; i < why->stuck.count; i++) {
+		begin_step(out, &why->stuck.items[i].step);
+		add_flag(out, "killed", why->stuck.items[i].killed);
+		buffer_add_char(out, '}');
+	}
+	buffer_add_text(out, "],\"notes\":[");
+	for (size_t i = 0; i < why->notes.count; i++)
+		add_text(out, NULL, why->notes.items[i]);
+	buffer_add_text(out, "]}\n");
+}

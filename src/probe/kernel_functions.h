@@ -1,0 +1,22 @@
+/* The kernel's functions and their types, from which selectors choose kprobes. */
+#pragma once
+
+#include "probe/choice.h"
+#include "probe/kernel_types.h"
+#include "symbols/kallsyms.h"
+
+/* Starts out zeroed. */
+struct catalogue {
+	struct kallsyms *symbols;
+	struct btf *btf;
+	struct map modules;    /* the address of a module's name to its BTF */
+	struct map prototypes; /* the hash of a module and function name to a type's id */
+	struct map namesakes;  /* the same hash to how many functions have that name */
+	struct map taken;      /* addresses */
+	struct map by_name;    /* the addresses of those that were asked for without a glob */
+};
+
+/* A choose_fn whose context is a struct catalogue. A function gets two sites: its entry, then its return. */
+int catalogue_choose(void *context, struct choice *choice, struct error *err);
+struct kernel_function catalogue_describe(struct catalogue *catalogue, const struct kernel_symbol *symbol);
+void catalogue_free(struct catalogue *catalogue);

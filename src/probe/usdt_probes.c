@@ -1,0 +1,117 @@
+#include <stdlib.h>
+
+#include "probe/file_probes.h"
+#include "symbols/usdt.h"
+
+struct site_args {
+	struct choice *choice;
+	struct operand operands[USDT_ARGS_MAX];
+	size_t count;
+};
+
+static int resolve(void *context, const struct term *term, struct probe_datum *datum, struct error *err)
+{
+	const struct site_args *args = context;
+
+	if (term->arg < 0 || *term->members)
+		return probe_refuse_at(&args->choice->selector, term->at, err,
+				       "a USDT probe's values are arg0, arg1 and so on");
+	*datum = (size_t)term->arg < args->count ? datum_from_operand(&args->operands[term->arg])
+						 : (struct probe_datum){ 0 };
+	return 0;
+}
+
+/* A breakpoint anywhere else would be in the middle of something, and a note may be damaged. */
+static bool is_nop(const struct image *image, u64 offset)
+{
+	u8 bytes[2] = { 0 };
+
+	image_read(image, offset, bytes, sizeof(bytes));
+	return bytes[0] == 0x90 || (bytes[0] == 0x0f && bytes[1] == 0x1f);
+}
+
+static int add_site(struct choice *choice, struct probed_file *file, const struct usdt_site *site,
+		    const char *name, struct error *err)
+{
+	const struct image *image = binary_image(file->binary);
+	struct site_args args = { choice };
+	struct probe_fields usual = { 0 };
+	struct probe_point point = { 0 };
+	struct probe *probe;
+
+	args.count = usdt_operands(file->binary, site, args.operands);
+	choice->most_args = MAX(choice->most_args, args.count);
+	if (!choice_accept(choice, name) || map_get_number(&file->taken_sites, site->address))
+		return 0;
+	if (!image_offset_of(image, site->address, &point.offset) || !is_nop(image, point.offset))
+		return error_set(err, "%s has no code for its probe %s; name the program, not its debug file",
+				 file->path, name);
+	if (site->semaphore && !image_offset_of(image, site->semaphore, &point.semaphore_offset))
+		return error_set(err,
+				 "the kernel cannot reach the semaphore of %s in %s; put it in the "
+				 "section .probes",
+				 name, file->path);
+	map_put_number(&file->taken_sites, site->address, true);
+	for (size_t i = 0; i < args.count; i++)
+		probe_fields_add_arg(&usual, (int)i, NULL, &choice->plan->arena);
+	struct probe_request request = { NULL, name, SHAPE_INSTANT, &usual, resolve, &args, image->fd };
+
+	if (choice_add(choice, request, file->path, &probe, err))
+		return -1;
+	point.probe = probe;
+	if (probe)
+		plan_add_site(choice->plan, SITE_HIT, point);
+	return 0;
+}
+
+/* DTrace writes gc__begin as gc-begin, and so do the JVM's own documents. */
+static bool matches(const struct probe_selector *selector, const char *name)
+{
+	struct buffer dashed = { 0 };
+
+	for (const char *at = name; *at; at++) {
+		bool is_dash = at[0] == '_' && at[1] == '_';
+
+		buffer_add_char(&dashed, is_dash ? '-' : *at);
+		at += is_dash;
+	}
+	bool found = probe_selector_matches(selector, name) ||
+		     probe_selector_matches(selector, buffer_text(&dashed));
+
+	buffer_free(&dashed);
+	return found;
+}
+
+int usdt_choose(struct choice *choice, struct probed_file *file, struct error *err)
+{
+	struct usdt_site site;
+	int failed = 0;
+	u64 base;
+
+	for (struct cursor notes = usdt_notes(binary_image(file->binary), &base);
+	     !failed && usdt_next(&notes, base, &site);) {
+		char *name = memory_format("%s:%s", site.provider, site.name);
+
+		if (matches(&choice->selector, name))
+			failed = add_site(choice, file, &site, name, err);
+		else
+			choice_offer(choice, name);
+		free(name);
+	}
+	return failed;
+}
+
+/* Under a glob, probes that lack an argument just leave its field out. It is a mistake if all do. */
+int usdt_check_fields(const struct choice *choice, struct error *err)
+{
+	for (u32 i = 0; i < 2 * choice->fields.count; i++) {
+		const struct probe_field *field = &choice->fields.items[i / 2];
+		const struct term *term = i % 2 ? &field->length : &field->value;
+
+		if (term->at && term->arg >= (int)choice->most_args)
+			return probe_refuse_at(&choice->selector, term->at, err,
+					       "the probe has %zu argument%s, counted from arg0",
+					       choice->most_args, choice->most_args == 1 ? "" : "s");
+	}
+	return 0;
+}

@@ -1,0 +1,93 @@
+#include "runtimes/common/walk_reader.h"
+
+#define CUT_MARK "..."
+#define SCOPE_MARK "::"
+#define REPLACEMENT_CHARACTER 0xfffd
+/* Python keeps the bytes of a path that are not UTF-8 as the characters from here. */
+#define ESCAPED_BYTES 0xdc80
+
+bool walk_open(struct walk *walk, struct cursor bytes)
+{
+	struct cursor head = cursor_take(&bytes, sizeof(walk->head));
+
+	if (cursor_overran(&bytes))
+		return false;
+	memcpy(&walk->head, head.at, sizeof(walk->head));
+	walk->frames = cursor_take(&bytes, (u64)walk->head.frame_count * sizeof(struct walk_frame));
+	walk->texts = cursor_take(&bytes, walk->head.texts_sz);
+	return !cursor_overran(&bytes);
+}
+
+struct walk_frame walk_frame_at(const struct walk *walk, u32 index)
+{
+	struct walk_frame frame;
+
+	memcpy(&frame, walk->frames.at + index * sizeof(frame), sizeof(frame));
+	return frame;
+}
+
+struct cursor walk_bytes(const struct walk *walk, struct walk_text text)
+{
+	struct cursor rest = walk->texts;
+
+	cursor_take(&rest, text.at);
+	return cursor_take(&rest, text.size);
+}
+
+static char *put_character(char *at, u32 code)
+{
+	if (code < 0x80 || code - ESCAPED_BYTES < 0x80) {
+		*at = (char)code;
+		return at + 1;
+	}
+	code = code > 0x10ffff ? REPLACEMENT_CHARACTER : code;
+	unsigned more = code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
+
+	*at++ = (char)(0xff80 >> more | code >> 6 * more);
+	while (more--)
+		*at++ = (char)(0x80 | (code >> 6 * more & 0x3f));
+	return at;
+}
+
+static char *put_text(char *at, const struct walk *walk, struct walk_text text)
+{
+	struct cursor bytes = walk_bytes(walk, text);
+
+	if (text.coding == TEXT_LATIN1 || text.coding == TEXT_UCS2 || text.coding == TEXT_UCS4)
+		while (cursor_left(&bytes) >= text.coding)
+			at = put_character(at, (u32)cursor_number(&bytes, text.coding));
+	else
+		at = mempcpy(at, bytes.at, cursor_left(&bytes));
+	return stpcpy(at, text.cut ? CUT_MARK : "");
+}
+
+static const char *join(const struct walk *walk, struct walk_text scope, struct walk_text text,
+			struct arena *arena)
+{
+	if (!text.coding)
+		return NULL;
+	/* No character more than doubles in UTF-8. */
+	char *joined = arena_alloc(arena, 2 * ((size_t)scope.size + text.size) +
+						  sizeof(CUT_MARK SCOPE_MARK CUT_MARK));
+
+	put_text(scope.coding ? stpcpy(put_text(joined, walk, scope), SCOPE_MARK) : joined, walk, text);
+	return joined;
+}
+
+const struct frame *walk_name(const struct walk *walk, const struct walk_frame *raw,
+			      const struct runtime *runtime, struct arena *arena)
+{
+	struct frame *frame = arena_alloc(arena, sizeof(*frame));
+
+	*frame = (struct frame){ .source = join(walk, (struct walk_text){ 0 }, raw->source, arena),
+				 .runtime = runtime->name,
+				 .line = raw->line };
+	if (raw->kind == WALK_FUNCTION)
+		frame->function = join(walk, raw->scope, raw->name, arena);
+	else
+		frame->function = raw->kind == WALK_EVAL ? "(eval)" : runtime->top_level;
+	if (runtime->find_line)
+		frame->line = runtime->find_line(walk_bytes(walk, raw->lines), raw->line, raw->instruction);
+	frame_seal(frame);
+	return frame;
+}

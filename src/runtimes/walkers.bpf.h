@@ -1,0 +1,133 @@
+/*
+ * Walks an interpreter's frames, for stack_send.h to put behind the native stack. Their size is known only
+ * afterwards, so a walk is made in a slot of a pool: programs nest and sleep, and cannot share one by CPU.
+ */
+#pragma once
+
+#include "runtimes/go/walker.bpf.h"
+#include "runtimes/perl/walker.bpf.h"
+#include "runtimes/php/walker.bpf.h"
+#include "runtimes/python/walker.bpf.h"
+#include "runtimes/ruby/walker.bpf.h"
+
+#define PF_FORKNOEXEC 0x40
+#define SLOT_TRIES (2 + WALK_SPARE_SLOTS)
+#define NO_WALK (-1)
+
+struct pt_regs___walk {
+	unsigned long r14, r15;
+} __attribute__((preserve_access_index));
+
+struct {
+	__uint(type, BPF_MAP_TYPE_HASH);
+	__uint(max_entries, 32768);
+	__uint(map_flags, BPF_F_NO_PREALLOC);
+	__type(key, __s32);
+	__type(value, struct walked_process);
+} walked SEC(".maps");
+
+/* Its size is set when it is loaded: two for each CPU, and the spare ones. */
+struct {
+	__uint(type, BPF_MAP_TYPE_ARRAY);
+	__uint(max_entries, 1);
+	__uint(key_size, sizeof(__u32));
+	__uint(value_size, sizeof(struct walk));
+} walks SEC(".maps");
+
+static __always_inline struct walk *walk_in(__u32 slot)
+{
+	return bpf_map_lookup_elem(&walks, &slot);
+}
+
+/* Returns a slot that is ready for a walk of this process, or NO_WALK. */
+__noinline int walk_take(__s32 pid, __u64 forked_from)
+{
+	const struct walked_process *process = bpf_map_lookup_elem(&walked, &pid);
+
+	/* The recorder learns of a fork a little late. */
+	if (!process && forked_from) {
+		pid = pid_number(BPF_CORE_READ((struct task_struct *)forked_from, group_leader, thread_pid));
+		process = bpf_map_lookup_elem(&walked, &pid);
+	}
+	for (__u32 i = 0; process && i < SLOT_TRIES; i++) {
+		__u32 slot = (2 * bpf_get_smp_processor_id() + i) % WALK_SLOTS_MAX;
+		struct walk *walk = walk_in(slot);
+
+		if (!walk || __sync_lock_test_and_set(&walk->taken, 1))
+			continue;
+		bpf_probe_read_kernel(&walk->process, sizeof(*process), process);
+		walk->head = (struct walk_head){ process->root };
+		walk->at = walk->end = walk->outer = walk->outer_end = walk->extra = walk->failed = 0;
+		walk->serial++;
+		return slot;
+	}
+	return NO_WALK;
+}
+
+static __always_inline int walk_task(struct task_struct *task, const bool foreign)
+{
+	bool forked = task->group_leader->flags & PF_FORKNOEXEC;
+	int slot = walk_take(task_pid(task), forked ? (__u64)BPF_CORE_READ(task, real_parent) : 0);
+	struct walk *walk = slot == NO_WALK ? NULL : walk_in(slot);
+	struct walk_context context = { walk, foreign ? task : NULL, foreign };
+
+	if (!walk)
+		return NO_WALK;
+	struct pt_regs___walk *regs = (void *)bpf_task_pt_regs(task);
+
+	walk->own_id = STACK_TASK(task)->thread.fsbase;
+	walk->r14 = regs->r14;
+	walk->r15 = regs->r15;
+	walk->is_first_thread = task->pid == task->tgid;
+	if (walk->process.walker == WALKER_PYTHON)
+		python_walk(&context);
+	else if (walk->process.walker == WALKER_PERL)
+		perl_walk(&context);
+	else if (walk->process.walker == WALKER_PHP)
+		php_walk(&context);
+	else if (walk->process.walker == WALKER_RUBY)
+		ruby_walk(&context);
+	else if (!foreign)
+		go_walk(&context);
+	return slot;
+}
+
+/* Global, so that the verifier goes through it once in each program. */
+__noinline int walk_own_task(void)
+{
+	return walk_task(bpf_get_current_task_btf(), false);
+}
+
+static __noinline int walk_foreign_task(struct task_struct *task)
+{
+	return walk_task(task, true);
+}
+
+/* Follow it with walk_end(). NULL if the process is no interpreter that we know of. */
+static __always_inline struct walk *walk_begin(struct task_struct *task, const bool foreign)
+{
+	int slot = foreign ? walk_foreign_task(task) : walk_own_task();
+
+	return slot == NO_WALK ? NULL : walk_in(slot);
+}
+
+static __always_inline __u32 walk_size(const struct walk *walk)
+{
+	return sizeof(walk->head) + walk->head.frame_count * sizeof(*walk->frames) + walk->head.texts_sz;
+}
+
+/* Writes the walk at `at` if there is room, and gives its slot back. */
+static __always_inline void walk_end(struct walk *walk, struct bpf_dynptr *room, __u32 at)
+{
+	__u64 count = walk->head.frame_count, texts_sz = walk->head.texts_sz;
+
+	barrier_var(count);
+	barrier_var(texts_sz);
+	if (count <= WALK_FRAMES_MAX && texts_sz <= sizeof(walk->texts)) {
+		__u32 size = sizeof(walk->head) + count * sizeof(*walk->frames);
+
+		bpf_dynptr_write(room, at, &walk->head, size, 0);
+		bpf_dynptr_write(room, at + size, walk->texts, texts_sz, 0);
+	}
+	walk->taken = 0;
+}

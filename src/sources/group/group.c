@@ -1,0 +1,251 @@
+#include "sources/group/group.h"
+
+#include <bpf/bpf.h>
+#include <errno.h>
+#include <stdlib.h>
+
+#include "base/clock.h"
+#include "bpf/hooks.h"
+#include "capture/kernel_info.h"
+
+static void group_free(struct source *source)
+{
+	struct group *group = (struct group *)source;
+
+	twins_free(&group->twins);
+	if (group->object.skeleton)
+		bpf_object__destroy_skeleton(group->object.skeleton);
+	for (size_t i = 0; i < GROUP_FIELDS_MAX; i++)
+		buffer_free(&group->texts[i]);
+	free(group->object.memory);
+	free(group->types);
+	free(group->fields);
+	free(group);
+}
+
+static struct group *describe(const struct group_type *type)
+{
+	struct group *group = NEW(struct group);
+
+	group->type = type;
+	group->types = memory_new(type->kind_count, sizeof(struct event_type));
+	group->fields = memory_new(type->kind_count * GROUP_FIELDS_MAX, sizeof(struct field));
+	for (size_t i = 0; i < type->kind_count; i++) {
+		const struct group_kind *kind = &type->kinds[i];
+		struct field *fields = group->fields + i * GROUP_FIELDS_MAX;
+		u32 count = 0;
+
+		for (; kind->fields[count].field.name; count++)
+			fields[count] = kind->fields[count].field;
+		group->types[i] = (struct event_type){ kind->name, kind->shape, count, fields };
+	}
+	return group;
+}
+
+int group_list(const struct group_type *type, type_fn *found, void *context)
+{
+	struct group *group = describe(type);
+
+	for (size_t i = 0; i < type->kind_count; i++)
+		found(context, &group->types[i]);
+	group_free(&group->source);
+	return 0;
+}
+
+static struct bpf_map *find_map(const struct group *group, const char *name)
+{
+	return bpf_object__find_map_by_name(*group->object.skeleton->obj, name);
+}
+
+static void watch_skips(struct group *group)
+{
+	struct losses *losses = group->capture->losses;
+	struct bpf_program *program;
+
+	losses_watch_skips(losses, group->type->name, twins_missed, &group->twins);
+	bpf_object__for_each_program(program, *group->object.skeleton->obj)
+	{
+		if (!twins_cover(&group->twins, program))
+			losses_watch_program(losses, group->type->name, program);
+	}
+}
+
+static int group_start(struct source *source, struct error *err)
+{
+	struct group *group = (struct group *)source;
+
+	if (loader_attach(group->object.skeleton, group->type->name, err))
+		return -1;
+	twins_start(&group->twins);
+	watch_skips(group);
+	return group->type->dump ? group->type->dump(group, err) : 0;
+}
+
+/* The spans in the map of sources/group/pending.bpf.h, with their lengths so far. */
+static void report_unfinished(struct group *group)
+{
+	const struct bpf_map *pending = find_map(group, "pending");
+	union {
+		struct span_head span;
+		char bytes[GROUP_RECORD_SZ_MAX];
+	} record;
+	u64 key = 0;
+
+	/* The walk starts over when its last key has been deleted, so it needs a bound. */
+	for (u32 left = pending ? bpf_map__max_entries(pending) : 0;
+	     left && !bpf_map_get_next_key(bpf_map__fd(pending), &key, &key); left--) {
+		if (bpf_map_lookup_elem(bpf_map__fd(pending), &key, &record) || !record.span.start_ns)
+			continue;
+		record.span.head.time_ns = clock_ns(CLOCK_MONOTONIC);
+		record.span.head.flags |= GROUP_UNFINISHED;
+		feed_push(group->unfinished, record.span.head.time_ns, &record, sizeof(record));
+	}
+}
+
+static int group_dump(struct source *source, struct error *err)
+{
+	struct group *group = (struct group *)source;
+
+	report_unfinished(group);
+	return group->type->dump ? group->type->dump(group, err) : 0;
+}
+
+/* The programs stay attached meanwhile: otherwise a span could end unseen, and seem to be open. */
+static void group_stop(struct source *source)
+{
+	struct group *group = (struct group *)source;
+
+	report_unfinished(group);
+	twins_stop(&group->twins);
+	loader_detach(group->object.skeleton);
+}
+
+/* Returns the tracepoint of a program that the kind cannot do without and cannot have, or NULL. */
+static const char *choose_programs(struct group *group, const struct group_kind *kind, bool really)
+{
+	char *names = memory_format("%s", kind->programs), *rest = names;
+	const char *missing = NULL;
+
+	for (char *name; (name = strtok_r(rest, " ", &rest));) {
+		char *mark = strchrnul(name, '?');
+		bool optional = *mark;
+
+		*mark = '\0';
+		struct bpf_program *program =
+			bpf_object__find_program_by_name(*group->object.skeleton->obj, name);
+
+		if (!groundwork_can_attach(group->capture, program))
+			missing = optional ? missing : hooks_tracepoint(program);
+		else if (really)
+			bpf_program__set_autoload(program, true);
+	}
+	free(names);
+	return missing;
+}
+
+static bool names_functions(const struct group_kind *kind)
+{
+	for (const struct group_field *field = kind->fields; field->field.name; field++)
+		if (field->reading == READ_FUNCTION)
+			return true;
+	return kind->marks;
+}
+
+/* False if the kernel has none of the functions that one of the bits stands for. */
+static bool place_marks(struct group *group, const struct group_mark *marks)
+{
+	size_t count = 0;
+	const struct kernel_symbol *symbols = group->kallsyms ? kallsyms_list(group->kallsyms, &count) : NULL;
+	u32 needed = 0, found = 0;
+
+	for (const struct group_mark *mark = marks; mark->function; mark++) {
+		size_t size = strlen(mark->function);
+
+		needed |= mark->bits;
+		for (const struct kernel_symbol *at = symbols; at < symbols + count; at++) {
+			/* The compiler's copies of a function have names such as NAME.isra.0. */
+			if (*at->name != *mark->function || strncmp(at->name, mark->function, size) != 0 ||
+			    (at->name[size] && at->name[size] != '.') || strstr(at->name, ".cold") ||
+			    group->mark_count == MARKS_MAX)
+				continue;
+			group->object.marks[group->mark_count++] =
+				(struct mark){ at->start, at->end - at->start, mark->bits };
+			found |= mark->bits;
+		}
+	}
+	return found == needed;
+}
+
+/* False, with a note, if the kind cannot be had. */
+static bool choose_kind(struct group *group, const struct group_kind *kind)
+{
+	const char *missing = choose_programs(group, kind, false);
+
+	if (missing) {
+		capture_note(group->capture, "%s is not recorded: this kernel has no tracepoint %s",
+			     kind->name, missing);
+		return false;
+	}
+	if (names_functions(kind))
+		group->kallsyms = groundwork_kallsyms(group->capture);
+	if (kind->marks && !place_marks(group, kind->marks)) {
+		capture_note(group->capture,
+			     "%s is not recorded: " KALLSYMS_PATH " does not give the address of %s",
+			     kind->name, kind->marks->function);
+		return false;
+	}
+	choose_programs(group, kind, true);
+	return true;
+}
+
+static int load(struct group *group, struct error *err)
+{
+	struct capture *capture = group->capture;
+	const struct group_type *type = group->type;
+	struct bpf_object *object = *group->object.skeleton->obj;
+	struct bpf_map *ring = find_map(group, "ring");
+	bool has_twins = target_config(capture->target)->classic &&
+			 twins_choose(&group->twins, object, group->object.twins);
+	bool needs_cause = has_twins;
+
+	for (size_t i = 0; i < type->kind_count; i++)
+		needs_cause |= group->wanted >> i & 1 && type->kinds[i].needs_cause;
+	*group->object.wanted = group->wanted;
+	capture_size_ring(capture, ring, type->ring_sz);
+	if ((needs_cause && groundwork_share_interrupts(capture, object, err)) ||
+	    capture_load(capture, group->object.skeleton, group->object.config, type->name, err))
+		return -1;
+	losses_watch(capture->losses, type->name, group->object.lost);
+	group->unfinished = merge_add_feed(capture->merge, group_take_record, group);
+	return capture_read_ring(capture, ring, GROUP_RECORD_SZ_MAX, group_take_record, group, err);
+}
+
+int group_open(struct capture *capture, const struct group_type *type,
+	       struct group_object (*open_object)(void), struct source **source, struct error *err)
+{
+	struct bpf_program *program;
+	u32 wanted = 0;
+
+	for (size_t i = 0; i < type->kind_count; i++)
+		wanted |= (u32)selection_wants(capture->selection, type->kinds[i].name) << i;
+	if (!wanted)
+		return 0;
+	struct group *group = describe(type);
+
+	group->source = (struct source){
+		.start = group_start, .dump = group_dump, .stop = group_stop, .free = group_free
+	};
+	group->capture = capture;
+	group->object = open_object();
+	*source = &group->source;
+	if (!group->object.skeleton)
+		return error_set(err, "cannot open the programs for %s: %s", type->name, strerror(errno));
+	bpf_object__for_each_program(program, *group->object.skeleton->obj)
+		bpf_program__set_autoload(program, false);
+	for (size_t i = 0; i < type->kind_count; i++)
+		if (wanted >> i & 1 && choose_kind(group, &type->kinds[i]))
+			group->wanted |= 1U << i;
+	if (type->adjust)
+		type->adjust(group);
+	return load(group, err);
+}

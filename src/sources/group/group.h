@@ -1,0 +1,121 @@
+/*
+ * A source for a group of the kernel's events, made from a table: each kind of record names the programs
+ * that make it, and where each field of its event lies. The kernel side starts from
+ * sources/group/group.bpf.h.
+ */
+#pragma once
+
+#include "capture/source.h"
+#include "sources/group/records.h"
+#include "sources/group/twins.h"
+
+enum group_reading {
+	READ_PLAIN,    /* a number, or text padded with NULs: the field's type tells which */
+	READ_ID,       /* a pid or tid */
+	READ_FUNCTION, /* a kernel address, to be named */
+	READ_NAME,     /* a number, given as its text in `texts` */
+	READ_ADDRESS,  /* of IPv6, or of IPv4 mapped into it */
+};
+
+struct group_field {
+	struct field field;
+	u16 offset, size;
+	enum group_reading reading;
+	const struct names *texts;
+};
+
+#define GROUP_AT(type, member) offsetof(struct type, member), sizeof(((struct type *)0)->member)
+
+/* A function for sources/group/callers.bpf.h to look for. Lists of these end with one that has no name. */
+struct group_mark {
+	const char *function;
+	u32 bits;
+};
+
+/* A span's record starts with a struct span_head. */
+struct group_kind {
+	const char *name;
+	enum event_shape shape;
+	/* Parted by spaces. One that ends in ? is left out where the kernel lacks its tracepoint. */
+	const char *programs;
+	bool needs_cause; /* its programs call current_cause() */
+	struct group_field fields[GROUP_FIELDS_MAX + 1];
+	const struct group_mark *marks; /* or NULL */
+};
+
+struct group;
+
+/* The functions may be NULL. */
+struct group_type {
+	const char *name;
+	const struct group_kind *kinds;
+	size_t kind_count;
+	size_t ring_sz;
+	bool is_context; /* of other events, and so recorded from before those start until after they stop */
+	/* Comes after the kinds have chosen their programs, and before those are loaded. */
+	void (*adjust)(struct group *group);
+	/* Takes in what is there already, once the programs are attached and again for each new file. */
+	int (*dump)(struct group *group, struct error *err);
+};
+
+#define GROUP_KINDS(array) .kinds = (array), .kind_count = COUNT_OF(array)
+#define GROUP_RECORD_SZ_MAX 256
+
+/* The parts of a skeleton that bpftool made. */
+struct group_object {
+	void *memory;
+	struct bpf_object_skeleton *skeleton;
+	volatile void *config;
+	volatile __u32 *wanted;
+	volatile struct mark *marks;
+	struct loss *lost;
+	struct twin_state *twins;
+};
+
+struct group {
+	struct source source;
+	struct capture *capture;
+	const struct group_type *type;
+	struct group_object object;
+	u32 wanted; /* a bit for each kind */
+	struct event_type *types;
+	struct field *fields;
+	struct buffer texts[GROUP_FIELDS_MAX];
+	size_t mark_count;
+	const struct kallsyms *kallsyms; /* NULL if not needed, or not to be had */
+	struct feed *unfinished;
+	struct twins twins;
+};
+
+int group_open(struct capture *capture, const struct group_type *type,
+	       struct group_object (*open_object)(void), struct source **source, struct error *err);
+int group_list(const struct group_type *type, type_fn *found, void *context);
+/* A take_fn for a struct group. */
+int group_take_record(void *owner, const void *bytes, size_t size, struct error *err);
+
+/* Defines NAME_source from NAME_group and NAME.skel.h. */
+#define GROUP_SOURCE(name, source_stage) \
+	static struct group_object open_object(void) \
+	{ \
+		struct name##_bpf *bpf = name##_bpf__open(); \
+\
+		if (!bpf) \
+			return (struct group_object){ 0 }; \
+		return (struct group_object){ bpf, \
+					      bpf->skeleton, \
+					      &bpf->rodata->config, \
+					      &bpf->rodata->wanted, \
+					      bpf->rodata->marks, \
+					      &bpf->bss->lost, \
+					      &bpf->bss->twins }; \
+	} \
+	static int open_source(struct capture *capture, struct source **source, struct error *err) \
+	{ \
+		return group_open(capture, &name##_group, open_object, source, err); \
+	} \
+	static int list_events(const struct options *options, const char *selector, type_fn *found, \
+			       void *context, struct error *err) \
+	{ \
+		return group_list(&name##_group, found, context); \
+	} \
+	const struct source_type name##_source = { (source_stage), .open = open_source, list_events, #name };

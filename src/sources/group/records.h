@@ -1,0 +1,51 @@
+/* What the records of all the kernel's groups share. sources/group/group.h turns them into events. */
+#pragma once
+
+#include "bpf/records.h"
+
+/* In a head's flags. */
+#define GROUP_ABSENT(field) (1U << (field)) /* the event's field of this index does not apply */
+#define GROUP_UNREADABLE(field) (1U << (12 + (field)))
+#define GROUP_UNFINISHED (1U << 25)
+#define GROUP_FIELDS_MAX 12
+
+struct span_head {
+	struct record_head head;
+	__u64 start_ns;
+};
+
+/* On whose behalf a CPU works. */
+enum cause {
+	CAUSE_TASK,
+	CAUSE_TIMER,
+	CAUSE_BLOCK,
+	CAUSE_NET,
+	CAUSE_IRQ,
+};
+
+/* A kernel function that a program looks for on the stack. */
+struct mark {
+	__u64 start, size;
+	__u64 bits;
+};
+
+#define MARKS_MAX 16
+
+/* The `bits` of marks. */
+enum {
+	MARK_WAIT = 1,	   /* the wait is of the kind sought */
+	MARK_PLUMBING = 2, /* part of waiting, and so not the function that waits */
+	MARK_SWAP_IN = 4,
+	MARK_FAULT = 8,
+};
+
+struct wait_record {
+	struct span_head span;
+	__u64 function;
+};
+
+/* For sources/group/twin_hook.bpf.h. */
+struct twin_state {
+	__u64 on;
+	__u64 made_up; /* hits that a twin was skipped for, and that were recorded all the same */
+};

@@ -1,0 +1,429 @@
+/*
+ * USDT, uprobe and kprobe sites. One program serves them all: its cookie names the site, which says what
+ * to read.
+ *
+ * Context: in a process the program may sleep, so it can fault in a page that was never touched, and any
+ * number of its runs overlap on one CPU. That rules out per-CPU scratch: a hit's state is on the task's own
+ * stack, and the user side pairs entries with exits. In the kernel, runs of one program never overlap on a
+ * CPU, since the kernel skips the second.
+ *
+ * A first pass finds each text's size and brings its pages in, and a second copies it straight into the ring,
+ * so a reservation is not held across a wait for the disk.
+ */
+#include "arch/x86/registers.bpf.h"
+#include "bpf/hook.bpf.h"
+#include "sources/stack/send.bpf.h"
+
+#include "probe/records.h"
+
+#define PAGE_SZ 4096
+#define SHORT_TEXT_SZ 512
+#define AX_WORD 10 /* in pt_regs, as in ptrace */
+#define STEPS_MAX 4096
+#define GO_STACK_TOP 8 /* in a goroutine's descriptor, which cgo fixes */
+
+struct pt_regs___probe {
+	unsigned long r14, flags;
+} __attribute__((preserve_access_index));
+
+struct task_struct___probe {
+	struct {
+		unsigned long fsbase;
+	} thread;
+} __attribute__((preserve_access_index));
+
+const volatile bool in_kernel, with_stacks, never;
+/* Set only while every site is attached, so that no entry lacks its exits. */
+bool running;
+struct loss lost_hits, lost_calls;
+__u32 drops[PROBE_OWNER_SLOTS];
+
+RING(ring);
+
+struct {
+	__uint(type, BPF_MAP_TYPE_ARRAY);
+	__uint(max_entries, 1);
+	__type(key, __u32);
+	__type(value, struct probe_site);
+} sites SEC(".maps");
+
+struct {
+	__uint(type, BPF_MAP_TYPE_ARRAY);
+	__uint(max_entries, 1);
+	__type(key, __u32);
+	__type(value, struct probe_fetch);
+} fetches SEC(".maps");
+
+/* All that a hit keeps on the stack, of which older verifiers allow 512 bytes. */
+struct hit {
+	struct bpf_dynptr room;
+	__u64 registers; /* the address of pt_regs */
+	__u64 result;
+	__u64 address;
+	__u32 first, used, left, flags;
+	struct probe_value values[PROBE_FIELDS_MAX];
+};
+
+static __always_inline long read_memory(void *to, __u32 size, __u64 address)
+{
+	if (!in_kernel)
+		return bpf_copy_from_user(to, size, (void *)address);
+	if ((__s64)address < 0)
+		return bpf_probe_read_kernel(to, size, (void *)address);
+	return bpf_probe_read_user(to, size, (void *)address);
+}
+
+static __always_inline __u64 padded(__u64 size)
+{
+	return (size + PROBE_TEXT_STEP - 1) & -PROBE_TEXT_STEP;
+}
+
+/* Leaves the number in hit->address. */
+static __noinline bool fetch_number(struct hit *hit, const struct probe_number *how)
+{
+	__u64 number = how->offsets[0], word = 0;
+
+	if (!(how->flags & FETCH_READABLE))
+		return false;
+	if (how->base)
+		number += peek_word(hit->registers + (how->base - 1) * sizeof(long));
+	if (how->index)
+		number += peek_word(hit->registers + (how->index - 1) * sizeof(long)) * how->scale;
+	if (how->flags & FETCH_THREAD_LOCAL)
+		number += ((struct task_struct___probe *)bpf_get_current_task_btf())->thread.fsbase;
+	for (__u32 i = 1; i <= PROBE_LOADS_MAX && i <= how->loads; i++) {
+		if (read_memory(&word, i == how->loads ? ((how->size - 1) & 7) + 1 : sizeof(word), number))
+			return false;
+		number = word + how->offsets[i];
+	}
+	number <<= how->left;
+	hit->address = how->flags & FETCH_SIGNED ? (__s64)number >> how->right : number >> how->right;
+	return true;
+}
+
+static __always_inline long advance(struct hit *hit, __u64 size)
+{
+	hit->address += size;
+	hit->left -= size;
+	return !hit->left;
+}
+
+static __always_inline long give_up(struct hit *hit)
+{
+	hit->flags = GOT_UNREADABLE;
+	return 1;
+}
+
+static __always_inline __u64 within_page(const struct hit *hit)
+{
+	__u64 size = PAGE_SZ - hit->address % PAGE_SZ;
+
+	return size < hit->left ? size : hit->left;
+}
+
+static long touch_page(__u32 index, struct hit *hit)
+{
+	__u8 byte;
+
+	return read_memory(&byte, 1, hit->address) ? give_up(hit) : advance(hit, within_page(hit));
+}
+
+/* Stops after the step that holds a NUL. Looking for the very byte would cost the verifier a branch each. */
+static long seek_end(__u32 index, struct hit *hit)
+{
+	__u64 words[PROBE_TEXT_STEP / 8], size = within_page(hit), zeros = 0;
+
+	__builtin_memset(words, 0xff, sizeof(words));
+	barrier_var(size);
+	if (size > sizeof(words))
+		size = sizeof(words);
+	if (read_memory(words, size, hit->address))
+		return give_up(hit);
+#pragma unroll
+	for (__u32 i = 0; i < PROBE_TEXT_STEP / 8; i++)
+		zeros |= (words[i] - 0x0101010101010101) & ~words[i];
+	return advance(hit, size) || zeros & 0x8080808080808080;
+}
+
+static long measure_field(__u64 index, struct hit *hit)
+{
+	__u32 key = hit->first + index;
+	const struct probe_fetch *fetch = bpf_map_lookup_elem(&fetches, &key);
+	struct probe_value *value = &hit->values[index % PROBE_FIELDS_MAX];
+
+	hit->flags = 0;
+	if (!fetch || !fetch_number(hit, &fetch->value)) {
+		value->flags = GOT_UNREADABLE;
+		return 0;
+	}
+	__u64 start = value->number = hit->address;
+
+	if (fetch->form == FORM_NUMBER)
+		return 0;
+	hit->left = fetch->limit;
+	if (fetch->form == FORM_SIZED) {
+		if (!fetch_number(hit, &fetch->length) ||
+		    (fetch->length.flags & FETCH_SIGNED && (__s64)hit->address < 0)) {
+			value->flags = GOT_UNREADABLE;
+			return 0;
+		}
+		if (hit->address > fetch->limit)
+			hit->flags = GOT_CUT;
+		else
+			hit->left = hit->address;
+		hit->address = start;
+	}
+	if (hit->left && !start)
+		hit->flags = GOT_NULL;
+	else if (hit->left && fetch->form == FORM_SIZED)
+		bpf_loop(STEPS_MAX, touch_page, hit, 0);
+	else if (hit->left)
+		bpf_loop(STEPS_MAX, seek_end, hit, 0);
+	value->flags = hit->flags;
+	value->size = hit->address - start;
+	hit->used += padded(hit->address - start);
+	return 0;
+}
+
+static __always_inline long copy_slice(struct hit *hit, const __u32 slice_sz)
+{
+	void *to = bpf_dynptr_data(&hit->room, hit->used, slice_sz);
+	__u64 size = hit->left;
+
+	barrier_var(size);
+	if (size > slice_sz)
+		size = slice_sz;
+	if (!to || read_memory(to, size, hit->address))
+		return give_up(hit);
+	hit->used += slice_sz;
+	return advance(hit, size);
+}
+
+/*
+ * A slice of a reservation must have a constant size, and each copy into one takes a lock in the kernel's
+ * check of its bounds. So there is a size for each that a short text can have.
+ */
+static long copy_step(__u32 index, struct hit *hit)
+{
+	__u64 room = padded(hit->left);
+
+	if (room >= PAGE_SZ)
+		return copy_slice(hit, PAGE_SZ);
+#pragma unroll
+	for (__u32 slice_sz = SHORT_TEXT_SZ; slice_sz > PROBE_TEXT_STEP; slice_sz -= PROBE_TEXT_STEP)
+		if (room >= slice_sz)
+			return copy_slice(hit, slice_sz);
+	return copy_slice(hit, PROBE_TEXT_STEP);
+}
+
+static long copy_field(__u64 index, struct hit *hit)
+{
+	struct probe_value *value = &hit->values[index % PROBE_FIELDS_MAX];
+	__u32 end = hit->used + padded(value->size);
+
+	if (!value->size)
+		return 0;
+	hit->address = value->number;
+	hit->left = value->size;
+	hit->flags = value->flags;
+	bpf_loop(STEPS_MAX, copy_step, hit, 0);
+	value->flags = hit->flags;
+	hit->used = end;
+	return 0;
+}
+
+static __always_inline __u32 *drops_of(__u64 owner)
+{
+	return &drops[probe_owner_slot(owner)];
+}
+
+static __always_inline __u64 owner_of(struct pt_regs *regs, const struct probe_site *site)
+{
+	return regs && site->in_go ? ((struct pt_regs___probe *)regs)->r14 : bpf_get_current_task();
+}
+
+static __always_inline void place_call(struct probe_record *record, struct pt_regs *regs,
+				       const struct probe_site *site)
+{
+	/* A kretprobe runs once the return address has been popped. */
+	record->sp = regs->sp - (in_kernel && site->role == SITE_RETURN ? sizeof(long) : 0);
+	if (in_kernel)
+		return;
+	bpf_probe_read_user(&record->caller, sizeof(record->caller), (void *)record->sp);
+	if (site->in_go) {
+		/* Go moves a stack to grow it, but a frame keeps its distance from the top. */
+		bpf_probe_read_user(&record->sp, sizeof(record->sp), (void *)record->owner + GO_STACK_TOP);
+		record->sp = regs->sp - record->sp;
+	}
+}
+
+/* `regs` is NULL where the context holds none. */
+static __always_inline void send(void *ctx, struct pt_regs *regs, struct hit *hit,
+				 const struct probe_site *site, __u32 kind)
+{
+	bool begins = kind <= SITE_ENTRY;
+	__u64 count = begins ? site->count : kind == SITE_RETURN ? site->exit_count : 0;
+
+	barrier_var(count);
+	if (count > PROBE_FIELDS_MAX)
+		return;
+	__builtin_memset(hit->values, 0, sizeof(hit->values));
+	hit->first = begins ? site->first : site->exit_first;
+	hit->used = 0;
+	bpf_loop(count, measure_field, hit, 0);
+
+	__u32 values_sz = count * sizeof(struct probe_value), texts_sz = hit->used;
+
+	hit->used = sizeof(struct probe_record) + values_sz;
+	bpf_ringbuf_reserve_dynptr(&ring, hit->used + texts_sz, 0, &hit->room);
+	struct probe_record *record = bpf_dynptr_data(&hit->room, 0, sizeof(*record));
+
+	if (!record) {
+		/* A call whose exit is dropped is still reported, so only its entry counts as a loss. */
+		if (begins)
+			loss_add(kind == SITE_HIT ? &lost_hits : &lost_calls, DROP_RING_FULL);
+		if (kind >= SITE_ENTRY)
+			__sync_fetch_and_add(drops_of(owner_of(regs, site)), 1);
+		bpf_ringbuf_discard_dynptr(&hit->room, BPF_RB_NO_WAKEUP);
+		return;
+	}
+	if (texts_sz)
+		bpf_loop(count, copy_field, hit, 0);
+	record->site = bpf_get_attach_cookie(ctx);
+	if (kind >= SITE_ENTRY) {
+		record->owner = owner_of(regs, site);
+		record->drops = *drops_of(record->owner);
+		record->sp = (__u64)ctx;
+		record->caller = 0;
+		if (regs)
+			place_call(record, regs, site);
+	}
+	head_fill(&record->head, bpf_get_current_task_btf(), kind);
+	record->head.flags = regs ? 0 : PROBE_FROM_TRAMPOLINE;
+	bpf_dynptr_write(&hit->room, sizeof(*record), hit->values, values_sz, 0);
+	bpf_ringbuf_submit_dynptr(&hit->room, BPF_RB_NO_WAKEUP);
+}
+
+static __always_inline bool jump_leaves(struct pt_regs *regs, struct hit *hit, const struct probe_site *site)
+{
+	__u64 flags = ((struct pt_regs___probe *)regs)->flags;
+	/* CF, PF, ZF, SF and OF, side by side */
+	__u32 state = (flags & 1) | (flags >> 1 & 2) | (flags >> 4 & 12) | (flags >> 7 & 16);
+
+	if (!(site->taken >> state & 1))
+		return false;
+	if (!site->indirect)
+		return true;
+	return fetch_number(hit, &site->target) &&
+	       hit->address - (regs->ip - site->behind) >= (__u64)site->behind + site->ahead;
+}
+
+static __always_inline const struct probe_site *site_if_traced(void *ctx)
+{
+	if (!running || !is_traced(bpf_get_current_task_btf()))
+		return NULL;
+	__u32 key = bpf_get_attach_cookie(ctx);
+
+	return bpf_map_lookup_elem(&sites, &key);
+}
+
+/* This and send_stack() are calls of their own, so that their frames are not on the stack together. */
+static __noinline void send_site(struct pt_regs *regs, const struct probe_site *site)
+{
+	struct hit hit;
+
+	hit.registers = (__u64)regs;
+	hit.address = hit.left = hit.flags = 0;
+	__u32 kind = site->role;
+
+	if (kind < SITE_LEAVE || jump_leaves(regs, &hit, site))
+		send(regs, regs, &hit, site, kind);
+}
+
+static __noinline void send_stack(struct pt_regs *regs)
+{
+	if (in_kernel)
+		stack_send_both(regs, STACK_OF_PROBE);
+	else
+		stack_send_user(bpf_get_current_task_btf(), STACK_OF_PROBE, false);
+}
+
+static __always_inline int on_site(struct pt_regs *regs)
+{
+	const struct probe_site *site = site_if_traced(regs);
+
+	if (!site)
+		return 0;
+	if (with_stacks && site->role <= SITE_ENTRY)
+		send_stack(regs);
+	send_site(regs, site);
+	return 0;
+}
+
+/*
+ * From Linux 6.13 a frame of 64 bytes or more is moved to a stack of the CPU's, which overlapping runs would
+ * overwrite. The verifier spares any program that has a tail call, even one that it finds to be dead. A live
+ * one would need a kind of map that a program which sleeps may not have.
+ */
+static __always_inline void keep_stack_in_task(void *ctx)
+{
+	if (never)
+		bpf_tail_call(ctx, NULL, 0);
+}
+
+SEC("uprobe.s")
+int on_uprobe(struct pt_regs *regs)
+{
+	keep_stack_in_task(regs);
+	return on_site(regs);
+}
+
+SEC("kprobe")
+int on_kprobe(struct pt_regs *regs)
+{
+	return on_site(regs);
+}
+
+/*
+ * A kretprobe follows only a few calls at a time, on the whole machine. This follows any number, but while it
+ * is preempted it is skipped on that CPU.
+ */
+SEC("fexit")
+int on_fexit(void *ctx)
+{
+	const struct probe_site *site = site_if_traced(ctx);
+	struct hit hit;
+
+	if (!site)
+		return 0;
+	bpf_get_func_ret(ctx, &hit.result);
+	/* A return's fields read no register but this one. */
+	hit.registers = (__u64)&hit.result - AX_WORD * sizeof(long);
+	hit.address = hit.left = hit.flags = 0;
+	send(ctx, NULL, &hit, site, SITE_RETURN);
+	return 0;
+}
+
+/* The calls that a task is in when it ends, or runs another program, will never return. */
+static __always_inline void send_gone(struct task_struct *task, __u16 kind)
+{
+	struct probe_record record = { .owner = bpf_get_current_task() };
+
+	if (!running || !is_traced(task))
+		return;
+	record.drops = *drops_of(record.owner);
+	head_fill(&record.head, task, kind);
+	ring_send(&ring, &record, sizeof(record));
+}
+
+TASK_HOOK("sched/sched_process_exit", on_exit)
+{
+	struct task_struct *task = bpf_get_current_task_btf();
+
+	send_gone(task, BPF_CORE_READ(task, signal, live.counter) ? PROBE_THREAD_GONE : PROBE_PROCESS_GONE);
+}
+
+TASK_HOOK("sched/sched_process_exec", on_exec)
+{
+	send_gone(bpf_get_current_task_btf(), PROBE_PROCESS_GONE);
+}

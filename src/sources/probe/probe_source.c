@@ -1,0 +1,153 @@
+#include "sources/probe/probe_source.h"
+
+#include <bpf/bpf.h>
+#include <errno.h>
+
+#include "base/clock.h"
+#include "probe/decode.h"
+#include "sources/stack/stacker.h"
+
+#define RING_SZ ((size_t)32 << 20)
+#define STRING_SZ_USUAL 4096
+#define STRING_SZ_MOST 65536
+
+static int emit(void *owner, struct event *event, struct error *err)
+{
+	return capture_emit(owner, event, err);
+}
+
+static int take_record(void *owner, const void *bytes, size_t size, struct error *err)
+{
+	const struct probe_record *record = bytes;
+	struct prober *self = owner;
+
+	if (record->head.kind >= SITE_ENTRY)
+		return spans_take(&self->spans, record, size, err);
+	const struct probe *probe = self->plan.points.items[record->site].probe;
+	struct value args[PROBE_FIELDS_MAX];
+	struct event event = event_from_head(probe->type, &record->head, args);
+
+	/* A function whose exits are not known has no result. */
+	memset(args, 0, probe->column_count * sizeof(*args));
+	probe_decode(probe, record, false, args);
+	return capture_emit(self->capture, &event, err);
+}
+
+static int take_moment(void *owner, const void *moment, size_t size, struct error *err)
+{
+	return spans_report_open(&((struct prober *)owner)->spans, *(const struct spans_moment *)moment, err);
+}
+
+/* Which calls are open is known only once the merge has come as far. */
+static void ask_for_open_calls(struct prober *self, struct spans_moment moment)
+{
+	feed_push(self->moments, moment.time_ns, &moment, sizeof(moment));
+}
+
+static int prober_dump(struct source *source, struct error *err)
+{
+	ask_for_open_calls((struct prober *)source, (struct spans_moment){ clock_ns(CLOCK_MONOTONIC) });
+	return 0;
+}
+
+static void prober_stop(struct source *source)
+{
+	struct prober *self = (struct prober *)source;
+
+	/* Taking probes out can be slow, so they fall silent first. */
+	__atomic_store_n(&self->bpf->bss->running, false, __ATOMIC_SEQ_CST);
+	links_close(&self->links);
+	loader_detach(self->bpf->skeleton);
+}
+
+/* A hit that was under way may be later than the stop, and must come before the calls are closed. */
+int prober_poll(struct source *source, u64 now_ns, struct error *err)
+{
+	struct prober *self = (struct prober *)source;
+
+	if (self->capture->stopped_ns)
+		ask_for_open_calls(self, (struct spans_moment){ now_ns, .is_last = true });
+	return 0;
+}
+
+int prober_init(struct prober *prober, struct capture *capture, struct error *err)
+{
+	u64 string_sz = STRING_SZ_USUAL;
+
+	prober->source.stop = prober_stop;
+	prober->source.poll = prober_poll;
+	prober->source.dump = prober_dump;
+	prober->capture = capture;
+	if (options_size(capture->options, "string-size", 0, UINT32_MAX, &string_sz, err))
+		return -1;
+	prober->plan.string_sz = (u32)MIN(string_sz, STRING_SZ_MOST);
+	return 0;
+}
+
+int prober_open(struct prober *prober, bool in_kernel, struct error *err)
+{
+	struct probe_bpf *bpf = prober->bpf = probe_bpf__open();
+	const struct plan *plan = &prober->plan;
+
+	if (!bpf)
+		return error_set(err, "cannot open the programs for probes: %s", strerror(errno));
+	if (!plan->sites.count)
+		return error_usage(err, "-e leaves no probe to trace");
+	bpf->rodata->in_kernel = in_kernel;
+	bpf_program__set_autoload(bpf->progs.on_uprobe, !in_kernel);
+	bpf_program__set_autoload(bpf->progs.on_kprobe, in_kernel);
+	bpf_program__set_autoload(bpf->progs.on_fexit, false);
+	bpf_program__set_autoload(bpf->progs.on_exit, plan->has_spans);
+	/* The kernel's own functions do return from an exec. */
+	bpf_program__set_autoload(bpf->progs.on_exec, plan->has_spans && !in_kernel);
+	bpf_map__set_max_entries(bpf->maps.sites, (u32)plan->sites.count);
+	bpf_map__set_max_entries(bpf->maps.fetches, (u32)MAX(plan->fetches.count, 1));
+	capture_size_ring(prober->capture, bpf->maps.ring, RING_SZ);
+	struct stacker *stacker = prober->capture->stacker;
+
+	bpf->rodata->with_stacks = stacker && stacker->on_events;
+	return bpf->rodata->with_stacks ? stacker_share(stacker, bpf->obj, err) : 0;
+}
+
+static int fill(const struct bpf_map *map, const void *items, size_t count, struct error *err)
+{
+	for (u32 i = 0; i < count; i++)
+		if (bpf_map_update_elem(bpf_map__fd(map), &i,
+					(const char *)items + (size_t)i * bpf_map__value_size(map), 0))
+			return error_set(err, "cannot hand the probes to the kernel: %s", strerror(errno));
+	return 0;
+}
+
+int prober_load(struct prober *prober, struct error *err)
+{
+	struct capture *capture = prober->capture;
+	const struct plan *plan = &prober->plan;
+	struct probe_bpf *bpf = prober->bpf;
+	bool in_kernel = bpf->rodata->in_kernel;
+
+	if (capture_load(capture, bpf->skeleton, &bpf->rodata->config, "probes", err) ||
+	    fill(bpf->maps.sites, plan->sites.items, plan->sites.count, err) ||
+	    fill(bpf->maps.fetches, plan->fetches.items, plan->fetches.count, err))
+		return -1;
+	losses_watch(capture->losses, "usdt", &bpf->bss->lost_hits);
+	losses_watch(capture->losses, in_kernel ? "kprobe" : "uprobe", &bpf->bss->lost_calls);
+	prober->spans = (struct spans){ plan, emit, capture, bpf->bss->drops };
+	prober->moments = merge_add_feed(capture->merge, take_moment, prober);
+	return capture_read_ring(capture, bpf->maps.ring, plan->record_sz, take_record, prober, err);
+}
+
+int prober_start(struct prober *prober, struct error *err)
+{
+	if (loader_attach(prober->bpf->skeleton, "probes", err))
+		return -1;
+	__atomic_store_n(&prober->bpf->bss->running, true, __ATOMIC_SEQ_CST);
+	return 0;
+}
+
+void prober_release(struct prober *prober)
+{
+	links_close(&prober->links);
+	probe_bpf__destroy(prober->bpf);
+	spans_free(&prober->spans);
+	plan_free(&prober->plan);
+}

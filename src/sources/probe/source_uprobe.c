@@ -1,0 +1,154 @@
+/* The groups usdt and uprobe: probes in programs and libraries. */
+#include <stdlib.h>
+#include <sys/sdt.h>
+
+#include "base/proc.h"
+#include "probe/file_probes.h"
+#include "sources/probe/probe_source.h"
+#include "symbols/usdt.h"
+
+#define KINDS (1U << PROBE_USDT | 1U << PROBE_UPROBE)
+
+struct uprobes {
+	struct prober prober;
+	struct probed_files files;
+	bool batch;
+};
+
+static int refuse_choice(const struct probed_files *files, struct choice *choice, struct error *err)
+{
+	const struct probed_file *first = files->found.items[0];
+	bool is_usdt = choice->selector.kind == PROBE_USDT;
+	u64 base;
+
+	if (!choice->selector.path && files->found.count > 1 && !strcmp(choice->selector.name, "*"))
+		return error_usage(
+			err, "no file that the target has mapped has USDT probes; try uprobe:PATH:FUNC");
+	struct cursor notes = usdt_notes(binary_image(first->binary), &base);
+
+	if (is_usdt && files->found.count == 1 && !cursor_left(&notes))
+		return error_usage(err, "%s has no USDT probes; ktape list uprobe:%s shows its functions",
+				   first->path, first->path);
+	for (size_t i = 0; !is_usdt && i < files->found.count; i++)
+		functions_offer(choice, files->found.items[i]);
+	return choice_refuse(choice, first->path, err);
+}
+
+static int choose(void *context, struct choice *choice, struct error *err)
+{
+	struct probed_files *files = context;
+	bool is_usdt = choice->selector.kind == PROBE_USDT;
+
+	if (probed_files_find(files, choice->selector.path, err))
+		return -1;
+	for (size_t i = 0; i < files->found.count; i++)
+		if ((is_usdt ? usdt_choose : functions_choose)(choice, files->found.items[i], err))
+			return -1;
+	if (!choice->matches)
+		return refuse_choice(files, choice, err);
+	return is_usdt ? usdt_check_fields(choice, err) : 0;
+}
+
+/*
+ * The kernel can keep a probe to one process, but cannot pass it on to a child in time. So to follow
+ * children it goes into every process that maps the file, and the program picks out the target's tasks.
+ */
+static int uprobes_start(struct source *source, struct error *err)
+{
+	struct uprobes *self = (struct uprobes *)source;
+	struct prober *prober = &self->prober;
+	const struct shared_config *config = target_config(prober->capture->target);
+	bool everywhere = config->scope != SCOPE_TASKS || config->follow;
+	s32 *pids = NULL;
+	size_t count = everywhere ? 1 : target_pids(prober->capture->target, &pids);
+	int failed = 0;
+
+	for (size_t i = 0; i < count && !failed; i++)
+		failed = links_add_uprobes(&prober->links, &prober->plan,
+					   bpf_program__fd(prober->bpf->progs.on_uprobe), self->batch,
+					   everywhere ? 0 : pids[i], err);
+	free(pids);
+	/* For ktape doctor to attach to: no other file is sure to be there, and to have a probe. */
+	STAP_PROBE(ktape, trial);
+	return failed ? -1 : prober_start(prober, err);
+}
+
+static void uprobes_free(struct source *source)
+{
+	struct uprobes *self = (struct uprobes *)source;
+
+	prober_release(&self->prober);
+	probed_files_free(&self->files);
+	free(self);
+}
+
+static void describe_target(struct probed_files *files, struct target *target)
+{
+	s32 command_pid = target_command_pid(target);
+	size_t count = target_pids(target, &files->pids);
+
+	/* The command is still a copy of ktape. */
+	for (size_t i = 0; i < count; i++)
+		if (files->pids[i] != command_pid)
+			files->pids[files->pid_count++] = files->pids[i];
+	files->command = command_pid ? target_child(target)->path : NULL;
+	files->ours_too = target_config(target)->scope != SCOPE_TASKS;
+}
+
+static int uprobes_open(struct capture *capture, struct source **source, struct error *err)
+{
+	if (!choices_exist(capture, KINDS))
+		return 0;
+	struct uprobes *self = NEW(struct uprobes);
+	struct prober *prober = &self->prober;
+
+	prober->source.start = uprobes_start;
+	prober->source.free = uprobes_free;
+	*source = &prober->source;
+	describe_target(&self->files, capture->target);
+	if (links_check_kernel("uprobe", err) || prober_init(prober, capture, err) ||
+	    choices_run(capture, KINDS, &prober->plan, choose, &self->files, err) ||
+	    prober_open(prober, false, err))
+		return -1;
+	self->batch = links_can_batch();
+	if (self->batch)
+		bpf_program__set_expected_attach_type(prober->bpf->progs.on_uprobe, ATTACH_UPROBE_MULTI);
+	return prober_load(prober, err);
+}
+
+static int uprobes_list(const struct options *options, const char *selector, type_fn *found, void *context,
+			struct error *err)
+{
+	static const struct field arguments[] = { { "arg0" }, { "..." } };
+	static const struct event_type forms[] = {
+		{ "usdt:PATH:PROVIDER:NAME", SHAPE_INSTANT, EVENT_FIELDS(arguments) },
+		{ "uprobe:PATH:FUNC", SHAPE_SPAN, EVENT_FIELDS(arguments) },
+	};
+	struct target_request request = { 0 };
+	struct probed_files files = { 0 };
+	int failed = target_ids_read(&request, options, "pid", err);
+
+	files.pids = memory_new(request.ids.count, sizeof(s32));
+	for (size_t i = 0; i < request.ids.count && !failed; i++) {
+		s32 pid = files.pids[files.pid_count++] = request.ids.items[i].id;
+
+		if (proc_is_gone(pid))
+			failed = error_set(err, "there is no running process %d; find its id with ps", pid);
+	}
+	if (!selector || (!files.pid_count && !strchr(selector, ':'))) {
+		found(context, &forms[0]);
+		found(context, &forms[1]);
+	} else if (!failed) {
+		failed = choices_list(selector, KINDS, choose, &files, found, context, err);
+	}
+	free(request.ids.items);
+	probed_files_free(&files);
+	return failed;
+}
+
+const struct source_type uprobe_source = {
+	.stage = STAGE_EVENTS,
+	.open = uprobes_open,
+	.list = uprobes_list,
+	.trials = "usdt:ktape:trial",
+};

@@ -1,0 +1,44 @@
+#include "sources/pt/pmu.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/ioctl.h>
+#include <sys/mman.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+bool pmu_read(const char *name, char text[PMU_TEXT_SZ])
+{
+	char *path = memory_format(PMU_FOLDER "/%s", name);
+	FILE *file = fopen(path, "re");
+	bool found = file && fgets(text, PMU_TEXT_SZ, file);
+
+	if (file)
+		(void)fclose(file);
+	free(path);
+	return found;
+}
+
+int pmu_open(const struct perf_event_attr *attr, int pid, int cpu, unsigned long flags)
+{
+	return (int)syscall(SYS_perf_event_open, attr, pid, cpu, -1, flags | PERF_FLAG_FD_CLOEXEC);
+}
+
+int pmu_control(int fd, unsigned long request, int argument)
+{
+	return ioctl(fd, request, (long)argument);
+}
+
+void *pmu_map(int fd, size_t offset, size_t size, bool writable)
+{
+	void *mapped =
+		mmap(NULL, size, PROT_READ | (writable ? PROT_WRITE : 0), MAP_SHARED, fd, (off_t)offset);
+
+	return mapped == MAP_FAILED ? NULL : mapped;
+}
+
+u64 pmu_tsc(void)
+{
+	__builtin_ia32_lfence();
+	return __builtin_ia32_rdtsc();
+}

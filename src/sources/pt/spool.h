@@ -1,0 +1,24 @@
+/* A perf.data of the pipe form, in a temporary file, for import to read. */
+#pragma once
+
+#include "base/map.h"
+#include "base/stream.h"
+#include "import/format.h"
+#include "sources/pt/buffers.h"
+#include "target/target.h"
+
+#define SPOOL_SAMPLE_TYPE (PERF_SAMPLE_TID | PERF_SAMPLE_TIME | PERF_SAMPLE_CPU | PERF_SAMPLE_IDENTIFIER)
+
+/* What that makes each of the kernel's records end with. */
+struct spool_trailer {
+	s32 pid, tid;
+	u64 time_ns, cpu, id;
+};
+
+/* Each adds to `out`. */
+void spool_add_header(struct buffer *out, const struct perf_event_attr *attr);
+void spool_add_info(struct buffer *out, const u64 info[PT_INFO_COUNT]);
+/* The threads and mappings that it has now. Their files go into `files`, for held_files.h. */
+void spool_add_target(struct buffer *out, struct target *target, struct map *files);
+void spool_add_trace(struct buffer *out, int cpu, u64 tsc, const struct pt_bytes *bytes);
+void spool_end_round(struct buffer *out);

@@ -1,0 +1,81 @@
+/* Records of stack.bpf.c, and of the programs elsewhere that send stacks to its ring. */
+#pragma once
+
+#include "bpf/records.h"
+
+#define STACK_PAGE_SZ 4096
+/* How much is copied: of a thread's own stack, and of one whose top is not known, such as a coroutine's. */
+#define STACK_COPY_SZ_MAX (2 << 20)
+#define STACK_GUESS_SZ_MAX (256 << 10)
+#define KERNEL_DEPTH_MAX 127 /* the usual kernel.perf_event_max_stack */
+#define KERNEL_NAME_SZ 512
+#define USER_REGISTER_WORDS 21
+#define SAMPLER_TAG 0x6b74617065637075 /* in config1 of the perf events that take samples */
+
+enum stack_kind {
+	/* Stacks for an event that follows. */
+	STACK_OF_CALL,
+	STACK_OF_PROBE,
+	STACK_OF_TRACEPOINT,
+	STACK_OF_CALL_TRACEPOINT, /* sys_enter or sys_exit: most of these have no event */
+	STACK_OF_WAIT,
+	/* Events. */
+	STACK_SAMPLE,
+	STACK_TIMER_SAMPLE, /* its kernel frames start with those of the timer's interrupt */
+	STACK_WAIT,
+	STACK_KIND_COUNT
+};
+
+enum {
+	STACK_HAS_USER = 1, /* a kernel thread has no user side, nor has a task deep in exit or exec */
+	STACK_HAS_HOLES = 2,
+	STACK_KERNEL_CUT = 4,
+	WAIT_USER_CAME_EARLIER = 8, /* in a STACK_OF_WAIT */
+	WAIT_USER_LOST = 16,
+	WAIT_UNFINISHED = 32,
+	WAIT_BEGAN_EARLIER = 64,
+};
+
+struct stack_span {
+	__u64 address;
+	__u32 size, at; /* in the record */
+};
+
+struct stack_record {
+	struct record_head head;
+	__u64 drops; /* how many stacks for other events had found no room by then */
+	__u64 registers[USER_REGISTER_WORDS];
+	struct stack_span spans[2];
+	__u32 walk_at, walk_sz; /* where an interpreter's frames are, as in walk.h */
+	__u64 kernel_depth;
+	__u64 cgroup_id;
+	__u64 code_end; /* of the task's program; 0 if it has none */
+};
+
+/* Of every kind but STACK_OF_CALL and STACK_OF_WAIT. */
+struct deep_record {
+	struct stack_record stack;
+	__u64 kernel[KERNEL_DEPTH_MAX];
+};
+
+struct wait_facts {
+	__u64 blocked_ns;
+	__u64 ended_ns; /* if not 0, in place of the record's time */
+	__s32 waker_pid, waker_tid;
+	char waker_comm[TASK_COMM_SZ];
+	__u16 cpu;
+	__u8 state, has_waker, in_interrupt;
+};
+
+struct blocked_record {
+	struct deep_record deep;
+	struct wait_facts facts;
+};
+
+/* What the iterator over blocked threads is asked. */
+enum blocked_question {
+	BLOCKED_IN_CALL,  /* the stacks of calls that began before the trace */
+	BLOCKED_AT_START, /* waits that began before the trace */
+	BLOCKED_FOR_LONG, /* waits that began before `since_ns`, each once */
+	BLOCKED_NOW,
+};

@@ -1,0 +1,222 @@
+/* The group syscall: hands the table's plans to syscall.bpf.c, and its records to the decoder. */
+#include <bpf/bpf.h>
+#include <errno.h>
+#include <stdlib.h>
+
+#include "base/clock.h"
+#include "capture/source.h"
+#include "sources/syscall/remote_memory.h"
+#include "syscall/calls.h"
+#include "syscall/file_records.h"
+
+#include "syscall.skel.h"
+
+#define RING_SZ ((size_t)32 << 20)
+#define RECORD_SZ_MAX ((size_t)2 * FILE_NAMES_SZ)
+#define STRING_SZ_USUAL 32
+#define STRING_SZ_MOST (1 << 20)
+#define BLOCKED_NS (200 * NS_PER_MS)
+#define SEARCH_EVERY_NS (50 * NS_PER_MS)
+
+struct syscalls {
+	struct source source;
+	struct capture *capture;
+	struct table *table;
+	struct calls *calls;
+	struct syscall_bpf *bpf;
+	u64 next_search_ns;
+};
+
+static int take_call(void *owner, const void *record, size_t size, struct error *err)
+{
+	struct syscalls *self = owner;
+	struct event event;
+
+	return calls_take(self->calls, record, &event) ? capture_emit(self->capture, &event, err) : 0;
+}
+
+static int search(struct syscalls *self, struct blocked_search what, struct error *err)
+{
+	self->bpf->bss->search = what;
+	return loader_iterate(self->bpf->links.find_blocked, err);
+}
+
+static int syscalls_start(struct source *source, struct error *err)
+{
+	struct syscalls *self = (struct syscalls *)source;
+
+	if (loader_attach(self->bpf->skeleton, "syscalls", err))
+		return -1;
+	__atomic_store_n(&self->bpf->bss->recording, true, __ATOMIC_SEQ_CST);
+	__atomic_store_n(&self->bpf->bss->started_ns, clock_ns(CLOCK_MONOTONIC), __ATOMIC_RELEASE);
+	return search(self, (struct blocked_search){ .with_earlier = true, .is_first = true }, err);
+}
+
+static void explain_misses(struct syscalls *self)
+{
+	if (self->bpf->rodata->config.classic || !loader_misses(self->bpf->progs.on_exit))
+		return;
+	capture_note(self->capture, "this kernel skips calls while it has preempted ktape's programs; to "
+				    "prevent that, run ktape as root with KTAPE_PREEMPT=1");
+}
+
+static int syscalls_poll(struct source *source, u64 now_ns, struct error *err)
+{
+	struct syscalls *self = (struct syscalls *)source;
+
+	if (self->capture->stopped_ns)
+		explain_misses(self);
+	if (!self->capture->live || self->capture->stopped_ns || now_ns < self->next_search_ns)
+		return 0;
+	int failed = search(self, (struct blocked_search){ .begun_before_ns = now_ns - BLOCKED_NS }, err);
+
+	/* A search visits every task of the machine. Where those are many, it gets a twentieth of the time.
+	 */
+	self->next_search_ns = now_ns + MAX(SEARCH_EVERY_NS, 20 * (clock_ns(CLOCK_MONOTONIC) - now_ns));
+	return failed;
+}
+
+static int syscalls_dump(struct source *source, struct error *err)
+{
+	struct syscalls *self = (struct syscalls *)source;
+
+	return search(self,
+		      (struct blocked_search){ .begun_before_ns = UINT64_MAX,
+					       .stopped_ns = clock_ns(CLOCK_MONOTONIC),
+					       .with_earlier = true },
+		      err);
+}
+
+static void syscalls_stop(struct source *source)
+{
+	struct syscalls *self = (struct syscalls *)source;
+	struct error err;
+
+	__atomic_store_n(&self->bpf->bss->recording, false, __ATOMIC_SEQ_CST);
+	if (self->bpf->links.find_blocked && syscalls_dump(source, &err))
+		capture_note(self->capture, "calls that were under way at the end are missing: %s", err.text);
+	loader_detach(self->bpf->skeleton);
+}
+
+static void syscalls_free(struct source *source)
+{
+	struct syscalls *self = (struct syscalls *)source;
+
+	syscall_bpf__destroy(self->bpf);
+	calls_free(self->calls);
+	table_free(self->table);
+	free(self);
+}
+
+/* Marks the wanted plans; returns whether there is one. */
+static bool choose_plans(struct table *table, struct selection *selection)
+{
+	bool any = false;
+
+	for (size_t i = 1; i < table->forms.count; i++) {
+		if (selection_wants(selection, table->forms.items[i]->type.name)) {
+			table->forms.items[i]->plan.flags |= PLAN_WANTED;
+			any = true;
+		}
+	}
+	return any;
+}
+
+static void hand_over_plans(const struct table *table, struct syscall_bpf *bpf)
+{
+	/* A call that is not wanted itself, such as socketcall, may lead to one that is. */
+	bool needed[PLAN_COUNT_MAX] = { 0 };
+
+	for (size_t i = 1; i < table->forms.count; i++) {
+		bpf->bss->plans[i] = table->forms.items[i]->plan;
+		needed[i] = bpf->bss->plans[i].flags & PLAN_WANTED;
+	}
+	for (size_t i = 0; i < table->variants.count; i++)
+		needed[table->variants.items[i].key.plan] |= needed[table->variants.items[i].form];
+	for (size_t abi = 0; abi < CALL_ABI_COUNT; abi++) {
+		for (size_t number = 0; number < CALL_NUMBER_LIMIT; number++)
+			if (needed[table->form_of_number[abi][number]])
+				bpf->rodata->plan_of_number[abi][number] = table->form_of_number[abi][number];
+		bpf->rodata->plan_of_others[abi] = needed[table->unknown[abi]] ? table->unknown[abi] : 0;
+	}
+	bpf->rodata->string_sz = table->options.string_sz;
+	bpf->rodata->keep_environment = table->options.environment;
+	bpf->rodata->vector_limit = table->vector_limit;
+}
+
+static int hand_over_variants(const struct table *table, struct syscall_bpf *bpf, struct error *err)
+{
+	for (size_t i = 0; i < table->variants.count; i++) {
+		const struct variant *variant = &table->variants.items[i];
+
+		if (bpf_map_update_elem(bpf_map__fd(bpf->maps.variants), &variant->key, &variant->form,
+					BPF_ANY))
+			return error_set(err, "cannot hand the syscall table to the kernel: %s",
+					 strerror(errno));
+	}
+	return 0;
+}
+
+static int syscalls_open(struct capture *capture, struct source **source, struct error *err)
+{
+	u64 string_sz = STRING_SZ_USUAL;
+
+	if (options_size(capture->options, "string-size", 0, STRING_SZ_MOST, &string_sz, err))
+		return -1;
+	struct table *table = table_new(
+		&(struct table_options){ (u32)string_sz, options_count(capture->options, "environment") });
+
+	if (!choose_plans(table, capture->selection)) {
+		table_free(table);
+		return 0;
+	}
+	struct syscalls *self = NEW(struct syscalls);
+	struct syscall_bpf *bpf = syscall_bpf__open();
+
+	*self = (struct syscalls){ { syscalls_start, syscalls_poll, .stop = syscalls_stop, syscalls_free,
+				     syscalls_dump },
+				   capture,
+				   table,
+				   calls_new(table, &live_peeker),
+				   bpf };
+	*source = &self->source;
+	if (!bpf)
+		return error_set(err, "cannot open the programs for syscalls: %s", strerror(errno));
+	hand_over_plans(table, bpf);
+	bpf->rodata->meets_running_tasks = !target_command_pid(capture->target) ||
+					   options_count(capture->options, "pid") ||
+					   target_config(capture->target)->scope != SCOPE_TASKS;
+	capture_size_ring(capture, bpf->maps.ring, RING_SZ);
+	if (capture_load(capture, bpf->skeleton, &bpf->rodata->config, "syscalls", err) ||
+	    hand_over_variants(table, bpf, err))
+		return -1;
+	losses_watch(capture->losses, "syscall", &bpf->bss->lost);
+	losses_watch(capture->losses, "unfinished", &bpf->bss->lost_unfinished);
+	/* A skipped entry is made up for at the exit. */
+	losses_watch_program(capture->losses, "syscall", bpf->progs.on_exit);
+	return capture_read_ring(capture, bpf->maps.ring, RECORD_SZ_MAX, take_call, self, err);
+}
+
+static int syscalls_list(const struct options *options, const char *selector, type_fn *found, void *context,
+			 struct error *err)
+{
+	struct table *table = table_new(&(struct table_options){ STRING_SZ_USUAL });
+
+	for (size_t i = 1; i < table->forms.count; i++)
+		found(context, &table->forms.items[i]->type);
+	table_free(table);
+	return 0;
+}
+
+const struct source_type syscall_source = {
+	.stage = STAGE_EVENTS,
+	.options =
+		(const struct option_spec[]){
+			{ "string-size", 0, "SIZE",
+			  "bytes kept of each data buffer (32), and of a probe's strings (4K)" },
+			{ "environment", 0, NULL, "keep the environment of each execve" },
+			{ 0 } },
+	.open = syscalls_open,
+	.list = syscalls_list,
+	.trials = "syscall",
+};

@@ -1,0 +1,404 @@
+/*
+ * tp:SUBSYSTEM:NAME, through plain perf events. A BPF program on such an event would make the kernel skip
+ * other programs meanwhile, other tools' too.
+ */
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "perf/tracefs.h"
+#include "sources/stack/stacker.h"
+#include "sources/tp/tp_events.h"
+#include "sources/tp/tp_samples.h"
+
+#define RING_SZ ((size_t)2 << 20)
+#define NAMES_RING_SZ ((size_t)512 << 10)
+#define HOTPLUG_EVERY_NS (100 * NS_PER_MS)
+
+struct tp_cpu {
+	struct tp_events events;
+	/* Forks, exits and new names. They have a ring of their own, since a ring's losses are counted as
+	 * one. */
+	struct tp_events names;
+	struct tp_source *source;
+	struct feed *feed;
+	u64 incarnation;
+	u64 lost_count;	       /* that has been reported */
+	u64 last_ns, named_ns; /* of each ring's latest record */
+	bool is_fenced;	       /* the next sample is a copy */
+};
+
+struct tp_source {
+	struct source source;
+	struct capture *capture;
+	struct tp_samples samples;
+	struct feed *names;
+	struct tp_cpu *cpus;
+	u32 cpu_count;
+	u64 hotplug_seen_ns;
+};
+
+static bool follows_tasks(const struct tp_source *self)
+{
+	return target_config(self->capture->target)->scope == SCOPE_TASKS;
+}
+
+/* The kernel makes this folder anew whenever the CPU comes online. 0 while it is offline. */
+static u64 incarnation_of(u32 cpu)
+{
+	char *path = memory_format("/sys/devices/system/cpu/cpu%u/topology", cpu);
+	struct stat facts;
+	u64 number = stat(path, &facts) ? 0 : facts.st_ino;
+
+	free(path);
+	return number;
+}
+
+static const char *remedy_for(int error, unsigned long flags)
+{
+	if (error == ENOENT && flags & PERF_FLAG_PID_CGROUP)
+		return "the cgroup lacks the perf_event controller, so enable any controller in its parent's "
+		       "cgroup.subtree_control, or use -p";
+	if (error == EMFILE)
+		return "each takes a descriptor for each CPU and thread, so choose fewer or use --cgroup";
+	return error == ENOMEM ? "give a smaller --buffer-size"
+			       : "run ktape as the machine's root, or leave it out with -e '!NAME'";
+}
+
+static struct perf_event_attr common_attr(u32 type)
+{
+	return (struct perf_event_attr){
+		.type = type,
+		.size = sizeof(struct perf_event_attr),
+		.sample_period = 1,
+		.sample_type = TP_SAMPLE_TYPE,
+		.read_format = PERF_FORMAT_LOST,
+		.sample_id_all = true,
+		.use_clockid = true,
+		.clockid = CLOCK_MONOTONIC,
+		.watermark = true,
+		.wakeup_watermark = UINT32_MAX,
+	};
+}
+
+/* The tracepoints that the kernel defines with __perf_task(). */
+static bool is_about_another_task(const struct tracepoint *tracepoint)
+{
+	const char *name = tracepoint_type(tracepoint)->name;
+
+	return selector_matches("tp:sched:sched_wak*", name) ||
+	       selector_matches("tp:sched:sched_stat_*", name);
+}
+
+static int add_fenced(struct tp_events *events, const struct perf_event_attr *attr, int tid)
+{
+	int error = tp_events_add_fence(events, *attr, tid);
+
+	if (!error)
+		error = tp_events_add(events, attr, tid, 0);
+	return error ? error : tp_events_add_fence(events, *attr, tid);
+}
+
+/* `pid` is a thread's id, a cgroup's descriptor or -1. */
+static int open_events(struct tp_cpu *cpu, int pid, unsigned long flags, bool at_exec, struct error *err)
+{
+	const struct tp_source *self = cpu->source;
+	struct perf_event_attr attr = common_attr(PERF_TYPE_TRACEPOINT);
+	const struct map_slot *slot;
+
+	attr.disabled = at_exec || !self->capture->started_ns;
+	attr.enable_on_exec = at_exec;
+	attr.inherit = target_config(self->capture->target)->follow;
+	for (size_t at = 0; (slot = map_next(&self->samples.tracepoints, &at));) {
+		attr.config = slot->key;
+		int error = follows_tasks(self) && is_about_another_task(slot->value)
+				    ? add_fenced(&cpu->events, &attr, pid)
+				    : tp_events_add(&cpu->events, &attr, pid, flags);
+
+		/* The thread has ended, or the CPU is offline. */
+		if (error == ESRCH || error == ENODEV)
+			return 0;
+		if (error)
+			return error_set(err, "cannot open %s: %s; %s", tracepoint_type(slot->value)->name,
+					 strerror(error), remedy_for(error, flags));
+	}
+	return 0;
+}
+
+static int open_whole_cpu(struct tp_cpu *cpu, struct error *err)
+{
+	int cgroup_fd = target_cgroup_fd(cpu->source->capture->target);
+	struct perf_event_attr attr = common_attr(PERF_TYPE_SOFTWARE);
+
+	attr.config = PERF_COUNT_SW_DUMMY;
+	attr.comm = true;
+	attr.task = true;
+	cpu->incarnation = incarnation_of(cpu->events.cpu);
+	int error = tp_events_add(&cpu->names, &attr, -1, 0);
+
+	if (error && error != ENODEV)
+		return error_set(err, "cannot open the perf events for the names of tasks: %s; %s",
+				 strerror(error), remedy_for(error, 0));
+	if (error || follows_tasks(cpu->source))
+		return 0;
+	return open_events(cpu, cgroup_fd, cgroup_fd < 0 ? 0 : PERF_FLAG_PID_CGROUP, false, err);
+}
+
+static int open_task(struct tp_source *self, s32 tid, bool at_exec, struct error *err)
+{
+	for (u32 i = 0; i < self->cpu_count; i++)
+		if (open_events(&self->cpus[i], tid, 0, at_exec, err))
+			return -1;
+	return 0;
+}
+
+/* Names the tasks that have no name yet, and returns how many those were. */
+static int meet_tasks(struct tp_source *self, bool open_each, struct error *err)
+{
+	struct listed_task *tasks;
+	size_t count = target_tasks(self->capture->target, &tasks);
+	int met = 0;
+
+	for (size_t i = 0; i < count && met >= 0; i++) {
+		if (map_get(&self->samples.comms, (u32)tasks[i].tid))
+			continue;
+		tp_samples_name(&self->samples, tasks[i].tid, tasks[i].comm);
+		met = open_each && open_task(self, tasks[i].tid, false, err) ? -1 : met + 1;
+	}
+	free(tasks);
+	return met;
+}
+
+static void switch_all(struct tp_source *self, unsigned long request)
+{
+	for (u32 i = 0; i < self->cpu_count; i++)
+		tp_events_switch(&self->cpus[i].events, request);
+}
+
+static int tp_start(struct source *source, struct error *err)
+{
+	struct tp_source *self = (struct tp_source *)source;
+	s32 command_pid = target_command_pid(self->capture->target);
+
+	for (u32 i = 0; i < self->cpu_count; i++)
+		if (open_whole_cpu(&self->cpus[i], err))
+			return -1;
+	if (meet_tasks(self, follows_tasks(self), err) < 0)
+		return -1;
+	switch_all(self, PERF_EVENT_IOC_ENABLE);
+	/* There is no telling whether such a thread has inherited the events, and a second set would double
+	 * them. */
+	if (meet_tasks(self, false, err) && follows_tasks(self))
+		capture_note(self->capture,
+			     "threads that began while tracepoints were being opened may lack them");
+	self->hotplug_seen_ns = clock_ns(CLOCK_MONOTONIC);
+	return command_pid ? open_task(self, command_pid, true, err) : 0;
+}
+
+static void report_lost(struct tp_cpu *cpu, u64 count, u64 until_ns)
+{
+	struct capture *capture = cpu->source->capture;
+
+	if (count)
+		losses_add(capture->losses,
+			   (struct lost){ "tp", LOSS_BUFFER_FULL, count,
+					  MAX(cpu->last_ns, capture->info.start_ns), until_ns });
+	cpu->lost_count += count;
+}
+
+static void queue_record(void *owner, const struct perf_event_header *record)
+{
+	struct tp_cpu *cpu = owner;
+	u64 time_ns = tp_record_time(&cpu->source->samples, record);
+
+	if (record->type != PERF_RECORD_SAMPLE) {
+		cpu->is_fenced = false;
+	} else if (map_get_number(&cpu->events.fence_ids, tp_sample_event_id(record))) {
+		cpu->is_fenced = !cpu->is_fenced;
+		return;
+	} else if (cpu->is_fenced) {
+		return;
+	}
+	/* An id comes before the count. */
+	if (record->type == PERF_RECORD_LOST)
+		report_lost(cpu, ((const u64 *)(record + 1))[1], time_ns);
+	else if (record->type == PERF_RECORD_THROTTLE)
+		losses_add(cpu->source->capture->losses,
+			   (struct lost){ "tp", LOSS_THROTTLED, LOST_UNCOUNTED, time_ns, time_ns });
+	else
+		feed_push(cpu->feed, time_ns, record, record->size);
+	cpu->last_ns = time_ns;
+}
+
+static void queue_name(void *owner, const struct perf_event_header *record)
+{
+	struct tp_cpu *cpu = owner;
+	u64 time_ns = tp_record_time(&cpu->source->samples, record);
+
+	/* No name can be trusted from the start of the gap, nor one that was learnt during it. */
+	if (record->type == PERF_RECORD_LOST)
+		feed_push(cpu->source->names, cpu->named_ns, record, record->size);
+	feed_push(cpu->source->names, time_ns, record, record->size);
+	cpu->named_ns = time_ns;
+}
+
+/* A loss gets its record only with the next sample that fits. */
+static void report_last_losses(struct tp_cpu *cpu, u64 now_ns)
+{
+	u64 count = tp_events_lost(&cpu->events);
+
+	report_lost(cpu, count - MIN(count, cpu->lost_count), now_ns);
+}
+
+/* An event that is opened on a CPU on its way up may never fire. Reading this file waits until it is up. */
+static void await_online(u32 cpu)
+{
+	char *path = memory_format("/sys/devices/system/cpu/cpu%u/online", cpu);
+	FILE *file = fopen(path, "re");
+
+	if (file) {
+		(void)fgetc(file);
+		(void)fclose(file);
+	}
+	free(path);
+}
+
+/* The events of a whole CPU die when it goes offline. */
+static int revive(struct tp_cpu *cpu, u64 now_ns, struct error *err)
+{
+	u64 incarnation = incarnation_of(cpu->events.cpu);
+
+	/* The folder is there a little before the CPU is, so the last try may have opened nothing. */
+	if (!incarnation || (incarnation == cpu->incarnation && cpu->names.ring))
+		return 0;
+	bool is_whole = !follows_tasks(cpu->source);
+
+	tp_events_close(&cpu->names);
+	if (is_whole) {
+		report_last_losses(cpu, now_ns);
+		tp_events_close(&cpu->events);
+		cpu->lost_count = 0;
+	}
+	await_online((u32)cpu->events.cpu);
+	if (open_whole_cpu(cpu, err))
+		return -1;
+	if (is_whole && cpu->events.ring)
+		losses_add(cpu->source->capture->losses,
+			   (struct lost){ "tp", LOSS_CPU_HOTPLUG, LOST_UNCOUNTED,
+					  cpu->source->hotplug_seen_ns, clock_ns(CLOCK_MONOTONIC) });
+	return 0;
+}
+
+static int tp_poll(struct source *source, u64 now_ns, struct error *err)
+{
+	struct tp_source *self = (struct tp_source *)source;
+	u64 stopped_ns = self->capture->stopped_ns;
+	bool look = !stopped_ns && now_ns > self->hotplug_seen_ns + HOTPLUG_EVERY_NS;
+
+	for (struct tp_cpu *cpu = self->cpus; cpu < self->cpus + self->cpu_count; cpu++) {
+		tp_events_drain(&cpu->events, queue_record, cpu);
+		tp_events_drain(&cpu->names, queue_name, cpu);
+		if (stopped_ns)
+			report_last_losses(cpu, stopped_ns);
+		if (look && revive(cpu, now_ns, err))
+			return -1;
+	}
+	if (look)
+		self->hotplug_seen_ns = now_ns;
+	return 0;
+}
+
+static void tp_stop(struct source *source)
+{
+	switch_all((struct tp_source *)source, PERF_EVENT_IOC_DISABLE);
+}
+
+static void tp_free(struct source *source)
+{
+	struct tp_source *self = (struct tp_source *)source;
+
+	for (u32 i = 0; i < self->cpu_count; i++) {
+		tp_events_close(&self->cpus[i].events);
+		tp_events_close(&self->cpus[i].names);
+	}
+	tp_samples_free(&self->samples);
+	free(self->cpus);
+	free(self);
+}
+
+static void keep_tracepoint(void *context, struct tracepoint *tracepoint)
+{
+	map_put(context, tracepoint_id(tracepoint), tracepoint);
+}
+
+static int tp_open(struct capture *capture, struct source **source, struct error *err)
+{
+	size_t ring_sz = capture_buffer_sz(capture, (size_t)getpagesize(), RING_SZ);
+	const struct map_slot *slot;
+
+	if (!selection_names_group(capture->selection, "tp"))
+		return 0;
+	struct tp_source *self = NEW(struct tp_source);
+
+	self->source =
+		(struct source){ .start = tp_start, .poll = tp_poll, .stop = tp_stop, .free = tp_free };
+	self->capture = capture;
+	self->samples =
+		(struct tp_samples){ capture, .own_pid = getpid(),
+				     .clock_offset_ns = target_config(capture->target)->clock_offset_ns };
+	self->names = merge_add_feed(capture->merge, tp_samples_take, &self->samples);
+	*source = &self->source;
+	self->cpu_count = (u32)MAX(libbpf_num_possible_cpus(), 1);
+	self->cpus = memory_new(self->cpu_count, sizeof(*self->cpus));
+	for (u32 i = 0; i < self->cpu_count; i++)
+		self->cpus[i] = (struct tp_cpu){ .events = { i, ring_sz },
+						 .names = { i, NAMES_RING_SZ },
+						 .source = self,
+						 .feed = merge_add_feed(capture->merge, tp_samples_take,
+									&self->samples) };
+	if (tracefs_find(capture->selection, keep_tracepoint, &self->samples.tracepoints, err))
+		return -1;
+	/* A stack must be taken before perf's sample, and a classic hook brings perf to its tracepoint too.
+	 */
+	for (size_t at = 0; (slot = map_next(&self->samples.tracepoints, &at));)
+		stacker_follow(capture, tracepoint_type(slot->value)->name);
+	return 0;
+}
+
+struct listing {
+	type_fn *found;
+	void *context;
+};
+
+static void list_tracepoint(void *context, struct tracepoint *tracepoint)
+{
+	const struct listing *listing = context;
+
+	listing->found(listing->context, tracepoint_type(tracepoint));
+	tracepoint_free(tracepoint);
+}
+
+/* Only when asked for: there are thousands, and they take privilege to read. */
+static int tp_list(const struct options *options, const char *selector, type_fn *found, void *context,
+		   struct error *err)
+{
+	struct selection all = { 0 };
+
+	if (!selector || !selector_names_group(selector, "tp"))
+		return 0;
+	selection_default(&all, "tp");
+	int failed = tracefs_find(&all, list_tracepoint, &(struct listing){ found, context }, err);
+
+	selection_free(&all);
+	return failed;
+}
+
+const struct source_type tp_source = {
+	.stage = STAGE_EVENTS,
+	.open = tp_open,
+	.list = tp_list,
+	.trials = "tp:sched:sched_process_exec",
+};

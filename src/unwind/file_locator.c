@@ -1,0 +1,135 @@
+#include "unwind/file_locator.h"
+
+#include <fcntl.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <sys/sendfile.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "symbols/safe_open.h"
+
+#define FRESH_S 10
+#define COPY_SZ_MAX ((off_t)16 << 20)
+#define COPIES_SZ_MAX ((u64)256 << 20)
+
+static void let_go(void *kept)
+{
+	struct file_request *file = kept;
+
+	if (file)
+		close(file->located_fd);
+	free(file);
+}
+
+static void keep(struct locator *self, u64 key, const struct file_request *file)
+{
+	struct file_request *kept = NEW(struct file_request);
+
+	*kept = *file;
+	kept->located_fd = fcntl(file->located_fd, F_DUPFD_CLOEXEC, 0);
+	map_put(&self->recent, key, kept);
+}
+
+static bool has_time(int fd, const struct timespec *written)
+{
+	struct stat now;
+
+	return !fstat(fd, &now) && !memcmp(&now.st_mtim, written, sizeof(*written));
+}
+
+/* Gives `file` a descriptor of its own for the one that is kept, unless that has been written to since. */
+static bool reuse(struct locator *self, u64 key, struct file_request *file)
+{
+	struct file_request *kept = map_remove(&self->older, key) ?: map_remove(&self->recent, key);
+
+	if (!kept || !has_time(kept->located_fd, &kept->written)) {
+		let_go(kept);
+		return false;
+	}
+	map_put(&self->recent, key, kept);
+	*file = *kept;
+	file->located_fd = fcntl(kept->located_fd, F_DUPFD_CLOEXEC, 0);
+	return true;
+}
+
+static bool is_to_be_copied(const struct change *change, const struct stat *facts)
+{
+	u64 age_s = clock_ns(CLOCK_REALTIME) / NS_PER_S - (u64)facts->st_mtim.tv_sec;
+
+	return change->file.device && age_s <= FRESH_S && facts->st_size <= COPY_SZ_MAX;
+}
+
+/* -1 on failure. The copy has the file's time. */
+static int copy_file(int located_fd, const struct stat *facts)
+{
+	int from = safe_reopen(located_fd);
+
+	if (from < 0)
+		return -1;
+	int to = memfd_create("mapped", MFD_CLOEXEC);
+	bool whole = to >= 0 && sendfile(to, from, NULL, (size_t)facts->st_size) == facts->st_size &&
+		     !futimens(to, (struct timespec[]){ facts->st_mtim, facts->st_mtim }) &&
+		     has_time(from, &facts->st_mtim);
+
+	close(from);
+	if (!whole && to >= 0)
+		close(to);
+	return whole ? to : -1;
+}
+
+/* Once it is let go, its inode's number may pass to another file. So a copy goes by more than that. */
+static void replace_by_copy(struct locator *self, u64 key, struct change *change, const struct stat *facts)
+{
+	struct file_request *file = &change->file;
+	int original = file->located_fd;
+
+	key = hash_mix(hash_mix(hash_mix(key, change->generation), facts->st_dev), (u64)facts->st_size);
+	key = hash_bytes(key, &facts->st_ctim, sizeof(facts->st_ctim));
+	if (!reuse(self, key, file)) {
+		int copy = self->copied_sz < COPIES_SZ_MAX ? copy_file(original, facts) : -1;
+
+		if (copy < 0)
+			return;
+		file->located_fd = copy;
+		file->copy_id = key;
+		file->copy_sz = (u64)facts->st_size;
+		self->copied_sz += file->copy_sz;
+		keep(self, key, file);
+	}
+	close(original);
+}
+
+/* While a file is held, its inode's number cannot pass to another. The address tells the two vDSOs apart. */
+void locator_locate(struct locator *self, struct change *change)
+{
+	if (!change_maps_file(change))
+		return;
+	u64 place = hash_mix(hash_mix(change->start <= UINT32_MAX, change->file.device), change->file.inode);
+	u64 key = hash_text(place, change->path);
+	struct stat facts;
+
+	if (reuse(self, key, &change->file))
+		return;
+	change_locate(change);
+	if (change->file.located_fd < 0 || fstat(change->file.located_fd, &facts))
+		return;
+	if (is_to_be_copied(change, &facts))
+		replace_by_copy(self, key, change, &facts);
+	/* Where stat shows another device, as on btrfs, two files may share a device and inode. */
+	else if (!change->file.device || facts.st_dev == change->file.device)
+		keep(self, key, &change->file);
+}
+
+void locator_trim(struct locator *self)
+{
+	map_free(&self->older, let_go);
+	self->older = self->recent;
+	self->recent = (struct map){ 0 };
+}
+
+void locator_free(struct locator *self)
+{
+	map_free(&self->older, let_go);
+	map_free(&self->recent, let_go);
+}

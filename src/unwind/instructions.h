@@ -1,0 +1,17 @@
+/* What the unwinder needs to know of a processor's instructions, for code that has no unwind table. */
+#pragma once
+
+#include "unwind/raw_stack.h"
+
+/* The instructions on both sides of a place are read this far. */
+#define CODE_REACH 16
+
+/* Each takes a pointer to the place. */
+
+/* For where a thread was stopped: how many words lie above its return address, or -1 if the code does not
+ * tell. */
+int machine_words_pushed(const u8 *code);
+/* Whether the thread has just come out of a call to clone, as the new one. */
+bool machine_is_newborn(const u8 *code, const struct registers *registers);
+/* If the code returns from a signal handler, loads the registers that the signal interrupted. */
+bool machine_leave_signal(const u8 *code, const struct raw_stack *raw, struct registers *registers);
