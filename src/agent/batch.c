@@ -9,6 +9,7 @@
 #include "base/protobuf.h"
 #include "base/sort.h"
 #include "model/loss.h"
+#include "model/tags.h"
 #include "registry.h"
 
 #define LABEL_PREFIX "process.context.label."
@@ -17,18 +18,18 @@
 #define SAMPLE_HEAD_SZ 16
 #define RESOURCE_HEAD_SZ 320
 
-enum kind {
-	KIND_CPU,
-	KIND_WAIT,
-	KIND_LOSS
+enum point_kind {
+	POINT_CPU,
+	POINT_WAIT,
+	POINT_LOSS
 };
 
 static const struct {
 	const char *type, *unit;
 } kinds[] = {
-	[KIND_CPU] = { "samples", "count" },
-	[KIND_WAIT] = { "off_cpu", "nanoseconds" },
-	[KIND_LOSS] = { "lost", "count" },
+	[POINT_CPU] = { "samples", "count" },
+	[POINT_WAIT] = { "off_cpu", "nanoseconds" },
+	[POINT_LOSS] = { "lost", "count" },
 };
 
 /* One event. Those that are equal up to `identity` make one Sample. */
@@ -72,16 +73,16 @@ void batch_free(struct batch *batch)
 	free(batch);
 }
 
-static u32 resource_of(struct batch *batch, const struct event *event, enum kind kind)
+static u32 resource_of(struct batch *batch, const struct event *event, enum point_kind kind)
 {
 	struct origins *origins = batch->dict.origins;
 	struct task_origin origin =
-		kind == KIND_LOSS ? (struct task_origin){ 0 } : origins->of_task(origins, event);
+		kind == POINT_LOSS ? (struct task_origin){ 0 } : origins->of_task(origins, event);
 	struct buffer *out = &batch->entry;
 	bool added;
 
 	out->size = 0;
-	if (kind != KIND_LOSS && event->pid != ID_UNKNOWN)
+	if (kind != POINT_LOSS && event->pid != ID_UNKNOWN)
 		otlp_add_attribute(out, "process.pid", FIELD_INT, value_int(event->pid));
 	if (origin.executable) {
 		otlp_add_attribute(out, "process.executable.path", FIELD_STRING,
@@ -133,19 +134,17 @@ static void add_labels(struct batch *batch, const struct value *labels)
 
 static void add_wait_state(struct batch *batch, const struct event *event)
 {
-	const struct value *state = event_arg(event, "state");
-	const char *name =
-		state ? names_find(event->type->fields[state - event->args].names, state->u) : NULL;
+	const char *name = tag_enum_name(event, TAG_STATE);
 
-	if (name)
+	if (*name)
 		add_attribute(batch, "ktape.wait.state", FIELD_STRING, value_text(name));
 	if (event->flags & EVENT_BEGAN_EARLIER)
 		add_attribute(batch, "ktape.wait.began_earlier", FIELD_BOOL, value_uint(true));
 }
 
-static void add_task_attributes(struct batch *batch, const struct event *event, enum kind kind)
+static void add_task_attributes(struct batch *batch, const struct event *event, enum point_kind kind)
 {
-	const struct value *labels = event_arg(event, "labels");
+	const struct value *labels = tag_value(event, TAG_LABELS, FIELD_ARRAY, FIELD_ARRAY);
 
 	if (event->tid != ID_UNKNOWN)
 		add_attribute(batch, "thread.id", FIELD_INT, value_int(event->tid));
@@ -156,7 +155,7 @@ static void add_task_attributes(struct batch *batch, const struct event *event, 
 		add_attribute(batch, "ktape.stack.cut", FIELD_BOOL, value_uint(true));
 	if (labels)
 		add_labels(batch, labels);
-	if (kind == KIND_WAIT)
+	if (kind == POINT_WAIT)
 		add_wait_state(batch, event);
 }
 
@@ -168,7 +167,7 @@ static u32 identity_of(struct batch *batch, const struct event *event, const str
 	protobuf_number(out, 1, dictionary_stack(&batch->dict, event, point->resource));
 	size_t list = protobuf_begin(out, 2);
 
-	if (point->kind != KIND_LOSS) {
+	if (point->kind != POINT_LOSS) {
 		add_task_attributes(batch, event, point->kind);
 	} else {
 		add_attribute(batch, "ktape.lost.source", FIELD_STRING, event->args[LOST_SOURCE]);
@@ -186,12 +185,12 @@ void batch_add(struct batch *batch, const struct event *event)
 	struct point point = { .time_ns = event_end(event), event->dur };
 
 	if (event->type == &lost_event_type) {
-		point.kind = KIND_LOSS;
+		point.kind = POINT_LOSS;
 		point.value = event->args[LOST_COUNT].state == VALUE_SET ? event->args[LOST_COUNT].u : 1;
 	} else if (!event->stack || event->flags & EVENT_UNFINISHED) {
 		return;
 	} else if (event->type->shape != SHAPE_SAMPLE) {
-		point.kind = KIND_WAIT;
+		point.kind = POINT_WAIT;
 	}
 	point.resource = resource_of(batch, event, point.kind);
 	point.identity = identity_of(batch, event, &point);
@@ -216,7 +215,7 @@ static int compare_points(const void *first, const void *second)
 }
 
 /* A pass over the sorted points. Each function below takes those that belong with the next one. */
-struct writing {
+struct request_writer {
 	struct batch *batch;
 	struct buffer *out;
 	const struct point *next, *end;
@@ -224,17 +223,17 @@ struct writing {
 	u64 to_wall_ns; /* to add to a time */
 };
 
-static bool in_resource(const struct writing *pass, const struct point *first)
+static bool in_resource(const struct request_writer *pass, const struct point *first)
 {
 	return pass->next < pass->end && pass->next->resource == first->resource;
 }
 
-static bool in_profile(const struct writing *pass, const struct point *first)
+static bool in_profile(const struct request_writer *pass, const struct point *first)
 {
 	return in_resource(pass, first) && pass->next->kind == first->kind;
 }
 
-static void write_sample(struct writing *pass)
+static void write_sample(struct request_writer *pass)
 {
 	const struct point *first = pass->next;
 	const struct interned *identity = &pass->batch->identities.entries.items[first->identity];
@@ -244,7 +243,7 @@ static void write_sample(struct writing *pass)
 	while (in_profile(pass, first) && pass->next->identity == first->identity)
 		pass->next++;
 	buffer_add(out, identity->bytes, identity->size);
-	if (first->kind != KIND_CPU) {
+	if (first->kind != POINT_CPU) {
 		list = protobuf_begin(out, 4);
 		for (const struct point *point = first; point < pass->next; point++)
 			buffer_add_varint(out, point->value);
@@ -257,7 +256,7 @@ static void write_sample(struct writing *pass)
 	protobuf_end(out, sample);
 }
 
-static void write_value_type(struct writing *pass, u32 field, const char *type, const char *unit)
+static void write_value_type(struct request_writer *pass, u32 field, const char *type, const char *unit)
 {
 	size_t start = protobuf_begin(pass->out, field);
 
@@ -266,7 +265,7 @@ static void write_value_type(struct writing *pass, u32 field, const char *type, 
 	protobuf_end(pass->out, start);
 }
 
-static void write_profile(struct writing *pass)
+static void write_profile(struct request_writer *pass)
 {
 	const struct point *first = pass->next;
 	struct buffer *out = pass->out;
@@ -278,7 +277,7 @@ static void write_profile(struct writing *pass)
 		write_sample(pass);
 	protobuf_fixed64(out, 3, pass->from_ns + pass->to_wall_ns);
 	protobuf_number(out, 4, pass->to_ns - pass->from_ns);
-	if (first->kind == KIND_CPU) {
+	if (first->kind == POINT_CPU) {
 		write_value_type(pass, 5, "cpu", "nanoseconds");
 		protobuf_number(out, 6, NS_PER_S / pass->batch->info->sample_hz);
 	}
@@ -288,7 +287,7 @@ static void write_profile(struct writing *pass)
 	protobuf_end(out, profile);
 }
 
-static void write_resource(struct writing *pass)
+static void write_resource(struct request_writer *pass)
 {
 	const struct point *first = pass->next;
 	const struct interned *own = &pass->batch->resources.entries.items[first->resource];
@@ -313,13 +312,13 @@ static void write_resource(struct writing *pass)
 void batch_write(struct batch *batch, u64 from_ns, u64 to_ns, struct buffer *out)
 {
 	struct point *points = batch->points.items;
-	struct writing pass = { batch,
-				out,
-				points,
-				points + batch->points.count,
-				from_ns,
-				to_ns,
-				batch->info->wall_ns - batch->info->pair_ns };
+	struct request_writer pass = { batch,
+				       out,
+				       points,
+				       points + batch->points.count,
+				       from_ns,
+				       to_ns,
+				       batch->info->wall_ns - batch->info->pair_ns };
 
 	array_sort(&batch->points, compare_points);
 	for (const struct point *point = points; point < pass.end; point++) {

@@ -12,7 +12,7 @@
 #include "base/escape.h"
 #include "base/protobuf.h"
 
-#define DELAY_S_MOST 3600
+#define DELAY_S_MAX 3600
 #define QUOTED_SZ_MAX 300
 #define PROTOBUF_FIXED32 5
 #define RETRY_INFO "/google.rpc.RetryInfo"
@@ -147,7 +147,7 @@ static void read_http_failure(struct reply *reply, const struct response *respon
 	bool retry = status == 429 || (status >= 502 && status <= 504);
 	struct buffer quoted = { 0 };
 
-	reply->delay_ns = retry ? MIN(response->retry_after_s, DELAY_S_MOST) * NS_PER_S : 0;
+	reply->delay_ns = retry ? MIN(response->retry_after_s, DELAY_S_MAX) * NS_PER_S : 0;
 	reply_fill(reply, retry ? VERDICT_RETRY : VERDICT_DROP, (int)status, "answered HTTP %ld%s%s", status,
 		   quote(&quoted, is_message(body) ? find_field(body, 2).bytes : body),
 		   status == 401 || status == 403		    ? CHECK_HEADERS
@@ -187,7 +187,7 @@ static bool find_retry_info(struct cursor status, u64 *delay_ns)
 		    memcmp(type.end - strlen(RETRY_INFO), RETRY_INFO, strlen(RETRY_INFO)) != 0)
 			continue;
 		if (seconds >= 0 && nanos >= 0)
-			*delay_ns = (u64)MIN(seconds, DELAY_S_MOST) * NS_PER_S + MIN((u64)nanos, NS_PER_S);
+			*delay_ns = (u64)MIN(seconds, DELAY_S_MAX) * NS_PER_S + MIN((u64)nanos, NS_PER_S);
 		return true;
 	}
 	return false;

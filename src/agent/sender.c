@@ -11,14 +11,14 @@
 #include "agent/client.h"
 #include "base/clock.h"
 
-#define BACKOFF_NS_LEAST NS_PER_S
-#define BACKOFF_NS_MOST (30 * NS_PER_S)
+#define BACKOFF_NS_MIN NS_PER_S
+#define BACKOFF_NS_MAX (30 * NS_PER_S)
 #define FAREWELL_NS (5 * NS_PER_S)
 /* Trouble that goes on is logged this often. */
 #define REMIND_EVERY_NS (60 * NS_PER_S)
 
-struct request {
-	STAILQ_ENTRY(request) link;
+struct export_payload {
+	STAILQ_ENTRY(export_payload) link;
 	u64 added_ns, sample_count;
 	size_t size;
 	char body[];
@@ -37,7 +37,7 @@ struct sender {
 
 	pthread_mutex_t lock; /* over the rest */
 	pthread_cond_t changed;
-	STAILQ_HEAD(, request) queue; /* the oldest first; not the one being sent */
+	STAILQ_HEAD(, export_payload) queue; /* the oldest first; not the one being sent */
 	size_t queued_sz;
 	u64 end_ns; /* 0 until sender_finish() */
 	u64 backoff_ns, retry_at_ns;
@@ -60,16 +60,16 @@ static bool is_due(u64 *due_ns)
 	return true;
 }
 
-static void count(struct total *total, struct request *request)
+static void count(struct total *total, struct export_payload *request)
 {
 	total->requests++;
 	total->samples += request->sample_count;
 	free(request);
 }
 
-static struct request *take_oldest(struct sender *self)
+static struct export_payload *take_oldest(struct sender *self)
 {
-	struct request *request = STAILQ_FIRST(&self->queue);
+	struct export_payload *request = STAILQ_FIRST(&self->queue);
 
 	STAILQ_REMOVE_HEAD(&self->queue, link);
 	self->queued_sz -= sizeof(*request) + request->size;
@@ -122,9 +122,9 @@ static void back_off(struct sender *self, u64 asked_ns)
 	u64 now_ns = clock_ns(CLOCK_MONOTONIC), random = now_ns;
 
 	(void)!getrandom(&random, sizeof(random), GRND_INSECURE);
-	self->backoff_ns = self->backoff_ns ? MIN(2 * self->backoff_ns, BACKOFF_NS_MOST)
+	self->backoff_ns = self->backoff_ns ? MIN(2 * self->backoff_ns, BACKOFF_NS_MAX)
 			   : asked_ns	    ? asked_ns
-					    : BACKOFF_NS_LEAST;
+					    : BACKOFF_NS_MIN;
 	self->backoff_ns = MAX(self->backoff_ns, asked_ns);
 	self->retry_at_ns = now_ns + self->backoff_ns + random % (self->backoff_ns / 2 + 1);
 	self->asked_until_ns = now_ns + asked_ns;
@@ -133,7 +133,7 @@ static void back_off(struct sender *self, u64 asked_ns)
 /* Lets go of the lock meanwhile. Returns false if the request is back in the queue. */
 static bool send_oldest(struct sender *self)
 {
-	struct request *request = take_oldest(self);
+	struct export_payload *request = take_oldest(self);
 	struct reply reply;
 
 	pthread_mutex_unlock(&self->lock);
@@ -166,7 +166,7 @@ static void *run(void *context)
 
 	pthread_mutex_lock(&self->lock);
 	while (!self->end_ns) {
-		const struct request *oldest = STAILQ_FIRST(&self->queue);
+		const struct export_payload *oldest = STAILQ_FIRST(&self->queue);
 		u64 now_ns = clock_ns(CLOCK_MONOTONIC);
 
 		if (!oldest)
@@ -217,9 +217,10 @@ void sender_add(struct sender *self, const struct buffer *message, u64 sample_co
 	struct buffer packed = { 0 };
 
 	client_pack(self->client, message, &packed);
-	struct request *request = memory_resize(NULL, 1, sizeof(*request) + packed.size);
+	struct export_payload *request = memory_resize(NULL, 1, sizeof(*request) + packed.size);
 
-	*request = (struct request){ .added_ns = clock_ns(CLOCK_MONOTONIC), sample_count, packed.size };
+	*request =
+		(struct export_payload){ .added_ns = clock_ns(CLOCK_MONOTONIC), sample_count, packed.size };
 	memcpy(request->body, packed.data, packed.size);
 	buffer_free(&packed);
 	pthread_mutex_lock(&self->lock);

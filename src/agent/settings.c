@@ -7,26 +7,15 @@
 #include <unistd.h>
 
 #include "agent/libcurl.h"
-#include "base/clock.h"
 
 #define PREFIX "OTEL_EXPORTER_OTLP_"
 #define GRPC_PATH "/opentelemetry.proto.collector.profiles.v1development.ProfilesService/Export"
 #define HTTP_PATH "/v1development/profiles"
 #define GRPC_PORT 4317
 #define HTTP_PORT 4318
-#define TIMEOUT_MS_MOST 86400000 /* gRPC's header takes eight digits */
+#define TIMEOUT_MS_MAX 86400000 /* gRPC's header takes eight digits */
 #define SPACES " \t\r\n"
 #define TOKEN_CHARS "!#$%&'*+-.^_`|~0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
-
-const struct option_spec otlp_options[] = {
-	{ "collection-agent", 0, "ADDRESS", "the collector: HOST:PORT, or a URL" },
-	{ "protocol", 0, "NAME", "grpc or http/protobuf, where the address does not tell" },
-	{ "disable-tls", 0, NULL, "send in the clear" },
-	{ "reporter-interval", 0, "TIME", "between two requests (5s)" },
-	{ "queue-size", 0, "SIZE", "kept while the collector is down or slow (16M)" },
-	{ "retry-for", 0, "TIME", "before a request is dropped (15m)" },
-	{ 0 },
-};
 
 struct setting {
 	char *text;	  /* NULL if it is unset or empty */
@@ -56,7 +45,6 @@ static struct setting first_set(struct setting first, struct setting second)
 
 #define ENVIRONMENT(name) setting_of(settings, name, getenv(name))
 #define VARIABLE(name) first_set(ENVIRONMENT(PREFIX "PROFILES_" name), ENVIRONMENT(PREFIX name))
-#define OPTION(name) setting_of(settings, "--" name, options_text(options, name))
 
 /* Leaves `*is_yes` alone if it is unset. */
 static int read_choice(struct setting setting, const char *yes, const char *no, bool *is_yes,
@@ -163,10 +151,11 @@ static int split_address(struct otlp_settings *settings, struct setting address,
 	return 0;
 }
 
-static int choose_protocol(struct otlp_settings *settings, const struct options *options,
+static int choose_protocol(struct otlp_settings *settings, const struct otlp_request *request,
 			   char *const parts[AT_COUNT], struct error *err)
 {
-	struct setting protocol = first_set(OPTION("protocol"), VARIABLE("PROTOCOL"));
+	struct setting protocol =
+		first_set(setting_of(settings, "--protocol", request->protocol), VARIABLE("PROTOCOL"));
 	long port = *parts[AT_PORT] ? strtol(parts[AT_PORT] + 1, NULL, 10) : 0;
 
 	settings->grpc = port == GRPC_PORT || (port != HTTP_PORT && !*parts[AT_SCHEME] && !*parts[AT_PATH]);
@@ -175,25 +164,27 @@ static int choose_protocol(struct otlp_settings *settings, const struct options 
 	return read_choice(protocol, "grpc", "http/protobuf", &settings->grpc, err);
 }
 
-static int choose_tls(struct otlp_settings *settings, const struct options *options, const char *scheme,
+static int choose_tls(struct otlp_settings *settings, const struct otlp_request *request, const char *scheme,
 		      struct error *err)
 {
-	bool flag = options_count(options, "disable-tls");
 	bool disabled = false;
 
-	if (read_choice(VARIABLE("INSECURE"), "true", "false", &disabled, err) ||
-	    options_flag(options, "disable-tls", &disabled, err))
+	if (read_choice(VARIABLE("INSECURE"), "true", "false", &disabled, err))
 		return -1;
+	if (request->chooses_tls)
+		disabled = request->disables_tls;
 	settings->tls = *scheme ? !strcasecmp(scheme, "https://") : !disabled;
-	if (flag && settings->tls == disabled)
+	if (request->chooses_tls && settings->tls == disabled)
 		return error_usage(err, "--disable-tls is at odds with %s in the address; drop one of them",
 				   scheme);
 	return settings->tls ? read_certificates(settings, err) : 0;
 }
 
-static int read_endpoint(struct otlp_settings *settings, const struct options *options, struct error *err)
+static int read_endpoint(struct otlp_settings *settings, const struct otlp_request *request,
+			 struct error *err)
 {
-	struct setting address = first_set(OPTION("collection-agent"), VARIABLE("ENDPOINT"));
+	struct setting address =
+		first_set(setting_of(settings, "--collection-agent", request->address), VARIABLE("ENDPOINT"));
 	char *parts[AT_COUNT];
 	struct buffer url = { 0 };
 
@@ -201,8 +192,8 @@ static int read_endpoint(struct otlp_settings *settings, const struct options *o
 		return error_usage(err,
 				   "there is nowhere to send profiles; give --collection-agent HOST:PORT, or "
 				   "set " PREFIX "ENDPOINT");
-	if (split_address(settings, address, parts, err) || choose_protocol(settings, options, parts, err) ||
-	    choose_tls(settings, options, parts[AT_SCHEME], err))
+	if (split_address(settings, address, parts, err) || choose_protocol(settings, request, parts, err) ||
+	    choose_tls(settings, request, parts[AT_SCHEME], err))
 		return -1;
 	const char *path = parts[AT_PATH];
 	size_t path_sz = strlen(path);
@@ -231,29 +222,24 @@ static int read_timeout(struct setting timeout, u64 *ms, struct error *err)
 	if (timeout.text && timeout.text[strspn(timeout.text, "0123456789")])
 		return error_usage(err, "%s takes a number of milliseconds, not '%s'", timeout.name,
 				   timeout.text);
-	*ms = timeout.text ? MIN(strtoull(timeout.text, NULL, 10), TIMEOUT_MS_MOST) : 10000;
+	*ms = timeout.text ? MIN(strtoull(timeout.text, NULL, 10), TIMEOUT_MS_MAX) : 10000;
 	return 0;
 }
 
-int otlp_settings_read(struct otlp_settings *settings, const struct options *options, struct error *err)
+int otlp_settings_read(struct otlp_settings *settings, const struct otlp_request *request, struct error *err)
 {
 	struct setting service = ENVIRONMENT("OTEL_SERVICE_NAME");
 
 	settings->gzip = true;
-	settings->interval_ns = 5 * NS_PER_S;
-	settings->retry_ns = NS_PER_S * 15 * 60;
-	settings->queue_sz = (u64)16 << 20;
-	if (read_endpoint(settings, options, err) ||
+	settings->interval_ns = request->interval_ns;
+	settings->retry_ns = request->retry_ns;
+	settings->queue_sz = request->queue_sz;
+	if (read_endpoint(settings, request, err) ||
 	    read_choice(VARIABLE("COMPRESSION"), "gzip", "none", &settings->gzip, err) ||
 	    read_timeout(VARIABLE("TIMEOUT"), &settings->timeout_ms, err) ||
 	    read_pairs(VARIABLE("HEADERS"), true, &settings->headers, err) ||
-	    read_pairs(ENVIRONMENT("OTEL_RESOURCE_ATTRIBUTES"), false, &settings->attributes, err) ||
-	    options_time(options, "reporter-interval", NS_PER_S, &settings->interval_ns, err) ||
-	    options_time(options, "retry-for", NS_PER_S, &settings->retry_ns, err) ||
-	    options_size(options, "queue-size", 1 << 10, (u64)4 << 30, &settings->queue_sz, err))
+	    read_pairs(ENVIRONMENT("OTEL_RESOURCE_ATTRIBUTES"), false, &settings->attributes, err))
 		return -1;
-	if (settings->interval_ns < 100 * NS_PER_MS)
-		return error_usage(err, "--reporter-interval takes a time of 100ms or more");
 	if (service.text)
 		array_push(&settings->attributes, (struct otlp_pair){ "service.name", service.text });
 	return 0;

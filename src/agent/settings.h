@@ -2,7 +2,8 @@
 #pragma once
 
 #include "base/arena.h"
-#include "cli/options.h"
+#include "base/buffer.h"
+#include "base/error.h"
 
 struct otlp_pair {
 	const char *key, *value;
@@ -22,8 +23,13 @@ struct otlp_settings {
 	struct arena arena;
 };
 
-extern const struct option_spec otlp_options[];
+/* What the command line says. It overrules the environment. */
+struct otlp_request {
+	const char *address, *protocol; /* each may be NULL */
+	bool chooses_tls, disables_tls;
+	u64 interval_ns, retry_ns, queue_sz;
+};
 
 /* Call otlp_settings_free() even if it fails. */
-int otlp_settings_read(struct otlp_settings *settings, const struct options *options, struct error *err);
+int otlp_settings_read(struct otlp_settings *settings, const struct otlp_request *request, struct error *err);
 void otlp_settings_free(struct otlp_settings *settings);

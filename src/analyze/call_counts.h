@@ -23,7 +23,7 @@ struct call_counts {
 
 static inline bool event_is_call(const struct event *event)
 {
-	return !(event->flags & EVENT_UNFINISHED) && event_type_in_group(event->type, "syscall");
+	return !(event->flags & EVENT_UNFINISHED) && event->type->kind == KIND_SYSCALL;
 }
 
 void call_counts_add(struct call_counts *counts, const struct event *call);

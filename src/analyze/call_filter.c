@@ -1,8 +1,8 @@
 #include "analyze/call_filter.h"
 
-#include "analyze/event_kinds.h"
+#include "model/tags.h"
 
-struct filtering {
+struct call_filter_stage {
 	struct stage stage;
 	const struct call_filter *filter;
 };
@@ -43,8 +43,9 @@ static bool passes(const struct call_filter *filter, const struct event *call)
 
 		/* What is known only at the end is left out, or a call could be begun and never ended. */
 		if (!(field->flags & FIELD_AT_END) &&
-		    (field->type == FIELD_STRING ? is_wanted_path(filter, &call->args[i])
-						 : holds_wanted_fd(filter, field, &call->args[i])))
+		    (field->tag == TAG_PATH && field_is_text(field)
+			     ? is_wanted_path(filter, &call->args[i])
+			     : holds_wanted_fd(filter, field, &call->args[i])))
 			return true;
 	}
 	return !filter->paths.count;
@@ -52,16 +53,16 @@ static bool passes(const struct call_filter *filter, const struct event *call)
 
 static int filter_event(struct sink *sink, const struct event *event, struct error *err)
 {
-	struct filtering *self = (struct filtering *)sink;
+	struct call_filter_stage *self = (struct call_filter_stage *)sink;
 
-	if (event_type_in_group(event->type, "syscall") && !passes(self->filter, event))
+	if (event->type->kind == KIND_SYSCALL && !passes(self->filter, event))
 		return 0;
 	return self->stage.next->event(self->stage.next, event, err);
 }
 
 struct sink *call_filter_new(const struct call_filter *filter, struct sink *next)
 {
-	struct filtering *self = NEW(struct filtering);
+	struct call_filter_stage *self = NEW(struct call_filter_stage);
 
 	stage_init(&self->stage, next, filter_event);
 	self->filter = filter;

@@ -1,14 +1,14 @@
 #include "analyze/filter.h"
 
-#include "analyze/event_kinds.h"
 #include "base/map.h"
+#include "model/tags.h"
 
 enum {
 	UNWANTED = 1,
 	WANTED
 };
 
-struct filtering {
+struct filter_stage {
 	struct stage stage;
 	struct filter filter;
 	struct map verdicts; /* by type */
@@ -17,7 +17,7 @@ struct filtering {
 
 static int filter_start(struct sink *sink, const struct trace_info *info, struct error *err)
 {
-	((struct filtering *)sink)->start_ns = info->start_ns;
+	((struct filter_stage *)sink)->start_ns = info->start_ns;
 	return sink_start(((struct stage *)sink)->next, info, err);
 }
 
@@ -32,7 +32,7 @@ bool filter_selects(struct selection *selection, struct map *verdicts, const str
 	return verdict == WANTED;
 }
 
-static bool passes(struct filtering *self, const struct event *event)
+static bool passes(struct filter_stage *self, const struct event *event)
 {
 	const struct filter *filter = &self->filter;
 
@@ -54,14 +54,14 @@ static bool passes(struct filtering *self, const struct event *event)
 
 static int filter_event(struct sink *sink, const struct event *event, struct error *err)
 {
-	struct filtering *self = (struct filtering *)sink;
+	struct filter_stage *self = (struct filter_stage *)sink;
 
 	return passes(self, event) ? self->stage.next->event(self->stage.next, event, err) : 0;
 }
 
 static void filter_free(struct sink *sink)
 {
-	map_free(&((struct filtering *)sink)->verdicts, NULL);
+	map_free(&((struct filter_stage *)sink)->verdicts, NULL);
 	stage_free(sink);
 }
 
@@ -70,7 +70,7 @@ struct sink *filter_new(const struct filter *filter, struct sink *next)
 	if (!filter->selection && !filter->pid && !filter->tid && !filter->from_ns && !filter->to_ns &&
 	    !filter->longer_than_ns && !filter->only_failed)
 		return next;
-	struct filtering *self = NEW(struct filtering);
+	struct filter_stage *self = NEW(struct filter_stage);
 
 	stage_init(&self->stage, next, filter_event);
 	self->stage.sink.start = filter_start;

@@ -18,21 +18,19 @@ static struct listed_thread *add(struct thread_list *list, s32 pid, s32 tid, con
 }
 
 /* The others can also be the events of a task that merely met a traced one, or that an interrupt hit. */
-static bool proves_traced(const struct event *event, const struct event_layout *layout)
+static bool proves_traced(const struct event_type *type)
 {
-	static const char *const groups[] = { "process", "memory", "socket", "ipc", "tp" };
+	if (type->kind != KIND_OTHER)
+		return type->kind != KIND_SWITCH && type->kind != KIND_WAKING && type->kind != KIND_IRQ;
+	const struct event_group *group = catalogue_group_of(type->name);
 
-	for (size_t i = 0; layout->kind == KIND_OTHER && i < COUNT_OF(groups); i++)
-		if (event_type_in_group(event->type, groups[i]))
-			return true;
-	return layout->kind != KIND_OTHER && layout->kind != KIND_SWITCH && layout->kind != KIND_WAKING &&
-	       layout->kind != KIND_IRQ;
+	return group && group->only_of_traced;
 }
 
 /* A new task's first wake-up serves as well, where forks were not recorded. */
-static void take_fork(struct thread_list *list, const struct event *event, const struct event_layout *layout)
+static void take_fork(struct thread_list *list, const struct event *event)
 {
-	s32 pid = role_id(event, layout, ROLE_PID), tid = role_id(event, layout, ROLE_TID);
+	s32 pid = tag_id(event, TAG_PEER_PID), tid = tag_id(event, TAG_PEER_TID);
 	struct listed_thread *child = thread_list_find(list, tid);
 
 	if (tid <= 0)
@@ -43,18 +41,18 @@ static void take_fork(struct thread_list *list, const struct event *event, const
 		child->parent_pid = event->pid;
 }
 
-void thread_list_add(struct thread_list *list, const struct event *event, const struct event_layout *layout)
+void thread_list_add(struct thread_list *list, const struct event *event)
 {
 	if (event->flags & EVENT_NO_TASK || event->tid <= 0)
 		return;
 	struct listed_thread *thread = thread_list_find(list, event->tid);
 
-	if (!thread && !proves_traced(event, layout))
+	if (!thread && !proves_traced(event->type))
 		return;
 	if (!thread)
 		thread = add(list, event->pid, event->tid, event);
 	/* A thread that calls execve takes over the id of its leader, which has exited by then. */
-	if (thread->exited && layout->kind == KIND_EXEC)
+	if (thread->exited && event->type->kind == KIND_EXEC)
 		thread = add(list, event->pid, event->tid, event);
 	if (thread->exited)
 		return;
@@ -62,17 +60,17 @@ void thread_list_add(struct thread_list *list, const struct event *event, const 
 		memcpy(thread->name.comm, event->comm, COMM_SZ);
 	thread->first_ns = MIN(thread->first_ns, event->ts);
 	thread->last_ns = MAX(thread->last_ns, event_end(event));
-	if (layout->kind == KIND_EXIT) {
-		const char *signal = role_enum(event, layout, ROLE_CAUSE);
+	if (event->type->kind == KIND_EXIT) {
+		const char *signal = tag_enum_name(event, TAG_SIGNAL);
 
 		thread->exited = true;
-		thread->exit_code = role_id(event, layout, ROLE_NUMBER);
+		thread->exit_code = tag_id(event, TAG_EXIT_CODE);
 		thread->exit_signal = *signal ? signal : NULL;
-	} else if (layout->kind == KIND_STATE) {
-		thread->parent_pid = role_id(event, layout, ROLE_PID);
-	} else if (layout->kind == KIND_FORK ||
-		   (layout->kind == KIND_WAKING && *role_enum(event, layout, ROLE_STATE) == 'N')) {
-		take_fork(list, event, layout);
+	} else if (event->type->kind == KIND_STATE) {
+		thread->parent_pid = tag_id(event, TAG_PEER_PID);
+	} else if (event->type->kind == KIND_FORK ||
+		   (event->type->kind == KIND_WAKING && *tag_enum_name(event, TAG_STATE) == 'N')) {
+		take_fork(list, event);
 	}
 }
 

@@ -3,8 +3,9 @@
 
 #include <assert.h>
 
-#include "analyze/event_kinds.h"
 #include "analyze/thread_states.h"
+#include "base/map.h"
+#include "model/tags.h"
 
 struct listed_thread {
 	struct task_name name; /* its last */
@@ -21,7 +22,7 @@ struct thread_list {
 	struct map by_tid; /* 1 + the place of its newest entry */
 };
 
-void thread_list_add(struct thread_list *list, const struct event *event, const struct event_layout *layout);
+void thread_list_add(struct thread_list *list, const struct event *event);
 void thread_list_free(struct thread_list *list);
 
 /* The newest entry, which lasts until the next event; NULL for a task that is not known to be traced. */

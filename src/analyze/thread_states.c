@@ -6,10 +6,12 @@
 
 #include <stdlib.h>
 
+#include "base/map.h"
+
 const char *const thread_state_names[] = { "unknown", "running", "runnable", "blocked" };
 const char *const wake_cause_names[] = { NULL, "task", "timer", "block", "net", "irq" };
 
-struct thread {
+struct tracked_thread {
 	struct thread_interval open;
 	u64 exit_ns;
 	bool known; /* some state has been: there is no interval before the first */
@@ -21,7 +23,6 @@ struct thread {
 struct thread_states {
 	thread_interval_fn *found;
 	void *context;
-	struct event_kinds kinds;
 	struct map threads; /* by tid */
 	u64 now_ns;
 	bool any_switch;
@@ -40,23 +41,22 @@ void thread_states_free(struct thread_states *states)
 {
 	if (!states)
 		return;
-	event_kinds_free(&states->kinds);
 	map_free(&states->threads, free);
 	free(states);
 }
 
-static struct thread *find(const struct thread_states *states, s32 tid)
+static struct tracked_thread *find(const struct thread_states *states, s32 tid)
 {
 	return map_get(&states->threads, (u32)tid);
 }
 
 /* NULL for the idle task, and for one that has no id here. */
-static struct thread *follow(struct thread_states *states, struct task_name name, u64 ns)
+static struct tracked_thread *follow(struct thread_states *states, struct task_name name, u64 ns)
 {
-	struct thread *thread = find(states, name.tid);
+	struct tracked_thread *thread = find(states, name.tid);
 
 	if (!thread && name.tid > 0) {
-		thread = NEW(struct thread);
+		thread = NEW(struct tracked_thread);
 		thread->open = (struct thread_interval){ name, ns, .cpu = ID_UNKNOWN };
 		map_put(&states->threads, (u32)name.tid, thread);
 	}
@@ -64,14 +64,14 @@ static struct thread *follow(struct thread_states *states, struct task_name name
 }
 
 /* For an interval that turns out not to be what it seemed. */
-static void doubt(struct thread *thread)
+static void doubt(struct tracked_thread *thread)
 {
 	thread->open = (struct thread_interval){ thread->open.thread, thread->open.ts, .cpu = ID_UNKNOWN };
 }
 
 /* Hands over the open interval, and opens one in `state`. */
-static int change(struct thread_states *states, struct thread *thread, u64 ns, enum thread_state state,
-		  struct error *err)
+static int change(struct thread_states *states, struct tracked_thread *thread, u64 ns,
+		  enum thread_state state, struct error *err)
 {
 	struct thread_interval *open = &thread->open;
 
@@ -89,14 +89,14 @@ static int change(struct thread_states *states, struct thread *thread, u64 ns, e
 
 static int forget(struct thread_states *states, s32 tid, u64 ns, struct error *err)
 {
-	struct thread *thread = map_remove(&states->threads, (u32)tid);
+	struct tracked_thread *thread = map_remove(&states->threads, (u32)tid);
 	int failed = thread ? change(states, thread, ns, THREAD_UNKNOWN, err) : 0;
 
 	free(thread);
 	return failed;
 }
 
-static int switch_out(struct thread_states *states, struct thread *thread, const struct event *event,
+static int switch_out(struct thread_states *states, struct tracked_thread *thread, const struct event *event,
 		      char letter, struct error *err)
 {
 	enum wake_cause early_cause = thread->early_cause;
@@ -121,7 +121,7 @@ static int switch_out(struct thread_states *states, struct thread *thread, const
 	return 0;
 }
 
-static int switch_in(struct thread_states *states, struct thread *thread, const struct event *event,
+static int switch_in(struct thread_states *states, struct tracked_thread *thread, const struct event *event,
 		     struct error *err)
 {
 	struct thread_interval *open = &thread->open;
@@ -144,40 +144,38 @@ static int switch_in(struct thread_states *states, struct thread *thread, const 
 	return failed;
 }
 
-static int take_switch(struct thread_states *states, const struct event *event,
-		       const struct event_layout *layout, struct error *err)
+static int take_switch(struct thread_states *states, const struct event *event, struct error *err)
 {
-	struct thread *thread = find(states, event->tid);
+	struct tracked_thread *thread = find(states, event->tid);
 
 	states->any_switch = true;
-	if (thread && switch_out(states, thread, event, *role_enum(event, layout, ROLE_STATE), err))
+	if (thread && switch_out(states, thread, event, *tag_enum_name(event, TAG_STATE), err))
 		return -1;
-	thread = find(states, role_id(event, layout, ROLE_TID));
+	thread = find(states, tag_id(event, TAG_PEER_TID));
 	return thread ? switch_in(states, thread, event, err) : 0;
 }
 
-static enum wake_cause cause_of(const struct event *event, const struct event_layout *layout)
+static enum wake_cause cause_of(const struct event *event)
 {
-	const char *name = role_enum(event, layout, ROLE_CAUSE);
+	const char *name = tag_enum_name(event, TAG_CONTEXT);
 
 	for (enum wake_cause cause = WAKE_TIMER; cause < WAKE_CAUSE_COUNT; cause++)
 		if (*name == *wake_cause_names[cause] && !strcmp(name, wake_cause_names[cause]))
 			return cause;
-	return role_flag(event, layout) ? WAKE_IRQ : WAKE_TASK;
+	return tag_flag(event, TAG_IN_INTERRUPT) ? WAKE_IRQ : WAKE_TASK;
 }
 
-static int take_waking(struct thread_states *states, const struct event *event,
-		       const struct event_layout *layout, struct error *err)
+static int take_waking(struct thread_states *states, const struct event *event, struct error *err)
 {
-	struct thread *thread = find(states, role_id(event, layout, ROLE_TID));
+	struct tracked_thread *thread = find(states, tag_id(event, TAG_PEER_TID));
 
-	if (!thread && *role_enum(event, layout, ROLE_STATE) == 'N' && find(states, event->tid))
-		thread = follow(states, role_task(event, layout), event->ts);
+	if (!thread && *tag_enum_name(event, TAG_STATE) == 'N' && find(states, event->tid))
+		thread = follow(states, event_peer(event), event->ts);
 	/* One that was preempted on its way to sleep is woken though it is runnable. */
 	if (!thread || thread->open.state == THREAD_RUNNABLE)
 		return 0;
 	struct thread_interval *open = &thread->open;
-	enum wake_cause cause = cause_of(event, layout);
+	enum wake_cause cause = cause_of(event);
 	struct task_name waker = cause == WAKE_TASK ? event_task(event) : (struct task_name){ 0 };
 
 	if (open->state == THREAD_RUNNING) {
@@ -194,13 +192,12 @@ static int take_waking(struct thread_states *states, const struct event *event,
 	return failed;
 }
 
-static int take_state(struct thread_states *states, const struct event *event,
-		      const struct event_layout *layout, struct error *err)
+static int take_state(struct thread_states *states, const struct event *event, struct error *err)
 {
-	char letter = *role_enum(event, layout, ROLE_STATE);
-	struct thread *thread =
+	char letter = *tag_enum_name(event, TAG_STATE);
+	struct tracked_thread *thread =
 		letter == 'X' || letter == 'Z' ? NULL : follow(states, event_task(event), event->ts);
-	bool running = role_flag(event, layout);
+	bool running = tag_flag(event, TAG_RUNNING);
 
 	states->any_switch = true;
 	/* Switches are exact, and the dump reads a task that may be changing. */
@@ -214,11 +211,10 @@ static int take_state(struct thread_states *states, const struct event *event,
 	return failed;
 }
 
-static int take_fork(struct thread_states *states, const struct event *event,
-		     const struct event_layout *layout, struct error *err)
+static int take_fork(struct thread_states *states, const struct event *event, struct error *err)
 {
-	struct task_name child = role_task(event, layout);
-	struct thread *thread = find(states, child.tid);
+	struct task_name child = event_peer(event);
+	struct tracked_thread *thread = find(states, child.tid);
 
 	if (thread && thread->exit_ns && forget(states, child.tid, thread->exit_ns, err))
 		return -1;
@@ -228,21 +224,20 @@ static int take_fork(struct thread_states *states, const struct event *event,
 }
 
 /* An event that a thread can only make while it is traced, and running. */
-static int take_own(struct thread_states *states, const struct event *event,
-		    const struct event_layout *layout, struct error *err)
+static int take_own(struct thread_states *states, const struct event *event, struct error *err)
 {
 	u64 ns = event_end(event);
-	s32 old_tid = layout->kind == KIND_EXEC ? role_id(event, layout, ROLE_TID) : ID_UNKNOWN;
+	s32 old_tid = event->type->kind == KIND_EXEC ? tag_id(event, TAG_PEER_TID) : ID_UNKNOWN;
 
 	/* A thread that calls execve takes over its leader's id. */
 	if (old_tid > 0 && old_tid != event->tid &&
 	    (forget(states, old_tid, ns, err) || forget(states, event->tid, ns, err)))
 		return -1;
-	struct thread *thread = follow(states, event_task(event), ns);
+	struct tracked_thread *thread = follow(states, event_task(event), ns);
 
 	if (!thread || event->flags & (EVENT_UNFINISHED | EVENT_LATE))
 		return 0;
-	if (layout->kind == KIND_EXIT)
+	if (event->type->kind == KIND_EXIT)
 		thread->exit_ns = ns;
 	if (thread->open.state == THREAD_RUNNING || !states->any_switch ||
 	    (thread->open.state != THREAD_UNKNOWN && ns <= thread->open.ts))
@@ -251,17 +246,13 @@ static int take_own(struct thread_states *states, const struct event *event,
 	return change(states, thread, ns, THREAD_RUNNING, err);
 }
 
-static bool bears_on_states(const struct event *event, const struct event_layout *layout)
+/* What is no group of the catalogue's, such as the tracking of tasks, may have held switches too. */
+static bool bears_on_states(const struct event *loss)
 {
-	static const char *const others[] = { "syscall", "process", "signal", "cpu",	"wait",	  "irq",
-					      "timer",	 "memory",  "block",  "net",	"socket", "ipc",
-					      "pt",	 "tp",	    "usdt",   "uprobe", "kprobe" };
-	const struct value *source = role_value(event, layout, ROLE_NAME);
+	const struct value *source = tag_text(loss, TAG_NAME);
+	const struct event_group *group = source ? catalogue_group_named(source->bytes, source->size) : NULL;
 
-	for (size_t i = 0; source && i < COUNT_OF(others); i++)
-		if (value_equals(source, others[i]))
-			return false;
-	return true;
+	return !group || group == catalogue_group_of(sched_switch_type.name);
 }
 
 static int take_loss(struct thread_states *states, const struct event *event, struct error *err)
@@ -269,7 +260,7 @@ static int take_loss(struct thread_states *states, const struct event *event, st
 	const struct map_slot *slot;
 
 	for (size_t at = 0; (slot = map_next(&states->threads, &at));) {
-		struct thread *thread = slot->value;
+		struct tracked_thread *thread = slot->value;
 
 		if (thread->open.state != THREAD_UNKNOWN && thread->open.ts <= event_end(event) &&
 		    change(states, thread, event->ts, THREAD_UNKNOWN, err))
@@ -280,25 +271,24 @@ static int take_loss(struct thread_states *states, const struct event *event, st
 
 int thread_states_add(struct thread_states *states, const struct event *event, struct error *err)
 {
-	const struct event_layout *layout = event_kinds_find(&states->kinds, event->type);
 
 	states->now_ns = MAX(states->now_ns, event_end(event));
-	switch (layout->kind) {
+	switch (event->type->kind) {
 	case KIND_SWITCH:
-		return take_switch(states, event, layout, err);
+		return take_switch(states, event, err);
 	case KIND_WAKING:
-		return take_waking(states, event, layout, err);
+		return take_waking(states, event, err);
 	case KIND_STATE:
-		return take_state(states, event, layout, err);
+		return take_state(states, event, err);
 	case KIND_LOSS:
-		return bears_on_states(event, layout) ? take_loss(states, event, err) : 0;
+		return bears_on_states(event) ? take_loss(states, event, err) : 0;
 	case KIND_FORK:
-		return take_own(states, event, layout, err) ? -1 : take_fork(states, event, layout, err);
+		return take_own(states, event, err) ? -1 : take_fork(states, event, err);
 	case KIND_EXEC:
 	case KIND_EXIT:
 	case KIND_SYSCALL:
 	case KIND_SAMPLE:
-		return take_own(states, event, layout, err);
+		return take_own(states, event, err);
 	default:
 		return 0;
 	}
@@ -309,7 +299,7 @@ int thread_states_finish(struct thread_states *states, struct error *err)
 	const struct map_slot *slot;
 
 	for (size_t at = 0; (slot = map_next(&states->threads, &at));) {
-		struct thread *thread = slot->value;
+		struct tracked_thread *thread = slot->value;
 
 		thread->open.unfinished = !thread->exit_ns;
 		if (change(states, thread, thread->exit_ns ? thread->exit_ns : states->now_ns, THREAD_UNKNOWN,

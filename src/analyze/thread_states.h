@@ -7,8 +7,8 @@
  */
 #pragma once
 
-#include "analyze/event_kinds.h"
 #include "model/sink.h"
+#include "model/tags.h"
 
 enum thread_state {
 	THREAD_UNKNOWN,

@@ -16,6 +16,7 @@ typedef int32_t s32;
 typedef int64_t s64;
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+#define CONTAINER_OF(pointer, type, member) ((type *)((char *)(pointer)-offsetof(type, member)))
 #define PRINTF_LIKE(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
 
 /* Sizes that come from input are checked against limits first, so these abort when memory runs out. */

@@ -10,13 +10,14 @@ int scratch_open(struct error *err)
 {
 	const char *chosen = getenv("TMPDIR");
 	/* /tmp is often memory. */
-	const char *folder = chosen && *chosen ? chosen : "/var/tmp";
-	char *path = memory_format("%s/ktape-XXXXXX", folder);
+	const char *directory = chosen && *chosen ? chosen : "/var/tmp";
+	char *path = memory_format("%s/ktape-XXXXXX", directory);
 	int fd = mkostemp(path, O_CLOEXEC);
 
 	if (fd < 0)
-		error_fill(err, ERROR_FAILURE, "cannot make a file in %s: %s; set TMPDIR to another folder",
-			   folder, strerror(errno));
+		error_fill(err, ERROR_FAILURE,
+			   "cannot make a file in %s: %s; set TMPDIR to another directory", directory,
+			   strerror(errno));
 	else
 		unlink(path);
 	free(path);

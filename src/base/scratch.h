@@ -4,7 +4,7 @@
 #include "base/error.h"
 
 /* What messages call it. */
-#define SCRATCH_NAME "a temporary file (TMPDIR chooses its folder)"
+#define SCRATCH_NAME "a temporary file (TMPDIR chooses its directory)"
 
 /* Returns a descriptor, or -1. */
 int scratch_open(struct error *err);

@@ -30,7 +30,7 @@ static void mask_timer(int how)
 	pthread_sigmask(how, &set, NULL);
 }
 
-void stream_set_patience(patience_fn *patience, void *context)
+void stream_set_stall_handler(patience_fn *patience, void *context)
 {
 	struct sigevent event = { .sigev_notify = SIGEV_THREAD_ID,
 				  .sigev_signo = SIGRTMIN,

@@ -17,7 +17,7 @@ typedef bool patience_fn(void *context, u64 stalled_ns);
  * From now on, while a reader holds up a write of this thread's, `patience` is asked every few hundredths of
  * a second. NULL ends that. It uses SIGRTMIN, so start any child first.
  */
-void stream_set_patience(patience_fn *patience, void *context);
+void stream_set_stall_handler(patience_fn *patience, void *context);
 int stream_flush(struct stream *stream, struct error *err);
 
 /* Call between lines: writes once enough has gathered. */

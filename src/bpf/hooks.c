@@ -7,11 +7,11 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
-#include <sys/syscall.h>
 #include <sys/utsname.h>
 #include <unistd.h>
 
 #include "base/map.h"
+#include "perf/event.h"
 #include "perf/tracefs.h"
 
 #define HOOK_PREFIX "tracepoint/"
@@ -111,7 +111,7 @@ struct bpf_link *hooks_attach_classic(const struct bpf_program *program, const c
 	if (tracefs_read_id(tracepoint, &id, &ignored))
 		return NULL;
 	attr.config = id;
-	int fd = (int)syscall(SYS_perf_event_open, &attr, 0, -1, -1, PERF_FLAG_FD_CLOEXEC);
+	int fd = perf_event_open(&attr, 0, -1, 0);
 	struct bpf_link *link = fd < 0 ? NULL : bpf_program__attach_perf_event(program, fd);
 	int error = errno;
 

@@ -1,7 +1,7 @@
 /* A task's state as ps shows it. */
 #pragma once
 
-#include "sources/sched/records.h"
+#include "model/catalogue_numbers.h"
 
 #define TASK_REPORTED 0x7f
 #define TASK_IDLE 0x402

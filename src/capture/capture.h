@@ -3,20 +3,8 @@
 
 #include "capture/source.h"
 
-extern const struct option_spec capture_options[];
-
-/* All that it points to must outlive the capture. */
-struct capture_request {
-	const struct options *options;
-	struct selection *selection;
-	const struct target_request *target;
-	bool live;
-	u64 round_ns; /* between two looks at the rings: under a second, or 0 for the usual */
-	struct selection *awaited_probes; /* each must name a probe that is traced; may be NULL */
-};
-
 /* From here on SIGINT, SIGTERM and SIGHUP are blocked, and capture_run() acts on them. */
-struct capture *capture_new(const struct capture_request *request);
+struct capture *capture_new(const struct capture_config *config);
 void capture_free(struct capture *capture);
 /* Loads and starts the sources, then lets the command run. Events gather in the rings from then on. */
 int capture_start(struct capture *capture, struct error *err);

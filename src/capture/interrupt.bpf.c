@@ -7,6 +7,8 @@
  */
 #include "capture/interrupt.bpf.h"
 
+#include "arch/arch.h"
+
 enum {
 	TIMER_SOFTIRQ = 1,
 	NET_TX_SOFTIRQ,
@@ -16,33 +18,30 @@ enum {
 	HRTIMER_SOFTIRQ = 8,
 };
 
-static __always_inline int set_hard(enum cause cause)
+static __always_inline int set_hard(enum cpu_context context)
 {
 	struct serving *now = serving_now();
 
 	if (!now)
 		return 0;
-	now->hard = cause;
+	now->hard = context;
 	/* hrtimer_exit is skipped in an interrupt that lands on it. */
 	now->hrtimer = false;
 	return 0;
 }
 
-#define HARD_INTERRUPT(name, cause) \
+#define HARD_INTERRUPT(name, context) \
 	SEC("tp_btf/" #name "_exit") int name##_exit(void *ctx) \
 	{ \
-		return set_hard(CAUSE_TASK); \
+		return set_hard(CONTEXT_TASK); \
 	} \
 	SEC("tp_btf/" #name "_entry") int name##_entry(void *ctx) \
 	{ \
-		return set_hard(cause); \
+		return set_hard(context); \
 	}
 
-HARD_INTERRUPT(irq_handler, CAUSE_IRQ)
-HARD_INTERRUPT(local_timer, CAUSE_TIMER)
-HARD_INTERRUPT(irq_work, CAUSE_IRQ)
-HARD_INTERRUPT(call_function, CAUSE_IRQ)
-HARD_INTERRUPT(call_function_single, CAUSE_IRQ)
+HARD_INTERRUPT(irq_handler, CONTEXT_IRQ)
+FOR_EACH_WAKING_VECTOR(HARD_INTERRUPT)
 
 SEC("tp_btf/softirq_exit")
 int BPF_PROG(softirq_exit)
@@ -50,7 +49,7 @@ int BPF_PROG(softirq_exit)
 	struct serving *now = serving_now();
 
 	if (now)
-		now->soft = CAUSE_TASK;
+		now->soft = CONTEXT_TASK;
 	return 0;
 }
 
@@ -62,10 +61,10 @@ int BPF_PROG(softirq_entry, unsigned int number)
 	if (!now)
 		return 0;
 	now->soft_task = bpf_get_current_task();
-	now->soft = number == TIMER_SOFTIRQ || number == HRTIMER_SOFTIRQ    ? CAUSE_TIMER
-		    : number == NET_TX_SOFTIRQ || number == NET_RX_SOFTIRQ  ? CAUSE_NET
-		    : number == BLOCK_SOFTIRQ || number == IRQ_POLL_SOFTIRQ ? CAUSE_BLOCK
-									    : CAUSE_IRQ;
+	now->soft = number == TIMER_SOFTIRQ || number == HRTIMER_SOFTIRQ    ? CONTEXT_TIMER
+		    : number == NET_TX_SOFTIRQ || number == NET_RX_SOFTIRQ  ? CONTEXT_NET
+		    : number == BLOCK_SOFTIRQ || number == IRQ_POLL_SOFTIRQ ? CONTEXT_BLOCK
+									    : CONTEXT_IRQ;
 	return 0;
 }
 
@@ -75,7 +74,7 @@ int BPF_PROG(softirq_raise)
 	struct serving *now = serving_now();
 
 	if (now)
-		now->raised_by_task = current_cause() == CAUSE_TASK;
+		now->raised_by_task = current_context() == CONTEXT_TASK;
 	return 0;
 }
 
@@ -111,8 +110,8 @@ int BPF_PROG(request_done)
 	struct serving *now = serving_now();
 
 	if (now && now->hard)
-		now->hard = CAUSE_BLOCK;
-	else if (now && now->soft == CAUSE_IRQ)
-		now->soft = CAUSE_BLOCK;
+		now->hard = CONTEXT_BLOCK;
+	else if (now && now->soft == CONTEXT_IRQ)
+		now->soft = CONTEXT_BLOCK;
 	return 0;
 }

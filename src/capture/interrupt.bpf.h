@@ -4,11 +4,11 @@
 #include "bpf/common.bpf.h"
 #include "bpf/task_state.bpf.h"
 
-#include "sources/group/records.h"
+#include "model/catalogue_numbers.h"
 
 struct serving {
 	__u64 soft_task; /* a real-time kernel may switch tasks in the middle of a softirq */
-	__u8 hard, soft; /* an enum cause each */
+	__u8 hard, soft; /* an enum cpu_context each */
 	__u8 hrtimer;
 	__u8 raised_by_task; /* the latest softirq was */
 };
@@ -35,25 +35,25 @@ static __always_inline struct serving *serving_now(void)
 	return bpf_map_lookup_elem(&serving, &key);
 }
 
-static __always_inline enum cause current_cause(void)
+static __always_inline enum cpu_context current_context(void)
 {
 	struct serving *now = serving_now();
 
 	if (!now)
-		return CAUSE_TASK;
+		return CONTEXT_TASK;
 	if (now->hrtimer)
-		return CAUSE_TIMER;
+		return CONTEXT_TIMER;
 	if (now->hard)
 		return now->hard;
 	bool is_latest = now->soft && now->soft_task == bpf_get_current_task();
 	struct task_struct___real_time *task = (void *)bpf_get_current_task_btf();
 
 	if (!bpf_core_field_exists(task->softirq_disable_cnt))
-		return is_latest ? now->soft : CAUSE_TASK;
+		return is_latest ? now->soft : CONTEXT_TASK;
 	/* Another task's softirq may have come in the middle of this one's. */
 	if (!(task->softirq_disable_cnt & SERVING_SOFTIRQ))
-		return CAUSE_TASK;
-	return is_latest ? now->soft : CAUSE_IRQ;
+		return CONTEXT_TASK;
+	return is_latest ? now->soft : CONTEXT_IRQ;
 }
 
 enum interrupt_level {
@@ -72,7 +72,7 @@ static __always_inline enum interrupt_level interrupt_level(void)
 		return LEVEL_HARD;
 	if (bpf_core_field_exists(task->softirq_disable_cnt))
 		return LEVEL_TASK;
-	return current_cause() == CAUSE_TASK ? LEVEL_TASK : LEVEL_SOFT;
+	return current_context() == CONTEXT_TASK ? LEVEL_TASK : LEVEL_SOFT;
 }
 
 static __always_inline bool runs_softirqs(struct task_struct *task)
@@ -92,13 +92,13 @@ static __always_inline bool awaits_interrupt(struct task_struct *task)
  * No tracepoint brackets the end of an interrupt. That is where a threaded handler is woken, and a thread
  * that runs softirqs unless a task has just raised one.
  */
-static __always_inline enum cause waking_cause(struct task_struct *target)
+static __always_inline enum cpu_context waking_context(struct task_struct *target)
 {
-	enum cause cause = current_cause();
+	enum cpu_context context = current_context();
 	struct serving *now = serving_now();
 
-	if (cause == CAUSE_TASK &&
+	if (context == CONTEXT_TASK &&
 	    (awaits_interrupt(target) || (now && !now->raised_by_task && runs_softirqs(target))))
-		return CAUSE_IRQ;
-	return cause;
+		return CONTEXT_IRQ;
+	return context;
 }

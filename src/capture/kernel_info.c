@@ -1,5 +1,6 @@
 #include "capture/kernel_info.h"
 
+#include <bpf/bpf.h>
 #include <bpf/btf.h>
 #include <errno.h>
 #include <stdlib.h>
@@ -7,32 +8,50 @@
 #include "base/intern.h"
 #include "bpf/hooks.h"
 
+#include "base/clock.h"
 #include "interrupt.skel.h"
+#include "kernel_name.skel.h"
 
 #define TYPE_PREFIX "btf_trace_"
+#define FORGET_NAMES_EVERY_NS (5 * NS_PER_S)
 
-struct groundwork {
+struct kernel_info {
+	struct capture *capture;
 	struct intern tracepoints;
 	struct interrupt_bpf *interrupts;
+	struct kernel_name_bpf *namer;
+	struct kernel_symbolizer *symbolizer;
+	u64 forgot_names_ns;
 	struct kallsyms *kallsyms;
 	bool kallsyms_tried;
 };
 
-static struct groundwork *ground_of(struct capture *capture)
+struct kernel_info *kernel_info_new(struct capture *capture)
 {
-	if (!capture->ground)
-		capture->ground = NEW(struct groundwork);
-	return capture->ground;
+	struct kernel_info *kernel = NEW(struct kernel_info);
+
+	kernel->capture = capture;
+	return kernel;
 }
 
-void groundwork_free(struct groundwork *ground)
+void kernel_info_free(struct kernel_info *kernel)
 {
-	if (!ground)
+	if (!kernel)
 		return;
-	intern_free(&ground->tracepoints);
-	interrupt_bpf__destroy(ground->interrupts);
-	kallsyms_free(ground->kallsyms);
-	free(ground);
+	intern_free(&kernel->tracepoints);
+	interrupt_bpf__destroy(kernel->interrupts);
+	kernel_name_bpf__destroy(kernel->namer);
+	kernel_symbolizer_free(kernel->symbolizer);
+	kallsyms_free(kernel->kallsyms);
+	free(kernel);
+}
+
+void kernel_info_poll(struct kernel_info *kernel, u64 now_ns)
+{
+	if (!kernel->symbolizer || now_ns - kernel->forgot_names_ns < FORGET_NAMES_EVERY_NS)
+		return;
+	kernel_symbolizer_forget(kernel->symbolizer);
+	kernel->forgot_names_ns = now_ns;
 }
 
 static void find_tracepoints(struct intern *tracepoints)
@@ -49,9 +68,9 @@ static void find_tracepoints(struct intern *tracepoints)
 	btf__free(btf);
 }
 
-bool groundwork_can_attach(struct capture *capture, const struct bpf_program *program)
+bool kernel_info_can_attach(struct kernel_info *kernel, const struct bpf_program *program)
 {
-	struct intern *tracepoints = &ground_of(capture)->tracepoints;
+	struct intern *tracepoints = &kernel->tracepoints;
 	const char *name = hooks_tracepoint(program);
 
 	if (!name)
@@ -64,26 +83,25 @@ bool groundwork_can_attach(struct capture *capture, const struct bpf_program *pr
 	return false;
 }
 
-static int track_interrupts(struct capture *capture, struct interrupt_bpf *bpf, struct error *err)
+static int track_interrupts(struct kernel_info *kernel, struct interrupt_bpf *bpf, struct error *err)
 {
 	struct bpf_program *program;
 
 	bpf_object__for_each_program(program, bpf->obj)
-		bpf_program__set_autoload(program, groundwork_can_attach(capture, program));
-	if (capture_load(capture, bpf->skeleton, &bpf->rodata->config, "interrupts", err))
+		bpf_program__set_autoload(program, kernel_info_can_attach(kernel, program));
+	if (capture_load(kernel->capture, bpf->skeleton, &bpf->rodata->config, "interrupts", err))
 		return -1;
 	return loader_attach(bpf->skeleton, "interrupts", err);
 }
 
-int groundwork_share_interrupts(struct capture *capture, struct bpf_object *object, struct error *err)
+int kernel_info_share_interrupts(struct kernel_info *kernel, struct bpf_object *object, struct error *err)
 {
-	struct groundwork *ground = ground_of(capture);
-	struct interrupt_bpf *bpf = ground->interrupts;
+	struct interrupt_bpf *bpf = kernel->interrupts;
 
 	if (!bpf) {
-		if (!(bpf = ground->interrupts = interrupt_bpf__open()))
+		if (!(bpf = kernel->interrupts = interrupt_bpf__open()))
 			return error_set(err, "cannot open the programs for interrupts: %s", strerror(errno));
-		if (track_interrupts(capture, bpf, err))
+		if (track_interrupts(kernel, bpf, err))
 			return -1;
 	}
 	if (bpf_map__reuse_fd(bpf_object__find_map_by_name(object, "serving"),
@@ -92,13 +110,42 @@ int groundwork_share_interrupts(struct capture *capture, struct bpf_object *obje
 	return 0;
 }
 
-const struct kallsyms *groundwork_kallsyms(struct capture *capture)
+/* The kernel writes NAME+0xOFFSET/0xSIZE [MODULE], or a bare address. */
+static void ask_for_name(void *context, u64 address, struct kernel_name *name)
 {
-	struct groundwork *ground = ground_of(capture);
+	struct kernel_name_bpf *bpf = context;
+	LIBBPF_OPTS(bpf_test_run_opts, run, .ctx_in = &address, .ctx_size_in = sizeof(address));
+	char *text = bpf->bss->name, *plus;
+
+	if (bpf_prog_test_run_opts(bpf_program__fd(bpf->progs.name_address), &run) ||
+	    !(plus = strchr(text, '+')))
+		return;
+	*plus = '\0';
+	name->function = text;
+	name->module = strchr(plus + 1, '[');
+	name->offset = strtoull(plus + 1, NULL, 16);
+}
+
+struct kernel_symbolizer *kernel_info_symbolizer(struct kernel_info *kernel, struct error *err)
+{
+	if (kernel->namer)
+		return kernel->symbolizer;
+	kernel->namer = kernel_name_bpf__open();
+	if (!kernel->namer)
+		error_fill(err, ERROR_FAILURE, "cannot open the programs for the kernel's names: %s",
+			   strerror(errno));
+	else if (!loader_load(kernel->namer->skeleton, false, "the kernel's names", err))
+		kernel->symbolizer = kernel_symbolizer_new(ask_for_name, kernel->namer);
+	return kernel->symbolizer;
+}
+
+const struct kallsyms *kernel_info_kallsyms(struct kernel_info *kernel)
+{
 	struct error err;
 
-	if (!ground->kallsyms_tried && !(ground->kallsyms = kallsyms_read(KALLSYMS_PATH, &err)))
-		capture_note(capture, "the kernel's functions have no names: %s", err.text);
-	ground->kallsyms_tried = true;
-	return ground->kallsyms;
+	if (!kernel->kallsyms_tried && !(kernel->kallsyms = kallsyms_read(KALLSYMS_PATH, &err)))
+		note_add(kernel->capture->notes, "the kernel's functions cannot be found by name: %s",
+			 err.text);
+	kernel->kallsyms_tried = true;
+	return kernel->kallsyms;
 }

@@ -6,8 +6,8 @@
 #include "bpf/records.h"
 #include "capture/merge.h"
 #include "model/loss.h"
+#include "model/sink.h"
 
-typedef int emit_fn(void *owner, struct event *event, struct error *err);
 /* Gives a total that never falls. */
 typedef u64 count_fn(void *context);
 

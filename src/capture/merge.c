@@ -11,7 +11,7 @@
 /* Giving room back costs the producers a cache miss, so it is done for many records at once. */
 #define RELEASE_EVERY 512
 
-struct entry {
+struct merge_entry {
 	u64 time_ns;
 	const void *record;
 	u32 size;
@@ -22,7 +22,7 @@ struct feed {
 	struct ring *ring; /* or NULL: the records are copies */
 	take_fn *take;
 	void *owner;
-	ARRAY(struct entry) entries; /* in order of time, from `next` on */
+	ARRAY(struct merge_entry) entries; /* in order of time, from `next` on */
 	size_t next;
 };
 
@@ -74,12 +74,12 @@ int merge_add_ring(struct merge *merge, int map_fd, size_t ring_sz, size_t recor
 }
 
 /* A feed's records come nearly in order, so an insertion sort has little to move. */
-static inline void insert(struct feed *feed, struct entry entry)
+static inline void insert(struct feed *feed, struct merge_entry entry)
 {
 	size_t at = feed->entries.count;
 
 	array_push(&feed->entries, entry);
-	struct entry *entries = feed->entries.items;
+	struct merge_entry *entries = feed->entries.items;
 
 	for (; at > feed->next && entries[at - 1].time_ns > entry.time_ns; at--) {
 		entries[at] = entries[at - 1];
@@ -90,8 +90,8 @@ static inline void insert(struct feed *feed, struct entry entry)
 
 void feed_push(struct feed *feed, u64 time_ns, const void *record, size_t size)
 {
-	insert(feed,
-	       (struct entry){ time_ns, memcpy(memory_resize(NULL, size + 1, 1), record, size), (u32)size });
+	insert(feed, (struct merge_entry){ time_ns, memcpy(memory_resize(NULL, size + 1, 1), record, size),
+					   (u32)size });
 }
 
 /* Returns how far the feed is whole, up to `horizon_ns`. */
@@ -102,14 +102,14 @@ static u64 refill(struct feed *feed, u64 horizon_ns)
 	if (feed->next > feed->entries.count / 2) {
 		feed->entries.count -= feed->next;
 		memmove(feed->entries.items, feed->entries.items + feed->next,
-			feed->entries.count * sizeof(struct entry));
+			feed->entries.count * sizeof(struct merge_entry));
 		feed->next = 0;
 	}
 	if (!feed->ring)
 		return horizon_ns;
 	for (ring_look(feed->ring); ring_next(feed->ring, &record);)
-		insert(feed, (struct entry){ ((const struct record_head *)record.bytes)->time_ns,
-					     record.bytes, record.size, record.position });
+		insert(feed, (struct merge_entry){ ((const struct record_head *)record.bytes)->time_ns,
+						   record.bytes, record.size, record.position });
 	return ring_whole_until(feed->ring, horizon_ns);
 }
 
@@ -129,7 +129,7 @@ static void release(struct feed *feed)
 static int hand_over(struct feed *feed, u64 until_ns, struct error *err)
 {
 	while (feed->next < feed->entries.count && feed->entries.items[feed->next].time_ns <= until_ns) {
-		struct entry entry = feed->entries.items[feed->next++];
+		struct merge_entry entry = feed->entries.items[feed->next++];
 		int failed = feed->take(feed->owner, entry.record, entry.size, err);
 
 		if (!feed->ring)

@@ -6,13 +6,22 @@
 #include "agent/reporter.h"
 #include "base/clock.h"
 #include "capture/capture.h"
+#include "cli/capture_options.h"
 #include "cli/command.h"
 #include "runtimes/common/runtime_set.h"
-#include "sources/stack/origins.h"
 
 /* Waking up is most of the cost on a quiet machine, but an interpreter's frames are named from its memory. */
 #define ROUND_NS (50 * NS_PER_MS)
-#define SAMPLE_HZ_MOST 20000
+
+static const struct option_spec otlp_options[] = {
+	{ "collection-agent", 0, "ADDRESS", "the collector: HOST:PORT, or a URL" },
+	{ "protocol", 0, "NAME", "grpc or http/protobuf, where the address does not tell" },
+	{ "disable-tls", 0, NULL, "send in the clear" },
+	{ "reporter-interval", 0, "TIME", "between two requests (5s)" },
+	{ "queue-size", 0, "SIZE", "kept while the collector is down or slow (16M)" },
+	{ "retry-for", 0, "TIME", "before a request is dropped (15m)" },
+	{ 0 },
+};
 
 static const struct option_spec profile_options[] = {
 	{ "samples-per-second", 0, "HZ", "on each busy CPU (20)" },
@@ -32,100 +41,104 @@ void agent_declare(struct options *options)
 	options_declare(options, profile_options);
 }
 
-struct agent {
-	struct otlp_settings settings;
-	struct selection selection;
-	struct buffer runtimes;
-	char *ring_size;
-	bool source_lines;
-};
+int agent_read_otlp(struct otlp_settings *settings, const struct options *options, struct error *err)
+{
+	struct otlp_request request = {
+		.address = options_text(options, "collection-agent"),
+		.protocol = options_text(options, "protocol"),
+		.chooses_tls = options_count(options, "disable-tls"),
+		.interval_ns = 5 * NS_PER_S,
+		.retry_ns = NS_PER_S * 15 * 60,
+		.queue_sz = (u64)16 << 20,
+	};
+
+	if (options_flag(options, "disable-tls", &request.disables_tls, err) ||
+	    options_time(options, "reporter-interval", NS_PER_S, &request.interval_ns, err) ||
+	    options_time(options, "retry-for", NS_PER_S, &request.retry_ns, err) ||
+	    options_size(options, "queue-size", 1 << 10, (u64)4 << 30, &request.queue_sz, err))
+		return -1;
+	if (request.interval_ns < 100 * NS_PER_MS)
+		return error_usage(err, "--reporter-interval takes a time of 100ms or more");
+	return otlp_settings_read(settings, &request, err);
+}
 
 /* Beside its names for runtimes, opentelemetry-ebpf-profiler has four that ktape lacks. */
-static int choose_runtimes(struct buffer *runtimes, const char *tracers, struct error *err)
+static int choose_runtimes(const char *tracers, u32 *chosen, struct error *err)
 {
 	char *copy = memory_format("%s", tracers), *rest = copy;
-	u32 chosen;
+	struct buffer runtimes = { 0 };
 
-	buffer_add_text(runtimes, "none");
+	buffer_add_text(&runtimes, "none");
 	for (const char *name; (name = strtok_r(rest, ", \t\r\n", &rest));) {
 		if (!strcasecmp(name, "beam") || !strcasecmp(name, "luajit"))
 			say("ktape has no tracer for %s, so its programs show native frames", name);
 		else if (strcasecmp(name, "native") != 0)
-			buffer_printf(runtimes, ",%s", strcasecmp(name, "labels") ? name : "go");
+			buffer_printf(&runtimes, ",%s", strcasecmp(name, "labels") ? name : "go");
 	}
+	int failed = runtimes_choose(buffer_text(&runtimes), chosen, err);
+
+	buffer_free(&runtimes);
 	free(copy);
-	return runtimes_choose(buffer_text(runtimes), &chosen, err);
+	return failed;
 }
 
-static void add_default(struct options *options, const char *name, const char *value)
-{
-	if (!options_count(options, name))
-		options_add(options, name, value);
-}
-
-/* Restates the agent's options as those that the sources read. */
-static int read_options(struct agent *agent, struct options *options, struct error *err)
+static int read_config(struct capture_config *config, const struct options *options, struct error *err)
 {
 	const char *tracers = options_text(options, "tracers");
 	bool off_cpu = false;
-	u64 hz;
+	u64 hz = 20;
 
-	add_default(options, "samples-per-second", "20");
-	if (options_number(options, "samples-per-second", 1, SAMPLE_HZ_MOST, &hz, err) ||
+	config->source_lines = false;
+	if (options_number(options, "samples-per-second", 1, SAMPLE_HZ_MAX, &hz, err) ||
 	    options_flag(options, "off-cpu", &off_cpu, err) ||
-	    options_flag(options, "source-lines", &agent->source_lines, err) ||
-	    (tracers && choose_runtimes(&agent->runtimes, tracers, err)))
+	    options_flag(options, "source-lines", &config->source_lines, err) ||
+	    (tracers && choose_runtimes(tracers, &config->runtimes, err)))
 		return -1;
 	if (!off_cpu && options_count(options, "min-wait"))
 		return error_usage(err, "--min-wait is about waits, which are not sent; add --off-cpu");
 	/* The ring counts as our memory. This is room for two seconds of stacks of 25 KB. */
 	u64 ring_mb = off_cpu ? 32 : MAX(MIN((u64)sysconf(_SC_NPROCESSORS_CONF) * hz / 20, 32), 8);
 
-	agent->ring_size = memory_format("%luM", ring_mb);
-	add_default(options, "buffer-size", agent->ring_size);
-	add_default(options, "min-wait", "10ms");
-	options_add(options, "frequency", options_text(options, "samples-per-second"));
-	if (tracers)
-		options_add(options, "runtimes", buffer_text(&agent->runtimes));
-	return selection_add(&agent->selection, off_cpu ? "cpu,wait" : "cpu", err);
+	config->buffer_sz = ring_mb << 20;
+	config->sample_hz = (u32)hz;
+	config->min_wait_ns = 10 * NS_PER_MS;
+	config->round_ns = ROUND_NS;
+	config->origins = true;
+	if (selection_add(config->selection, off_cpu ? "cpu,wait" : "cpu", err))
+		return -1;
+	return capture_options_read(config, options, err);
 }
 
 /* Takes over `sender`. */
-static int report(const struct agent *agent, struct capture *capture, struct sender *sender,
+static int report(const struct otlp_settings *settings, struct capture *capture, struct sender *sender,
 		  struct error *err)
 {
-	struct origins *origins = origins_new(capture->stacker);
-	struct sink *sink = reporter_new(&agent->settings, sender, origins, say);
-
-	if (!agent->source_lines)
-		spaces_skip_lines(capture->stacker->spaces);
+	struct sink *sink = reporter_new(settings, sender, capture->origins, say);
 	int failed = capture_run(capture, sink, err);
 
 	sink_free(sink);
-	origins_free(origins);
 	return failed;
 }
 
-int agent_profile(struct options *options, const struct target_request *target, struct error *err)
+int agent_profile(const struct options *options, const struct target_request *target, struct error *err)
 {
-	struct agent agent = { 0 };
+	struct otlp_settings settings = { 0 };
+	struct selection selection = { 0 };
+	struct capture_config config = capture_config_default(target, &selection);
 	struct sender *sender = NULL;
 	struct capture *capture = NULL;
 	int failed = -1;
 
-	if (!read_options(&agent, options, err) && !otlp_settings_read(&agent.settings, options, err))
-		sender = sender_new(&agent.settings, say, err);
+	if (!read_config(&config, options, err) && !agent_read_otlp(&settings, options, err))
+		sender = sender_new(&settings, say, err);
 	if (sender)
-		capture = capture_new(
-			&(struct capture_request){ options, &agent.selection, target, .round_ns = ROUND_NS });
+		capture = capture_new(&config);
 	if (capture && !capture_start(capture, err))
-		failed = report(&agent, capture, sender, err);
+		failed = report(&settings, capture, sender, err);
 	else
 		sender_free(sender);
 	capture_free(capture);
-	otlp_settings_free(&agent.settings);
-	selection_free(&agent.selection);
-	buffer_free(&agent.runtimes);
-	free(agent.ring_size);
+	otlp_settings_free(&settings);
+	selection_free(&selection);
 	return failed;
 }

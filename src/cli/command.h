@@ -13,7 +13,7 @@ struct command {
 	const char *examples; /* lines; may be NULL */
 	const struct option_spec *options;
 	void (*declare)(struct options *options); /* adds the options that it shares; may be NULL */
-	void (*mend)(char **argv);		  /* before options are read from it; may be NULL */
+	void (*rewrite_args)(char **argv);	  /* before options are read from it; may be NULL */
 	bool runs_command;			  /* so its first operand ends the options */
 	bool fails_as_strace;			  /* with status 1, for wrong usage too */
 	/* Returns the exit status, or -1 with `err` filled. */

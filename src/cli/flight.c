@@ -10,7 +10,7 @@
 
 #include "base/clock.h"
 
-#define BOUND_MOST ((u64)1 << 40)
+#define BOUND_MAX ((u64)1 << 40)
 /* Between snapshots for triggers, and between dumps of the state, either of which could cause the next. */
 #define PAUSE_NS NS_PER_S
 /* The merge falls a round further behind whenever it meets a record that is being written. */
@@ -24,7 +24,7 @@ const struct option_spec flight_options[] = {
 	{ 0 },
 };
 
-struct pilot {
+struct flight_stage {
 	struct stage stage;
 	struct flight *flight;
 	const struct trace_info *info;
@@ -47,11 +47,11 @@ int flight_prepare(struct flight *flight, struct live *live, const char *path, s
 	const struct options *options = live->options;
 	struct writer_bounds *bounds = &flight->bounds;
 	u64 keep = INT64_MAX;
-	struct stat facts;
+	struct stat st;
 
 	flight->live = live;
-	if (options_size(options, "ring", WRITER_BOUND_LEAST, BOUND_MOST, &bounds->ring_sz, err) ||
-	    options_size(options, "rotate", WRITER_BOUND_LEAST, BOUND_MOST, &bounds->file_sz, err) ||
+	if (options_size(options, "ring", WRITER_BOUND_MIN, BOUND_MAX, &bounds->ring_sz, err) ||
+	    options_size(options, "rotate", WRITER_BOUND_MIN, BOUND_MAX, &bounds->file_sz, err) ||
 	    options_number(options, "keep", 1, INT32_MAX, &keep, err))
 		return -1;
 	if (bounds->ring_sz && bounds->file_sz)
@@ -61,10 +61,11 @@ int flight_prepare(struct flight *flight, struct live *live, const char *path, s
 	if (!bounds->ring_sz && !bounds->file_sz)
 		return options_count(options, "keep") ? error_usage(err, "--keep needs --rotate or --ring")
 						      : 0;
-	if (!strcmp(path, "-") || (!lstat(path, &facts) && !S_ISREG(facts.st_mode)))
+	if (!strcmp(path, "-") || (!lstat(path, &st) && !S_ISREG(st.st_mode)))
 		return error_usage(err,
 				   "--%s makes files beside the one that -o names; name a plain file, not %s",
 				   bounds->ring_sz ? "ring" : "rotate", path);
+	live->config.flight_recorder = bounds->ring_sz;
 	flight->series = (struct series){ path, keep - !!bounds->file_sz };
 	if (bounds->ring_sz && signal(SIGUSR2, note_signal) == SIG_IGN)
 		live->target.command.ignored_signal = SIGUSR2;
@@ -78,9 +79,9 @@ void flight_free(struct flight *flight)
 
 static int next_file(void *context, struct error *err)
 {
-	struct pilot *pilot = context;
-	struct series *series = &pilot->flight->series;
-	struct outfile *file = &pilot->flight->live->file;
+	struct flight_stage *self = context;
+	struct series *series = &self->flight->series;
+	struct outfile *file = &self->flight->live->file;
 	char *name = series_next(series);
 	int failed = rename(series->path, name)
 			     ? error_set(err, "cannot rename %s to %s: %s; write elsewhere", series->path,
@@ -92,27 +93,27 @@ static int next_file(void *context, struct error *err)
 		return -1;
 	series_add(series);
 	outfile_close(file);
-	pilot->wants_state = true;
+	self->wants_state = true;
 	return outfile_open(file, series->path, -1, file->how, err) || outfile_begin(file, err) ? -1
 												: file->fd;
 }
 
 /* It takes its name only when whole. A failure costs this snapshot alone: the ring is still there. */
-static void write_snapshot(struct pilot *pilot)
+static void write_snapshot(struct flight_stage *self)
 {
-	struct series *series = &pilot->flight->series;
+	struct series *series = &self->flight->series;
 	char *name = series_next(series), *draft = memory_format("%s.XXXXXX", name);
 	int fd = mkostemp(draft, O_CLOEXEC);
 	struct error err;
-	int failed = fd < 0 ? 0 : writer_snapshot(pilot->stage.next, fd, name, &err);
+	int failed = fd < 0 ? 0 : writer_snapshot(self->stage.next, fd, name, &err);
 
 	if (!failed && (fd < 0 || rename(draft, name)))
-		failed = error_set(&err, "cannot write %s: %s; check its folder", name, strerror(errno));
+		failed = error_set(&err, "cannot write %s: %s; check its directory", name, strerror(errno));
 	if (failed) {
 		say("%s", err.text);
 	} else {
 		series_add(series);
-		say("wrote %s, for %s", name, pilot->reason);
+		say("wrote %s, for %s", name, self->reason);
 	}
 	if (failed && fd >= 0)
 		unlink(draft);
@@ -120,56 +121,56 @@ static void write_snapshot(struct pilot *pilot)
 		close(fd);
 	free(draft);
 	free(name);
-	pilot->reason = NULL;
-	pilot->snapshot_ns = 0;
+	self->reason = NULL;
+	self->snapshot_ns = 0;
 }
 
-static int pilot_start(struct sink *sink, const struct trace_info *info, struct error *err)
+static int flight_stage_start(struct sink *sink, const struct trace_info *info, struct error *err)
 {
-	((struct pilot *)sink)->info = info;
+	((struct flight_stage *)sink)->info = info;
 	return sink_start(((struct stage *)sink)->next, info, err);
 }
 
-static int pilot_event(struct sink *sink, const struct event *event, struct error *err)
+static int flight_stage_event(struct sink *sink, const struct event *event, struct error *err)
 {
-	struct pilot *pilot = (struct pilot *)sink;
+	struct flight_stage *self = (struct flight_stage *)sink;
 
-	if (!pilot->reason && triggers_fire(&pilot->flight->triggers, event))
-		pilot->reason = event->type->name;
-	return pilot->stage.next->event(pilot->stage.next, event, err);
+	if (!self->reason && triggers_fire(&self->flight->triggers, event))
+		self->reason = event->type->name;
+	return self->stage.next->event(self->stage.next, event, err);
 }
 
-static int pilot_tick(struct sink *sink, struct error *err)
+static int flight_stage_tick(struct sink *sink, struct error *err)
 {
-	struct pilot *pilot = (struct pilot *)sink;
-	struct capture *capture = pilot->flight->live->capture;
-	bool due = (pilot->reason || pilot->wants_state) && pilot->info->pair_ns >= pilot->paused_until_ns;
+	struct flight_stage *self = (struct flight_stage *)sink;
+	struct capture *capture = self->flight->live->capture;
+	bool due = (self->reason || self->wants_state) && self->info->pair_ns >= self->paused_until_ns;
 
-	if (pilot->snapshot_ns && pilot->info->pair_ns >= pilot->snapshot_ns) {
-		write_snapshot(pilot);
-	} else if (!pilot->snapshot_ns && (due || signalled) && !capture->stopped_ns) {
-		pilot->reason = signalled ? "SIGUSR2" : pilot->reason;
-		signalled = pilot->wants_state = false;
+	if (self->snapshot_ns && self->info->pair_ns >= self->snapshot_ns) {
+		write_snapshot(self);
+	} else if (!self->snapshot_ns && (due || signalled) && !capture->stopped_ns) {
+		self->reason = signalled ? "SIGUSR2" : self->reason;
+		signalled = self->wants_state = false;
 		if (capture_dump(capture, err))
 			return -1;
 		u64 now_ns = clock_ns(CLOCK_MONOTONIC);
 
-		pilot->paused_until_ns = now_ns + PAUSE_NS;
-		pilot->snapshot_ns = pilot->reason ? now_ns + STATE_DELAY_NS : 0;
+		self->paused_until_ns = now_ns + PAUSE_NS;
+		self->snapshot_ns = self->reason ? now_ns + STATE_DELAY_NS : 0;
 	}
-	return sink_tick(pilot->stage.next, err);
+	return sink_tick(self->stage.next, err);
 }
 
 /* A snapshot that was asked for is written even now, so that whoever waits for its file finds it. */
-static int pilot_finish(struct sink *sink, struct error *err)
+static int flight_stage_finish(struct sink *sink, struct error *err)
 {
-	struct pilot *pilot = (struct pilot *)sink;
+	struct flight_stage *self = (struct flight_stage *)sink;
 
-	pilot->reason = signalled ? "SIGUSR2" : pilot->reason;
-	if (sink_finish(pilot->stage.next, err))
+	self->reason = signalled ? "SIGUSR2" : self->reason;
+	if (sink_finish(self->stage.next, err))
 		return -1;
-	if (pilot->reason)
-		write_snapshot(pilot);
+	if (self->reason)
+		write_snapshot(self);
 	return 0;
 }
 
@@ -179,14 +180,15 @@ struct sink *flight_writer(struct flight *flight)
 
 	if (!flight->series.path)
 		return writer_new(file->fd, file->name);
-	struct pilot *pilot = NEW(struct pilot);
+	struct flight_stage *self = NEW(struct flight_stage);
 
 	flight->bounds.next_file = next_file;
-	flight->bounds.context = pilot;
-	stage_init(&pilot->stage, writer_new_bounded(file->fd, file->name, &flight->bounds), pilot_event);
-	pilot->stage.sink.start = pilot_start;
-	pilot->stage.sink.tick = pilot_tick;
-	pilot->stage.sink.finish = pilot_finish;
-	pilot->flight = flight;
-	return &pilot->stage.sink;
+	flight->bounds.context = self;
+	stage_init(&self->stage, writer_new_bounded(file->fd, file->name, &flight->bounds),
+		   flight_stage_event);
+	self->stage.sink.start = flight_stage_start;
+	self->stage.sink.tick = flight_stage_tick;
+	self->stage.sink.finish = flight_stage_finish;
+	self->flight = flight;
+	return &self->stage.sink;
 }

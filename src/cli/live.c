@@ -4,16 +4,16 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "capture/sources.h"
+#include "cli/capture_options.h"
+#include "cli/target_options.h"
 
 void live_declare(struct options *options)
 {
 	options_declare(options, target_options);
 	options_declare(options, capture_options);
-	sources_declare_options(options);
 }
 
-int live_prepare(struct live *live, const struct options *options, const char *usual, struct error *err)
+int live_prepare(struct live *live, const struct options *options, const char *defaults, struct error *err)
 {
 	const char *list;
 
@@ -21,8 +21,13 @@ int live_prepare(struct live *live, const struct options *options, const char *u
 	for (size_t at = 0; (list = options_next(options, "event", &at));)
 		if (selection_add(&live->selection, list, err))
 			return -1;
-	selection_default(&live->selection, usual);
-	return target_request_read(&live->target, options, err);
+	selection_default(&live->selection, defaults);
+	live->config = capture_config_default(&live->target, &live->selection);
+	live->config.awaited_probes = &live->awaited_probes;
+	live->config.live = live->watched;
+	if (target_request_read(&live->target, options, err))
+		return -1;
+	return capture_options_read(&live->config, options, err);
 }
 
 int live_guard_file(struct live *live, const struct outfile *file, struct error *err)
@@ -50,16 +55,14 @@ static void announce(struct live *live)
 		return;
 	/* A line of text would spoil either of these. */
 	if (shares_stderr && (options_count(live->options, "json") || live->file.how & OUTFILE_BINARY))
-		capture_note(live->capture, text);
+		note_add(live->capture->notes, text);
 	else
 		say(text);
 }
 
 int live_run(struct live *live, struct sink *sink, struct error *err)
 {
-	live->capture = capture_new(&(struct capture_request){ live->options, &live->selection, &live->target,
-							       live->watched,
-							       .awaited_probes = &live->awaited_probes });
+	live->capture = capture_new(&live->config);
 	sink = tally_stage(&live->tally, sink);
 	live->started = !capture_start(live->capture, err);
 	bool failed = !live->started || outfile_begin(&live->file, err);

@@ -3,6 +3,7 @@
 
 #include "capture/capture.h"
 #include "cli/command.h"
+#include "cli/options.h"
 #include "cli/outfile.h"
 #include "cli/tally.h"
 
@@ -14,6 +15,7 @@ struct live {
 	struct selection selection;
 	struct selection awaited_probes;
 	struct target_request target;
+	struct capture_config config;
 	struct outfile file; /* begun once the trace has started; may stay unopened */
 	struct tally tally;
 	struct capture *capture;
@@ -22,10 +24,10 @@ struct live {
 	int wait_status; /* as from capture_wait_status(), once it is finished */
 };
 
-/* The options of the target, the capture and every source. */
+/* The options of the target and of the capture. */
 void live_declare(struct options *options);
-/* Reads the target and -e. `usual` is the selection where -e chooses none. */
-int live_prepare(struct live *live, const struct options *options, const char *usual, struct error *err);
+/* Reads those options. `defaults` is the selection where -e chooses none. */
+int live_prepare(struct live *live, const struct options *options, const char *defaults, struct error *err);
 /* Keeps the command's output out of a file that no text may enter, by sending it to standard error. */
 int live_guard_file(struct live *live, const struct outfile *file, struct error *err);
 /* Traces into `sink`, and releases it. */

@@ -46,8 +46,8 @@ static int run_command(const struct command *command, int argc, char **argv, str
 	if (command->declare)
 		command->declare(&options);
 	options_declare(&options, help);
-	if (command->mend)
-		command->mend(argv);
+	if (command->rewrite_args)
+		command->rewrite_args(argv);
 	int status = options_parse(&options, argc, argv, command->runs_command, err);
 
 	if (!status)

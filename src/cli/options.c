@@ -180,19 +180,19 @@ static bool read_quantity(const char *text, const struct unit *units, u64 *numbe
 	return true;
 }
 
-int options_number(const struct options *options, const char *name, u64 least, u64 most, u64 *number,
+int options_number(const struct options *options, const char *name, u64 min, u64 max, u64 *number,
 		   struct error *err)
 {
 	static const struct unit units[] = { { "  ", 1 }, { 0 } };
 	const char *text = options_text(options, name);
 
-	if (text && (!read_quantity(text, units, number) || *number < least || *number > most))
+	if (text && (!read_quantity(text, units, number) || *number < min || *number > max))
 		return error_usage(err, "--%s takes a whole number from %" PRIu64 " to %" PRIu64 ", not '%s'",
-				   name, least, most, text);
+				   name, min, max, text);
 	return 0;
 }
 
-int options_size(const struct options *options, const char *name, u64 least, u64 most, u64 *number,
+int options_size(const struct options *options, const char *name, u64 min, u64 max, u64 *number,
 		 struct error *err)
 {
 	static const struct unit units[] = { { "  B ", 1 },
@@ -202,11 +202,11 @@ int options_size(const struct options *options, const char *name, u64 least, u64
 					     { 0 } };
 	const char *text = options_text(options, name);
 
-	if (text && (!read_quantity(text, units, number) || *number < least || *number > most))
+	if (text && (!read_quantity(text, units, number) || *number < min || *number > max))
 		return error_usage(err,
 				   "--%s takes a size from %" PRIu64 " to %" PRIu64
 				   " bytes (K, M and G multiply), not '%s'",
-				   name, least, most, text);
+				   name, min, max, text);
 	return 0;
 }
 

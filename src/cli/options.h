@@ -1,4 +1,4 @@
-/* A command line's options. Each part of ktape declares those that it reads, as data, and asks by name. */
+/* A command line's options. Each command declares those that it reads, as data, and asks by name. */
 #pragma once
 
 #include "base/buffer.h"
@@ -42,10 +42,10 @@ const char *options_next(const struct options *options, const char *name, size_t
 
 /* These leave `*number` or `*is_on` alone if the option was not given. */
 int options_flag(const struct options *options, const char *name, bool *is_on, struct error *err);
-int options_number(const struct options *options, const char *name, u64 least, u64 most, u64 *number,
+int options_number(const struct options *options, const char *name, u64 min, u64 max, u64 *number,
 		   struct error *err);
 /* "4096", "64K", "1.5MiB" */
-int options_size(const struct options *options, const char *name, u64 least, u64 most, u64 *number,
+int options_size(const struct options *options, const char *name, u64 min, u64 max, u64 *number,
 		 struct error *err);
 /* "200ms", "1.5s", "2m". A bare number counts in `unit_ns`, and is refused if that is 0. */
 int options_time(const struct options *options, const char *name, u64 unit_ns, u64 *ns, struct error *err);

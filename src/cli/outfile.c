@@ -16,9 +16,9 @@
 
 static bool is_regular(const struct outfile *file)
 {
-	struct stat facts;
+	struct stat st;
 
-	return file->owned && !fstat(file->fd, &facts) && S_ISREG(facts.st_mode);
+	return file->owned && !fstat(file->fd, &st) && S_ISREG(st.st_mode);
 }
 
 static int open_path(struct outfile *file, const char *path, struct error *err)

@@ -7,7 +7,7 @@
 #include "base/nearest.h"
 #include "model/codes.h"
 #include "model/uapi_names.h"
-#include "syscall/classes.h"
+#include "syscall/row_index.h"
 
 /* Adds what `word` names to `chosen`, which has an element for each thing that could be named. */
 typedef int choose_fn(const char *word, bool *chosen, struct error *err);
@@ -33,13 +33,13 @@ static int read_set(const char *text, choose_fn *choose, bool *chosen, size_t co
 
 static size_t call_count(void)
 {
-	return wide_call_names.count + narrow_call_names.count;
+	return native_call_names.count + compat_call_names.count;
 }
 
 static const struct name *call_at(size_t index)
 {
-	return index < wide_call_names.count ? &wide_call_names.items[index]
-					     : &narrow_call_names.items[index - wide_call_names.count];
+	return index < native_call_names.count ? &native_call_names.items[index]
+					       : &compat_call_names.items[index - native_call_names.count];
 }
 
 static int refuse_call(const char *word, struct error *err)
@@ -57,14 +57,14 @@ static int refuse_call(const char *word, struct error *err)
 }
 
 /* The older classes may be written without their %. */
-static const char *class_in(const char *word)
+static u32 class_in(const char *word)
 {
 	static const char *const bare[] = { "file", "process", "network", "signal", "ipc", "desc", "memory" };
 
 	for (size_t i = 0; i < COUNT_OF(bare); i++)
 		if (!strcmp(word, bare[i]))
-			return word;
-	return *word == '%' && class_exists(word + 1) ? word + 1 : NULL;
+			return class_named(word);
+	return *word == '%' ? class_named(word + 1) : 0;
 }
 
 static int choose_calls(const char *word, bool *chosen, struct error *err)
@@ -73,7 +73,8 @@ static int choose_calls(const char *word, bool *chosen, struct error *err)
 	char *end;
 
 	word += strspn(word, "?");
-	const char *class = class_in(word);
+	u32 class = class_in(word);
+	struct row_index rows = { 0 };
 	u64 number = strtoull(word, &end, 10);
 	regex_t regex;
 
@@ -82,12 +83,18 @@ static int choose_calls(const char *word, bool *chosen, struct error *err)
 	for (size_t i = 0; i < call_count(); i++) {
 		const struct name *call = call_at(i);
 
-		if (class	   ? class_holds(class, call->text)
-		    : *word == '/' ? !regexec(&regex, call->text, 0, NULL, 0)
-		    : *end	   ? !strcmp(word, call->text)
-				   : i < wide_call_names.count && call->value == number)
+		bool is_compat = i >= native_call_names.count, matches;
+
+		if (class)
+			matches = row_index_find(&rows, call->text, is_compat)->classes & class;
+		else if (*word == '/')
+			matches = !regexec(&regex, call->text, 0, NULL, 0);
+		else
+			matches = *end ? !strcmp(word, call->text) : !is_compat && call->value == number;
+		if (matches)
 			found = chosen[i] = true;
 	}
+	row_index_free(&rows);
 	if (*word == '/')
 		regfree(&regex);
 	return found ? 0 : refuse_call(word, err);
@@ -98,13 +105,13 @@ static int read_calls(struct qualifiers *qualifiers, const char *text, struct er
 	/* The last element stands for the numbers that have no name. */
 	bool *chosen = memory_new(call_count() + 1, sizeof(*chosen));
 	int failed = read_set(text, choose_calls, chosen, call_count() + 1, err);
-	bool most = chosen[call_count()];
+	bool max = chosen[call_count()];
 
 	qualifiers->selectors.size = 0;
-	buffer_add_text(&qualifiers->selectors, most ? "syscall," : "");
+	buffer_add_text(&qualifiers->selectors, max ? "syscall," : "");
 	for (size_t i = 0; i < call_count(); i++)
-		if (chosen[i] != most)
-			buffer_printf(&qualifiers->selectors, "%ssyscall:%s,", most ? "!" : "",
+		if (chosen[i] != max)
+			buffer_printf(&qualifiers->selectors, "%ssyscall:%s,", max ? "!" : "",
 				      call_at(i)->text);
 	free(chosen);
 	return failed;

@@ -26,11 +26,11 @@ const struct option_spec recording_choice_options[] = {
 int recording_open(struct recording *recording, const char *path, struct error *err)
 {
 	bool piped = path && !strcmp(path, "-");
-	struct stat facts;
+	struct stat st;
 
 	/* A reader that leaves, as head does, then ends the command quietly and with status 0. */
 	(void)signal(SIGPIPE, SIG_IGN);
-	*recording = (struct recording){ .name = piped ? "standard input" : path ? path : USUAL_RECORDING };
+	*recording = (struct recording){ .name = piped ? "standard input" : path ? path : DEFAULT_RECORDING };
 	recording->fd = piped ? STDIN_FILENO : open(recording->name, O_RDONLY | O_CLOEXEC | O_NOCTTY);
 	if (recording->fd < 0)
 		return error_set(err, "cannot read %s: %s; %s", recording->name, strerror(errno),
@@ -40,7 +40,7 @@ int recording_open(struct recording *recording, const char *path, struct error *
 	if (isatty(recording->fd))
 		return error_usage(err, "%s is a terminal; name a recording, or pipe one in",
 				   recording->name);
-	recording->size = fstat(recording->fd, &facts) ? 0 : (u64)facts.st_size;
+	recording->size = fstat(recording->fd, &st) ? 0 : (u64)st.st_size;
 	recording->reader = reader_new(recording->fd, recording->name);
 	return 0;
 }
@@ -64,7 +64,7 @@ int recording_range_read(const struct options *options, u64 *from_ns, u64 *to_ns
 	return 0;
 }
 
-int recording_narrow(struct recording *recording, const struct options *options, struct error *err)
+int recording_choose(struct recording *recording, const struct options *options, struct error *err)
 {
 	struct filter *filter = &recording->filter;
 	u64 pid = 0, tid = 0;
@@ -101,7 +101,7 @@ void recording_warn(const struct recording *recording, const struct reader *read
 
 /* The last stage. It lends the caller's sink to stages that would own it, and keeps progress off its output.
  */
-struct outlet {
+struct final_stage {
 	struct stage stage;
 	struct progress *progress; /* NULL unless the sink prints to the same terminal */
 	u64 events;
@@ -109,7 +109,7 @@ struct outlet {
 
 static int outlet_event(struct sink *sink, const struct event *event, struct error *err)
 {
-	struct outlet *outlet = (struct outlet *)sink;
+	struct final_stage *outlet = (struct final_stage *)sink;
 
 	outlet->events += !(event->flags & EVENT_NO_TASK);
 	if (outlet->progress)
@@ -167,8 +167,9 @@ static void explain_emptiness(const struct recording *recording, u64 events)
 
 int recording_run(struct recording *recording, struct sink *sink, struct error *err)
 {
-	struct outlet outlet = { .progress = recording->prints && isatty(STDOUT_FILENO) ? &recording->progress
-											: NULL };
+	struct final_stage outlet = { .progress = recording->prints && isatty(STDOUT_FILENO)
+							  ? &recording->progress
+							  : NULL };
 	struct tally tally = { .say_notes = !recording->shows_notes };
 
 	stage_init(&outlet.stage, sink, outlet_event);

@@ -6,7 +6,7 @@
 #include "cli/progress.h"
 #include "store/reader.h"
 
-#define USUAL_RECORDING "trace.ktape"
+#define DEFAULT_RECORDING "trace.ktape"
 
 struct recording {
 	int fd;
@@ -25,14 +25,14 @@ struct recording {
 /* --from and --to; --event, --pid and --tid. */
 extern const struct option_spec recording_range_options[], recording_choice_options[];
 
-/* `path` may be NULL for the usual one, or "-". Call recording_close() even if it fails. */
+/* `path` may be NULL for the default one, or "-". Call recording_close() even if it fails. */
 int recording_open(struct recording *recording, const char *path, struct error *err);
 /* Likewise, for a command whose one operand, if it has one, is the file. */
 int recording_open_operand(struct recording *recording, const struct options *options, struct error *err);
 /* Reads --from and --to. `*to_ns` is left alone if there is no --to. */
 int recording_range_read(const struct options *options, u64 *from_ns, u64 *to_ns, struct error *err);
 /* Makes recording_run() seek to, and pass on, only what those options ask for. */
-int recording_narrow(struct recording *recording, const struct options *options, struct error *err);
+int recording_choose(struct recording *recording, const struct options *options, struct error *err);
 /* Feeds `sink`, which stays the caller's. Says what is cut, damaged or lost. */
 int recording_run(struct recording *recording, struct sink *sink, struct error *err);
 /* For a command that has readers of its own: says what is cut or damaged, after a whole pass. */

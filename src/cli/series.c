@@ -24,12 +24,12 @@ static char *name_of(const char *path, u64 number)
 static u64 highest_number(const char *path)
 {
 	const char *base = basename(path);
-	char *folder_name = memory_format("%.*s.", (int)(base - path), path);
-	DIR *folder = opendir(folder_name);
+	char *directory_name = memory_format("%.*s.", (int)(base - path), path);
+	DIR *directory = opendir(directory_name);
 	size_t stem_sz = (size_t)stem_size(base);
 	u64 highest = 0;
 
-	for (const struct dirent *entry; folder && (entry = readdir(folder));) {
+	for (const struct dirent *entry; directory && (entry = readdir(directory));) {
 		u64 number =
 			strlen(entry->d_name) > stem_sz ? strtoull(entry->d_name + stem_sz + 1, NULL, 10) : 0;
 		char *name = name_of(base, number);
@@ -38,9 +38,9 @@ static u64 highest_number(const char *path)
 			highest = MAX(highest, number);
 		free(name);
 	}
-	if (folder)
-		closedir(folder);
-	free(folder_name);
+	if (directory)
+		closedir(directory);
+	free(directory_name);
 	return highest;
 }
 

@@ -1,9 +1,9 @@
 #include "cli/tally.h"
 
-#include "analyze/event_kinds.h"
 #include "cli/command.h"
+#include "model/tags.h"
 
-/* Nothing that the user can choose mends the others. */
+/* Nothing that the user can choose fixes the others. */
 static const char *const remedies[LOSS_CAUSE_COUNT] = {
 	[LOSS_BUFFER_FULL] = "give a larger --buffer-size, or fewer events with -e",
 	[LOSS_TABLE_FULL] = "trace fewer tasks",

@@ -1,4 +1,4 @@
-#include "target/request.h"
+#include "cli/target_options.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -2,8 +2,9 @@
 
 #include <stdlib.h>
 
-#include "capture/sources.h"
+#include "capture/listing.h"
 #include "model/probe_selector.h"
+#include "sources/sources.h"
 
 #define NEVER UINT64_MAX
 
@@ -35,7 +36,7 @@ static bool names_probe(const char *text)
 
 static int check_trigger(struct trigger *trigger, struct live *live, struct error *err)
 {
-	const struct options *options = live->options;
+
 	struct selection *selection = &trigger->selection;
 	struct check check = { trigger, &live->selection };
 
@@ -43,7 +44,8 @@ static int check_trigger(struct trigger *trigger, struct live *live, struct erro
 		struct selector *selector = &selection->selectors.items[i];
 
 		if (!names_probe(selector->text)) {
-			if (sources_list(options, selector->text, check_type, &check, err))
+			if (sources_list(source_types, &live->target, selector->text, check_type, &check,
+					 err))
 				return -1;
 			continue;
 		}
@@ -54,7 +56,7 @@ static int check_trigger(struct trigger *trigger, struct live *live, struct erro
 			return -1;
 	}
 	if (selection_unmatched(selection))
-		return sources_refuse(options, selection_unmatched(selection)->text, err);
+		return sources_refuse(source_types, &live->target, selection_unmatched(selection)->text, err);
 	if (!check.any_recorded)
 		return error_usage(err, "--trigger '%s' names no recorded event; add it with -e",
 				   trigger->text);
@@ -97,15 +99,15 @@ int triggers_read(struct triggers *triggers, struct live *live, struct error *er
 
 static u64 least_for(struct triggers *triggers, const struct event_type *type)
 {
-	u64 least = NEVER;
+	u64 min = NEVER;
 
 	for (size_t i = 0; i < triggers->list.count; i++) {
 		struct trigger *trigger = &triggers->list.items[i];
 
 		if (selection_wants(&trigger->selection, type->name))
-			least = MIN(least, trigger->timed ? MIN(trigger->longer_than_ns, NEVER - 2) + 2 : 1);
+			min = MIN(min, trigger->timed ? MIN(trigger->longer_than_ns, NEVER - 2) + 2 : 1);
 	}
-	return least;
+	return min;
 }
 
 bool triggers_fire(struct triggers *triggers, const struct event *event)
@@ -113,13 +115,13 @@ bool triggers_fire(struct triggers *triggers, const struct event *event)
 	/* A snapshot itself makes unfinished events. */
 	if (!triggers->list.count || event->flags & EVENT_UNFINISHED)
 		return false;
-	u64 least = map_get_number(&triggers->least_by_type, (uintptr_t)event->type);
+	u64 min = map_get_number(&triggers->least_by_type, (uintptr_t)event->type);
 
-	if (!least) {
-		least = least_for(triggers, event->type);
-		map_put_number(&triggers->least_by_type, (uintptr_t)event->type, least);
+	if (!min) {
+		min = least_for(triggers, event->type);
+		map_put_number(&triggers->least_by_type, (uintptr_t)event->type, min);
 	}
-	return event->dur >= least - 1;
+	return event->dur >= min - 1;
 }
 
 void triggers_free(struct triggers *triggers)

@@ -56,9 +56,9 @@ static bool take_identity(struct cursor *body, u16 misc, struct file_request *fi
 /* With no build id, the inode is all that can show a file to have been replaced. */
 static bool is_replaced(const struct file_request *file)
 {
-	struct stat facts;
+	struct stat st;
 
-	return file->inode && !stat(file->path, &facts) && facts.st_ino != file->inode;
+	return file->inode && !stat(file->path, &st) && st.st_ino != file->inode;
 }
 
 static void identify(struct binaries *binaries, struct file_request *file, u64 start)
@@ -76,7 +76,7 @@ static void identify(struct binaries *binaries, struct file_request *file, u64 s
 		file->is_live = is_replaced(file); /* which is never looked for by its path */
 }
 
-void binaries_take_mapping(struct binaries *binaries, const struct item *item)
+void binaries_take_mapping(struct binaries *binaries, const struct perf_item *item)
 {
 	struct importer *importer = binaries->importer;
 	struct cursor body = item->record.body;
@@ -104,7 +104,7 @@ void binaries_take_mapping(struct binaries *binaries, const struct item *item)
 		file.build_id = buffer_text(&hex);
 	}
 	identify(binaries, &file, start);
-	spaces_map(importer->spaces, pid, start, size, offset, &file);
+	address_spaces_map(importer->spaces, pid, start, size, offset, &file);
 	pt_import_remapped(importer->pt, pid);
 	buffer_free(&hex);
 }
@@ -129,7 +129,7 @@ int binaries_finish(struct binaries *binaries, struct error *err)
 	int failed = importer_note(
 		binaries->importer, err,
 		"frames have no names in files that are gone or not the ones recorded (%s); give "
-		"--symfs a folder that has them",
+		"--symfs a directory that has them",
 		buffer_text(&list));
 
 	buffer_free(&list);

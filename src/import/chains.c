@@ -5,10 +5,11 @@
 #include "base/intern.h"
 #include "import/binaries.h"
 #include "import/kernel_names.h"
+#include "unwind/unwinder.h"
 
 struct chains {
 	struct importer *importer;
-	struct stacks *stacks;
+	struct unwinder *unwinder;
 	bool can_unwind, passed_copies;
 	struct intern deferred;
 	struct map deferred_by_cookie; /* its index plus 1 */
@@ -20,8 +21,8 @@ struct chains *chains_new(struct importer *importer)
 	struct chains *chains = NEW(struct chains);
 
 	chains->importer = importer;
-	chains->stacks = stacks_new(importer->spaces, kernel_names_find, importer->kernel_names);
-	chains->can_unwind = !machine || strstr(machine, "86");
+	chains->unwinder = unwinder_new(importer->spaces);
+	chains->can_unwind = !machine || strstr(machine, ARCH_UNAME_PART);
 	return chains;
 }
 
@@ -29,18 +30,13 @@ void chains_free(struct chains *chains)
 {
 	if (!chains)
 		return;
-	stacks_free(chains->stacks);
+	unwinder_free(chains->unwinder);
 	intern_free(&chains->deferred);
 	map_free(&chains->deferred_by_cookie, NULL);
 	free(chains);
 }
 
-void chains_forget_kernel(struct chains *chains)
-{
-	stacks_forget_kernel(chains->stacks);
-}
-
-bool chains_survey_deferred(struct chains *chains, const struct item *item)
+bool chains_survey_deferred(struct chains *chains, const struct perf_item *item)
 {
 	struct cursor body = item->record.body;
 	u64 key = hash_mix(cursor_u64(&body), (u32)item->origin.tid), count = cursor_u64(&body);
@@ -65,7 +61,8 @@ static struct cursor deferred_chain(const struct chains *chains, u64 cookie, s32
 
 static const struct mapping *find_mapping(struct chains *chains, s32 pid, u64 address)
 {
-	const struct mapping *mapping = space_find(spaces_get(chains->importer->spaces, pid), address);
+	const struct mapping *mapping =
+		address_space_find(address_spaces_get(chains->importer->spaces, pid), address);
 
 	binaries_check(chains->importer->binaries, mapping);
 	return mapping;
@@ -81,7 +78,7 @@ static bool is_root(const struct mapping *mapping, u64 address)
 }
 
 /* Returns whether it is known to reach the root. */
-static bool add_chain(struct chains *chains, const struct item *item, struct cursor chain, u64 context,
+static bool add_chain(struct chains *chains, const struct perf_item *item, struct cursor chain, u64 context,
 		      bool *any)
 {
 	const struct mapping *mapping = NULL;
@@ -102,7 +99,8 @@ static bool add_chain(struct chains *chains, const struct item *item, struct cur
 			continue;
 		}
 		if (context == (u64)PERF_CONTEXT_KERNEL) {
-			stacks_add_frame(chains->stacks, stacks_kernel_frame(chains->stacks, address));
+			unwinder_add_frame(chains->unwinder,
+					   kernel_names_frame(chains->importer->kernel_names, address));
 		} else {
 			s32 pid = context == (u64)PERF_CONTEXT_USER ? item->origin.pid : ID_UNKNOWN;
 			const struct mapping *next = find_mapping(chains, pid, address);
@@ -110,7 +108,7 @@ static bool add_chain(struct chains *chains, const struct item *item, struct cur
 			/* In code without frame pointers the kernel follows any word. */
 			if (!next && !first)
 				break;
-			stacks_add_address(chains->stacks, pid, address);
+			unwinder_add_address(chains->unwinder, pid, address);
 			mapping = next;
 			last = address;
 		}
@@ -121,10 +119,10 @@ static bool add_chain(struct chains *chains, const struct item *item, struct cur
 		return is_root(mapping, last);
 	/* A thread of the kernel's has no mappings. */
 	return *any && !is_deferred &&
-	       !spaces_get(chains->importer->spaces, item->origin.pid)->mappings.count;
+	       !address_spaces_get(chains->importer->spaces, item->origin.pid)->mappings.count;
 }
 
-static bool add_copy(struct chains *chains, const struct item *item, const struct sample *sample)
+static bool add_copy(struct chains *chains, const struct perf_item *item, const struct perf_sample *sample)
 {
 	struct raw_stack raw = { 0 };
 	struct registers *registers = &raw.registers;
@@ -133,10 +131,11 @@ static bool add_copy(struct chains *chains, const struct item *item, const struc
 			    sample->registers_abi == PERF_SAMPLE_REGS_ABI_32);
 	raw.parts[0] = (struct stack_part){ registers->values[registers->sp], sample->stack };
 	find_mapping(chains, item->origin.pid, registers->values[registers->pc]);
-	return stacks_add_raw(chains->stacks, item->origin.pid, &raw);
+	return unwinder_add_raw(chains->unwinder, item->origin.pid, &raw);
 }
 
-const struct stack *chains_stack(struct chains *chains, const struct item *item, const struct sample *sample)
+const struct stack *chains_stack(struct chains *chains, const struct perf_item *item,
+				 const struct perf_sample *sample)
 {
 	const struct perf_event_attr *attr = &item->origin.event->attr;
 	u16 mode = item->record.misc & PERF_RECORD_MISC_CPUMODE_MASK;
@@ -145,7 +144,7 @@ const struct stack *chains_stack(struct chains *chains, const struct item *item,
 						      : PERF_CONTEXT_GUEST;
 	bool any = false, has_copy = attr->exclude_callchain_user && sample->registers_abi;
 
-	stacks_begin(chains->stacks);
+	unwinder_begin(chains->unwinder);
 	bool whole = add_chain(chains, item, sample->chain, context, &any);
 
 	chains->passed_copies |= has_copy && !chains->can_unwind;
@@ -154,7 +153,7 @@ const struct stack *chains_stack(struct chains *chains, const struct item *item,
 		add_chain(chains, item, cursor_over(&sample->ip, sizeof(sample->ip)), context, &any);
 	if (has_copy)
 		whole = add_copy(chains, item, sample);
-	return stacks_finish(chains->stacks, !whole);
+	return unwinder_finish(chains->unwinder, !whole);
 }
 
 int chains_finish(struct chains *chains, struct error *err)

@@ -1,14 +1,12 @@
 #include "import/importer.h"
 
 #include <inttypes.h>
-#include <stdarg.h>
-#include <stdio.h>
 #include <stdlib.h>
-#include <sys/utsname.h>
 #include <time.h>
 
 #include "import/binaries.h"
 #include "import/chains.h"
+#include "import/import.h"
 #include "import/kernel_names.h"
 #include "import/pt_import.h"
 #include "import/samples.h"
@@ -16,66 +14,6 @@
 #include "import/tasks.h"
 #include "import/tracepoints.h"
 #include "model/loss.h"
-
-#define IDLE_COMM "swapper"
-
-static int keep_order(struct sink *sink, const struct event *event, struct error *err)
-{
-	struct importer *importer = (struct importer *)((char *)sink - offsetof(struct importer, orderly));
-	struct sink *next = importer->orderly.next;
-
-	if (event_end(event) >= importer->newest_ns) {
-		importer->newest_ns = event_end(event);
-		return next->event(next, event, err);
-	}
-	struct event late = *event;
-
-	late.flags |= EVENT_LATE;
-	return next->event(next, &late, err);
-}
-
-int importer_emit(struct importer *importer, const struct event *event, struct error *err)
-{
-	return keep_order(&importer->orderly.sink, event, err);
-}
-
-struct event importer_event(struct importer *importer, const struct event_type *type,
-			    const struct origin *origin, const struct value *args)
-{
-	struct event event = { type,	    origin->time_ns ? origin->time_ns : importer->newest_ns,
-			       0,	    origin->cpu,
-			       origin->pid, origin->tid,
-			       .args = args };
-	const struct task *task = tasks_find(importer, origin->tid);
-
-	if (task)
-		memcpy(event.comm, task->comm, COMM_SZ);
-	else if (!origin->tid)
-		memcpy(event.comm, IDLE_COMM, sizeof(IDLE_COMM));
-	return event;
-}
-
-int importer_note(struct importer *importer, struct error *err, const char *format, ...)
-{
-	char text[sizeof(err->text)];
-	va_list list;
-
-	va_start(list, format);
-	(void)vsnprintf(text, sizeof(text), format, list);
-	va_end(list);
-	struct value arg = value_text(text);
-	struct event event = { &note_event_type, importer->newest_ns, 0,	   ID_UNKNOWN, ID_UNKNOWN,
-			       ID_UNKNOWN,	 EVENT_NO_TASK,	      .args = &arg };
-
-	return importer_emit(importer, &event, err);
-}
-
-bool importer_is_local(const struct importer *importer)
-{
-	struct utsname own;
-
-	return importer->file.kernel && !uname(&own) && !strcmp(own.release, importer->file.kernel);
-}
 
 /* It ends at `origin`, and has no length unless its `first_ns` is set. */
 static int emit_loss(struct importer *importer, struct lost lost, const struct origin *origin,
@@ -91,7 +29,7 @@ static int emit_loss(struct importer *importer, struct lost lost, const struct o
 	return lost.count ? importer_emit(importer, &event, err) : 0;
 }
 
-static void survey_item(struct importer *importer, struct item *item)
+static void survey_item(struct importer *importer, struct perf_item *item)
 {
 	struct survey *survey = &importer->survey;
 	const struct origin *origin = &item->origin;
@@ -136,7 +74,7 @@ static int learn_header(struct perf_file *file, struct error *err)
 static int survey(struct importer *importer, struct error *err)
 {
 	struct survey *survey = &importer->survey;
-	struct item item = { 0 };
+	struct perf_item item = { 0 };
 	int failed = 0;
 
 	for (size_t i = 0; !failed && i < importer->file.parts.count; i++) {
@@ -197,7 +135,7 @@ static int prepare(struct importer *importer, struct error *err)
 	if (!file->events.count)
 		return error_set(err, "%s ends or is damaged before it names any event; record it again",
 				 file->name);
-	importer->spaces = spaces_new(request->symfs);
+	importer->spaces = address_spaces_new(request->symfs);
 	importer->tracepoints =
 		tracepoints_new(cursor_over(file->tracing_data.data, file->tracing_data.size));
 	importer->binaries = binaries_new(importer);
@@ -215,7 +153,7 @@ static int prepare(struct importer *importer, struct error *err)
 }
 
 /* `since_ns` is the time of the record before, on the same CPU. */
-static int take_item(struct importer *importer, const struct item *item, u64 since_ns, struct error *err)
+static int take_item(struct importer *importer, const struct perf_item *item, u64 since_ns, struct error *err)
 {
 	struct cursor body = item->record.body;
 	u64 first_word = cursor_u64(&body);
@@ -229,7 +167,6 @@ static int take_item(struct importer *importer, const struct item *item, u64 sin
 		return 0;
 	case PERF_RECORD_KSYMBOL:
 		kernel_names_take_symbol(importer->kernel_names, item->record.body);
-		chains_forget_kernel(importer->chains);
 		return 0;
 	case PERF_RECORD_COMM:
 		return tasks_take_comm(importer, item, err);
@@ -264,7 +201,7 @@ static int take_items(struct importer *importer, struct error *err)
 	u64 *cpu_times = memory_new(PERF_CPUS_MAX + 1, sizeof(u64));
 	int failed = 0;
 
-	for (const struct item *item; !failed && (item = order_next(order));) {
+	for (const struct perf_item *item; !failed && (item = order_next(order));) {
 		u64 *since_ns = &cpu_times[item->origin.cpu + 1];
 
 		failed = pt_import_catch_up(importer->pt, item->origin.time_ns, err) ||
@@ -302,9 +239,9 @@ static int report_damage(struct importer *importer, struct error *err)
 
 int import_run(const struct import_request *request, struct sink *sink, struct error *err)
 {
-	struct importer importer = { request };
+	struct importer importer;
 
-	stage_init(&importer.orderly, sink, keep_order);
+	importer_init(&importer, request, sink);
 	bool failed = prepare(&importer, err) || sink_start(sink, &importer.info, err) ||
 		      take_items(&importer, err) || pt_import_finish(importer.pt, err) ||
 		      chains_finish(importer.chains, err) ||
@@ -319,7 +256,7 @@ int import_run(const struct import_request *request, struct sink *sink, struct e
 	kernel_names_free(importer.kernel_names);
 	binaries_free(importer.binaries);
 	tracepoints_free(importer.tracepoints);
-	spaces_free(importer.spaces);
+	address_spaces_free(importer.spaces);
 	map_free(&importer.tasks, free);
 	map_free(&importer.thread_counts, NULL);
 	perf_file_close(&importer.file);

@@ -1,9 +1,10 @@
 /* What the parts of an import share. */
 #pragma once
 
-#include "import/import.h"
 #include "import/order.h"
-#include "pt/turns.h"
+#include "import/request.h"
+#include "model/sink.h"
+#include "pt/time_slices.h"
 #include "unwind/address_spaces.h"
 
 struct task {
@@ -34,7 +35,7 @@ struct importer {
 	u64 newest_ns;
 	struct map tasks;	  /* by tid */
 	struct map thread_counts; /* by pid */
-	struct spaces *spaces;
+	struct address_spaces *spaces;
 	size_t inherited_count; /* about how many mappings in `spaces` came by a fork */
 	struct binaries *binaries;
 	struct kernel_names *kernel_names;
@@ -44,6 +45,13 @@ struct importer {
 	struct sched *sched;
 	struct pt_import *pt;
 };
+
+void importer_init(struct importer *importer, const struct import_request *request, struct sink *sink);
+
+/* NULL if nothing is known of it. */
+struct task *importer_find_task(const struct importer *importer, s32 tid);
+/* NULL for the idle task and for an unknown one. `pid` may be ID_UNKNOWN. */
+struct task *importer_get_task(struct importer *importer, s32 pid, s32 tid);
 
 /* An event at the record's time, of its task. */
 struct event importer_event(struct importer *importer, const struct event_type *type,

@@ -14,7 +14,7 @@
 #define MODULE_HEAD_SZ 4096
 
 /* A module, or a function that the kernel has made at run time. */
-struct piece {
+struct kernel_range {
 	u64 start, size;
 	char *function; /* NULL for a module */
 	char *module;	/* in brackets; may be NULL */
@@ -26,10 +26,11 @@ struct kernel_names {
 	const char *anchor_name;
 	u64 anchor, text_start, text_sz;
 	struct kallsyms *kallsyms;
+	struct kernel_symbolizer *symbolizer;
 	bool wanted;
 	u64 moved_by;
-	struct map module_starts;   /* by the hash of its name: a module's first function in `kallsyms` */
-	ARRAY(struct piece) pieces; /* by address */
+	struct map module_starts; /* by the hash of its name: a module's first function in `kallsyms` */
+	ARRAY(struct kernel_range) pieces; /* by address */
 };
 
 /* 0 if it is not there. */
@@ -89,23 +90,9 @@ static void read_kernel(struct kernel_names *self)
 		find_modules(self);
 }
 
-struct kernel_names *kernel_names_new(struct importer *importer, struct error *err)
-{
-	const char *path = importer->request->kallsyms;
-	struct kallsyms *kallsyms = path ? kallsyms_read(path, err) : NULL;
-
-	if (path && !kallsyms)
-		return NULL;
-	struct kernel_names *self = NEW(struct kernel_names);
-
-	self->importer = importer;
-	self->kallsyms = kallsyms;
-	return self;
-}
-
 static void remove_piece(struct kernel_names *self, size_t at)
 {
-	struct piece *piece = &self->pieces.items[at];
+	struct kernel_range *piece = &self->pieces.items[at];
 
 	free(piece->function);
 	free(piece->module);
@@ -120,6 +107,7 @@ void kernel_names_free(struct kernel_names *self)
 		remove_piece(self, self->pieces.count - 1);
 	free(self->pieces.items);
 	map_free(&self->module_starts, NULL);
+	kernel_symbolizer_free(self->symbolizer);
 	kallsyms_free(self->kallsyms);
 	free(self);
 }
@@ -135,7 +123,7 @@ static size_t remove_piece_at(struct kernel_names *self, u64 start)
 }
 
 /* Takes over its texts. */
-static void add_piece(struct kernel_names *self, struct piece piece)
+static void add_piece(struct kernel_names *self, struct kernel_range piece)
 {
 	size_t at = remove_piece_at(self, piece.start);
 
@@ -166,7 +154,8 @@ void kernel_names_take_mapping(struct kernel_names *self, const char *path, u64 
 		self->text_start = start;
 		self->text_sz = size;
 	} else if (*path == '/' || (*path == '[' && !strchr(path, '/'))) {
-		add_piece(self, (struct piece){ .start = start, .size = size, .module = module_name(path) });
+		add_piece(self,
+			  (struct kernel_range){ .start = start, .size = size, .module = module_name(path) });
 	}
 }
 
@@ -177,6 +166,7 @@ void kernel_names_take_symbol(struct kernel_names *self, struct cursor body)
 
 	if (cursor_overran(&body))
 		return;
+	kernel_symbolizer_forget(self->symbolizer);
 	if (flags & PERF_RECORD_KSYMBOL_FLAGS_UNREGISTER) {
 		remove_piece_at(self, start);
 		return;
@@ -184,14 +174,21 @@ void kernel_names_take_symbol(struct kernel_names *self, struct cursor body)
 	int name_sz = (int)MIN(cursor_left(&body), PIECE_NAME_SZ_MAX);
 
 	add_piece(self,
-		  (struct piece){ .start = start,
-				  .size = size,
-				  .function = memory_format("%.*s", name_sz, (const char *)body.at),
-				  .module = type == PERF_RECORD_KSYMBOL_TYPE_BPF ? memory_format("[bpf]")
-										 : NULL });
+		  (struct kernel_range){
+			  .start = start,
+			  .size = size,
+			  .function = memory_format("%.*s", name_sz, (const char *)body.at),
+			  .module = type == PERF_RECORD_KSYMBOL_TYPE_BPF ? memory_format("[bpf]") : NULL });
 }
 
-static void name_in_module(const struct kernel_names *self, const struct piece *module, u64 address,
+static void name_after(const struct kernel_symbol *symbol, u64 address, struct kernel_name *name)
+{
+	*name = (struct kernel_name){ .function = symbol->name,
+				      .module = symbol->module,
+				      .offset = address - symbol->start };
+}
+
+static void name_in_module(const struct kernel_names *self, const struct kernel_range *module, u64 address,
 			   struct kernel_name *name)
 {
 	u64 start_now = map_get_number(&self->module_starts, hash_text(0, module->module));
@@ -199,14 +196,14 @@ static void name_in_module(const struct kernel_names *self, const struct piece *
 
 	if (start_now - module->start < MODULE_HEAD_SZ && symbol && symbol->module &&
 	    !strcmp(symbol->module, module->module))
-		name_by_kallsyms(self->kallsyms, address, name);
+		name_after(symbol, address, name);
 }
 
-void kernel_names_find(void *context, u64 address, struct kernel_name *name)
+static void find_name(void *context, u64 address, struct kernel_name *name)
 {
 	struct kernel_names *self = context;
 	size_t at = array_count_up_to(&self->pieces, start, address);
-	const struct piece *piece = at ? &self->pieces.items[at - 1] : NULL;
+	const struct kernel_range *piece = at ? &self->pieces.items[at - 1] : NULL;
 
 	if (!self->wanted)
 		read_kernel(self);
@@ -219,7 +216,27 @@ void kernel_names_find(void *context, u64 address, struct kernel_name *name)
 	const struct kernel_symbol *symbol = kallsyms_at(self->kallsyms, address + self->moved_by);
 
 	if (symbol && !symbol->module && (!self->moved_by || address - self->text_start < self->text_sz))
-		name_by_kallsyms(self->kallsyms, address + self->moved_by, name);
+		name_after(symbol, address + self->moved_by, name);
+}
+
+struct kernel_names *kernel_names_new(struct importer *importer, struct error *err)
+{
+	const char *path = importer->request->kallsyms;
+	struct kallsyms *kallsyms = path ? kallsyms_read(path, err) : NULL;
+
+	if (path && !kallsyms)
+		return NULL;
+	struct kernel_names *self = NEW(struct kernel_names);
+
+	self->importer = importer;
+	self->kallsyms = kallsyms;
+	self->symbolizer = kernel_symbolizer_new(find_name, self);
+	return self;
+}
+
+const struct frame *kernel_names_frame(struct kernel_names *self, u64 address)
+{
+	return kernel_symbolizer_frame(self->symbolizer, address);
 }
 
 int kernel_names_finish(struct kernel_names *self, struct error *err)

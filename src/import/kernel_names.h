@@ -5,7 +5,7 @@
 #pragma once
 
 #include "import/importer.h"
-#include "unwind/unwinder.h"
+#include "symbols/kernel_symbolizer.h"
 
 struct kernel_names *kernel_names_new(struct importer *importer, struct error *err);
 void kernel_names_free(struct kernel_names *names);
@@ -13,7 +13,7 @@ void kernel_names_free(struct kernel_names *names);
 void kernel_names_take_mapping(struct kernel_names *names, const char *path, u64 start, u64 size, u64 offset);
 /* The body of a KSYMBOL record. */
 void kernel_names_take_symbol(struct kernel_names *names, struct cursor body);
-/* Its context is a struct kernel_names. */
-kernel_name_fn kernel_names_find;
+/* It lasts until the next KSYMBOL record. */
+const struct frame *kernel_names_frame(struct kernel_names *names, u64 address);
 /* Says why the kernel's frames have no names, if that is so. */
 int kernel_names_finish(struct kernel_names *names, struct error *err);

@@ -12,7 +12,7 @@
 #define HELD_SZ_MAX ((size_t)256 << 20)
 
 struct held {
-	struct item item;
+	struct perf_item item;
 	u8 body[];
 };
 
@@ -23,7 +23,7 @@ struct order {
 	size_t held_sz;
 	u64 newest_ns, round_ns, safe_ns;
 	struct held *given;
-	struct item timeless;
+	struct perf_item timeless;
 };
 
 struct order *order_new(const struct perf_file *file)
@@ -48,12 +48,12 @@ void order_free(struct order *order)
 	free(order);
 }
 
-static size_t held_size(const struct item *item)
+static size_t held_size(const struct perf_item *item)
 {
 	return sizeof(struct held) + cursor_left(&item->record.body);
 }
 
-static void hold(struct order *order, const struct item *item)
+static void hold(struct order *order, const struct perf_item *item)
 {
 	size_t size = cursor_left(&item->record.body);
 	struct held *held = memory_resize(NULL, held_size(item), 1);
@@ -71,9 +71,9 @@ static bool oldest_may_go(const struct order *order)
 					     heap_least(&order->held) <= order->safe_ns);
 }
 
-const struct item *order_next(struct order *order)
+const struct perf_item *order_next(struct order *order)
 {
-	struct item *item = &order->timeless;
+	struct perf_item *item = &order->timeless;
 
 	free(order->given);
 	order->given = NULL;

@@ -3,10 +3,10 @@
 
 #include "import/sample.h"
 
-struct item {
+struct perf_item {
 	struct record record; /* its body without the origin */
 	struct origin origin;
-	struct sample sample; /* as far as origin_take() fills it */
+	struct perf_sample sample; /* as far as origin_take() fills it */
 };
 
 struct order;
@@ -14,4 +14,4 @@ struct order;
 struct order *order_new(const struct perf_file *file);
 void order_free(struct order *order);
 /* NULL at the end. An item is valid until the next call. Malformed records are passed over. */
-const struct item *order_next(struct order *order);
+const struct perf_item *order_next(struct order *order);

@@ -16,25 +16,25 @@
 #define SPOOL_STEP_SZ ((size_t)64 << 10)
 #define EVENT_UPDATE_NAME 2
 
-static bool lies_in(struct stretch whole, u64 start, u64 size)
+static bool lies_in(struct file_range whole, u64 start, u64 size)
 {
 	return start <= whole.end && size <= whole.end - start;
 }
 
 /* The bytes of a section, in `into`; an overran cursor if they are not all in `whole`. */
-static struct cursor load(struct stretch whole, u64 start, u64 size, struct buffer *into)
+static struct cursor load(struct file_range whole, u64 start, u64 size, struct buffer *into)
 {
 	struct cursor none = cursor_over(NULL, 0);
 
 	if (lies_in(whole, start, size) && size <= SECTION_SZ_MAX &&
-	    stretch_read((struct stretch){ whole.fd, start, start + size }, buffer_room(into, size)))
+	    file_range_read((struct file_range){ whole.fd, start, start + size }, buffer_room(into, size)))
 		return cursor_over(into->data, size);
 	cursor_fail(&none);
 	return none;
 }
 
 /* `place` holds a section's offset and size. */
-static struct cursor load_section(struct stretch whole, struct cursor *place, struct buffer *into)
+static struct cursor load_section(struct file_range whole, struct cursor *place, struct buffer *into)
 {
 	u64 start = cursor_u64(place), size = cursor_u64(place);
 
@@ -64,7 +64,7 @@ int perf_file_check(const struct perf_file *file, struct error *err)
 			 file->name, EVENTS_MAX, IDS_MAX);
 }
 
-static bool read_events(struct perf_file *file, struct stretch whole, struct cursor *header)
+static bool read_events(struct perf_file *file, struct file_range whole, struct cursor *header)
 {
 	struct buffer table = { 0 }, id_list = { 0 };
 	u64 entry_sz = cursor_u64(header);
@@ -82,7 +82,8 @@ static bool read_events(struct perf_file *file, struct stretch whole, struct cur
 	return file->events.count && !cursor_left(&entries);
 }
 
-static void read_features(struct perf_file *file, struct stretch whole, struct cursor present, u64 table_at)
+static void read_features(struct perf_file *file, struct file_range whole, struct cursor present,
+			  u64 table_at)
 {
 	struct buffer table = { 0 }, section = { 0 };
 	u64 table_sz = MIN(whole.end - table_at, 2 * sizeof(u64) * FEATURE_COUNT), bits = 0;
@@ -124,19 +125,19 @@ static int check_magic(const struct perf_file *file, const char *bytes, size_t s
 			 size ? "not a perf.data" : "empty");
 }
 
-static int read_header(struct perf_file *file, struct stretch whole, struct error *err)
+static int read_header(struct perf_file *file, struct file_range whole, struct error *err)
 {
 	char bytes[PERF_FILE_HEADER_SZ];
 	size_t size = MIN(whole.end, sizeof(bytes));
 	struct cursor header = cursor_over(bytes, size);
 
-	if (!stretch_read((struct stretch){ whole.fd, 0, size }, bytes))
+	if (!file_range_read((struct file_range){ whole.fd, 0, size }, bytes))
 		return error_set(err, "cannot read %s: %s", file->name, strerror(errno));
 	if (check_magic(file, bytes, size, err))
 		return -1;
 	cursor_u64(&header);
 	if (cursor_u64(&header) == PERF_PIPE_HEADER_SZ) {
-		array_push(&file->parts, (struct stretch){ whole.fd, PERF_PIPE_HEADER_SZ, whole.end });
+		array_push(&file->parts, (struct file_range){ whole.fd, PERF_PIPE_HEADER_SZ, whole.end });
 		return 0;
 	}
 	bool has_events = read_events(file, whole, &header);
@@ -151,21 +152,21 @@ static int read_header(struct perf_file *file, struct stretch whole, struct erro
 	/* perf fills in the size when it ends. */
 	file->unfinished = !data_sz || data_sz > whole.end - start;
 	array_push(&file->parts,
-		   (struct stretch){ whole.fd, start, file->unfinished ? whole.end : start + data_sz });
+		   (struct file_range){ whole.fd, start, file->unfinished ? whole.end : start + data_sz });
 	if (!file->unfinished)
 		read_features(file, whole, header, start + data_sz);
 	return 0;
 }
 
 /* Intel PT and the header of the pipe form take several passes, so a pipe's bytes are kept in a file. */
-static int spool(struct perf_file *file, int fd, struct stretch *whole, struct error *err)
+static int spool(struct perf_file *file, int fd, struct file_range *whole, struct error *err)
 {
 	struct stream out = { scratch_open(err), SCRATCH_NAME };
 	int failed = out.fd < 0;
 
 	if (!failed)
 		array_push(&file->owned_fds, out.fd);
-	*whole = (struct stretch){ out.fd };
+	*whole = (struct file_range){ out.fd };
 	for (ssize_t got = 1; got && !failed;) {
 		got = read(fd, buffer_room(&out.buf, SPOOL_STEP_SZ), SPOOL_STEP_SZ);
 		if (got < 0) {
@@ -183,35 +184,35 @@ static int spool(struct perf_file *file, int fd, struct stretch *whole, struct e
 	return failed ? -1 : 0;
 }
 
-static bool open_part(struct perf_file *file, int folder, const char *name, struct stretch *part)
+static bool open_part(struct perf_file *file, int directory, const char *name, struct file_range *part)
 {
-	int fd = openat(folder, name, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
-	struct stat facts;
+	int fd = openat(directory, name, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
+	struct stat st;
 
 	if (fd < 0)
 		return false;
 	array_push(&file->owned_fds, fd);
-	if (fstat(fd, &facts) || !S_ISREG(facts.st_mode))
+	if (fstat(fd, &st) || !S_ISREG(st.st_mode))
 		return false;
-	*part = (struct stretch){ fd, 0, (u64)facts.st_size };
+	*part = (struct file_range){ fd, 0, (u64)st.st_size };
 	return true;
 }
 
 /* What perf record --threads and --kcore write. */
-static int read_folder(struct perf_file *file, int folder, struct error *err)
+static int read_directory(struct perf_file *file, int directory, struct error *err)
 {
-	struct stretch part;
+	struct file_range part;
 	char name[32];
 
-	if (!open_part(file, folder, "data", &part))
-		return error_set(err, "%s is a folder with no file 'data'; give what perf record wrote",
+	if (!open_part(file, directory, "data", &part))
+		return error_set(err, "%s is a directory with no file 'data'; give what perf record wrote",
 				 file->name);
 	if (read_header(file, part, err))
 		return -1;
 	for (unsigned i = 0; i < PERF_CPUS_MAX; i++) {
 		(void)snprintf(name, sizeof(name), "data.%u", i);
 		errno = EINVAL;
-		if (open_part(file, folder, name, &part))
+		if (open_part(file, directory, name, &part))
 			array_push(&file->parts, part);
 		else if (errno == ENOENT)
 			break;
@@ -223,20 +224,20 @@ static int read_folder(struct perf_file *file, int folder, struct error *err)
 
 int perf_file_open(struct perf_file *file, int fd, const char *name, struct error *err)
 {
-	struct stat facts;
+	struct stat st;
 
 	file->name = name;
-	if (fstat(fd, &facts))
+	if (fstat(fd, &st))
 		return error_set(err, "cannot read %s: %s", name, strerror(errno));
-	if (S_ISDIR(facts.st_mode))
-		return read_folder(file, fd, err);
-	struct stretch whole = { fd, 0, (u64)facts.st_size };
+	if (S_ISDIR(st.st_mode))
+		return read_directory(file, fd, err);
+	struct file_range whole = { fd, 0, (u64)st.st_size };
 
-	if ((!S_ISREG(facts.st_mode) && spool(file, fd, &whole, err)) || read_header(file, whole, err))
+	if ((!S_ISREG(st.st_mode) && spool(file, fd, &whole, err)) || read_header(file, whole, err))
 		return -1;
 	if (file->in_parts)
-		return error_set(err, "%s is one part of what perf record --threads wrote; give its folder",
-				 name);
+		return error_set(
+			err, "%s is one part of what perf record --threads wrote; give its directory", name);
 	return 0;
 }
 
@@ -256,7 +257,7 @@ void perf_file_close(struct perf_file *file)
 void perf_file_learn(struct perf_file *file, const struct record *record)
 {
 	struct cursor body = record->body, start = body;
-	struct stretch payload = record->payload;
+	struct file_range payload = record->payload;
 	struct buffer section = { 0 };
 
 	if (record->type == RECORD_ATTR) {

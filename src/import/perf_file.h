@@ -1,4 +1,5 @@
-/* A perf.data in any of its forms (file, pipe, folder): its events, its facts, and where its records are. */
+/* A perf.data in any of its forms (file, pipe, directory): its events, its facts, and where its records are.
+ */
 #pragma once
 
 #include "base/intern.h"
@@ -21,7 +22,7 @@ struct perf_build_id {
 /* Starts out zeroed. A text is NULL where the file does not have it. */
 struct perf_file {
 	const char *name;
-	ARRAY(struct stretch) parts;
+	ARRAY(struct file_range) parts;
 	ARRAY(int) owned_fds;
 	ARRAY(struct perf_event *) events;
 	struct map events_by_id;
@@ -36,7 +37,7 @@ struct perf_file {
 	bool in_parts, too_many_events;
 };
 
-/* `fd` stays the caller's, and may be a pipe or a folder. Call perf_file_close() even if this fails. */
+/* `fd` stays the caller's, and may be a pipe or a directory. Call perf_file_close() even if this fails. */
 int perf_file_open(struct perf_file *file, int fd, const char *name, struct error *err);
 void perf_file_close(struct perf_file *file);
 /* The pipe form has its header among its records. Give this each record once. */

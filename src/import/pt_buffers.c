@@ -28,21 +28,21 @@ static struct pt_buffer *find_buffer(struct pt_buffers *buffers, s32 cpu, s32 ti
 void pt_buffers_take_auxtrace(struct pt_buffers *buffers, const struct record *record)
 {
 	struct cursor body = record->body, bytes = cursor_take(&body, sizeof(struct auxtrace));
-	struct stretch payload = record->payload;
+	struct file_range payload = record->payload;
 	struct auxtrace head;
 
 	if (cursor_overran(&bytes) || payload.end == payload.start)
 		return;
 	memcpy(&head, bytes.at, sizeof(head));
 	struct pt_buffer *buffer = find_buffer(buffers, head.cpu, head.tid);
-	struct piece piece = { payload.fd, false, payload.start, payload.end - payload.start,
-			       head.reference };
+	struct pt_piece piece = { payload.fd, false, payload.start, payload.end - payload.start,
+				  head.reference };
 
 	if (buffer)
 		array_push(&buffer->chunks, (struct pt_chunk){ piece, head.offset });
 }
 
-void pt_buffers_take_aux(struct pt_buffers *buffers, const struct item *item, bool per_cpu)
+void pt_buffers_take_aux(struct pt_buffers *buffers, const struct perf_item *item, bool per_cpu)
 {
 	struct cursor body = item->record.body;
 	u64 offset = cursor_u64(&body), size = cursor_u64(&body), flags = cursor_u64(&body);
@@ -73,19 +73,19 @@ void pt_buffer_join(struct pt_buffer *buffer, bool snapshot)
 	for (size_t i = 0; i < buffer->chunks.count; i++) {
 		const struct pt_chunk *chunk = &buffer->chunks.items[i];
 		bool is_last = i + 1 == buffer->chunks.count;
-		struct piece rest = chunk->piece;
+		struct pt_piece rest = chunk->piece;
 		u64 at = chunk->offset, padding = is_last ? 0 : at + rest.size - chunk[1].offset;
 
 		rest.after_loss = broken;
 		broken = !is_last && (snapshot || padding >= MIN(PADDED_TO, rest.size));
 		rest.size -= broken ? 0 : padding;
 		for (; loss < loss_count && buffer->losses.items[loss] <= at + rest.size; loss++) {
-			struct piece before = rest;
+			struct pt_piece before = rest;
 
 			before.size = MIN(MAX(buffer->losses.items[loss], at) - at, rest.size);
 			array_push(&buffer->pieces, before);
-			rest = (struct piece){ rest.fd, true, rest.start + before.size,
-					       rest.size - before.size, rest.reference };
+			rest = (struct pt_piece){ rest.fd, true, rest.start + before.size,
+						  rest.size - before.size, rest.reference };
 			at += before.size;
 		}
 		array_push(&buffer->pieces, rest);

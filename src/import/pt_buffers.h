@@ -5,7 +5,7 @@
 #include "pt/packets.h"
 
 struct pt_chunk {
-	struct piece piece;
+	struct pt_piece piece;
 	u64 offset; /* in all that the buffer has held */
 };
 
@@ -13,7 +13,7 @@ struct pt_buffer {
 	s32 cpu, tid;
 	ARRAY(struct pt_chunk) chunks;
 	ARRAY(u64) losses; /* offsets */
-	ARRAY(struct piece) pieces;
+	ARRAY(struct pt_piece) pieces;
 };
 
 struct pt_buffers {
@@ -23,7 +23,7 @@ struct pt_buffers {
 };
 
 void pt_buffers_take_auxtrace(struct pt_buffers *buffers, const struct record *record);
-void pt_buffers_take_aux(struct pt_buffers *buffers, const struct item *item, bool per_cpu);
+void pt_buffers_take_aux(struct pt_buffers *buffers, const struct perf_item *item, bool per_cpu);
 /* Fills in `pieces`. */
 void pt_buffer_join(struct pt_buffer *buffer, bool snapshot);
 void pt_buffers_free(struct pt_buffers *buffers);

@@ -5,7 +5,6 @@
 
 #include "import/pt_buffers.h"
 #include "import/sched.h"
-#include "import/tasks.h"
 #include "pt/decoder.h"
 
 #define CONFIG_PASS_THROUGH 1
@@ -19,7 +18,7 @@ struct pt_import {
 	u64 info[PT_INFO_COUNT];
 	const struct perf_event_attr *attr;
 	struct pt_buffers buffers;
-	struct turns *turns;
+	struct time_slices *slices;
 	struct pt_decoder *decoder;
 	bool timed, waits_for_end;
 };
@@ -37,12 +36,12 @@ void pt_import_free(struct pt_import *pt)
 	if (!pt)
 		return;
 	pt_decoder_free(pt->decoder);
-	turns_free(pt->turns);
+	time_slices_free(pt->slices);
 	pt_buffers_free(&pt->buffers);
 	free(pt);
 }
 
-void pt_import_survey(struct pt_import *pt, const struct item *item)
+void pt_import_survey(struct pt_import *pt, const struct perf_item *item)
 {
 	struct cursor body = item->record.body;
 
@@ -57,7 +56,7 @@ void pt_import_survey(struct pt_import *pt, const struct item *item)
 	}
 }
 
-static void take_switch(struct pt_import *pt, const struct item *item, u32 cpu, struct task_id own)
+static void take_switch(struct pt_import *pt, const struct perf_item *item, u32 cpu, struct task_id own)
 {
 	struct cursor body = item->record.body;
 	struct task_id other = { (s32)cursor_u32(&body), 0 };
@@ -65,30 +64,30 @@ static void take_switch(struct pt_import *pt, const struct item *item, u32 cpu, 
 
 	other.tid = wide ? (s32)cursor_u32(&body) : TID_NOBODY;
 	if (item->record.misc & PERF_RECORD_MISC_SWITCH_OUT)
-		turns_switch(pt->turns, cpu, item->origin.time_ns, own, other);
+		time_slices_switch(pt->slices, cpu, item->origin.time_ns, own, other);
 	else
-		turns_arrive(pt->turns, cpu, item->origin.time_ns, wide ? &other : NULL, own);
+		time_slices_arrive(pt->slices, cpu, item->origin.time_ns, wide ? &other : NULL, own);
 }
 
-static void take_turn(struct pt_import *pt, const struct item *item)
+static void take_slice(struct pt_import *pt, const struct perf_item *item)
 {
 	const struct origin *origin = &item->origin;
 	struct task_id own = { origin->pid, origin->tid }, next;
 	u32 type = item->record.type, cpu = (u32)origin->cpu;
 
 	if (type == PERF_RECORD_LOST)
-		turns_lose(pt->turns, origin->cpu, origin->time_ns);
+		time_slices_lose(pt->slices, origin->cpu, origin->time_ns);
 	else if (origin->cpu == ID_UNKNOWN || !origin->time_ns)
 		return;
 	else if (type == PERF_RECORD_SWITCH || type == PERF_RECORD_SWITCH_CPU_WIDE)
 		take_switch(pt, item, cpu, own);
 	else if (type == PERF_RECORD_ITRACE_START)
-		turns_begin(pt->turns, cpu, origin->time_ns, own);
+		time_slices_begin(pt->slices, cpu, origin->time_ns, own);
 	else if (type == PERF_RECORD_EXIT)
-		turns_exit(pt->turns, cpu, origin->time_ns, own);
+		time_slices_exit(pt->slices, cpu, origin->time_ns, own);
 	else if (type == PERF_RECORD_SAMPLE && !pt->importer->survey.has_switch_records &&
 		 sched_read_switch(pt->importer->sched, item, &own, &next))
-		turns_switch(pt->turns, cpu, origin->time_ns, own, next);
+		time_slices_switch(pt->slices, cpu, origin->time_ns, own, next);
 }
 
 static bool tracks_switches(const struct pt_import *pt)
@@ -101,23 +100,23 @@ static bool tracks_switches(const struct pt_import *pt)
 	return asked || pt->importer->survey.has_switch_records;
 }
 
-static int gather_turns(struct pt_import *pt, struct error *err)
+static int gather_slices(struct pt_import *pt, struct error *err)
 {
-	pt->turns = turns_new();
+	pt->slices = time_slices_new();
 	if (pt->waits_for_end || !tracks_switches(pt))
 		return 0;
 	struct order *order = order_new(&pt->importer->file);
 
-	for (const struct item *item; (item = order_next(order));)
-		take_turn(pt, item);
+	for (const struct perf_item *item; (item = order_next(order));)
+		take_slice(pt, item);
 	order_free(order);
-	return turns_check(pt->turns, err);
+	return time_slices_check(pt->slices, err);
 }
 
 static bool describe(void *context, struct task_id *id, char comm[COMM_SZ])
 {
 	struct importer *importer = context;
-	const struct task *task = tasks_find(importer, id->tid);
+	const struct task *task = importer_find_task(importer, id->tid);
 
 	if (task) {
 		id->pid = id->pid == ID_UNKNOWN ? task->pid : id->pid;
@@ -170,9 +169,9 @@ int pt_import_prepare(struct pt_import *pt, struct error *err)
 	pt->timed = request.timing.usable;
 	pt->waits_for_end = !pt->timed || !importer->survey.last_ns;
 	request.start_ns = pt->timed ? 0 : importer->survey.last_ns;
-	if (gather_turns(pt, err))
+	if (gather_slices(pt, err))
 		return -1;
-	request.turns = pt->turns;
+	request.slices = pt->slices;
 	pt->decoder = pt_decoder_new(&request);
 	for (size_t i = 0; i < pt->buffers.list.count; i++) {
 		struct pt_buffer *buffer = pt->buffers.list.items[i];
@@ -213,7 +212,7 @@ bool pt_import_waits_for_end(const struct pt_import *pt)
 
 static int note_gaps(struct pt_import *pt, struct error *err)
 {
-	const struct outlet *outlet = pt_decoder_outlet(pt->decoder);
+	const struct pt_output *outlet = pt_decoder_outlet(pt->decoder);
 	struct buffer list = { 0 };
 
 	for (enum gap_reason reason = GAP_KERNEL + 1; reason < GAP_REASON_COUNT; reason++)

@@ -7,7 +7,7 @@ struct pt_import *pt_import_new(struct importer *importer);
 void pt_import_free(struct pt_import *pt);
 
 /* For each record, as it is stored. */
-void pt_import_survey(struct pt_import *pt, const struct item *item);
+void pt_import_survey(struct pt_import *pt, const struct perf_item *item);
 /* After the survey. It may move the start of the trace. Without Intel PT, this and the rest do nothing. */
 int pt_import_prepare(struct pt_import *pt, struct error *err);
 

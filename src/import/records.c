@@ -27,7 +27,7 @@ struct window {
 };
 
 struct records {
-	struct stretch unread;
+	struct file_range unread;
 	ZSTD_DCtx *zstd;
 	ZSTD_inBuffer packed; /* lies in `stored` */
 	s64 credit;
@@ -35,11 +35,10 @@ struct records {
 	struct window stored, unpacked;
 };
 
-bool stretch_read(struct stretch stretch, void *bytes)
+bool file_range_read(struct file_range range, void *bytes)
 {
-	for (u64 at = stretch.start; at < stretch.end;) {
-		ssize_t got =
-			pread(stretch.fd, (char *)bytes + (at - stretch.start), stretch.end - at, (off_t)at);
+	for (u64 at = range.start; at < range.end;) {
+		ssize_t got = pread(range.fd, (char *)bytes + (at - range.start), range.end - at, (off_t)at);
 
 		if (got <= 0)
 			return false;
@@ -48,11 +47,11 @@ bool stretch_read(struct stretch stretch, void *bytes)
 	return true;
 }
 
-struct records *records_new(struct stretch stretch)
+struct records *records_new(struct file_range range)
 {
 	struct records *records = NEW(struct records);
 
-	records->unread = stretch;
+	records->unread = range;
 	records->credit = FIRST_CREDIT;
 	return records;
 }
@@ -94,11 +93,11 @@ static u64 position(const struct records *records)
 static bool read_more(struct records *records)
 {
 	struct window *window = &records->stored;
-	struct stretch next = records->unread;
+	struct file_range next = records->unread;
 
 	make_room(window);
 	next.end = MIN(next.end, next.start + WINDOW_SZ - window->end);
-	if (next.start >= next.end || !stretch_read(next, window->bytes + window->end)) {
+	if (next.start >= next.end || !file_range_read(next, window->bytes + window->end)) {
 		records->damaged |= next.start < next.end || window->end || records->unpacked.end;
 		return false;
 	}
@@ -149,7 +148,7 @@ static void pass_payload(struct records *records, struct record *record)
 
 	records->damaged |= size > left;
 	size = MIN(size, left);
-	record->payload = (struct stretch){ records->unread.fd, start, start + size };
+	record->payload = (struct file_range){ records->unread.fd, start, start + size };
 	if (size <= records->stored.end - records->stored.at) {
 		records->stored.at += size;
 		return;

@@ -5,7 +5,7 @@
 #include "base/error.h"
 #include "import/format.h"
 
-struct stretch {
+struct file_range {
 	int fd;
 	u64 start, end;
 };
@@ -13,13 +13,13 @@ struct stretch {
 struct record {
 	u32 type;
 	u16 misc;
-	struct cursor body;	/* valid until the next record is read */
-	struct stretch payload; /* of AUXTRACE and TRACING_DATA */
+	struct cursor body;	   /* valid until the next record is read */
+	struct file_range payload; /* of AUXTRACE and TRACING_DATA */
 };
 
 struct records;
 
-struct records *records_new(struct stretch stretch);
+struct records *records_new(struct file_range range);
 void records_free(struct records *records);
 /* False at the end, and where the rest cannot be read. */
 bool records_next(struct records *records, struct record *record);
@@ -29,4 +29,4 @@ int records_check(const struct records *records, const char *name, struct error 
 bool records_damaged(const struct records *records, u64 *at);
 
 /* False unless all of it could be read. */
-bool stretch_read(struct stretch stretch, void *bytes);
+bool file_range_read(struct file_range range, void *bytes);

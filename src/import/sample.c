@@ -41,7 +41,7 @@ static const struct perf_event *find_event(const struct perf_file *file, const s
 	return id ? map_get(&file->events_by_id, id) : file->events.items[0];
 }
 
-static void take_common(struct cursor *cur, u64 type, struct origin *origin, struct sample *sample)
+static void take_common(struct cursor *cur, u64 type, struct origin *origin, struct perf_sample *sample)
 {
 	if (type & PERF_SAMPLE_TID) {
 		origin->pid = (s32)cursor_u32(cur);
@@ -59,7 +59,7 @@ static void take_common(struct cursor *cur, u64 type, struct origin *origin, str
 }
 
 bool origin_take(const struct perf_file *file, struct record *record, struct origin *origin,
-		 struct sample *sample)
+		 struct perf_sample *sample)
 {
 	struct cursor *body = &record->body;
 
@@ -106,7 +106,7 @@ static void skip_branches(struct cursor *cur, u64 format)
 	take_array(cur, count, BRANCH_ENTRY_SZ + words_sz(format & BRANCH_COUNTERS));
 }
 
-bool sample_take(const struct perf_event_attr *attr, struct cursor body, struct sample *sample)
+bool sample_take(const struct perf_event_attr *attr, struct cursor body, struct perf_sample *sample)
 {
 	u64 type = attr->sample_type;
 

@@ -12,7 +12,7 @@ struct origin {
 };
 
 /* What the event did not ask for is 0 or empty. */
-struct sample {
+struct perf_sample {
 	u64 ip, address, period;
 	struct cursor chain; /* of 64-bit words */
 	struct cursor raw;
@@ -26,6 +26,6 @@ struct sample {
  * False if the record is malformed.
  */
 bool origin_take(const struct perf_file *file, struct record *record, struct origin *origin,
-		 struct sample *sample);
+		 struct perf_sample *sample);
 /* Reads on in a sample, after origin_take(). */
-bool sample_take(const struct perf_event_attr *attr, struct cursor body, struct sample *sample);
+bool sample_take(const struct perf_event_attr *attr, struct cursor body, struct perf_sample *sample);

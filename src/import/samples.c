@@ -7,11 +7,6 @@
 #include "import/sched.h"
 #include "import/tracepoints.h"
 
-static const struct field fields[] = { { "event", FIELD_SYMBOL },
-				       { "period", FIELD_UINT },
-				       { "address", FIELD_POINTER } };
-static const struct event_type sample_type = { "cpu:sample", SHAPE_SAMPLE, EVENT_FIELDS(fields) };
-
 struct kind {
 	struct tracepoint *tracepoint;
 	bool profiles;
@@ -72,7 +67,12 @@ struct samples *samples_new(struct importer *importer)
 		kind->own_name =
 			event->name ? memory_format("perf:%.200s", event->name)
 				    : memory_format("perf:%u:%llx", event->attr.type, event->attr.config);
-		kind->own_type = (struct event_type){ kind->own_name, SHAPE_INSTANT, EVENT_FIELDS(fields) };
+		kind->own_type = (struct event_type){
+			.name = kind->own_name,
+			.shape = SHAPE_INSTANT,
+			.field_count = IMPORTED_FIELD_COUNT,
+			.fields = cpu_imported_sample_type.fields,
+		};
 	}
 	choose_profile(samples);
 	return samples;
@@ -88,15 +88,15 @@ void samples_free(struct samples *samples)
 	free(samples);
 }
 
-int samples_take(struct samples *samples, const struct item *item, struct error *err)
+int samples_take(struct samples *samples, const struct perf_item *item, struct error *err)
 {
 	struct importer *importer = samples->importer;
 	const struct perf_event *source = item->origin.event;
 	const struct kind *kind = &samples->kinds[source->index];
-	struct sample sample = item->sample;
-	struct value args[COUNT_OF(fields)] = { 0 };
-	struct event event = importer_event(importer, kind->profiles ? &sample_type : &kind->own_type,
-					    &item->origin, args);
+	struct perf_sample sample = item->sample;
+	struct value args[IMPORTED_FIELD_COUNT] = { 0 };
+	struct event event = importer_event(
+		importer, kind->profiles ? &cpu_imported_sample_type : &kind->own_type, &item->origin, args);
 
 	/* The survey has counted it. */
 	if (!sample_take(&source->attr, item->record.body, &sample))
@@ -109,10 +109,10 @@ int samples_take(struct samples *samples, const struct item *item, struct error 
 		return sched_take_tracepoint(importer->sched, &event, sample.raw, err);
 	}
 	if (source->name)
-		args[0] = value_text(source->name);
+		args[IMPORTED_EVENT] = value_text(source->name);
 	if (sample.period)
-		args[1] = value_uint(sample.period);
+		args[IMPORTED_PERIOD] = value_uint(sample.period);
 	if (source->attr.sample_type & PERF_SAMPLE_ADDR)
-		args[2] = value_uint(sample.address);
+		args[IMPORTED_ADDRESS] = value_uint(sample.address);
 	return importer_emit(importer, &event, err);
 }

@@ -6,4 +6,4 @@
 /* It sets the trace's sample_hz. */
 struct samples *samples_new(struct importer *importer);
 void samples_free(struct samples *samples);
-int samples_take(struct samples *samples, const struct item *item, struct error *err);
+int samples_take(struct samples *samples, const struct perf_item *item, struct error *err);

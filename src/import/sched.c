@@ -6,59 +6,13 @@
 
 #include <stdlib.h>
 
-#include "import/tasks.h"
 #include "import/tracepoints.h"
+#include "model/tags.h"
 
 #define IN_INTERRUPT 0x58 /* of common_flags: an NMI, a softirq or a hardirq */
 #define SLEEP_STATES 0xff
 
-/* From the second on, the bits of the tracepoint's prev_state. */
-static const struct name states[] = { NAME_OF("R", 0), NAME_OF("S", 1), NAME_OF("D", 2), NAME_OF("T", 3),
-				      NAME_OF("t", 4), NAME_OF("X", 5), NAME_OF("Z", 6), NAME_OF("P", 7),
-				      NAME_OF("I", 8), NAME_OF("N", 9) };
-static const struct names state_names = { .rest = REST_DECIMAL, NAMES_ITEMS(states) };
-enum {
-	STATE_RUNNABLE = 0,
-	STATE_NEW = 9
-};
-
-enum {
-	CAUSE_TASK,
-	CAUSE_TIMER,
-	CAUSE_BLOCK,
-	CAUSE_NET,
-	CAUSE_IRQ
-};
-static const struct name causes[] = { NAME_OF("task", CAUSE_TASK), NAME_OF("timer", CAUSE_TIMER),
-				      NAME_OF("block", CAUSE_BLOCK), NAME_OF("net", CAUSE_NET),
-				      NAME_OF("irq", CAUSE_IRQ) };
-static const struct names cause_names = { .rest = REST_DECIMAL, NAMES_ITEMS(causes) };
-
-static const struct field switch_fields[] = { { "prev_state", FIELD_NAMES, .names = &state_names },
-					      { "next_pid", FIELD_INT },
-					      { "next_tid", FIELD_INT },
-					      { "next_comm", FIELD_STRING } };
-static const struct field waking_fields[] = {
-	{ "target_pid", FIELD_INT },	 { "target_tid", FIELD_INT },
-	{ "target_comm", FIELD_STRING }, { "prev_state", FIELD_NAMES, .names = &state_names },
-	{ "in_interrupt", FIELD_BOOL },	 { "cause", FIELD_NAMES, .names = &cause_names }
-};
-static const struct field migrate_fields[] = { { "target_pid", FIELD_INT },
-					       { "target_tid", FIELD_INT },
-					       { "target_comm", FIELD_STRING },
-					       { "from_cpu", FIELD_INT },
-					       { "to_cpu", FIELD_INT } };
-static const struct field state_fields[] = { { "state", FIELD_NAMES, .names = &state_names },
-					     { "parent_pid", FIELD_INT },
-					     { "running", FIELD_BOOL } };
-
-static const struct event_type switch_type = { "sched:switch", SHAPE_INSTANT, EVENT_FIELDS(switch_fields) };
-static const struct event_type waking_type = { "sched:waking", SHAPE_INSTANT, EVENT_FIELDS(waking_fields) };
-static const struct event_type migrate_type = { "sched:migrate", SHAPE_INSTANT,
-						EVENT_FIELDS(migrate_fields) };
-static const struct event_type state_type = { "sched:state", SHAPE_INSTANT, EVENT_FIELDS(state_fields) };
-
-enum role {
+enum tracepoint_role {
 	ROLE_SWITCH,
 	ROLE_WAKING,
 	ROLE_WAKEUP,
@@ -89,7 +43,7 @@ struct sched *sched_new(struct importer *importer)
 						 ? tracepoints_find(importer->tracepoints, attr->config)
 						 : NULL;
 
-		for (enum role role = 0; one && role < ROLE_COUNT; role++)
+		for (enum tracepoint_role role = 0; one && role < ROLE_COUNT; role++)
 			if (!strcmp(tracepoint_type(one)->name, role_names[role]))
 				sched->tracepoints[role] = one;
 	}
@@ -125,7 +79,7 @@ static struct task_id own_id(const struct sched *sched, s32 kernel_tid)
 {
 	u64 seen = map_get_number(&sched->own_ids, (u32)kernel_tid);
 	s32 tid = seen ? (s32)seen : sched->in_namespace && kernel_tid ? ID_UNKNOWN : kernel_tid;
-	const struct task *task = tasks_find(sched->importer, tid);
+	const struct task *task = importer_find_task(sched->importer, tid);
 
 	return (struct task_id){ task && task->pid > 0 ? task->pid
 				 : seen		       ? (s32)(seen >> 32)
@@ -137,8 +91,9 @@ static struct task_id own_id(const struct sched *sched, s32 kernel_tid)
 /* The file's format may give a field any type. */
 static struct value field_of(const struct event *event, const char *name, bool text)
 {
-	const struct value *value = event_arg(event, name);
-	const struct field *field = value ? &event->type->fields[value - event->args] : NULL;
+	int at = event_type_find(event->type, name);
+	const struct value *value = at >= 0 && event->args[at].state == VALUE_SET ? &event->args[at] : NULL;
+	const struct field *field = value ? &event->type->fields[at] : NULL;
 
 	return field && field_is_text(field) == text && !field_has_items(field) ? *value
 										: value_unreadable(0);
@@ -151,18 +106,20 @@ static struct task_id task_in(const struct sched *sched, const struct event *eve
 	return own_id(sched, tid.state == VALUE_SET ? (s32)tid.i : ID_UNKNOWN);
 }
 
-static void put_task(struct value *args, struct task_id task, struct value comm)
+static void put_peer(struct value *args, const struct event_type *type, struct task_id task,
+		     struct value comm)
 {
-	args[0] = value_id(task.pid);
-	args[1] = value_id(task.tid);
-	args[2] = comm;
+	args[tag_find(type, TAG_PEER_PID)] = value_id(task.pid);
+	args[tag_find(type, TAG_PEER_TID)] = value_id(task.tid);
+	args[tag_find(type, TAG_PEER_COMM)] = comm;
 }
 
-bool sched_read_switch(struct sched *sched, const struct item *item, struct task_id *from, struct task_id *to)
+bool sched_read_switch(struct sched *sched, const struct perf_item *item, struct task_id *from,
+		       struct task_id *to)
 {
 	struct tracepoint *tracepoint = sched->tracepoints[ROLE_SWITCH];
 	const struct perf_event_attr *attr = &item->origin.event->attr;
-	struct sample sample = { 0 };
+	struct perf_sample sample = { 0 };
 
 	if (!tracepoint || attr->type != PERF_TYPE_TRACEPOINT || attr->config != tracepoint_id(tracepoint) ||
 	    !sample_take(attr, item->record.body, &sample))
@@ -180,7 +137,7 @@ int sched_introduce(struct sched *sched, s32 pid, s32 tid, struct error *err)
 {
 	struct value args[] = { value_unreadable(0), value_unreadable(0), value_unreadable(0) };
 	struct origin origin = { NULL, 0, pid, tid, ID_UNKNOWN };
-	struct event event = importer_event(sched->importer, &state_type, &origin, args);
+	struct event event = importer_event(sched->importer, &sched_state_type, &origin, args);
 
 	if (!sched->importer->survey.has_switch_records && !sched->tracepoints[ROLE_SWITCH])
 		return 0;
@@ -190,9 +147,9 @@ int sched_introduce(struct sched *sched, s32 pid, s32 tid, struct error *err)
 static int emit_switch(struct sched *sched, struct event *event, struct value state, struct task_id next,
 		       struct value next_comm, struct error *err)
 {
-	struct task *leaving = tasks_get(sched->importer, event->pid, event->tid);
-	struct task *arriving = tasks_get(sched->importer, next.pid, next.tid);
-	struct value args[COUNT_OF(switch_fields)] = { state };
+	struct task *leaving = importer_get_task(sched->importer, event->pid, event->tid);
+	struct task *arriving = importer_get_task(sched->importer, next.pid, next.tid);
+	struct value args[SCHED_SWITCH_FIELD_COUNT] = { [SCHED_SWITCH_PREV_STATE] = state };
 	struct event whole = *event;
 
 	if (leaving) {
@@ -203,13 +160,13 @@ static int emit_switch(struct sched *sched, struct event *event, struct value st
 		arriving->arriving = true;
 	if (next_comm.state != VALUE_SET && arriving && *arriving->comm)
 		next_comm = value_comm(arriving->comm);
-	put_task(args + 1, next, next_comm);
-	whole.type = &switch_type;
+	put_peer(args, &sched_switch_type, next, next_comm);
+	whole.type = &sched_switch_type;
 	whole.args = args;
 	return importer_emit(sched->importer, &whole, err);
 }
 
-int sched_take_switch(struct sched *sched, const struct item *item, struct error *err)
+int sched_take_switch(struct sched *sched, const struct perf_item *item, struct error *err)
 {
 	struct cursor body = item->record.body;
 	struct task_id own = { item->origin.pid, item->origin.tid }, other = { ID_UNKNOWN, ID_UNKNOWN };
@@ -227,7 +184,7 @@ int sched_take_switch(struct sched *sched, const struct item *item, struct error
 		if (item->record.misc & PERF_RECORD_MISC_SWITCH_OUT_PREEMPT)
 			state = value_uint(STATE_RUNNABLE);
 	} else {
-		const struct task *task = tasks_find(sched->importer, own.tid);
+		const struct task *task = importer_find_task(sched->importer, own.tid);
 
 		if (own.tid <= 0 || (task && task->arriving))
 			return 0;
@@ -235,7 +192,7 @@ int sched_take_switch(struct sched *sched, const struct item *item, struct error
 		origin.tid = other.tid;
 		other = own;
 	}
-	struct event event = importer_event(sched->importer, &switch_type, &origin, NULL);
+	struct event event = importer_event(sched->importer, &sched_switch_type, &origin, NULL);
 
 	return emit_switch(sched, &event, state, other, value_unreadable(0), err);
 }
@@ -244,6 +201,7 @@ static int take_switch_tracepoint(struct sched *sched, struct event *event, stru
 {
 	struct value state = field_of(event, "prev_state", false), comm = field_of(event, "prev_comm", true);
 
+	/* enum task_state follows the bits of prev_state. */
 	state.u = (u64)__builtin_ffs((int)(state.u & SLEEP_STATES));
 	if (comm.state == VALUE_SET && comm.size)
 		memcpy(memset(event->comm, 0, COMM_SZ), comm.bytes, MIN(comm.size, COMM_SZ));
@@ -255,35 +213,35 @@ static int take_switch_tracepoint(struct sched *sched, struct event *event, stru
 static u64 find_cause(const struct stack *stack)
 {
 	static const struct name handlers[] = {
-		NAME_OF("hrtimer_wakeup", CAUSE_TIMER), NAME_OF("call_timer_fn", CAUSE_TIMER),
-		NAME_OF("bio_endio", CAUSE_BLOCK),	NAME_OF("blk_update_request", CAUSE_BLOCK),
-		NAME_OF("net_rx_action", CAUSE_NET),
+		NAME_OF("hrtimer_wakeup", CONTEXT_TIMER), NAME_OF("call_timer_fn", CONTEXT_TIMER),
+		NAME_OF("bio_endio", CONTEXT_BLOCK),	  NAME_OF("blk_update_request", CONTEXT_BLOCK),
+		NAME_OF("net_rx_action", CONTEXT_NET),
 	};
 
 	for (u32 i = 0; stack && i < stack->depth && stack->frames[i]->flags & FRAME_KERNEL; i++)
 		for (size_t at = 0; stack->frames[i]->function && at < COUNT_OF(handlers); at++)
 			if (!strcmp(stack->frames[i]->function, handlers[at].text))
 				return handlers[at].value;
-	return CAUSE_IRQ;
+	return CONTEXT_IRQ;
 }
 
 static void fill_waking(struct sched *sched, const struct event *event, struct cursor raw, bool first,
 			struct value *args)
 {
-	const struct task *target = tasks_find(sched->importer, (s32)args[1].i);
+	const struct task *target = importer_find_task(sched->importer, (s32)args[SCHED_WAKING_TARGET_TID].i);
 	bool in_interrupt = cursor_u32(&raw) >> 16 & IN_INTERRUPT;
 
-	args[3] = value_unreadable(0);
+	args[SCHED_WAKING_PREV_STATE] = value_unreadable(0);
 	if (first || (target && target->state && !target->arriving))
-		args[3] = value_uint(first ? STATE_NEW : target->state - 1);
-	args[4] = value_uint(in_interrupt);
-	args[5] = value_uint(in_interrupt ? find_cause(event->stack) : CAUSE_TASK);
+		args[SCHED_WAKING_PREV_STATE] = value_uint(first ? STATE_NEW : target->state - 1);
+	args[SCHED_WAKING_IN_INTERRUPT] = value_uint(in_interrupt);
+	args[SCHED_WAKING_CAUSE] = value_uint(in_interrupt ? find_cause(event->stack) : CONTEXT_TASK);
 }
 
 int sched_take_tracepoint(struct sched *sched, struct event *event, struct cursor raw, struct error *err)
 {
-	struct value args[COUNT_OF(waking_fields)];
-	enum role role = 0;
+	struct value args[SCHED_WAKING_FIELD_COUNT];
+	enum tracepoint_role role = 0;
 
 	/* perf gives no id for a task that is exiting, and the idle task's for one outside its namespace. */
 	if (event->tid <= 0) {
@@ -303,14 +261,14 @@ int sched_take_tracepoint(struct sched *sched, struct event *event, struct curso
 		return take_switch_tracepoint(sched, event, err);
 	struct event whole = *event;
 
-	put_task(args, task_in(sched, event, "pid"), field_of(event, "comm", true));
+	whole.type = role == ROLE_MIGRATE ? &sched_migrate_type : &sched_waking_type;
+	put_peer(args, whole.type, task_in(sched, event, "pid"), field_of(event, "comm", true));
 	if (role == ROLE_MIGRATE) {
-		args[3] = field_of(event, "orig_cpu", false);
-		args[4] = field_of(event, "dest_cpu", false);
+		args[SCHED_MIGRATE_FROM_CPU] = field_of(event, "orig_cpu", false);
+		args[SCHED_MIGRATE_TO_CPU] = field_of(event, "dest_cpu", false);
 	} else {
 		fill_waking(sched, event, raw, role == ROLE_FIRST_WAKEUP, args);
 	}
-	whole.type = role == ROLE_MIGRATE ? &migrate_type : &waking_type;
 	whole.args = args;
 	return importer_emit(sched->importer, &whole, err);
 }

@@ -2,43 +2,8 @@
 
 #include "import/pt_import.h"
 #include "import/sched.h"
-#include "model/codes.h"
 
 #define INHERITED_MAX ((size_t)1 << 22)
-
-static const struct field fork_fields[] = { { "child_pid", FIELD_INT },
-					    { "child_tid", FIELD_INT },
-					    { "thread", FIELD_BOOL } };
-static const struct field exec_fields[] = { { "filename", FIELD_STRING }, { "old_tid", FIELD_INT } };
-static const struct field exit_fields[] = { { "code", FIELD_INT },
-					    { "signal", FIELD_NAMES, .names = &signal_names },
-					    { "core_dumped", FIELD_BOOL },
-					    { "last_thread", FIELD_BOOL } };
-static const struct field rename_fields[] = { { "new_comm", FIELD_STRING } };
-
-static const struct event_type fork_type = { "process:fork", SHAPE_INSTANT, EVENT_FIELDS(fork_fields) };
-static const struct event_type exec_type = { "process:exec", SHAPE_INSTANT, EVENT_FIELDS(exec_fields) };
-static const struct event_type exit_type = { "process:exit", SHAPE_INSTANT, EVENT_FIELDS(exit_fields) };
-static const struct event_type rename_type = { "process:rename", SHAPE_INSTANT, EVENT_FIELDS(rename_fields) };
-
-struct task *tasks_find(const struct importer *importer, s32 tid)
-{
-	return map_get(&importer->tasks, (u32)tid);
-}
-
-struct task *tasks_get(struct importer *importer, s32 pid, s32 tid)
-{
-	struct task *task = tasks_find(importer, tid);
-
-	if (!task && tid > 0) {
-		task = NEW(struct task);
-		task->pid = pid;
-		map_put(&importer->tasks, (u32)tid, task);
-	}
-	if (task && !task->alive && pid > 0)
-		task->pid = pid;
-	return task;
-}
 
 /* Returns how many threads its process has then. */
 static u64 set_alive(struct importer *importer, struct task *task, bool alive)
@@ -56,8 +21,8 @@ static u64 set_alive(struct importer *importer, struct task *task, bool alive)
 static void forget_space(struct importer *importer, s32 pid)
 {
 	importer->inherited_count -=
-		MIN(importer->inherited_count, spaces_get(importer->spaces, pid)->mappings.count);
-	spaces_forget(importer->spaces, pid);
+		MIN(importer->inherited_count, address_spaces_get(importer->spaces, pid)->mappings.count);
+	address_spaces_forget(importer->spaces, pid);
 	pt_import_remapped(importer->pt, pid);
 }
 
@@ -65,11 +30,11 @@ static void forget_space(struct importer *importer, s32 pid)
 static int fork_space(struct importer *importer, s32 parent_pid, s32 pid, struct error *err)
 {
 	forget_space(importer, pid);
-	importer->inherited_count += spaces_get(importer->spaces, parent_pid)->mappings.count;
+	importer->inherited_count += address_spaces_get(importer->spaces, parent_pid)->mappings.count;
 	if (importer->inherited_count > INHERITED_MAX)
 		return error_set(err, "%s has over %zu mappings of code at one time; record fewer processes",
 				 importer->file.name, INHERITED_MAX);
-	spaces_fork(importer->spaces, parent_pid, pid);
+	address_spaces_fork(importer->spaces, parent_pid, pid);
 	return 0;
 }
 
@@ -84,14 +49,14 @@ static int emit(struct importer *importer, const struct event_type *type, struct
 	return origin.time_ns ? importer_emit(importer, &event, err) : 0;
 }
 
-int tasks_take_comm(struct importer *importer, const struct item *item, struct error *err)
+int tasks_take_comm(struct importer *importer, const struct perf_item *item, struct error *err)
 {
 	struct cursor body = item->record.body;
 	s32 pid = (s32)cursor_u32(&body), tid = (s32)cursor_u32(&body);
-	struct task *task = tasks_get(importer, pid, tid);
+	struct task *task = importer_get_task(importer, pid, tid);
 	bool is_exec = item->record.misc & PERF_RECORD_MISC_COMM_EXEC;
 	char comm[COMM_SZ] = "";
-	struct value args[2] = { value_unreadable(0) };
+	struct value args[PROCESS_EXEC_FIELD_COUNT] = { [PROCESS_EXEC_FILENAME] = value_unreadable(0) };
 
 	if (!task)
 		return 0;
@@ -100,27 +65,32 @@ int tasks_take_comm(struct importer *importer, const struct item *item, struct e
 		forget_space(importer, pid);
 		pt_import_end_thread(importer->pt, tid, item->origin.time_ns);
 	} else {
-		args[0] = value_comm(comm);
-		if (emit(importer, &rename_type, item->origin, pid, tid, args, err))
+		args[PROCESS_RENAME_NEW_COMM] = value_comm(comm);
+		if (emit(importer, &process_rename_type, item->origin, pid, tid, args, err))
 			return -1;
 	}
 	memcpy(task->comm, comm, COMM_SZ);
 	set_alive(importer, task, true);
 	if (is_exec)
-		return emit(importer, &exec_type, item->origin, pid, tid, args, err);
+		return emit(importer, &process_exec_type, item->origin, pid, tid, args, err);
 	if (item->origin.time_ns)
 		return 0;
 	task->named = true;
 	return sched_introduce(importer->sched, pid, tid, err);
 }
 
-int tasks_take_fork(struct importer *importer, const struct item *item, struct error *err)
+int tasks_take_fork(struct importer *importer, const struct perf_item *item, struct error *err)
 {
 	struct cursor body = item->record.body;
 	s32 pid = (s32)cursor_u32(&body), parent_pid = (s32)cursor_u32(&body);
 	s32 tid = (s32)cursor_u32(&body), parent_tid = (s32)cursor_u32(&body);
-	struct task *task = tasks_get(importer, pid, tid), *parent = tasks_find(importer, parent_tid);
-	struct value args[] = { value_id(pid), value_id(tid), value_uint(pid == parent_pid) };
+	struct task *task = importer_get_task(importer, pid, tid),
+		    *parent = importer_find_task(importer, parent_tid);
+	struct value args[PROCESS_FORK_FIELD_COUNT] = {
+		[PROCESS_FORK_CHILD_PID] = value_id(pid),
+		[PROCESS_FORK_CHILD_TID] = value_id(tid),
+		[PROCESS_FORK_THREAD] = value_uint(pid == parent_pid),
+	};
 	struct task born = { pid, .named = parent && parent->named && !importer->request->alone };
 
 	/* perf makes one up for each task that it finds running. */
@@ -134,21 +104,21 @@ int tasks_take_fork(struct importer *importer, const struct item *item, struct e
 	pt_import_end_thread(importer->pt, tid, item->origin.time_ns);
 	if (pid != parent_pid && fork_space(importer, parent_pid, pid, err))
 		return -1;
-	return emit(importer, &fork_type, item->origin, parent_pid, parent_tid, args, err);
+	return emit(importer, &process_fork_type, item->origin, parent_pid, parent_tid, args, err);
 }
 
-int tasks_take_exit(struct importer *importer, const struct item *item, struct error *err)
+int tasks_take_exit(struct importer *importer, const struct perf_item *item, struct error *err)
 {
 	struct cursor body = item->record.body;
 	s32 pid = (s32)cursor_u64(&body), tid = (s32)cursor_u32(&body);
-	struct task *task = tasks_find(importer, tid);
-	struct value args[COUNT_OF(exit_fields)] = { value_unreadable(0) };
+	struct task *task = importer_find_task(importer, tid);
+	struct value args[PROCESS_EXIT_FIELD_COUNT] = { [PROCESS_EXIT_CODE] = value_unreadable(0) };
 	bool last = task && task->alive && !set_alive(importer, task, false);
 
 	if (task)
-		args[3] = value_uint(last);
+		args[PROCESS_EXIT_LAST_THREAD] = value_uint(last);
 	pt_import_end_thread(importer->pt, tid, item->origin.time_ns);
 	if (last && !pt_import_waits_for_end(importer->pt))
 		forget_space(importer, pid);
-	return emit(importer, &exit_type, item->origin, pid, tid, args, err);
+	return emit(importer, &process_exit_type, item->origin, pid, tid, args, err);
 }

@@ -1,7 +1,7 @@
 /* One event. All that it points to, but its type, is valid only during the call that hands it over. */
 #pragma once
 
-#include "model/schema.h"
+#include "model/catalogue.h"
 #include "model/stack.h"
 
 /* The numbers of the enums here are part of the file format. */
@@ -49,16 +49,10 @@ struct event {
 	const struct stack *stack; /* or NULL */
 };
 
-/* One field, `text`: something that the reader of this trace should know, such as a missing feature. */
-extern const struct event_type note_event_type;
-
 static inline u64 event_end(const struct event *event)
 {
 	return event->ts + event->dur;
 }
-
-/* The named argument if it is there and set, or else NULL. Hot paths keep event_type_find()'s answer. */
-const struct value *event_arg(const struct event *event, const char *name);
 
 static inline struct value value_uint(u64 number)
 {
@@ -104,4 +98,10 @@ static inline struct value value_unreadable(u64 address)
 static inline struct value value_pointer(u64 address)
 {
 	return (struct value){ .state = VALUE_POINTER, .u = address };
+}
+
+/* For a text that is set. */
+static inline bool value_equals(const struct value *value, const char *text)
+{
+	return value->size == strlen(text) && (!value->size || !memcmp(value->bytes, text, value->size));
 }

@@ -7,14 +7,14 @@
 #include "model/codes.h"
 
 /* Where a value is in its event: "msg.msg_iov.0.iov_base". */
-struct place {
-	const struct place *outer;
+struct json_path {
+	const struct json_path *outer;
 	const char *name;   /* NULL for an element of an array */
 	const char *suffix; /* NULL but for the parts of a descriptor */
 	u32 index;
 };
 
-static void add_place(struct buffer *out, const struct place *place)
+static void add_place(struct buffer *out, const struct json_path *place)
 {
 	if (place->outer) {
 		add_place(out, place->outer);
@@ -30,14 +30,14 @@ static void add_place(struct buffer *out, const struct place *place)
 	}
 }
 
-static void mark(struct buffer *list, const struct place *place)
+static void mark(struct buffer *list, const struct json_path *place)
 {
 	buffer_add_text(list, list->size ? ",\"" : "\"");
 	add_place(list, place);
 	buffer_add_char(list, '"');
 }
 
-static void add_text(struct buffer *out, struct json_marks *marks, const struct place *place,
+static void add_text(struct buffer *out, struct json_marks *marks, const struct json_path *place,
 		     const struct value *text)
 {
 	if (escape_json(out, text->bytes, text->size))
@@ -56,7 +56,7 @@ static void add_comma(struct buffer *out)
 		buffer_add_char(out, ',');
 }
 
-static void add_key(struct buffer *out, const struct place *place)
+static void add_key(struct buffer *out, const struct json_path *place)
 {
 	size_t name_sz = strlen(place->name), suffix_sz = place->suffix ? strlen(place->suffix) : 0;
 	char *at = buffer_room(out, name_sz + suffix_sz + 5);
@@ -100,11 +100,11 @@ static void add_sigset(struct buffer *out, u64 set)
 	buffer_add_char(out, ']');
 }
 
-static void add_value(struct buffer *out, struct json_marks *marks, const struct place *place,
+static void add_value(struct buffer *out, struct json_marks *marks, const struct json_path *place,
 		      const struct field *field, const struct value *value);
 
 /* A descriptor becomes several members: fd, fd_path and so on. A buffer that was not filled becomes none. */
-static void add_member(struct buffer *out, struct json_marks *marks, struct place place,
+static void add_member(struct buffer *out, struct json_marks *marks, struct json_path place,
 		       const struct field *field, const struct value *value)
 {
 	if (value->state == VALUE_ABSENT || (value->state == VALUE_POINTER && value->u))
@@ -121,16 +121,16 @@ static void add_member(struct buffer *out, struct json_marks *marks, struct plac
 	add_value(out, marks, &place, field, value);
 }
 
-static void add_object(struct buffer *out, struct json_marks *marks, const struct place *outer,
+static void add_object(struct buffer *out, struct json_marks *marks, const struct json_path *outer,
 		       const struct field *fields, const struct value *values, u32 count)
 {
 	buffer_add_char(out, '{');
 	for (u32 i = 0; i < count; i++)
-		add_member(out, marks, (struct place){ outer, fields[i].name }, &fields[i], &values[i]);
+		add_member(out, marks, (struct json_path){ outer, fields[i].name }, &fields[i], &values[i]);
 	buffer_add_char(out, '}');
 }
 
-static void add_value(struct buffer *out, struct json_marks *marks, const struct place *place,
+static void add_value(struct buffer *out, struct json_marks *marks, const struct json_path *place,
 		      const struct field *field, const struct value *value)
 {
 	if (value->cut)
@@ -159,7 +159,7 @@ static void add_value(struct buffer *out, struct json_marks *marks, const struct
 		buffer_add_char(out, '[');
 		for (u32 i = 0; i < value->size; i++) {
 			add_comma(out);
-			add_value(out, marks, &(struct place){ place, .index = i }, field->members,
+			add_value(out, marks, &(struct json_path){ place, .index = i }, field->members,
 				  &value->items[i]);
 		}
 		buffer_add_char(out, ']');
@@ -178,7 +178,7 @@ static void add_id(struct buffer *out, s32 id)
 
 static void add_name(struct buffer *out, const char *key, const char *name)
 {
-	add_key(out, &(struct place){ .name = key });
+	add_key(out, &(struct json_path){ .name = key });
 	if (name)
 		escape_json(out, name, strlen(name));
 	else
@@ -232,7 +232,7 @@ static void add_head(struct buffer *out, const struct event *event, struct json_
 		buffer_add_text(out, ",\"tid\":");
 		add_id(out, event->tid);
 		buffer_add_text(out, ",\"comm\":");
-		add_text(out, marks, &(struct place){ .name = "comm" }, &comm);
+		add_text(out, marks, &(struct json_path){ .name = "comm" }, &comm);
 	}
 	add_name(out, "event", event->type->name);
 	if (event->type->abi)
@@ -247,7 +247,7 @@ static void add_result(struct buffer *out, const struct event *event, struct jso
 	if (ret.type == FIELD_NAMES || ret.type == FIELD_OCTAL)
 		ret.type = FIELD_INT;
 	if (!event->error) {
-		add_member(out, marks, (struct place){ .name = "ret" }, &ret, &event->ret);
+		add_member(out, marks, (struct json_path){ .name = "ret" }, &ret, &event->ret);
 		return;
 	}
 	buffer_add_text(out, ",\"ret\":-1,\"errno\":\"");
@@ -282,12 +282,12 @@ void json_add_event(struct buffer *out, const struct event *event, struct json_m
 	if (event->flags & EVENT_LATE)
 		buffer_add_text(out, ",\"late\":true");
 	if (event->flags & EVENT_BEGAN_EARLIER)
-		mark(&marks->cut, &(struct place){ .name = "dur" });
+		mark(&marks->cut, &(struct json_path){ .name = "dur" });
 	if (event->stack) {
 		buffer_add_text(out, ",\"stack\":");
 		json_add_stack(out, event->stack);
 		if (event->stack->cut)
-			mark(&marks->cut, &(struct place){ .name = "stack" });
+			mark(&marks->cut, &(struct json_path){ .name = "stack" });
 	}
 	add_marks(out, ",\"cut\":[", &marks->cut, ']');
 	add_marks(out, ",\"unreadable\":[", &marks->unreadable, ']');

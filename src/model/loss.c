@@ -6,13 +6,6 @@
 /* A file may name any number of sources. */
 #define SOURCES_MAX 32
 
-static const struct field lost_fields[LOST_FIELD_COUNT] = {
-	[LOST_SOURCE] = { "source", FIELD_SYMBOL },
-	[LOST_COUNT] = { "count", FIELD_UINT },
-	[LOST_CAUSE] = { "cause", FIELD_SYMBOL },
-};
-const struct event_type lost_event_type = { "lost", SHAPE_LOSS, EVENT_FIELDS(lost_fields) };
-
 static const struct {
 	const char *name, *text;
 } causes[LOSS_CAUSE_COUNT] = {

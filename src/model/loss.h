@@ -16,19 +16,10 @@ enum loss_cause {
 	LOSS_CAUSE_COUNT
 };
 
-/* `source` names a group, or the kind of record. `count` is unreadable where it cannot be known. */
-enum {
-	LOST_SOURCE,
-	LOST_COUNT,
-	LOST_CAUSE,
-	LOST_FIELD_COUNT
-};
-extern const struct event_type lost_event_type;
-
 #define LOST_UNCOUNTED UINT64_MAX
 
 struct lost {
-	const char *source;
+	const char *source; /* a group, or the kind of record */
 	enum loss_cause cause;
 	u64 count; /* or LOST_UNCOUNTED */
 	u64 first_ns, last_ns;

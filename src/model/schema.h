@@ -1,6 +1,7 @@
 /*
  * What an event type is, as data. A recording stores these descriptions, and outputs work from them alone.
- * The numbers of the enums here are part of the file format: add at the end, change none.
+ * The numbers of the enums here are part of the file format: add at the end, change none. Tags, kinds and
+ * actions are not stored: a reader takes them from the catalogue and the syscall table.
  */
 #pragma once
 
@@ -63,6 +64,38 @@ struct names {
 	const struct name *items;
 };
 
+/* What a field means, whatever its event calls it. model/tags.h finds fields by this. */
+enum field_tag {
+	TAG_NONE,
+	TAG_PATH,
+	TAG_NAME, /* of what the event is about, where that is no path: a function, an interrupt, a queue */
+	TAG_TEXT, /* for people to read */
+	TAG_DESCRIPTOR,
+	TAG_DIRECTORY, /* a descriptor from which a path counts */
+	TAG_COPY_FROM, /* a descriptor */
+	TAG_COPY_TO,
+	TAG_WATCHED, /* an array of descriptors, or of structures that start with one */
+	TAG_READY,   /* those of them that became ready */
+	TAG_ARGV,
+	TAG_FUTEX,
+	TAG_BYTE_COUNT,
+	TAG_COUNT,    /* of events */
+	TAG_PEER_PID, /* the task that the event names beside its own */
+	TAG_PEER_TID,
+	TAG_PEER_COMM,
+	TAG_STATE, /* of a task */
+	TAG_RUNNING,
+	TAG_CONTEXT,
+	TAG_IN_INTERRUPT,
+	TAG_EXIT_CODE,
+	TAG_CORE_DUMPED,
+	TAG_SIGNAL,
+	TAG_SIGINFO,
+	TAG_OUTCOME, /* of sending a signal */
+	TAG_DEPTH,   /* of a call */
+	TAG_LABELS,
+};
+
 struct field {
 	const char *name;
 	enum field_type type;
@@ -72,6 +105,7 @@ struct field {
 	u32 member_count;
 	const struct field *members;
 	u32 names_sz; /* the store's own: the most text from the description that one value can bring out */
+	enum field_tag tag;
 };
 
 /* The members of every FIELD_FD. All but the number may be absent. */
@@ -93,6 +127,47 @@ enum event_shape {
 	SHAPE_COUNT
 };
 
+/* The events that analyses treat in ways of their own. */
+enum event_kind {
+	KIND_OTHER,
+	KIND_LOSS,
+	KIND_SWITCH,
+	KIND_WAKING,
+	KIND_STATE,
+	KIND_FORK,
+	KIND_EXEC,
+	KIND_EXIT,
+	KIND_SYSCALL,
+	KIND_WAIT,
+	KIND_SAMPLE,
+	KIND_IRQ,
+	KIND_PROBE, /* usdt, uprobe, kprobe and pt:call */
+	KIND_COUNT
+};
+
+/* What a syscall does. */
+enum call_action {
+	CALL_OTHER,
+	CALL_READ,
+	CALL_WRITE,
+	CALL_COPY, /* from one descriptor to another */
+	CALL_FLUSH,
+	CALL_SLEEP,
+	CALL_REAP,
+	CALL_EXEC,
+	CALL_EXIT, /* of the whole process */
+	CALL_FUTEX,
+	CALL_POLL, /* waits for any of some descriptors */
+	CALL_SOCKET,
+	CALL_SOCKETPAIR,
+	CALL_BIND,
+	CALL_SEMGET,
+	CALL_MSGGET,
+	CALL_SHMGET,
+	CALL_SOCKETCALL, /* these two stand for other calls, in the compat ABI */
+	CALL_IPC,
+};
+
 /* Several types may share a name, such as one for each ioctl request. Tell events apart by name. */
 struct event_type {
 	const char *name; /* "group:event" */
@@ -101,7 +176,11 @@ struct event_type {
 	const struct field *fields;
 	struct field ret; /* FIELD_NONE where there is no result */
 	const char *abi;  /* NULL for the native one */
+	enum event_kind kind;
+	enum call_action action;
 };
+
+typedef void type_fn(void *context, const struct event_type *type);
 
 #define EVENT_FIELDS(array) .field_count = COUNT_OF(array), .fields = (array)
 #define FIELD_MEMBERS(array) .member_count = COUNT_OF(array), .members = (array)
@@ -132,7 +211,13 @@ static inline const struct field *field_members(const struct field *field, u32 *
 	return field->type == FIELD_FD ? fd_members : field->members;
 }
 
-/* -1 if there is none of that name. */
+/* Whether it has the name of a type of the catalogue. */
+static inline bool event_type_is(const struct event_type *type, const struct event_type *defined)
+{
+	return !strcmp(type->name, defined->name);
+}
+
+/* For the fields of tracepoints, and for tables of other formats' names. -1 if there is none of that name. */
 int event_type_find(const struct event_type *type, const char *field_name);
 /* What follows "group:" if the type is of that group, or else NULL. */
 const char *event_type_in_group(const struct event_type *type, const char *group);

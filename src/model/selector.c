@@ -6,16 +6,7 @@
 
 #include "model/probe_selector.h"
 
-static const struct {
-	const char *name;
-	bool in_kernel;
-} groups[] = {
-	{ "syscall", true },  { "process", true }, { "signal", true },	{ "sched", true },
-	{ "irq", true },      { "timer", true },   { "memory", true },	{ "block", true },
-	{ "net", true },      { "socket", true },  { "ipc", true },	{ "wait", true },
-	{ "io_uring", true }, { "cpu", false },	   { "pt", false },	{ "tp", false },
-	{ "usdt", false },    { "uprobe", false }, { "kprobe", false },
-};
+#include "model/tags.h"
 
 static bool in_group(const char *event_name, const char *group)
 {
@@ -26,10 +17,7 @@ static bool in_group(const char *event_name, const char *group)
 
 bool selector_is_group(const char *text)
 {
-	for (size_t i = 0; i < COUNT_OF(groups); i++)
-		if (!strcmp(text, groups[i].name))
-			return true;
-	return !strcmp(text, "kernel");
+	return catalogue_group_named(text, strlen(text)) || !strcmp(text, "kernel");
 }
 
 bool selector_matches(const char *text, const char *event_name)
@@ -46,10 +34,9 @@ bool selector_matches(const char *text, const char *event_name)
 		return matches;
 	}
 	if (!strcmp(text, "kernel")) {
-		for (size_t i = 0; i < COUNT_OF(groups); i++)
-			if (in_group(event_name, groups[i].name))
-				return groups[i].in_kernel;
-		return false;
+		const struct event_group *group = catalogue_group_of(event_name);
+
+		return group && group->in_kernel;
 	}
 	if (selector_is_group(text))
 		return in_group(event_name, text);

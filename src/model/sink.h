@@ -51,6 +51,9 @@ static inline void sink_free(struct sink *sink)
 		sink->free(sink);
 }
 
+/* Hands over an event that may still be added to. */
+typedef int emit_fn(void *owner, struct event *event, struct error *err);
+
 /* The start of a sink that looks at events on their way to another. */
 struct stage {
 	struct sink sink;

@@ -3,8 +3,8 @@
 
 #include "model/schema.h"
 
-extern const struct names wide_call_names;
-extern const struct names narrow_call_names;
+extern const struct names native_call_names;
+extern const struct names compat_call_names;
 extern const struct names socketcall_names;
 extern const struct names ipc_call_names;
 extern const struct names dirfd_names;

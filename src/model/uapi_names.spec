@@ -8,9 +8,9 @@
 # this order, and of two names for one value the first wins.
 
 # Calls
-wide_call number - asm/unistd_64.h: __NR_* __NR_uprobe=336 __NR_open_tree_attr=467 __NR_file_getattr=468
+native_call number - asm/unistd_64.h: __NR_* __NR_uprobe=336 __NR_open_tree_attr=467 __NR_file_getattr=468
 	__NR_file_setattr=469 __NR_listns=470 __NR_rseq_slice_yield=471 __NR_fchroot=472
-narrow_call number - asm/unistd_32.h: __NR_* __NR_open_tree_attr=467 __NR_file_getattr=468
+compat_call number - asm/unistd_32.h: __NR_* __NR_open_tree_attr=467 __NR_file_getattr=468
 	__NR_file_setattr=469 __NR_listns=470 __NR_rseq_slice_yield=471 __NR_fchroot=472
 socketcall number SYS_ linux/net.h: SYS_*
 ipc_call number - linux/ipc.h: SEMOP SEMGET SEMCTL SEMTIMEDOP MSGSND MSGRCV MSGGET MSGCTL SHMAT SHMDT SHMGET SHMCTL

@@ -7,7 +7,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-int folder_open(struct folder *folder, const char *out, const char *name, struct error *err)
+int directory_open(struct directory *directory, const char *out, const char *name, struct error *err)
 {
 	char *path = memory_format("%s%s%s", out, *out && out[strlen(out) - 1] == '/' ? "" : "/", name);
 	int fd = -1;
@@ -15,30 +15,30 @@ int folder_open(struct folder *folder, const char *out, const char *name, struct
 	if ((!mkdir(out, 0700) || errno == EEXIST) && (!mkdir(path, 0700) || errno == EEXIST))
 		fd = open(path, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
 	if (fd < 0) {
-		error_fill(err, ERROR_FAILURE, "cannot make the folder %s: %s; name another with -o", path,
+		error_fill(err, ERROR_FAILURE, "cannot make the directory %s: %s; name another with -o", path,
 			   strerror(errno));
 		free(path);
 		return -1;
 	}
-	*folder = (struct folder){ fd, path };
+	*directory = (struct directory){ fd, path };
 	return 0;
 }
 
-int folder_create(const struct folder *folder, const char *name, struct error *err)
+int directory_create(const struct directory *directory, const char *name, struct error *err)
 {
-	unlinkat(folder->fd, name, 0);
-	int fd = openat(folder->fd, name, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+	unlinkat(directory->fd, name, 0);
+	int fd = openat(directory->fd, name, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
 
 	if (fd < 0)
-		return error_set(err, "cannot write %s/%s: %s; name another folder with -o", folder->path,
-				 name, strerror(errno));
+		return error_set(err, "cannot write %s/%s: %s; name another directory with -o",
+				 directory->path, name, strerror(errno));
 	return fd;
 }
 
-void folder_close(struct folder *folder)
+void directory_close(struct directory *directory)
 {
-	if (folder->path)
-		close(folder->fd);
-	free(folder->path);
-	folder->path = NULL;
+	if (directory->path)
+		close(directory->fd);
+	free(directory->path);
+	directory->path = NULL;
 }

@@ -2,7 +2,7 @@
  */
 #pragma once
 
-#include "cli/options.h"
+#include "analyze/profile/profile.h"
 #include "model/sink.h"
 
 /* For a format that has long work left after the last event. Call it every few thousand steps. */
@@ -11,18 +11,18 @@ struct export_progress {
 };
 
 struct export_request {
-	int fd;		  /* stays the caller's; -1 for a format that writes a folder */
-	const char *name; /* of the file or folder */
-	const struct options *options;
+	int fd;		  /* stays the caller's; -1 for a format that writes a directory */
+	const char *name; /* of the file or directory */
+	const char *host; /* in place of the recorded name, or NULL */
+	enum profile_kind profile_kind;
 	u64 from_ns; /* --from, since the start of the trace */
 	struct export_progress *progress;
 };
 
 struct exporter {
 	const char *name;
-	bool binary, folder;
-	bool (*means_folder)(const char *name); /* for a format that writes either; may be NULL */
-	const struct option_spec *options;	/* may be NULL */
+	bool binary, directory;
+	bool (*means_directory)(const char *name); /* for a format that writes either; may be NULL */
 	struct sink *(*open)(const struct export_request *request, struct error *err);
 	/* Is shown the events before --from, to learn the state of things there. May be NULL. */
 	void (*earlier)(struct sink *sink, const struct event *event);

@@ -1,30 +1,30 @@
 #include "perf/cpu_events.h"
 
-#include <bpf/libbpf.h>
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/syscall.h>
 #include <unistd.h>
+
+#include "perf/event.h"
 
 /* Returns an errno, or 0. */
 static int open_on(struct cpu_events *events, u32 cpu)
 {
-	int fd = (int)syscall(SYS_perf_event_open, &events->attr, -1, cpu, -1, PERF_FLAG_FD_CLOEXEC);
+	struct hotplug_watch hotplug = hotplug_watch(cpu);
+	int fd = perf_event_open(&events->attr, -1, (int)cpu, 0);
 	int error = fd < 0 ? errno : events->prepare(events->owner, cpu, fd);
 
 	if (error && fd >= 0)
 		close(fd);
-	events->events[cpu] = (struct cpu_event){ error ? -1 : fd };
+	events->events[cpu] = (struct cpu_event){ .fd = error ? -1 : fd, .hotplug = hotplug };
 	return error;
 }
 
 int cpu_events_open(struct cpu_events *events, const char *what, struct error *err)
 {
-	u32 count = (u32)MAX(libbpf_num_possible_cpus(), 1);
+	u32 count = hotplug_cpu_count();
 
 	events->attr.size = sizeof(events->attr);
-	events->attr.read_format = PERF_FORMAT_TOTAL_TIME_ENABLED;
 	events->events = memory_new(count, sizeof(*events->events));
 	while (events->count < count) {
 		int error = open_on(events, events->count++);
@@ -39,19 +39,15 @@ int cpu_events_open(struct cpu_events *events, const char *what, struct error *e
 	return 0;
 }
 
-bool cpu_events_revive(struct cpu_events *events)
+bool cpu_events_reopen(struct cpu_events *events)
 {
 	bool any = false;
 
 	for (u32 cpu = 0; cpu < events->count; cpu++) {
 		struct cpu_event *event = &events->events[cpu];
-		u64 counts[2]; /* the event's own, and its time */
 
-		if (event->fd >= 0 && read(event->fd, counts, sizeof(counts)) == sizeof(counts) &&
-		    counts[1] > event->enabled_ns) {
-			event->enabled_ns = counts[1];
+		if (!hotplug_came_online(&event->hotplug, event->fd >= 0))
 			continue;
-		}
 		if (event->fd >= 0)
 			close(event->fd);
 		any |= !open_on(events, cpu);

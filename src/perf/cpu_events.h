@@ -4,10 +4,11 @@
 #include <linux/perf_event.h>
 
 #include "base/error.h"
+#include "perf/hotplug.h"
 
 struct cpu_event {
 	int fd; /* -1 while the CPU is offline */
-	u64 enabled_ns;
+	struct hotplug_watch hotplug;
 };
 
 struct cpu_events {
@@ -23,5 +24,5 @@ struct cpu_events {
 /* `what` is a noun for messages. */
 int cpu_events_open(struct cpu_events *events, const char *what, struct error *err);
 /* An event dies with its CPU. Opens those of CPUs that have come online; returns whether there was one. */
-bool cpu_events_revive(struct cpu_events *events);
+bool cpu_events_reopen(struct cpu_events *events);
 void cpu_events_close(struct cpu_events *events);

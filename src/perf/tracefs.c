@@ -11,7 +11,7 @@
 #define READ_SZ 8192
 
 struct filesystem {
-	const char *type, *usual_place;
+	const char *type, *mount_point;
 	long magic;
 };
 
@@ -21,10 +21,10 @@ static const struct filesystem debugfs = { "debugfs", "/sys/kernel/debug", DEBUG
 /* A mount that is attached nowhere is in no mount table, and goes with its descriptor. */
 static int open_root(const struct filesystem *filesystem, struct error *err)
 {
-	int root = open(filesystem->usual_place, O_PATH | O_DIRECTORY | O_CLOEXEC);
-	struct statfs facts;
+	int root = open(filesystem->mount_point, O_PATH | O_DIRECTORY | O_CLOEXEC);
+	struct statfs st;
 
-	if (root >= 0 && !fstatfs(root, &facts) && facts.f_type == filesystem->magic)
+	if (root >= 0 && !fstatfs(root, &st) && st.f_type == filesystem->magic)
 		return root;
 	if (root >= 0)
 		close(root);
@@ -35,7 +35,7 @@ static int open_root(const struct filesystem *filesystem, struct error *err)
 		       : fsmount(context, FSMOUNT_CLOEXEC, MOUNT_ATTR_RDONLY);
 	if (root < 0)
 		error_fill(err, ERROR_FAILURE, "cannot open %s: %s; run ktape as root, or mount it at %s",
-			   filesystem->type, strerror(errno), filesystem->usual_place);
+			   filesystem->type, strerror(errno), filesystem->mount_point);
 	if (context >= 0)
 		close(context);
 	return root;

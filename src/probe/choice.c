@@ -12,12 +12,12 @@ static bool parse_wanted(struct probe_selector *selector, const char *text, unsi
 	return false;
 }
 
-bool choices_exist(const struct capture *capture, unsigned kinds)
+bool choices_exist(const struct selection *selection, unsigned kinds)
 {
 	struct probe_selector selector;
 
-	for (size_t i = 0; i < capture->selection->selectors.count; i++) {
-		const struct selector *given = &capture->selection->selectors.items[i];
+	for (size_t i = 0; i < selection->selectors.count; i++) {
+		const struct selector *given = &selection->selectors.items[i];
 
 		if (!given->exclude && parse_wanted(&selector, given->text, kinds)) {
 			probe_selector_free(&selector);
@@ -43,12 +43,12 @@ static int run(struct choice *choice, choose_fn *choose, void *context, struct e
 	return -failed;
 }
 
-int choices_run(struct capture *capture, unsigned kinds, struct plan *plan, choose_fn *choose, void *context,
-		struct error *err)
+int choices_run(const struct probe_trace *trace, unsigned kinds, struct probe_plan *plan, choose_fn *choose,
+		void *context, struct error *err)
 {
-	for (size_t i = capture->selection->selectors.count; i--;) {
-		struct selector *given = &capture->selection->selectors.items[i];
-		struct choice choice = { .plan = plan, capture, i };
+	for (size_t i = trace->selection->selectors.count; i--;) {
+		struct selector *given = &trace->selection->selectors.items[i];
+		struct choice choice = { .plan = plan, .trace = trace, .position = i };
 
 		if (given->exclude || !parse_wanted(&choice.selector, given->text, kinds))
 			continue;
@@ -62,7 +62,7 @@ int choices_run(struct capture *capture, unsigned kinds, struct plan *plan, choo
 int choices_list(const char *text, unsigned kinds, choose_fn *choose, void *context, type_fn *found,
 		 void *found_context, struct error *err)
 {
-	struct plan plan = { 0 };
+	struct probe_plan plan = { 0 };
 	struct choice choice = { .plan = &plan, .found = found, found_context };
 	int failed = parse_wanted(&choice.selector, text, kinds) ? run(&choice, choose, context, err) : 0;
 
@@ -73,7 +73,7 @@ int choices_list(const char *text, unsigned kinds, choose_fn *choose, void *cont
 bool choice_accept(struct choice *choice, const char *name)
 {
 	char *event_name = memory_format("%s:%s", probe_groups[choice->selector.kind], name);
-	struct selection *selection = choice->capture ? choice->capture->selection : &(struct selection){ 0 };
+	struct selection *selection = choice->trace ? choice->trace->selection : &(struct selection){ 0 };
 	bool wanted = true;
 
 	choice->matches++;
@@ -85,8 +85,8 @@ bool choice_accept(struct choice *choice, const char *name)
 			wanted &= i < choice->position;
 		}
 	}
-	if (wanted && choice->capture && choice->capture->awaited_probes)
-		selection_wants(choice->capture->awaited_probes, event_name);
+	if (wanted && choice->trace && choice->trace->awaited)
+		selection_wants(choice->trace->awaited, event_name);
 	free(event_name);
 	return wanted;
 }
@@ -97,14 +97,14 @@ void choice_mind_clone(struct choice *choice, const char *name)
 	const char *asked = choice->selector.name;
 	size_t size = strlen(asked);
 
-	if (!choice->capture || strncmp(name, asked, size) != 0)
+	if (!choice->trace || strncmp(name, asked, size) != 0)
 		return;
 	for (size_t i = 0; i < COUNT_OF(suffixes); i++)
 		if (!strncmp(name + size, suffixes[i], strlen(suffixes[i])))
-			capture_note(choice->capture,
-				     "calls that go straight to the compiler's copy %s are not "
-				     "counted as %s; select it too",
-				     name, asked);
+			note_add(choice->trace->notes,
+				 "calls that go straight to the compiler's copy %s are not "
+				 "counted as %s; select it too",
+				 name, asked);
 }
 
 void choice_offer(struct choice *choice, const char *name)
@@ -192,7 +192,7 @@ int choice_add(struct choice *choice, struct probe_request request, const char *
 	if (choice->selector.fields)
 		request.fields = &choice->fields;
 	*probe = NULL;
-	if (!choice->capture)
+	if (!choice->trace)
 		return report(choice, &request, path, err);
 	*probe = plan_add_probe(choice->plan, &request, err);
 	return *probe ? 0 : -1;

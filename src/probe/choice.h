@@ -2,15 +2,23 @@
 #pragma once
 
 #include "base/nearest.h"
-#include "capture/source.h"
+#include "model/note.h"
+#include "model/selector.h"
 #include "probe/plan.h"
+
+/* The trace that probes are chosen for. */
+struct probe_trace {
+	struct selection *selection;
+	struct selection *awaited; /* is told of each probe that is traced; may be NULL */
+	struct note_sink *notes;
+};
 
 struct choice {
 	struct probe_selector selector;
 	struct probe_fields fields; /* if the selector has any */
-	struct plan *plan;
-	struct capture *capture; /* NULL when probes are only listed */
-	size_t position;	 /* in the capture's selection */
+	struct probe_plan *plan;
+	const struct probe_trace *trace; /* NULL when probes are only listed */
+	size_t position;		 /* in the trace's selection */
 	type_fn *found;
 	void *found_context;
 	size_t matches;
@@ -21,10 +29,10 @@ struct choice {
 typedef int choose_fn(void *context, struct choice *choice, struct error *err);
 
 /* `kinds` has a bit for each enum probe_kind. */
-bool choices_exist(const struct capture *capture, unsigned kinds);
+bool choices_exist(const struct selection *selection, unsigned kinds);
 /* Calls `choose` for each such selector. Since later ones overrule earlier ones, it starts with the last. */
-int choices_run(struct capture *capture, unsigned kinds, struct plan *plan, choose_fn *choose, void *context,
-		struct error *err);
+int choices_run(const struct probe_trace *trace, unsigned kinds, struct probe_plan *plan, choose_fn *choose,
+		void *context, struct error *err);
 /* For source_type.list. Does nothing for a selector of another kind. */
 int choices_list(const char *text, unsigned kinds, choose_fn *choose, void *context, type_fn *found,
 		 void *found_context, struct error *err);

@@ -11,7 +11,8 @@ static struct value float_value(u64 bits, u8 size)
 	return value;
 }
 
-static struct value text_value(const struct column *column, const struct probe_value *got, const char *text)
+static struct value text_value(const struct probe_column *column, const struct probe_value *got,
+			       const char *text)
 {
 	struct value value = value_bytes(text, got->size);
 
@@ -26,7 +27,8 @@ static struct value text_value(const struct column *column, const struct probe_v
 	return value;
 }
 
-static struct value decode_column(const struct column *column, const struct probe_record *record, u32 count)
+static struct value decode_column(const struct probe_column *column, const struct probe_record *record,
+				  u32 count)
 {
 	const struct probe_value *values = (const struct probe_value *)(record + 1);
 	const struct probe_value *got = &values[column->slot];

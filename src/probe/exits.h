@@ -1,6 +1,7 @@
 /*
- * Finds where an x86-64 function can be probed on its way in and out. A uretprobe would need none of this,
- * but it rewrites the return address, which kills a program that unwinds or moves its stack.
+ * Finds where a function can be probed on its way in and out. A uretprobe would need none of this,
+ * but it rewrites the return address, which kills a program that unwinds or moves its stack. The functions
+ * are the processor's, in arch/.
  */
 #pragma once
 
@@ -16,8 +17,7 @@ enum exit_kind {
 struct code_exit {
 	enum exit_kind kind;
 	u64 address;
-	/* Bit N says whether a jump is taken when CF, PF, ZF, SF and OF are the bits of N, from the lowest.
-	 */
+	/* Bit N says whether a jump is taken when the kernel side's regs_condition() is N. */
 	u32 taken;
 	struct operand target; /* readable for a jump that may also stay inside its part, as a switch does */
 	u64 part_start, part_end;

@@ -14,12 +14,12 @@
 
 static struct probed_file *already_open(const struct probed_files *files, int fd)
 {
-	struct stat facts;
+	struct stat st;
 
-	for (size_t i = 0; i < files->opened.count && (i || !fstat(fd, &facts)); i++) {
-		const struct stat *its = &binary_image(files->opened.items[i]->binary)->facts;
+	for (size_t i = 0; i < files->opened.count && (i || !fstat(fd, &st)); i++) {
+		const struct stat *its = &binary_image(files->opened.items[i]->binary)->st;
 
-		if (its->st_dev == facts.st_dev && its->st_ino == facts.st_ino)
+		if (its->st_dev == st.st_dev && its->st_ino == st.st_ino)
 			return files->opened.items[i];
 	}
 	return NULL;
@@ -37,8 +37,7 @@ static int add_file(struct probed_files *files, int fd, const char *root, const 
 	} else {
 		struct binary *binary = binary_new(image_new(fd), root, path);
 
-		if (!binary || binary_image(binary)->header.e_machine != EM_X86_64 ||
-		    image_word_sz(binary_image(binary)) != 8) {
+		if (!binary || !image_is_native(binary_image(binary))) {
 			binary_free(binary);
 			return ENOEXEC;
 		}
@@ -67,10 +66,10 @@ static bool is_bare(const char *name)
 static char *absolute(const char *name)
 {
 	const char *base = strrchr(name, '/');
-	char *folder = memory_format("%.*s/", (int)(base - name), name), *real = realpath(folder, NULL);
+	char *directory = memory_format("%.*s/", (int)(base - name), name), *real = realpath(directory, NULL);
 	char *path = real ? memory_format("%s%s", real[1] ? real : "", base) : memory_format("%s", name);
 
-	free(folder);
+	free(directory);
 	free(real);
 	return path;
 }
@@ -197,7 +196,8 @@ static int refuse(const char *name, int error, struct error *err)
 				   "uprobe:PATH:FUNC");
 	if (error == ENOEXEC)
 		return error_usage(
-			err, "%s is no x86-64 program or library; name the file that holds the probes", name);
+			err, "%s is no " ARCH_NAME " program or library; name the file that holds the probes",
+			name);
 	if (!is_bare(name))
 		return error_usage(err, "cannot read %s: %s; check the path", name, strerror(error));
 	if (!access(name, F_OK))

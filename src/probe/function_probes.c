@@ -16,7 +16,7 @@ struct function_args {
 };
 
 /* The work on one file. */
-struct search {
+struct function_search {
 	struct choice *choice;
 	struct probed_file *file;
 	u64 go_start, go_end;
@@ -61,7 +61,7 @@ static int resolve(void *context, const struct term *term, struct probe_datum *d
 	return 0;
 }
 
-static void add_exit(struct plan *plan, const struct image *image, const struct probe *probe,
+static void add_exit(struct probe_plan *plan, const struct image *image, const struct probe *probe,
 		     const struct code_exit *exit)
 {
 	static const u32 roles[] = {
@@ -82,7 +82,7 @@ static void add_exit(struct plan *plan, const struct image *image, const struct 
 	}
 }
 
-static void add_sites(struct plan *plan, const struct image *image, struct probe *probe,
+static void add_sites(struct probe_plan *plan, const struct image *image, struct probe *probe,
 		      const struct function_code *code)
 {
 	u64 *parts = arena_new(&plan->arena, code->parts.count, sizeof(u64));
@@ -99,28 +99,28 @@ static void add_sites(struct plan *plan, const struct image *image, struct probe
 }
 
 /* A glob may have thousands of such things to say. */
-static bool may_note(struct search *search)
+static bool may_note(struct function_search *search)
 {
-	return search->choice->capture && ++search->notes <= NOTES_MAX;
+	return search->choice->trace && ++search->notes <= NOTES_MAX;
 }
 
 /* A function that was asked for by its own name is an error to leave out. */
-static int pass_over(struct search *search, const char *name, const char *reason, struct error *err)
+static int pass_over(struct function_search *search, const char *name, const char *reason, struct error *err)
 {
 	if (!strpbrk(search->choice->selector.name, "*?["))
 		return error_set(err, "cannot probe %s in %s: %s", name, search->file->path, reason);
 	if (may_note(search))
-		capture_note(search->choice->capture, "uprobe:%s is left out: %s", name, reason);
+		note_add(search->choice->trace->notes, "uprobe:%s is left out: %s", name, reason);
 	return 0;
 }
 
-static int add_probe(struct search *search, const struct symbol *symbol, const char *name,
+static int add_probe(struct function_search *search, const struct symbol *symbol, const char *name,
 		     const struct function_code *code, struct error *err)
 {
 	struct choice *choice = search->choice;
 	struct probed_file *file = search->file;
 	struct function_args args = { &choice->selector };
-	struct probe_fields usual = { 0 };
+	struct probe_fields defaults = { 0 };
 	struct probe *probe;
 
 	/* Go's assembly takes its arguments on the stack, and keeps no goroutine in a register. */
@@ -131,12 +131,12 @@ static int add_probe(struct search *search, const struct symbol *symbol, const c
 		args.signature = signature_find(file->binary, symbol->address);
 	u32 count = args.signature.count;
 
-	for (u32 i = 0; i < (args.signature.is_complete ? count : MAX(count, CONVENTION_REGISTERS)); i++)
-		probe_fields_add_arg(&usual, (int)i, NULL, &choice->plan->arena);
+	for (u32 i = 0; i < (args.signature.is_complete ? count : MAX(count, ARCH_ARG_REGISTERS)); i++)
+		probe_fields_add_arg(&defaults, (int)i, NULL, &choice->plan->arena);
 	struct probe_request request = { NULL,
 					 name,
 					 code->problem ? SHAPE_INSTANT : SHAPE_SPAN,
-					 &usual,
+					 &defaults,
 					 resolve,
 					 &args,
 					 binary_image(file->binary)->fd };
@@ -146,14 +146,14 @@ static int add_probe(struct search *search, const struct symbol *symbol, const c
 	if (!probe)
 		return 0;
 	if (code->problem && may_note(search))
-		capture_note(choice->capture, "uprobe:%s has entries only, with no duration or result: %s",
-			     name, code->problem);
+		note_add(choice->trace->notes, "uprobe:%s has entries only, with no duration or result: %s",
+			 name, code->problem);
 	probe->site.in_go = args.in_go;
 	add_sites(choice->plan, binary_image(file->binary), probe, code);
 	return 0;
 }
 
-static int add_function(struct search *search, const struct symbol *symbol, const char *name,
+static int add_function(struct function_search *search, const struct symbol *symbol, const char *name,
 			struct error *err)
 {
 	struct probed_file *file = search->file;
@@ -161,7 +161,7 @@ static int add_function(struct search *search, const struct symbol *symbol, cons
 
 	if (!choice_accept(search->choice, name) || map_get_number(&file->taken_functions, symbol->address))
 		return 0;
-	if (search->choice->capture)
+	if (search->choice->trace)
 		map_put_number(&file->taken_functions, symbol->address, true);
 	if (symbol->kind == SYMBOL_RESOLVER)
 		return pass_over(
@@ -169,7 +169,7 @@ static int add_function(struct search *search, const struct symbol *symbol, cons
 			"it is an IFUNC, which only picks a version for this CPU; probe that version, "
 			"which the file's debug symbols name",
 			err);
-	int failed = search->choice->capture && !exits_find(file->binary, symbol->address, &code)
+	int failed = search->choice->trace && !exits_find(file->binary, symbol->address, &code)
 			     ? pass_over(search, name, "the kernel cannot step its first instruction", err)
 			     : add_probe(search, symbol, name, &code, err);
 
@@ -207,7 +207,7 @@ static bool matches(const struct probe_selector *selector, const struct symbol *
 	       (!selector->parameters || has_parameters(symbol->name, selector->parameters));
 }
 
-static void find_go(struct search *search, const struct symbols *symbols)
+static void find_go(struct function_search *search, const struct symbols *symbols)
 {
 	for (size_t i = 0; i < symbols->list.count; i++) {
 		if (!strcmp(symbols->list.items[i].name, "runtime.text"))
@@ -220,7 +220,7 @@ static void find_go(struct search *search, const struct symbols *symbols)
 int functions_choose(struct choice *choice, struct probed_file *file, struct error *err)
 {
 	const struct symbols *symbols = binary_symbols(file->binary);
-	struct search search = { choice, file };
+	struct function_search search = { choice, file };
 	struct buffer name = { 0 };
 	int failed = 0;
 
@@ -239,8 +239,8 @@ int functions_choose(struct choice *choice, struct probed_file *file, struct err
 			choice_mind_clone(choice, name.data);
 	}
 	if (search.notes > NOTES_MAX)
-		capture_note(choice->capture, "%zu more functions of %s are left out or have entries only",
-			     search.notes - NOTES_MAX, file->path);
+		note_add(choice->trace->notes, "%zu more functions of %s are left out or have entries only",
+			 search.notes - NOTES_MAX, file->path);
 	buffer_free(&name);
 	return failed;
 }

@@ -6,7 +6,7 @@
 #include "symbols/kallsyms.h"
 
 /* Starts out zeroed. */
-struct catalogue {
+struct kernel_functions {
 	struct kallsyms *symbols;
 	struct btf *btf;
 	struct map modules;    /* the address of a module's name to its BTF */
@@ -16,7 +16,9 @@ struct catalogue {
 	struct map by_name;    /* the addresses of those that were asked for without a glob */
 };
 
-/* A choose_fn whose context is a struct catalogue. A function gets two sites: its entry, then its return. */
-int catalogue_choose(void *context, struct choice *choice, struct error *err);
-struct kernel_function catalogue_describe(struct catalogue *catalogue, const struct kernel_symbol *symbol);
-void catalogue_free(struct catalogue *catalogue);
+/* A choose_fn whose context is a struct kernel_functions. A function gets two sites: its entry, then its
+ * return. */
+int kernel_functions_choose(void *context, struct choice *choice, struct error *err);
+struct kernel_function kernel_functions_describe(struct kernel_functions *functions,
+						 const struct kernel_symbol *symbol);
+void kernel_functions_free(struct kernel_functions *functions);

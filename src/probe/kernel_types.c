@@ -6,7 +6,7 @@
 #include "probe/convention.h"
 
 /* A value on the way from an argument to one of its members. */
-struct walk {
+struct member_walk {
 	const struct kernel_function *function;
 	const struct btf_type *type;
 	struct probe_number number;
@@ -51,7 +51,7 @@ void kernel_function_fields(const struct kernel_function *function, struct probe
 	u32 named = function->prototype ? count_plain_args(function) : 0;
 	bool is_all = function->prototype && named == btf_vlen(function->prototype);
 
-	for (u32 i = 0; i < (is_all ? named : MAX(named, CONVENTION_REGISTERS)); i++)
+	for (u32 i = 0; i < (is_all ? named : MAX(named, ARCH_ARG_REGISTERS)); i++)
 		probe_fields_add_arg(fields, (int)i, i < named ? arg_name(function, i) : NULL, arena);
 }
 
@@ -69,7 +69,7 @@ static int refuse_name(const struct kernel_function *function, const char *at, s
 	return -1;
 }
 
-static int start_walk(struct walk *walk, const struct term *term, struct error *err)
+static int start_walk(struct member_walk *walk, const struct term *term, struct error *err)
 {
 	const struct kernel_function *function = walk->function;
 	u32 named = function->prototype ? count_plain_args(function) : 0;
@@ -102,8 +102,8 @@ static int start_walk(struct walk *walk, const struct term *term, struct error *
 }
 
 /* Looks inside members that have no name too. With `nearest` it only offers the names. */
-static bool find_member(struct walk *walk, const struct btf_type *type, u32 bit_offset, const char *name,
-			struct nearest *nearest)
+static bool find_member(struct member_walk *walk, const struct btf_type *type, u32 bit_offset,
+			const char *name, struct nearest *nearest)
 {
 	const struct btf *btf = walk->function->btf;
 
@@ -129,7 +129,7 @@ static bool find_member(struct walk *walk, const struct btf_type *type, u32 bit_
 }
 
 /* -> and . are taken alike: the type says which is meant. */
-static int step(struct walk *walk, const char *name, const char *at, struct error *err)
+static int step(struct member_walk *walk, const char *name, const char *at, struct error *err)
 {
 	const struct kernel_function *function = walk->function;
 	struct nearest nearest = { name };
@@ -155,7 +155,7 @@ static int step(struct walk *walk, const char *name, const char *at, struct erro
 	return refuse_name(function, at, &nearest, "member", "see the kernel's source", err);
 }
 
-static struct probe_datum finish_walk(struct walk *walk)
+static struct probe_datum finish_walk(struct member_walk *walk)
 {
 	const struct btf_type *type = walk->type;
 	struct probe_datum datum = { walk->number, FIELD_INT };
@@ -201,7 +201,7 @@ int kernel_function_resolve(void *context, const struct term *term, struct probe
 			    struct error *err)
 {
 	static const char between[] = "->. \t\r\n";
-	struct walk walk = { context };
+	struct member_walk walk = { context };
 	int failed = start_walk(&walk, term, err);
 	const char *typed = *term->members ? strstr(term->at, term->members) : NULL;
 

@@ -12,9 +12,7 @@
 #define CACHE_MAGIC "glibc-ld.so.cache1.1"
 #define CACHE_SZ_MAX ((size_t)4 << 20)
 #define CACHE_HEADER_SZ 48
-#define CACHE_X86_64 0x303
-#define USUAL_PROGRAMS "/usr/local/bin:/usr/bin:/bin"
-#define USUAL_LIBRARIES "/lib/x86_64-linux-gnu:/usr/lib/x86_64-linux-gnu:/lib64:/usr/lib64:/lib:/usr/lib"
+#define DEFAULT_PROGRAMS "/usr/local/bin:/usr/bin:/bin"
 
 bool lookup_name_fits(const char *name, const char *base)
 {
@@ -39,7 +37,7 @@ static bool is_elf(const struct lookup *lookup, const char *path)
 	return found;
 }
 
-static char *expand_origin(const struct lookup *lookup, const char *folder, int size)
+static char *expand_origin(const struct lookup *lookup, const char *directory, int size)
 {
 	static const char *const spellings[] = { "$ORIGIN", "${ORIGIN}" };
 	const char *slash = lookup->program_path ? strrchr(lookup->program_path, '/') : NULL;
@@ -47,27 +45,28 @@ static char *expand_origin(const struct lookup *lookup, const char *folder, int 
 	for (size_t i = 0; slash && i < COUNT_OF(spellings); i++) {
 		int skipped = (int)strlen(spellings[i]);
 
-		if (!strncmp(folder, spellings[i], (size_t)skipped))
+		if (!strncmp(directory, spellings[i], (size_t)skipped))
 			return memory_format("%.*s%.*s", (int)(slash - lookup->program_path),
-					     lookup->program_path, size - skipped, folder + skipped);
+					     lookup->program_path, size - skipped, directory + skipped);
 	}
-	return size ? memory_format("%.*s", size, folder) : memory_format(".");
+	return size ? memory_format("%.*s", size, directory) : memory_format(".");
 }
 
-static char *search_folder(const struct lookup *lookup, const char *folder, const char *name, bool versioned)
+static char *search_directory(const struct lookup *lookup, const char *directory, const char *name,
+			      bool versioned)
 {
-	char *path = memory_format("%s/%s", folder, name);
+	char *path = memory_format("%s/%s", directory, name);
 
 	if (is_elf(lookup, path))
 		return path;
 	free(path);
-	int located = versioned ? safe_locate(lookup->root, folder) : -1;
+	int located = versioned ? safe_locate(lookup->root, directory) : -1;
 	DIR *listing = located < 0 ? NULL : fdopendir(openat(located, ".", O_DIRECTORY | O_CLOEXEC));
 
 	path = NULL;
 	for (const struct dirent *entry; !path && listing && (entry = readdir(listing));)
 		if (strstr(entry->d_name, ".so") && lookup_name_fits(name, entry->d_name))
-			path = search_folder(lookup, folder, entry->d_name, false);
+			path = search_directory(lookup, directory, entry->d_name, false);
 	if (listing)
 		closedir(listing);
 	if (located >= 0)
@@ -75,17 +74,18 @@ static char *search_folder(const struct lookup *lookup, const char *folder, cons
 	return path;
 }
 
-static char *search_folders(const struct lookup *lookup, const char *folders, const char *name,
-			    bool versioned)
+static char *search_directories(const struct lookup *lookup, const char *directories, const char *name,
+				bool versioned)
 {
 	char *path = NULL;
 
-	for (const char *at = folders, *end = ":"; folders && *folders && *end && !path; at = end + 1) {
+	for (const char *at = directories, *end = ":"; directories && *directories && *end && !path;
+	     at = end + 1) {
 		end = strchrnul(at, ':');
-		char *folder = expand_origin(lookup, at, (int)(end - at));
+		char *directory = expand_origin(lookup, at, (int)(end - at));
 
-		path = search_folder(lookup, folder, name, versioned);
-		free(folder);
+		path = search_directory(lookup, directory, name, versioned);
+		free(directory);
 	}
 	return path;
 }
@@ -114,8 +114,8 @@ static char *search_cache(const struct lookup *lookup, const char *name)
 		cursor_u32(&cur);
 		bool needs_hardware = cursor_u64(&cur);
 
-		if (flags == CACHE_X86_64 && !needs_hardware && key && value && lookup_name_fits(name, key) &&
-		    is_elf(lookup, value))
+		if (flags == ARCH_LOADER_CACHE_FLAGS && !needs_hardware && key && value &&
+		    lookup_name_fits(name, key) && is_elf(lookup, value))
 			path = memory_format("%s", value);
 	}
 	if (fd >= 0)
@@ -145,14 +145,14 @@ static char *find_library(const struct lookup *lookup, const char *name)
 	char *path = NULL;
 
 	for (size_t i = 0; i < COUNT_OF(lists) && !path; i++)
-		path = search_folders(lookup, lists[i], name, true);
+		path = search_directories(lookup, lists[i], name, true);
 	path = path ? path : search_cache(lookup, name);
-	return path ? path : search_folders(lookup, USUAL_LIBRARIES, name, true);
+	return path ? path : search_directories(lookup, ARCH_LIBRARY_PATH, name, true);
 }
 
 char *lookup_find(const struct lookup *lookup, const char *name)
 {
-	char *path = search_folders(lookup, lookup->path ? lookup->path : USUAL_PROGRAMS, name, false);
+	char *path = search_directories(lookup, lookup->path ? lookup->path : DEFAULT_PROGRAMS, name, false);
 
 	return path ? path : find_library(lookup, name);
 }

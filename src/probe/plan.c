@@ -1,22 +1,12 @@
 #include "probe/plan.h"
 
 #include <stdlib.h>
-#include <sys/reg.h>
 
 static const struct name ways_out[] = { NAME_OF("no_return", LEFT_NO_RETURN),
 					NAME_OF("tail_call", LEFT_TAIL_CALL), NAME_OF("lost", LEFT_LOST) };
 static const struct names left_names = { .rest = REST_DECIMAL, NAMES_ITEMS(ways_out) };
 
-/* The order of pt_regs is that of ptrace, so it is the same in every kernel. */
-static u8 register_word(enum x86_register which)
-{
-	static const u8 words[] = { RAX, RCX, RDX, RBX, RSP, RBP, RSI, RDI, R8,
-				    R9,	 R10, R11, R12, R13, R14, R15, RIP };
-
-	return which ? words[which - X86_AX] + 1 : 0;
-}
-
-void number_narrow(struct probe_number *number, u32 size, bool is_signed)
+void number_truncate(struct probe_number *number, u32 size, bool is_signed)
 {
 	u32 right = 64 - 8 * size;
 
@@ -33,12 +23,12 @@ struct probe_datum datum_from_operand(const struct operand *operand)
 {
 	struct probe_datum datum = {
 		.number = { .offsets = { operand->offset },
-			    .base = register_word(operand->base),
-			    .index = register_word(operand->index),
+			    .base = operand_register_word(operand->base),
+			    .index = operand_register_word(operand->index),
 			    .scale = operand->scale,
 			    .loads = operand->in_memory,
 			    .size = operand->size,
-			    .right = operand->high_byte ? 8 : 0,
+			    .right = operand->shift,
 			    .flags = (operand->readable ? FETCH_READABLE : 0) |
 				     (operand->thread_local ? FETCH_THREAD_LOCAL : 0) },
 		.type = operand->is_float    ? FIELD_FLOAT
@@ -46,14 +36,14 @@ struct probe_datum datum_from_operand(const struct operand *operand)
 					     : FIELD_UINT,
 	};
 
-	number_narrow(&datum.number, operand->size, operand->is_signed);
+	number_truncate(&datum.number, operand->size, operand->is_signed);
 	return datum;
 }
 
 /* One field on its way into the plan. */
 struct draft {
 	struct field field;
-	struct column column;
+	struct probe_column column;
 	struct probe_fetch fetch;
 };
 
@@ -79,7 +69,7 @@ static int draft_length(const struct probe_request *request, const struct probe_
 	return 0;
 }
 
-static int draft_text(const struct plan *plan, const struct probe_request *request,
+static int draft_text(const struct probe_plan *plan, const struct probe_request *request,
 		      const struct probe_field *asked, u32 array_sz, struct draft *draft, struct error *err)
 {
 	u64 bound = asked->length.is_number ? asked->length.number : array_sz ? array_sz : UINT64_MAX;
@@ -97,7 +87,7 @@ static int draft_text(const struct plan *plan, const struct probe_request *reque
 	return 0;
 }
 
-static int draft_field(const struct plan *plan, const struct probe_request *request,
+static int draft_field(const struct probe_plan *plan, const struct probe_request *request,
 		       const struct probe_field *asked, struct draft *draft, struct error *err)
 {
 	struct probe_datum datum = { 0 };
@@ -116,7 +106,7 @@ static int draft_field(const struct plan *plan, const struct probe_request *requ
 		draft->fetch.value.flags &= ~FETCH_SIGNED;
 	} else if (asked->form == AS_INTEGER) {
 		draft->field.type = asked->is_signed ? FIELD_INT : FIELD_UINT;
-		number_narrow(&draft->fetch.value, asked->size, asked->is_signed);
+		number_truncate(&draft->fetch.value, asked->size, asked->is_signed);
 	} else if (datum.type == FIELD_FLOAT) {
 		draft->column.float_sz = (u8)(8 - datum.number.right / 8);
 	}
@@ -125,7 +115,7 @@ static int draft_field(const struct plan *plan, const struct probe_request *requ
 }
 
 /* The sites of one probe may differ in the types of their arguments, but most share a type. */
-static const struct event_type *share_type(struct plan *plan, const struct probe_request *request,
+static const struct event_type *share_type(struct probe_plan *plan, const struct probe_request *request,
 					   const struct draft *drafts, const struct field *ret)
 {
 	struct buffer signature = { 0 };
@@ -148,14 +138,18 @@ static const struct event_type *share_type(struct plan *plan, const struct probe
 	for (u32 i = 0; i < count; i++)
 		fields[i] = drafts[i].field;
 	fields[count] = (struct field){ LEFT_FIELD, FIELD_NAMES, FIELD_AT_END, &left_names };
-	*type = (struct event_type){ plan->signatures.entries.items[index].bytes, request->shape,
-				     count + (request->shape == SHAPE_SPAN), fields, *ret };
+	*type = (struct event_type){ plan->signatures.entries.items[index].bytes,
+				     request->shape,
+				     count + (request->shape == SHAPE_SPAN),
+				     fields,
+				     *ret,
+				     .kind = KIND_PROBE };
 	array_push(&plan->types, type);
 	return type;
 }
 
 /* Returns how many there are. */
-static u32 add_fetches(struct plan *plan, struct draft *drafts, u32 count, bool at_exit)
+static u32 add_fetches(struct probe_plan *plan, struct draft *drafts, u32 count, bool at_exit)
 {
 	size_t record_sz = sizeof(struct probe_record);
 	u8 slot = 0;
@@ -171,7 +165,7 @@ static u32 add_fetches(struct plan *plan, struct draft *drafts, u32 count, bool 
 	return slot;
 }
 
-struct probe *plan_add_probe(struct plan *plan, const struct probe_request *request, struct error *err)
+struct probe *plan_add_probe(struct probe_plan *plan, const struct probe_request *request, struct error *err)
 {
 	static const struct probe_field result = { "ret", .value = { NULL, "retval", "", -1 } };
 	struct draft drafts[PROBE_FIELDS_MAX] = { 0 };
@@ -200,7 +194,7 @@ struct probe *plan_add_probe(struct plan *plan, const struct probe_request *requ
 	probe->site.exit_count = add_fetches(plan, drafts, count + is_span, true);
 	probe->site.taken = UINT32_MAX;
 	probe->column_count = count;
-	probe->columns = arena_new(&plan->arena, count, sizeof(struct column));
+	probe->columns = arena_new(&plan->arena, count, sizeof(struct probe_column));
 	for (u32 i = 0; i < count; i++)
 		probe->columns[i] = drafts[i].column;
 	probe->result = drafts[count].column;
@@ -208,7 +202,7 @@ struct probe *plan_add_probe(struct plan *plan, const struct probe_request *requ
 	return probe;
 }
 
-struct probe_site *plan_add_site(struct plan *plan, u32 role, struct probe_point point)
+struct probe_site *plan_add_site(struct probe_plan *plan, u32 role, struct probe_point point)
 {
 	struct probe_site site = point.probe->site;
 
@@ -218,7 +212,7 @@ struct probe_site *plan_add_site(struct plan *plan, u32 role, struct probe_point
 	return &plan->sites.items[plan->sites.count - 1];
 }
 
-void plan_free(struct plan *plan)
+void plan_free(struct probe_plan *plan)
 {
 	arena_free(&plan->arena);
 	intern_free(&plan->signatures);

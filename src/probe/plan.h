@@ -19,7 +19,7 @@ struct probe_datum {
 typedef int resolve_fn(void *context, const struct term *term, struct probe_datum *datum, struct error *err);
 
 /* How a field comes out of a record. */
-struct column {
+struct probe_column {
 	u8 slot;
 	bool absent, at_exit;
 	u8 float_sz;
@@ -38,7 +38,7 @@ enum left {
 
 struct probe {
 	const struct event_type *type; /* a span's last field is LEFT_FIELD */
-	struct column *columns, result;
+	struct probe_column *columns, result;
 	u32 column_count;
 	struct probe_site site; /* what its sites have in common */
 	/* Of a function in a file: where it starts, and then each piece of code that it jumps on to. */
@@ -66,7 +66,7 @@ struct probe_request {
 };
 
 /* Starts out zeroed, but for `string_sz`. */
-struct plan {
+struct probe_plan {
 	u32 string_sz;
 	struct arena arena;
 	struct intern signatures;
@@ -79,11 +79,11 @@ struct plan {
 	bool has_spans;
 };
 
-struct probe *plan_add_probe(struct plan *plan, const struct probe_request *request, struct error *err);
+struct probe *plan_add_probe(struct probe_plan *plan, const struct probe_request *request, struct error *err);
 /* The site is valid until the next is added. */
-struct probe_site *plan_add_site(struct plan *plan, u32 role, struct probe_point point);
-void plan_free(struct plan *plan);
+struct probe_site *plan_add_site(struct probe_plan *plan, u32 role, struct probe_point point);
+void plan_free(struct probe_plan *plan);
 
 struct probe_datum datum_from_operand(const struct operand *operand);
 /* Keeps the low `size` bytes of a number. */
-void number_narrow(struct probe_number *number, u32 size, bool is_signed);
+void number_truncate(struct probe_number *number, u32 size, bool is_signed);

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "capture/source.h"
+#include "bpf/record_event.h"
 #include "probe/decode.h"
 
 /*
@@ -13,14 +13,14 @@
 /* How far below a kernel function's entry its fexit program may stand. */
 #define TRAMPOLINE_SZ 512
 
-struct call {
+struct open_call {
 	const struct probe *probe;
 	struct probe_record *entry;
 	bool again; /* it has jumped back to its entry */
 };
 
-struct thread {
-	ARRAY(struct call) calls; /* from the top of the stack down */
+struct probed_thread {
+	ARRAY(struct open_call) calls; /* from the top of the stack down */
 	s32 pid, tid;
 	/* Of its last record, if that is an exit: each copy of an fexit program sends one. */
 	u64 exit_sp;
@@ -36,7 +36,7 @@ struct ending {
 	bool unfinished;
 };
 
-static int report_call(struct spans *spans, struct call call, struct ending ending, struct error *err)
+static int report_call(struct spans *spans, struct open_call call, struct ending ending, struct error *err)
 {
 	struct value args[PROBE_FIELDS_MAX] = { 0 };
 	struct event event = event_from_head(call.probe->type, &call.entry->head, args);
@@ -58,10 +58,10 @@ static int report_call(struct spans *spans, struct call call, struct ending endi
 	return spans->emit(spans->owner, &event, err);
 }
 
-static int end_call(struct spans *spans, struct thread *thread, size_t at, struct ending ending,
+static int end_call(struct spans *spans, struct probed_thread *thread, size_t at, struct ending ending,
 		    struct error *err)
 {
-	struct call *call = &thread->calls.items[at];
+	struct open_call *call = &thread->calls.items[at];
 	int failed = report_call(spans, *call, ending, err);
 
 	free(call->entry);
@@ -74,7 +74,7 @@ static struct ending ending_at(const struct probe_record *record, enum left left
 	return (struct ending){ left, record->head.time_ns, record->drops, record };
 }
 
-static int end_all(struct spans *spans, struct thread *thread, struct ending ending, struct error *err)
+static int end_all(struct spans *spans, struct probed_thread *thread, struct ending ending, struct error *err)
 {
 	while (thread->calls.count)
 		if (end_call(spans, thread, thread->calls.count - 1, ending, err))
@@ -84,7 +84,7 @@ static int end_all(struct spans *spans, struct thread *thread, struct ending end
 
 static void thread_free(void *pointer)
 {
-	struct thread *thread = pointer;
+	struct probed_thread *thread = pointer;
 
 	if (!thread)
 		return;
@@ -94,12 +94,12 @@ static void thread_free(void *pointer)
 	free(thread);
 }
 
-static u64 sp_of(const struct thread *thread, size_t at)
+static u64 sp_of(const struct probed_thread *thread, size_t at)
 {
 	return thread->calls.items[at].entry->sp;
 }
 
-static size_t count_down_to(const struct thread *thread, u64 sp)
+static size_t count_down_to(const struct probed_thread *thread, u64 sp)
 {
 	size_t count = thread->calls.count;
 
@@ -109,8 +109,8 @@ static size_t count_down_to(const struct thread *thread, u64 sp)
 }
 
 /* Ends the calls from `first` on that were on the same stack, innermost first. */
-static int unwind(struct spans *spans, struct thread *thread, size_t first, const struct probe_record *record,
-		  struct error *err)
+static int unwind(struct spans *spans, struct probed_thread *thread, size_t first,
+		  const struct probe_record *record, struct error *err)
 {
 	size_t end = first;
 
@@ -123,7 +123,8 @@ static int unwind(struct spans *spans, struct thread *thread, size_t first, cons
 }
 
 /* Whether the call goes on in `next`: by a tail call, or since two selectors name one function. */
-static bool goes_on_in(const struct call *call, const struct probe *next, const struct probe_record *record)
+static bool goes_on_in(const struct open_call *call, const struct probe *next,
+		       const struct probe_record *record)
 {
 	if (call->probe == next || call->probe->fd != next->fd || call->entry->caller != record->caller)
 		return false;
@@ -137,7 +138,7 @@ static bool goes_on_in(const struct call *call, const struct probe *next, const 
 }
 
 /* `end` counts the calls at or above the record's stack pointer. */
-static int take_entry(struct spans *spans, struct thread *thread, size_t end,
+static int take_entry(struct spans *spans, struct probed_thread *thread, size_t end,
 		      const struct probe_record *record, size_t size, struct error *err)
 {
 	const struct probe *probe = spans->plan->points.items[record->site].probe;
@@ -145,7 +146,7 @@ static int take_entry(struct spans *spans, struct thread *thread, size_t end,
 	struct ending ending = ending_at(record, probe->fd < 0 ? LEFT_LOST : LEFT_NO_RETURN);
 
 	for (size_t at = end; at-- && sp_of(thread, at) == record->sp;) {
-		struct call *call = &thread->calls.items[at];
+		struct open_call *call = &thread->calls.items[at];
 
 		if (call->probe == probe && call->again && call->entry->drops == record->drops) {
 			call->again = false;
@@ -157,7 +158,7 @@ static int take_entry(struct spans *spans, struct thread *thread, size_t end,
 			return -1;
 		end--;
 	}
-	struct call call = { probe, memcpy(memory_resize(NULL, size, 1), record, size) };
+	struct open_call call = { probe, memcpy(memory_resize(NULL, size, 1), record, size) };
 
 	array_push(&thread->calls, call);
 	memmove(thread->calls.items + end + 1, thread->calls.items + end,
@@ -167,14 +168,14 @@ static int take_entry(struct spans *spans, struct thread *thread, size_t end,
 }
 
 /* An exit with no call belongs to one that began before the trace, or came by another function. */
-static int take_exit(struct spans *spans, struct thread *thread, size_t end,
+static int take_exit(struct spans *spans, struct probed_thread *thread, size_t end,
 		     const struct probe_record *record, struct error *err)
 {
 	const struct probe_point *point = &spans->plan->points.items[record->site];
 	u64 slack = record->head.flags & PROBE_FROM_TRAMPOLINE ? TRAMPOLINE_SZ : 0;
 
 	for (size_t at = end; at-- && sp_of(thread, at) - record->sp <= slack;) {
-		struct call *call = &thread->calls.items[at];
+		struct open_call *call = &thread->calls.items[at];
 		enum left left = record->head.kind == SITE_LEAVE ? LEFT_TAIL_CALL : LEFT_BY_RETURN;
 
 		if (call->probe != point->probe)
@@ -197,10 +198,10 @@ static int end_goroutines(struct spans *spans, const struct probe_record *record
 	int failed = 0;
 
 	for (size_t at = 0; (slot = map_next(&spans->goroutines, &at));)
-		if (((struct thread *)slot->value)->pid == record->head.pid)
+		if (((struct probed_thread *)slot->value)->pid == record->head.pid)
 			array_push(&keys, slot->key);
 	for (size_t i = 0; i < keys.count; i++) {
-		struct thread *thread = map_remove(&spans->goroutines, keys.items[i]);
+		struct probed_thread *thread = map_remove(&spans->goroutines, keys.items[i]);
 		struct ending ending = ending_at(record, LEFT_NO_RETURN);
 
 		ending.drops = spans->drops[probe_owner_slot(thread->calls.items->entry->owner)];
@@ -213,7 +214,7 @@ static int end_goroutines(struct spans *spans, const struct probe_record *record
 
 static int take_gone(struct spans *spans, const struct probe_record *record, struct error *err)
 {
-	struct thread *thread = map_remove(&spans->threads, record->owner);
+	struct probed_thread *thread = map_remove(&spans->threads, record->owner);
 	enum left left = spans->misses_returns ? LEFT_LOST : LEFT_NO_RETURN;
 	int failed = thread ? end_all(spans, thread, ending_at(record, left), err) : 0;
 
@@ -221,7 +222,7 @@ static int take_gone(struct spans *spans, const struct probe_record *record, str
 	return failed || record->head.kind == PROBE_THREAD_GONE ? failed : end_goroutines(spans, record, err);
 }
 
-static bool is_repeated_exit(struct thread *thread, const struct probe_record *record)
+static bool is_repeated_exit(struct probed_thread *thread, const struct probe_record *record)
 {
 	bool is_fexit = record->head.flags & PROBE_FROM_TRAMPOLINE;
 	bool repeats = is_fexit && record->sp == thread->exit_sp && record->site == thread->exit_site;
@@ -238,10 +239,10 @@ int spans_take(struct spans *spans, const struct probe_record *record, size_t si
 	const struct probe *probe = spans->plan->points.items[record->site].probe;
 	struct map *map = probe->site.in_go ? &spans->goroutines : &spans->threads;
 	u64 key = probe->site.in_go ? hash_mix(record->owner, (u32)record->head.pid) : record->owner;
-	struct thread *thread = map_get(map, key);
+	struct probed_thread *thread = map_get(map, key);
 
 	if (!thread)
-		map_put(map, key, thread = NEW(struct thread));
+		map_put(map, key, thread = NEW(struct probed_thread));
 	/* The end of the task that had this address was dropped. */
 	if (!probe->site.in_go && probe->fd >= 0 && thread->tid != record->head.tid &&
 	    end_all(spans, thread, ending_at(record, LEFT_LOST), err))
@@ -261,11 +262,11 @@ int spans_take(struct spans *spans, const struct probe_record *record, size_t si
 	return 0;
 }
 
-static int report_open(struct spans *spans, const struct thread *thread, struct spans_moment moment,
+static int report_open(struct spans *spans, const struct probed_thread *thread, struct spans_moment moment,
 		       struct error *err)
 {
 	for (size_t at = thread->calls.count; at--;) {
-		struct call call = thread->calls.items[at];
+		struct open_call call = thread->calls.items[at];
 		struct ending ending = { LEFT_NO_RETURN, moment.time_ns,
 					 spans->drops[probe_owner_slot(call.entry->owner)],
 					 .unfinished = true };

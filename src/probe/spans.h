@@ -5,11 +5,11 @@
  */
 #pragma once
 
-#include "capture/losses.h"
+#include "model/sink.h"
 #include "probe/plan.h"
 
 struct spans {
-	const struct plan *plan;
+	const struct probe_plan *plan;
 	emit_fn *emit;
 	void *owner;
 	const u32 *drops; /* probe.bpf.c's array */

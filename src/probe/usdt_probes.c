@@ -35,7 +35,7 @@ static int add_site(struct choice *choice, struct probed_file *file, const struc
 {
 	const struct image *image = binary_image(file->binary);
 	struct site_args args = { choice };
-	struct probe_fields usual = { 0 };
+	struct probe_fields defaults = { 0 };
 	struct probe_point point = { 0 };
 	struct probe *probe;
 
@@ -53,8 +53,8 @@ static int add_site(struct choice *choice, struct probed_file *file, const struc
 				 name, file->path);
 	map_put_number(&file->taken_sites, site->address, true);
 	for (size_t i = 0; i < args.count; i++)
-		probe_fields_add_arg(&usual, (int)i, NULL, &choice->plan->arena);
-	struct probe_request request = { NULL, name, SHAPE_INSTANT, &usual, resolve, &args, image->fd };
+		probe_fields_add_arg(&defaults, (int)i, NULL, &choice->plan->arena);
+	struct probe_request request = { NULL, name, SHAPE_INSTANT, &defaults, resolve, &args, image->fd };
 
 	if (choice_add(choice, request, file->path, &probe, err))
 		return -1;

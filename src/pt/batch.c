@@ -88,13 +88,13 @@ static void add_mark(struct pt_batch *batch, u64 ns, u8 opcode, u64 ip)
 	batch->out = put_index(batch->out, batch->marks.count);
 	if (opcode)
 		batch->out = put_ip(batch->out, opcode, ip);
-	array_push(&batch->marks, (struct mark){ ns, ip, (u32)(batch->out - batch->script) });
+	array_push(&batch->marks, (struct pt_mark){ ns, ip, (u32)(batch->out - batch->script) });
 }
 
 void pt_batch_begin_run(struct pt_batch *batch, u64 ns, u64 ip, enum pt_exec_mode mode)
 {
 	array_push(&batch->runs,
-		   (struct run){ GAP_NONE, ns, ns, UINT64_MAX, (u32)batch->marks.count, .mode = mode });
+		   (struct pt_run){ GAP_NONE, ns, ns, UINT64_MAX, (u32)batch->marks.count, .mode = mode });
 	add_mark(batch, ns, OP_PGE, ip);
 }
 
@@ -105,7 +105,7 @@ void pt_batch_add_tip(struct pt_batch *batch, u64 ns, u64 ip)
 
 void pt_batch_add_tnt(struct pt_batch *batch, u64 ns, const struct pt_packet_tnt *tnt)
 {
-	const struct mark *last = &batch->marks.items[batch->marks.count - 1];
+	const struct pt_mark *last = &batch->marks.items[batch->marks.count - 1];
 	u64 bits = tnt->payload | 1ULL << tnt->bit_size;
 
 	if (last->ip || last->ns != ns)
@@ -118,7 +118,7 @@ void pt_batch_add_tnt(struct pt_batch *batch, u64 ns, const struct pt_packet_tnt
 
 void pt_batch_end_run(struct pt_batch *batch, u64 ns, enum run_end end, u64 at)
 {
-	struct run *run = pt_batch_last_run(batch);
+	struct pt_run *run = pt_batch_last_run(batch);
 
 	run->end = end;
 	run->end_ns = ns;

@@ -16,9 +16,9 @@
 #include <intel-pt.h>
 
 #include "base/buffer.h"
-#include "pt/events.h"
+#include "pt/gap_reasons.h"
 
-struct mark {
+struct pt_mark {
 	u64 ns;
 	u64 ip;	 /* of a TIP or TIP.PGE; 0 before a TNT */
 	u32 end; /* of its packets in the script */
@@ -31,7 +31,7 @@ enum run_end {
 };
 
 /* Its times are those of the last timing packet before, so the truth is a little later. */
-struct run {
+struct pt_run {
 	enum gap_reason missing; /* if set, this is a stretch with no trace, which has only times */
 	u64 start_ns, end_ns;
 	u64 started_by_ns; /* the truth is before this */
@@ -43,8 +43,8 @@ struct run {
 struct pt_batch {
 	u8 *script, *script_end; /* they stay in place */
 	u8 *out;
-	ARRAY(struct mark) marks;
-	ARRAY(struct run) runs;
+	ARRAY(struct pt_mark) marks;
+	ARRAY(struct pt_run) runs;
 };
 
 /* For a buffer that has `trace_sz` bytes in all. */
@@ -61,7 +61,7 @@ void pt_batch_add_tnt(struct pt_batch *batch, u64 ns, const struct pt_packet_tnt
 void pt_batch_end_run(struct pt_batch *batch, u64 ns, enum run_end end, u64 at);
 void pt_batch_seal(struct pt_batch *batch);
 
-static inline struct run *pt_batch_last_run(const struct pt_batch *batch)
+static inline struct pt_run *pt_batch_last_run(const struct pt_batch *batch)
 {
 	return &batch->runs.items[batch->runs.count - 1];
 }

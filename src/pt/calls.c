@@ -8,10 +8,10 @@
 /* How far down the stack a longjmp or an exception is followed. */
 #define UNWOUND_MAX 4096
 
-static void emit(struct calls *calls, const struct event_type *type, u64 start_ns, u64 end_ns, u32 flags,
-		 const struct value *args)
+static void emit(struct pt_call_stack *calls, const struct event_type *type, u64 start_ns, u64 end_ns,
+		 u32 flags, const struct value *args)
 {
-	struct outlet *outlet = calls->outlet;
+	struct pt_output *outlet = calls->outlet;
 	struct event event = {
 		type,  MIN(start_ns, end_ns), .cpu = calls->cpu, calls->task.pid, calls->task.tid,
 		flags, .args = args
@@ -22,28 +22,28 @@ static void emit(struct calls *calls, const struct event_type *type, u64 start_n
 	outlet->failed = outlet->failed || outlet->sink->event(outlet->sink, &event, &outlet->failure);
 }
 
-static void emit_top(struct calls *calls, u64 ns, u32 flags, bool unwound)
+static void emit_top(struct pt_call_stack *calls, u64 ns, u32 flags, bool unwound)
 {
 	const struct activation *top = calls_top(calls);
 	const struct routine *routine = top->routine;
-	struct value args[CALL_FIELD_COUNT] = {
-		[CALL_FUNCTION] =
+	struct value args[PT_CALL_FIELD_COUNT] = {
+		[PT_CALL_FUNCTION] =
 			routine->name ? value_bytes(routine->name, routine->name_sz) : value_pointer(0),
-		[CALL_DEPTH] = value_int(calls->first_depth + (s64)calls->stack.count - 1),
-		[CALL_ENTRY] = { top->entry ? VALUE_SET : VALUE_ABSENT, .u = top->entry },
-		[CALL_UNWOUND] = { unwound ? VALUE_SET : VALUE_ABSENT, .u = true },
+		[PT_CALL_DEPTH] = value_int(calls->first_depth + (s64)calls->stack.count - 1),
+		[PT_CALL_ENTRY] = { top->entry ? VALUE_SET : VALUE_ABSENT, .u = top->entry },
+		[PT_CALL_UNWOUND] = { unwound ? VALUE_SET : VALUE_ABSENT, .u = true },
 	};
 
 	if (!routine->name)
-		args[CALL_FILE] = value_text(routine->file);
+		args[PT_CALL_FILE] = value_text(routine->file);
 	if (!routine->name && routine->bounded)
-		args[CALL_OFFSET] = value_uint(routine->offset);
+		args[PT_CALL_OFFSET] = value_uint(routine->offset);
 	emit(calls, &pt_call_type, top->start_ns, ns, flags | (top->entry ? 0 : EVENT_BEGAN_EARLIER), args);
 }
 
-void calls_gap(struct calls *calls, u64 ns, enum gap_reason reason, const char *file)
+void calls_gap(struct pt_call_stack *calls, u64 ns, enum gap_reason reason, const char *file)
 {
-	struct outlet *outlet = calls->outlet;
+	struct pt_output *outlet = calls->outlet;
 
 	if (reason == calls->gap.reason && file == calls->gap.file)
 		return;
@@ -62,7 +62,7 @@ void calls_gap(struct calls *calls, u64 ns, enum gap_reason reason, const char *
 	calls->gap.since_ns = ns;
 }
 
-void calls_break(struct calls *calls, u64 ns)
+void calls_break(struct pt_call_stack *calls, u64 ns)
 {
 	if (calls->stack.count)
 		calls_gap(calls, ns, GAP_NONE, NULL);
@@ -70,64 +70,65 @@ void calls_break(struct calls *calls, u64 ns)
 		emit_top(calls, ns, EVENT_UNFINISHED, false);
 }
 
-static void push(struct calls *calls, u64 ns, const struct place *to, enum entry entry, u64 return_to)
+static void push(struct pt_call_stack *calls, u64 ns, const struct code_location *to, enum pt_entry entry,
+		 u64 return_to)
 {
 	array_push(&calls->stack, (struct activation){ to->routine, to->low, to->high, return_to,
-						       .start_ns = ns, entry, entry == ENTRY_SIGNAL });
+						       .start_ns = ns, entry, entry == PT_ENTRY_SIGNAL });
 }
 
-void calls_begin(struct calls *calls, u64 ns, const struct place *to)
+void calls_begin(struct pt_call_stack *calls, u64 ns, const struct code_location *to)
 {
 	calls->first_depth = 0;
 	calls->known_since_ns = ns;
-	push(calls, ns, to, ENTRY_UNSEEN, 0);
+	push(calls, ns, to, PT_ENTRY_UNSEEN, 0);
 }
 
-static void begin_anew(struct calls *calls, u64 ns, const struct place *to)
+static void begin_anew(struct pt_call_stack *calls, u64 ns, const struct code_location *to)
 {
 	calls_break(calls, ns);
 	calls_begin(calls, ns, to);
 }
 
-void calls_call(struct calls *calls, u64 ns, const struct place *to, u64 return_to)
+void calls_call(struct pt_call_stack *calls, u64 ns, const struct code_location *to, u64 return_to)
 {
 	if (to->routine->is_setjmp)
 		calls_top(calls)->landing = return_to;
 	if (calls->stack.count < DEPTH_MAX)
-		push(calls, ns, to, ENTRY_CALL, return_to);
+		push(calls, ns, to, PT_ENTRY_CALL, return_to);
 	else
 		begin_anew(calls, ns, to);
 }
 
-void calls_signal(struct calls *calls, u64 ns, const struct place *to, u64 interrupted_at)
+void calls_signal(struct pt_call_stack *calls, u64 ns, const struct code_location *to, u64 interrupted_at)
 {
 	if (calls->stack.count < DEPTH_MAX)
-		push(calls, ns, to, ENTRY_SIGNAL, interrupted_at);
+		push(calls, ns, to, PT_ENTRY_SIGNAL, interrupted_at);
 	else
 		begin_anew(calls, ns, to);
 }
 
-void calls_pop(struct calls *calls, u64 ns)
+void calls_pop(struct pt_call_stack *calls, u64 ns)
 {
 	emit_top(calls, ns, 0, false);
 	calls->stack.count--;
 }
 
-static void unwind_to(struct calls *calls, u64 ns, size_t count)
+static void unwind_to(struct pt_call_stack *calls, u64 ns, size_t count)
 {
 	for (; calls->stack.count > count; calls->stack.count--)
 		emit_top(calls, ns, 0, true);
 }
 
 /* A tail call: the new function takes the old one's place. A stub in the PLT is not worth a span. */
-static void replace_top(struct calls *calls, u64 ns, const struct place *to)
+static void replace_top(struct pt_call_stack *calls, u64 ns, const struct code_location *to)
 {
 	struct activation *top = calls_top(calls);
 
 	if (!top->routine->is_stub || !top->entry) {
 		emit_top(calls, ns, 0, false);
 		top->start_ns = ns;
-		top->entry = ENTRY_JUMP;
+		top->entry = PT_ENTRY_JUMP;
 	}
 	top->routine = to->routine;
 	top->landing = 0;
@@ -135,13 +136,13 @@ static void replace_top(struct calls *calls, u64 ns, const struct place *to)
 		top[-1].landing = top->return_to;
 }
 
-static size_t lowest_searched(const struct calls *calls)
+static size_t lowest_searched(const struct pt_call_stack *calls)
 {
 	return calls->stack.count - MIN(calls->stack.count, UNWOUND_MAX);
 }
 
 /* How many calls are left after a jump into the middle of `to`; 0 if it is not on the stack. */
-static size_t find_landing(const struct calls *calls, const struct place *to, u64 ip)
+static size_t find_landing(const struct pt_call_stack *calls, const struct code_location *to, u64 ip)
 {
 	size_t innermost = 0;
 
@@ -156,7 +157,7 @@ static size_t find_landing(const struct calls *calls, const struct place *to, u6
 	return innermost;
 }
 
-void calls_jump(struct calls *calls, u64 ns, const struct place *to, u64 ip, bool far)
+void calls_jump(struct pt_call_stack *calls, u64 ns, const struct code_location *to, u64 ip, bool far)
 {
 	if (to->routine->family != calls_top(calls)->routine->family) {
 		/* An unbound stub jumps to the middle of the PLT. */
@@ -174,7 +175,7 @@ void calls_jump(struct calls *calls, u64 ns, const struct place *to, u64 ip, boo
 	calls_top(calls)->high = to->high;
 }
 
-static void return_astray(struct calls *calls, u64 ns, const struct place *to, u64 ip)
+static void return_astray(struct pt_call_stack *calls, u64 ns, const struct code_location *to, u64 ip)
 {
 	/* A retpoline: it calls into itself, and returns to the function that is wanted. */
 	if (to->routine->bounded && ip == to->low && calls->stack.count > 1) {
@@ -193,7 +194,7 @@ static void return_astray(struct calls *calls, u64 ns, const struct place *to, u
 	begin_anew(calls, ns, to);
 }
 
-void calls_return(struct calls *calls, u64 ns, const struct place *to, u64 ip)
+void calls_return(struct pt_call_stack *calls, u64 ns, const struct code_location *to, u64 ip)
 {
 	struct activation *top = calls_top(calls);
 
@@ -211,7 +212,7 @@ void calls_return(struct calls *calls, u64 ns, const struct place *to, u64 ip)
 	if (!to->routine)
 		return;
 	if (!calls->stack.count)
-		push(calls, calls->known_since_ns, to, ENTRY_UNSEEN, 0);
+		push(calls, calls->known_since_ns, to, PT_ENTRY_UNSEEN, 0);
 	calls_top(calls)->low = to->low;
 	calls_top(calls)->high = to->high;
 }

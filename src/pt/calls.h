@@ -3,11 +3,11 @@
 
 #include "model/sink.h"
 #include "pt/code.h"
-#include "pt/events.h"
-#include "pt/turns.h"
+#include "pt/gap_reasons.h"
+#include "pt/time_slices.h"
 
 /* After a failure, which stays in `failure`, nothing more goes to the sink. */
-struct outlet {
+struct pt_output {
 	struct sink *sink;
 	u64 gap_counts[GAP_REASON_COUNT];
 	const char *first_missing_file;
@@ -27,8 +27,8 @@ struct activation {
 };
 
 /* Starts out zeroed, but for the outlet and the task. Release `stack.items` with free(). */
-struct calls {
-	struct outlet *outlet;
+struct pt_call_stack {
+	struct pt_output *outlet;
 	struct task_id task;
 	s32 cpu;
 	char comm[COMM_SZ];
@@ -45,22 +45,22 @@ struct calls {
 /* In these, `to` is the place of `ip`, and has its code. All but calls_begin() need a stack. */
 
 /* The thread is found to be there, with no stack. */
-void calls_begin(struct calls *calls, u64 ns, const struct place *to);
-void calls_call(struct calls *calls, u64 ns, const struct place *to, u64 return_to);
-void calls_signal(struct calls *calls, u64 ns, const struct place *to, u64 interrupted_at);
+void calls_begin(struct pt_call_stack *calls, u64 ns, const struct code_location *to);
+void calls_call(struct pt_call_stack *calls, u64 ns, const struct code_location *to, u64 return_to);
+void calls_signal(struct pt_call_stack *calls, u64 ns, const struct code_location *to, u64 interrupted_at);
 /* `to` may lack its code. */
-void calls_return(struct calls *calls, u64 ns, const struct place *to, u64 ip);
+void calls_return(struct pt_call_stack *calls, u64 ns, const struct code_location *to, u64 ip);
 /* Any other way out of the present function. `far` if it could have gone anywhere. */
-void calls_jump(struct calls *calls, u64 ns, const struct place *to, u64 ip, bool far);
+void calls_jump(struct pt_call_stack *calls, u64 ns, const struct code_location *to, u64 ip, bool far);
 /* Ends the innermost call. */
-void calls_pop(struct calls *calls, u64 ns);
+void calls_pop(struct pt_call_stack *calls, u64 ns);
 
 /* Ends every call as unfinished, after any gap inside them: what follows is not known. */
-void calls_break(struct calls *calls, u64 ns);
+void calls_break(struct pt_call_stack *calls, u64 ns);
 /* Ends the open gap if it is another, and opens this one unless it is GAP_NONE. `file` may be NULL. */
-void calls_gap(struct calls *calls, u64 ns, enum gap_reason reason, const char *file);
+void calls_gap(struct pt_call_stack *calls, u64 ns, enum gap_reason reason, const char *file);
 
-static inline struct activation *calls_top(const struct calls *calls)
+static inline struct activation *calls_top(const struct pt_call_stack *calls)
 {
 	return &calls->stack.items[calls->stack.count - 1];
 }

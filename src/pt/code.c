@@ -24,17 +24,17 @@ struct copy {
 	u64 size;
 };
 
-struct code {
-	const struct spaces *spaces;
+struct pt_code {
+	const struct address_spaces *spaces;
 	struct pt_image_section_cache *sections;
 	struct map views, copies, routines;
 	u64 copies_sz;
 	struct intern texts; /* its arena holds the routines too */
 };
 
-struct code *code_new(const struct spaces *spaces)
+struct pt_code *code_new(const struct address_spaces *spaces)
 {
-	struct code *code = NEW(struct code);
+	struct pt_code *code = NEW(struct pt_code);
 
 	code->spaces = spaces;
 	if (!(code->sections = pt_iscache_alloc(NULL)))
@@ -64,7 +64,7 @@ static void free_copy(void *item)
 	free(copy);
 }
 
-void code_free(struct code *code)
+void code_free(struct pt_code *code)
 {
 	if (!code)
 		return;
@@ -76,7 +76,7 @@ void code_free(struct code *code)
 	free(code);
 }
 
-void code_forget(struct code *code, s32 pid)
+void code_forget(struct pt_code *code, s32 pid)
 {
 	free_view(map_remove(&code->views, (u32)pid));
 }
@@ -85,10 +85,10 @@ static u64 identify(const struct mapped_file *file, const struct image *image)
 {
 	u64 hash = hash_text(hash_text(0, file->path), image->build_id);
 
-	return *image->build_id ? hash : hash_mix(hash, image->facts.st_ino);
+	return *image->build_id ? hash : hash_mix(hash, image->st.st_ino);
 }
 
-static struct copy *make_copy(struct code *code, const struct mapping *mapping, const struct image *image)
+static struct copy *make_copy(struct pt_code *code, const struct mapping *mapping, const struct image *image)
 {
 	struct copy *copy = NEW(struct copy);
 	u64 size = MIN(mapping->end - mapping->start, COPIES_SZ_MAX - code->copies_sz);
@@ -107,7 +107,8 @@ static struct copy *make_copy(struct code *code, const struct mapping *mapping, 
 /* NULL if the code at `ip` is missing. `*mapping` is set in any case. */
 static const struct copy *find_copy(struct view *view, u64 ip, const struct mapping **mapping)
 {
-	const struct mapping *found = *mapping = space_find(spaces_get(view->code->spaces, view->pid), ip);
+	const struct mapping *found = *mapping =
+		address_space_find(address_spaces_get(view->code->spaces, view->pid), ip);
 	struct binary *binary = found && found->file ? mapped_file_binary(found->file) : NULL;
 
 	if (!binary)
@@ -149,7 +150,7 @@ static int add_section(u8 *bytes, size_t size, const struct pt_asid *asid, u64 i
 	return size ? (int)size : -pte_nomap;
 }
 
-struct view *code_view(struct code *code, s32 pid)
+struct view *code_view(struct pt_code *code, s32 pid)
 {
 	struct view *view = map_get(&code->views, (u32)pid);
 
@@ -168,7 +169,7 @@ struct view *code_view(struct code *code, s32 pid)
 	return view;
 }
 
-static void name_routine(struct code *code, struct routine *routine, const char *symbol, u64 file_id)
+static void name_routine(struct pt_code *code, struct routine *routine, const char *symbol, u64 file_id)
 {
 	const char *cold = strstr(symbol, ".cold");
 	char *whole = memory_format("%.*s", (int)(cold ? (size_t)(cold - symbol) : strlen(symbol)), symbol);
@@ -184,7 +185,8 @@ static void name_routine(struct code *code, struct routine *routine, const char 
 	free(whole);
 }
 
-static void find_routine(struct code *code, const struct mapping *mapping, u64 ip, struct place *place)
+static void find_routine(struct pt_code *code, const struct mapping *mapping, u64 ip,
+			 struct code_location *place)
 {
 	struct binary *binary = mapped_file_binary(mapping->file);
 	u64 offset = mapping_offset(mapping, ip), file_id = identify(mapping->file, binary_image(binary));
@@ -210,13 +212,13 @@ static void find_routine(struct code *code, const struct mapping *mapping, u64 i
 	place->routine = routine;
 }
 
-struct place *view_find_place(struct view *view, u64 ip)
+struct code_location *view_find_place(struct view *view, u64 ip)
 {
-	struct place *place = arena_alloc(&view->arena, sizeof(*place));
+	struct code_location *place = arena_alloc(&view->arena, sizeof(*place));
 	const struct mapping *mapping;
 	bool present = find_copy(view, ip, &mapping);
 
-	*place = (struct place){ .low = ip, ip + 1 };
+	*place = (struct code_location){ .low = ip, ip + 1 };
 	if (mapping)
 		place->file = mapping->file ? intern_text(&view->code->texts, mapping->file->path) : "[anon]";
 	if (present)
@@ -243,7 +245,7 @@ static u8 measure(struct view *view, u64 ip, enum pt_exec_mode mode)
 
 u64 view_after(struct view *view, u64 ip, enum pt_exec_mode mode)
 {
-	struct place *place = view_place(view, ip);
+	struct code_location *place = view_place(view, ip);
 
 	if (!place->instruction_sz)
 		place->instruction_sz = measure(view, ip, mode);

@@ -16,7 +16,7 @@ struct routine {
 };
 
 /* An address in a process. */
-struct place {
+struct code_location {
 	const struct routine *routine; /* NULL if the code is missing */
 	const char *file;	       /* NULL if nothing is mapped there */
 	u64 low, high;		       /* of the routine; only this address if it is not bounded */
@@ -26,28 +26,28 @@ struct place {
 struct view {
 	struct pt_image *image;
 	/* The rest is code.c's own. */
-	struct code *code;
+	struct pt_code *code;
 	s32 pid;
 	struct map places;
 	struct arena arena;
 };
 
-struct code *code_new(const struct spaces *spaces);
-void code_free(struct code *code);
+struct pt_code *code_new(const struct address_spaces *spaces);
+void code_free(struct pt_code *code);
 /* It lasts, with its places, until code_forget(). */
-struct view *code_view(struct code *code, s32 pid);
+struct view *code_view(struct pt_code *code, s32 pid);
 /* Call it when the process's mappings change. */
-void code_forget(struct code *code, s32 pid);
+void code_forget(struct pt_code *code, s32 pid);
 
-struct place *view_find_place(struct view *view, u64 ip);
+struct code_location *view_find_place(struct view *view, u64 ip);
 /* The address after the instruction at `ip`. */
 u64 view_after(struct view *view, u64 ip, enum pt_exec_mode mode);
 /* Whether these bytes end at `ip`. */
 bool view_follows(struct view *view, u64 ip, const char *bytes, size_t size);
 
-static inline struct place *view_place(struct view *view, u64 ip)
+static inline struct code_location *view_place(struct view *view, u64 ip)
 {
-	struct place *place = map_get(&view->places, ip);
+	struct code_location *place = map_get(&view->places, ip);
 
 	return place ? place : view_find_place(view, ip);
 }

@@ -8,10 +8,10 @@
 
 #include "base/heap.h"
 #include "pt/attribution.h"
-#include "pt/cutter.h"
 #include "pt/flow.h"
+#include "pt/splitter.h"
 
-enum step {
+enum pt_step {
 	STEP_CHOOSE,
 	STEP_ENTER,
 	STEP_FOLLOW,
@@ -21,42 +21,42 @@ enum step {
 	STEP_DONE,
 };
 
-struct lane {
+struct pt_lane {
 	s32 cpu;
-	struct cutter *cutter;
+	struct splitter *splitter;
 	const struct pt_batch *batch;
 	size_t next_run;
-	struct run overwritten;
-	const struct run *run;
-	enum step step;
+	struct pt_run overwritten;
+	const struct pt_run *run;
+	enum pt_step step;
 	struct flow flow; /* its now_ns is the time of the next step */
 	struct attribution attribution;
-	struct turn turn;	  /* of the run */
-	struct pt_thread *thread; /* while it is running here */
-	struct calls stranger;	  /* for the gaps of an unknown thread */
+	struct time_slice slice;       /* of the run */
+	struct pt_thread *thread;      /* while it is running here */
+	struct pt_call_stack stranger; /* for the gaps of an unknown thread */
 };
 
 struct pt_decoder {
 	struct pt_decoder_request request;
-	struct outlet outlet;
-	struct code *code;
+	struct pt_output outlet;
+	struct pt_code *code;
 	struct pt_threads threads;
-	ARRAY(struct lane *) lanes;
+	ARRAY(struct pt_lane *) lanes;
 	struct heap waiting;
 	u64 first_ns, latest_ns;
 	bool started;
 };
 
-static void go(struct lane *lane, enum step step, u64 ns)
+static void go(struct pt_lane *lane, enum pt_step step, u64 ns)
 {
 	lane->step = step;
 	lane->flow.now_ns = MAX(lane->flow.now_ns, ns);
 }
 
-static void next_run(struct lane *lane)
+static void next_run(struct pt_lane *lane)
 {
 	if (lane->batch && lane->next_run == lane->batch->runs.count) {
-		lane->batch = cutter_next(lane->cutter);
+		lane->batch = splitter_next(lane->splitter);
 		lane->next_run = 0;
 		flow_skip(&lane->flow);
 	}
@@ -68,15 +68,15 @@ static void next_run(struct lane *lane)
 	go(lane, lane->run->missing ? STEP_BEGIN_MISSING : STEP_CHOOSE, lane->run->start_ns);
 }
 
-static u64 first_ip(const struct lane *lane)
+static u64 first_ip(const struct pt_lane *lane)
 {
 	return lane->batch->marks.items[lane->run->first_mark].ip;
 }
 
-static void choose(struct pt_decoder *decoder, struct lane *lane)
+static void choose(struct pt_decoder *decoder, struct pt_lane *lane)
 {
-	lane->turn = attribution_choose(&lane->attribution, &decoder->threads, lane->run, first_ip(lane));
-	go(lane, STEP_ENTER, lane->turn.start_ns);
+	lane->slice = attribution_choose(&lane->attribution, &decoder->threads, lane->run, first_ip(lane));
+	go(lane, STEP_ENTER, lane->slice.start_ns);
 }
 
 /* NULL if the thread is not wanted. */
@@ -92,13 +92,13 @@ static struct pt_thread *take_thread(struct pt_decoder *decoder, struct task_id 
 	return thread;
 }
 
-static void meet_stranger(struct pt_decoder *decoder, struct lane *lane, enum gap_reason reason)
+static void meet_stranger(struct pt_decoder *decoder, struct pt_lane *lane, enum gap_reason reason)
 {
 	pt_threads_doubt(&decoder->threads, lane->flow.now_ns);
 	calls_gap(&lane->stranger, lane->flow.now_ns, reason, NULL);
 }
 
-static bool resume(struct pt_decoder *decoder, struct lane *lane, struct pt_thread *thread)
+static bool resume(struct pt_decoder *decoder, struct pt_lane *lane, struct pt_thread *thread)
 {
 	enum evidence evidence = attribution_enter(&lane->attribution);
 
@@ -106,18 +106,18 @@ static bool resume(struct pt_decoder *decoder, struct lane *lane, struct pt_thre
 	    !pt_thread_resume(&decoder->threads, thread, code_view(decoder->code, thread->calls.task.pid),
 			      lane->flow.now_ns, first_ip(lane), evidence)) {
 		attribution_doubt(&lane->attribution);
-		thread->turn_end_ns = 0;
+		thread->slice_end_ns = 0;
 		return false;
 	}
-	thread->turn_end_ns = lane->turn.end_ns;
+	thread->slice_end_ns = lane->slice.end_ns;
 	thread->calls.cpu = lane->cpu;
 	return true;
 }
 
-static void enter(struct pt_decoder *decoder, struct lane *lane)
+static void enter(struct pt_decoder *decoder, struct pt_lane *lane)
 {
-	bool known = lane->turn.task.tid != ID_UNKNOWN;
-	struct pt_thread *thread = known ? take_thread(decoder, lane->turn.task) : NULL;
+	bool known = lane->slice.task.tid != ID_UNKNOWN;
+	struct pt_thread *thread = known ? take_thread(decoder, lane->slice.task) : NULL;
 
 	if (thread && resume(decoder, lane, thread)) {
 		lane->thread = thread;
@@ -131,7 +131,7 @@ static void enter(struct pt_decoder *decoder, struct lane *lane)
 	go(lane, STEP_LEAVE, lane->run->end_ns);
 }
 
-static void leave(struct pt_decoder *decoder, struct lane *lane)
+static void leave(struct pt_decoder *decoder, struct pt_lane *lane)
 {
 	struct pt_thread *thread = lane->thread;
 	u64 ns = lane->flow.now_ns;
@@ -153,17 +153,17 @@ static void leave(struct pt_decoder *decoder, struct lane *lane)
 	next_run(lane);
 }
 
-static u64 missing_until(const struct pt_decoder *decoder, const struct lane *lane)
+static u64 missing_until(const struct pt_decoder *decoder, const struct pt_lane *lane)
 {
 	return lane->run->end_ns == UINT64_MAX ? decoder->request.end_ns : lane->run->end_ns;
 }
 
-/* A stretch with no trace is a gap for each thread that had a turn in it. */
-static void begin_missing(struct pt_decoder *decoder, struct lane *lane)
+/* A stretch with no trace is a gap for each thread that had a time slice in it. */
+static void begin_missing(struct pt_decoder *decoder, struct pt_lane *lane)
 {
 	u64 ns = lane->flow.now_ns;
-	struct turn turn = attribution_pass(&lane->attribution, ns);
-	struct pt_thread *thread = turn.task.tid > 0 ? take_thread(decoder, turn.task) : NULL;
+	struct time_slice slice = attribution_pass(&lane->attribution, ns);
+	struct pt_thread *thread = slice.task.tid > 0 ? take_thread(decoder, slice.task) : NULL;
 
 	if (thread && !thread->running) {
 		pt_thread_lose(thread, ns);
@@ -171,13 +171,13 @@ static void begin_missing(struct pt_decoder *decoder, struct lane *lane)
 		thread->calls.cpu = lane->cpu;
 		thread->running = true;
 		lane->thread = thread;
-	} else if (thread || turn.task.tid == ID_UNKNOWN) {
+	} else if (thread || slice.task.tid == ID_UNKNOWN) {
 		meet_stranger(decoder, lane, lane->run->missing);
 	}
-	go(lane, STEP_END_MISSING, MIN(turn.end_ns, missing_until(decoder, lane)));
+	go(lane, STEP_END_MISSING, MIN(slice.end_ns, missing_until(decoder, lane)));
 }
 
-static void end_missing(struct pt_decoder *decoder, struct lane *lane)
+static void end_missing(struct pt_decoder *decoder, struct pt_lane *lane)
 {
 	u64 ns = lane->flow.now_ns;
 
@@ -193,7 +193,7 @@ static void end_missing(struct pt_decoder *decoder, struct lane *lane)
 		next_run(lane);
 }
 
-static void take_step(struct pt_decoder *decoder, struct lane *lane, u64 until_ns)
+static void take_step(struct pt_decoder *decoder, struct pt_lane *lane, u64 until_ns)
 {
 	switch (lane->step) {
 	case STEP_CHOOSE:
@@ -223,10 +223,10 @@ static void start(struct pt_decoder *decoder)
 {
 	decoder->started = true;
 	for (size_t i = 0; i < decoder->lanes.count; i++) {
-		struct lane *lane = decoder->lanes.items[i];
-		u64 own_ns = cutter_first_ns(lane->cutter);
+		struct pt_lane *lane = decoder->lanes.items[i];
+		u64 own_ns = splitter_first_ns(lane->splitter);
 
-		lane->overwritten = (struct run){ GAP_LOST, decoder->first_ns, own_ns };
+		lane->overwritten = (struct pt_run){ GAP_LOST, decoder->first_ns, own_ns };
 		lane->run = &lane->overwritten;
 		if (decoder->request.snapshot && lane->cpu != ID_UNKNOWN && own_ns > decoder->first_ns)
 			go(lane, STEP_BEGIN_MISSING, decoder->first_ns);
@@ -244,7 +244,7 @@ int pt_decoder_catch_up(struct pt_decoder *decoder, u64 ns, struct error *err)
 	if (!decoder->started)
 		start(decoder);
 	while (waiting->entries.count && heap_least(waiting) < ns && !decoder->outlet.failed) {
-		struct lane *lane = heap_top(waiting);
+		struct pt_lane *lane = heap_top(waiting);
 		u64 until_ns = MIN(ns - 1, heap_second(waiting));
 
 		take_step(decoder, lane, until_ns);
@@ -279,18 +279,18 @@ void pt_decoder_end_thread(struct pt_decoder *decoder, s32 tid, u64 ns)
 	pt_threads_end(&decoder->threads, tid, ns);
 }
 
-void pt_decoder_add_buffer(struct pt_decoder *decoder, s32 cpu, s32 tid, const struct piece *pieces,
+void pt_decoder_add_buffer(struct pt_decoder *decoder, s32 cpu, s32 tid, const struct pt_piece *pieces,
 			   size_t piece_count)
 {
-	struct lane *lane = NEW(struct lane);
+	struct pt_lane *lane = NEW(struct pt_lane);
 
-	*lane = (struct lane){
-		cpu, cutter_new(&decoder->request.timing, pieces, piece_count, decoder->request.start_ns),
-		.attribution = { decoder->request.turns, cpu, tid },
+	*lane = (struct pt_lane){
+		cpu, splitter_new(&decoder->request.timing, pieces, piece_count, decoder->request.start_ns),
+		.attribution = { decoder->request.slices, cpu, tid },
 		.stranger = { &decoder->outlet, UNKNOWN_TASK, cpu }
 	};
-	lane->batch = cutter_next(lane->cutter);
-	u64 first_ns = cutter_first_ns(lane->cutter);
+	lane->batch = splitter_next(lane->splitter);
+	u64 first_ns = splitter_first_ns(lane->splitter);
 
 	if (first_ns && (!decoder->first_ns || first_ns < decoder->first_ns))
 		decoder->first_ns = first_ns;
@@ -302,7 +302,7 @@ u64 pt_decoder_first_ns(const struct pt_decoder *decoder)
 	return decoder->first_ns;
 }
 
-const struct outlet *pt_decoder_outlet(const struct pt_decoder *decoder)
+const struct pt_output *pt_decoder_outlet(const struct pt_decoder *decoder)
 {
 	return &decoder->outlet;
 }
@@ -324,7 +324,7 @@ void pt_decoder_free(struct pt_decoder *decoder)
 		return;
 	for (size_t i = 0; i < decoder->lanes.count; i++) {
 		flow_free(&decoder->lanes.items[i]->flow);
-		cutter_free(decoder->lanes.items[i]->cutter);
+		splitter_free(decoder->lanes.items[i]->splitter);
 		free(decoder->lanes.items[i]);
 	}
 	free(decoder->lanes.items);

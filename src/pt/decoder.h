@@ -13,8 +13,8 @@
 /* All that it points to must outlive the decoder. */
 struct pt_decoder_request {
 	struct timing_setup timing;
-	struct turns *turns; /* complete */
-	const struct spaces *spaces;
+	struct time_slices *slices; /* complete */
+	const struct address_spaces *spaces;
 	struct sink *sink;
 	/* Fills in the pid if that is unknown, and the name. False for a thread that is not wanted. */
 	bool (*describe)(void *context, struct task_id *task, char comm[COMM_SZ]);
@@ -28,7 +28,7 @@ struct pt_decoder *pt_decoder_new(const struct pt_decoder_request *request);
 void pt_decoder_free(struct pt_decoder *decoder);
 
 /* A CPU's buffer, or if `cpu` is ID_UNKNOWN a thread's. */
-void pt_decoder_add_buffer(struct pt_decoder *decoder, s32 cpu, s32 tid, const struct piece *pieces,
+void pt_decoder_add_buffer(struct pt_decoder *decoder, s32 cpu, s32 tid, const struct pt_piece *pieces,
 			   size_t piece_count);
 /* When the earliest buffer begins; 0 if none says. */
 u64 pt_decoder_first_ns(const struct pt_decoder *decoder);
@@ -41,4 +41,4 @@ void pt_decoder_end_thread(struct pt_decoder *decoder, s32 tid, u64 ns);
 /* Decodes the rest, and ends the calls that are open, not before `*ns`. Moves that to the last event. */
 int pt_decoder_finish(struct pt_decoder *decoder, u64 *ns, struct error *err);
 
-const struct outlet *pt_decoder_outlet(const struct pt_decoder *decoder);
+const struct pt_output *pt_decoder_outlet(const struct pt_decoder *decoder);

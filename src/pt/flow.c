@@ -16,7 +16,7 @@ void flow_skip(struct flow *flow)
 	flow->in_step = false;
 }
 
-void flow_begin(struct flow *flow, const struct pt_batch *batch, const struct run *run)
+void flow_begin(struct flow *flow, const struct pt_batch *batch, const struct pt_run *run)
 {
 	if (!flow->decoder) {
 		struct pt_config config = { sizeof(config), batch->script, batch->script_end,
@@ -33,13 +33,13 @@ void flow_begin(struct flow *flow, const struct pt_batch *batch, const struct ru
 	flow->seeking = true;
 }
 
-static const struct mark *present_mark(const struct flow *flow)
+static const struct pt_mark *present_mark(const struct flow *flow)
 {
 	return &flow->batch->marks.items[flow->mark];
 }
 
 /* Moves on to the next mark at which decoding could start. */
-static void give_up(struct flow *flow, struct calls *calls, enum gap_reason reason, const char *file)
+static void give_up(struct flow *flow, struct pt_call_stack *calls, enum gap_reason reason, const char *file)
 {
 	calls_break(calls, flow->now_ns);
 	calls_gap(calls, flow->now_ns, reason, file);
@@ -51,9 +51,9 @@ static void give_up(struct flow *flow, struct calls *calls, enum gap_reason reas
 		flow->now_ns = MAX(flow->now_ns, present_mark(flow)->ns);
 }
 
-static void start_at_mark(struct flow *flow, struct calls *calls, struct view *view)
+static void start_at_mark(struct flow *flow, struct pt_call_stack *calls, struct view *view)
 {
-	const struct place *place = view_place(view, present_mark(flow)->ip);
+	const struct code_location *place = view_place(view, present_mark(flow)->ip);
 
 	if (!place->routine) {
 		give_up(flow, calls, GAP_MISSING_CODE, place->file);
@@ -78,13 +78,13 @@ static void start_at_mark(struct flow *flow, struct calls *calls, struct view *v
  * copy of that stack, and it is not known that the two stay alike over a switch or a longjmp. So such a
  * return counts only if this thread's calls say the same.
  */
-static bool return_is_certain(const struct flow *flow, const struct calls *calls, u64 ip)
+static bool return_is_certain(const struct flow *flow, const struct pt_call_stack *calls, u64 ip)
 {
 	return ip == calls_top(calls)->return_to || ip == present_mark(flow)->ip;
 }
 
 /* Acts on the last branch, which has led to `ip`. False if decoding cannot go on from there. */
-static inline bool arrive(struct flow *flow, struct calls *calls, struct view *view, u64 ip)
+static inline bool arrive(struct flow *flow, struct pt_call_stack *calls, struct view *view, u64 ip)
 {
 	const struct activation *top = calls_top(calls);
 	enum branch branch = flow->branch;
@@ -92,7 +92,7 @@ static inline bool arrive(struct flow *flow, struct calls *calls, struct view *v
 	flow->branch = BRANCH_NONE;
 	if (branch < BRANCH_CALL && ip - top->low < top->high - top->low)
 		return true;
-	const struct place *to = view_place(view, ip);
+	const struct code_location *to = view_place(view, ip);
 
 	if (branch == BRANCH_RETURN && !return_is_certain(flow, calls, ip)) {
 		give_up(flow, calls, GAP_UNKNOWN_RETURN, NULL);
@@ -114,7 +114,7 @@ static inline bool arrive(struct flow *flow, struct calls *calls, struct view *v
 	return true;
 }
 
-static void fail(struct flow *flow, struct calls *calls, struct view *view, u64 ip)
+static void fail(struct flow *flow, struct pt_call_stack *calls, struct view *view, u64 ip)
 {
 	enum gap_reason reason = flow->status == -pte_retstack_empty ? GAP_UNKNOWN_RETURN
 				 : flow->status == -pte_nomap	     ? GAP_MISSING_CODE
@@ -134,7 +134,7 @@ static bool is_stuck(struct flow *flow)
 	return offset == before;
 }
 
-static inline void take_block(struct flow *flow, struct calls *calls, struct view *view)
+static inline void take_block(struct flow *flow, struct pt_call_stack *calls, struct view *view)
 {
 	struct pt_block block;
 	u64 mark = flow->mark;
@@ -167,7 +167,7 @@ static inline void take_block(struct flow *flow, struct calls *calls, struct vie
 }
 
 /* Returns whether the run is over. */
-static bool take_event(struct flow *flow, struct calls *calls, struct view *view)
+static bool take_event(struct flow *flow, struct pt_call_stack *calls, struct view *view)
 {
 	struct pt_event event;
 
@@ -199,7 +199,7 @@ static bool take_event(struct flow *flow, struct calls *calls, struct view *view
 	}
 }
 
-bool flow_follow(struct flow *flow, struct calls *calls, struct view *view, u64 until_ns)
+bool flow_follow(struct flow *flow, struct pt_call_stack *calls, struct view *view, u64 until_ns)
 {
 	pt_blk_set_image(flow->decoder, view->image);
 	while (flow->now_ns <= until_ns) {

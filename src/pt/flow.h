@@ -20,7 +20,7 @@ struct flow {
 	/* The rest is flow.c's own. */
 	struct pt_block_decoder *decoder;
 	const struct pt_batch *batch;
-	const struct run *run;
+	const struct pt_run *run;
 	u32 mark;
 	int status;
 	enum pt_exec_mode mode;
@@ -34,9 +34,9 @@ struct flow {
 };
 
 /* `flow->now_ns` may be later than the run says. */
-void flow_begin(struct flow *flow, const struct pt_batch *batch, const struct run *run);
+void flow_begin(struct flow *flow, const struct pt_batch *batch, const struct pt_run *run);
 /* Says that a run is passed over, or that the batch is another. */
 void flow_skip(struct flow *flow);
 /* Goes on until `now_ns` is past `until_ns`. Returns whether the run is over. */
-bool flow_follow(struct flow *flow, struct calls *calls, struct view *view, u64 until_ns);
+bool flow_follow(struct flow *flow, struct pt_call_stack *calls, struct view *view, u64 until_ns);
 void flow_free(struct flow *flow);

@@ -8,7 +8,7 @@
 
 static const char psb[PSB_SZ] = "\x02\x82\x02\x82\x02\x82\x02\x82\x02\x82\x02\x82\x02\x82\x02\x82";
 
-void packets_init(struct packets *packets, const struct piece *pieces, size_t piece_count, u64 trace_sz)
+void packets_init(struct packets *packets, const struct pt_piece *pieces, size_t piece_count, u64 trace_sz)
 {
 	size_t size = MIN(trace_sz, WINDOW_SZ_MAX);
 
@@ -50,7 +50,7 @@ static void drop_padding(struct packets *packets)
 /* Returns PACKETS_ONE if it has read on. */
 static enum packets_result read_more(struct packets *packets)
 {
-	struct piece *unread = &packets->unread;
+	struct pt_piece *unread = &packets->unread;
 
 	drop_decoder(packets);
 	while (!unread->size) {

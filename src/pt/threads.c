@@ -69,7 +69,7 @@ void pt_threads_doubt(struct pt_threads *threads, u64 ns)
 	for (size_t i = 0; i < threads->followed.count; i++) {
 		struct pt_thread *thread = pt_threads_find(threads, threads->followed.items[i]);
 
-		if (thread && (thread->running || ns < thread->turn_end_ns)) {
+		if (thread && (thread->running || ns < thread->slice_end_ns)) {
 			threads->followed.items[kept++] = threads->followed.items[i];
 		} else if (thread) {
 			calls_gap(&thread->calls, ns, GAP_NONE, NULL);
@@ -102,7 +102,7 @@ bool pt_thread_is_elsewhere(const struct pt_thread *thread, u64 ip)
 	return thread && (thread->running || (thread->resume_ip && !goes_on_at(thread, ip)));
 }
 
-/* It counts only the threads whose turns have ended by `ns`. */
+/* It counts only the threads whose time slices have ended by `ns`. */
 static bool another_goes_on_at(const struct pt_threads *threads, u64 ip, u64 ns)
 {
 	const struct map_slot *slot;
@@ -110,7 +110,7 @@ static bool another_goes_on_at(const struct pt_threads *threads, u64 ip, u64 ns)
 	for (size_t at = 0; (slot = map_next(&threads->by_tid, &at));) {
 		const struct pt_thread *other = slot->value;
 
-		if (!other->running && other->turn_end_ns <= ns && goes_on_at(other, ip))
+		if (!other->running && other->slice_end_ns <= ns && goes_on_at(other, ip))
 			return true;
 	}
 	return false;
@@ -164,8 +164,8 @@ static bool signal_explains(const struct pt_threads *threads, const struct pt_th
 static bool divert(struct pt_threads *threads, struct pt_thread *thread, struct view *view, u64 ns, u64 ip,
 		   enum evidence evidence)
 {
-	struct calls *calls = &thread->calls;
-	const struct place *to = view_place(view, ip);
+	struct pt_call_stack *calls = &thread->calls;
+	const struct code_location *to = view_place(view, ip);
 	bool handler = could_be_handler(view, ip);
 	/* A handler may change where its thread goes on. */
 	bool sigreturn = called_sigreturn(view, thread->resume_ip);

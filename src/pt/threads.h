@@ -4,23 +4,23 @@
 #include "pt/calls.h"
 
 struct pt_thread {
-	struct calls calls;
-	u64 resume_ip;	 /* 0 if it is not known */
-	u64 turn_end_ns; /* of the turn in which it last ran */
-	bool running;	 /* a buffer is in one of its runs */
-	bool listed;	 /* in `followed` */
+	struct pt_call_stack calls;
+	u64 resume_ip;	  /* 0 if it is not known */
+	u64 slice_end_ns; /* of the time slice in which it last ran */
+	bool running;	  /* a buffer is in one of its runs */
+	bool listed;	  /* in `followed` */
 };
 
 /* How well the switch records show that a thread runs. */
 enum evidence {
-	EVIDENCE_OPEN,	 /* its turn has no record at its end, so later switches may be missing */
-	EVIDENCE_TURN,	 /* the records at both ends of its turn name it */
+	EVIDENCE_OPEN,	 /* its time slice has no record at its end, so later switches may be missing */
+	EVIDENCE_SLICE,	 /* the records at both ends of its time slice name it */
 	EVIDENCE_SWITCH, /* and this is the first run since, or the buffer is its own */
 };
 
 /* Starts out zeroed, but for the outlet. */
 struct pt_threads {
-	struct outlet *outlet;
+	struct pt_output *outlet;
 	struct map by_tid;
 	ARRAY(s32) followed; /* the tids that may have a stack */
 };

@@ -5,13 +5,13 @@
 #define TMA_BITS 16
 #define MTC_BITS 8
 
-static void set_tsc(struct timing *timing, u64 tsc)
+static void set_tsc(struct pt_timing *timing, u64 tsc)
 {
 	timing->tsc = timing->cycles_from_tsc = tsc;
 	timing->cycles = 0;
 }
 
-static void take_tsc(struct timing *timing, u64 low)
+static void take_tsc(struct pt_timing *timing, u64 low)
 {
 	s64 from_reference = (s64)((low - timing->reference) << (64 - TSC_BITS)) >> (64 - TSC_BITS);
 
@@ -19,7 +19,7 @@ static void take_tsc(struct timing *timing, u64 low)
 	timing->has_ctc = false;
 }
 
-static bool take_mtc(struct timing *timing, u8 payload)
+static bool take_mtc(struct pt_timing *timing, u8 payload)
 {
 	const struct timing_setup *setup = timing->setup;
 	u32 ctc = (u32)payload << setup->mtc_period, bits = MTC_BITS + setup->mtc_period;
@@ -36,7 +36,7 @@ static bool take_mtc(struct timing *timing, u8 payload)
 	return true;
 }
 
-static bool take_cyc(struct timing *timing, u64 cycles)
+static bool take_cyc(struct pt_timing *timing, u64 cycles)
 {
 	if (!timing->cycles_from_tsc || !timing->core_ratio || !timing->setup->nonturbo_ratio)
 		return false;
@@ -46,7 +46,7 @@ static bool take_cyc(struct timing *timing, u64 cycles)
 	return true;
 }
 
-bool timing_take(struct timing *timing, const struct pt_packet *packet)
+bool timing_take(struct pt_timing *timing, const struct pt_packet *packet)
 {
 	switch (timing->setup->usable ? packet->type : ppt_pad) {
 	case ppt_tsc:
@@ -72,7 +72,7 @@ bool timing_take(struct timing *timing, const struct pt_packet *packet)
 	}
 }
 
-void timing_break(struct timing *timing)
+void timing_break(struct pt_timing *timing)
 {
 	timing->has_ctc = false;
 	timing->cycles_from_tsc = timing->cycles = 0;

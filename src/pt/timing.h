@@ -17,7 +17,7 @@ struct timing_setup {
 };
 
 /* Starts out zeroed, but for `setup`. */
-struct timing {
+struct pt_timing {
 	const struct timing_setup *setup;
 	u64 reference;		   /* any TSC from within weeks: a TSC packet lacks the top byte */
 	u64 tsc;		   /* 0 until it is known */
@@ -29,9 +29,9 @@ struct timing {
 };
 
 /* Returns whether the packet tells the time. */
-bool timing_take(struct timing *timing, const struct pt_packet *packet);
+bool timing_take(struct pt_timing *timing, const struct pt_packet *packet);
 /* After packets were lost: the last time stays, and only a TSC packet moves it on. */
-void timing_break(struct timing *timing);
+void timing_break(struct pt_timing *timing);
 
 static inline u64 timing_to_ns(const struct timing_setup *setup, u64 tsc)
 {

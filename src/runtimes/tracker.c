@@ -1,21 +1,17 @@
 #include "runtimes/tracker.h"
 
+#include <assert.h>
 #include <bpf/bpf.h>
 #include <pthread.h>
 #include <stdlib.h>
 
-#include "runtimes/weave.h"
+#include "perf/hotplug.h"
+#include "runtimes/frame_merge.h"
+#include "runtimes/registry.h"
 #include "symbols/safe_open.h"
-
-#include "stack.skel.h"
 
 #define BUILDS_MAX 4096
 #define LABELS_MAX 64
-
-static const struct field label_members[] = { { "key", FIELD_STRING }, { "value", FIELD_STRING } };
-static const struct field label_field[] = { { "label", FIELD_STRUCT, FIELD_MEMBERS(label_members) } };
-static const struct field sample_fields[] = { { "labels", FIELD_ARRAY, FIELD_MEMBERS(label_field) } };
-static const struct event_type labelled_type = { SAMPLE_EVENT, SHAPE_SAMPLE, EVENT_FIELDS(sample_fields) };
 
 struct known_file {
 	struct runtime_build build;
@@ -29,21 +25,19 @@ struct instance {
 	u64 code_start, code_sz;
 };
 
-struct process {
+struct runtime_process {
 	struct instance instance;
 	struct jit *jit;
 };
 
-struct languages {
-	struct stacker *stacker;
+struct runtime_tracker {
+	struct note_sink *notes;
 	u32 chosen;
-	int walked_fd;
-	struct weaver *weaver;
+	const struct bpf_map *walked_map;
+	struct frame_merger *frame_merger;
 	struct map processes; /* as of the merge; only those with a runtime or a JIT compiler */
 	struct map noted;
-	/* The last walk for labels, and the record that it came in. */
-	struct walk labels;
-	struct record_head labelled;
+	struct walk_reader labels; /* of the last stack */
 	struct value label_list, label_items[LABELS_MAX], label_texts[LABELS_MAX][2];
 
 	pthread_mutex_t lock; /* over the rest */
@@ -51,34 +45,33 @@ struct languages {
 	struct map walked; /* the pids in the kernel's map */
 };
 
-void languages_size_pool(struct bpf_map *walks)
+void runtime_tracker_size_pool(struct bpf_map *walks)
 {
-	bpf_map__set_max_entries(
-		walks,
-		(u32)MIN(2 * MAX(libbpf_num_possible_cpus(), 1) + 2 + WALK_SPARE_SLOTS, WALK_SLOTS_MAX));
+	bpf_map__set_max_entries(walks,
+				 (u32)MIN(2 * hotplug_cpu_count() + 2 + WALK_SPARE_SLOTS, WALK_SLOTS_MAX));
 }
 
-struct languages *languages_new(struct stacker *stacker, u32 chosen)
+struct runtime_tracker *runtime_tracker_new(u32 chosen, const struct bpf_map *walked, struct note_sink *notes)
 {
-	struct languages *self = NEW(struct languages);
+	struct runtime_tracker *self = NEW(struct runtime_tracker);
 
-	*self = (struct languages){ stacker, chosen, bpf_map__fd(stacker->bpf->maps.walked), weaver_new(),
-				    .lock = PTHREAD_MUTEX_INITIALIZER };
+	*self = (struct runtime_tracker){ notes, chosen, walked, frame_merger_new(),
+					  .lock = PTHREAD_MUTEX_INITIALIZER };
 	return self;
 }
 
 static void free_process(void *process)
 {
 	if (process)
-		jit_free(((struct process *)process)->jit);
+		jit_free(((struct runtime_process *)process)->jit);
 	free(process);
 }
 
-void languages_free(struct languages *self)
+void runtime_tracker_free(struct runtime_tracker *self)
 {
 	if (!self)
 		return;
-	weaver_free(self->weaver);
+	frame_merger_free(self->frame_merger);
 	map_free(&self->processes, free_process);
 	map_free(&self->noted, NULL);
 	map_free(&self->files, free);
@@ -86,7 +79,7 @@ void languages_free(struct languages *self)
 	free(self);
 }
 
-static struct known_file *examine(const struct languages *self, int located_fd)
+static struct known_file *examine(const struct runtime_tracker *self, int located_fd)
 {
 	struct known_file *file = NEW(struct known_file);
 	struct image *image = image_new(safe_reopen(located_fd));
@@ -107,7 +100,8 @@ static struct known_file *examine(const struct languages *self, int located_fd)
 }
 
 /* Whether the change maps a runtime's code. */
-static bool find_instance(struct languages *self, const struct change *change, struct instance *instance)
+static bool find_instance(struct runtime_tracker *self, const struct mapping_change *change,
+			  struct instance *instance)
 {
 	if (change->kind != CHANGE_MAP || change->file.located_fd < 0 || *change->path != '/' ||
 	    !runtime_may_be_in(change->path))
@@ -138,17 +132,17 @@ static bool find_instance(struct languages *self, const struct change *change, s
 }
 
 /* `process` is NULL for one that is not to be walked. */
-static void tell_walkers(struct languages *self, s32 pid, const struct walked_process *process)
+static void tell_walkers(struct runtime_tracker *self, s32 pid, const struct walked_process *process)
 {
 	pthread_mutex_lock(&self->lock);
-	if (process && !bpf_map_update_elem(self->walked_fd, &pid, process, BPF_ANY))
+	if (process && !bpf_map_update_elem(bpf_map__fd(self->walked_map), &pid, process, BPF_ANY))
 		map_put_number(&self->walked, (u32)pid, true);
 	else if (map_remove(&self->walked, (u32)pid))
-		bpf_map_delete_elem(self->walked_fd, &pid);
+		bpf_map_delete_elem(bpf_map__fd(self->walked_map), &pid);
 	pthread_mutex_unlock(&self->lock);
 }
 
-static bool is_walked(struct languages *self, s32 pid)
+static bool is_walked(struct runtime_tracker *self, s32 pid)
 {
 	pthread_mutex_lock(&self->lock);
 	bool walked = map_get_number(&self->walked, (u32)pid);
@@ -157,26 +151,31 @@ static bool is_walked(struct languages *self, s32 pid)
 	return walked;
 }
 
-void languages_foresee(struct languages *self, const struct change *change)
+void runtime_tracker_foresee(struct runtime_tracker *self, const struct mapping_change *change)
 {
 	struct walked_process process;
 	struct instance instance;
 
-	if (!self)
+	if (!self->chosen)
 		return;
 	if (change->kind == CHANGE_FORK && is_walked(self, change->parent_pid) &&
-	    !bpf_map_lookup_elem(self->walked_fd, &change->parent_pid, &process)) {
+	    !bpf_map_lookup_elem(bpf_map__fd(self->walked_map), &change->parent_pid, &process)) {
 		tell_walkers(self, change->pid, &process);
 	} else if (change->kind != CHANGE_MAP) {
 		tell_walkers(self, change->pid, NULL);
 	} else if (find_instance(self, change, &instance) && instance.build.layout) {
-		process = (struct walked_process){ instance.build.root, instance.build.check,
-						   instance.build.runtime->walker, *instance.build.layout };
+		const struct versioned_layout *layout = instance.build.layout;
+
+		process = (struct walked_process){ .root = instance.build.root,
+						   .check = instance.build.check,
+						   .walker = instance.build.runtime->walker };
+		assert(layout->size <= sizeof(process.layout));
+		memcpy(process.layout, layout->offsets, layout->size);
 		tell_walkers(self, change->pid, &process);
 	}
 }
 
-static bool is_news(struct languages *self, u64 topic)
+static bool is_news(struct runtime_tracker *self, u64 topic)
 {
 	bool known = map_get_number(&self->noted, topic);
 
@@ -186,13 +185,13 @@ static bool is_news(struct languages *self, u64 topic)
 
 static void note_once(void *context, u64 topic, const char *text)
 {
-	struct languages *self = context;
+	struct runtime_tracker *self = context;
 
 	if (is_news(self, topic))
-		capture_note(self->stacker->capture, "%s", text);
+		note_add(self->notes, "%s", text);
 }
 
-static void note_unknown(struct languages *self, const struct runtime_build *build, s32 pid)
+static void note_unknown(struct runtime_tracker *self, const struct runtime_build *build, s32 pid)
 {
 	const struct runtime *runtime = build->runtime;
 	struct buffer known = { 0 };
@@ -200,34 +199,34 @@ static void note_unknown(struct languages *self, const struct runtime_build *bui
 	if (!is_news(self, hash_text(runtime->kind, build->version)))
 		return;
 	runtime_list_versions(runtime, &known);
-	capture_note(self->stacker->capture, "process %d runs %s %s, so its stacks have %s; ktape knows %s",
-		     pid, runtime->title, build->version,
-		     runtime->walker == WALKER_GO ? "no labels" : "only native frames", buffer_text(&known));
+	note_add(self->notes, "process %d runs %s %s, so its stacks have %s; ktape knows %s", pid,
+		 runtime->title, build->version,
+		 runtime->walker == WALKER_GO ? "no labels" : "only native frames", buffer_text(&known));
 	buffer_free(&known);
 }
 
-static struct process *process_for(struct languages *self, s32 pid)
+static struct runtime_process *process_for(struct runtime_tracker *self, s32 pid)
 {
-	struct process *process = map_get(&self->processes, (u32)pid);
+	struct runtime_process *process = map_get(&self->processes, (u32)pid);
 
 	if (!process)
-		map_put(&self->processes, (u32)pid, process = NEW(struct process));
+		map_put(&self->processes, (u32)pid, process = NEW(struct runtime_process));
 	return process;
 }
 
-static void expect_jit(struct languages *self, s32 pid)
+static void expect_jit(struct runtime_tracker *self, s32 pid)
 {
-	struct process *process = process_for(self, pid);
+	struct runtime_process *process = process_for(self, pid);
 
 	if (!process->jit)
 		process->jit = jit_new(pid, self->chosen, note_once, self);
 }
 
-void languages_follow(struct languages *self, const struct change *change)
+void runtime_tracker_follow(struct runtime_tracker *self, const struct mapping_change *change)
 {
 	struct instance instance;
 
-	if (!self)
+	if (!self->chosen)
 		return;
 	if (change->kind == CHANGE_MAP) {
 		if (jit_is_shown_by(change->path))
@@ -239,7 +238,7 @@ void languages_follow(struct languages *self, const struct change *change)
 	if (change->kind == CHANGE_MISSED)
 		map_free(&self->processes, free_process);
 	free_process(map_remove(&self->processes, (u32)change->pid));
-	const struct process *parent =
+	const struct runtime_process *parent =
 		change->kind == CHANGE_FORK ? map_get(&self->processes, (u32)change->parent_pid) : NULL;
 
 	if (parent)
@@ -248,38 +247,36 @@ void languages_follow(struct languages *self, const struct change *change)
 		expect_jit(self, change->pid);
 }
 
-bool languages_add_raw(struct languages *self, const struct stack_record *record, const struct raw_stack *raw)
+bool runtime_tracker_unwind(struct runtime_tracker *self, struct unwinder *unwinder,
+			    const struct runtime_stack *stack)
 {
-	s32 pid = record->head.pid;
-	const struct process *process = map_get(&self->processes, (u32)pid);
+	s32 pid = stack->pid;
+	const struct runtime_process *process = map_get(&self->processes, (u32)pid);
 
+	self->labels = (struct walk_reader){ 0 };
 	if (!process)
-		return stacks_add_raw(self->stacker->stacks, pid, raw);
+		return unwinder_add_raw(unwinder, pid, stack->raw);
 	const struct runtime_build *build = &process->instance.build;
-	struct weave_request request = { pid, record->head.time_ns, spaces_get(self->stacker->spaces, pid),
-					 raw, .jit = process->jit };
-	struct walk walk;
+	struct frame_merge_request request = { pid, stack->time_ns, stack->space, stack->raw,
+					       .jit = process->jit };
+	struct walk_reader walk;
 	/* For a moment after an exec, the walkers still go by the old program. */
-	bool walked =
-		build->layout &&
-		walk_open(&walk, cursor_over((const char *)record + record->walk_at, record->walk_sz)) &&
-		walk.head.root == build->root;
+	bool walked = build->layout && walk_open(&walk, stack->walk) && walk.head.root == build->root;
 
 	if (build->runtime && !build->layout) {
 		note_unknown(self, build, pid);
-	} else if (build->runtime == &go_runtime) {
-		self->labels = walked ? walk : (struct walk){ 0 };
-		self->labelled = record->head;
+	} else if (build->runtime && build->runtime->walker == WALKER_GO) {
+		self->labels = walked ? walk : (struct walk_reader){ 0 };
 	} else {
 		request.runtime = build->runtime;
 		request.code_start = process->instance.code_start;
 		request.code_sz = process->instance.code_sz;
 		request.walk = walked ? &walk : NULL;
 	}
-	return weave(self->weaver, self->stacker->stacks, &request);
+	return frame_merge(self->frame_merger, unwinder, &request);
 }
 
-static struct value text_value(const struct walk *walk, struct walk_text text)
+static struct value text_value(const struct walk_reader *walk, struct walk_text text)
 {
 	struct cursor bytes = walk_bytes(walk, text);
 	struct value value = text.coding ? value_bytes(bytes.at, cursor_left(&bytes)) : value_unreadable(0);
@@ -288,24 +285,21 @@ static struct value text_value(const struct walk *walk, struct walk_text text)
 	return value;
 }
 
-void languages_label(struct languages *self, struct event *event)
+const struct value *runtime_tracker_labels(struct runtime_tracker *self)
 {
-	const struct walk *walk = &self->labels;
+	const struct walk_reader *walk = &self->labels;
 	u32 count = MIN(walk->head.frame_count, LABELS_MAX);
 
-	if (!count || (self->labelled.kind != STACK_SAMPLE && self->labelled.kind != STACK_TIMER_SAMPLE) ||
-	    event->type->shape != SHAPE_SAMPLE || event->ts != self->labelled.time_ns ||
-	    event->tid != self->labelled.tid)
-		return;
+	if (!count)
+		return NULL;
 	for (u32 i = 0; i < count; i++) {
 		struct walk_frame pair = walk_frame_at(walk, i);
 
 		self->label_texts[i][0] = text_value(walk, pair.scope);
 		self->label_texts[i][1] = text_value(walk, pair.name);
-		self->label_items[i] = value_items(self->label_texts[i], COUNT_OF(label_members));
+		self->label_items[i] = value_items(self->label_texts[i], COUNT_OF(self->label_texts[i]));
 	}
 	self->label_list = value_items(self->label_items, count);
 	self->label_list.cut = !walk->head.whole || count < walk->head.frame_count;
-	event->type = &labelled_type;
-	event->args = &self->label_list;
+	return &self->label_list;
 }

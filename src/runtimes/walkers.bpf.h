@@ -14,10 +14,6 @@
 #define SLOT_TRIES (2 + WALK_SPARE_SLOTS)
 #define NO_WALK (-1)
 
-struct pt_regs___walk {
-	unsigned long r14, r15;
-} __attribute__((preserve_access_index));
-
 struct {
 	__uint(type, BPF_MAP_TYPE_HASH);
 	__uint(max_entries, 32768);
@@ -73,11 +69,8 @@ static __always_inline int walk_task(struct task_struct *task, const bool foreig
 
 	if (!walk)
 		return NO_WALK;
-	struct pt_regs___walk *regs = (void *)bpf_task_pt_regs(task);
-
-	walk->own_id = STACK_TASK(task)->thread.fsbase;
-	walk->r14 = regs->r14;
-	walk->r15 = regs->r15;
+	walk->own_id = thread_pointer(task);
+	pinned_registers_read(&walk->registers, user_regs(task));
 	walk->is_first_thread = task->pid == task->tgid;
 	if (walk->process.walker == WALKER_PYTHON)
 		python_walk(&context);

@@ -3,15 +3,17 @@
 #include <stdlib.h>
 
 #include "base/intern.h"
+#include "model/tags.h"
 #include "store/description.h"
 #include "store/format.h"
+#include "syscall/row_index.h"
 
-struct thread {
+struct decoded_thread {
 	s32 pid, tid;
 	char comm[COMM_SZ];
 };
 
-struct node {
+struct stack_node {
 	const struct frame *frame;
 	u32 parent, depth; /* nodes count from 1; 0 is above the root */
 	size_t text_sz;	   /* of the frames from the root to here */
@@ -20,16 +22,17 @@ struct node {
 struct decoder {
 	struct intern descriptions;
 	ARRAY(const struct event_type *) known_types; /* by description; NULL for a bad one */
+	struct row_index syscalls;
 	struct arena file_arena, chunk_arena, event_arena;
 
 	struct trace_info info;
 	struct cursor times, records;
 	u64 last_end_ns;
 	ARRAY(const struct event_type *) types;
-	ARRAY(struct thread) threads;
+	ARRAY(struct decoded_thread) threads;
 	ARRAY(const char *) strings;
 	ARRAY(const struct frame *) frames;
-	ARRAY(struct node) nodes;
+	ARRAY(struct stack_node) nodes;
 	size_t frames_text_sz;
 
 	size_t values_left, names_sz;
@@ -47,6 +50,7 @@ void decoder_free(struct decoder *decoder)
 	if (!decoder)
 		return;
 	intern_free(&decoder->descriptions);
+	row_index_free(&decoder->syscalls);
 	arena_free(&decoder->file_arena);
 	arena_free(&decoder->chunk_arena);
 	arena_free(&decoder->event_arena);
@@ -67,7 +71,7 @@ const struct trace_info *decoder_begin(struct decoder *decoder, const void *byte
 	decoder->types.count = decoder->threads.count = decoder->strings.count = 0;
 	decoder->frames.count = decoder->nodes.count = 0;
 	array_push(&decoder->strings, NULL);
-	array_push(&decoder->nodes, (struct node){ 0 });
+	array_push(&decoder->nodes, (struct stack_node){ 0 });
 	decoder->last_end_ns = decoder->frames_text_sz = 0;
 	description_take_info(&described, &decoder->chunk_arena, &decoder->info);
 	decoder->times = cursor_sized(&chunk);
@@ -87,8 +91,11 @@ static void take_type(struct decoder *decoder, struct cursor *cur)
 	u32 known = intern_add(&decoder->descriptions, described.at, cursor_left(&described), &added);
 
 	if (added) {
-		const struct event_type *type = description_take_type(&described, &decoder->file_arena);
+		struct event_type *type = description_take_type(&described, &decoder->file_arena);
+		struct field *fields = (struct field *)type->fields;
 
+		catalogue_tag(type, fields);
+		row_index_tag(&decoder->syscalls, type, fields);
 		array_push(&decoder->known_types, cursor_overran(&described) ? NULL : type);
 	}
 	if (decoder->known_types.items[known])
@@ -99,7 +106,7 @@ static void take_type(struct decoder *decoder, struct cursor *cur)
 
 static void take_thread(struct decoder *decoder, struct cursor *cur)
 {
-	struct thread thread = { 0 };
+	struct decoded_thread thread = { 0 };
 
 	thread.pid = (s32)unzigzag(cursor_varint(cur));
 	thread.tid = (s32)unzigzag(cursor_varint(cur));
@@ -145,8 +152,8 @@ static void take_node(struct decoder *decoder, struct cursor *cur)
 	if (cursor_overran(cur))
 		return;
 	const struct frame *frame = decoder->frames.items[frame_number];
-	const struct node *above = &decoder->nodes.items[parent];
-	struct node node = { frame, parent, above->depth + 1, above->text_sz + frame->text_sz };
+	const struct stack_node *above = &decoder->nodes.items[parent];
+	struct stack_node node = { frame, parent, above->depth + 1, above->text_sz + frame->text_sz };
 
 	if (node.depth > STACK_DEPTH_MAX || node.text_sz > STACK_TEXT_SZ_MAX)
 		cursor_fail(cur);
@@ -244,7 +251,7 @@ static int take_event(struct decoder *decoder, const struct event_type *type, st
 
 	if (cursor_overran(cur))
 		return -1;
-	const struct thread *thread = &decoder->threads.items[thread_number];
+	const struct decoded_thread *thread = &decoder->threads.items[thread_number];
 
 	event->pid = thread->pid;
 	event->tid = thread->tid;

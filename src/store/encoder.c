@@ -11,7 +11,7 @@
 #include "store/description.h"
 #include "store/format.h"
 
-struct thread {
+struct encoded_thread {
 	s32 pid, tid;
 	char comm[COMM_SZ];
 };
@@ -21,7 +21,7 @@ struct encoder {
 	struct chunk_header header;
 	u64 last_end_ns;
 	size_t frames_text_sz;
-	struct thread last_thread;
+	struct encoded_thread last_thread;
 	u32 last_thread_number; /* from 1; 0 before the first */
 	/* What this chunk has defined. The maps hold numbers from 1. */
 	struct map types, frames, nodes, stacks;
@@ -78,7 +78,7 @@ static u64 define_type(struct encoder *encoder, const struct event_type *type)
 
 static u64 define_thread(struct encoder *encoder, const struct event *event)
 {
-	struct thread thread = { event->pid, event->tid };
+	struct encoded_thread thread = { event->pid, event->tid };
 	bool added;
 
 	memcpy(thread.comm, event->comm, COMM_SZ);

@@ -6,7 +6,7 @@
 /* A chunk is sealed when it holds this much, or has been open this long. */
 #define WRITER_CHUNK_SZ ((size_t)1 << 20)
 #define WRITER_CHUNK_NS (800 * NS_PER_MS)
-#define WRITER_BOUND_LEAST ((u64)64 << 10)
+#define WRITER_BOUND_MIN ((u64)64 << 10)
 
 /* At most one of the sizes is set. */
 struct writer_bounds {

@@ -8,7 +8,7 @@
 #include "symbols/go_table.h"
 #include "symbols/safe_open.h"
 
-enum part {
+enum binary_part {
 	PART_DEBUG_FILE = 1,
 	PART_SYMBOLS = 2,
 	PART_DWARF = 4,
@@ -82,7 +82,7 @@ void binary_skip_lines(struct binary *binary)
 }
 
 /* True once for each part, unless the file has been overwritten meanwhile. */
-static bool must_read(struct binary *binary, enum part part)
+static bool must_read(struct binary *binary, enum binary_part part)
 {
 	bool first = !(binary->tried & part);
 

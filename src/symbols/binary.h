@@ -10,7 +10,7 @@
 #include "symbols/source_lines.h"
 #include "symbols/symbol.h"
 
-/* `path` is as seen from the folder `root`, such as /proc/PID/root, or from our own if that is NULL. */
+/* `path` is as seen from the directory `root`, such as /proc/PID/root, or from our own if that is NULL. */
 struct binary *binary_open(const char *root, const char *path, struct error *err);
 /* Takes over `image`, and returns NULL if that is. `root` and `path` say where to look for debug files. */
 struct binary *binary_new(struct image *image, const char *root, const char *path);

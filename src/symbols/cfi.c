@@ -29,7 +29,7 @@ struct cfi *cfi_new(const struct image *image)
 {
 	if (image_section(image, ".eh_frame", NULL))
 		return wrap(image, dwarf_getcfi_elf(image->elf), true);
-	if ((u64)image->facts.st_size > SECTION_SZ_MAX)
+	if ((u64)image->st.st_size > SECTION_SZ_MAX)
 		return NULL;
 	/* Without the section libdw reads the whole file, and libelf then forgets to free what it read
 	 * before. */
@@ -77,7 +77,8 @@ static bool read_frame_address(Dwarf_Frame *frame, struct recovery *recovery, st
 
 	if (dwarf_frame_cfa(frame, &ops, &count) || !count || count > OPS_MAX)
 		return false;
-	if (count == 1 && ops->atom == DW_OP_bregx && ops->number < REGISTER_COUNT && fits(ops->number2))
+	if (count == 1 && ops->atom == DW_OP_bregx && ops->number < ARCH_DWARF_REGISTERS &&
+	    fits(ops->number2))
 		*recovery = (struct recovery){ (u8)ops->number, .offset = (s32)ops->number2 };
 	else
 		keep_ops(recovery, ops, count, arena);
@@ -102,10 +103,10 @@ static struct recovery read_recovery(u8 number, const Dwarf_Op *ops, size_t coun
 static const struct unwind_rule *read_rule(Dwarf_Frame *frame, struct arena *arena)
 {
 	struct unwind_rule head = { 0 };
-	struct recovery saved[REGISTER_COUNT];
+	struct recovery saved[ARCH_DWARF_REGISTERS];
 	int return_register = dwarf_frame_info(frame, NULL, NULL, &head.is_signal);
 
-	if (return_register < 0 || return_register >= REGISTER_COUNT ||
+	if (return_register < 0 || return_register >= ARCH_DWARF_REGISTERS ||
 	    !read_frame_address(frame, &head.frame, arena))
 		return NULL;
 	head.return_register = (u8)return_register;

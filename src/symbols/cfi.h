@@ -3,12 +3,11 @@
 
 #include <elfutils/libdw.h>
 
+#include "arch/arch.h"
 #include "base/arena.h"
 #include "symbols/image.h"
 
-/* Registers have DWARF's numbers. This many cover the general ones and the return address. */
-#define REGISTER_COUNT 17
-
+/* Registers have DWARF's numbers, below ARCH_DWARF_REGISTERS. */
 enum recovery_kind {
 	RECOVER_AT_OFFSET, /* saved at the frame's address plus `offset` */
 	RECOVER_AT,	   /* saved where the expression says */

@@ -6,7 +6,7 @@
 
 #include "symbols/safe_open.h"
 
-#define DEBUG_FOLDER "/usr/lib/debug"
+#define DEBUG_DIRECTORY "/usr/lib/debug"
 #define UNPACKED_SZ_MAX ((size_t)64 << 20)
 #define BLOCK_SZ ((size_t)64 << 10)
 
@@ -22,11 +22,10 @@ static bool has_crc(const struct image *image, u32 wanted)
 	u8 block[BLOCK_SZ];
 	uLong crc = 0;
 
-	if ((u64)image->facts.st_size > SECTION_SZ_MAX)
+	if ((u64)image->st.st_size > SECTION_SZ_MAX)
 		return false;
 	for (size_t at = 0, got;
-	     at < (size_t)image->facts.st_size && (got = image_read(image, at, block, sizeof(block)));
-	     at += got)
+	     at < (size_t)image->st.st_size && (got = image_read(image, at, block, sizeof(block))); at += got)
 		crc = crc32(crc, block, (uInt)got);
 	return crc == wanted;
 }
@@ -34,9 +33,9 @@ static bool has_crc(const struct image *image, u32 wanted)
 static struct image *try_under(const struct wanted *wanted, const char *root, const char *path)
 {
 	struct image *image = image_new(safe_open(root, path));
-	const struct stat *own = &wanted->stripped->facts;
+	const struct stat *own = &wanted->stripped->st;
 
-	if (image && (image->facts.st_ino != own->st_ino || image->facts.st_dev != own->st_dev) &&
+	if (image && (image->st.st_ino != own->st_ino || image->st.st_dev != own->st_dev) &&
 	    (*wanted->build_id ? !strcmp(image->build_id, wanted->build_id) : has_crc(image, wanted->crc)))
 		return image;
 	image_free(image);
@@ -58,7 +57,7 @@ static struct image *try_build_id(const struct wanted *wanted)
 {
 	const char *id = wanted->build_id;
 
-	return *id ? try_path(wanted, memory_format(DEBUG_FOLDER "/.build-id/%.2s/%s.debug", id, id + 2))
+	return *id ? try_path(wanted, memory_format(DEBUG_DIRECTORY "/.build-id/%.2s/%s.debug", id, id + 2))
 		   : NULL;
 }
 
@@ -72,7 +71,7 @@ static const char *take_name(struct cursor *link)
 
 struct image *debug_file_find(const struct image *image, const char *root, const char *path)
 {
-	static const char *const places[] = { "%.*s%s", "%.*s.debug/%s", DEBUG_FOLDER "/%.*s%s" };
+	static const char *const places[] = { "%.*s%s", "%.*s.debug/%s", DEBUG_DIRECTORY "/%.*s%s" };
 	struct wanted wanted = { root, image->build_id, .stripped = image };
 	struct image *found = try_build_id(&wanted);
 	struct cursor link = image_section_bytes(image, ".gnu_debuglink");
@@ -102,10 +101,10 @@ struct image *debug_file_find_shared(const struct image *image, const char *root
 	struct image *found = try_build_id(&wanted);
 	const char *last = strrchr(name, '/');
 
-	/* Fedora's links are relative, and lead to this folder. */
+	/* Fedora's links are relative, and lead to this directory. */
 	if (!found)
 		found = try_path(&wanted, *name == '/' ? memory_format("%s", name)
-						       : memory_format(DEBUG_FOLDER "/.dwz/%s",
+						       : memory_format(DEBUG_DIRECTORY "/.dwz/%s",
 								       last ? last + 1 : name));
 	buffer_free(&id);
 	return found;

@@ -7,7 +7,7 @@
 #define DEMANGLED_SZ_MAX 8192
 #define MANGLED_SZ_MAX 4096
 
-struct writing {
+struct demangle_output {
 	struct buffer *out;
 	size_t start;
 	jmp_buf too_long;
@@ -15,7 +15,7 @@ struct writing {
 
 static void add_piece(const char *text, size_t size, void *context)
 {
-	struct writing *writing = context;
+	struct demangle_output *writing = context;
 
 	if (writing->out->size - writing->start + size > DEMANGLED_SZ_MAX)
 		longjmp(writing->too_long, 1);
@@ -24,7 +24,7 @@ static void add_piece(const char *text, size_t size, void *context)
 
 static bool add_demangled(struct buffer *out, const char *name)
 {
-	struct writing writing = { out, out->size };
+	struct demangle_output writing = { out, out->size };
 
 	if (!setjmp(writing.too_long)) {
 		/* Rust's older names are valid C++ names too, so it goes first. */

@@ -107,7 +107,7 @@ struct go_table *go_table_new(const struct image *image)
 	struct go_table table = { image };
 	GElf_Shdr header;
 
-	if (image->header.e_machine != EM_X86_64 || !image_section(image, ".noptrdata", NULL))
+	if (image->header.e_machine != ARCH_ELF_MACHINE || !image_section(image, ".noptrdata", NULL))
 		return NULL;
 	for (size_t i = 0; i < COUNT_OF(sections); i++) {
 		if (!image_section(image, sections[i], &header))

@@ -26,18 +26,18 @@ size_t image_read(const struct image *image, u64 offset, void *bytes, size_t siz
 static bool has_plain_counts(const struct image *image)
 {
 	union {
-		Elf32_Ehdr narrow;
-		Elf64_Ehdr wide;
+		Elf32_Ehdr elf32;
+		Elf64_Ehdr elf64;
 	} header;
 
 	if (image_read(image, 0, &header, sizeof(header)) != sizeof(header) ||
-	    header.wide.e_ident[EI_DATA] != ELFDATA2LSB)
+	    header.elf64.e_ident[EI_DATA] != ELFDATA2LSB)
 		return false;
-	if (header.wide.e_ident[EI_CLASS] == ELFCLASS32)
-		return (header.narrow.e_shnum || !header.narrow.e_shoff) &&
-		       header.narrow.e_phnum != PN_XNUM && header.narrow.e_shstrndx != SHN_XINDEX;
-	return (header.wide.e_shnum || !header.wide.e_shoff) && header.wide.e_phnum != PN_XNUM &&
-	       header.wide.e_shstrndx != SHN_XINDEX;
+	if (header.elf64.e_ident[EI_CLASS] == ELFCLASS32)
+		return (header.elf32.e_shnum || !header.elf32.e_shoff) && header.elf32.e_phnum != PN_XNUM &&
+		       header.elf32.e_shstrndx != SHN_XINDEX;
+	return (header.elf64.e_shnum || !header.elf64.e_shoff) && header.elf64.e_phnum != PN_XNUM &&
+	       header.elf64.e_shstrndx != SHN_XINDEX;
 }
 
 static void find_build_id(struct image *image, u64 offset, u64 size, u64 alignment)
@@ -160,7 +160,7 @@ struct image *image_new(int fd)
 
 	image->fd = fd;
 	elf_version(EV_CURRENT);
-	if (fstat(fd, &image->facts) || !has_plain_counts(image) ||
+	if (fstat(fd, &image->st) || !has_plain_counts(image) ||
 	    !(image->elf = elf_begin(fd, ELF_C_READ, NULL)) || !gelf_getehdr(image->elf, &image->header)) {
 		image_free(image);
 		return NULL;
@@ -194,8 +194,8 @@ bool image_has_changed(const struct image *image)
 {
 	struct stat now;
 
-	return fstat(image->fd, &now) || now.st_size != image->facts.st_size ||
-	       memcmp(&now.st_mtim, &image->facts.st_mtim, sizeof(now.st_mtim)) != 0;
+	return fstat(image->fd, &now) || now.st_size != image->st.st_size ||
+	       memcmp(&now.st_mtim, &image->st.st_mtim, sizeof(now.st_mtim)) != 0;
 }
 
 Elf_Scn *image_section(const struct image *image, const char *name, GElf_Shdr *header)

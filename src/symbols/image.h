@@ -7,6 +7,7 @@
 #include <gelf.h>
 #include <sys/stat.h>
 
+#include "arch/arch.h"
 #include "base/buffer.h"
 #include "base/cursor.h"
 
@@ -20,7 +21,7 @@ struct image {
 	ARRAY(GElf_Phdr) segments;		/* those that are loaded */
 	char build_id[2 * BUILD_ID_SZ_MAX + 1]; /* in hex; empty if there is none */
 	int fd;
-	struct stat facts; /* when it was opened */
+	struct stat st; /* when it was opened */
 };
 
 /* Takes over `fd`, which may be -1. NULL if that is no ELF file. */
@@ -49,4 +50,10 @@ size_t image_read(const struct image *image, u64 offset, void *bytes, size_t siz
 static inline unsigned image_word_sz(const struct image *image)
 {
 	return image->header.e_ident[EI_CLASS] == ELFCLASS32 ? 4 : 8;
+}
+
+/* Whether it is for the processor and the ABI that ktape is built for. */
+static inline bool image_is_native(const struct image *image)
+{
+	return image->header.e_machine == ARCH_ELF_MACHINE && image_word_sz(image) == sizeof(long);
 }

@@ -23,8 +23,8 @@
 #define DUMP_CODE_LOAD 0
 #define DUMP_CODE_MOVE 1
 
-struct code {
-	const struct code *older; /* in its bucket */
+struct jit_code {
+	const struct jit_code *older; /* in its bucket */
 	const char *name;
 	u64 start;
 	u32 size, number;
@@ -35,7 +35,7 @@ struct jit_map {
 	struct map buckets;
 	struct arena arena;
 	u32 code_count;
-	struct stat facts; /* at the last read */
+	struct stat st; /* at the last read */
 	u64 read_sz, print;
 	bool in_long_line, damaged, gave_up;
 };
@@ -77,19 +77,20 @@ static void add_code(struct jit_map *map, u64 start, u64 size, const char *name)
 		level++;
 	map->code_count++;
 	for (u64 key = bucket_of(start, level); key <= bucket_of(start + size - 1, level); key += 1 << 3) {
-		struct code *code = arena_alloc(&map->arena, sizeof(*code));
+		struct jit_code *code = arena_alloc(&map->arena, sizeof(*code));
 
-		*code = (struct code){ map_get(&map->buckets, key), name, start, (u32)size, map->code_count };
+		*code = (struct jit_code){ map_get(&map->buckets, key), name, start, (u32)size,
+					   map->code_count };
 		map_put(&map->buckets, key, code);
 	}
 }
 
 const char *jit_map_name_at(const struct jit_map *map, u64 address)
 {
-	const struct code *best = NULL;
+	const struct jit_code *best = NULL;
 
 	for (unsigned level = 0; level < LEVEL_COUNT; level++) {
-		const struct code *code = map_get(&map->buckets, bucket_of(address, level));
+		const struct jit_code *code = map_get(&map->buckets, bucket_of(address, level));
 
 		for (unsigned steps = 0; code && address - code->start >= code->size; code = code->older)
 			if (++steps == SEARCH_STEPS_MAX)
@@ -183,7 +184,7 @@ static u64 take_record(struct jit_map *map, struct cursor rest)
 /* Of the first and the last bytes that have been read. */
 static u64 take_print(const struct jit_map *map, int fd)
 {
-	u64 end = MIN(map->read_sz, (u64)map->facts.st_size), print = 0;
+	u64 end = MIN(map->read_sz, (u64)map->st.st_size), print = 0;
 	char bytes[1024];
 	size_t size = MIN(end, sizeof(bytes));
 
@@ -219,17 +220,17 @@ bool jit_map_read(struct jit_map *map, int fd)
 
 	if (fstat(fd, &now))
 		return false;
-	bool same_file = now.st_ino == map->facts.st_ino;
+	bool same_file = now.st_ino == map->st.st_ino;
 	u64 size = (u64)now.st_size;
 
-	if (same_file && now.st_size == map->facts.st_size &&
-	    !memcmp(&now.st_mtim, &map->facts.st_mtim, sizeof(now.st_mtim)))
+	if (same_file && now.st_size == map->st.st_size &&
+	    !memcmp(&now.st_mtim, &map->st.st_mtim, sizeof(now.st_mtim)))
 		return !map->gave_up;
-	if (!same_file || now.st_size <= map->facts.st_size || take_print(map, fd) != map->print) {
+	if (!same_file || now.st_size <= map->st.st_size || take_print(map, fd) != map->print) {
 		forget(map);
 		*map = (struct jit_map){ map->format };
 	}
-	map->facts = now;
+	map->st = now;
 	if (size > map->read_sz + (map->format == JIT_DUMP ? DUMP_READ_SZ_MAX : MAP_READ_SZ_MAX)) {
 		forget(map);
 		map->gave_up = map->in_long_line = true;

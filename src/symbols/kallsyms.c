@@ -4,11 +4,11 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "arch/arch.h"
 #include "base/intern.h"
 #include "base/sort.h"
 
 #define LINE_SZ_MAX 1024
-#define PAGE_SZ 4096
 
 struct kallsyms {
 	ARRAY(struct kernel_symbol) list; /* while it is read, data is in it too, with no name */
@@ -58,7 +58,7 @@ static void find_ends(struct kallsyms *kallsyms)
 
 		items[i].end = !next ? UINT64_MAX : next->start == items[i].start ? next->end : next->start;
 		if (!next || next->module != items[i].module)
-			items[i].end = MIN(items[i].end, (items[i].start | (PAGE_SZ - 1)) + 1);
+			items[i].end = MIN(items[i].end, (items[i].start | (ARCH_PAGE_SZ_MIN - 1)) + 1);
 	}
 	for (size_t i = 0; i < count; i++)
 		if (items[i].name)

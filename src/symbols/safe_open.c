@@ -36,21 +36,21 @@ int safe_locate(const char *root, const char *path)
 /* These pass for regular files, but reading one may block or act on a device. Most others have no size. */
 static bool is_made_by_kernel(int fd)
 {
-	struct statfs facts;
+	struct statfs st;
 
-	return !fstatfs(fd, &facts) && (facts.f_type == SYSFS_MAGIC || facts.f_type == PROC_SUPER_MAGIC ||
-					facts.f_type == DEBUGFS_MAGIC);
+	return !fstatfs(fd, &st) &&
+	       (st.f_type == SYSFS_MAGIC || st.f_type == PROC_SUPER_MAGIC || st.f_type == DEBUGFS_MAGIC);
 }
 
 int safe_reopen(int located_fd)
 {
-	struct stat facts;
+	struct stat st;
 	char path[32];
 
-	if (fstat(located_fd, &facts))
+	if (fstat(located_fd, &st))
 		return -1;
-	if (!S_ISREG(facts.st_mode) || !facts.st_size || is_made_by_kernel(located_fd)) {
-		errno = S_ISDIR(facts.st_mode) ? EISDIR : ENOEXEC;
+	if (!S_ISREG(st.st_mode) || !st.st_size || is_made_by_kernel(located_fd)) {
+		errno = S_ISDIR(st.st_mode) ? EISDIR : ENOEXEC;
 		return -1;
 	}
 	(void)snprintf(path, sizeof(path), "/proc/self/fd/%d", located_fd);

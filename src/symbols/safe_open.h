@@ -2,7 +2,7 @@
 #pragma once
 
 /*
- * A descriptor that only names `path` as seen from the folder `root` (NULL for our own root), or -1 with
+ * A descriptor that only names `path` as seen from the directory `root` (NULL for our own root), or -1 with
  * errno set. No symbolic link or ".." leads out of `root`, and no device or FIFO is opened.
  */
 int safe_locate(const char *root, const char *path);

@@ -206,16 +206,16 @@ size_t source_lines_at(struct source_lines *lines, u64 address, struct source_pl
 	if (!range || !dwarf_offdie(lines->dwarf, range->number, &unit) ||
 	    runs_off(lines, dwarf_attr(&unit, DW_AT_comp_dir, &attribute)))
 		return 0;
-	const char *folder = text_of(lines, &unit, DW_AT_comp_dir);
+	const char *directory = text_of(lines, &unit, DW_AT_comp_dir);
 
-	*place = (struct source_place){ .folder = folder };
+	*place = (struct source_place){ .directory = directory };
 	if (find_function(lines, &unit, address, &scope)) {
 		place->function = function_name(lines, &scope);
 		while (place > places && descend(&scope, address)) {
 			if (dwarf_tag(&scope) != DW_TAG_inlined_subroutine)
 				continue;
 			place_call(place, &unit, &scope);
-			*--place = (struct source_place){ function_name(lines, &scope), folder };
+			*--place = (struct source_place){ function_name(lines, &scope), directory };
 		}
 	}
 	Dwarf_Line *line = place > places ? dwarf_getsrc_die(&unit, address) : NULL;

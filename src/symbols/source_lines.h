@@ -9,8 +9,8 @@
 
 /* Each string is NULL where it is not known, and lasts as long as the DWARF. */
 struct source_place {
-	const char *function; /* perhaps mangled */
-	const char *folder;   /* that a relative `file` starts from */
+	const char *function;  /* perhaps mangled */
+	const char *directory; /* that a relative `file` starts from */
 	const char *file;
 	u32 line;
 };

@@ -51,12 +51,12 @@ struct cursor usdt_notes(const struct image *image, u64 *base)
 }
 
 /* Static variables of two source files may share a name, and a note does not say which it means. */
-struct search {
+struct note_search {
 	u64 value;
 	bool found, ambiguous;
 };
 
-static void offer(struct search *search, u64 value)
+static void offer(struct note_search *search, u64 value)
 {
 	search->ambiguous |= search->found && search->value != value;
 	search->found = true;
@@ -64,7 +64,7 @@ static void offer(struct search *search, u64 value)
 }
 
 /* A program's own thread-local block ends at the thread pointer. */
-static void search_thread_locals(struct search *search, const struct image *image, const char *name)
+static void search_thread_locals(struct note_search *search, const struct image *image, const char *name)
 {
 	GElf_Shdr header;
 	GElf_Phdr block = { 0 };
@@ -86,7 +86,7 @@ static void search_thread_locals(struct search *search, const struct image *imag
 static bool find_symbol(void *context, const char *name, bool thread_local, s64 *value)
 {
 	const struct symbols *symbols = binary_symbols(context);
-	struct search search = { 0 };
+	struct note_search search = { 0 };
 	size_t size = strlen(name);
 
 	if (thread_local)

@@ -13,14 +13,14 @@ static const struct call_item *next_item(struct call *call)
 }
 
 /* The same address may have been copied twice, at two lengths. */
-static const struct item *find_sized(struct call *call, enum item_kind kind, u64 key, size_t size)
+static const struct call_item_head *find_sized(struct call *call, enum item_kind kind, u64 key, size_t size)
 {
-	const struct item *best = NULL;
+	const struct call_item_head *best = NULL;
 	const struct call_item *entry;
 
 	FOR_EACH_ITEM(call, entry)
 	{
-		const struct item *item = entry->item;
+		const struct call_item_head *item = entry->item;
 
 		if (item->kind != kind || item->key != key || item->at_exit != call->at_exit)
 			continue;
@@ -32,7 +32,7 @@ static const struct item *find_sized(struct call *call, enum item_kind kind, u64
 	return best;
 }
 
-const struct item *call_find(struct call *call, enum item_kind kind, u64 key)
+const struct call_item_head *call_find(struct call *call, enum item_kind kind, u64 key)
 {
 	for (size_t i = 0; kind >= ITEM_EXEC_PATH && i < call->items.count; i++)
 		if (call->items.items[i].item->kind == kind)
@@ -40,17 +40,17 @@ const struct item *call_find(struct call *call, enum item_kind kind, u64 key)
 	return find_sized(call, kind, key, 0);
 }
 
-static const struct item *next_piece(struct call *call, const struct item *piece)
+static const struct call_item_head *next_piece(struct call *call, const struct call_item_head *piece)
 {
 	if (piece->size != ITEM_PIECE_SZ || piece->number)
 		return NULL;
 	return find_sized(call, piece->kind, piece->key + ITEM_PIECE_SZ, 0);
 }
 
-struct value call_join(struct call *call, const struct item *first, size_t size)
+struct value call_join(struct call *call, const struct call_item_head *first, size_t size)
 {
 	struct value joined = value_bytes(first + 1, MIN(first->size, size));
-	const struct item *last = first, *piece;
+	const struct call_item_head *last = first, *piece;
 
 	if (first->size == ITEM_PIECE_SZ && size > ITEM_PIECE_SZ) {
 		struct buffer all = { 0 };
@@ -70,7 +70,7 @@ static struct value peek(struct call *call, u64 address, size_t size)
 {
 	char *bytes = arena_alloc(&call->arena, size);
 	struct value got =
-		value_bytes(bytes, call->peeker->memory(call->record->call.head.tid, address, bytes, size));
+		value_bytes(bytes, call->remote->memory(call->record->call.head.tid, address, bytes, size));
 
 	got.cut = got.size < size;
 	return got.size ? got : value_unreadable(address);
@@ -80,20 +80,20 @@ struct value call_memory(struct call *call, u64 address, size_t size)
 {
 	if (!size)
 		return value_bytes("", 0);
-	const struct item *item = find_sized(call, ITEM_MEMORY, address, size);
+	const struct call_item_head *item = find_sized(call, ITEM_MEMORY, address, size);
 
 	if (item)
 		return call_join(call, item, size);
-	return call->peeker ? peek(call, address, size) : value_unreadable(address);
+	return call->remote ? peek(call, address, size) : value_unreadable(address);
 }
 
 struct value call_string(struct call *call, u64 address)
 {
-	const struct item *item = find_sized(call, ITEM_STRING, address, 0);
+	const struct call_item_head *item = find_sized(call, ITEM_STRING, address, 0);
 
 	if (item)
 		return call_join(call, item, SIZE_MAX);
-	if (!call->peeker)
+	if (!call->remote)
 		return value_unreadable(address);
 	struct value text = peek(call, address, PATH_SZ_MAX);
 
@@ -111,7 +111,7 @@ static const struct call_item *find_fd(struct call *call, int fd)
 
 	FOR_EACH_ITEM(call, entry)
 	{
-		const struct item *item = entry->item;
+		const struct call_item_head *item = entry->item;
 
 		if ((item->kind != ITEM_FILE && item->kind != ITEM_NO_FILE) || item->number != fd)
 			continue;
@@ -123,10 +123,10 @@ static const struct call_item *find_fd(struct call *call, int fd)
 	return at_entry;
 }
 
-static struct value peek_path(struct call *call, int fd)
+static struct value read_remote_path(struct call *call, int fd)
 {
 	char *path = arena_alloc(&call->arena, PATH_SZ_MAX);
-	size_t size = call->peeker->path(call->record->call.head.tid, fd, path, PATH_SZ_MAX);
+	size_t size = call->remote->path(call->record->call.head.tid, fd, path, PATH_SZ_MAX);
 
 	return size ? value_bytes(path, size) : value_unreadable(0);
 }
@@ -142,7 +142,7 @@ struct value call_fd(struct call *call, int fd, bool may_be_cwd)
 	} else {
 		memset(members, 0, FD_MEMBER_COUNT * sizeof(*members));
 		if (has_name && (!entry || entry->item->kind == ITEM_FILE))
-			members[FD_PATH] = call->peeker ? peek_path(call, fd) : value_unreadable(0);
+			members[FD_PATH] = call->remote ? read_remote_path(call, fd) : value_unreadable(0);
 	}
 	members[FD_NUMBER] = value_int(fd);
 	return value_items(members, FD_MEMBER_COUNT);

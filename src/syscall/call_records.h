@@ -51,7 +51,7 @@ enum {
 	FROM_INT = 16,	  /* plus an index: the low half of this argument */
 };
 
-struct step {
+struct plan_step {
 	__u8 op, flags;
 	__u8 arg;
 	__u8 count_from;
@@ -72,13 +72,13 @@ enum {
 /* In a plan's arg_from: the 32-bit word `word` of what argument `arg` points to. */
 #define ARG_IN_MEMORY(arg, word) (0x80 | (arg) << 4 | (word))
 
-struct plan {
+struct call_plan {
 	__u8 flags;
 	__u8 step_count, entry_step_count; /* those for the entry come first */
 	__u8 arg_from[CALL_ARG_COUNT];
 	__u8 variant_arg;
 	__u32 variant_mask;
-	struct step steps[PLAN_STEPS_MAX];
+	struct plan_step steps[PLAN_STEPS_MAX];
 };
 
 /* Leads from a plan to another, for an ioctl's request and the like. */
@@ -89,7 +89,7 @@ struct variant_key {
 enum item_kind {
 	ITEM_MEMORY,  /* `key` is the address */
 	ITEM_STRING,  /* the same, up to a NUL or a piece's end */
-	ITEM_FILE,    /* `key` is a fingerprint; a struct file_facts follows unless the thread has sent it */
+	ITEM_FILE,    /* `key` is a fingerprint; a struct file_info follows unless the thread has sent it */
 	ITEM_NO_FILE, /* the descriptor is not open */
 	ITEM_COUNT,
 	ITEM_EXEC_PATH, /* from the kernel's copies, after an execve whose own could not be read */
@@ -100,7 +100,7 @@ enum item_kind {
 #define ITEM_PIECE_SZ 4096
 #define ITEM_ALIGN(size) (((size) + 7) & ~7U)
 
-struct item {
+struct call_item_head {
 	__u64 key;
 	__s32 number; /* a descriptor, or a count; for a string, whether its NUL was found */
 	__u16 size;   /* of what follows, before padding */

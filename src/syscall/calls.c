@@ -9,7 +9,7 @@
 #define ERRNO_MAX 4095
 #define ERESTART_RESTARTBLOCK 516
 
-struct thread {
+struct call_thread {
 	/* A mirror of the kernel side's known_files, as it stood when the call under way began. */
 	struct open_file *files[FILE_CACHE_SLOTS];
 	struct buffer parts; /* the items sent ahead by the call `parts_serial` */
@@ -17,9 +17,9 @@ struct thread {
 	const char *interrupted;
 };
 
-struct calls {
-	const struct table *table;
-	const struct peeker *peeker;
+struct call_decoder {
+	const struct syscall_table *table;
+	const struct remote_memory *remote;
 	struct map threads; /* by the task's address */
 	struct call call;
 	/* What the last event may point to. */
@@ -27,21 +27,21 @@ struct calls {
 	struct buffer spent_parts;
 };
 
-struct calls *calls_new(const struct table *table, const struct peeker *peeker)
+struct call_decoder *calls_new(const struct syscall_table *table, const struct remote_memory *remote)
 {
-	struct calls *calls = NEW(struct calls);
+	struct call_decoder *calls = NEW(struct call_decoder);
 
 	calls->table = table;
-	calls->peeker = peeker;
+	calls->remote = remote;
 	calls->call.string_sz = table->options.string_sz;
-	calls->call.vector_limit = table->vector_limit;
+	calls->call.vector_limit = table->options.vector_limit;
 	calls->call.environment = table->options.environment;
 	return calls;
 }
 
 static void thread_free(void *pointer)
 {
-	struct thread *thread = pointer;
+	struct call_thread *thread = pointer;
 
 	if (!thread)
 		return;
@@ -51,7 +51,7 @@ static void thread_free(void *pointer)
 	free(thread);
 }
 
-static void release_last_event(struct calls *calls)
+static void release_last_event(struct call_decoder *calls)
 {
 	while (calls->described.count)
 		free(calls->described.items[--calls->described.count]);
@@ -59,7 +59,7 @@ static void release_last_event(struct calls *calls)
 		buffer_free(&calls->spent_parts);
 }
 
-void calls_free(struct calls *calls)
+void calls_free(struct call_decoder *calls)
 {
 	if (!calls)
 		return;
@@ -71,12 +71,12 @@ void calls_free(struct calls *calls)
 	free(calls);
 }
 
-static struct thread *thread_of(struct calls *calls, const struct call_head *record)
+static struct call_thread *thread_of(struct call_decoder *calls, const struct call_head *record)
 {
-	struct thread *thread = map_get(&calls->threads, record->task);
+	struct call_thread *thread = map_get(&calls->threads, record->task);
 
 	if (!thread) {
-		thread = NEW(struct thread);
+		thread = NEW(struct call_thread);
 		map_put(&calls->threads, record->task, thread);
 	}
 	if (thread->parts_serial != record->serial)
@@ -85,10 +85,10 @@ static struct thread *thread_of(struct calls *calls, const struct call_head *rec
 	return thread;
 }
 
-static void add_items(struct calls *calls, const char *bytes, size_t size)
+static void add_items(struct call_decoder *calls, const char *bytes, size_t size)
 {
 	for (size_t at = 0; at < size;) {
-		const struct item *item = (const struct item *)(bytes + at);
+		const struct call_item_head *item = (const struct call_item_head *)(bytes + at);
 		struct open_file *file = NULL;
 
 		if (item->kind == ITEM_FILE && item->size) {
@@ -100,7 +100,7 @@ static void add_items(struct calls *calls, const char *bytes, size_t size)
 	}
 }
 
-static const struct open_file *recall_file(const struct calls *calls, const struct thread *thread,
+static const struct open_file *recall_file(const struct call_decoder *calls, const struct call_thread *thread,
 					   u64 fingerprint)
 {
 	const struct open_file *known = thread->files[FILE_SLOT(fingerprint)];
@@ -113,7 +113,8 @@ static const struct open_file *recall_file(const struct calls *calls, const stru
 	return NULL;
 }
 
-static void gather_items(struct calls *calls, struct thread *thread, const struct call_record *record)
+static void gather_items(struct call_decoder *calls, struct call_thread *thread,
+			 const struct call_record *record)
 {
 	struct call *call = &calls->call;
 
@@ -132,7 +133,7 @@ static void gather_items(struct calls *calls, struct thread *thread, const struc
  * Keeps the files that the call described, in the order that the kernel side did. Those that they push out
  * take their place among what is released with this event.
  */
-static void remember_files(struct calls *calls, struct thread *thread)
+static void remember_files(struct call_decoder *calls, struct call_thread *thread)
 {
 	for (size_t i = 0; i < calls->described.count; i++) {
 		struct open_file *file = calls->described.items[i];
@@ -145,7 +146,7 @@ static void remember_files(struct calls *calls, struct thread *thread)
 	}
 }
 
-static struct value decode_arg(struct call *call, const struct node *node)
+static struct value decode_arg(struct call *call, const struct slot_node *node)
 {
 	u64 number = call_arg(call, node->offset);
 
@@ -178,7 +179,7 @@ static const struct value *decode_args(struct call *call, const struct call_form
 	return args;
 }
 
-static void decode_call(struct calls *calls, const struct call_record *record, struct event *event)
+static void decode_call(struct call_decoder *calls, const struct call_record *record, struct event *event)
 {
 	const struct call_form *form = calls->table->forms.items[record->plan];
 	const struct record_head *head = &record->call.head;
@@ -190,7 +191,7 @@ static void decode_call(struct calls *calls, const struct call_record *record, s
 	call->word_sz = abi_word_sz(record->abi);
 	call->ended = head->kind == CALL_ENDED && !(head->flags & CALL_NO_RESULT);
 	call->succeeded = call->ended && !failed;
-	call->peeker = head->flags & CALL_MEMORY_UNREAD ? calls->peeker : NULL;
+	call->remote = head->flags & CALL_MEMORY_UNREAD ? calls->remote : NULL;
 	*event = (struct event){ .type = &form->type,
 				 .ts = record->start_ns,
 				 .dur = MAX(head->time_ns, record->start_ns) - record->start_ns,
@@ -208,14 +209,14 @@ static void decode_call(struct calls *calls, const struct call_record *record, s
 			node_decode(call, &form->ret, (const u8 *)&record->result, sizeof(record->result));
 }
 
-bool calls_take(struct calls *calls, const struct call_head *record, struct event *event)
+bool calls_take(struct call_decoder *calls, const struct call_head *record, struct event *event)
 {
 	release_last_event(calls);
 	if (record->head.kind == CALL_TASK_GONE) {
 		thread_free(map_remove(&calls->threads, record->task));
 		return false;
 	}
-	struct thread *thread = thread_of(calls, record);
+	struct call_thread *thread = thread_of(calls, record);
 
 	if (record->head.kind == CALL_PART) {
 		memcpy(buffer_room(&thread->parts, ITEM_ALIGN(record->items_sz)), record + 1,

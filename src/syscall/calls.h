@@ -4,10 +4,10 @@
 #include "syscall/call.h"
 #include "syscall/table.h"
 
-struct calls;
+struct call_decoder;
 
-/* `table` must outlive the result. `peeker` may be NULL. */
-struct calls *calls_new(const struct table *table, const struct peeker *peeker);
-void calls_free(struct calls *calls);
+/* `table` must outlive the result. `remote` may be NULL. */
+struct call_decoder *calls_new(const struct syscall_table *table, const struct remote_memory *remote);
+void calls_free(struct call_decoder *calls);
 /* False if the record is no event. The event is valid until the next record, and while this one is. */
-bool calls_take(struct calls *calls, const struct call_head *record, struct event *event);
+bool calls_take(struct call_decoder *calls, const struct call_head *record, struct event *event);

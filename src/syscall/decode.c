@@ -4,7 +4,7 @@
 
 #include "model/codes.h"
 
-static inline struct value decode_number(const struct node *node, const u8 *bytes)
+static inline struct value decode_number(const struct slot_node *node, const u8 *bytes)
 {
 	u64 number = load_number(bytes, node->width);
 	unsigned spare = 64 - 8U * node->width;
@@ -14,7 +14,8 @@ static inline struct value decode_number(const struct node *node, const u8 *byte
 	return value_uint(node->slot->big_endian ? __builtin_bswap64(number) >> spare : number);
 }
 
-static struct value decode_struct(struct call *call, const struct node *node, const u8 *bytes, size_t size)
+static struct value decode_struct(struct call *call, const struct slot_node *node, const u8 *bytes,
+				  size_t size)
 {
 	u64 present = node->slot->present ? node->slot->present(call, bytes) : EVERY_MEMBER;
 	struct value *items = call_values(call, node->member_count);
@@ -24,7 +25,7 @@ static struct value decode_struct(struct call *call, const struct node *node, co
 		return (struct value){ 0 };
 	call->before = NULL;
 	for (u32 i = 0; i < node->member_count; i++) {
-		const struct node *member = &node->members[i];
+		const struct slot_node *member = &node->members[i];
 		const u8 *from = member->slot->before ? before : call->only_before ? NULL : bytes;
 		bool may_be_short = member->form == FORM_CUSTOM || member->form == FORM_CHARS;
 
@@ -39,7 +40,7 @@ static struct value decode_struct(struct call *call, const struct node *node, co
 }
 
 /* An element to which nothing applies is left out. */
-static struct value decode_elements(struct call *call, const struct node *element, const u8 *bytes,
+static struct value decode_elements(struct call *call, const struct slot_node *element, const u8 *bytes,
 				    size_t count)
 {
 	struct value *items = call_values(call, count);
@@ -52,7 +53,8 @@ static struct value decode_elements(struct call *call, const struct node *elemen
 	return value_items(items, kept);
 }
 
-struct value bits_decode(struct call *call, const struct node *element, const u8 *bytes, size_t bit_count)
+struct value bits_decode(struct call *call, const struct slot_node *element, const u8 *bytes,
+			 size_t bit_count)
 {
 	size_t count = 0;
 
@@ -83,7 +85,7 @@ static u64 pointed_count(struct call *call, u64 address)
 	return MIN(load_number((const u8 *)now.bytes, 4), load_number((const u8 *)then.bytes, 4));
 }
 
-u64 node_count(struct call *call, const struct node *node, const u8 *bytes)
+u64 node_count(struct call *call, const struct slot_node *node, const u8 *bytes)
 {
 	u32 from = node->slot->count;
 
@@ -97,7 +99,7 @@ u64 node_count(struct call *call, const struct node *node, const u8 *bytes)
 	return from & FROM_INT ? (u32)call_arg(call, from - FROM_INT) : call_arg(call, from);
 }
 
-u32 node_limit(const struct node *node, u32 string_sz, u32 vector_limit)
+u32 node_limit(const struct slot_node *node, u32 string_sz, u32 vector_limit)
 {
 	if (node->slot->length)
 		return node->slot->length;
@@ -108,7 +110,7 @@ u32 node_limit(const struct node *node, u32 string_sz, u32 vector_limit)
 	return node->form == FORM_VECTOR ? vector_limit : string_sz;
 }
 
-static struct value decode_buffer(struct call *call, const struct node *node, u64 address, u64 count)
+static struct value decode_buffer(struct call *call, const struct slot_node *node, u64 address, u64 count)
 {
 	if (node->slot->step == STEP_IOVEC) {
 		count = MIN(count, call->bytes_left);
@@ -124,9 +126,9 @@ static struct value decode_buffer(struct call *call, const struct node *node, u6
 	return bytes;
 }
 
-static struct value decode_pointer(struct call *call, const struct node *node, u64 address, u64 count)
+static struct value decode_pointer(struct call *call, const struct slot_node *node, u64 address, u64 count)
 {
-	const struct node *target = node->members;
+	const struct slot_node *target = node->members;
 	size_t size = node->slot->count ? MIN(count, node_limit(node, 0, 0)) : target->size;
 	struct value memory = call_memory(call, address, size);
 	const u8 *bytes = (const u8 *)memory.bytes;
@@ -145,9 +147,9 @@ static struct value decode_pointer(struct call *call, const struct node *node, u
 		       : value;
 }
 
-static struct value decode_vector(struct call *call, const struct node *node, u64 address, u64 count)
+static struct value decode_vector(struct call *call, const struct slot_node *node, u64 address, u64 count)
 {
-	const struct node *element = node->members;
+	const struct slot_node *element = node->members;
 	struct value memory = call_memory(
 		call, address, MIN(count, node_limit(node, 0, call->vector_limit)) * element->size);
 
@@ -170,7 +172,7 @@ static bool was_read(const struct call *call, enum when when)
 }
 
 /* Sets the decoder up for a structure that is shown as it was before the call as well as after. */
-static void recall_entry(struct call *call, const struct node *node, u64 address)
+static void recall_entry(struct call *call, const struct slot_node *node, u64 address)
 {
 	struct value before = call_memory(call, address, node->members->size);
 
@@ -179,7 +181,7 @@ static void recall_entry(struct call *call, const struct node *node, u64 address
 	call->only_before = !call->succeeded;
 }
 
-static struct value decode_address(struct call *call, const struct node *node, const u8 *bytes)
+static struct value decode_address(struct call *call, const struct slot_node *node, const u8 *bytes)
 {
 	const struct slot *slot = node->slot;
 	u64 address = load_number(bytes, node->width);
@@ -204,7 +206,7 @@ static struct value decode_address(struct call *call, const struct node *node, c
 					  : decode_vector(call, node, address, count);
 }
 
-struct value node_decode(struct call *call, const struct node *node, const u8 *bytes, size_t size)
+struct value node_decode(struct call *call, const struct slot_node *node, const u8 *bytes, size_t size)
 {
 	switch (node->form) {
 	case FORM_NUMBER:

@@ -3,10 +3,11 @@
 #include "syscall/decode.h"
 
 /* For execveat the kernel's copy is "/dev/fd/N/NAME", or "/dev/fd/N" if the name was empty. */
-struct value decode_exec_path(struct call *call, const struct node *node, const u8 *bytes, size_t size)
+struct value decode_exec_path(struct call *call, const struct slot_node *node, const u8 *bytes, size_t size)
 {
 	struct value path = call_string(call, load_number(bytes, size));
-	const struct item *copy = path.state == VALUE_SET ? NULL : call_find(call, ITEM_EXEC_PATH, 0);
+	const struct call_item_head *copy =
+		path.state == VALUE_SET ? NULL : call_find(call, ITEM_EXEC_PATH, 0);
 
 	if (!copy)
 		return path;
@@ -20,7 +21,7 @@ struct value decode_exec_path(struct call *call, const struct node *node, const 
 /* `*whole` says whether every string could be read. */
 static struct value decode_strings(struct call *call, u64 address, bool *whole)
 {
-	const struct item *count = call_find(call, ITEM_COUNT, address);
+	const struct call_item_head *count = call_find(call, ITEM_COUNT, address);
 	struct value pointers = count ? call_memory(call, address, (size_t)count->number * call->word_sz)
 				      : value_unreadable(address);
 
@@ -57,7 +58,7 @@ static struct value split_strings(struct call *call, struct value joined)
 /* An interpreter gets its own words, the script's path in place of argv[0], and then the caller's others. */
 static struct value without_interpreter(struct call *call, struct value given, struct value own)
 {
-	const struct item *path = call_find(call, ITEM_EXEC_PATH, 0);
+	const struct call_item_head *path = call_find(call, ITEM_EXEC_PATH, 0);
 	struct value *words = (struct value *)given.items;
 
 	for (u32 i = 1; path && i < given.size; i++) {
@@ -69,11 +70,11 @@ static struct value without_interpreter(struct call *call, struct value given, s
 	return own;
 }
 
-struct value decode_exec_argv(struct call *call, const struct node *node, const u8 *bytes, size_t size)
+struct value decode_exec_argv(struct call *call, const struct slot_node *node, const u8 *bytes, size_t size)
 {
 	bool whole;
 	struct value own = decode_strings(call, load_number(bytes, size), &whole);
-	const struct item *copy = whole ? NULL : call_find(call, ITEM_EXEC_ARGS, 0);
+	const struct call_item_head *copy = whole ? NULL : call_find(call, ITEM_EXEC_ARGS, 0);
 
 	if (!copy)
 		return own;
@@ -84,16 +85,17 @@ struct value decode_exec_argv(struct call *call, const struct node *node, const 
 }
 
 /* Its members are the address and the count, or else the variables. */
-struct value decode_exec_environment(struct call *call, const struct node *node, const u8 *bytes, size_t size)
+struct value decode_exec_environment(struct call *call, const struct slot_node *node, const u8 *bytes,
+				     size_t size)
 {
 	u64 address = load_number(bytes, size);
-	const struct item *count = call_find(call, ITEM_COUNT, address);
+	const struct call_item_head *count = call_find(call, ITEM_COUNT, address);
 	struct value *members = arena_new(&call->arena, 3, sizeof(*members));
 	bool whole;
 
 	if (call->environment) {
 		members[2] = decode_strings(call, address, &whole);
-		const struct item *copy = whole ? NULL : call_find(call, ITEM_EXEC_ENVIRONMENT, 0);
+		const struct call_item_head *copy = whole ? NULL : call_find(call, ITEM_EXEC_ENVIRONMENT, 0);
 
 		if (copy)
 			members[2] = split_strings(call, call_join(call, copy, SIZE_MAX));

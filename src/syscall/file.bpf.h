@@ -19,7 +19,7 @@
 #define AT_FDCWD (-100)
 
 #define NAME_SZ 256
-#define WALK_TURNS_MAX 4096
+#define PATH_STEPS_MAX 4096
 #define STEPS_A_TURN 6
 
 #pragma clang attribute push(__attribute__((preserve_access_index)), apply_to = record)
@@ -77,11 +77,11 @@ struct file_work {
 	__u64 at_dentry, at_mount, spare;
 	__u32 naming, reached_root;
 	__u32 described_sz, padding;
-	struct socket_facts endpoints;
+	struct socket_info endpoints;
 	/* A caller may put its own header here, and send it with what follows. */
 	char header[96];
-	struct file_facts facts;
-	char names[FILE_NAMES_SZ + NAME_SZ + sizeof(struct socket_facts)];
+	struct file_info info;
+	char names[FILE_NAMES_SZ + NAME_SZ + sizeof(struct socket_info)];
 };
 
 static __always_inline __u64 mix(__u64 hash, __u64 word)
@@ -127,13 +127,13 @@ static __always_inline bool file_set_fd(struct file_work *work, __u64 task, int 
 
 static __always_inline bool add_name(struct file_work *work, __u64 name)
 {
-	__u64 used = work->facts.names_sz;
+	__u64 used = work->info.names_sz;
 	long size;
 
 	if (used >= FILE_NAMES_SZ)
 		return false;
 	size = bpf_probe_read_kernel_str(&work->names[used], NAME_SZ, (void *)name);
-	work->facts.names_sz = used + (size > 0 ? size : 0);
+	work->info.names_sz = used + (size > 0 ? size : 0);
 	return size > 0;
 }
 
@@ -175,7 +175,7 @@ static __always_inline __u64 walk(struct file_work *work, bool naming)
 	work->hash = 0;
 	work->naming = naming;
 	work->reached_root = false;
-	bpf_loop(WALK_TURNS_MAX, walk_up, &work, 0);
+	bpf_loop(PATH_STEPS_MAX, walk_up, &work, 0);
 	return work->hash;
 }
 
@@ -189,31 +189,31 @@ __noinline int read_endpoints(struct file_work *work)
 {
 	if (!work)
 		return 0;
-	struct socket_facts *facts = &work->endpoints;
+	struct socket_info *info = &work->endpoints;
 	struct sock *sk = (void *)AS_NUMBER(work->spare, PEEK(struct socket, work->socket, sk));
-	__u64 *words = (__u64 *)facts, hash = 0;
+	__u64 *words = (__u64 *)info, hash = 0;
 
-	__builtin_memset(facts, 0, offsetof(struct socket_facts, path));
-	facts->family = PEEK(struct sock, sk, __sk_common.skc_family);
-	facts->protocol = PEEK(struct sock, sk, sk_protocol);
-	if (facts->family == AF_INET || facts->family == AF_INET6) {
-		facts->local_port = PEEK(struct sock, sk, __sk_common.skc_num);
-		facts->remote_port = __builtin_bswap16(PEEK(struct sock, sk, __sk_common.skc_dport));
+	__builtin_memset(info, 0, offsetof(struct socket_info, path));
+	info->family = PEEK(struct sock, sk, __sk_common.skc_family);
+	info->protocol = PEEK(struct sock, sk, sk_protocol);
+	if (info->family == AF_INET || info->family == AF_INET6) {
+		info->local_port = PEEK(struct sock, sk, __sk_common.skc_num);
+		info->remote_port = __builtin_bswap16(PEEK(struct sock, sk, __sk_common.skc_dport));
 	}
-	if (facts->family == AF_INET) {
-		*(__u32 *)facts->local = PEEK(struct sock, sk, __sk_common.skc_rcv_saddr);
-		*(__u32 *)facts->remote = PEEK(struct sock, sk, __sk_common.skc_daddr);
-	} else if (facts->family == AF_INET6 && bpf_core_field_exists(sk->__sk_common.skc_v6_daddr)) {
-		bpf_core_read(facts->local, 16, &sk->__sk_common.skc_v6_rcv_saddr);
-		bpf_core_read(facts->remote, 16, &sk->__sk_common.skc_v6_daddr);
-	} else if (facts->family == AF_UNIX && bpf_core_type_exists(struct unix_sock)) {
-		facts->peer_inode = BPF_CORE_READ((struct unix_sock *)sk, peer, sk_socket, file,
-						  f_path.dentry, d_inode, i_ino);
+	if (info->family == AF_INET) {
+		*(__u32 *)info->local = PEEK(struct sock, sk, __sk_common.skc_rcv_saddr);
+		*(__u32 *)info->remote = PEEK(struct sock, sk, __sk_common.skc_daddr);
+	} else if (info->family == AF_INET6 && bpf_core_field_exists(sk->__sk_common.skc_v6_daddr)) {
+		bpf_core_read(info->local, 16, &sk->__sk_common.skc_v6_rcv_saddr);
+		bpf_core_read(info->remote, 16, &sk->__sk_common.skc_v6_daddr);
+	} else if (info->family == AF_UNIX && bpf_core_type_exists(struct unix_sock)) {
+		info->peer_inode = BPF_CORE_READ((struct unix_sock *)sk, peer, sk_socket, file, f_path.dentry,
+						 d_inode, i_ino);
 		hash = (__u64)unix_address_of(sk);
-	} else if (facts->family == AF_NETLINK) {
-		facts->port_id = BPF_CORE_READ((struct netlink_sock *)sk, portid);
+	} else if (info->family == AF_NETLINK) {
+		info->port_id = BPF_CORE_READ((struct netlink_sock *)sk, portid);
 	}
-	for (__u32 i = 0; i < offsetof(struct socket_facts, path) / 8; i++)
+	for (__u32 i = 0; i < offsetof(struct socket_info, path) / 8; i++)
 		hash = mix(hash, words[i]);
 	work->hash = hash;
 	return 0;
@@ -221,9 +221,9 @@ __noinline int read_endpoints(struct file_work *work)
 
 static __always_inline __u64 seal(struct file_work *work, __u64 hash)
 {
-	const struct file_facts *facts = &work->facts;
+	const struct file_info *info = &work->info;
 
-	return mix(mix(hash, facts->inode), (__u64)facts->magic << 32 ^ facts->mode << 16 ^ facts->flags) | 1;
+	return mix(mix(hash, info->inode), (__u64)info->magic << 32 ^ info->mode << 16 ^ info->flags) | 1;
 }
 
 /* Fills work->facts, and leaves in work->hash the fingerprint, or 0 for a file that has none. */
@@ -231,33 +231,33 @@ __noinline int file_fingerprint(struct file_work *work)
 {
 	if (!work)
 		return 0;
-	struct file_facts *facts = &work->facts;
+	struct file_info *info = &work->info;
 	__u64 dentry = work->dentry;
 	__u64 inode = AS_NUMBER(work->spare, PEEK(struct dentry, dentry, d_inode));
 	__u64 operations = AS_NUMBER(work->spare, PEEK(struct dentry, dentry, d_op));
 	bool is_top = dentry == AS_NUMBER(work->spare, PEEK(struct dentry, dentry, d_parent));
 
-	facts->inode = PEEK(struct inode, inode, i_ino);
-	facts->mode = PEEK(struct inode, inode, i_mode);
-	facts->flags = 0;
+	info->inode = PEEK(struct inode, inode, i_ino);
+	info->mode = PEEK(struct inode, inode, i_mode);
+	info->flags = 0;
 	if (!is_top || !operations || !PEEK(struct dentry_operations, operations, d_dname) ||
 	    dentry == AS_NUMBER(work->spare, PEEK(struct mount, work->mount, mnt.mnt_root))) {
-		facts->magic = 0;
+		info->magic = 0;
 		if (!is_top && !PEEK(struct dentry, dentry, d_hash.pprev))
-			facts->flags = FILE_DELETED;
+			info->flags = FILE_DELETED;
 		work->hash = seal(work, walk(work, false));
 		return 0;
 	}
-	facts->flags = FILE_PSEUDO;
-	facts->magic =
+	info->flags = FILE_PSEUDO;
+	info->magic =
 		PEEK(struct super_block, AS_NUMBER(work->spare, PEEK(struct inode, inode, i_sb)), s_magic);
 	work->hash = 0;
-	if (facts->magic == SOCKFS_MAGIC) {
-		facts->flags |= FILE_SOCKET;
+	if (info->magic == SOCKFS_MAGIC) {
+		info->flags |= FILE_SOCKET;
 		read_endpoints(work);
 	}
 	/* The others may share one inode, and their dentries hold no hash of their names. */
-	if (facts->magic == SOCKFS_MAGIC || facts->magic == PIPEFS_MAGIC)
+	if (info->magic == SOCKFS_MAGIC || info->magic == PIPEFS_MAGIC)
 		work->hash = seal(work, work->hash);
 	return 0;
 }
@@ -267,12 +267,12 @@ static __always_inline void describe_pseudo(struct file_work *work)
 	struct dentry *dentry = (void *)work->dentry;
 	struct ns_common *namespace = BPF_CORE_READ(dentry, d_inode, i_private);
 
-	add_name(work, work->facts.magic == NSFS_MAGIC ? (__u64)BPF_CORE_READ(namespace, ops, name)
-						       : (__u64)BPF_CORE_READ(dentry, d_name.name));
-	__u64 used = work->facts.names_sz;
+	add_name(work, work->info.magic == NSFS_MAGIC ? (__u64)BPF_CORE_READ(namespace, ops, name)
+						      : (__u64)BPF_CORE_READ(dentry, d_name.name));
+	__u64 used = work->info.names_sz;
 
-	work->described_sz = sizeof(work->facts) + used;
-	if (!(work->facts.flags & FILE_SOCKET) || used > NAME_SZ)
+	work->described_sz = sizeof(work->info) + used;
+	if (!(work->info.flags & FILE_SOCKET) || used > NAME_SZ)
 		return;
 	struct socket *socket = (void *)work->socket;
 	struct unix_address *address = NULL;
@@ -297,22 +297,22 @@ __noinline int file_describe(struct file_work *work)
 		return 0;
 	struct dentry *dentry = (void *)work->dentry;
 
-	work->facts.device = BPF_CORE_READ(dentry, d_inode, i_rdev);
-	work->facts.names_sz = work->described_sz = 0;
-	if (work->facts.flags & FILE_PSEUDO) {
+	work->info.device = BPF_CORE_READ(dentry, d_inode, i_rdev);
+	work->info.names_sz = work->described_sz = 0;
+	if (work->info.flags & FILE_PSEUDO) {
 		describe_pseudo(work);
 		return 0;
 	}
 	for (int attempt = 0; attempt < 3; attempt++) {
-		work->facts.names_sz = 0;
+		work->info.names_sz = 0;
 		__u64 named = walk(work, true);
-		bool whole = work->reached_root, overflowed = work->facts.names_sz >= FILE_NAMES_SZ;
+		bool whole = work->reached_root, overflowed = work->info.names_sz >= FILE_NAMES_SZ;
 
 		if (walk(work, false) != named && !overflowed)
 			continue;
 		work->hash = seal(work, work->hash);
-		work->facts.flags |= whole ? 0 : FILE_CUT;
-		work->described_sz = sizeof(work->facts) + work->facts.names_sz;
+		work->info.flags |= whole ? 0 : FILE_CUT;
+		work->described_sz = sizeof(work->info) + work->info.names_sz;
 		break;
 	}
 	return 0;

@@ -12,13 +12,14 @@
 
 enum {
 	FILE_DELETED = 1,
-	FILE_PSEUDO = 2, /* it has no place in any folder: the one name is its dentry's, or its namespace's */
-	FILE_CUT = 4,	 /* too deep: the names stop short of the root */
-	FILE_SOCKET = 8, /* a struct socket_facts follows the name */
+	FILE_PSEUDO =
+		2,    /* it has no place in any directory: the one name is its dentry's, or its namespace's */
+	FILE_CUT = 4, /* too deep: the names stop short of the root */
+	FILE_SOCKET = 8, /* a struct socket_info follows the name */
 };
 
 /* Names follow, leaf first, each with a NUL. */
-struct file_facts {
+struct file_info {
 	__u64 inode;
 	__u32 magic;  /* of the file system */
 	__u32 device; /* that a device file stands for, in the kernel's encoding */
@@ -29,7 +30,7 @@ struct file_facts {
 
 #define UNIX_PATH_SZ 108
 
-struct socket_facts {
+struct socket_info {
 	__u16 family, protocol;
 	__u16 local_port, remote_port; /* in host order */
 	__u8 local[16], remote[16];

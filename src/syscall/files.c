@@ -30,16 +30,15 @@ static void add_path(struct buffer *out, const char *names, size_t size)
 }
 
 /* As each file system's d_dname() writes it. Returns whether that ends in " (deleted)". */
-static bool add_pseudo_name(struct buffer *out, const struct file_facts *facts, const char *name, int size)
+static bool add_pseudo_name(struct buffer *out, const struct file_info *info, const char *name, int size)
 {
-	switch (facts->magic) {
+	switch (info->magic) {
 	case PIPEFS_MAGIC:
 	case SOCKFS_MAGIC:
-		buffer_printf(out, "%s:[%llu]", facts->magic == PIPEFS_MAGIC ? "pipe" : "socket",
-			      facts->inode);
+		buffer_printf(out, "%s:[%llu]", info->magic == PIPEFS_MAGIC ? "pipe" : "socket", info->inode);
 		return false;
 	case NSFS_MAGIC:
-		buffer_printf(out, "%.*s:[%llu]", size, name, facts->inode);
+		buffer_printf(out, "%.*s:[%llu]", size, name, info->inode);
 		return false;
 	case ANON_INODE_FS_MAGIC:
 		buffer_printf(out, "anon_inode:%.*s", size, name);
@@ -64,7 +63,7 @@ static void add_endpoint(struct buffer *out, int family, const u8 *address, u16 
 		      inet_ntop(family, address, text, sizeof(text)), port);
 }
 
-static void add_unix_endpoints(struct buffer *out, u64 inode, const struct socket_facts *socket)
+static void add_unix_endpoints(struct buffer *out, u64 inode, const struct socket_info *socket)
 {
 	size_t size = MIN(socket->path_sz, UNIX_PATH_SZ);
 	bool abstract = size && !socket->path[0];
@@ -81,8 +80,8 @@ static void add_unix_endpoints(struct buffer *out, u64 inode, const struct socke
 }
 
 /* As strace -yy writes it. A socket's dentry bears the name of its protocol. */
-static void add_socket(struct buffer *out, const struct file_facts *facts, const char *name, int size,
-		       const struct socket_facts *socket)
+static void add_socket(struct buffer *out, const struct file_info *info, const char *name, int size,
+		       const struct socket_info *socket)
 {
 	const char *netlink = names_find(&netlink_protocol_names, socket->protocol);
 
@@ -94,52 +93,52 @@ static void add_socket(struct buffer *out, const struct file_facts *facts, const
 			add_endpoint(out, socket->family, socket->remote, socket->remote_port);
 		}
 	} else if (socket->family == AF_UNIX) {
-		add_unix_endpoints(out, facts->inode, socket);
+		add_unix_endpoints(out, info->inode, socket);
 	} else if (socket->port_id && netlink) {
 		buffer_printf(out, "%s:%u", netlink + strlen("NETLINK_"), socket->port_id);
 	} else {
-		buffer_add_unsigned(out, facts->inode);
+		buffer_add_unsigned(out, info->inode);
 	}
 	buffer_add_char(out, ']');
 }
 
 struct open_file *open_file_new(u64 fingerprint, const void *bytes, size_t size)
 {
-	struct file_facts facts = { 0 };
-	struct socket_facts socket = { 0 };
-	struct cursor cur = cursor_over(bytes, size), part = cursor_take(&cur, sizeof(facts));
+	struct file_info info = { 0 };
+	struct socket_info socket = { 0 };
+	struct cursor cur = cursor_over(bytes, size), part = cursor_take(&cur, sizeof(info));
 	struct buffer text = { 0 };
 
-	memcpy(&facts, part.at, cursor_left(&part));
-	part = cursor_take(&cur, facts.names_sz);
+	memcpy(&info, part.at, cursor_left(&part));
+	part = cursor_take(&cur, info.names_sz);
 	const char *names = (const char *)part.at;
 	size_t names_sz = cursor_left(&part);
-	bool deleted = facts.flags & FILE_DELETED;
+	bool deleted = info.flags & FILE_DELETED;
 
 	buffer_room(&text, sizeof(struct open_file) + names_sz + 32);
 	text.size = sizeof(struct open_file);
-	if (facts.flags & FILE_PSEUDO)
-		deleted = add_pseudo_name(&text, &facts, names, (int)names_sz);
+	if (info.flags & FILE_PSEUDO)
+		deleted = add_pseudo_name(&text, &info, names, (int)names_sz);
 	else
 		add_path(&text, names, names_sz);
 	size_t path_end = text.size;
 
-	if (facts.flags & FILE_SOCKET) {
+	if (info.flags & FILE_SOCKET) {
 		memcpy(&socket, cur.at, MIN(cursor_left(&cur), sizeof(socket)));
-		add_socket(&text, &facts, names, (int)names_sz, &socket);
-	} else if (S_ISCHR(facts.mode) || S_ISBLK(facts.mode)) {
-		buffer_printf(&text, "%s %u:%u", S_ISCHR(facts.mode) ? "char" : "block",
-			      facts.device >> MINOR_BITS, facts.device & ((1U << MINOR_BITS) - 1));
+		add_socket(&text, &info, names, (int)names_sz, &socket);
+	} else if (S_ISCHR(info.mode) || S_ISBLK(info.mode)) {
+		buffer_printf(&text, "%s %u:%u", S_ISCHR(info.mode) ? "char" : "block",
+			      info.device >> MINOR_BITS, info.device & ((1U << MINOR_BITS) - 1));
 	}
 	struct open_file *file = (struct open_file *)text.data;
 
 	*file = (struct open_file){ fingerprint };
 	file->members[FD_PATH] = value_bytes(file->text, path_end - sizeof(*file));
-	file->members[FD_PATH].cut = facts.flags & FILE_CUT;
+	file->members[FD_PATH].cut = info.flags & FILE_CUT;
 	if (deleted)
 		file->members[FD_DELETED] = value_uint(true);
 	if (text.size > path_end)
-		file->members[facts.flags & FILE_SOCKET ? FD_SOCKET : FD_DEVICE] =
+		file->members[info.flags & FILE_SOCKET ? FD_SOCKET : FD_DEVICE] =
 			value_bytes(text.data + path_end, text.size - path_end);
 	return file;
 }

@@ -10,5 +10,5 @@ struct open_file {
 	char text[];
 };
 
-/* `bytes` are a struct file_facts and what follows it. */
+/* `bytes` are a struct file_info and what follows it. */
 struct open_file *open_file_new(u64 fingerprint, const void *bytes, size_t size);

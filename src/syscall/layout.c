@@ -14,7 +14,7 @@ static u32 round_up(u32 size, u32 align)
 	return (size + align - 1) / align * align;
 }
 
-static void layout_members(struct arena *arena, u32 abi, struct node *node, struct field *field)
+static void layout_members(struct arena *arena, u32 abi, struct slot_node *node, struct field *field)
 {
 	const struct slot *slot = node->slot;
 	u32 count = (u32)slots_count(slot->members), next = 0, end = 0;
@@ -24,7 +24,7 @@ static void layout_members(struct arena *arena, u32 abi, struct node *node, stru
 	node->member_count = field->member_count = count;
 	field->members = fields;
 	for (u32 i = 0; i < count; i++) {
-		struct node *member = &node->members[i];
+		struct slot_node *member = &node->members[i];
 
 		layout_slot(arena, &slot->members[i], abi, member, &fields[i]);
 		member->offset =
@@ -40,11 +40,11 @@ static void layout_members(struct arena *arena, u32 abi, struct node *node, stru
 	}
 }
 
-static void layout_target(struct arena *arena, u32 abi, struct node *node, struct field *field)
+static void layout_target(struct arena *arena, u32 abi, struct slot_node *node, struct field *field)
 {
 	const struct slot *slot = node->slot;
 	struct field *inner = arena_new(arena, 1, sizeof(*inner));
-	struct node *target = arena_new(arena, 1, sizeof(*target));
+	struct slot_node *target = arena_new(arena, 1, sizeof(*target));
 
 	layout_slot(arena, slot->target, abi, target, inner);
 	node->members = target;
@@ -55,6 +55,7 @@ static void layout_target(struct arena *arena, u32 abi, struct node *node, struc
 	if (node->form == FORM_INLINE || node->form == FORM_POINTER) {
 		*field = *inner;
 		field->name = slot->name;
+		field->tag = slot->tag;
 		field->flags |= slot->flags;
 		field->strace = slot->strace ? slot->strace : inner->strace;
 	} else {
@@ -64,22 +65,23 @@ static void layout_target(struct arena *arena, u32 abi, struct node *node, struc
 	}
 }
 
-void layout_slot(struct arena *arena, const struct slot *slot, u32 abi, struct node *node,
+void layout_slot(struct arena *arena, const struct slot *slot, u32 abi, struct slot_node *node,
 		 struct field *field)
 {
 	u8 width = slot->width;
 
 	if (width == WIDTH_LONG || (!width && slot->form >= FORM_STRING))
 		width = abi_word_sz(abi);
-	*field = (struct field){ slot->name, slot->type, slot->flags, slot->names, slot->strace };
+	*field = (struct field){ slot->name,  slot->type,   slot->flags,
+				 slot->names, slot->strace, .tag = slot->tag };
 	if (slot->form == FORM_FD) {
 		width = sizeof(int);
 		field->type = FIELD_FD;
 	} else if (slot->form == FORM_CHARS || slot->form == FORM_STRING) {
 		field->type = FIELD_STRING;
 	}
-	*node = (struct node){ slot, slot->form, width, MIN(MAX(width, 1), abi_word_sz(abi)),
-			       .size = width ? width : slot->length };
+	*node = (struct slot_node){ slot, slot->form, width, MIN(MAX(width, 1), abi_word_sz(abi)),
+				    .size = width ? width : slot->length };
 	if (slot->members)
 		layout_members(arena, abi, node, field);
 	if (slot->target)

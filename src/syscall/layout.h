@@ -4,18 +4,18 @@
 #include "base/arena.h"
 #include "syscall/slot.h"
 
-struct node {
+struct slot_node {
 	const struct slot *slot;
-	enum form form;
+	enum slot_form form;
 	u8 width; /* of a number or an address */
 	u8 align;
 	u32 offset; /* in its structure; for an argument, its register's index */
 	u32 size;
 	u32 member_count;
-	struct node *members; /* or the one target */
+	struct slot_node *members; /* or the one target */
 };
 
-void layout_slot(struct arena *arena, const struct slot *slot, u32 abi, struct node *node,
+void layout_slot(struct arena *arena, const struct slot *slot, u32 abi, struct slot_node *node,
 		 struct field *field);
 size_t slots_count(const struct slot *slots);
 

@@ -5,12 +5,11 @@
  */
 #pragma once
 
+#include "arch/arch.h"
 #include "model/codes.h"
 #include "model/uapi_names.h"
 #include "syscall/call.h"
 #include "syscall/slot.h"
-
-#define NARROW_ABI_NAME "i386"
 
 extern const struct row fd_rows[], file_rows[], ioctl_rows[], ipc_rows[], memory_rows[], mount_rows[],
 	net_rows[], poll_rows[], process_rows[], ring_rows[], sched_rows[], signal_rows[], stat_rows[],

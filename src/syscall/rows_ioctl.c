@@ -52,6 +52,6 @@ const struct row ioctl_rows[] = {
 		{ "SIOCGIFINDEX SIOCGIFNAME", SLOTS({ "ifreq", OUT(INTERFACE("ifr_ifindex", INT)) }) },
 		{ "SIOCGIFMTU", SLOTS({ "ifreq", OUT(INTERFACE("ifr_mtu", INT)) }) },
 		{ "SIOCGIFFLAGS", SLOTS({ "ifreq", OUT(INTERFACE("ifr_flags", NAMED(2, interface))) }) },
-		{ "SIOCSIFFLAGS", SLOTS({ "ifreq", IN(INTERFACE("ifr_flags", NAMED(2, interface))) }) }) },
+		{ "SIOCSIFFLAGS", SLOTS({ "ifreq", IN(INTERFACE("ifr_flags", NAMED(2, interface))) }) }), .classes = CLASS_DESC },
 	{ 0 },
 };

@@ -13,7 +13,8 @@ static u64 queue_present(struct call *call, const u8 *bytes)
 }
 
 /* A message is a word of type, and then text. The count that the call has is of the text alone. */
-static struct value decode_message(struct call *call, const struct node *node, const u8 *bytes, size_t size)
+static struct value decode_message(struct call *call, const struct slot_node *node, const u8 *bytes,
+				   size_t size)
 {
 	u64 address = load_number(bytes, size), text_sz = node_count(call, node, bytes);
 	struct value memory = call_memory(call, address, call->word_sz + MIN(text_sz, call->string_sz));
@@ -40,7 +41,7 @@ static struct value decode_message(struct call *call, const struct node *node, c
 	{ "semtimedop" end, SLOTS(OPERATIONS, { "timeout", IN(time) }) }
 /* A 32-bit program picks the layout of these structures with IPC_64, so only a 64-bit one's are shown. */
 #define STATE(name, type) .select_mask = IPC_COMMAND_BITS, VARIANTS(ARG(1), \
-	{ "IPC_STAT " name, SLOTS({ "state", OUT(type) }), .abis = ONLY_64 }, { "IPC_SET", SLOTS({ "state", IN(type) }), .abis = ONLY_64 })
+	{ "IPC_STAT " name, SLOTS({ "state", OUT(type) }), .abis = ONLY_NATIVE }, { "IPC_SET", SLOTS({ "state", IN(type) }), .abis = ONLY_NATIVE })
 #define CALL(name, call, ...) { name, .becomes = (call), MOVED(__VA_ARGS__) }
 
 static const struct slot permissions = { "perm", .size = { 48, 36 }, STRUCT_OF({ "uid", UID, AT(4, 4) }, { "gid", UID },
@@ -59,22 +60,26 @@ static const struct slot queue_attributes = { "mq_attr", STRUCT_OF({ "mq_flags",
 	{ "mq_maxmsg", LONG }, { "mq_msgsize", LONG }, { "mq_curmsgs", LONG }) };
 
 const struct row ipc_rows[] = {
-	{ "shmget", SLOTS(KEY, { "size", ULONG }, { "shmflg", FLAGS(shm_get) }) },
-	{ "shmat", SLOTS({ "shmid", INT }, { "shmaddr", ADDRESS }, { "shmflg", FLAGS(shm_attach) }), GIVES(XLONG) },
-	{ "shmdt", SLOTS({ "shmaddr", ADDRESS }) },
-	{ "shmctl", SLOTS({ "shmid", INT }, { "cmd", FLAGS(shm_control) }, { "buf", ADDRESS }), STATE("SHM_STAT SHM_STAT_ANY", &segment) },
-	{ "msgget", SLOTS(KEY, { "msgflg", FLAGS(ipc_get) }) },
-	{ "msgsnd", SLOTS({ "msqid", INT }, { "msgp", MESSAGE(WHEN_ENTRY, ARG(2)) }, { "msgsz", ULONG }, { "msgflg", FLAGS(msg) }) },
+	{ "shmget", SLOTS(KEY, { "size", ULONG }, { "shmflg", FLAGS(shm_get) }), .action = CALL_SHMGET, .classes = CLASS_IPC },
+	{ "shmat", SLOTS({ "shmid", INT }, { "shmaddr", ADDRESS }, { "shmflg", FLAGS(shm_attach) }), GIVES(XLONG),
+		.classes = CLASS_IPC | CLASS_MEMORY },
+	{ "shmdt", SLOTS({ "shmaddr", ADDRESS }), .classes = CLASS_IPC | CLASS_MEMORY },
+	{ "shmctl", SLOTS({ "shmid", INT }, { "cmd", FLAGS(shm_control) }, { "buf", ADDRESS }), STATE("SHM_STAT SHM_STAT_ANY", &segment),
+		.classes = CLASS_IPC },
+	{ "msgget", SLOTS(KEY, { "msgflg", FLAGS(ipc_get) }), .action = CALL_MSGGET, .classes = CLASS_IPC },
+	{ "msgsnd", SLOTS({ "msqid", INT }, { "msgp", MESSAGE(WHEN_ENTRY, ARG(2)) }, { "msgsz", ULONG }, { "msgflg", FLAGS(msg) }),
+		.classes = CLASS_IPC },
 	{ "msgrcv", SLOTS({ "msqid", INT }, { "msgp", MESSAGE(WHEN_SUCCESS, RESULT) }, { "msgsz", ULONG }, { "msgtyp", LONG },
-		{ "msgflg", FLAGS(msg) }) },
-	{ "msgctl", SLOTS({ "msqid", INT }, { "cmd", FLAGS(msg_control) }, { "buf", ADDRESS }), STATE("MSG_STAT MSG_STAT_ANY", &queue) },
-	{ "semget", SLOTS(KEY, { "nsems", INT }, { "semflg", FLAGS(ipc_get) }) },
-	{ "semop", SLOTS(OPERATIONS) },
+		{ "msgflg", FLAGS(msg) }), .classes = CLASS_IPC },
+	{ "msgctl", SLOTS({ "msqid", INT }, { "cmd", FLAGS(msg_control) }, { "buf", ADDRESS }), STATE("MSG_STAT MSG_STAT_ANY", &queue),
+		.classes = CLASS_IPC },
+	{ "semget", SLOTS(KEY, { "nsems", INT }, { "semflg", FLAGS(ipc_get) }), .action = CALL_SEMGET, .classes = CLASS_IPC },
+	{ "semop", SLOTS(OPERATIONS), .classes = CLASS_IPC },
 	{ "semctl", SLOTS({ "semid", INT }, { "semnum", INT }, { "cmd", FLAGS(sem_control) }, { "arg", ADDRESS }),
 		.select_mask = IPC_COMMAND_BITS, VARIANTS(ARG(2),
 		{ "SETVAL", SLOTS({ "value", INT }) },
-		{ "IPC_STAT SEM_STAT SEM_STAT_ANY", SLOTS({ "state", OUT(&semaphores) }), .abis = ONLY_64 },
-		{ "IPC_SET", SLOTS({ "state", IN(&semaphores) }), .abis = ONLY_64 }) },
+		{ "IPC_STAT SEM_STAT SEM_STAT_ANY", SLOTS({ "state", OUT(&semaphores) }), .abis = ONLY_NATIVE },
+		{ "IPC_SET", SLOTS({ "state", IN(&semaphores) }), .abis = ONLY_NATIVE }), .classes = CLASS_IPC },
 
 	/* ipc(call, first, second, third, ptr, fifth), as the kernel's ksys_ipc() takes it apart. */
 	{ "ipc", SLOTS({ "call", ENUM(ipc_call) }, { "first", XLONG }, { "second", XLONG }, { "third", XLONG }, { "ptr", ADDRESS },
@@ -90,14 +95,15 @@ const struct row ipc_rows[] = {
 		CALL("SHMAT", "shmat", 1, 4, 2),
 		CALL("SHMDT", "shmdt", 4),
 		CALL("SHMGET", "shmget", 1, 2, 3),
-		CALL("SHMCTL", "shmctl", 1, 2, 4)) },
+		CALL("SHMCTL", "shmctl", 1, 2, 4)), .action = CALL_IPC, .classes = CLASS_IPC },
 
 	QUEUE_ROWS("", &timespec_type),
 	QUEUE_ROWS("_time64", &timespec64_type),
-	{ "mq_open", SLOTS({ "u_name", PATH }, { "oflag", FLAGS(open) }, { "mode", MODE }, { "u_attr", IN(&queue_attributes) }),
-		GIVES(FD), .present = queue_present },
-	{ "mq_unlink", SLOTS({ "u_name", PATH }) },
-	{ "mq_notify", SLOTS({ "mqdes", FD }, { "u_notification", IN(&sigevent_type) }) },
-	{ "mq_getsetattr", SLOTS({ "mqdes", FD }, { "u_mqstat", IN(&queue_attributes) }, { "u_omqstat", OUT(&queue_attributes) }) },
+	{ "mq_open", SLOTS({ "u_name", OBJECT_NAME }, { "oflag", FLAGS(open) }, { "mode", MODE }, { "u_attr", IN(&queue_attributes) }),
+		GIVES(FD), .present = queue_present, .classes = CLASS_DESC },
+	{ "mq_unlink", SLOTS({ "u_name", OBJECT_NAME }) },
+	{ "mq_notify", SLOTS({ "mqdes", FD }, { "u_notification", IN(&sigevent_type) }), .classes = CLASS_DESC },
+	{ "mq_getsetattr", SLOTS({ "mqdes", FD }, { "u_mqstat", IN(&queue_attributes) }, { "u_omqstat", OUT(&queue_attributes) }),
+		.classes = CLASS_DESC },
 	{ 0 },
 };

@@ -48,24 +48,25 @@ static u64 status_present(struct call *call, const u8 *bytes)
 	return BIT(WIFEXITED(status) ? 0 : WIFSTOPPED(status) ? 3 : 4);
 }
 
-static struct value decode_signal(struct call *call, const struct node *node, const u8 *bytes, size_t size)
+static struct value decode_signal(struct call *call, const struct slot_node *node, const u8 *bytes,
+				  size_t size)
 {
 	return value_int(bytes[0] & 0x7f);
 }
 
-static struct value decode_true(struct call *call, const struct node *node, const u8 *bytes, size_t size)
+static struct value decode_true(struct call *call, const struct slot_node *node, const u8 *bytes, size_t size)
 {
 	return value_uint(true);
 }
 
 /* clang-format off */
 #define EXEC { "filename", .form = FORM_WALKED, .type = FIELD_STRING, .step = STEP_STRING, .length = PATH_SZ_MAX, \
-		.decode = decode_exec_path }, \
-	{ "argv", .form = FORM_WALKED, .step = STEP_STRINGS, .length = ARGUMENTS_MAX, .target = TYPE(PATH), \
-		.decode = decode_exec_argv }, \
+		.decode = decode_exec_path, .tag = TAG_PATH }, \
+	{ "argv", .form = FORM_WALKED, .step = STEP_STRINGS, .length = ARGUMENTS_MAX, .target = TYPE(STRING), \
+		.decode = decode_exec_argv, .tag = TAG_ARGV }, \
 	{ "envp", .form = FORM_WALKED, .type = FIELD_STRUCT, .step = STEP_COUNT, .length = ARGUMENTS_MAX, .flags = FIELD_BARE, \
 		.decode = decode_exec_environment, .members = SLOTS({ "address", ADDRESS, .strace = "%" }, \
-		{ "count", INT, .flags = FIELD_GLUED, .strace = " /* % vars */" }, { "vars", ARRAY_OF(1, TYPE(PATH)), .strace = "%" }) }
+		{ "count", INT, .flags = FIELD_GLUED, .strace = " /* % vars */" }, { "vars", ARRAY_OF(1, TYPE(STRING)), .strace = "%" }) }
 #define CLONE(tls, child) SLOTS({ "newsp", ADDRESS, .from = ARG(1), .strace = "child_stack=%" }, \
 	{ "clone_flags", NAMED(WIDTH_LONG, clone), .from = ARG(0), .strace = "flags=%" }, \
 	{ "parent_tidptr", OUT(TYPE(INT)), .from = ARG(2), .strace = "parent_tid=[%]" }, \
@@ -92,26 +93,32 @@ static const struct slot status = { "status", .present = status_present, .size =
 static const struct slot filter = { "filter", STRUCT_OF({ "len", UNSIGNED(2) }, { "filter", ADDRESS }) };
 
 const struct row process_rows[] = {
-	{ "execve", SLOTS(EXEC) },
-	{ "execveat", SLOTS({ "fd", DIRFD }, EXEC, { "flags", FLAGS(at_exec) }) },
-	{ "fork vfork", NO_ARGS, .plan_flags = PLAN_FORKS },
-	{ "clone", CLONE(4, 3), .abis = ONLY_64 },
-	{ "clone", CLONE(3, 4), .abis = ONLY_32 },
+	{ "execve", SLOTS(EXEC), .action = CALL_EXEC, .classes = CLASS_FILE | CLASS_PROCESS },
+	{ "execveat", SLOTS({ "fd", DIRFD }, EXEC, { "flags", FLAGS(at_exec) }),
+		.action = CALL_EXEC, .classes = CLASS_DESC | CLASS_FILE | CLASS_PROCESS },
+	{ "fork vfork", NO_ARGS, .plan_flags = PLAN_FORKS, .classes = CLASS_PROCESS },
+	{ "clone", CLONE(4, 3), .abis = ONLY_NATIVE, .classes = CLASS_PROCESS },
+	{ "clone", CLONE(3, 4), .abis = ONLY_COMPAT, .classes = CLASS_PROCESS },
 	{ "clone3", SLOTS({ "uargs", IN(&clone_args), SIZED(ARG(1)) },
 		{ "written", OUT(&clone_results), .from = ARG(0), .flags = FIELD_GLUED, .strace = " => %" }, { "size", ULONG }),
-		.plan_flags = PLAN_FORKS },
-	{ "exit exit_group", SLOTS({ "error_code", INT }), .plan_flags = PLAN_NO_RETURN },
-	{ "wait4", SLOTS({ "upid", INT }, { "stat_addr", OUT(&status) }, { "options", FLAGS(wait) }, { "ru", OUT(&rusage_type) }) },
-	{ "waitpid", SLOTS({ "pid", INT }, { "stat_addr", OUT(&status) }, { "options", FLAGS(wait) }) },
+		.plan_flags = PLAN_FORKS, .classes = CLASS_PROCESS },
+	{ "exit", SLOTS({ "error_code", INT }), .plan_flags = PLAN_NO_RETURN, .classes = CLASS_PROCESS },
+	{ "exit_group", SLOTS({ "error_code", INT }), .plan_flags = PLAN_NO_RETURN,
+		.action = CALL_EXIT, .classes = CLASS_PROCESS },
+	{ "wait4", SLOTS({ "upid", INT }, { "stat_addr", OUT(&status) }, { "options", FLAGS(wait) }, { "ru", OUT(&rusage_type) }),
+		.action = CALL_REAP, .classes = CLASS_PROCESS },
+	{ "waitpid", SLOTS({ "pid", INT }, { "stat_addr", OUT(&status) }, { "options", FLAGS(wait) }),
+		.action = CALL_REAP, .classes = CLASS_PROCESS },
 	{ "waitid", SLOTS({ "which", ENUM(id_type) }, { "upid", INT }, { "infop", OUT(&siginfo_type) }, { "options", FLAGS(wait) },
-		{ "ru", OUT(&rusage_type) }) },
-	{ "getpid getppid gettid getpgrp setsid", NO_ARGS },
+		{ "ru", OUT(&rusage_type) }), .action = CALL_REAP, .classes = CLASS_PROCESS },
+	{ "getpid getppid gettid getpgrp", NO_ARGS, .classes = CLASS_PURE },
+	{ "setsid", NO_ARGS },
 	{ "getpgid getsid", SLOTS({ "pid", INT }) },
 	{ "setpgid", SLOTS({ "pid", INT }, { "pgid", INT }) },
 	{ "unshare", SLOTS({ "unshare_flags", NAMED(WIDTH_LONG, clone3) }) },
-	{ "setns", SLOTS({ "fd", FD }, { "flags", FLAGS(clone3) }) },
-	{ "pidfd_open", SLOTS({ "pid", INT }, { "flags", FLAGS(pidfd) }), GIVES(FD) },
-	{ "pidfd_getfd", SLOTS({ "pidfd", FD }, { "fd", INT }, { "flags", HEX(4) }), GIVES(FD) },
+	{ "setns", SLOTS({ "fd", FD }, { "flags", FLAGS(clone3) }), .classes = CLASS_DESC },
+	{ "pidfd_open", SLOTS({ "pid", INT }, { "flags", FLAGS(pidfd) }), GIVES(FD), .classes = CLASS_DESC },
+	{ "pidfd_getfd", SLOTS({ "pidfd", FD }, { "fd", INT }, { "flags", HEX(4) }), GIVES(FD), .classes = CLASS_DESC },
 	{ "kcmp", SLOTS({ "pid1", INT }, { "pid2", INT }, { "type", ENUM(kcmp) }, { "idx1", ULONG }, { "idx2", ULONG }) },
 	{ "ptrace", SLOTS({ "request", ENUM(ptrace) }, { "pid", INT }, { "addr", ADDRESS }, { "data", XLONG }) },
 	{ "personality", SLOTS({ "personality", FLAGS(personality) }), GIVES(FLAGS(personality), .strace = "%") },
@@ -129,8 +136,8 @@ const struct row process_rows[] = {
 	{ "prctl", SLOTS({ "option", ENUM(prctl) }, { "arg2", XLONG }, PRCTL_REST), VARIANTS(ARG(0),
 		{ "PR_GET_DUMPABLE PR_GET_KEEPCAPS PR_GET_SECCOMP PR_GET_SECUREBITS PR_GET_TIMERSLACK PR_GET_TIMING "
 		  "PR_TASK_PERF_EVENTS_ENABLE PR_TASK_PERF_EVENTS_DISABLE", NO_ARGS },
-		{ "PR_SET_NAME", SLOTS({ "name", PATH, .flags = FIELD_SHORT }) },
-		{ "PR_GET_NAME", SLOTS({ "name", OUT(TYPE(CHARS(TASK_NAME_SZ))) }) },
+		{ "PR_SET_NAME", SLOTS({ "name", OBJECT_NAME, .flags = FIELD_SHORT }) },
+		{ "PR_GET_NAME", SLOTS({ "name", OUT(TYPE(CHARS(TASK_NAME_SZ))), .tag = TAG_NAME }) },
 		{ "PR_SET_PDEATHSIG", SLOTS({ "sig", SIGNAL }) },
 		{ "PR_GET_PDEATHSIG", SLOTS({ "sig", OUT(BOXED(SIGNAL)) }) },
 		{ "PR_SET_DUMPABLE", SLOTS({ "mode", ENUM(dumpable) }) },
@@ -138,6 +145,6 @@ const struct row process_rows[] = {
 		{ "PR_CAPBSET_READ PR_CAPBSET_DROP", SLOTS({ "capability", ENUM(capability) }) },
 		{ "PR_SET_KEEPCAPS PR_SET_TIMERSLACK PR_SET_CHILD_SUBREAPER PR_SET_PTRACER", SLOTS({ "value", LONG }) },
 		{ "PR_GET_CHILD_SUBREAPER", SLOTS({ "value", OUT(BOXED(INT)) }) },
-		{ "PR_SET_NO_NEW_PRIVS PR_SET_THP_DISABLE", SLOTS({ "value", LONG }, PRCTL_REST) }) },
+		{ "PR_SET_NO_NEW_PRIVS PR_SET_THP_DISABLE", SLOTS({ "value", LONG }, PRCTL_REST) }), .classes = CLASS_CREDS },
 	{ 0 },
 };

@@ -7,7 +7,7 @@
 /* clang-format off */
 #define LIMIT(bytes, table) UNSIGNED(bytes), .names = &table##_names, .flags = FIELD_KIB
 #define BITSET { "val3", FLAGS(futex_bitset), .from = ARG(5) }
-#define FUTEX(time) SLOTS({ "uaddr", ADDRESS }, { "op", FLAGS(futex) }, { "val", UINT }, { "arg4", XLONG }, { "uaddr2", ADDRESS }, \
+#define FUTEX(time) SLOTS({ "uaddr", ADDRESS, .tag = TAG_FUTEX }, { "op", FLAGS(futex) }, { "val", UINT }, { "arg4", XLONG }, { "uaddr2", ADDRESS }, \
 	{ "val3", HEX(4) }), .select_mask = FUTEX_COMMAND_BITS, VARIANTS(ARG(1), \
 	{ "FUTEX_WAIT", SLOTS({ "val", UINT }, { "utime", IN(time) }) }, \
 	{ "FUTEX_WAIT_BITSET", SLOTS({ "val", UINT }, { "utime", IN(time) }, BITSET) }, \
@@ -54,11 +54,12 @@ const struct row sched_rows[] = {
 	{ "prlimit64", SLOTS({ "pid", INT }, { "resource", ENUM(resource) }, { "new_rlim", IN(&limit64) }, { "old_rlim", OUT(&limit64) }) },
 	{ "getrusage", SLOTS({ "who", ENUM(rusage) }, { "ru", OUT(&rusage_type) }) },
 
-	{ "futex", FUTEX(&timespec_type) },
-	{ "futex_time64", FUTEX(&timespec64_type) },
-	{ "futex_wait", SLOTS({ "uaddr", ADDRESS }, { "val", ULONG }, { "mask", NAMED(WIDTH_LONG, futex_bitset) },
-		{ "flags", FLAGS(futex2) }, { "timeout", IN(&timespec64_type) }, { "clockid", ENUM(clock) }) },
-	{ "futex_wake", SLOTS({ "uaddr", ADDRESS }, { "mask", NAMED(WIDTH_LONG, futex_bitset) }, { "nr", INT }, { "flags", FLAGS(futex2) }) },
+	{ "futex", FUTEX(&timespec_type), .action = CALL_FUTEX },
+	{ "futex_time64", FUTEX(&timespec64_type), .action = CALL_FUTEX },
+	{ "futex_wait", SLOTS({ "uaddr", ADDRESS, .tag = TAG_FUTEX }, { "val", ULONG }, { "mask", NAMED(WIDTH_LONG, futex_bitset) },
+		{ "flags", FLAGS(futex2) }, { "timeout", IN(&timespec64_type) }, { "clockid", ENUM(clock) }),
+		.action = CALL_FUTEX },
+	{ "futex_wake", SLOTS({ "uaddr", ADDRESS, .tag = TAG_FUTEX }, { "mask", NAMED(WIDTH_LONG, futex_bitset) }, { "nr", INT }, { "flags", FLAGS(futex2) }) },
 	{ "futex_waitv", SLOTS({ "waiters", VECTOR(WHEN_ENTRY, &waiter, INT_ARG(1)) }, { "nr_futexes", UINT }, { "flags", HEX(4) },
 		{ "timeout", IN(&timespec64_type) }, { "clockid", ENUM(clock) }) },
 	{ "futex_requeue", SLOTS({ "waiters", IN(TYPE(ARRAY_OF(2, &waiter))) }, { "flags", HEX(4) }, { "nr_wake", INT },

@@ -42,8 +42,8 @@ static u64 statx_present(struct call *call, const u8 *bytes)
 /* clang-format off */
 #define DEVICE(bytes) .type = FIELD_DEVICE, .width = (bytes)
 #define DATE .flags = FIELD_VERBOSE | FIELD_DATE
-#define STAT_TIMES(wide, narrow) \
-	{ "st_atime", LONG, AT(wide, narrow), DATE }, { "st_atime_nsec", ULONG, VERBOSE }, \
+#define STAT_TIMES(native, compat) \
+	{ "st_atime", LONG, AT(native, compat), DATE }, { "st_atime_nsec", ULONG, VERBOSE }, \
 	{ "st_mtime", LONG, DATE }, { "st_mtime_nsec", ULONG, VERBOSE }, \
 	{ "st_ctime", LONG, DATE }, { "st_ctime_nsec", ULONG, VERBOSE }
 #define STATFS(count) { "f_type", NAMED(WIDTH_LONG, fs_magic) }, { "f_bsize", ULONG }, { "f_blocks", count }, \
@@ -56,7 +56,7 @@ static const struct slot stat = { "stat", .present = stat_present, STRUCT_OF(
 	{ "st_nlink", U64, AT(16, 0), VERBOSE }, { "st_uid", UID, AT(28, 0), VERBOSE }, { "st_gid", UID, VERBOSE },
 	{ "st_blksize", S64, AT(56, 0), VERBOSE }, { "st_blocks", S64, VERBOSE }, { "st_size", S64, AT(48, 0) },
 	{ "st_rdev", DEVICE(8), AT(40, 0) }, STAT_TIMES(72, 0)) };
-static const struct slot narrow_stat = { "stat", .present = stat_present, STRUCT_OF(
+static const struct slot compat_stat = { "stat", .present = stat_present, STRUCT_OF(
 	{ "st_dev", DEVICE(4), VERBOSE }, { "st_ino", UINT, VERBOSE }, { "st_mode", NAMED(2, file_mode) },
 	{ "st_nlink", UNSIGNED(2), VERBOSE }, { "st_uid", UID16, VERBOSE }, { "st_gid", UID16, VERBOSE },
 	{ "st_blksize", INT, AT(0, 24), VERBOSE }, { "st_blocks", INT, VERBOSE }, { "st_size", INT, AT(0, 20) },
@@ -84,22 +84,42 @@ static const struct slot statfs = { "statfs", STRUCT_OF(STATFS(ULONG)) };
 static const struct slot statfs64 = { "statfs", STRUCT_OF(STATFS(U64)) };
 
 const struct row stat_rows[] = {
-	{ "stat lstat", SLOTS({ "filename", PATH }, { "statbuf", OUT(&stat) }), .abis = ONLY_64 },
-	{ "stat lstat", SLOTS({ "filename", PATH }, { "statbuf", OUT(&narrow_stat) }), .abis = ONLY_32 },
-	{ "stat64 lstat64", SLOTS({ "filename", PATH }, { "statbuf", OUT(&stat64) }) },
-	{ "oldstat oldlstat", SLOTS({ "filename", PATH }, { "statbuf", OUT(&old_stat) }) },
-	{ "fstat", SLOTS({ "fd", FD }, { "statbuf", OUT(&stat) }), .abis = ONLY_64 },
-	{ "fstat", SLOTS({ "fd", FD }, { "statbuf", OUT(&narrow_stat) }), .abis = ONLY_32 },
-	{ "fstat64", SLOTS({ "fd", FD }, { "statbuf", OUT(&stat64) }) },
-	{ "oldfstat", SLOTS({ "fd", FD }, { "statbuf", OUT(&old_stat) }) },
-	{ "newfstatat", SLOTS({ "dfd", DIRFD }, { "filename", PATH }, { "statbuf", OUT(&stat) }, { "flag", FLAGS(at) }) },
-	{ "fstatat64", SLOTS({ "dfd", DIRFD }, { "filename", PATH }, { "statbuf", OUT(&stat64) }, { "flag", FLAGS(at) }) },
+	{ "stat", SLOTS({ "filename", PATH }, { "statbuf", OUT(&stat) }), .abis = ONLY_NATIVE,
+		.classes = CLASS_FILE | CLASS_STAT | CLASS_STAT_LIKE },
+	{ "lstat", SLOTS({ "filename", PATH }, { "statbuf", OUT(&stat) }), .abis = ONLY_NATIVE,
+		.classes = CLASS_FILE | CLASS_LSTAT | CLASS_STAT_LIKE },
+	{ "stat", SLOTS({ "filename", PATH }, { "statbuf", OUT(&compat_stat) }), .abis = ONLY_COMPAT,
+		.classes = CLASS_FILE | CLASS_STAT | CLASS_STAT_LIKE },
+	{ "lstat", SLOTS({ "filename", PATH }, { "statbuf", OUT(&compat_stat) }), .abis = ONLY_COMPAT,
+		.classes = CLASS_FILE | CLASS_LSTAT | CLASS_STAT_LIKE },
+	{ "stat64", SLOTS({ "filename", PATH }, { "statbuf", OUT(&stat64) }),
+		.classes = CLASS_FILE | CLASS_STAT | CLASS_STAT_LIKE },
+	{ "lstat64", SLOTS({ "filename", PATH }, { "statbuf", OUT(&stat64) }),
+		.classes = CLASS_FILE | CLASS_LSTAT | CLASS_STAT_LIKE },
+	{ "oldstat", SLOTS({ "filename", PATH }, { "statbuf", OUT(&old_stat) }),
+		.classes = CLASS_FILE | CLASS_STAT | CLASS_STAT_LIKE },
+	{ "oldlstat", SLOTS({ "filename", PATH }, { "statbuf", OUT(&old_stat) }),
+		.classes = CLASS_FILE | CLASS_LSTAT | CLASS_STAT_LIKE },
+	{ "fstat", SLOTS({ "fd", FD }, { "statbuf", OUT(&stat) }), .abis = ONLY_NATIVE,
+		.classes = CLASS_DESC | CLASS_FSTAT | CLASS_STAT_LIKE },
+	{ "fstat", SLOTS({ "fd", FD }, { "statbuf", OUT(&compat_stat) }), .abis = ONLY_COMPAT,
+		.classes = CLASS_DESC | CLASS_FSTAT | CLASS_STAT_LIKE },
+	{ "fstat64", SLOTS({ "fd", FD }, { "statbuf", OUT(&stat64) }), .classes = CLASS_DESC | CLASS_FSTAT | CLASS_STAT_LIKE },
+	{ "oldfstat", SLOTS({ "fd", FD }, { "statbuf", OUT(&old_stat) }), .classes = CLASS_DESC | CLASS_FSTAT | CLASS_STAT_LIKE },
+	{ "newfstatat", SLOTS({ "dfd", DIRFD }, { "filename", PATH }, { "statbuf", OUT(&stat) }, { "flag", FLAGS(at) }),
+		.classes = CLASS_DESC | CLASS_FILE | CLASS_FSTAT | CLASS_STAT_LIKE },
+	{ "fstatat64", SLOTS({ "dfd", DIRFD }, { "filename", PATH }, { "statbuf", OUT(&stat64) }, { "flag", FLAGS(at) }),
+		.classes = CLASS_DESC | CLASS_FILE | CLASS_FSTAT | CLASS_STAT_LIKE },
 	{ "statx", SLOTS({ "dfd", DIRFD }, { "filename", PATH }, { "flags", FLAGS(at_statx) }, { "mask", FLAGS(statx_mask) },
-		{ "buffer", OUT(&statx) }) },
-	{ "statfs", SLOTS({ "pathname", PATH }, { "buf", OUT(&statfs) }) },
-	{ "fstatfs", SLOTS({ "fd", FD }, { "buf", OUT(&statfs) }) },
-	{ "statfs64", SLOTS({ "pathname", PATH }, { "sz", ULONG }, { "buf", OUT(&statfs64) }) },
-	{ "fstatfs64", SLOTS({ "fd", FD }, { "sz", ULONG }, { "buf", OUT(&statfs64) }) },
-	{ "ustat", SLOTS({ "dev", DEVICE(4) }, { "ubuf", OUT(TYPE(STRUCT_OF({ "f_tfree", INT }, { "f_tinode", ULONG }))) }) },
+		{ "buffer", OUT(&statx) }), .classes = CLASS_DESC | CLASS_FILE | CLASS_FSTAT | CLASS_STAT_LIKE },
+	{ "statfs", SLOTS({ "pathname", PATH }, { "buf", OUT(&statfs) }),
+		.classes = CLASS_FILE | CLASS_STATFS | CLASS_STATFS_LIKE },
+	{ "fstatfs", SLOTS({ "fd", FD }, { "buf", OUT(&statfs) }), .classes = CLASS_DESC | CLASS_FSTATFS | CLASS_STATFS_LIKE },
+	{ "statfs64", SLOTS({ "pathname", PATH }, { "sz", ULONG }, { "buf", OUT(&statfs64) }),
+		.classes = CLASS_FILE | CLASS_STATFS | CLASS_STATFS_LIKE },
+	{ "fstatfs64", SLOTS({ "fd", FD }, { "sz", ULONG }, { "buf", OUT(&statfs64) }),
+		.classes = CLASS_DESC | CLASS_FSTATFS | CLASS_STATFS_LIKE },
+	{ "ustat", SLOTS({ "dev", DEVICE(4) }, { "ubuf", OUT(TYPE(STRUCT_OF({ "f_tfree", INT }, { "f_tinode", ULONG }))) }),
+		.classes = CLASS_STATFS_LIKE },
 	{ 0 },
 };

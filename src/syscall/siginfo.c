@@ -95,11 +95,16 @@ const struct slot siginfo_type = { "siginfo", .present = siginfo_present, STRUCT
 	{ "si_call_addr", ADDRESS, UNION }, { "si_syscall", INT }, { "si_arch", FLAGS(audit_arch) }) };
 /* clang-format on */
 
-void siginfo_decoder_init(struct siginfo_decoder *decoder, const char *field_name)
+void siginfo_decoder_init(struct siginfo_decoder *decoder)
 {
 	*decoder = (struct siginfo_decoder){ .call.word_sz = abi_word_sz(0) };
 	layout_slot(&decoder->arena, &siginfo_type, 0, &decoder->node, &decoder->field);
-	decoder->field.name = field_name;
+}
+
+void siginfo_describe(const struct siginfo_decoder *decoder, struct field *field)
+{
+	field->member_count = decoder->field.member_count;
+	field->members = decoder->field.members;
 }
 
 void siginfo_decoder_free(struct siginfo_decoder *decoder)

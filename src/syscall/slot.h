@@ -6,11 +6,12 @@
 
 #include "model/event.h"
 #include "syscall/call_records.h"
+#include "syscall/classes.h"
 
 struct call;
-struct node;
+struct slot_node;
 
-enum form {
+enum slot_form {
 	FORM_NUMBER,
 	FORM_FD,
 	FORM_CHARS, /* `length` bytes in place, up to a NUL */
@@ -50,23 +51,24 @@ enum when {
 /* Bit N is set if member N applies. `bytes` is the structure, or for a call's arguments NULL. */
 typedef u64 present_fn(struct call *call, const u8 *bytes);
 /* `size` is how much of the enclosing structure is left. */
-typedef struct value decode_fn(struct call *call, const struct node *node, const u8 *bytes, size_t size);
+typedef struct value decode_fn(struct call *call, const struct slot_node *node, const u8 *bytes, size_t size);
 
 struct slot {
 	const char *name;
-	enum form form;
+	enum slot_form form;
 	enum field_type type;
 	u8 width;
 	bool is_signed, big_endian;
 	bool before;
 	u32 flags; /* FIELD_* */
+	enum field_tag tag;
 	const char *strace;
 	const struct names *names;
 
 	u8 from;		  /* an argument's ARG(), if it is not the next one */
 	u16 at[CALL_ABI_COUNT];	  /* a member's AT(), if it does not follow the last with C's padding */
 	u16 size[CALL_ABI_COUNT]; /* of a structure, if that is not where its members end */
-	u32 length;		  /* or the most that is kept of what an address leads to; 0 for the usual */
+	u32 length; /* or the most that is kept of what an address leads to; 0 for the default */
 	enum when when;
 	u8 count;
 	enum step_op step; /* that follows the addresses inside this type */
@@ -78,8 +80,8 @@ struct slot {
 };
 
 enum {
-	ONLY_64 = 1,
-	ONLY_32 = 2,
+	ONLY_NATIVE = 1,
+	ONLY_COMPAT = 2,
 };
 
 struct row {
@@ -87,7 +89,9 @@ struct row {
 	const char *names;
 	const struct slot *args; /* in a variant: those behind the one that selects it */
 	struct slot ret;	 /* a long if left out */
-	u8 abis;		 /* 0 for both */
+	u32 classes;		 /* CLASS_* */
+	enum call_action action;
+	u8 abis; /* 0 for both */
 	u8 plan_flags;
 	present_fn *present;
 
@@ -119,7 +123,7 @@ struct row {
 	{ \
 		"item", __VA_ARGS__ \
 	}
-#define AT(wide, narrow) .at = { (wide) + 1, (narrow) + 1 }
+#define AT(native, compat) .at = { (native) + 1, (compat) + 1 }
 
 #define SIGNED(bytes) .type = FIELD_INT, .width = (bytes), .is_signed = true
 #define UNSIGNED(bytes) .type = FIELD_UINT, .width = (bytes)
@@ -139,15 +143,18 @@ struct row {
 #define FLAGS(table) NAMED(4, table)
 #define ENUM(table) NAMED(4, table), .is_signed = true
 #define SIGNAL ENUM(signal)
-#define FD .form = FORM_FD
-#define DIRFD FD, .names = &dirfd_names
+#define FD_AS(meaning) .form = FORM_FD, .tag = (meaning)
+#define FD FD_AS(TAG_DESCRIPTOR)
+#define DIRFD FD_AS(TAG_DIRECTORY), .names = &dirfd_names
 #define CHARS(bytes) .form = FORM_CHARS, .length = (bytes)
 #define INLINE(type) .form = FORM_INLINE, .target = (type)
 #define ARRAY_OF(count, type) .form = FORM_ARRAY, .length = (count), .target = (type)
 #define CUSTOM(field_type, bytes, function) \
 	.form = FORM_CUSTOM, .type = (field_type), .length = (bytes), .decode = (function)
 
-#define PATH .form = FORM_STRING
+#define STRING .form = FORM_STRING
+#define PATH STRING, .tag = TAG_PATH
+#define OBJECT_NAME STRING, .tag = TAG_NAME
 #define IN_BYTES(from) .form = FORM_BUFFER, .type = FIELD_BYTES, .count = (from)
 #define OUT_BYTES(from) IN_BYTES(from), .when = WHEN_SUCCESS
 #define OUT_PATH \
@@ -162,6 +169,7 @@ struct row {
 #define BOXED(...) TYPE(__VA_ARGS__, .strace = "[%]")
 #define VERBOSE .flags = FIELD_VERBOSE
 #define GIVES(...) .ret = { "ret", __VA_ARGS__ }
+#define MOVES_BYTES(what) .action = (what), GIVES(LONG, .tag = TAG_BYTE_COUNT)
 #define VARIANTS(from, ...) \
 	.select = (from), .variants = (const struct row[]) \
 	{ \

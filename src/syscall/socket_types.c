@@ -44,12 +44,12 @@ static u64 sockaddr_present(struct call *call, const u8 *bytes)
 	}
 }
 
-static struct value decode_rest(struct call *call, const struct node *node, const u8 *bytes, size_t size)
+static struct value decode_rest(struct call *call, const struct slot_node *node, const u8 *bytes, size_t size)
 {
 	return value_bytes(bytes, MIN(size, node->size));
 }
 
-static struct value decode_host(struct call *call, const struct node *node, const u8 *bytes, size_t size)
+static struct value decode_host(struct call *call, const struct slot_node *node, const u8 *bytes, size_t size)
 {
 	char *text = arena_alloc(&call->arena, INET6_ADDRSTRLEN);
 
@@ -70,7 +70,8 @@ static u64 control_present(struct call *call, const u8 *bytes)
 					     : CMSG_OTHER_TYPE + 1);
 }
 
-static struct value decode_rights(struct call *call, const struct node *node, const u8 *bytes, size_t size)
+static struct value decode_rights(struct call *call, const struct slot_node *node, const u8 *bytes,
+				  size_t size)
 {
 	size_t count = size / sizeof(int);
 	struct value *fds = call_values(call, count);
@@ -80,7 +81,8 @@ static struct value decode_rights(struct call *call, const struct node *node, co
 	return value_items(fds, count);
 }
 
-static struct value decode_controls(struct call *call, const struct node *node, const u8 *bytes, size_t size)
+static struct value decode_controls(struct call *call, const struct slot_node *node, const u8 *bytes,
+				    size_t size)
 {
 	size_t word_sz = call->word_sz, header_sz = word_sz + 8, count = 0;
 	u64 total = node_count(call, node, bytes);

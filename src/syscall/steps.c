@@ -4,7 +4,7 @@
 
 #include "syscall/decode.h"
 
-static void add_step(struct plan *plan, struct step step, enum step_op op)
+static void add_step(struct call_plan *plan, struct plan_step step, enum step_op op)
 {
 	u32 at = step.flags & STEP_AT_EXIT ? plan->step_count : plan->entry_step_count++;
 
@@ -15,10 +15,10 @@ static void add_step(struct plan *plan, struct step step, enum step_op op)
 }
 
 /* `step` covers the structures that `node` is, or is at `offset` in. */
-static void plan_inside(struct plan *plan, const struct table *table, const struct node *node, u32 offset,
-			struct step step)
+static void plan_inside(struct call_plan *plan, const struct table_options *options,
+			const struct slot_node *node, u32 offset, struct plan_step step)
 {
-	struct step one = { .flags = step.flags, .arg = step.arg, FROM_LIMIT, (u16)offset };
+	struct plan_step one = { .flags = step.flags, .arg = step.arg, FROM_LIMIT, (u16)offset };
 
 	step.offset = (u16)offset;
 	if (node->form == FORM_FD) {
@@ -29,11 +29,11 @@ static void plan_inside(struct plan *plan, const struct table *table, const stru
 		add_step(plan, one, STEP_FDS);
 	} else if (node->form == FORM_STRUCT) {
 		for (u32 i = 0; i < node->member_count; i++)
-			plan_inside(plan, table, &node->members[i], offset + node->members[i].offset, step);
+			plan_inside(plan, options, &node->members[i], offset + node->members[i].offset, step);
 	} else if (node->form >= FORM_STRING) {
 		one.flags |= STEP_THROUGH;
 		one.unit_sz = 1;
-		one.limit = node_limit(node, table->options.string_sz, 0);
+		one.limit = node_limit(node, options->string_sz, 0);
 		add_step(plan, one, node->form == FORM_STRING ? STEP_STRING : STEP_BYTES);
 		if (node->form == FORM_POINTER && node->members->form == FORM_FD) {
 			one.limit = 1;
@@ -42,29 +42,30 @@ static void plan_inside(struct plan *plan, const struct table *table, const stru
 	}
 }
 
-static void plan_address(struct plan *plan, const struct table *table, const struct node *node, u8 flags)
+static void plan_address(struct call_plan *plan, const struct table_options *options,
+			 const struct slot_node *node, u8 flags)
 {
 	const struct slot *slot = node->slot;
-	const struct node *target = node->members;
-	struct step step = { .flags = flags,
-			     .arg = (u8)node->offset,
-			     .count_from = slot->count ? slot->count - 1 : FROM_LIMIT,
-			     .unit_sz = node->form == FORM_VECTOR ? (u16)target->size : 1,
-			     .limit = node_limit(node, table->options.string_sz, table->vector_limit) };
+	const struct slot_node *target = node->members;
+	struct plan_step step = { .flags = flags,
+				  .arg = (u8)node->offset,
+				  .count_from = slot->count ? slot->count - 1 : FROM_LIMIT,
+				  .unit_sz = node->form == FORM_VECTOR ? (u16)target->size : 1,
+				  .limit = node_limit(node, options->string_sz, options->vector_limit) };
 
 	if (node->form == FORM_STRING) {
 		add_step(plan, step, STEP_STRING);
 	} else if (node->form == FORM_WALKED) {
 		step.unit_sz = slot->size[node->width == 4];
 		add_step(plan, step,
-			 slot->step == STEP_COUNT && table->options.environment ? STEP_STRINGS : slot->step);
+			 slot->step == STEP_COUNT && options->environment ? STEP_STRINGS : slot->step);
 	} else {
 		add_step(plan, step, STEP_BYTES);
 	}
 	if (node->form != FORM_POINTER && node->form != FORM_VECTOR)
 		return;
 	if (node->form == FORM_POINTER)
-		step = (struct step){
+		step = (struct plan_step){
 			.flags = flags, .arg = step.arg, FROM_LIMIT, .unit_sz = (u16)target->size, 1
 		};
 	/* Of a structure that is shown both ways, the addresses are followed at exit only. */
@@ -73,10 +74,10 @@ static void plan_address(struct plan *plan, const struct table *table, const str
 	if (target->slot->step)
 		add_step(plan, step, target->slot->step);
 	else
-		plan_inside(plan, table, target, 0, step);
+		plan_inside(plan, options, target, 0, step);
 }
 
-void steps_plan(struct call_form *form, const struct table *table)
+void steps_plan(struct call_form *form, const struct table_options *options)
 {
 	static const u8 flags_for[] = {
 		[WHEN_ENTRY] = STEP_RETRY,
@@ -86,18 +87,19 @@ void steps_plan(struct call_form *form, const struct table *table)
 		[WHEN_INTERRUPTED] = STEP_AT_EXIT,
 		[WHEN_BOTH] = STEP_AT_EXIT | STEP_ON_SUCCESS,
 	};
-	struct plan *plan = &form->plan;
+	struct call_plan *plan = &form->plan;
 
-	for (const struct node *node = form->args; node < form->args + form->type.field_count; node++) {
+	for (const struct slot_node *node = form->args; node < form->args + form->type.field_count; node++) {
 		if (node->form == FORM_FD)
 			add_step(plan,
-				 (struct step){ .flags = node->slot->names ? STEP_CWD : 0, (u8)node->offset },
+				 (struct plan_step){ .flags = node->slot->names ? STEP_CWD : 0,
+						     (u8)node->offset },
 				 STEP_FD);
 		if (node->slot->when == WHEN_BOTH)
-			plan_address(plan, table, node, 0);
+			plan_address(plan, options, node, 0);
 		if (node->form >= FORM_STRING)
-			plan_address(plan, table, node, flags_for[node->slot->when]);
+			plan_address(plan, options, node, flags_for[node->slot->when]);
 	}
 	if (form->ret.form == FORM_FD)
-		add_step(plan, (struct step){ .flags = flags_for[WHEN_SUCCESS], FROM_RESULT }, STEP_FD);
+		add_step(plan, (struct plan_step){ .flags = flags_for[WHEN_SUCCESS], FROM_RESULT }, STEP_FD);
 }

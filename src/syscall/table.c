@@ -4,57 +4,26 @@
 #include <stdlib.h>
 
 #include "base/map.h"
+#include "syscall/row_index.h"
 #include "syscall/rows.h"
 #include "syscall/steps.h"
 
 #define ARGS_MAX 12
 
-static const struct row *const row_lists[] = { fd_rows,	     file_rows,	  ioctl_rows, ipc_rows,
-					       memory_rows,  mount_rows,  net_rows,   poll_rows,
-					       process_rows, ring_rows,	  sched_rows, signal_rows,
-					       stat_rows,    system_rows, time_rows,  user_rows };
-
-struct builder {
-	struct table *table;
-	struct map rows; /* by the hash of a name */
+struct table_builder {
+	struct syscall_table *table;
+	struct row_index rows;
 	u32 abi;
 };
 
-struct signature {
+struct call_signature {
 	const struct slot *args[ARGS_MAX];
 	u32 count;
 };
 
-/* Steps through the words of a row's names. */
-static bool next_word(const char **at, size_t *size)
+static const struct row *find_row(struct table_builder *builder, const char *name)
 {
-	*at += *size;
-	*at += strspn(*at, " ");
-	*size = strcspn(*at, " ");
-	return *size;
-}
-
-static bool serves(const struct row *row, u32 abi)
-{
-	return !row->abis || row->abis == (abi ? ONLY_32 : ONLY_64);
-}
-
-static void index_rows(struct builder *builder)
-{
-	map_clear(&builder->rows);
-	for (size_t i = 0; i < COUNT_OF(row_lists); i++) {
-		for (const struct row *row = row_lists[i]; row->names; row++) {
-			const char *name = row->names;
-
-			for (size_t size = 0; serves(row, builder->abi) && next_word(&name, &size);)
-				map_put(&builder->rows, hash_bytes(0, name, size), (void *)row);
-		}
-	}
-}
-
-static const struct row *find_row(const struct builder *builder, const char *name)
-{
-	const struct row *row = map_get(&builder->rows, hash_text(0, name));
+	const struct row *row = row_index_find(&builder->rows, name, builder->abi);
 
 	assert(row && "every number has a row");
 	return row;
@@ -69,7 +38,8 @@ static u32 value_of(const struct names *names, const char *word, size_t size)
 	return 0;
 }
 
-static void lay_out_args(struct builder *builder, struct call_form *form, const struct signature *signature)
+static void lay_out_args(struct table_builder *builder, struct call_form *form,
+			 const struct call_signature *signature)
 {
 	struct arena *arena = &builder->table->arena;
 	struct field *fields = arena_new(arena, signature->count, sizeof(*fields));
@@ -78,7 +48,7 @@ static void lay_out_args(struct builder *builder, struct call_form *form, const 
 	form->args = arena_new(arena, signature->count, sizeof(*form->args));
 	for (u32 i = 0; i < signature->count && signature->args[i]; i++) {
 		const struct slot *slot = signature->args[i];
-		struct node *node = &form->args[i];
+		struct slot_node *node = &form->args[i];
 
 		layout_slot(arena, slot, builder->abi, node, &fields[i]);
 		node->offset = slot->from ? slot->from - 1U : next;
@@ -92,11 +62,11 @@ static void lay_out_args(struct builder *builder, struct call_form *form, const 
 	form->type.field_count = signature->count;
 }
 
-static u32 add_form(struct builder *builder, const char *name, const struct row *row,
-		    struct signature signature);
+static u32 add_form(struct table_builder *builder, const char *name, const struct row *row,
+		    struct call_signature signature);
 
-static void add_variants(struct builder *builder, u32 index, const struct row *row,
-			 struct signature signature)
+static void add_variants(struct table_builder *builder, u32 index, const struct row *row,
+			 struct call_signature signature)
 {
 	struct call_form *form = builder->table->forms.items[index];
 	const struct names *keys = signature.args[row->select - 1]->names;
@@ -109,20 +79,20 @@ static void add_variants(struct builder *builder, u32 index, const struct row *r
 	for (const struct row *variant = row->variants; variant->names; variant++) {
 		const char *word = variant->names;
 
-		if (!serves(variant, builder->abi))
+		if (!row_serves(variant, builder->abi))
 			continue;
 		u32 added = variant->becomes
 				    ? add_form(builder, variant->becomes, find_row(builder, variant->becomes),
-					       (struct signature){ 0 })
+					       (struct call_signature){ 0 })
 				    : add_form(builder, name, variant, signature);
 
 		if (variant->becomes) {
-			struct plan *plan = &builder->table->forms.items[added]->plan;
+			struct call_plan *plan = &builder->table->forms.items[added]->plan;
 
 			plan->flags |= PLAN_MOVES_ARGS;
 			memcpy(plan->arg_from, variant->arg_from, CALL_ARG_COUNT);
 		}
-		for (size_t size = 0; next_word(&word, &size);)
+		for (size_t size = 0; row_next_name(&word, &size);)
 			array_push(&builder->table->variants,
 				   (struct variant){
 					   { index, value_of(keys, word, size) & form->plan.variant_mask },
@@ -131,11 +101,11 @@ static void add_variants(struct builder *builder, u32 index, const struct row *r
 }
 
 /* `signature` holds the arguments that come before the row's own. */
-static u32 add_form(struct builder *builder, const char *name, const struct row *row,
-		    struct signature signature)
+static u32 add_form(struct table_builder *builder, const char *name, const struct row *row,
+		    struct call_signature signature)
 {
 	static const struct slot plain_result = { "ret", LONG };
-	struct table *table = builder->table;
+	struct syscall_table *table = builder->table;
 	struct call_form *form = arena_new(&table->arena, 1, sizeof(*form));
 	char *full_name = arena_alloc(&table->arena, sizeof("syscall:") + strlen(name));
 	u32 index = (u32)table->forms.count;
@@ -145,8 +115,8 @@ static u32 add_form(struct builder *builder, const char *name, const struct row 
 	for (const struct slot *slot = row->args; slot && slot->name; slot++)
 		signature.args[signature.count++] = slot;
 	memcpy(stpcpy(full_name, "syscall:"), name, strlen(name) + 1);
-	form->type =
-		(struct event_type){ full_name, SHAPE_SPAN, .abi = builder->abi ? NARROW_ABI_NAME : NULL };
+	form->type = (struct event_type){ full_name, SHAPE_SPAN, .abi = builder->abi ? ARCH_COMPAT_ABI : NULL,
+					  .kind = KIND_SYSCALL, .action = find_row(builder, name)->action };
 	form->present = row->present;
 	form->plan.flags = row->plan_flags;
 	if (row->arg_from) {
@@ -156,39 +126,38 @@ static u32 add_form(struct builder *builder, const char *name, const struct row 
 	lay_out_args(builder, form, &signature);
 	layout_slot(&table->arena, row->ret.name ? &row->ret : &plain_result, builder->abi, &form->ret,
 		    &form->type.ret);
-	steps_plan(form, table);
+	steps_plan(form, &table->options);
 	if (row->variants)
 		add_variants(builder, index, row, signature);
 	return index;
 }
 
-struct table *table_new(const struct table_options *options)
+struct syscall_table *table_new(const struct table_options *options)
 {
-	struct table *table = NEW(struct table);
-	struct builder builder = { table };
+	struct syscall_table *table = NEW(struct syscall_table);
+	struct table_builder builder = { table };
 
 	table->options = *options;
-	table->vector_limit = MIN(MAX(options->string_sz, 32), VECTOR_MAX);
+	table->options.vector_limit = MIN(MAX(options->string_sz, 32), VECTOR_MAX);
 	array_push(&table->forms, NULL);
 	for (; builder.abi < CALL_ABI_COUNT; builder.abi++) {
-		const struct names *numbers = builder.abi ? &narrow_call_names : &wide_call_names;
+		const struct names *numbers = builder.abi ? &compat_call_names : &native_call_names;
 		u16 *form_of_number = table->form_of_number[builder.abi];
 
-		index_rows(&builder);
 		table->unknown[builder.abi] = (u16)add_form(
-			&builder, "unknown", find_row(&builder, "unknown"), (struct signature){ 0 });
+			&builder, "unknown", find_row(&builder, "unknown"), (struct call_signature){ 0 });
 		for (size_t i = 0; i < CALL_NUMBER_LIMIT; i++)
 			form_of_number[i] = table->unknown[builder.abi];
 		for (const struct name *call = numbers->items; call < numbers->items + numbers->count; call++)
 			form_of_number[call->value] =
 				(u16)add_form(&builder, call->text, find_row(&builder, call->text),
-					      (struct signature){ 0 });
+					      (struct call_signature){ 0 });
 	}
-	map_free(&builder.rows, NULL);
+	row_index_free(&builder.rows);
 	return table;
 }
 
-void table_free(struct table *table)
+void table_free(struct syscall_table *table)
 {
 	if (!table)
 		return;

@@ -5,7 +5,7 @@ static const struct name no_id[] = { NAME_OF("-1", UINT32_MAX) }, no_id16[] = { 
 const struct names no_id_names = { NAMES_ITEMS(no_id) }, no_id16_names = { NAMES_ITEMS(no_id16) };
 const struct names plain_names = { .rest = REST_DECIMAL };
 
-struct value decode_bit_list(struct call *call, const struct node *node, const u8 *bytes, size_t size)
+struct value decode_bit_list(struct call *call, const struct slot_node *node, const u8 *bytes, size_t size)
 {
 	return bits_decode(call, node->members, bytes, MIN(size, node->size) * 8);
 }

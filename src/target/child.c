@@ -25,16 +25,16 @@ static int fail_to_run(struct child *child, const char *name, int error, struct 
 /* As a shell does, and here rather than in the child, so that the trace starts with one execve. */
 static char *find_program(const char *name)
 {
-	const char *folders = getenv("PATH") ?: "/bin:/usr/bin";
+	const char *directories = getenv("PATH") ?: "/bin:/usr/bin";
 	char *unrunnable = NULL;
 
 	if (strchr(name, '/'))
 		return memory_format("%s", name);
-	for (const char *at = folders, *end = ":"; *end; at = end + 1) {
+	for (const char *at = directories, *end = ":"; *end; at = end + 1) {
 		end = strchrnul(at, ':');
 		char *path = memory_format("%.*s%s/%s", (int)(end - at), at, end == at ? "." : "", name);
-		struct stat facts;
-		bool is_file = !stat(path, &facts) && S_ISREG(facts.st_mode);
+		struct stat st;
+		bool is_file = !stat(path, &st) && S_ISREG(st.st_mode);
 
 		if (is_file && !access(path, X_OK)) {
 			free(unrunnable);

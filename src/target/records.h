@@ -17,7 +17,7 @@ struct listed_task {
 	char comm[TASK_COMM_SZ];
 };
 
-struct census {
+struct task_iteration {
 	__u32 mark_targets;  /* asked */
 	__u32 mark_children; /* asked: also those of the targets that exist already */
 	__u32 list_tasks;    /* asked: write a struct listed_task for each that is traced */

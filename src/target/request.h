@@ -1,7 +1,7 @@
-/* Whom the command line asks to trace. */
+/* Who is to be traced. */
 #pragma once
 
-#include "cli/options.h"
+#include "base/buffer.h"
 #include "target/child.h"
 #include "target/records.h"
 
@@ -14,11 +14,3 @@ struct target_request {
 	/* Trace a command beside ids, leave out children that exist, and wait for the last task. */
 	bool as_strace;
 };
-
-extern const struct option_spec target_options[];
-
-/* Adds the ids that were given to the option `name`, which is "pid" or "tid". */
-int target_ids_read(struct target_request *request, const struct options *options, const char *name,
-		    struct error *err);
-/* Fills the request from target_options and the operands. Release `ids.items` with free(). */
-int target_request_read(struct target_request *request, const struct options *options, struct error *err);

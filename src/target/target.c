@@ -53,12 +53,12 @@ static int run_program(const struct bpf_program *program, u64 argument)
 
 static bool is_cgroup(int fd)
 {
-	struct statfs facts;
+	struct statfs st;
 
-	return fd >= 0 && !fstatfs(fd, &facts) && facts.f_type == CGROUP2_SUPER_MAGIC;
+	return fd >= 0 && !fstatfs(fd, &st) && st.f_type == CGROUP2_SUPER_MAGIC;
 }
 
-/* Takes a folder, or a path as /proc/PID/cgroup gives it. */
+/* Takes a directory, or a path as /proc/PID/cgroup gives it. */
 static int open_cgroup(struct target *target, const char *path, struct error *err)
 {
 	static const char *const roots[] = { "", CGROUP_ROOT "/", CGROUP_ROOT "/unified/" };
@@ -78,10 +78,10 @@ static int open_cgroup(struct target *target, const char *path, struct error *er
 	return 0;
 }
 
-static int take_census(struct target *target, struct census question, struct error *err)
+static int iterate_tasks(struct target *target, struct task_iteration question, struct error *err)
 {
-	target->tasks->bss->census = question;
-	return loader_iterate(target->tasks->links.take_census, err);
+	target->tasks->bss->iteration = question;
+	return loader_iterate(target->tasks->links.iterate_tasks, err);
 }
 
 /* A task may fork before it is marked, and its child be passed by, so go round until none is new. */
@@ -89,16 +89,16 @@ static int mark_ids(struct target *target, struct error *err)
 {
 	const struct target_request *request = target->request;
 	struct tasks_bpf__bss *shared = target->tasks->bss;
-	struct census question = { .mark_targets = true };
+	struct task_iteration question = { .mark_targets = true };
 
 	for (size_t i = 0; i < request->ids.count; i++)
 		question.mark_children |= request->ids.items[i].whole_process && !request->as_strace;
 	memcpy(shared->targets, request->ids.items, request->ids.count * sizeof(struct target_id));
 	shared->target_count = (u32)request->ids.count;
 	do {
-		if (take_census(target, question, err))
+		if (iterate_tasks(target, question, err))
 			return -1;
-	} while (shared->census.marked);
+	} while (shared->iteration.marked);
 	for (size_t i = 0; i < request->ids.count; i++)
 		if (!shared->targets[i].found)
 			return error_set(err, "there is no running %s %d; find its id with ps",
@@ -130,7 +130,7 @@ static void choose_hooks(struct target *target)
 }
 
 int target_open(struct target *target, const struct target_request *request, const sigset_t *mask,
-		struct losses *losses, struct error *err)
+		struct error *err)
 {
 	struct child_request command = request->command;
 
@@ -151,8 +151,6 @@ int target_open(struct target *target, const struct target_request *request, con
 	    loader_attach(target->tasks->skeleton, "tasks", err) ||
 	    (request->ids.count && mark_ids(target, err)))
 		return -1;
-	losses_watch(losses, "tasks", &target->tasks->bss->untracked);
-	losses_watch_program(losses, "tasks", target->tasks->progs.inherit);
 	command.before_exec = mark_command;
 	command.context = target;
 	return command.argv ? child_fork(&target->child, &command, mask, err) : 0;
@@ -171,18 +169,18 @@ static u64 count_exits(const struct target *target)
 
 /*
  * A task that gives back much memory dies for seconds, and its exit and its SIGCHLD may come after that. One
- * that forks and exits during the census can hide its child from it.
+ * that forks and exits during the iteration can hide its child from it.
  */
 static bool none_alive(struct target *target)
 {
-	const struct census *census = &target->tasks->bss->census;
+	const struct task_iteration *iteration = &target->tasks->bss->iteration;
 	u64 exits = count_exits(target);
 	struct error ignored;
 
-	if (exits != target->exits_seen && !take_census(target, (struct census){ 0 }, &ignored) &&
-	    (census->alive || (!census->dying && exits == count_exits(target)))) {
+	if (exits != target->exits_seen && !iterate_tasks(target, (struct task_iteration){ 0 }, &ignored) &&
+	    (iteration->alive || (!iteration->dying && exits == count_exits(target)))) {
 		target->exits_seen = exits;
-		target->none_alive = !census->alive;
+		target->none_alive = !iteration->alive;
 	}
 	return target->none_alive;
 }
@@ -199,6 +197,16 @@ bool target_has_ended(struct target *target)
 const struct shared_config *target_config(const struct target *target)
 {
 	return &target->tasks->bss->config;
+}
+
+struct loss *target_untracked(const struct target *target)
+{
+	return &target->tasks->bss->untracked;
+}
+
+const struct bpf_program *target_fork_program(const struct target *target)
+{
+	return target->tasks->progs.inherit;
 }
 
 int target_map_fd(const struct target *target)
@@ -233,8 +241,8 @@ size_t target_tasks(struct target *target, struct listed_task **tasks)
 	struct buffer listed = { 0 };
 	ssize_t got;
 
-	target->tasks->bss->census = (struct census){ .list_tasks = true };
-	int fd = bpf_iter_create(bpf_link__fd(target->tasks->links.take_census));
+	target->tasks->bss->iteration = (struct task_iteration){ .list_tasks = true };
+	int fd = bpf_iter_create(bpf_link__fd(target->tasks->links.iterate_tasks));
 
 	while (fd >= 0 && (got = read(fd, buffer_room(&listed, 4096), 4096)) > 0)
 		listed.size += (size_t)got;

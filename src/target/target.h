@@ -1,7 +1,9 @@
 /* Who is traced, and when that has ended. It owns the map `traced`, which every BPF object shares. */
 #pragma once
 
-#include "capture/losses.h"
+#include <bpf/libbpf.h>
+
+#include "bpf/records.h"
 #include "target/request.h"
 
 struct target;
@@ -10,14 +12,17 @@ struct target *target_new(void);
 void target_free(struct target *target);
 /* Starts to track tasks. A command is forked, and held. `request` must outlive the target. */
 int target_open(struct target *target, const struct target_request *request, const sigset_t *mask,
-		struct losses *losses, struct error *err);
+		struct error *err);
 /* Lets the command run. */
 int target_release(struct target *target, struct error *err);
 bool target_has_ended(struct target *target);
 
 const struct shared_config *target_config(const struct target *target);
+/* Tasks that did not fit in the map, and the program each of whose skips may have missed one. */
+struct loss *target_untracked(const struct target *target);
+const struct bpf_program *target_fork_program(const struct target *target);
 int target_map_fd(const struct target *target);
-/* A folder of the cgroup that is traced, or -1. */
+/* A directory of the cgroup that is traced, or -1. */
 int target_cgroup_fd(const struct target *target);
 /* NULL if there is no command. */
 const struct child *target_child(const struct target *target);

@@ -3,7 +3,7 @@
  *
  * Context: `inherit` and `watch_command` run under the kernel's locks, `forget` in an RCU callback, and
  * `count_exit` in a task, where it can be skipped: target.c counts that as an exit. The others run when ktape
- * asks, one at a time, and they alone write `config` and `census`, but for the held command.
+ * asks, one at a time, and they alone write `config` and `iteration`, but for the held command.
  */
 #define OWNS_CONFIG
 #include "bpf/common.bpf.h"
@@ -27,9 +27,9 @@ struct tp_transition_snapshot {
 
 struct target_id targets[TARGET_IDS_MAX];
 __u32 target_count;
-struct census census;
+struct task_iteration iteration;
 struct loss untracked; /* tasks that did not fit in the map */
-__u64 exits;	       /* of traced tasks: no census is needed while this stands still */
+__u64 exits;	       /* of traced tasks: no iteration is needed while this stands still */
 __u64 command_task;
 __u8 command_got[32]; /* by signal */
 bool tracepoints_stop_preemption;
@@ -148,12 +148,12 @@ int BPF_PROG(forget, struct task_struct *task)
 	return 0;
 }
 
-struct search {
+struct target_search {
 	__s32 pid, tid;
 	bool found;
 };
 
-static long match_target(__u32 index, struct search *search)
+static long match_target(__u32 index, struct target_search *search)
 {
 	struct target_id *target = &targets[index % TARGET_IDS_MAX];
 
@@ -163,29 +163,30 @@ static long match_target(__u32 index, struct search *search)
 }
 
 SEC("iter/task")
-int take_census(struct bpf_iter__task *ctx)
+int iterate_tasks(struct bpf_iter__task *ctx)
 {
 	struct task_struct *task = ctx->task;
 
 	if (!task || is_ktape(task))
 		return 0;
 	if (task->flags & PF_EXITING) {
-		census.dying += traced_entry(task) && !(task->__state & TASK_DEAD);
+		iteration.dying += traced_entry(task) && !(task->__state & TASK_DEAD);
 		return 0;
 	}
-	if (census.mark_targets) {
-		struct search search = { task_pid(task), task_tid(task) };
+	if (iteration.mark_targets) {
+		struct target_search search = { task_pid(task), task_tid(task) };
 
 		bpf_loop(target_count, match_target, &search, 0);
-		if (search.found || (census.mark_children && traced_entry(BPF_CORE_READ(task, real_parent))))
-			census.marked += track(task, 0);
+		if (search.found ||
+		    (iteration.mark_children && traced_entry(BPF_CORE_READ(task, real_parent))))
+			iteration.marked += track(task, 0);
 	}
-	if (census.list_tasks && is_traced(task)) {
+	if (iteration.list_tasks && is_traced(task)) {
 		struct listed_task listed = { task_pid(task), task_tid(task), !!(task->flags & PF_KTHREAD) };
 
 		BPF_CORE_READ_INTO(&listed.comm, task, comm);
 		bpf_seq_write(ctx->meta->seq, &listed, sizeof(listed));
 	}
-	census.alive += !!traced_entry(task);
+	iteration.alive += !!traced_entry(task);
 	return 0;
 }

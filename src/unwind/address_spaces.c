@@ -3,35 +3,35 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-struct spaces {
-	struct files *files;
+struct address_spaces {
+	struct mapped_files *files;
 	struct map by_pid;
 };
 
-struct spaces *spaces_new(const char *root)
+struct address_spaces *address_spaces_new(const char *root)
 {
-	struct spaces *spaces = NEW(struct spaces);
+	struct address_spaces *spaces = NEW(struct address_spaces);
 
-	spaces->files = files_new(root);
+	spaces->files = mapped_files_new(root);
 	return spaces;
 }
 
-static void free_space(struct spaces *spaces, struct space *space)
+static void free_space(struct address_spaces *spaces, struct address_space *space)
 {
 	if (!space)
 		return;
 	for (size_t i = 0; i < space->mappings.count; i++)
-		files_release(spaces->files, space->mappings.items[i].file);
+		mapped_files_release(spaces->files, space->mappings.items[i].file);
 	free(space->mappings.items);
 	free(space);
 }
 
-void spaces_forget(struct spaces *spaces, s32 pid)
+void address_spaces_forget(struct address_spaces *spaces, s32 pid)
 {
 	free_space(spaces, map_remove(&spaces->by_pid, (u32)pid));
 }
 
-void spaces_forget_all(struct spaces *spaces)
+void address_spaces_forget_all(struct address_spaces *spaces)
 {
 	const struct map_slot *slot;
 
@@ -40,34 +40,34 @@ void spaces_forget_all(struct spaces *spaces)
 	map_free(&spaces->by_pid, NULL);
 }
 
-void spaces_free(struct spaces *spaces)
+void address_spaces_free(struct address_spaces *spaces)
 {
 	if (!spaces)
 		return;
-	spaces_forget_all(spaces);
-	files_free(spaces->files);
+	address_spaces_forget_all(spaces);
+	mapped_files_free(spaces->files);
 	free(spaces);
 }
 
-void spaces_skip_lines(struct spaces *spaces)
+void address_spaces_skip_lines(struct address_spaces *spaces)
 {
-	files_skip_lines(spaces->files);
+	mapped_files_skip_lines(spaces->files);
 }
 
-void spaces_trim(struct spaces *spaces)
+void address_spaces_trim(struct address_spaces *spaces)
 {
-	files_trim(spaces->files);
+	mapped_files_trim(spaces->files);
 }
 
-u64 spaces_copied_sz(const struct spaces *spaces)
+u64 address_spaces_copied_sz(const struct address_spaces *spaces)
 {
-	return files_copied_sz(spaces->files);
+	return mapped_files_copied_sz(spaces->files);
 }
 
-const struct space *spaces_get(const struct spaces *spaces, s32 pid)
+const struct address_space *address_spaces_get(const struct address_spaces *spaces, s32 pid)
 {
-	static const struct space empty;
-	const struct space *space = map_get(&spaces->by_pid, (u32)pid);
+	static const struct address_space empty;
+	const struct address_space *space = map_get(&spaces->by_pid, (u32)pid);
 
 	return space ? space : &empty;
 }
@@ -79,19 +79,19 @@ static struct mapping share(struct mapping mapping)
 	return mapping;
 }
 
-void spaces_fork(struct spaces *spaces, s32 parent_pid, s32 child_pid)
+void address_spaces_fork(struct address_spaces *spaces, s32 parent_pid, s32 child_pid)
 {
-	const struct space *parent = spaces_get(spaces, parent_pid);
-	struct space *child = NEW(struct space);
+	const struct address_space *parent = address_spaces_get(spaces, parent_pid);
+	struct address_space *child = NEW(struct address_space);
 
 	for (size_t i = 0; i < parent->mappings.count; i++)
 		array_push(&child->mappings, share(parent->mappings.items[i]));
-	spaces_forget(spaces, child_pid);
+	address_spaces_forget(spaces, child_pid);
 	map_put(&spaces->by_pid, (u32)child_pid, child);
 }
 
 /* The index of the first mapping that ends above `address`. */
-static size_t first_above(const struct space *space, u64 address)
+static size_t first_above(const struct address_space *space, u64 address)
 {
 	size_t low = 0, high = space->mappings.count;
 
@@ -106,7 +106,7 @@ static size_t first_above(const struct space *space, u64 address)
 	return low;
 }
 
-const struct mapping *space_find(const struct space *space, u64 address)
+const struct mapping *address_space_find(const struct address_space *space, u64 address)
 {
 	size_t at = first_above(space, address);
 
@@ -116,7 +116,7 @@ const struct mapping *space_find(const struct space *space, u64 address)
 }
 
 /* Replaces those that `added` overlaps by what remains of them, and by itself. */
-static void insert(struct spaces *spaces, struct space *space, struct mapping added)
+static void insert(struct address_spaces *spaces, struct address_space *space, struct mapping added)
 {
 	size_t first = first_above(space, added.start), after = first, count = 0,
 	       old_count = space->mappings.count;
@@ -135,7 +135,7 @@ static void insert(struct spaces *spaces, struct space *space, struct mapping ad
 		pieces[count++].start = added.end;
 	}
 	for (size_t i = first; i < after; i++)
-		files_release(spaces->files, items[i].file);
+		mapped_files_release(spaces->files, items[i].file);
 	for (size_t i = 0; i < count; i++)
 		array_push(&space->mappings, added);
 	items = space->mappings.items;
@@ -150,20 +150,20 @@ bool path_is_anonymous(const char *path)
 	       !strcmp(path, "/dev/zero (deleted)") || !strcmp(path, "/anon_hugepage (deleted)");
 }
 
-void spaces_map(struct spaces *spaces, s32 pid, u64 start, u64 size, u64 offset,
-		const struct file_request *request)
+void address_spaces_map(struct address_spaces *spaces, s32 pid, u64 start, u64 size, u64 offset,
+			const struct file_request *request)
 {
 	struct mapping added = { start, start + size, offset };
-	struct space *space = map_get(&spaces->by_pid, (u32)pid);
+	struct address_space *space = map_get(&spaces->by_pid, (u32)pid);
 
 	if (!path_is_anonymous(request->path))
-		added.file = files_get(spaces->files, request, pid);
+		added.file = mapped_files_get(spaces->files, request, pid);
 	if (added.end <= added.start) {
-		files_release(spaces->files, added.file);
+		mapped_files_release(spaces->files, added.file);
 		return;
 	}
 	if (!space) {
-		space = NEW(struct space);
+		space = NEW(struct address_space);
 		map_put(&spaces->by_pid, (u32)pid, space);
 	}
 	insert(spaces, space, added);

@@ -12,33 +12,33 @@ struct mapping {
 	struct mapped_file *file; /* NULL for anonymous memory, such as a JIT's */
 };
 
-struct space {
+struct address_space {
 	ARRAY(struct mapping) mappings; /* by address */
 };
 
-/* `root` is as for files_new(). */
-struct spaces *spaces_new(const char *root);
-void spaces_free(struct spaces *spaces);
+/* `root` is as for mapped_files_new(). */
+struct address_spaces *address_spaces_new(const char *root);
+void address_spaces_free(struct address_spaces *spaces);
 
 /* An executable mapping. Paths such as "//anon" and "[heap]" stand for anonymous memory. */
-void spaces_map(struct spaces *spaces, s32 pid, u64 start, u64 size, u64 offset,
-		const struct file_request *request);
+void address_spaces_map(struct address_spaces *spaces, s32 pid, u64 start, u64 size, u64 offset,
+			const struct file_request *request);
 /* A new process, not a thread. */
-void spaces_fork(struct spaces *spaces, s32 parent_pid, s32 child_pid);
+void address_spaces_fork(struct address_spaces *spaces, s32 parent_pid, s32 child_pid);
 /* After an exec, or once the last thread is gone. */
-void spaces_forget(struct spaces *spaces, s32 pid);
-void spaces_forget_all(struct spaces *spaces);
-/* As files_trim(). */
-void spaces_trim(struct spaces *spaces);
-/* As files_copied_sz(). */
-u64 spaces_copied_sz(const struct spaces *spaces);
-/* As files_skip_lines(). */
-void spaces_skip_lines(struct spaces *spaces);
+void address_spaces_forget(struct address_spaces *spaces, s32 pid);
+void address_spaces_forget_all(struct address_spaces *spaces);
+/* As mapped_files_trim(). */
+void address_spaces_trim(struct address_spaces *spaces);
+/* As mapped_files_copied_sz(). */
+u64 address_spaces_copied_sz(const struct address_spaces *spaces);
+/* As mapped_files_skip_lines(). */
+void address_spaces_skip_lines(struct address_spaces *spaces);
 
 /* An empty one if nothing is known. It, its files and their frames last until the next change. */
-const struct space *spaces_get(const struct spaces *spaces, s32 pid);
+const struct address_space *address_spaces_get(const struct address_spaces *spaces, s32 pid);
 /* NULL if nothing is mapped there. */
-const struct mapping *space_find(const struct space *space, u64 address);
+const struct mapping *address_space_find(const struct address_space *space, u64 address);
 bool path_is_anonymous(const char *path);
 
 static inline u64 mapping_offset(const struct mapping *mapping, u64 address)

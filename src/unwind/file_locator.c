@@ -22,7 +22,7 @@ static void let_go(void *kept)
 	free(file);
 }
 
-static void keep(struct locator *self, u64 key, const struct file_request *file)
+static void keep(struct file_locator *self, u64 key, const struct file_request *file)
 {
 	struct file_request *kept = NEW(struct file_request);
 
@@ -39,7 +39,7 @@ static bool has_time(int fd, const struct timespec *written)
 }
 
 /* Gives `file` a descriptor of its own for the one that is kept, unless that has been written to since. */
-static bool reuse(struct locator *self, u64 key, struct file_request *file)
+static bool reuse(struct file_locator *self, u64 key, struct file_request *file)
 {
 	struct file_request *kept = map_remove(&self->older, key) ?: map_remove(&self->recent, key);
 
@@ -53,24 +53,24 @@ static bool reuse(struct locator *self, u64 key, struct file_request *file)
 	return true;
 }
 
-static bool is_to_be_copied(const struct change *change, const struct stat *facts)
+static bool is_to_be_copied(const struct mapping_change *change, const struct stat *st)
 {
-	u64 age_s = clock_ns(CLOCK_REALTIME) / NS_PER_S - (u64)facts->st_mtim.tv_sec;
+	u64 age_s = clock_ns(CLOCK_REALTIME) / NS_PER_S - (u64)st->st_mtim.tv_sec;
 
-	return change->file.device && age_s <= FRESH_S && facts->st_size <= COPY_SZ_MAX;
+	return change->file.device && age_s <= FRESH_S && st->st_size <= COPY_SZ_MAX;
 }
 
 /* -1 on failure. The copy has the file's time. */
-static int copy_file(int located_fd, const struct stat *facts)
+static int copy_file(int located_fd, const struct stat *st)
 {
 	int from = safe_reopen(located_fd);
 
 	if (from < 0)
 		return -1;
 	int to = memfd_create("mapped", MFD_CLOEXEC);
-	bool whole = to >= 0 && sendfile(to, from, NULL, (size_t)facts->st_size) == facts->st_size &&
-		     !futimens(to, (struct timespec[]){ facts->st_mtim, facts->st_mtim }) &&
-		     has_time(from, &facts->st_mtim);
+	bool whole = to >= 0 && sendfile(to, from, NULL, (size_t)st->st_size) == st->st_size &&
+		     !futimens(to, (struct timespec[]){ st->st_mtim, st->st_mtim }) &&
+		     has_time(from, &st->st_mtim);
 
 	close(from);
 	if (!whole && to >= 0)
@@ -79,21 +79,22 @@ static int copy_file(int located_fd, const struct stat *facts)
 }
 
 /* Once it is let go, its inode's number may pass to another file. So a copy goes by more than that. */
-static void replace_by_copy(struct locator *self, u64 key, struct change *change, const struct stat *facts)
+static void replace_by_copy(struct file_locator *self, u64 key, struct mapping_change *change,
+			    const struct stat *st)
 {
 	struct file_request *file = &change->file;
 	int original = file->located_fd;
 
-	key = hash_mix(hash_mix(hash_mix(key, change->generation), facts->st_dev), (u64)facts->st_size);
-	key = hash_bytes(key, &facts->st_ctim, sizeof(facts->st_ctim));
+	key = hash_mix(hash_mix(hash_mix(key, change->generation), st->st_dev), (u64)st->st_size);
+	key = hash_bytes(key, &st->st_ctim, sizeof(st->st_ctim));
 	if (!reuse(self, key, file)) {
-		int copy = self->copied_sz < COPIES_SZ_MAX ? copy_file(original, facts) : -1;
+		int copy = self->copied_sz < COPIES_SZ_MAX ? copy_file(original, st) : -1;
 
 		if (copy < 0)
 			return;
 		file->located_fd = copy;
 		file->copy_id = key;
-		file->copy_sz = (u64)facts->st_size;
+		file->copy_sz = (u64)st->st_size;
 		self->copied_sz += file->copy_sz;
 		keep(self, key, file);
 	}
@@ -101,34 +102,34 @@ static void replace_by_copy(struct locator *self, u64 key, struct change *change
 }
 
 /* While a file is held, its inode's number cannot pass to another. The address tells the two vDSOs apart. */
-void locator_locate(struct locator *self, struct change *change)
+void file_locator_locate(struct file_locator *self, struct mapping_change *change)
 {
-	if (!change_maps_file(change))
+	if (!mapping_change_maps_file(change))
 		return;
 	u64 place = hash_mix(hash_mix(change->start <= UINT32_MAX, change->file.device), change->file.inode);
 	u64 key = hash_text(place, change->path);
-	struct stat facts;
+	struct stat st;
 
 	if (reuse(self, key, &change->file))
 		return;
-	change_locate(change);
-	if (change->file.located_fd < 0 || fstat(change->file.located_fd, &facts))
+	mapping_change_locate(change);
+	if (change->file.located_fd < 0 || fstat(change->file.located_fd, &st))
 		return;
-	if (is_to_be_copied(change, &facts))
-		replace_by_copy(self, key, change, &facts);
+	if (is_to_be_copied(change, &st))
+		replace_by_copy(self, key, change, &st);
 	/* Where stat shows another device, as on btrfs, two files may share a device and inode. */
-	else if (!change->file.device || facts.st_dev == change->file.device)
+	else if (!change->file.device || st.st_dev == change->file.device)
 		keep(self, key, &change->file);
 }
 
-void locator_trim(struct locator *self)
+void file_locator_trim(struct file_locator *self)
 {
 	map_free(&self->older, let_go);
 	self->older = self->recent;
 	self->recent = (struct map){ 0 };
 }
 
-void locator_free(struct locator *self)
+void file_locator_free(struct file_locator *self)
 {
 	map_free(&self->older, let_go);
 	map_free(&self->recent, let_go);

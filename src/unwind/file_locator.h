@@ -1,6 +1,6 @@
 /*
- * Takes hold of the files of changes, as change_locate() does but several times faster where the same few are
- * mapped again and again.
+ * Takes hold of the files of changes, as mapping_change_locate() does but several times faster where the same
+ * few are mapped again and again.
  *
  * A small file that has just been written is likely to be deleted as soon as it has run, and its disk to be
  * unmounted. It is copied into memory, so that nothing of it is held.
@@ -10,12 +10,12 @@
 #include "unwind/mapping_change.h"
 
 /* Starts out zeroed. */
-struct locator {
+struct file_locator {
 	struct map recent, older; /* the files that were used since the last trim, and only before it */
 	u64 copied_sz;		  /* of the copies in use: it adds to this, and its owner brings it down */
 };
 
-void locator_locate(struct locator *locator, struct change *change);
+void file_locator_locate(struct file_locator *locator, struct mapping_change *change);
 /* Lets go of the files that have not been used since before the last call. */
-void locator_trim(struct locator *locator);
-void locator_free(struct locator *locator);
+void file_locator_trim(struct file_locator *locator);
+void file_locator_free(struct file_locator *locator);

@@ -7,27 +7,28 @@
 #define ENTRY_CODE_SZ 80
 #define STARTUP_CODE_SZ 240
 
-enum step {
+enum walk_result {
 	STEP_MADE,
 	STEP_ROOT,
 	STEP_FAILED,
 	STEP_UNDECIDED,
 };
 
-struct walk {
-	const struct space *space;
+struct frame_walk {
+	const struct address_space *space;
 	const struct raw_stack *raw;
 	struct registers registers;
 	bool was_stopped; /* here, by an interrupt or a signal: the address is no return address */
 	bool came_by_pointer;
 };
 
-static u64 pc_of(const struct walk *walk)
+static u64 pc_of(const struct frame_walk *walk)
 {
 	return walk->registers.values[walk->registers.pc];
 }
 
-static bool recover(const struct walk *walk, const struct recovery *recovery, u64 frame_address, u64 *value)
+static bool recover(const struct frame_walk *walk, const struct recovery *recovery, u64 frame_address,
+		    u64 *value)
 {
 	if (recovery->kind == RECOVER_AT_OFFSET)
 		return raw_stack_read(walk->raw, frame_address + (u64)recovery->offset, value);
@@ -35,11 +36,11 @@ static bool recover(const struct walk *walk, const struct recovery *recovery, u6
 	       (recovery->kind == RECOVER_VALUE || raw_stack_read(walk->raw, *value, value));
 }
 
-static enum step follow_rule(struct walk *walk, const struct unwind_rule *rule)
+static enum walk_result follow_rule(struct frame_walk *walk, const struct unwind_rule *rule)
 {
 	struct registers *registers = &walk->registers;
 	u64 frame_address = registers->values[rule->frame.number] + (u64)rule->frame.offset;
-	u64 values[REGISTER_COUNT], old_sp = registers->values[registers->sp];
+	u64 values[ARCH_DWARF_REGISTERS], old_sp = registers->values[registers->sp];
 	u32 recovered = 0;
 
 	if (rule->is_root)
@@ -73,11 +74,11 @@ static enum step follow_rule(struct walk *walk, const struct unwind_rule *rule)
 	return STEP_MADE;
 }
 
-static bool return_through(struct walk *walk, u64 slot)
+static bool return_through(struct frame_walk *walk, u64 slot)
 {
 	u64 address;
 
-	if (!raw_stack_read(walk->raw, slot, &address) || !space_find(walk->space, address - 1))
+	if (!raw_stack_read(walk->raw, slot, &address) || !address_space_find(walk->space, address - 1))
 		return false;
 	registers_set(&walk->registers, walk->registers.pc, address);
 	registers_set(&walk->registers, walk->registers.sp, slot + walk->registers.word_sz);
@@ -85,7 +86,7 @@ static bool return_through(struct walk *walk, u64 slot)
 	return true;
 }
 
-static enum step follow_pointer(struct walk *walk)
+static enum walk_result follow_pointer(struct frame_walk *walk)
 {
 	struct registers *registers = &walk->registers;
 	u64 frame = registers->values[registers->fp], outer;
@@ -133,7 +134,7 @@ static bool is_startup_code(const struct image *image, u64 address)
 }
 
 /* For the places without a table where a frame pointer would mislead. */
-static enum step follow_code(struct walk *walk, struct mapped_file *file, u64 offset)
+static enum walk_result follow_code(struct frame_walk *walk, struct mapped_file *file, u64 offset)
 {
 	const struct image *image = binary_image(mapped_file_binary(file));
 	u8 bytes[2 * CODE_REACH] = { 0 };
@@ -176,7 +177,7 @@ static bool is_planted(struct binary *binary, u64 offset)
 }
 
 /* Moves `*address` where the frame is better named by the address that it returns to. */
-static enum step take_step(struct walk *walk, const struct mapping *mapping, u64 *address)
+static enum walk_result take_step(struct frame_walk *walk, const struct mapping *mapping, u64 *address)
 {
 	struct mapped_file *file = mapping ? mapping->file : NULL;
 	const struct unwind_rule *rule =
@@ -189,7 +190,8 @@ static enum step take_step(struct walk *walk, const struct mapping *mapping, u64
 	}
 	struct binary *binary = file ? mapped_file_binary(file) : NULL;
 	bool returns_here = !walk->was_stopped;
-	enum step step = binary ? follow_code(walk, file, mapping_offset(mapping, pc)) : STEP_UNDECIDED;
+	enum walk_result step =
+		binary ? follow_code(walk, file, mapping_offset(mapping, pc)) : STEP_UNDECIDED;
 
 	if (step == STEP_UNDECIDED && binary && returns_here &&
 	    is_planted(binary, mapping_offset(mapping, pc))) {
@@ -201,25 +203,25 @@ static enum step take_step(struct walk *walk, const struct mapping *mapping, u64
 	return step == STEP_UNDECIDED ? follow_pointer(walk) : step;
 }
 
-size_t unwind(const struct space *space, const struct raw_stack *raw, u64 *addresses, size_t limit,
+size_t unwind(const struct address_space *space, const struct raw_stack *raw, u64 *addresses, size_t limit,
 	      bool *whole)
 {
 	return unwind_with_ends(space, raw, addresses, NULL, limit, whole);
 }
 
-size_t unwind_with_ends(const struct space *space, const struct raw_stack *raw, u64 *addresses, u64 *ends,
-			size_t limit, bool *whole)
+size_t unwind_with_ends(const struct address_space *space, const struct raw_stack *raw, u64 *addresses,
+			u64 *ends, size_t limit, bool *whole)
 {
-	struct walk walk = { space, raw, raw->registers, true };
+	struct frame_walk walk = { space, raw, raw->registers, true };
 	const struct mapping *mapping = NULL;
-	enum step step = registers_have(&walk.registers, walk.registers.pc) ? STEP_MADE : STEP_FAILED;
+	enum walk_result step = registers_have(&walk.registers, walk.registers.pc) ? STEP_MADE : STEP_FAILED;
 	size_t count = 0;
 
 	while (step == STEP_MADE && count < limit) {
 		u64 address = pc_of(&walk) - !walk.was_stopped;
 
 		if (!mapping || address < mapping->start || address >= mapping->end)
-			mapping = space_find(space, address);
+			mapping = address_space_find(space, address);
 		if (!mapping && !walk.was_stopped) {
 			/* Some runtimes end a stack with a return address of 0. */
 			step = !pc_of(&walk) && !raw->has_holes ? STEP_ROOT : STEP_FAILED;

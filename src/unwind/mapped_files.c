@@ -15,7 +15,7 @@
 #define IDLE_FILES_MAX 96
 #define IDLE_TRIMS_MAX (5 * NS_PER_S / FILES_TRIM_NS)
 
-struct files {
+struct mapped_files {
 	char *root;
 	struct map by_key;
 	ARRAY(struct mapped_file *) idle; /* the longest idle first */
@@ -34,34 +34,33 @@ struct site {
 /* 0 if it is not known. */
 static u64 mount_of(int fd, const char *path)
 {
-	struct statx facts;
+	struct statx st;
 
-	return statx(fd, path, AT_EMPTY_PATH | AT_STATX_DONT_SYNC, STATX_MNT_ID, &facts) ? 0
-											 : facts.stx_mnt_id;
+	return statx(fd, path, AT_EMPTY_PATH | AT_STATX_DONT_SYNC, STATX_MNT_ID, &st) ? 0 : st.stx_mnt_id;
 }
 
-struct files *files_new(const char *root)
+struct mapped_files *mapped_files_new(const char *root)
 {
-	struct files *files = NEW(struct files);
+	struct mapped_files *files = NEW(struct mapped_files);
 
 	files->root = root ? memory_format("%s", root) : NULL;
 	files->root_mount = mount_of(AT_FDCWD, "/");
 	return files;
 }
 
-void files_skip_lines(struct files *files)
+void mapped_files_skip_lines(struct mapped_files *files)
 {
 	files->skips_lines = true;
 }
 
-static void drop_idle(struct files *files, size_t at)
+static void drop_idle(struct mapped_files *files, size_t at)
 {
 	files->idle.count--;
 	memmove(files->idle.items + at, files->idle.items + at + 1,
 		(files->idle.count - at) * sizeof(void *));
 }
 
-static void close_idle(struct files *files, size_t at)
+static void close_idle(struct mapped_files *files, size_t at)
 {
 	struct mapped_file *file = files->idle.items[at];
 
@@ -81,7 +80,7 @@ static void close_idle(struct files *files, size_t at)
 	free(file);
 }
 
-void files_free(struct files *files)
+void mapped_files_free(struct mapped_files *files)
 {
 	while (files->idle.count)
 		close_idle(files, 0);
@@ -98,7 +97,7 @@ static bool is_in_nobodys_way(const struct mapped_file *file)
 	return file->is_on_root && !fstat(file->located_fd, &now) && now.st_nlink;
 }
 
-void files_trim(struct files *files)
+void mapped_files_trim(struct mapped_files *files)
 {
 	for (size_t at = files->idle.count; at--;) {
 		const struct mapped_file *file = files->idle.items[at];
@@ -110,12 +109,12 @@ void files_trim(struct files *files)
 	files->trim_count++;
 }
 
-u64 files_copied_sz(const struct files *files)
+u64 mapped_files_copied_sz(const struct mapped_files *files)
 {
 	return files->copied_sz;
 }
 
-void files_release(struct files *files, struct mapped_file *file)
+void mapped_files_release(struct mapped_files *files, struct mapped_file *file)
 {
 	if (!file || --file->users)
 		return;
@@ -133,8 +132,8 @@ static bool is_unchanged(const struct mapped_file *file)
 	return !fstat(file->located_fd, &now) && !memcmp(&now.st_mtim, &file->written, sizeof(file->written));
 }
 
-static struct mapped_file *add_file(struct files *files, const struct file_request *request, size_t path_sz,
-				    u64 key, s32 pid)
+static struct mapped_file *add_file(struct mapped_files *files, const struct file_request *request,
+				    size_t path_sz, u64 key, s32 pid)
 {
 	struct mapped_file *file = NEW(struct mapped_file);
 
@@ -158,7 +157,7 @@ static struct mapped_file *add_file(struct files *files, const struct file_reque
 	return file;
 }
 
-struct mapped_file *files_get(struct files *files, const struct file_request *request, s32 pid)
+struct mapped_file *mapped_files_get(struct mapped_files *files, const struct file_request *request, s32 pid)
 {
 	size_t path_sz = strlen(request->path), mark_sz = strlen(DELETED);
 
@@ -268,13 +267,13 @@ static const char *function_text(struct mapped_file *file, const char *name)
 
 static const char *source_text(struct mapped_file *file, const struct source_place *place)
 {
-	if (!place->file || *place->file == '/' || !place->folder || *place->folder != '/')
+	if (!place->file || *place->file == '/' || !place->directory || *place->directory != '/')
 		return place->file;
-	u64 key = hash_mix((uintptr_t)place->file, (uintptr_t)place->folder);
+	u64 key = hash_mix((uintptr_t)place->file, (uintptr_t)place->directory);
 	char *kept = map_get(&file->names, key);
 
 	if (!kept) {
-		char *path = memory_format("%s/%s", place->folder, place->file);
+		char *path = memory_format("%s/%s", place->directory, place->file);
 
 		kept = arena_copy(&file->arena, path, strlen(path));
 		map_put(&file->names, key, kept);

@@ -24,7 +24,7 @@ struct file_request {
 
 struct mapped_file {
 	const char *path;
-	/* The rest is files.c's own. */
+	/* The rest is mapped_files.c's own. */
 	u64 key;
 	unsigned users;
 	u64 released_at, copy_sz;
@@ -37,20 +37,20 @@ struct mapped_file {
 	struct arena arena;
 };
 
-/* `root` is the folder under which paths are looked for, or NULL. It is copied. */
-struct files *files_new(const char *root);
-void files_free(struct files *files);
+/* `root` is the directory under which paths are looked for, or NULL. It is copied. */
+struct mapped_files *mapped_files_new(const char *root);
+void mapped_files_free(struct mapped_files *files);
 /* As binary_skip_lines(), for each file that is new from now on. */
-void files_skip_lines(struct files *files);
+void mapped_files_skip_lines(struct mapped_files *files);
 /* `pid` is a process that maps it: a live one's root may hold the debug file. */
-struct mapped_file *files_get(struct files *files, const struct file_request *request, s32 pid);
-void files_release(struct files *files, struct mapped_file *file);
+struct mapped_file *mapped_files_get(struct mapped_files *files, const struct file_request *request, s32 pid);
+void mapped_files_release(struct mapped_files *files, struct mapped_file *file);
 /*
  * Call it every FILES_TRIM_NS. A file that has no user is closed by the second call if it is deleted or could
  * keep a mount busy, and otherwise after some seconds.
  */
-void files_trim(struct files *files);
-u64 files_copied_sz(const struct files *files);
+void mapped_files_trim(struct mapped_files *files);
+u64 mapped_files_copied_sz(const struct mapped_files *files);
 
 /* NULL if the file is gone, is another than was mapped, or is no ELF file. */
 struct binary *mapped_file_binary(struct mapped_file *file);

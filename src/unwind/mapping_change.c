@@ -21,21 +21,23 @@
 #define VDSO_SZ_MAX 32768
 #define MMAP2_FIXED_SZ 64
 
-struct change *change_new(enum change_kind kind, u64 time_ns, s32 pid, const char *path, size_t path_sz)
+struct mapping_change *mapping_change_new(enum mapping_change_kind kind, u64 time_ns, s32 pid,
+					  const char *path, size_t path_sz)
 {
-	struct change *change = memory_new(1, sizeof(*change) + path_sz + 1);
+	struct mapping_change *change = memory_new(1, sizeof(*change) + path_sz + 1);
 
-	*change = (struct change){ time_ns, kind, pid, pid, .file = { .is_live = true, .located_fd = -1 } };
+	*change = (struct mapping_change){ time_ns, kind, pid, pid,
+					   .file = { .is_live = true, .located_fd = -1 } };
 	memcpy(change->path, path, path_sz);
 	return change;
 }
 
-struct change *change_from_record(struct cursor body, u64 time_ns)
+struct mapping_change *mapping_change_from_record(struct cursor body, u64 time_ns)
 {
 	struct cursor fixed = cursor_take(&body, MMAP2_FIXED_SZ);
 	const char *path = (const char *)body.at;
-	struct change *change = change_new(CHANGE_MAP, time_ns, (s32)cursor_u32(&fixed), path,
-					   strnlen(path, cursor_left(&body)));
+	struct mapping_change *change = mapping_change_new(CHANGE_MAP, time_ns, (s32)cursor_u32(&fixed), path,
+							   strnlen(path, cursor_left(&body)));
 
 	change->tid = (s32)cursor_u32(&fixed);
 	change->start = cursor_u64(&fixed);
@@ -49,13 +51,13 @@ struct change *change_from_record(struct cursor body, u64 time_ns)
 	return change;
 }
 
-size_t change_size(const struct change *change)
+size_t mapping_change_size(const struct mapping_change *change)
 {
 	return sizeof(*change) + strlen(change->path) + 1;
 }
 
 /* A time in the future comes from another machine's clock, and tells nothing. */
-static bool is_after_mapping(const struct change *change, struct timespec when)
+static bool is_after_mapping(const struct mapping_change *change, struct timespec when)
 {
 	u64 wall_ns = clock_ns(CLOCK_REALTIME), age_ns = clock_ns(CLOCK_MONOTONIC) - change->time_ns;
 
@@ -74,24 +76,24 @@ static bool links_to(const char *link, const char *path)
  * `link` is the one in /proc that `fd` came through, or NULL if it came by a path. Overlayfs and btrfs show
  * stat another device than the mapping's, and overlayfs may change the inode's number too.
  */
-static bool accept_file(struct change *change, int fd, const char *link)
+static bool accept_file(struct mapping_change *change, int fd, const char *link)
 {
-	struct stat facts;
+	struct stat st;
 
 	if (fd < 0)
 		return false;
-	if (fstat(fd, &facts) || is_after_mapping(change, link ? facts.st_mtim : facts.st_ctim) ||
-	    ((u32)facts.st_ino != (u32)change->file.inode && !(link && links_to(link, change->path)))) {
+	if (fstat(fd, &st) || is_after_mapping(change, link ? st.st_mtim : st.st_ctim) ||
+	    ((u32)st.st_ino != (u32)change->file.inode && !(link && links_to(link, change->path)))) {
 		close(fd);
 		return false;
 	}
 	change->file.located_fd = fd;
-	change->file.written = facts.st_mtim;
+	change->file.written = st.st_mtim;
 	return true;
 }
 
 /* A 32-bit process has another vDSO than ours. */
-static int copy_narrow_vdso(const struct change *change)
+static int copy_compat_vdso(const struct mapping_change *change)
 {
 	char bytes[VDSO_SZ_MAX];
 	struct iovec to = { bytes, MIN(change->size, sizeof(bytes)) },
@@ -106,32 +108,32 @@ static int copy_narrow_vdso(const struct change *change)
 	return fd;
 }
 
-static void locate_vdso(struct change *change)
+static void locate_vdso(struct mapping_change *change)
 {
-	bool narrow = change->start <= UINT32_MAX;
-	struct stat facts;
+	bool compat = change->start <= UINT32_MAX;
+	struct stat st;
 
-	change->file.inode = narrow;
-	change->file.located_fd = narrow ? copy_narrow_vdso(change) : vdso_open();
-	if (!fstat(change->file.located_fd, &facts))
-		change->file.written = facts.st_mtim;
+	change->file.inode = compat;
+	change->file.located_fd = compat ? copy_compat_vdso(change) : vdso_open();
+	if (!fstat(change->file.located_fd, &st))
+		change->file.written = st.st_mtim;
 }
 
-bool change_maps_file(const struct change *change)
+bool mapping_change_maps_file(const struct mapping_change *change)
 {
 	return change->kind == CHANGE_MAP && !path_is_anonymous(change->path);
 }
 
-static bool accept_link(struct change *change, struct proc_path link)
+static bool accept_link(struct mapping_change *change, struct proc_path link)
 {
 	return accept_file(change, safe_locate(NULL, link.text), link.text);
 }
 
-void change_locate(struct change *change)
+void mapping_change_locate(struct mapping_change *change)
 {
 	u64 start = change->start, end = start + change->size;
 
-	if (!change_maps_file(change))
+	if (!mapping_change_maps_file(change))
 		return;
 	if (!strcmp(change->path, "[vdso]"))
 		locate_vdso(change);
@@ -142,7 +144,7 @@ void change_locate(struct change *change)
 }
 
 /* START-END MODE OFFSET MAJOR:MINOR INODE PATH. NULL unless it is executable. */
-static struct change *parse_line(char *line, s32 pid, u64 time_ns)
+static struct mapping_change *parse_line(char *line, s32 pid, u64 time_ns)
 {
 	u64 start = strtoull(line, &line, 16), end = strtoull(line + 1, &line, 16);
 
@@ -152,7 +154,8 @@ static struct change *parse_line(char *line, s32 pid, u64 time_ns)
 	u64 minor = strtoull(line + 1, &line, 16), inode = strtoull(line, &line, 10);
 
 	line += strspn(line, " ");
-	struct change *change = change_new(CHANGE_MAP, time_ns, pid, line, strcspn(line, "\n"));
+	struct mapping_change *change =
+		mapping_change_new(CHANGE_MAP, time_ns, pid, line, strcspn(line, "\n"));
 
 	change->start = start;
 	change->size = end - start;
@@ -162,19 +165,19 @@ static struct change *parse_line(char *line, s32 pid, u64 time_ns)
 	return change;
 }
 
-static bool read_thread(change_list *changes, s32 pid, s32 tid, u64 time_ns)
+static bool read_thread(mapping_change_list *changes, s32 pid, s32 tid, u64 time_ns)
 {
 	FILE *file = fopen(proc_path(pid, "task/%d/maps", tid).text, "re");
 	char *line = NULL;
 	size_t capacity = 0, count = changes->count;
 
 	while (file && getline(&line, &capacity, file) > 0) {
-		struct change *change = parse_line(line, pid, clock_ns(CLOCK_MONOTONIC));
+		struct mapping_change *change = parse_line(line, pid, clock_ns(CLOCK_MONOTONIC));
 
 		if (!change)
 			continue;
 		change->tid = tid;
-		change_locate(change);
+		mapping_change_locate(change);
 		change->time_ns = time_ns;
 		array_push(changes, change);
 	}
@@ -184,31 +187,31 @@ static bool read_thread(change_list *changes, s32 pid, s32 tid, u64 time_ns)
 	return changes->count > count;
 }
 
-void changes_read_process(change_list *changes, s32 pid, u64 time_ns)
+void mapping_changes_read_process(mapping_change_list *changes, s32 pid, u64 time_ns)
 {
 	if (read_thread(changes, pid, pid, time_ns))
 		return;
 	/* A first thread that has ended shows no memory. */
-	DIR *folder = opendir(proc_path(pid, "task").text);
+	DIR *directory = opendir(proc_path(pid, "task").text);
 
-	for (const struct dirent *entry; folder && (entry = readdir(folder));)
+	for (const struct dirent *entry; directory && (entry = readdir(directory));)
 		if (read_thread(changes, pid, (s32)strtol(entry->d_name, NULL, 10), time_ns))
 			break;
-	if (folder)
-		closedir(folder);
+	if (directory)
+		closedir(directory);
 }
 
-void change_apply(const struct change *change, struct spaces *spaces)
+void mapping_change_apply(const struct mapping_change *change, struct address_spaces *spaces)
 {
 	struct file_request file = change->file;
 
 	file.path = change->path;
 	if (change->kind == CHANGE_MAP)
-		spaces_map(spaces, change->pid, change->start, change->size, change->offset, &file);
+		address_spaces_map(spaces, change->pid, change->start, change->size, change->offset, &file);
 	else if (change->kind == CHANGE_FORK)
-		spaces_fork(spaces, change->parent_pid, change->pid);
+		address_spaces_fork(spaces, change->parent_pid, change->pid);
 	else if (change->kind == CHANGE_MISSED)
-		spaces_forget_all(spaces);
+		address_spaces_forget_all(spaces);
 	else
-		spaces_forget(spaces, change->pid);
+		address_spaces_forget(spaces, change->pid);
 }

@@ -4,7 +4,7 @@
 #include "base/cursor.h"
 #include "unwind/address_spaces.h"
 
-enum change_kind {
+enum mapping_change_kind {
 	CHANGE_MAP,
 	CHANGE_FORK,
 	CHANGE_EXEC,
@@ -13,9 +13,9 @@ enum change_kind {
 	CHANGE_MISSED, /* changes were lost, so nothing that is known can be trusted */
 };
 
-struct change {
+struct mapping_change {
 	u64 time_ns;
-	enum change_kind kind;
+	enum mapping_change_kind kind;
 	s32 pid, tid, parent_pid;
 	u64 start, size, offset;
 	u64 generation;		  /* of the inode */
@@ -23,16 +23,17 @@ struct change {
 	char path[];
 };
 
-typedef ARRAY(struct change *) change_list;
+typedef ARRAY(struct mapping_change *) mapping_change_list;
 
 /* Release it with free(), once it is applied or before it is located. */
-struct change *change_new(enum change_kind kind, u64 time_ns, s32 pid, const char *path, size_t path_sz);
+struct mapping_change *mapping_change_new(enum mapping_change_kind kind, u64 time_ns, s32 pid,
+					  const char *path, size_t path_sz);
 /* From the body of perf's MMAP2 record. */
-struct change *change_from_record(struct cursor body, u64 time_ns);
-size_t change_size(const struct change *change);
-bool change_maps_file(const struct change *change);
+struct mapping_change *mapping_change_from_record(struct cursor body, u64 time_ns);
+size_t mapping_change_size(const struct mapping_change *change);
+bool mapping_change_maps_file(const struct mapping_change *change);
 /* Takes hold of the very file that was mapped, if that can still be done. */
-void change_locate(struct change *change);
+void mapping_change_locate(struct mapping_change *change);
 /* Adds, already located, what a process has mapped now. */
-void changes_read_process(change_list *changes, s32 pid, u64 time_ns);
-void change_apply(const struct change *change, struct spaces *spaces);
+void mapping_changes_read_process(mapping_change_list *changes, s32 pid, u64 time_ns);
+void mapping_change_apply(const struct mapping_change *change, struct address_spaces *spaces);

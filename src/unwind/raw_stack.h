@@ -11,8 +11,8 @@ struct stack_part {
 };
 
 struct registers {
-	u64 values[REGISTER_COUNT]; /* by DWARF's numbers */
-	u32 known;		    /* a bit for each */
+	u64 values[ARCH_DWARF_REGISTERS]; /* by DWARF's numbers */
+	u32 known;			  /* a bit for each */
 	u8 word_sz;
 	u8 sp, fp, pc; /* the numbers of these */
 };
@@ -25,16 +25,16 @@ struct raw_stack {
 };
 
 /*
- * From a perf sample's PERF_SAMPLE_REGS_USER: one value for each bit of `mask`. `narrow` is for a 32-bit
+ * From a perf sample's PERF_SAMPLE_REGS_USER: one value for each bit of `mask`. `compat` is for a 32-bit
  * thread.
  */
-void registers_from_perf(struct registers *registers, u64 mask, struct cursor values, bool narrow);
-/* From the 21 words of the kernel's struct pt_regs. */
+void registers_from_perf(struct registers *registers, u64 mask, struct cursor values, bool compat);
+/* From the ARCH_REGS_WORDS of the kernel's struct pt_regs. */
 void registers_from_kernel(struct registers *registers, const void *words);
 
 static inline bool registers_have(const struct registers *registers, u64 number)
 {
-	return number < REGISTER_COUNT && registers->known >> number & 1;
+	return number < ARCH_DWARF_REGISTERS && registers->known >> number & 1;
 }
 
 static inline void registers_set(struct registers *registers, unsigned number, u64 value)

@@ -2,87 +2,45 @@
 
 #include <stdlib.h>
 
-#include "base/intern.h"
-#include "symbols/kallsyms.h"
-
-struct stacks {
-	struct spaces *spaces;
-	kernel_name_fn *name_kernel;
-	void *context;
-	struct map kernel_frames;
-	struct intern kernel_texts; /* its arena holds the frames too */
-	struct arena passing;	    /* frames of the present stack alone */
+struct unwinder {
+	struct address_spaces *spaces;
+	struct arena passing; /* frames of the present stack alone */
 	struct stack stack;
 	const struct frame *frames[STACK_DEPTH_MAX];
 	u64 addresses[STACK_DEPTH_MAX];
 };
 
-void name_by_kallsyms(void *context, u64 address, struct kernel_name *name)
+struct unwinder *unwinder_new(struct address_spaces *spaces)
 {
-	const struct kernel_symbol *symbol = kallsyms_at(context, address);
+	struct unwinder *unwinder = NEW(struct unwinder);
 
-	if (symbol)
-		*name = (struct kernel_name){ symbol->name, symbol->module, address - symbol->start };
+	unwinder->spaces = spaces;
+	return unwinder;
 }
 
-struct stacks *stacks_new(struct spaces *spaces, kernel_name_fn *name_kernel, void *context)
+void unwinder_free(struct unwinder *unwinder)
 {
-	struct stacks *stacks = NEW(struct stacks);
-
-	stacks->spaces = spaces;
-	stacks->name_kernel = name_kernel;
-	stacks->context = context;
-	return stacks;
-}
-
-void stacks_free(struct stacks *stacks)
-{
-	if (!stacks)
+	if (!unwinder)
 		return;
-	map_free(&stacks->kernel_frames, NULL);
-	intern_free(&stacks->kernel_texts);
-	arena_free(&stacks->passing);
-	free(stacks);
+	arena_free(&unwinder->passing);
+	free(unwinder);
 }
 
-void stacks_forget_kernel(struct stacks *stacks)
+void unwinder_begin(struct unwinder *unwinder)
 {
-	map_free(&stacks->kernel_frames, NULL);
-	intern_clear(&stacks->kernel_texts);
+	unwinder->stack = (struct stack){ unwinder->frames };
+	arena_reset(&unwinder->passing);
 }
 
-void stacks_begin(struct stacks *stacks)
+void unwinder_add_frame(struct unwinder *unwinder, const struct frame *frame)
 {
-	stacks->stack = (struct stack){ stacks->frames };
-	arena_reset(&stacks->passing);
-}
-
-void stacks_add_frame(struct stacks *stacks, const struct frame *frame)
-{
-	if (stacks->stack.depth < STACK_DEPTH_MAX)
-		stacks->frames[stacks->stack.depth++] = frame;
+	if (unwinder->stack.depth < STACK_DEPTH_MAX)
+		unwinder->frames[unwinder->stack.depth++] = frame;
 	else
-		stacks->stack.cut = true;
+		unwinder->stack.cut = true;
 }
 
-const struct frame *stacks_kernel_frame(struct stacks *stacks, u64 address)
-{
-	struct frame *frame = map_get(&stacks->kernel_frames, address);
-	struct kernel_name name = { .offset = address };
-
-	if (frame)
-		return frame;
-	stacks->name_kernel(stacks->context, address, &name);
-	frame = arena_alloc(&stacks->kernel_texts.arena, sizeof(*frame));
-	*frame = (struct frame){ intern_text(&stacks->kernel_texts, name.function),
-				 name.module ? intern_text(&stacks->kernel_texts, name.module) : "[kernel]",
-				 .offset = name.offset, .flags = FRAME_KERNEL };
-	frame_seal(frame);
-	map_put(&stacks->kernel_frames, address, frame);
-	return frame;
-}
-
-static void add_mapped(struct stacks *stacks, const struct mapping *mapping, u64 address)
+static void add_mapped(struct unwinder *unwinder, const struct mapping *mapping, u64 address)
 {
 	if (mapping && mapping->file) {
 		size_t count;
@@ -90,35 +48,36 @@ static void add_mapped(struct stacks *stacks, const struct mapping *mapping, u64
 			mapped_file_frames(mapping->file, mapping_offset(mapping, address), &count);
 
 		for (size_t i = 0; i < count; i++)
-			stacks_add_frame(stacks, &frames[i]);
+			unwinder_add_frame(unwinder, &frames[i]);
 		return;
 	}
-	struct frame *frame = arena_alloc(&stacks->passing, sizeof(*frame));
+	struct frame *frame = arena_alloc(&unwinder->passing, sizeof(*frame));
 
 	*frame = (struct frame){ .file = mapping ? "[anon]" : NULL, .offset = address };
 	frame_seal(frame);
-	stacks_add_frame(stacks, frame);
+	unwinder_add_frame(unwinder, frame);
 }
 
-void stacks_add_address(struct stacks *stacks, s32 pid, u64 address)
+void unwinder_add_address(struct unwinder *unwinder, s32 pid, u64 address)
 {
-	add_mapped(stacks, space_find(spaces_get(stacks->spaces, pid), address), address);
+	add_mapped(unwinder, address_space_find(address_spaces_get(unwinder->spaces, pid), address), address);
 }
 
-bool stacks_add_raw(struct stacks *stacks, s32 pid, const struct raw_stack *raw)
+bool unwinder_add_raw(struct unwinder *unwinder, s32 pid, const struct raw_stack *raw)
 {
-	const struct space *space = spaces_get(stacks->spaces, pid);
+	const struct address_space *space = address_spaces_get(unwinder->spaces, pid);
 	bool whole;
-	size_t count = unwind(space, raw, stacks->addresses, STACK_DEPTH_MAX, &whole);
+	size_t count = unwind(space, raw, unwinder->addresses, STACK_DEPTH_MAX, &whole);
 
 	for (size_t i = 0; i < count; i++)
-		add_mapped(stacks, space_find(space, stacks->addresses[i]), stacks->addresses[i]);
+		add_mapped(unwinder, address_space_find(space, unwinder->addresses[i]),
+			   unwinder->addresses[i]);
 	return whole;
 }
 
-const struct stack *stacks_finish(struct stacks *stacks, bool cut)
+const struct stack *unwinder_finish(struct unwinder *unwinder, bool cut)
 {
-	stacks->stack.cut |= cut;
-	stack_seal(&stacks->stack);
-	return &stacks->stack;
+	unwinder->stack.cut |= cut;
+	stack_seal(&unwinder->stack);
+	return &unwinder->stack;
 }

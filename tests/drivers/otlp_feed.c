@@ -21,9 +21,7 @@
 #define DEPTH_MAX 64
 #define LABELS_MAX 2
 
-static const struct field sample_fields[] = { { "labels", FIELD_ARRAY } };
-static const struct event_type sample_type = { "cpu:sample", SHAPE_SAMPLE, EVENT_FIELDS(sample_fields) };
-static const struct event_type wait_type = { "wait:blocked", SHAPE_SPAN };
+static const struct value unknown_wait[WAIT_BLOCKED_FIELD_COUNT];
 
 static struct task_origin of_task(struct origins *origins, const struct event *event)
 {
@@ -72,13 +70,22 @@ static int feed_event(struct sink *sink, char *rest, u64 now_ns, struct error *e
 	struct value pairs[LABELS_MAX][2], labels[LABELS_MAX];
 	struct value args[LOST_FIELD_COUNT] = { value_text("cpu"), value_int(number),
 						value_text("buffer_full") };
-	struct event event = { &sample_type, now_ns,	     0, 1, number, number + 1, 0, "worker\xc3",
-			       args,	     .stack = &stack };
+	struct event event = { &cpu_labelled_sample_type,
+			       now_ns,
+			       0,
+			       1,
+			       number,
+			       number + 1,
+			       0,
+			       "worker\xc3",
+			       args,
+			       .stack = &stack };
 
 	if (!strcmp(kind, "lost")) {
 		event = (struct event){ &lost_event_type, now_ns, .flags = EVENT_NO_TASK, .args = args };
 	} else if (!strcmp(kind, "wait")) {
-		event.type = &wait_type;
+		event.type = &wait_blocked_type;
+		event.args = unknown_wait;
 		event.dur = next_number(&rest, " \n");
 		event.ts -= event.dur;
 	} else {
@@ -126,7 +133,7 @@ static int feed(const struct options *options, struct error *err)
 	struct origins origins = { of_task, of_file };
 	struct otlp_settings settings = { 0 };
 	struct sender *sender =
-		otlp_settings_read(&settings, options, err) ? NULL : sender_new(&settings, say, err);
+		agent_read_otlp(&settings, options, err) ? NULL : sender_new(&settings, say, err);
 	struct sink *sink = sender ? reporter_new(&settings, sender, &origins, say) : NULL;
 	int failed = sink ? feed_lines(sink, settings.interval_ns, err) : -1;
 

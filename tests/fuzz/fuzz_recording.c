@@ -19,7 +19,7 @@
 #include "store/format.h"
 #include "store/reader.h"
 
-#define EXPORT_FOLDER "exported"
+#define EXPORT_DIRECTORY "exported"
 #define RUN(name, path, ...) run(&name##_command, (char *[]){ #name, path, __VA_ARGS__, NULL })
 
 extern const struct command show_command, why_command, report_command, sql_command, export_command;
@@ -113,15 +113,15 @@ static void run(const struct command *command, char **words)
 	options_free(&options);
 }
 
-static int remove_one(const char *path, const struct stat *facts, int kind, struct FTW *place)
+static int remove_one(const char *path, const struct stat *st, int kind, struct FTW *place)
 {
 	return remove(path);
 }
 
 static void export_as(char *format, char *path, char *from)
 {
-	RUN(export, path, "--format", format, "--from", from, "-o", EXPORT_FOLDER);
-	nftw(EXPORT_FOLDER, remove_one, 4, FTW_DEPTH | FTW_PHYS);
+	RUN(export, path, "--format", format, "--from", from, "-o", EXPORT_DIRECTORY);
+	nftw(EXPORT_DIRECTORY, remove_one, 4, FTW_DEPTH | FTW_PHYS);
 }
 
 /* No command does this, but ktape strace gives these sinks the same events live. */

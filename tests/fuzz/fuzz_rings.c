@@ -37,7 +37,7 @@ static void change_call(struct call_record *record, const struct call_record *ot
 	char *items = (char *)(record + 1);
 
 	for (size_t at = 0; at < record->call.items_sz;) {
-		struct item *item = (struct item *)(items + at);
+		struct call_item_head *item = (struct call_item_head *)(items + at);
 
 		if (item->kind != ITEM_FILE && below(2))
 			change_bytes(item + 1, item->size);

@@ -12,7 +12,7 @@
 #define PLACES 24
 
 /* Each word is an address in the code or, as a saved frame pointer is, further up the stack. */
-static void walk_from(const struct space *space, const struct image *image, const u64 places[PLACES],
+static void walk_from(const struct address_space *space, const struct image *image, const u64 places[PLACES],
 		      size_t first)
 {
 	u64 words[STACK_WORDS], saved[21], addresses[DEPTH_MAX];
@@ -30,7 +30,7 @@ static void walk_from(const struct space *space, const struct image *image, cons
 
 	fuzz_require(count <= DEPTH_MAX);
 	for (size_t i = 0; i < count; i++) {
-		const struct mapping *mapping = space_find(space, addresses[i]);
+		const struct mapping *mapping = address_space_find(space, addresses[i]);
 
 		if (mapping)
 			fuzz_require(mapped_file_frames(mapping->file, mapping_offset(mapping, addresses[i]),
@@ -54,7 +54,7 @@ static void plan_probe(struct binary *binary, u64 offset)
 	exits_free(&code);
 }
 
-static void examine(const struct space *space, struct binary *binary)
+static void examine(const struct address_space *space, struct binary *binary)
 {
 	const struct image *image = binary_image(binary);
 	u64 places[PLACES];
@@ -63,7 +63,7 @@ static void examine(const struct space *space, struct binary *binary)
 		GElf_Shdr code;
 
 		if (!image_section(image, i < 4 ? ".plt" : ".text", &code))
-			code = (GElf_Shdr){ .sh_size = (u64)image->facts.st_size };
+			code = (GElf_Shdr){ .sh_size = (u64)image->st.st_size };
 		places[i] = code.sh_offset + code.sh_size / PLACES * i;
 	}
 	for (size_t i = 0; i < PLACES; i++)
@@ -76,15 +76,15 @@ int LLVMFuzzerTestOneInput(const u8 *data, size_t size)
 {
 	int fd = fuzz_file(data, size);
 	char *path = memory_format("/proc/self/fd/%d", fd);
-	struct spaces *spaces = spaces_new(NULL);
+	struct address_spaces *spaces = address_spaces_new(NULL);
 
-	spaces_map(spaces, PID, CODE_AT, size + 1, 0, &(struct file_request){ path });
-	const struct space *space = spaces_get(spaces, PID);
-	struct binary *binary = mapped_file_binary(space_find(space, CODE_AT)->file);
+	address_spaces_map(spaces, PID, CODE_AT, size + 1, 0, &(struct file_request){ path });
+	const struct address_space *space = address_spaces_get(spaces, PID);
+	struct binary *binary = mapped_file_binary(address_space_find(space, CODE_AT)->file);
 
 	if (binary)
 		examine(space, binary);
-	spaces_free(spaces);
+	address_spaces_free(spaces);
 	free(path);
 	close(fd);
 	return 0;

@@ -1,4 +1,5 @@
 /* An ELF file's USDT notes and their operands; other input is taken as the notes alone, and as operands. */
+#include "arch/x86/registers.h"
 #include "fuzz.h"
 #include "symbols/usdt.h"
 

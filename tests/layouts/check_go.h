@@ -1,9 +1,10 @@
 /* The test defines each of these from a Go program's debug information. */
 #include "compare.h"
+#include "runtimes/go/layout.c"
 
 int main(void)
 {
-	const struct go_layout *layout = &layout_find(go_layouts, 1, GO_MINOR)->go;
+	const struct go_layout *layout = layout_find(go_layouts, 1, GO_MINOR)->offsets;
 
 	IS(g_m, G_M);
 	IS(g_labels, G_LABELS);

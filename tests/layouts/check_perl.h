@@ -2,6 +2,7 @@
 #include <perl.h>
 
 #include "compare.h"
+#include "runtimes/perl/layout.c"
 
 _Static_assert(CXTYPEMASK == 0xf && CXt_NULL == 0 && CXt_SUB == 9 && CXt_FORMAT == 10 && CXt_EVAL == 11 &&
 		       (CXp_EVALBLOCK | CXp_TRY) == 0xc0 && CVf_NAMED == 0x8000 && SVf_OOK == 0x02000000,
@@ -12,7 +13,7 @@ _Static_assert(offsetof(PERL_CONTEXT, blk_sub.retop) == offsetof(PERL_CONTEXT, b
 
 int main(void)
 {
-	const struct perl_layout *layout = &layout_find(perl_layouts, PERL_REVISION, PERL_VERSION)->perl;
+	const struct perl_layout *layout = layout_find(perl_layouts, PERL_REVISION, PERL_VERSION)->offsets;
 
 	IS(interpreter_sz, sizeof(PerlInterpreter));
 	AT(interpreter_cop, PerlInterpreter, Icurcop);

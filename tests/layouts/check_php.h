@@ -1,13 +1,14 @@
 #include <php.h>
 
 #include "compare.h"
+#include "runtimes/php/layout.c"
 
 _Static_assert(ZEND_INTERNAL_FUNCTION == 1 && ZEND_CALL_TOP == 1 << 17, "as in walk_php.h");
 
 int main(void)
 {
 	const struct php_layout *layout =
-		&layout_find(php_layouts, PHP_MAJOR_VERSION, PHP_MINOR_VERSION)->php;
+		layout_find(php_layouts, PHP_MAJOR_VERSION, PHP_MINOR_VERSION)->offsets;
 
 	IS(globals_sz, sizeof(zend_executor_globals));
 	AT(globals_frame, zend_executor_globals, current_execute_data);

@@ -5,13 +5,14 @@
 #include <internal/pycore_runtime.h>
 
 #include "compare.h"
+#include "runtimes/python/layout.c"
 
 _Static_assert(FRAME_OWNED_BY_GENERATOR == 1, "as in walk_python.h");
 
 int main(void)
 {
 	const struct python_layout *layout =
-		&layout_find(python_layouts, PY_MAJOR_VERSION, PY_MINOR_VERSION)->python;
+		layout_find(python_layouts, PY_MAJOR_VERSION, PY_MINOR_VERSION)->offsets;
 
 	AT(threads.root_groups, _PyRuntimeState, interpreters.head);
 	AT(threads.group_next, PyInterpreterState, next);

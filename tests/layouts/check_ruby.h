@@ -4,6 +4,7 @@
 /* That header has the system's expanded in it, so they cannot be included again. */
 #define HAS_SYSTEM_HEADERS
 #include "compare.h"
+#include "runtimes/ruby/layout.c"
 
 #define FROM_LINK(member, type, link, field) IS(member, offsetof(type, field) - offsetof(type, link))
 
@@ -15,7 +16,7 @@ _Static_assert(VM_FRAME_FLAG_FINISH == 0x20 && VM_FRAME_FLAG_CFRAME == 0x80 && R
 
 int main(void)
 {
-	const struct ruby_layout *layout = &layout_find(ruby_layouts, 3, 1)->ruby;
+	const struct ruby_layout *layout = layout_find(ruby_layouts, 3, 1)->offsets;
 
 	AT(threads.root_groups, rb_vm_t, ractor.set.n.next);
 	FROM_LINK(threads.group_next, rb_ractor_t, vmlr_node, vmlr_node.next);

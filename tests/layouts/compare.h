@@ -9,8 +9,6 @@
 #include <stdio.h>
 #endif
 
-#include "runtimes/layouts.c"
-
 static size_t checked_sz, wrong_count;
 
 static void compare(const char *name, long ours, long theirs)

@@ -38,7 +38,7 @@ def test_bad_input(tmp_path, content, message, piped):
         (["/dev/zero"], 1, "not a perf.data"),
         (["perf.data", "out.ktape"], 2, "-o"),
         (["-o", "perf.data"], 2, "the file being read"),
-        (["--symfs", "absent"], 2, "no folder"),
+        (["--symfs", "absent"], 2, "no directory"),
     ],
 )
 def test_bad_usage(tmp_path, words, status, message):

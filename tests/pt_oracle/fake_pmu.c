@@ -1,8 +1,8 @@
 /*
  * A model of the kernel and the processor, which build/ktape-fake-pmu has in place of sources/pt/pmu.c. It
- * works in the folder that FAKE_PMU names:
+ * works in the directory that FAKE_PMU names:
  *
- *	sysfs/		stands for the PMU's folder
+ *	sysfs/		stands for the PMU's directory
  *	perf.data	is played back, a thousand times slower, from the moment that PT is first enabled
  *	burst		if it is there, nothing is played until all of it is due
  *	log		gets a line for each request
@@ -83,7 +83,7 @@ int pmu_open(const struct perf_event_attr *attr, int pid, int cpu, unsigned long
 
 	dprintf(log_fd(), "open %s %d %s %#llx\n", tracking ? "tracking" : "pt", cpu, scope, attr->config);
 	cpu_count = MAX(cpu_count, cpu + 1);
-	if (!attr->disabled || attr->sample_type != SPOOL_SAMPLE_TYPE || !attr->exclude_kernel ||
+	if (!attr->disabled || attr->sample_type != PT_SAMPLE_TYPE || !attr->exclude_kernel ||
 	    cpu >= CPUS_MAX) {
 		errno = EINVAL;
 		return -1;
@@ -197,7 +197,7 @@ static bool put_trace(const struct auxtrace *chunk)
 	}
 	char *bytes = memory_new(chunk->size, 1);
 
-	stretch_read(next.payload, bytes);
+	file_range_read(next.payload, bytes);
 	put(cpu->trace, page->aux_size, &page->aux_head, bytes, chunk->size);
 	if (cpu->overwrites)
 		page->aux_head %= page->aux_size;

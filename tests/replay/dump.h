@@ -11,7 +11,7 @@
 enum entry_kind {
 	ENTRY_OPTIONS, /* of ktape trace, each with a NUL; dumps.py puts this first */
 	ENTRY_RECORD,  /* of the ring `ring`, counted in the order in which they were made */
-	ENTRY_CHANGE,  /* a struct change */
+	ENTRY_CHANGE,  /* a struct mapping_change */
 	ENTRY_ROUND,   /* a struct round, after the records that the merge saw in it */
 };
 

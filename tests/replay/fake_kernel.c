@@ -8,7 +8,7 @@
 #include "cli/command.h"
 #include "dump.h"
 #include "runtimes/tracker.h"
-#include "target/signals.h"
+#include "target/stop_signals.h"
 
 DECLARE_REAL(merge_add_ring);
 DECLARE_REAL(merge_run);
@@ -27,6 +27,8 @@ static struct replay {
 	struct fake_ring rings[RINGS_MAX];
 	u32 ring_count;
 	struct feed *changes;
+	struct address_spaces *spaces;
+	struct runtime_tracker *runtimes;
 	struct capture *capture;
 	struct round round;
 } replay;
@@ -36,9 +38,9 @@ static size_t memory_size(const struct fake_ring *ring)
 	return 2 * (getpagesize() + ring->size);
 }
 
-struct capture *WRAP(capture_new)(const struct capture_request *request)
+struct capture *WRAP(capture_new)(const struct capture_config *config)
 {
-	replay.capture = REAL(capture_new)(request);
+	replay.capture = REAL(capture_new)(config);
 	return replay.capture;
 }
 
@@ -86,28 +88,30 @@ static void produce(struct fake_ring *ring, const void *record, u32 size)
 /* The process has gone, so its file is found by its path. */
 static int take_change(void *owner, const void *record, size_t size, struct error *err)
 {
-	struct stacker *stacker = ((struct capture *)owner)->stacker;
-	struct change *change = memcpy(memory_resize(NULL, size, 1), record, size);
+	struct mapping_change *change = memcpy(memory_resize(NULL, size, 1), record, size);
 
 	change->tid = 0;
 	change->file = (struct file_request){
 		.is_live = true, .device = change->file.device, .inode = change->file.inode, .located_fd = -1
 	};
-	change_locate(change);
-	languages_follow(stacker->languages, change);
-	change_apply(change, stacker->spaces);
+	mapping_change_locate(change);
+	runtime_tracker_follow(replay.runtimes, change);
+	mapping_change_apply(change, replay.spaces);
 	free(change);
 	return 0;
 }
 
-struct mappings *WRAP(mappings_new)(struct capture *capture, struct spaces *spaces)
+struct mappings *WRAP(mappings_new)(struct capture *capture, struct address_spaces *spaces,
+				    struct runtime_tracker *runtimes)
 {
-	replay.changes = merge_add_feed(capture->merge, take_change, capture);
+	replay.spaces = spaces;
+	replay.runtimes = runtimes;
+	replay.changes = merge_add_feed(capture->merge, take_change, NULL);
 	return NULL;
 }
 
 /* In place of a sleep, the next round's records come. */
-bool WRAP(stopper_wait)(struct stopper *stopper, struct target *target, u64 until_ns)
+bool WRAP(stop_signals_wait)(struct stop_signals *signals, struct target *target, u64 until_ns)
 {
 	replay.round.horizon_ns = UINT64_MAX;
 	for (const struct entry_head *entry; (entry = dump_next(&replay.rest));) {
@@ -116,7 +120,7 @@ bool WRAP(stopper_wait)(struct stopper *stopper, struct target *target, u64 unti
 		if (entry->kind == ENTRY_RECORD) {
 			produce(&replay.rings[entry->ring], bytes, entry->size);
 		} else if (entry->kind == ENTRY_CHANGE) {
-			feed_push(replay.changes, ((const struct change *)bytes)->time_ns, bytes,
+			feed_push(replay.changes, ((const struct mapping_change *)bytes)->time_ns, bytes,
 				  entry->size);
 		} else if (entry->kind == ENTRY_ROUND) {
 			replay.round = *(const struct round *)bytes;

@@ -9,10 +9,9 @@
 int main(int argc, char **argv)
 {
 	int fd = open(argc == 2 ? argv[1] : "", O_RDONLY | O_CLOEXEC);
-	struct stat facts;
+	struct stat st;
 
-	if (fd < 0 || fstat(fd, &facts))
+	if (fd < 0 || fstat(fd, &st))
 		err(2, "usage: ktape-replay DUMP");
-	return dump_replay(
-		cursor_over(mmap(NULL, facts.st_size, PROT_READ, MAP_PRIVATE, fd, 0), facts.st_size));
+	return dump_replay(cursor_over(mmap(NULL, st.st_size, PROT_READ, MAP_PRIVATE, fd, 0), st.st_size));
 }

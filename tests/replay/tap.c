@@ -11,7 +11,7 @@ DECLARE_REAL(capture_load);
 DECLARE_REAL(ring_new);
 DECLARE_REAL(ring_release);
 DECLARE_REAL(merge_run);
-DECLARE_REAL(change_apply);
+DECLARE_REAL(mapping_change_apply);
 
 static struct tapped_ring {
 	const struct ring *ring;
@@ -84,8 +84,8 @@ int WRAP(merge_run)(struct merge *merge, u64 horizon_ns, struct error *err)
 	return failed;
 }
 
-void WRAP(change_apply)(const struct change *change, struct spaces *spaces)
+void WRAP(mapping_change_apply)(const struct mapping_change *change, struct address_spaces *spaces)
 {
-	put((struct entry_head){ .kind = ENTRY_CHANGE, .size = (u32)change_size(change) }, change);
-	REAL(change_apply)(change, spaces);
+	put((struct entry_head){ .kind = ENTRY_CHANGE, .size = (u32)mapping_change_size(change) }, change);
+	REAL(mapping_change_apply)(change, spaces);
 }

@@ -11,6 +11,8 @@
 #include "base/clock.h"
 #include "model/loss.h"
 #include "model/sink.h"
+#include "model/tags.h"
+#include "syscall/row_index.h"
 
 #define SCENE_START_NS (1000 * NS_PER_S)
 #define MS(count) ((u64)(count)*NS_PER_MS)
@@ -32,8 +34,8 @@ static const struct names state_names = { NAMES_ITEMS(state_items) },
 			  cause_names = { NAMES_ITEMS(cause_items) };
 
 /* clang-format off */
-#define SCENE_TYPE(name, shape, ...) { name, shape, EVENT_FIELDS(((const struct field[]){ __VA_ARGS__ })), { "", FIELD_INT } }
-static const struct event_type
+#define SCENE_TYPE(name, shape, ...) { name, shape, EVENT_FIELDS(((struct field[]){ __VA_ARGS__ })), { "", FIELD_INT } }
+static struct event_type
 	switch_type = SCENE_TYPE("sched:switch", SHAPE_INSTANT, { "prev_state", FIELD_NAMES, .names = &state_names },
 		{ "next_pid", FIELD_INT }, { "next_tid", FIELD_INT }),
 	waking_type = SCENE_TYPE("sched:waking", SHAPE_INSTANT, { "target_pid", FIELD_INT }, { "target_tid", FIELD_INT },
@@ -66,10 +68,26 @@ static inline s32 pid_of(s32 tid)
 	return tid == 4 || tid == 5 ? 3 : tid;
 }
 
+/* As a reader does. */
+static inline void tag_scene_types(void)
+{
+	struct event_type *types[] = { &switch_type,	 &waking_type, &state_type, &fork_type,
+				       &exec_type,	 &exit_type,   &read_type,  &fsync_type,
+				       &exit_group_type, &call_type,   &wait_type,  &sample_type };
+	struct row_index syscalls = { 0 };
+
+	for (size_t i = 0; i < COUNT_OF(types); i++) {
+		catalogue_tag(types[i], (struct field *)types[i]->fields);
+		row_index_tag(&syscalls, types[i], (struct field *)types[i]->fields);
+	}
+	row_index_free(&syscalls);
+}
+
 static inline void scene_start_as(struct scene *scene, struct sink *sink, s32 command_pid)
 {
 	struct error err;
 
+	tag_scene_types();
 	*scene = (struct scene){
 		sink, { SCENE_START_NS, .command_pid = command_pid, .clock = "", "", "", "", "t1" }
 	};

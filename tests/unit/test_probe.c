@@ -6,6 +6,7 @@
 
 #include <cmocka.h>
 
+#include "arch/x86/registers.h"
 #include "model/probe_selector.h"
 #include "model/selector.h"
 #include "symbols/usdt.h"

@@ -96,30 +96,31 @@ static void test_kernel_symbols_end_where_they_should(void **state)
 	assert_non_null(strstr(err.text, "kptr_restrict"));
 }
 
-static const char *path_at(struct spaces *spaces, s32 pid, u64 address)
+static const char *path_at(struct address_spaces *spaces, s32 pid, u64 address)
 {
-	const struct mapping *mapping = space_find(spaces_get(spaces, pid), address);
+	const struct mapping *mapping = address_space_find(address_spaces_get(spaces, pid), address);
 
 	return !mapping ? "none" : mapping->file ? mapping->file->path : "anonymous";
 }
 
 static void test_a_mapping_covers_older_ones(void **state)
 {
-	struct spaces *spaces = spaces_new(NULL);
+	struct address_spaces *spaces = address_spaces_new(NULL);
 
-	spaces_map(spaces, 1, 0x1000, 0x5000, 0x100, &(struct file_request){ "/old (deleted)" });
-	spaces_fork(spaces, 1, 2);
-	spaces_map(spaces, 1, 0x2000, 0x1000, 0, &(struct file_request){ "//anon" });
+	address_spaces_map(spaces, 1, 0x1000, 0x5000, 0x100, &(struct file_request){ "/old (deleted)" });
+	address_spaces_fork(spaces, 1, 2);
+	address_spaces_map(spaces, 1, 0x2000, 0x1000, 0, &(struct file_request){ "//anon" });
 	assert_string_equal(path_at(spaces, 1, 0x1fff), "/old");
 	assert_string_equal(path_at(spaces, 1, 0x2000), "anonymous");
-	assert_int_equal(mapping_offset(space_find(spaces_get(spaces, 1), 0x3000), 0x3000), 0x2100);
-	spaces_map(spaces, 1, 0x1800, 0x4800, 0, &(struct file_request){ "/new" });
-	assert_int_equal(spaces_get(spaces, 1)->mappings.count, 2);
+	assert_int_equal(mapping_offset(address_space_find(address_spaces_get(spaces, 1), 0x3000), 0x3000),
+			 0x2100);
+	address_spaces_map(spaces, 1, 0x1800, 0x4800, 0, &(struct file_request){ "/new" });
+	assert_int_equal(address_spaces_get(spaces, 1)->mappings.count, 2);
 	assert_string_equal(path_at(spaces, 1, 0x6000), "none");
-	spaces_forget(spaces, 1);
+	address_spaces_forget(spaces, 1);
 	assert_string_equal(path_at(spaces, 1, 0x1000), "none");
 	assert_string_equal(path_at(spaces, 2, 0x2000), "/old");
-	spaces_free(spaces);
+	address_spaces_free(spaces);
 }
 
 static void test_a_file_must_have_the_build_id(void **state)
@@ -134,17 +135,19 @@ static void test_a_file_must_have_the_build_id(void **state)
 				    &offset));
 	assert_int_equal(mkdir("symfs", 0700), 0);
 	write_file("symfs/z.so", bytes.data, bytes.size);
-	struct spaces *spaces = spaces_new("symfs");
+	struct address_spaces *spaces = address_spaces_new("symfs");
 
-	spaces_map(spaces, 1, 0, bytes.size, 0,
-		   &(struct file_request){ "/z.so", binary_image(binary)->build_id });
-	spaces_map(spaces, 2, 0, bytes.size, 0, &(struct file_request){ "/z.so", "0123456789abcdef" });
+	address_spaces_map(spaces, 1, 0, bytes.size, 0,
+			   &(struct file_request){ "/z.so", binary_image(binary)->build_id });
+	address_spaces_map(spaces, 2, 0, bytes.size, 0,
+			   &(struct file_request){ "/z.so", "0123456789abcdef" });
 	assert_string_equal(
-		mapped_file_frames(spaces_get(spaces, 1)->mappings.items->file, offset, &count)->function,
+		mapped_file_frames(address_spaces_get(spaces, 1)->mappings.items->file, offset, &count)
+			->function,
 		"deflate");
-	assert_null(
-		mapped_file_frames(spaces_get(spaces, 2)->mappings.items->file, offset, &count)->function);
-	spaces_free(spaces);
+	assert_null(mapped_file_frames(address_spaces_get(spaces, 2)->mappings.items->file, offset, &count)
+			    ->function);
+	address_spaces_free(spaces);
 	binary_free(binary);
 	buffer_free(&bytes);
 }

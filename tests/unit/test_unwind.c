@@ -21,19 +21,19 @@
 
 struct stepper {
 	pid_t pid;
-	struct spaces *spaces;
-	struct stacks *stacks;
+	struct address_spaces *spaces;
+	struct unwinder *unwinder;
 	struct map visits;
 	unsigned checked, in_stubs, cut;
 };
 
 static void read_mappings(struct stepper *stepper)
 {
-	change_list changes = { 0 };
+	mapping_change_list changes = { 0 };
 
-	changes_read_process(&changes, stepper->pid, 0);
+	mapping_changes_read_process(&changes, stepper->pid, 0);
 	for (size_t i = 0; i < changes.count; i++) {
-		change_apply(changes.items[i], stepper->spaces);
+		mapping_change_apply(changes.items[i], stepper->spaces);
 		free(changes.items[i]);
 	}
 	free(changes.items);
@@ -52,11 +52,11 @@ static void check(struct stepper *stepper, const struct user_regs_struct *regs)
 	raw.parts[0].bytes =
 		cursor_over(bytes, (size_t)process_vm_readv(stepper->pid, &to, 1, from, PAGES_MAX, 0));
 	registers_from_kernel(&raw.registers, regs);
-	if (!space_find(spaces_get(stepper->spaces, stepper->pid), regs->rip))
+	if (!address_space_find(address_spaces_get(stepper->spaces, stepper->pid), regs->rip))
 		read_mappings(stepper);
-	stacks_begin(stepper->stacks);
-	bool whole = stacks_add_raw(stepper->stacks, stepper->pid, &raw);
-	const struct stack *stack = stacks_finish(stepper->stacks, !whole);
+	unwinder_begin(stepper->unwinder);
+	bool whole = unwinder_add_raw(stepper->unwinder, stepper->pid, &raw);
+	const struct stack *stack = unwinder_finish(stepper->unwinder, !whole);
 	const struct frame *leaf = stack->frames[0];
 
 	stepper->checked++;
@@ -74,7 +74,7 @@ static void check(struct stepper *stepper, const struct user_regs_struct *regs)
 
 static void test_every_instruction_of_true(void **state)
 {
-	struct stepper stepper = { fork(), spaces_new(NULL) };
+	struct stepper stepper = { fork(), address_spaces_new(NULL) };
 	struct user_regs_struct regs;
 	int status;
 
@@ -84,7 +84,7 @@ static void test_every_instruction_of_true(void **state)
 		execle("/usr/bin/true", "true", "--version", NULL, (char *[]){ NULL });
 		_exit(1);
 	}
-	stepper.stacks = stacks_new(stepper.spaces, name_by_kallsyms, NULL);
+	stepper.unwinder = unwinder_new(stepper.spaces);
 	while (waitpid(stepper.pid, &status, 0) == stepper.pid && WIFSTOPPED(status)) {
 		assert_int_equal(ptrace(PTRACE_GETREGS, stepper.pid, 0, &regs), 0);
 		u64 visits = map_get_number(&stepper.visits, regs.rip);
@@ -98,8 +98,8 @@ static void test_every_instruction_of_true(void **state)
 	assert_true(stepper.checked > 5000 && stepper.in_stubs > 10);
 	assert_int_equal(stepper.cut, 0);
 	map_free(&stepper.visits, NULL);
-	stacks_free(stepper.stacks);
-	spaces_free(stepper.spaces);
+	unwinder_free(stepper.unwinder);
+	address_spaces_free(stepper.spaces);
 }
 
 int main(void)

@@ -2,22 +2,8 @@
 
 #include <stdlib.h>
 
-#include "analyze/event_kinds.h"
 #include "base/clock.h"
-
-const struct option_spec profile_options[] = {
-	{ "off-cpu", 0, NULL, "profile the time spent blocked, not on a CPU" },
-	{ "wall", 0, NULL, "profile both" },
-	{ 0 },
-};
-
-int profile_kind_read(const struct options *options, enum profile_kind *kind, struct error *err)
-{
-	bool off_cpu = options_count(options, "off-cpu"), wall = options_count(options, "wall");
-
-	*kind = wall ? PROFILE_WALL : off_cpu ? PROFILE_OFF_CPU : PROFILE_CPU;
-	return off_cpu && wall ? error_usage(err, "give only one of --off-cpu and --wall") : 0;
-}
+#include "model/tags.h"
 
 void profile_start(struct profile *profile, const struct trace_info *info)
 {
@@ -145,7 +131,7 @@ static void add_wait(struct profile *profile, const struct event *event)
 
 static void add_loss(struct profile *profile, const struct event *event)
 {
-	const struct value *source = event_text_arg(event, "source"), *count = event_arg(event, "count");
+	const struct value *source = tag_text(event, TAG_NAME), *count = tag_number(event, TAG_COUNT);
 
 	if (!source)
 		return;
@@ -169,7 +155,7 @@ void profile_add(struct profile *profile, const struct event *event)
 		/* Where the rate is not known, the times only give shares. */
 		add_stack(profile, event, profile->sample_hz ? NS_PER_S / profile->sample_hz : NS_PER_MS,
 			  true);
-	} else if (profile->kind & PROFILE_OFF_CPU && !strcmp(type->name, "wait:blocked")) {
+	} else if (profile->kind & PROFILE_OFF_CPU && type->kind == KIND_WAIT) {
 		add_wait(profile, event);
 	}
 }

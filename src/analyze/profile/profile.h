@@ -2,7 +2,6 @@
 #pragma once
 
 #include "base/intern.h"
-#include "cli/options.h"
 #include "model/sink.h"
 
 enum profile_kind {
@@ -65,10 +64,6 @@ struct profile {
 	struct buffer label;
 	u64 serial;
 };
-
-/* --off-cpu and --wall */
-extern const struct option_spec profile_options[];
-int profile_kind_read(const struct options *options, enum profile_kind *kind, struct error *err);
 
 void profile_start(struct profile *profile, const struct trace_info *info);
 /* Takes any event, and passes over those that are not of its kind. */

@@ -11,7 +11,7 @@ static struct process **gather(struct process_tree *tree, const struct timeline 
 	struct map by_pid = { 0 };
 
 	for (size_t i = 0; i < timeline->threads.count; i++) {
-		const struct thread *thread = timeline->threads.items[i];
+		const struct timeline_thread *thread = timeline->threads.items[i];
 		struct process *process = map_get(&by_pid, (u32)thread->pid);
 
 		if (!thread->traced)

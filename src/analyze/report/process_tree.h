@@ -4,7 +4,7 @@
 #include "analyze/report/report.h"
 
 struct process {
-	const struct thread *leader; /* its main thread, or else the first that was seen */
+	const struct timeline_thread *leader; /* its main thread, or else the first that was seen */
 	u64 from_ns, to_ns, running_ns;
 	u32 thread_count, depth;
 	bool ended;

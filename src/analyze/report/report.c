@@ -53,13 +53,12 @@ static void count_by_type(struct report *self, struct timings *timings, const st
 }
 
 /* "irq:softirq NET_RX", "pt:call main" */
-static void count_by_name(struct report *self, struct timings *timings, const struct event *event,
-			  const struct event_layout *layout)
+static void count_by_name(struct report *self, struct timings *timings, const struct event *event)
 {
-	const struct value *name = role_value(event, layout, ROLE_NAME);
-	const char *constant = role_enum(event, layout, ROLE_STATE);
+	const struct value *name = tag_text(event, TAG_NAME);
+	const char *constant = tag_enum_name(event, TAG_NAME);
 
-	if (layout->at[ROLE_NAME] < 0 && layout->at[ROLE_STATE] < 0) {
+	if (tag_find(event->type, TAG_NAME) < 0) {
 		count_by_type(self, timings, event, event->type->name);
 		return;
 	}
@@ -72,43 +71,44 @@ static void count_by_name(struct report *self, struct timings *timings, const st
 	count_event(find_timing(self, timings), event);
 }
 
-static void count_transfer(struct report *self, const struct event *event, int at, enum call_class class,
-			   u64 size)
+static void count_transfer(struct report *self, const struct event *event, enum field_tag tag,
+			   enum call_action action, u64 size)
 {
-	if (at < 0 || event->type->fields[at].type != FIELD_FD || event->args[at].state != VALUE_SET)
-		return;
+	const struct value *fd = tag_value(event, tag, FIELD_FD, FIELD_FD);
 	bool added;
 
-	descriptor_name(&self->scratch, &event->args[at]);
+	if (!fd)
+		return;
+	descriptor_name(&self->scratch, fd);
 	struct traffic *row = find_row(self, &self->traffic_by_name, sizeof(*row), &added);
 
 	if (added)
 		array_push(&self->traffic, row);
 	row->ns += event->dur;
-	row->reads += class == CALL_READ;
-	row->writes += class == CALL_WRITE;
-	row->flushes += class == CALL_FLUSH;
-	*(class == CALL_READ ? &row->read_sz : &row->written_sz) += size;
+	row->reads += action == CALL_READ;
+	row->writes += action == CALL_WRITE;
+	row->flushes += action == CALL_FLUSH;
+	*(action == CALL_READ ? &row->read_sz : &row->written_sz) += size;
 }
 
 static void count_call(struct report *self, const struct event *event)
 {
-	const struct call_layout *layout = timeline_call_layout(self->why->timeline, event->type);
-	u64 size = layout->counts_bytes ? call_result(event) : 0;
+	enum call_action action = event->type->action;
+	u64 size = event->type->ret.tag == TAG_BYTE_COUNT ? call_result(event) : 0;
 
-	count_by_type(self, &self->calls, event, layout->name);
-	if (layout->class == CALL_READ || layout->class == CALL_WRITE || layout->class == CALL_FLUSH) {
-		count_transfer(self, event, layout->object_at, layout->class, size);
-	} else if (layout->class == CALL_COPY) {
-		count_transfer(self, event, layout->object_at, CALL_READ, size);
-		count_transfer(self, event, layout->second_at, CALL_WRITE, size);
+	count_by_type(self, &self->calls, event, event_type_in_group(event->type, "syscall"));
+	if (action == CALL_READ || action == CALL_WRITE || action == CALL_FLUSH) {
+		count_transfer(self, event, TAG_DESCRIPTOR, action, size);
+	} else if (action == CALL_COPY) {
+		count_transfer(self, event, TAG_COPY_FROM, CALL_READ, size);
+		count_transfer(self, event, TAG_COPY_TO, CALL_WRITE, size);
 	}
 }
 
-static void count_loss(struct report *self, const struct event *event, const struct event_layout *layout)
+static void count_loss(struct report *self, const struct event *event)
 {
-	const struct value *source = role_value(event, layout, ROLE_NAME);
-	const struct value *count = role_value(event, layout, ROLE_NUMBER);
+	const struct value *source = tag_text(event, TAG_NAME);
+	const struct value *count = tag_number(event, TAG_COUNT);
 	enum loss_cause cause = loss_cause_of(event);
 	bool added;
 
@@ -127,23 +127,23 @@ static void count_loss(struct report *self, const struct event *event, const str
 
 static void keep_note(struct report *self, const struct event *event)
 {
-	const struct value *text = event_text_arg(event, "text");
+	const struct value *text = tag_text(event, TAG_TEXT);
 
 	if (text && self->notes.count < NOTES_MAX)
 		array_push(&self->notes, arena_copy(&self->arena, text->size ? text->bytes : "", text->size));
 }
 
-static void add_to_sums(struct report *self, const struct event *event, const struct event_layout *layout)
+static void add_to_sums(struct report *self, const struct event *event)
 {
-	if (layout->kind == KIND_SYSCALL)
+	if (event->type->kind == KIND_SYSCALL)
 		count_call(self, event);
-	else if (layout->kind == KIND_PROBE)
-		count_by_name(self, &self->probes, event, layout);
-	else if (layout->kind == KIND_IRQ && event->type->shape == SHAPE_SPAN)
-		count_by_name(self, &self->interrupts, event, layout);
-	else if (layout->kind == KIND_LOSS)
-		count_loss(self, event, layout);
-	else if (layout->kind == KIND_OTHER && event->type->shape == SHAPE_SPAN)
+	else if (event->type->kind == KIND_PROBE)
+		count_by_name(self, &self->probes, event);
+	else if (event->type->kind == KIND_IRQ && event->type->shape == SHAPE_SPAN)
+		count_by_name(self, &self->interrupts, event);
+	else if (event->type->kind == KIND_LOSS)
+		count_loss(self, event);
+	else if (event->type->kind == KIND_OTHER && event->type->shape == SHAPE_SPAN)
 		count_by_type(self, &self->other_spans, event, event->type->name);
 	else if (event_is_note(event))
 		keep_note(self, event);
@@ -152,19 +152,18 @@ static void add_to_sums(struct report *self, const struct event *event, const st
 static int report_event(struct sink *sink, const struct event *event, struct error *err)
 {
 	struct report *self = (struct report *)sink;
-	const struct event_layout *layout = event_kinds_find(&self->why->timeline->kinds, event->type);
 
-	if (self->on_cpu.detail &&
-	    (layout->kind == KIND_SAMPLE || layout->kind == KIND_WAIT || layout->kind == KIND_LOSS)) {
+	if (self->on_cpu.detail && (event->type->kind == KIND_SAMPLE || event->type->kind == KIND_WAIT ||
+				    event->type->kind == KIND_LOSS)) {
 		profile_add(&self->on_cpu, event);
 		profile_add(&self->off_cpu, event);
 	}
 	if (!(event->flags & EVENT_UNFINISHED))
-		add_to_sums(self, event, layout);
+		add_to_sums(self, event);
 	return self->why->sink.event(&self->why->sink, event, err);
 }
 
-void thread_delays(const struct thread *thread, struct histogram *delay)
+void thread_delays(const struct timeline_thread *thread, struct histogram *delay)
 {
 	for (size_t i = 0; i < thread->segments.count; i++) {
 		const struct segment *segment = &thread->segments.items[i];
@@ -174,7 +173,7 @@ void thread_delays(const struct thread *thread, struct histogram *delay)
 	}
 }
 
-static void add_up_thread(struct report *self, const struct thread *thread)
+static void add_up_thread(struct report *self, const struct timeline_thread *thread)
 {
 	struct thread_total total = { thread };
 
@@ -194,8 +193,8 @@ static void add_up_stacks(const struct timeline *timeline, struct stack_totals *
 	u64 *weights = memory_new(timeline->stacks.stacks.count + 1, sizeof(*weights));
 
 	for (size_t i = 0; i < timeline->threads.count; i++) {
-		const struct thread *thread = timeline->threads.items[i];
-		const stretches *list = waits ? &thread->waits : &thread->samples;
+		const struct timeline_thread *thread = timeline->threads.items[i];
+		const activities *list = waits ? &thread->waits : &thread->samples;
 
 		for (size_t at = 0; at < list->count; at++)
 			weights[list->items[at].id] += waits ? list->items[at].end - list->items[at].ts : 1;

@@ -33,7 +33,7 @@ struct loss_total {
 };
 
 struct thread_total {
-	const struct thread *thread;
+	const struct timeline_thread *thread;
 	u64 state_ns[THREAD_STATE_COUNT];
 	u64 waits, preemptions;
 };
@@ -68,4 +68,4 @@ struct report {
 /* Feed it as a sink, and release it with sink_free(). */
 struct report *report_new(bool with_trees);
 /* Adds each of the thread's waits for a CPU. */
-void thread_delays(const struct thread *thread, struct histogram *delay);
+void thread_delays(const struct timeline_thread *thread, struct histogram *delay);

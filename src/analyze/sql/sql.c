@@ -71,7 +71,8 @@ static int explain_failure(const struct sql *sql, struct error *err)
 	struct buffer remedy = { 0 };
 
 	if (code == SQLITE_FULL || code == SQLITE_IOERR)
-		buffer_add_text(&remedy, "; free some space, or set SQLITE_TMPDIR to a folder that has it");
+		buffer_add_text(&remedy,
+				"; free some space, or set SQLITE_TMPDIR to a directory that has it");
 	else if (typography_in(message))
 		buffer_add_text(&remedy, typography_in(message));
 	else if (code == SQLITE_ERROR)

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-struct table {
+struct virtual_table {
 	sqlite3_vtab vtab;
 	struct sql_module *module;
 	const struct sql_table *of;
@@ -40,9 +40,9 @@ static int table_connect(sqlite3 *db, void *module, int argc, const char *const 
 	buffer_free(&text);
 	if (code != SQLITE_OK)
 		return code;
-	struct table *table = NEW(struct table);
+	struct virtual_table *table = NEW(struct virtual_table);
 
-	*table = (struct table){ .module = module, of };
+	*table = (struct virtual_table){ .module = module, of };
 	*vtab = &table->vtab;
 	return SQLITE_OK;
 }
@@ -55,7 +55,7 @@ static int table_disconnect(sqlite3_vtab *vtab)
 
 static int table_plan(sqlite3_vtab *vtab, sqlite3_index_info *plan)
 {
-	struct table *table = (struct table *)vtab;
+	struct virtual_table *table = (struct virtual_table *)vtab;
 	struct table_use *use = &table->module->uses[table->of - sql_tables];
 
 	use->planned = true;
@@ -82,7 +82,7 @@ static int cursor_open(sqlite3_vtab *vtab, sqlite3_vtab_cursor **opened)
 {
 	struct table_cursor *self = NEW(struct table_cursor);
 
-	self->of = ((struct table *)vtab)->of;
+	self->of = ((struct virtual_table *)vtab)->of;
 	*opened = &self->cursor;
 	return SQLITE_OK;
 }
@@ -116,7 +116,7 @@ static int cursor_rewind(sqlite3_vtab_cursor *cursor, int plan, const char *plan
 			 sqlite3_value **argv)
 {
 	struct table_cursor *self = (struct table_cursor *)cursor;
-	struct sql_module *module = ((struct table *)cursor->pVtab)->module;
+	struct sql_module *module = ((struct virtual_table *)cursor->pVtab)->module;
 	struct error err;
 
 	sql_scan_close(self->scan);

@@ -6,7 +6,7 @@
 #include "base/buffer.h"
 #include "base/hash.h"
 
-struct sample {
+struct percentile_values {
 	ARRAY(double) numbers;
 	double percent;
 };
@@ -20,7 +20,7 @@ static bool is_number(sqlite3_value *value)
 
 static void add_number(sqlite3_context *context, int argc, sqlite3_value **argv)
 {
-	struct sample *sample = sqlite3_aggregate_context(context, sizeof(*sample));
+	struct percentile_values *sample = sqlite3_aggregate_context(context, sizeof(*sample));
 	double percent = argc == 1 ? 50 : is_number(argv[1]) ? sqlite3_value_double(argv[1]) : -1;
 
 	if (!sample) {
@@ -64,7 +64,7 @@ static void place_rank(double *numbers, s64 count, s64 rank)
 
 static void give_result(sqlite3_context *context)
 {
-	struct sample *sample = sqlite3_aggregate_context(context, 0);
+	struct percentile_values *sample = sqlite3_aggregate_context(context, 0);
 
 	if (!sample || !sample->numbers.count)
 		return;

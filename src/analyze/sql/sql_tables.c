@@ -52,7 +52,6 @@ struct sql_scan {
 	bool ended;
 	struct event event;
 	struct event_row row;
-	struct event_kinds kinds;
 
 	/* Stacks are numbered from 1 in order of appearance. */
 	struct map *stack_numbers;
@@ -84,7 +83,6 @@ void sql_scan_close(struct sql_scan *scan)
 		return;
 	scan->passes->close(scan->pass);
 	event_row_free(&scan->row);
-	event_kinds_free(&scan->kinds);
 	thread_list_free(&scan->threads);
 	thread_states_free(scan->states);
 	free(scan->intervals.items);
@@ -114,8 +112,7 @@ static int next_of_kind(struct sql_scan *scan, enum event_kind kind, struct erro
 	int status;
 
 	while ((status = next_event(scan, err)) > 0)
-		if (event_kinds_find(&scan->kinds, scan->event.type)->kind == kind &&
-		    !(scan->event.flags & EVENT_UNFINISHED))
+		if (scan->event.type->kind == kind && !(scan->event.flags & EVENT_UNFINISHED))
 			break;
 	return status;
 }
@@ -144,8 +141,8 @@ static int next_frame(struct sql_scan *scan, struct error *err)
 	return status;
 }
 
-/* A descriptor that has special values stands for the folder in which a path starts. */
-static bool is_folder(const struct field *field)
+/* A descriptor that has special values stands for the directory in which a path starts. */
+static bool is_directory(const struct field *field)
 {
 	return field->type == FIELD_FD && field->names;
 }
@@ -155,7 +152,7 @@ static struct cell descriptor_cell(const struct event *event, int id)
 	for (u32 i = 0; i < event->type->field_count; i++) {
 		const struct field *field = &event->type->fields[i];
 
-		if (field->type != FIELD_FD || is_folder(field) || event->args[i].state != VALUE_SET)
+		if (field->type != FIELD_FD || is_directory(field) || event->args[i].state != VALUE_SET)
 			continue;
 		const struct value *members = event->args[i].items;
 
@@ -169,7 +166,7 @@ static struct cell descriptor_cell(const struct event *event, int id)
 static struct cell path_cell(const struct event *event)
 {
 	const struct field *fields = event->type->fields;
-	u32 at = event->type->field_count && is_folder(fields);
+	u32 at = event->type->field_count && is_directory(fields);
 
 	return at < event->type->field_count && fields[at].type == FIELD_STRING ? cell_value(&event->args[at])
 										: NULL_CELL;
@@ -233,8 +230,7 @@ static int next_thread(struct sql_scan *scan, struct error *err)
 		if (status < 0)
 			return -1;
 		if (status)
-			thread_list_add(&scan->threads, &scan->event,
-					event_kinds_find(&scan->kinds, scan->event.type));
+			thread_list_add(&scan->threads, &scan->event);
 	}
 	return ++scan->rows_taken <= scan->threads.threads.count;
 }

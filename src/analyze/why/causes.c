@@ -4,24 +4,20 @@
 
 #include "base/sort.h"
 
-const char *const cause_kind_names[] = { "running", "cpu",     "timer",	     "disk", "network", "interrupt",
-					 "outside", "stopped", "unfinished", "lost", "unknown" };
-
-/* A cause with one thread and one object. */
-struct place {
+struct cause_place {
 	struct cause cause;
 	u64 waiter_ns, any_other_ns;
 };
 
 struct sampled_stack {
-	struct step *step;
+	struct chain_step *step;
 	const struct stack *stack;
 	u64 weight;
 };
 
 struct causes {
 	struct explanation *out;
-	ARRAY(struct place *) places;
+	ARRAY(struct cause_place *) places;
 	ARRAY(struct sampled_stack) sampled;
 	struct map place_by_key, link_by_key;
 	struct map weights; /* of each pair of a step and one of its stacks, chains or other tasks */
@@ -41,15 +37,15 @@ static u64 hash_pair(u64 hash, const void *first, const void *second)
 }
 
 /* Adds to the weight that `choice` has for `owner`. True if no other choice has more. */
-static bool weigh(struct causes *causes, const void *owner, const void *choice, u64 weight, u64 *most)
+static bool weigh(struct causes *causes, const void *owner, const void *choice, u64 weight, u64 *max)
 {
 	u64 key = hash_pair(0, owner, choice);
 
 	weight += map_get_number(&causes->weights, key);
 	map_put_number(&causes->weights, key, weight);
-	if (weight <= *most)
+	if (weight <= *max)
 		return false;
-	*most = weight;
+	*max = weight;
 	return true;
 }
 
@@ -69,14 +65,14 @@ struct link *causes_link(struct causes *causes, struct link *waiter, const struc
 	return link;
 }
 
-struct step *causes_add(struct causes *causes, const struct piece *piece)
+struct chain_step *causes_add(struct causes *causes, const struct path_piece *piece)
 {
 	u64 key = hash_pair(hash_mix(0, piece->kind), piece->actor, piece->call);
-	struct place *place = map_get(&causes->place_by_key, key);
+	struct cause_place *place = map_get(&causes->place_by_key, key);
 
 	if (!place) {
 		place = arena_alloc(&causes->out->arena, sizeof(*place));
-		*place = (struct place){ { piece->kind, .places = 1, { piece->actor, piece->call } } };
+		*place = (struct cause_place){ { piece->kind, .places = 1, { piece->actor, piece->call } } };
 		map_put(&causes->place_by_key, key, place);
 		array_push(&causes->places, place);
 	}
@@ -97,7 +93,7 @@ struct step *causes_add(struct causes *causes, const struct piece *piece)
 	return &cause->step;
 }
 
-void causes_add_stack(struct causes *causes, struct step *step, const struct stack *stack, u64 weight)
+void causes_add_stack(struct causes *causes, struct chain_step *step, const struct stack *stack, u64 weight)
 {
 	step->total_weight += weight;
 	if (step->sampled && stack && !stack->cut &&
@@ -116,7 +112,7 @@ static u64 caller_at(const struct stack *stack, u32 level)
 /* Goes down from the root, keeping the stacks that agree with the majority. `rows` are all of one step. */
 static void find_common_callers(struct sampled_stack *rows, size_t count)
 {
-	struct step *step = rows->step;
+	struct chain_step *step = rows->step;
 
 	for (u32 level = 0; step->stack_weight <= step->total_weight / 2; level++) {
 		u64 leader = 0, lead = 0, weight = 0;
@@ -181,7 +177,7 @@ static int by_time(const void *first, const void *second)
 /* A thousand runs of one compiler, or reads of a thousand files, are one cause. */
 static void merge_place(struct explanation *out, struct map *index_by_key, const struct cause *place)
 {
-	const struct step *step = &place->step;
+	const struct chain_step *step = &place->step;
 	u64 key = hash_text(hash_text(place->kind, step->actor->comm), step->call ? step->call->name : NULL);
 	u64 index = map_get_number(index_by_key, key);
 
@@ -206,7 +202,7 @@ void causes_finish(struct causes *causes)
 
 	sum_up_samples(causes);
 	for (size_t i = 0; i < causes->places.count; i++) {
-		struct place *place = causes->places.items[i];
+		struct cause_place *place = causes->places.items[i];
 
 		if (place->any_other_ns < place->cause.ns / 4)
 			place->cause.other = NULL;
@@ -219,17 +215,4 @@ void causes_finish(struct causes *causes)
 	map_free(&causes->weights, NULL);
 	free(causes->places.items);
 	free(causes);
-}
-
-void explanation_free(struct explanation *explanation)
-{
-	free(explanation->causes.items);
-	arena_free(&explanation->arena);
-}
-
-size_t cause_chain(const struct cause *cause, const struct link *links[CHAIN_MAX])
-{
-	for (const struct link *link = cause->waiter; link; link = link->waiter)
-		links[link->depth - 1] = link;
-	return cause->waiter ? cause->waiter->depth : 0;
 }

@@ -1,10 +1,10 @@
 /* Adds up the pieces of a critical path, by place and then by cause. */
 #pragma once
 
-#include "analyze/why/critical_path.h"
+#include "analyze/why/explanation.h"
 
 /* Some time on the path. */
-struct piece {
+struct path_piece {
 	enum cause_kind kind;
 	const struct actor *actor, *other;
 	const struct call_name *call;
@@ -20,7 +20,7 @@ struct causes *causes_new(struct explanation *out);
 struct link *causes_link(struct causes *causes, struct link *waiter, const struct actor *actor,
 			 const struct call_name *call, bool unborn);
 /* Returns the piece's place, for causes_add_stack(). */
-struct step *causes_add(struct causes *causes, const struct piece *piece);
-void causes_add_stack(struct causes *causes, struct step *step, const struct stack *stack, u64 weight);
+struct chain_step *causes_add(struct causes *causes, const struct path_piece *piece);
+void causes_add_stack(struct causes *causes, struct chain_step *step, const struct stack *stack, u64 weight);
 /* Fills in the explanation, and releases `causes`. */
 void causes_finish(struct causes *causes);

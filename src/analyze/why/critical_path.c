@@ -25,7 +25,7 @@
 
 /* A thread that the walk has moved to. */
 struct level {
-	const struct thread *thread;
+	const struct timeline_thread *thread;
 	u64 floor_ns; /* where the walk goes back to the level before */
 	u64 entered_ns;
 	struct link *waiter;
@@ -39,7 +39,7 @@ struct position {
 	bool placed;
 };
 
-struct walk {
+struct path_walk {
 	const struct timeline *timeline;
 	struct causes *causes;
 	struct position *positions; /* for each thread */
@@ -49,18 +49,18 @@ struct walk {
 	u64 budget; /* of segments to look back over, which keeps the time linear */
 };
 
-static struct level *top(struct walk *walk)
+static struct level *top(struct path_walk *walk)
 {
 	return &walk->levels.items[walk->levels.count - 1];
 }
 
-static void rewind_list(const stretches *list, size_t *count, u64 ns)
+static void rewind_list(const activities *list, size_t *count, u64 ns)
 {
 	while (*count && list->items[*count - 1].ts >= ns)
 		--*count;
 }
 
-static struct position *position_of(struct walk *walk, const struct thread *thread)
+static struct position *position_of(struct path_walk *walk, const struct timeline_thread *thread)
 {
 	struct position *at = &walk->positions[thread->index];
 
@@ -76,12 +76,12 @@ static struct position *position_of(struct walk *walk, const struct thread *thre
 }
 
 /* The last of the first `count`, if it reaches past `ns`. */
-static const struct stretch *reaching(const stretches *list, size_t count, u64 ns)
+static const struct activity *reaching(const activities *list, size_t count, u64 ns)
 {
 	return count && list->items[count - 1].end > ns ? &list->items[count - 1] : NULL;
 }
 
-static void leave(struct walk *walk)
+static void leave(struct path_walk *walk)
 {
 	const struct level *level = top(walk);
 
@@ -91,7 +91,7 @@ static void leave(struct walk *walk)
 	walk->levels.count--;
 }
 
-static void enter(struct walk *walk, struct level level)
+static void enter(struct path_walk *walk, struct level level)
 {
 	level.entered_ns = walk->now_ns;
 	array_push(&walk->levels, level);
@@ -102,7 +102,7 @@ static void enter(struct walk *walk, struct level level)
  * Goes back to a thread that is in the chain already, as when a server was woken by its client. False if no
  * time has passed since the walk left it, which only a faulty recording can bring about.
  */
-static bool return_to(struct walk *walk, const struct thread *thread)
+static bool return_to(struct path_walk *walk, const struct timeline_thread *thread)
 {
 	size_t level = walk->positions[thread->index].level;
 
@@ -114,8 +114,8 @@ static bool return_to(struct walk *walk, const struct thread *thread)
 }
 
 /* The next level, behind a link from the present one. */
-static struct level level_behind(struct walk *walk, const struct thread *next, const struct call_name *call,
-				 bool unborn)
+static struct level level_behind(struct path_walk *walk, const struct timeline_thread *next,
+				 const struct call_name *call, bool unborn)
 {
 	const struct level *from = top(walk);
 	struct level level = { next, from->floor_ns, .waiter = from->waiter,
@@ -134,7 +134,7 @@ static struct level level_behind(struct walk *walk, const struct thread *next, c
 }
 
 /* The other thread takes the present one's place in the chain. */
-static void hand_over(struct walk *walk, const struct thread *other)
+static void hand_over(struct path_walk *walk, const struct timeline_thread *other)
 {
 	struct level level = *top(walk);
 
@@ -146,7 +146,8 @@ static void hand_over(struct walk *walk, const struct thread *other)
 }
 
 /* To another process, a thread's end is its process's end. */
-static const struct thread *life_of(const struct thread *child, const struct thread *waiter)
+static const struct timeline_thread *life_of(const struct timeline_thread *child,
+					     const struct timeline_thread *waiter)
 {
 	return child->pid == waiter->pid ? child : child->leader;
 }
@@ -156,7 +157,8 @@ struct habits {
 };
 
 /* What a thread did from `from_ns` up to the walk's time. False if the budget has run out. */
-static bool find_habits(struct walk *walk, const struct thread *thread, u64 from_ns, struct habits *habits)
+static bool find_habits(struct path_walk *walk, const struct timeline_thread *thread, u64 from_ns,
+			struct habits *habits)
 {
 	u64 end_ns = walk->now_ns;
 
@@ -182,8 +184,8 @@ static bool find_habits(struct walk *walk, const struct thread *thread, u64 from
  * Whether the whole of a child's life held up the thread that its end woke. It did not if that thread had
  * work of its own for most of it, or if the child is a thread that polled until it was told to end.
  */
-static bool held_up_from_birth(struct walk *walk, const struct thread *thread, const struct thread *child,
-			       u64 wait_ns)
+static bool held_up_from_birth(struct path_walk *walk, const struct timeline_thread *thread,
+			       const struct timeline_thread *child, u64 wait_ns)
 {
 	u64 birth_ns = MAX(life_of(child, thread)->first_ns, top(walk)->floor_ns);
 	u64 death_ns = child->exited ? child->exit_ns : child->end_ns;
@@ -198,15 +200,16 @@ static bool held_up_from_birth(struct walk *walk, const struct thread *thread, c
 					      childs.timer_ns < (childs.busy_ns + childs.waiting_ns) / 2));
 }
 
-static bool is_pipeline(const struct thread *thread, const struct thread *waker, const struct call_name *call)
+static bool is_pipeline(const struct timeline_thread *thread, const struct timeline_thread *waker,
+			const struct call_name *call)
 {
 	return call && thread->pid != waker->pid && !strncmp(call->object, "pipe:", strlen("pipe:"));
 }
 
 /* Moves to the traced thread that ended a wait. False if it cannot. */
-static bool follow_waker(struct walk *walk, const struct segment *wait)
+static bool follow_waker(struct path_walk *walk, const struct segment *wait)
 {
-	const struct thread *thread = top(walk)->thread, *waker = wait->other;
+	const struct timeline_thread *thread = top(walk)->thread, *waker = wait->other;
 	const struct position *at = &walk->positions[thread->index];
 
 	if (walk->positions[waker->index].level)
@@ -239,7 +242,7 @@ static bool follow_waker(struct walk *walk, const struct segment *wait)
 	return true;
 }
 
-static bool follow_parent(struct walk *walk, const struct thread *parent)
+static bool follow_parent(struct path_walk *walk, const struct timeline_thread *parent)
 {
 	if (walk->positions[parent->index].level)
 		return return_to(walk, parent);
@@ -248,7 +251,7 @@ static bool follow_parent(struct walk *walk, const struct thread *parent)
 }
 
 /* The kernel's own threads finish most writes, and commit journals. */
-static bool is_storage_thread(const struct thread *thread)
+static bool is_storage_thread(const struct timeline_thread *thread)
 {
 	static const char *const starts[] = { "jbd2/", "xfs", "btrfs", "kblockd", "dmcrypt", "f2fs" };
 
@@ -258,13 +261,13 @@ static bool is_storage_thread(const struct thread *thread)
 	return false;
 }
 
-static enum cause_kind kind_of_wait(const struct segment *wait, enum call_class class)
+static enum cause_kind kind_of_wait(const struct segment *wait, enum call_action action)
 {
 	if (wait->stopped)
 		return CAUSE_STOPPED;
 	if (wait->unfinished)
 		return CAUSE_UNFINISHED;
-	if (wait->cause == WAKE_BLOCK || class == CALL_FLUSH ||
+	if (wait->cause == WAKE_BLOCK || action == CALL_FLUSH ||
 	    (wait->uninterruptible && wait->other && is_storage_thread(wait->other)))
 		return CAUSE_DISK;
 	switch (wait->cause) {
@@ -273,7 +276,7 @@ static enum cause_kind kind_of_wait(const struct segment *wait, enum call_class 
 	case WAKE_NET:
 		return CAUSE_NETWORK;
 	case WAKE_IRQ:
-		return class == CALL_SLEEP ? CAUSE_TIMER : CAUSE_INTERRUPT;
+		return action == CALL_SLEEP ? CAUSE_TIMER : CAUSE_INTERRUPT;
 	case WAKE_TASK:
 		return wait->other && wait->other->traced ? CAUSE_UNKNOWN : CAUSE_OUTSIDE;
 	default:
@@ -282,7 +285,7 @@ static enum cause_kind kind_of_wait(const struct segment *wait, enum call_class 
 }
 
 /* Gives the time from `from_ns` on to the piece, and moves the walk there. */
-static struct step *spend(struct walk *walk, struct piece piece, u64 from_ns)
+static struct chain_step *spend(struct path_walk *walk, struct path_piece piece, u64 from_ns)
 {
 	const struct level *level = top(walk);
 	bool lost = timeline_lost_between(walk->timeline, from_ns, walk->now_ns);
@@ -297,16 +300,16 @@ static struct step *spend(struct walk *walk, struct piece piece, u64 from_ns)
 	return causes_add(walk->causes, &piece);
 }
 
-static void spend_blocked(struct walk *walk, const struct segment *wait, u64 from_ns)
+static void spend_blocked(struct path_walk *walk, const struct segment *wait, u64 from_ns)
 {
-	const struct thread *thread = top(walk)->thread;
+	const struct timeline_thread *thread = top(walk)->thread;
 	const struct position *at = &walk->positions[thread->index];
-	struct piece piece = { .call = timeline_call(walk->timeline,
-						     reaching(&thread->calls, at->calls, wait->ts)) };
+	struct path_piece piece = { .call = timeline_call(walk->timeline,
+							  reaching(&thread->calls, at->calls, wait->ts)) };
 	u64 ns = walk->now_ns - from_ns;
 
 	piece.waiting = true;
-	piece.kind = kind_of_wait(wait, piece.call ? piece.call->class : CALL_OTHER);
+	piece.kind = kind_of_wait(wait, piece.call ? piece.call->action : CALL_OTHER);
 	piece.other = wait->other ? thread_actor_at(wait->other, walk->now_ns) : NULL;
 	/* A loss can end the segment, and with it the knowledge of what ended the wait. */
 	piece.crosses_loss = timeline_lost_between(walk->timeline, from_ns, segment_end(thread, wait));
@@ -316,29 +319,29 @@ static void spend_blocked(struct walk *walk, const struct segment *wait, u64 fro
 
 /* A flush sleeps and wakes many times. More CPUs would not make those wake-ups quicker; fewer flushes would.
  */
-static void spend_runnable(struct walk *walk, const struct segment *wait, u64 from_ns)
+static void spend_runnable(struct path_walk *walk, const struct segment *wait, u64 from_ns)
 {
-	const struct thread *thread = top(walk)->thread;
-	const struct stretch *stretch =
+	const struct timeline_thread *thread = top(walk)->thread;
+	const struct activity *activity =
 		reaching(&thread->calls, walk->positions[thread->index].calls, wait->ts);
-	const struct call_name *call = timeline_call(walk->timeline, stretch);
-	struct piece piece = { CAUSE_CPU, .waiting = true };
+	const struct call_name *call = timeline_call(walk->timeline, activity);
+	struct path_piece piece = { CAUSE_CPU, .waiting = true };
 
 	if (wait->other)
 		piece.other = thread_actor_at(wait->other, walk->now_ns);
-	else if (call && call->class == CALL_FLUSH && !wait->preempted &&
+	else if (call && call->action == CALL_FLUSH && !wait->preempted &&
 		 segment_end(thread, wait) - wait->ts < WAKE_UP_NS)
-		piece = (struct piece){ CAUSE_DISK, .call = call };
+		piece = (struct path_piece){ CAUSE_DISK, .call = call };
 	spend(walk, piece, from_ns);
 }
 
 /* For a thread that runs, or whose state is not known. Stops at the edge of a call that is worth naming. */
-static void spend_active(struct walk *walk, const struct segment *segment, u64 from_ns)
+static void spend_active(struct path_walk *walk, const struct segment *segment, u64 from_ns)
 {
-	const struct thread *thread = top(walk)->thread;
+	const struct timeline_thread *thread = top(walk)->thread;
 	const struct position *at = &walk->positions[thread->index];
-	const struct stretch *call = reaching(&thread->calls, at->calls, from_ns);
-	struct piece piece = { .running = segment && segment->state == THREAD_RUNNING };
+	const struct activity *call = reaching(&thread->calls, at->calls, from_ns);
+	struct path_piece piece = { .running = segment && segment->state == THREAD_RUNNING };
 
 	piece.kind = piece.running ? CAUSE_RUNNING : CAUSE_UNKNOWN;
 	piece.crosses_loss =
@@ -346,18 +349,18 @@ static void spend_active(struct walk *walk, const struct segment *segment, u64 f
 	if (call && call->end < walk->now_ns) {
 		from_ns = call->end;
 	} else if (call) {
-		enum call_class class = timeline_call(walk->timeline, call)->class;
+		enum call_action action = timeline_call(walk->timeline, call)->action;
 
 		from_ns = MAX(from_ns, call->ts);
-		if (class == CALL_FLUSH)
+		if (action == CALL_FLUSH)
 			piece.kind = CAUSE_DISK;
-		else if (class == CALL_SLEEP && !piece.running)
+		else if (action == CALL_SLEEP && !piece.running)
 			piece.kind = CAUSE_TIMER;
 		if (piece.kind != CAUSE_RUNNING ||
 		    (call->end - call->ts >= BUSY_CALL_NS && walk->now_ns - from_ns >= NS_PER_MS))
 			piece.call = timeline_call(walk->timeline, call);
 	}
-	struct step *step = spend(walk, piece, from_ns);
+	struct chain_step *step = spend(walk, piece, from_ns);
 
 	if (piece.kind == CAUSE_DISK || piece.kind == CAUSE_TIMER || (step->total_weight && !step->sampled))
 		return;
@@ -369,23 +372,27 @@ static void spend_active(struct walk *walk, const struct segment *segment, u64 f
 }
 
 /* The thread whose exit_group killed the present one, if the walk came here through that death. */
-static const struct thread *killer_of(struct walk *walk)
+static const struct timeline_thread *killer_of(struct path_walk *walk)
 {
 	const struct level *level = top(walk);
-	const struct thread *ender = level->thread->leader->ender;
+	const struct timeline_thread *exit_group_caller = level->thread->leader->exit_group_caller;
 
-	if (!ender || walk->positions[ender->index].level || (walk->levels.count == 1 && !walk->of_process))
+	if (!exit_group_caller || walk->positions[exit_group_caller->index].level ||
+	    (walk->levels.count == 1 && !walk->of_process))
 		return NULL;
-	return ender->last_call_ns < level->entered_ns && ender->last_call_ns <= walk->now_ns ? ender : NULL;
+	return exit_group_caller->last_call_ns < level->entered_ns &&
+			       exit_group_caller->last_call_ns <= walk->now_ns
+		       ? exit_group_caller
+		       : NULL;
 }
 
-static void take_step(struct walk *walk)
+static void take_step(struct path_walk *walk)
 {
-	const struct thread *thread = top(walk)->thread;
+	const struct timeline_thread *thread = top(walk)->thread;
 	const struct position *at = position_of(walk, thread);
 	const struct segment *segment = at->segments ? &thread->segments.items[at->segments - 1] : NULL;
 	u64 from_ns = MAX(top(walk)->floor_ns, thread_actor_at(thread, walk->now_ns)->ts);
-	const struct thread *killer = killer_of(walk);
+	const struct timeline_thread *killer = killer_of(walk);
 
 	/* A thread that was still at work when its process ended held up nothing but the end itself. */
 	if (killer && killer->last_call_ns == walk->now_ns) {
@@ -415,15 +422,15 @@ static void take_step(struct walk *walk)
 }
 
 void critical_path_explain(struct explanation *out, const struct timeline *timeline,
-			   const struct thread *thread, bool of_process, u64 from_ns, u64 to_ns)
+			   const struct timeline_thread *thread, bool of_process, u64 from_ns, u64 to_ns)
 {
 	*out = (struct explanation){ thread, from_ns, to_ns };
-	struct walk walk = { timeline,
-			     causes_new(out),
-			     memory_new(timeline->threads.count, sizeof(struct position)),
-			     .now_ns = to_ns,
-			     .of_process = of_process,
-			     .budget = 8 * timeline->event_count };
+	struct path_walk walk = { timeline,
+				  causes_new(out),
+				  memory_new(timeline->threads.count, sizeof(struct position)),
+				  .now_ns = to_ns,
+				  .of_process = of_process,
+				  .budget = 8 * timeline->event_count };
 
 	enter(&walk, (struct level){ thread, from_ns });
 	/* At one moment a thread is entered and left at most once, unless events contradict each other. */
@@ -433,7 +440,7 @@ void critical_path_explain(struct explanation *out, const struct timeline *timel
 		if (walk.now_ns <= top(&walk)->floor_ns)
 			leave(&walk);
 		else if (moves > 2 * timeline->threads.count)
-			spend(&walk, (struct piece){ CAUSE_UNKNOWN }, top(&walk)->floor_ns);
+			spend(&walk, (struct path_piece){ CAUSE_UNKNOWN }, top(&walk)->floor_ns);
 		else
 			take_step(&walk);
 		moves = walk.now_ns < before_ns ? 0 : moves + 1;

@@ -1,86 +1,54 @@
 #include "analyze/why/timeline.h"
 
-#include <stdlib.h>
+/* How many of a sorted array's first items pass `test`, which speaks of `item`. */
+#define COUNT_PASSING(array, test) \
+	({ \
+		size_t low = 0, high = (array)->count; \
+		while (low < high) { \
+			size_t middle = low + (high - low) / 2; \
+			const __typeof__(*(array)->items) *item = &(array)->items[middle]; \
+			if (test) \
+				low = middle + 1; \
+			else \
+				high = middle; \
+		} \
+		low; \
+	})
 
-#include "base/clock.h"
-
-/* A call that did not block is kept only if it took this long. */
-#define LONG_CALL_NS (100 * NS_PER_US)
-
-/* The last task that was seen to get a CPU. */
-struct arrival {
-	u64 ts;
-	s32 tid;
-};
-
-static void name_actor(struct thread *thread, const char *comm)
+bool timeline_lost_between(const struct timeline *timeline, u64 from_ns, u64 to_ns)
 {
-	if (*comm)
-		memcpy(thread->actors.items[thread->actors.count - 1]->comm, comm, COMM_SZ);
+	size_t count = COUNT_PASSING(&timeline->losses, item->ts <= to_ns);
+
+	return count && timeline->losses.items[count - 1].end >= from_ns;
 }
 
-static void add_actor(struct timeline *self, struct thread *thread, u64 ns, const char *comm)
+const struct actor *thread_actor_at(const struct timeline_thread *thread, u64 ns)
 {
-	struct actor *actor = arena_new(&self->arena, 1, sizeof(*actor));
+	size_t count = COUNT_PASSING(&thread->actors, (*item)->ts < ns);
 
-	*actor = (struct actor){ thread->actors.count ? MAX(ns, thread_actor(thread)->ts) : 0, thread };
-	array_push(&thread->actors, actor);
-	name_actor(thread, comm);
+	return thread->actors.items[count ? count - 1 : 0];
 }
 
-static struct thread *add_thread(struct timeline *self, s32 pid, s32 tid, const char *comm)
+const struct activity *activities_find(const activities *list, u64 from_ns, u64 to_ns)
 {
-	struct thread *thread = arena_new(&self->arena, 1, sizeof(*thread));
+	size_t count = COUNT_PASSING(list, item->ts < to_ns);
 
-	*thread = (struct thread){ (u32)self->threads.count, pid, tid, .leader = thread };
-	add_actor(self, thread, 0, comm);
-	array_push(&self->threads, thread);
-	return thread;
+	return count && list->items[count - 1].end > from_ns ? &list->items[count - 1] : NULL;
 }
 
-static u64 outsider_key(const struct task_name *name)
+bool segment_is_final(const struct timeline_thread *thread, const struct segment *segment)
 {
-	return hash_bytes(0, name, sizeof(*name));
+	if (segment->state != THREAD_BLOCKED || segment->unfinished)
+		return segment->state == THREAD_BLOCKED;
+	/* A thread that ends of its own accord makes one more call to do so. */
+	const struct activity *call =
+		thread->calls.count ? &thread->calls.items[thread->calls.count - 1] : NULL;
+
+	return thread->exited && !segment->uninterruptible && call && call->end > thread->last_call_ns &&
+	       call->ts <= segment->ts && call->end > segment->ts;
 }
 
-static struct thread *add_traced(struct timeline *self, struct task_name name, u64 ns)
-{
-	/* Without a state dump, a thread can wake another before any event shows that it is traced. */
-	struct thread *thread = map_remove(&self->outsiders, outsider_key(&name));
-
-	if (!thread)
-		thread = add_thread(self, name.pid, name.tid, name.comm);
-	struct thread *leader = name.tid == name.pid ? NULL : timeline_thread(self, name.pid);
-
-	if (leader && leader->pid == name.pid)
-		thread->leader = leader;
-	thread->traced = true;
-	thread->first_ns = thread->last_ns = ns;
-	map_put(&self->by_tid, (u32)name.tid, thread);
-	return thread;
-}
-
-struct thread *timeline_thread(const struct timeline *timeline, s32 tid)
-{
-	return map_get(&timeline->by_tid, (u32)tid);
-}
-
-/* A task that some event names beside its own. */
-static struct thread *other_thread(struct timeline *self, const struct task_name *name)
-{
-	struct thread *thread = timeline_thread(self, name->tid);
-
-	if (!name->tid || (thread && thread->pid == name->pid))
-		return thread;
-	u64 key = outsider_key(name);
-
-	thread = map_get(&self->outsiders, key);
-	if (!thread)
-		map_put(&self->outsiders, key, thread = add_thread(self, name->pid, name->tid, name->comm));
-	return thread;
-}
-
-void thread_add_segment(struct thread *thread, struct segment segment, u64 end_ns)
+void thread_add_segment(struct timeline_thread *thread, struct segment segment, u64 end_ns)
 {
 	if (end_ns <= MAX((u64)segment.ts, thread->end_ns))
 		return;
@@ -91,372 +59,7 @@ void thread_add_segment(struct thread *thread, struct segment segment, u64 end_n
 	thread->end_ns = end_ns;
 }
 
-/*
- * The task that had the CPU last may be one that woke for a moment. It counts as having kept another from the
- * CPU if it wanted more, or if it is known to have run for half of the wait.
- */
-static bool held_for_long(struct timeline *self, const struct thread_interval *wait)
+struct timeline_thread *timeline_thread(const struct timeline *timeline, s32 tid)
 {
-	const struct event *event = self->event;
-
-	if (!event || !wait->holder.tid)
-		return false;
-	const struct arrival *last = map_get(&self->arrivals, (u32)event->cpu);
-
-	return (last && last->tid == wait->holder.tid && last->ts <= wait->ts + wait->dur / 2) ||
-	       *role_enum(event, event_kinds_find(&self->kinds, event->type), ROLE_STATE) == 'R';
-}
-
-static void take_switch(struct timeline *self, const struct event *event, const struct event_layout *layout)
-{
-	struct arrival *last = map_get(&self->arrivals, (u32)event->cpu);
-
-	if (!last)
-		map_put(&self->arrivals, (u32)event->cpu, last = arena_alloc(&self->arena, sizeof(*last)));
-	*last = (struct arrival){ event->ts, role_id(event, layout, ROLE_TID) };
-}
-
-static int take_interval(void *context, const struct thread_interval *interval, struct error *err)
-{
-	struct timeline *self = context;
-	struct thread *thread = timeline_thread(self, interval->thread.tid), *bystander;
-	struct segment segment = { timeline_time(self, interval->ts),
-				   interval->state,
-				   .uninterruptible = interval->letter == 'D',
-				   .stopped = interval->letter == 'T' || interval->letter == 't',
-				   .preempted = interval->preempted,
-				   .unfinished = interval->unfinished };
-
-	if (!thread)
-		return 0;
-	if (interval->state == THREAD_RUNNABLE) {
-		segment.other = held_for_long(self, interval) ? other_thread(self, &interval->holder) : NULL;
-	} else if (interval->state != THREAD_RUNNING) {
-		segment.cause = interval->cause;
-		segment.other = interval->cause == WAKE_TASK ? other_thread(self, &interval->waker) : NULL;
-		thread->blocked_ns = segment.ts;
-	} else if (!interval->unfinished && !thread->exited) {
-		name_actor(thread, interval->thread.comm);
-	}
-	thread_add_segment(thread, segment, timeline_time(self, interval->ts + interval->dur));
-	if (segment.cause == WAKE_NET && self->event && thread->segments.count &&
-	    (bystander = timeline_thread(self, self->event->tid))) {
-		bystander->net_target = thread;
-		bystander->net_segment = thread->segments.count - 1;
-	}
-	return 0;
-}
-
-/* `replace` is for a span that was seen before, unfinished. */
-static void add_stretch(stretches *list, struct stretch stretch, bool replace)
-{
-	u64 taken_ns = list->count ? list->items[list->count - 1].end : 0;
-
-	if (replace && stretch.ts < taken_ns) {
-		struct stretch *last = &list->items[list->count - 1];
-
-		last->end = MAX(last->end, stretch.end);
-		last->id = stretch.id ? stretch.id : last->id;
-		last->other = stretch.other;
-	} else if (stretch.end >= taken_ns) {
-		stretch.ts = MAX(stretch.ts, taken_ns);
-		array_push(list, stretch);
-	}
-}
-
-static struct stretch stretch_of(const struct timeline *self, const struct event *event)
-{
-	u64 ts = timeline_time(self, event->ts);
-
-	return (struct stretch){ ts, MAX(ts, timeline_time(self, event_end(event))) };
-}
-
-const struct call_layout *timeline_call_layout(struct timeline *timeline, const struct event_type *type)
-{
-	struct call_layout *layout = map_get(&timeline->call_layouts, (uintptr_t)type);
-
-	if (!layout) {
-		layout = arena_alloc(&timeline->arena, sizeof(*layout));
-		call_layout_init(layout, type);
-		layout->name = intern_text(&timeline->texts, layout->name);
-		map_put(&timeline->call_layouts, (uintptr_t)type, layout);
-	}
-	return layout;
-}
-
-/* The object's name is in self->scratch. */
-static u32 call_id(struct timeline *self, const struct call_layout *layout)
-{
-	u64 key = hash_bytes((uintptr_t)layout->name, self->scratch.data, self->scratch.size);
-	u64 id = map_get_number(&self->call_ids, key);
-
-	if (!id) {
-		array_push(&self->calls,
-			   (struct call_name){
-				   layout->name,
-				   arena_copy(&self->arena, buffer_text(&self->scratch), self->scratch.size),
-				   layout->class });
-		map_put_number(&self->call_ids, key, id = self->calls.count);
-	}
-	return (u32)id;
-}
-
-/* A wait that loss cut in two is still one wait if one call spans both halves. */
-static void bridge_loss(struct thread *thread, u64 call_ns)
-{
-	struct segment *items = thread->segments.items;
-
-	for (size_t at = thread->segments.count; at-- > 1 && items[at - 1].ts >= call_ns;) {
-		if (items[at].state == THREAD_UNKNOWN && items[at].cause &&
-		    items[at - 1].state == THREAD_BLOCKED && !items[at - 1].cause) {
-			items[at - 1].cause = items[at].cause;
-			items[at - 1].other = items[at].other;
-			items[at].state = THREAD_BLOCKED;
-			memmove(&items[at], &items[at + 1], (--thread->segments.count - at) * sizeof(*items));
-			return;
-		}
-	}
-}
-
-/* Over loopback the receiver is woken by a soft interrupt, inside the sender's own call. */
-static void credit_sender(struct thread *sender, const struct call_layout *layout, const struct event *event,
-			  u64 call_ns)
-{
-	struct thread *target = sender->net_target;
-
-	sender->net_target = NULL;
-	if (sender->net_segment >= target->segments.count)
-		return;
-	struct segment *wait = &target->segments.items[sender->net_segment];
-
-	if (wait->cause == WAKE_NET && segment_end(target, wait) >= call_ns && layout->class != CALL_READ &&
-	    call_is_loopback(layout, event)) {
-		wait->cause = WAKE_TASK;
-		wait->other = sender;
-	}
-}
-
-static void take_call(struct timeline *self, struct thread *thread, const struct event *event)
-{
-	const struct call_layout *layout = timeline_call_layout(self, event->type);
-	struct stretch call = stretch_of(self, event);
-	bool unfinished = event->flags & EVENT_UNFINISHED;
-
-	thread->last_call_ns = call.ts;
-	if (layout->class == CALL_EXIT && !thread->leader->ender)
-		thread->leader->ender = thread;
-	thread->sent |= call_sends(layout, event);
-	if (thread->net_target)
-		credit_sender(thread, layout, event, call.ts);
-	self->scratch.size = 0;
-	if (layout->class == CALL_EXEC && event->ret.state == VALUE_SET && !event->error) {
-		call_command_line(&self->scratch, layout, event);
-		if (self->scratch.size)
-			thread->actors.items[thread->actors.count - 1]->command =
-				intern_text(&self->texts, buffer_text(&self->scratch));
-		self->scratch.size = 0;
-	}
-	if (event->dur < LONG_CALL_NS && thread->blocked_ns <= call.ts && !unfinished &&
-	    !thread->call_unfinished)
-		return;
-	s32 reaped = layout->class == CALL_REAP ? (s32)call_result(event) : 0;
-	const struct thread *child = reaped > 0 ? timeline_thread(self, reaped) : NULL;
-
-	if (reaped > 0)
-		buffer_printf(&self->scratch, "child %d", reaped);
-	else
-		call_object_name(&self->scratch, layout, event);
-	call.id = call_id(self, layout);
-	call.other = child ? child->index + 1 : 0;
-	call.after_send = thread->sent;
-	thread->sent = false;
-	add_stretch(&thread->calls, call, thread->call_unfinished);
-	thread->call_unfinished = unfinished;
-	if (self->losses.count && !unfinished)
-		bridge_loss(thread, call.ts);
-}
-
-static u32 stack_id(struct timeline *self, const struct event *event)
-{
-	return event->stack && event->stack->depth ? stack_table_add(&self->stacks, event->stack) + 1 : 0;
-}
-
-static void take_wait(struct timeline *self, struct thread *thread, const struct event *event,
-		      const struct event_layout *layout)
-{
-	struct stretch wait = stretch_of(self, event);
-	struct task_name name = role_task(event, layout);
-	const struct thread *waker = NULL;
-
-	if (!role_flag(event, layout) && *name.comm)
-		waker = other_thread(self, &name);
-	wait.id = stack_id(self, event);
-	wait.other = waker ? waker->index + 1 : role_flag(event, layout) ? WOKEN_BY_INTERRUPT : 0;
-	add_stretch(&thread->waits, wait, thread->wait_unfinished);
-	thread->wait_unfinished = event->flags & EVENT_UNFINISHED;
-}
-
-static void take_fork(struct timeline *self, struct thread *parent, const struct event *event,
-		      const struct event_layout *layout)
-{
-	struct task_name name = role_task(event, layout);
-
-	memcpy(name.comm, event->comm, COMM_SZ);
-	if (name.tid > 0 && name.tid != event->tid)
-		add_traced(self, name, timeline_time(self, event->ts))->parent = parent;
-}
-
-/* Where forks were not recorded, a task's first wake-up stands for its fork. */
-static void take_waking(struct timeline *self, const struct event *event, const struct event_layout *layout)
-{
-	if (!self->seen[KIND_FORK] && *role_enum(event, layout, ROLE_STATE) == 'N' &&
-	    timeline_thread(self, event->tid))
-		take_fork(self, timeline_thread(self, event->tid), event, layout);
-}
-
-static void take_exit(struct thread *thread, const struct event *event, const struct event_layout *layout)
-{
-	const struct value *signal = role_value(event, layout, ROLE_CAUSE);
-
-	thread->exited = true;
-	thread->exit_ns = thread->last_ns;
-	thread->exit_code = role_id(event, layout, ROLE_NUMBER);
-	thread->exit_signal = signal ? (s32)signal->i : 0;
-}
-
-static void take_loss(struct timeline *self, const struct event *event)
-{
-	struct stretch lost = stretch_of(self, event);
-	struct loss_window window = { lost.ts, lost.end };
-
-	while (self->losses.count && self->losses.items[self->losses.count - 1].end >= window.ts) {
-		const struct loss_window *last = &self->losses.items[--self->losses.count];
-
-		window = (struct loss_window){ MIN(window.ts, last->ts), MAX(window.end, last->end) };
-	}
-	array_push(&self->losses, window);
-}
-
-/* An event that only a traced thread makes. */
-static void take_own(struct timeline *self, const struct event *event, const struct event_layout *layout)
-{
-	struct thread *thread = timeline_thread(self, event->tid);
-	struct stretch when = stretch_of(self, event);
-
-	if (!thread)
-		thread = add_traced(self, event_task(event), when.ts);
-	thread->last_ns = MAX(thread->last_ns, when.end);
-	if (layout->kind == KIND_EXEC) {
-		add_actor(self, thread, when.ts, event->comm);
-		thread->exited = false;
-	}
-	if (layout->kind != KIND_WAIT)
-		name_actor(thread, event->comm);
-	if (layout->kind == KIND_SYSCALL) {
-		take_call(self, thread, event);
-	} else if (layout->kind == KIND_WAIT) {
-		take_wait(self, thread, event, layout);
-	} else if (layout->kind == KIND_SAMPLE) {
-		when.id = stack_id(self, event);
-		add_stretch(&thread->samples, when, false);
-	} else if (layout->kind == KIND_FORK) {
-		take_fork(self, thread, event, layout);
-	} else if (layout->kind == KIND_EXIT) {
-		take_exit(thread, event, layout);
-	} else if (layout->kind == KIND_STATE) {
-		thread->parent_pid = role_id(event, layout, ROLE_PID);
-	}
-}
-
-static int timeline_event(struct sink *sink, const struct event *event, struct error *err)
-{
-	struct timeline *self = (struct timeline *)sink;
-	const struct event_layout *layout = event_kinds_find(&self->kinds, event->type);
-
-	self->event = event;
-	self->event_count += !(event->flags & EVENT_NO_TASK);
-	self->seen[layout->kind] = true;
-	self->end_ns = MAX(self->end_ns, timeline_time(self, event_end(event)));
-	if (thread_states_add(self->states, event, err))
-		return -1;
-	switch (layout->kind) {
-	case KIND_LOSS:
-		take_loss(self, event);
-		break;
-	case KIND_WAKING:
-		take_waking(self, event, layout);
-		break;
-	case KIND_SWITCH:
-		take_switch(self, event, layout);
-		break;
-	case KIND_OTHER:
-	case KIND_IRQ:
-		break;
-	default:
-		if (event->tid > 0)
-			take_own(self, event, layout);
-	}
-	return 0;
-}
-
-static int timeline_finish(struct sink *sink, struct error *err)
-{
-	struct timeline *self = (struct timeline *)sink;
-
-	self->event = NULL;
-	if (thread_states_finish(self->states, err))
-		return -1;
-	timeline_infer(self);
-	return 0;
-}
-
-static int timeline_start(struct sink *sink, const struct trace_info *info, struct error *err)
-{
-	struct timeline *self = (struct timeline *)sink;
-	const char **texts[] = { &self->info.clock, &self->info.host, &self->info.kernel, &self->info.machine,
-				 &self->info.target };
-
-	self->info = *info;
-	for (size_t i = 0; i < COUNT_OF(texts); i++)
-		*texts[i] = intern_text(&self->texts, *texts[i]);
-	self->states = thread_states_new(info, take_interval, self);
-	return 0;
-}
-
-static void timeline_free(struct sink *sink)
-{
-	struct timeline *self = (struct timeline *)sink;
-
-	for (size_t i = 0; i < self->threads.count; i++) {
-		struct thread *thread = self->threads.items[i];
-
-		free(thread->actors.items);
-		free(thread->segments.items);
-		free(thread->calls.items);
-		free(thread->waits.items);
-		free(thread->samples.items);
-	}
-	free(self->threads.items);
-	free(self->calls.items);
-	free(self->losses.items);
-	stack_table_free(&self->stacks);
-	event_kinds_free(&self->kinds);
-	map_free(&self->call_layouts, NULL);
-	map_free(&self->by_tid, NULL);
-	map_free(&self->outsiders, NULL);
-	map_free(&self->call_ids, NULL);
-	map_free(&self->arrivals, NULL);
-	intern_free(&self->texts);
-	arena_free(&self->arena);
-	buffer_free(&self->scratch);
-	thread_states_free(self->states);
-	free(self);
-}
-
-struct timeline *timeline_new(void)
-{
-	struct timeline *self = NEW(struct timeline);
-
-	self->sink = (struct sink){ timeline_start, timeline_event, NULL, timeline_finish, timeline_free };
-	return self;
+	return map_get(&timeline->by_tid, (u32)tid);
 }

@@ -5,10 +5,10 @@
 #pragma once
 
 #include "analyze/call_object.h"
-#include "analyze/event_kinds.h"
 #include "analyze/thread_states.h"
 #include "analyze/why/stack_table.h"
 #include "base/intern.h"
+#include "model/tags.h"
 
 #define TIME_BITS 55
 
@@ -18,14 +18,14 @@ struct segment {
 	u64 state : 2; /* enum thread_state */
 	u64 cause : 3; /* enum wake_cause */
 	u64 uninterruptible : 1, stopped : 1, preempted : 1, unfinished : 1;
-	struct thread *other; /* who woke it, or had the CPU that it waited for; or NULL */
+	struct timeline_thread *other; /* who woke it, or had the CPU that it waited for; or NULL */
 };
 _Static_assert(sizeof(struct segment) == 16, "there may be more segments than events");
 
 #define WOKEN_BY_INTERRUPT UINT32_MAX /* in place of a waker */
 
 /* A call, a wait or a sample. */
-struct stretch {
+struct activity {
 	u64 ts, end;
 	u32 id : 31;	    /* of the call or stack, plus 1 */
 	u32 after_send : 1; /* of a call: its thread has written past the standard streams since the last */
@@ -33,45 +33,46 @@ struct stretch {
 };
 
 /* In order of time, and not overlapping. */
-typedef ARRAY(struct stretch) stretches;
+typedef ARRAY(struct activity) activities;
 
 /* A thread from one execve to the next. */
 struct actor {
 	u64 ts;
-	struct thread *thread;
+	struct timeline_thread *thread;
 	char comm[COMM_SZ + 1];
 	const char *command; /* NULL unless it began with an execve that was recorded */
 };
 
-struct thread {
+struct timeline_thread {
 	u32 index;
 	s32 pid, tid;
 	bool traced; /* of the others, only the name is known */
 	bool exited;
 	s32 exit_code, exit_signal;
-	struct thread *parent; /* NULL unless its fork was recorded */
-	struct thread *leader; /* its process's main thread, or itself if that was not seen */
-	struct thread *ender;  /* of a leader: the thread that called exit_group, or NULL */
-	s32 parent_pid;	       /* from the state dump, or 0 */
-	u64 first_ns, last_ns; /* its own first and last events, or its fork */
+	struct timeline_thread *parent; /* NULL unless its fork was recorded */
+	struct timeline_thread *leader; /* its process's main thread, or itself if that was not seen */
+	struct timeline_thread
+		*exit_group_caller; /* of a leader: the thread that called exit_group, or NULL */
+	s32 parent_pid;		    /* from the state dump, or 0 */
+	u64 first_ns, last_ns;	    /* its own first and last events, or its fork */
 	u64 exit_ns;
 	u64 last_call_ns; /* the start of its last call, kept or not */
 	ARRAY(struct actor *) actors;
 	ARRAY(struct segment) segments;
-	u64 end_ns;	 /* of the last segment */
-	stretches calls; /* those that blocked or took long */
-	stretches waits, samples;
+	u64 end_ns;	  /* of the last segment */
+	activities calls; /* those that blocked or took long */
+	activities waits, samples;
 
 	/* While the timeline is being built: */
 	u64 blocked_ns;
 	bool call_unfinished, wait_unfinished, sent;
-	struct thread *net_target; /* whom the network woke while this thread ran */
+	struct timeline_thread *net_target; /* whom the network woke while this thread ran */
 	size_t net_segment;
 };
 
 struct call_name {
 	const char *name, *object; /* the object is "" if there is none */
-	enum call_class class;
+	enum call_action action;
 };
 
 struct loss_window {
@@ -83,13 +84,12 @@ struct timeline {
 	struct trace_info info;
 	u64 end_ns, event_count;
 	bool seen[KIND_COUNT];
-	ARRAY(struct thread *) threads; /* in order of appearance */
+	ARRAY(struct timeline_thread *) threads; /* in order of appearance */
 	ARRAY(struct call_name) calls;
 	ARRAY(struct loss_window) losses; /* in order, and not overlapping */
 	struct stack_table stacks;
 
-	struct event_kinds kinds;
-	struct map call_layouts, by_tid, outsiders, call_ids, arrivals;
+	struct map by_tid, outsiders, call_ids, arrivals;
 	struct intern texts;
 	struct arena arena;
 	struct buffer scratch;
@@ -97,39 +97,35 @@ struct timeline {
 	const struct event *event; /* that is being added */
 };
 
-/* Feed it as a sink, and release it with sink_free(). */
-struct timeline *timeline_new(void);
 /* Adds what of it lies past the thread's last, behind an unknown one if there is a gap. */
-void thread_add_segment(struct thread *thread, struct segment segment, u64 end_ns);
-/* The last step of building it: works out what no one event says. */
-void timeline_infer(struct timeline *timeline);
+void thread_add_segment(struct timeline_thread *thread, struct segment segment, u64 end_ns);
+
 /* The traced thread that last had this id, or NULL. */
-struct thread *timeline_thread(const struct timeline *timeline, s32 tid);
-const struct call_layout *timeline_call_layout(struct timeline *timeline, const struct event_type *type);
+struct timeline_thread *timeline_thread(const struct timeline *timeline, s32 tid);
 bool timeline_lost_between(const struct timeline *timeline, u64 from_ns, u64 to_ns);
 /* What the thread was at the moment before `ns`. */
-const struct actor *thread_actor_at(const struct thread *thread, u64 ns);
+const struct actor *thread_actor_at(const struct timeline_thread *thread, u64 ns);
 /* The last of the list that overlaps these times, or NULL. */
-const struct stretch *stretches_find(const stretches *list, u64 from_ns, u64 to_ns);
+const struct activity *activities_find(const activities *list, u64 from_ns, u64 to_ns);
 /* Whether the segment is a wait that nothing but the thread's death, or the end of the trace, ended. */
-bool segment_is_final(const struct thread *thread, const struct segment *segment);
+bool segment_is_final(const struct timeline_thread *thread, const struct segment *segment);
 
 static inline u64 timeline_time(const struct timeline *timeline, u64 ns)
 {
 	return MIN(MAX(ns, timeline->info.start_ns) - timeline->info.start_ns, ((u64)1 << TIME_BITS) - 1);
 }
 
-static inline const struct actor *thread_actor(const struct thread *thread)
+static inline const struct actor *thread_actor(const struct timeline_thread *thread)
 {
 	return thread->actors.items[thread->actors.count - 1];
 }
 
-static inline u64 segment_end(const struct thread *thread, const struct segment *segment)
+static inline u64 segment_end(const struct timeline_thread *thread, const struct segment *segment)
 {
 	return segment + 1 < thread->segments.items + thread->segments.count ? segment[1].ts : thread->end_ns;
 }
 
-static inline u64 thread_end(const struct thread *thread)
+static inline u64 thread_end(const struct timeline_thread *thread)
 {
 	return MAX(thread->end_ns, thread->last_ns);
 }
@@ -141,14 +137,14 @@ static inline bool timeline_has_sched(const struct timeline *timeline)
 
 /* `call` may be NULL, and then so is the result. */
 static inline const struct call_name *timeline_call(const struct timeline *timeline,
-						    const struct stretch *call)
+						    const struct activity *call)
 {
 	return call ? &timeline->calls.items[call->id - 1] : NULL;
 }
 
 /* Of a wait or a sample; NULL if that is NULL, or has none. */
 static inline const struct stack *timeline_stack(const struct timeline *timeline,
-						 const struct stretch *stretch)
+						 const struct activity *activity)
 {
-	return stretch && stretch->id ? stack_table_get(&timeline->stacks, stretch->id - 1) : NULL;
+	return activity && activity->id ? stack_table_get(&timeline->stacks, activity->id - 1) : NULL;
 }

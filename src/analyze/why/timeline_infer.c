@@ -1,21 +1,22 @@
 /* What can be told of a thread's waits only once all of them are known. */
-#include "analyze/why/timeline.h"
+#include "analyze/why/timeline_infer.h"
 
 /* A thread that ran for under one part in so many of its timeout only looked at the clock. */
 #define GLANCE_PARTS 10
 
 /* Without sched events, waits and reaped children still show some of who waited for whom. */
-static void guess_segments(struct timeline *self, struct thread *thread)
+static void guess_segments(struct timeline *self, struct timeline_thread *thread)
 {
-	const stretches *list = thread->waits.count ? &thread->waits : &thread->calls;
+	const activities *list = thread->waits.count ? &thread->waits : &thread->calls;
 
 	thread->end_ns = thread->first_ns;
 	for (size_t i = 0; i < list->count; i++) {
-		const struct stretch *item = &list->items[i];
+		const struct activity *item = &list->items[i];
 		enum wake_cause cause = !item->other			    ? WAKE_NONE
 					: item->other == WOKEN_BY_INTERRUPT ? WAKE_IRQ
 									    : WAKE_TASK;
-		struct thread *other = cause == WAKE_TASK ? self->threads.items[item->other - 1] : NULL;
+		struct timeline_thread *other =
+			cause == WAKE_TASK ? self->threads.items[item->other - 1] : NULL;
 		struct segment wait = { item->ts, THREAD_BLOCKED, cause, .other = other };
 		u64 end_ns = item->end;
 
@@ -43,10 +44,10 @@ static bool lists_first_of(const char *list, const char *ready)
  * curl and event loops wait for a socket in polls that time out, and poll again. All of those are one wait,
  * which the last one's waker ended. A thread that sends something in between was waiting for its own timer.
  */
-static void join_timeouts(const struct timeline *self, struct thread *thread)
+static void join_timeouts(const struct timeline *self, struct timeline_thread *thread)
 {
 	const struct segment *answer = NULL; /* the last wait of the loop that is being followed */
-	const struct stretch *answered = NULL;
+	const struct activity *answered = NULL;
 	size_t calls = thread->calls.count;
 	u64 running_ns = 0;
 
@@ -59,8 +60,8 @@ static void join_timeouts(const struct timeline *self, struct thread *thread)
 			continue;
 		for (; calls && thread->calls.items[calls - 1].ts > wait->ts; calls--)
 			answer = thread->calls.items[calls - 1].after_send ? NULL : answer;
-		struct stretch *call = calls ? &thread->calls.items[calls - 1] : NULL;
-		bool polls = call && call->end > wait->ts && timeline_call(self, call)->class == CALL_POLL;
+		struct activity *call = calls ? &thread->calls.items[calls - 1] : NULL;
+		bool polls = call && call->end > wait->ts && timeline_call(self, call)->action == CALL_POLL;
 
 		if (polls && (wait->cause == WAKE_NET || wait->cause == WAKE_TASK)) {
 			answer = wait;
@@ -81,7 +82,7 @@ static void join_timeouts(const struct timeline *self, struct thread *thread)
 void timeline_infer(struct timeline *timeline)
 {
 	for (size_t i = 0; i < timeline->threads.count; i++) {
-		struct thread *thread = timeline->threads.items[i];
+		struct timeline_thread *thread = timeline->threads.items[i];
 
 		if (thread->segments.count)
 			join_timeouts(timeline, thread);

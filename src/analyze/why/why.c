@@ -2,7 +2,9 @@
 
 #include <stdlib.h>
 
-#include "analyze/why/why_parts.h"
+#include "analyze/why/timeline_build.h"
+#include "analyze/why/why_spans.h"
+#include "analyze/why/why_stuck.h"
 #include "base/clock.h"
 
 /* A main thread that ends this near its process's last thread still speaks for the process. */
@@ -21,7 +23,7 @@ static int why_event(struct sink *sink, const struct event *event, struct error 
 	return 0;
 }
 
-static u64 time_awake(const struct thread *thread, u64 from_ns, u64 to_ns)
+static u64 time_awake(const struct timeline_thread *thread, u64 from_ns, u64 to_ns)
 {
 	u64 total_ns = 0;
 
@@ -38,7 +40,7 @@ static u64 time_awake(const struct thread *thread, u64 from_ns, u64 to_ns)
 }
 
 /* The first thread to have had that id. */
-static const struct thread *main_thread(const struct timeline *timeline, s32 pid)
+static const struct timeline_thread *main_thread(const struct timeline *timeline, s32 pid)
 {
 	for (size_t i = 0; pid > 0 && i < timeline->threads.count; i++)
 		if (timeline->threads.items[i]->traced && timeline->threads.items[i]->tid == pid)
@@ -46,13 +48,13 @@ static const struct thread *main_thread(const struct timeline *timeline, s32 pid
 	return NULL;
 }
 
-static struct subject command_subject(const struct timeline *timeline, const struct thread *leader)
+static struct subject command_subject(const struct timeline *timeline, const struct timeline_thread *leader)
 {
-	const struct thread *last = leader;
+	const struct timeline_thread *last = leader;
 	u64 from_ns = leader->first_ns;
 
 	for (size_t i = 0; i < timeline->threads.count; i++) {
-		const struct thread *thread = timeline->threads.items[i];
+		const struct timeline_thread *thread = timeline->threads.items[i];
 
 		if (thread->traced && thread->pid == leader->pid && thread_end(thread) > thread_end(last))
 			last = thread;
@@ -66,19 +68,20 @@ static struct subject command_subject(const struct timeline *timeline, const str
 }
 
 /* With no command: the thread that -p or -t named, unless it slept while others worked. */
-static const struct thread *likeliest_thread(struct why *self)
+static const struct timeline_thread *likeliest_thread(struct why *self)
 {
 	const struct timeline *timeline = self->timeline;
 	const char *target = timeline->info.target;
 	bool by_id = !strncmp(target, "-p ", 3) || !strncmp(target, "-t ", 3);
-	const struct thread *named = by_id ? main_thread(timeline, (s32)strtol(target + 3, NULL, 10)) : NULL;
-	const struct thread *busiest = named;
+	const struct timeline_thread *named =
+		by_id ? main_thread(timeline, (s32)strtol(target + 3, NULL, 10)) : NULL;
+	const struct timeline_thread *busiest = named;
 	u64 most_ns = 0;
 
 	if (named && time_awake(named, self->request.from_ns, self->request.to_ns))
 		return named;
 	for (size_t i = 0; i < timeline->threads.count; i++) {
-		const struct thread *thread = timeline->threads.items[i];
+		const struct timeline_thread *thread = timeline->threads.items[i];
 		u64 ns = timeline->seen[KIND_SWITCH]
 				 ? time_awake(thread, self->request.from_ns, self->request.to_ns)
 				 : thread->samples.count + thread->calls.count;
@@ -101,11 +104,11 @@ static int choose_subject(struct why *self, struct error *err)
 	/* Samples alone do not show what the command waited for. */
 	bool has_path =
 		timeline_has_sched(timeline) || timeline->seen[KIND_WAIT] || timeline->seen[KIND_SYSCALL];
-	const struct thread *leader =
+	const struct timeline_thread *leader =
 		request->tid || !has_path ? NULL : main_thread(timeline, timeline->info.command_pid);
-	const struct thread *thread = leader	     ? leader
-				      : request->tid ? timeline_thread(timeline, request->tid)
-						     : likeliest_thread(self);
+	const struct timeline_thread *thread = leader	      ? leader
+					       : request->tid ? timeline_thread(timeline, request->tid)
+							      : likeliest_thread(self);
 
 	if (!thread && request->tid)
 		return error_set(err, "the recording has no traced thread %d; ktape report lists its threads",

@@ -1,8 +1,8 @@
-/* Keeps the slowest of the spans that --span chose. */
+#include "analyze/why/why_spans.h"
+
 #include <stdlib.h>
 
 #include "analyze/filter.h"
-#include "analyze/why/why_parts.h"
 #include "model/json.h"
 
 static bool wants_span(struct why *self, const struct event *event)
@@ -15,16 +15,14 @@ static bool wants_span(struct why *self, const struct event *event)
 	       timeline_time(self->timeline, event->ts) < request->to_ns;
 }
 
-static char *describe_span(struct timeline *timeline, const struct event *event)
+static char *describe_span(const struct event *event)
 {
-	const struct event_layout *layout = event_kinds_find(&timeline->kinds, event->type);
-	const struct value *function =
-		layout->kind == KIND_PROBE ? role_value(event, layout, ROLE_NAME) : NULL;
+	const struct value *function = event->type->kind == KIND_PROBE ? tag_text(event, TAG_NAME) : NULL;
 	struct json_marks marks = { 0 };
 	struct buffer text = { 0 };
 
-	if (layout->kind == KIND_SYSCALL)
-		call_object_name(&text, timeline_call_layout(timeline, event->type), event);
+	if (event->type->kind == KIND_SYSCALL)
+		call_object_name(&text, event);
 	else if (function)
 		buffer_add(&text, function->bytes, function->size);
 	else if (event->type->field_count)
@@ -70,7 +68,7 @@ void why_offer_span(struct why *self, const struct event *event)
 	if (self->subjects.count == self->request.span_count)
 		why_drop_subject(self, self->subjects.count - 1);
 	span.event = memory_format("%s", event->type->name);
-	span.detail = describe_span(self->timeline, event);
+	span.detail = describe_span(event);
 	array_push(&self->subjects, span);
 	for (at = self->subjects.count - 1;
 	     at && subject_length(&self->subjects.items[at - 1]) < subject_length(&span); at--)

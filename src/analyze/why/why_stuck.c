@@ -1,7 +1,6 @@
-/* In a deadlock nobody wakes anybody, so there is no chain: the answer is where each thread stands. */
-#include "analyze/why/why_parts.h"
+#include "analyze/why/why_stuck.h"
 
-static bool find_last_wait(const struct timeline *timeline, const struct thread *thread,
+static bool find_last_wait(const struct timeline *timeline, const struct timeline_thread *thread,
 			   struct last_wait *out)
 {
 	for (size_t at = thread->segments.count; at--;) {
@@ -9,8 +8,8 @@ static bool find_last_wait(const struct timeline *timeline, const struct thread 
 		u64 end_ns = segment_end(thread, wait);
 
 		if (segment_is_final(thread, wait)) {
-			const struct stretch *call = stretches_find(&thread->calls, wait->ts, end_ns);
-			const struct stretch *stack = stretches_find(&thread->waits, wait->ts, end_ns);
+			const struct activity *call = activities_find(&thread->calls, wait->ts, end_ns);
+			const struct activity *stack = activities_find(&thread->waits, wait->ts, end_ns);
 
 			*out = (struct last_wait){ { thread_actor(thread), .ns = end_ns - wait->ts, 1 },
 						   !wait->unfinished };
@@ -37,7 +36,7 @@ void why_find_stuck(struct why *self)
 	/* The threads of its own process come first. */
 	for (int own = 1; own >= 0; own--) {
 		for (size_t i = 0; i < timeline->threads.count; i++) {
-			const struct thread *thread = timeline->threads.items[i];
+			const struct timeline_thread *thread = timeline->threads.items[i];
 
 			if ((thread->pid == pid) != own || !find_last_wait(timeline, thread, &wait) ||
 			    (wait.killed && !thread->exit_signal))

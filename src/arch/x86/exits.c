@@ -3,6 +3,8 @@
 #include <Zydis/Zydis.h>
 #include <stdlib.h>
 
+#include "arch/x86/registers.h"
+
 #define PART_SZ_MAX ((u64)16 << 20)
 #define TAIL_CALLS_MAX 16 /* parts, beyond which only cold code is followed */
 #define PARTS_MAX 64
@@ -10,7 +12,7 @@
 #define STEPS_MAX 20000
 #define DWARF_SP 7
 
-struct finder {
+struct exit_finder {
 	struct binary *binary;
 	struct function_code *code;
 	long steps_left; /* parts that fail are tried again by each jump to them */
@@ -43,7 +45,7 @@ enum {
 	MARK_TARGET = 2,
 };
 
-static size_t read_code(const struct finder *finder, u64 address, u8 *bytes, size_t size)
+static size_t read_code(const struct exit_finder *finder, u64 address, u8 *bytes, size_t size)
 {
 	const struct image *image = binary_image(finder->binary);
 	u64 offset;
@@ -51,7 +53,8 @@ static size_t read_code(const struct finder *finder, u64 address, u8 *bytes, siz
 	return image_offset_of(image, address, &offset) ? image_read(image, offset, bytes, size) : 0;
 }
 
-static bool decode(const struct finder *finder, struct cursor *cur, u64 address, struct instruction *found)
+static bool decode(const struct exit_finder *finder, struct cursor *cur, u64 address,
+		   struct instruction *found)
 {
 	found->address = address;
 	if (!ZYAN_SUCCESS(ZydisDecoderDecodeFull(&finder->decoder, cur->at, cursor_left(cur), &found->is,
@@ -124,7 +127,7 @@ static bool only_compares(const struct instruction *instruction)
 }
 
 /* The first instruction that can be probed; or one just behind it that is cheaper, and sure to be reached. */
-static bool find_entry(struct finder *finder, u64 address)
+static bool find_entry(struct exit_finder *finder, u64 address)
 {
 	u8 bytes[ENTRY_SLIDE_MAX];
 	struct cursor cur = cursor_over(bytes, read_code(finder, address, bytes, sizeof(bytes)));
@@ -143,7 +146,7 @@ static bool find_entry(struct finder *finder, u64 address)
 }
 
 /* Whether the unwind table says that the function has a frame here, so that no jump can be a tail call. */
-static bool has_frame(struct finder *finder, u64 address)
+static bool has_frame(struct exit_finder *finder, u64 address)
 {
 	const struct unwind_rule *rule = binary_rule_at(finder->binary, address, &finder->rules);
 
@@ -190,7 +193,7 @@ static bool holds(const struct function *part, u64 address)
 	return address >= part->start && address < part->end;
 }
 
-static bool note_jump(struct finder *finder, struct sweep *sweep, const struct instruction *instruction)
+static bool note_jump(struct exit_finder *finder, struct sweep *sweep, const struct instruction *instruction)
 {
 	const struct function *part = &sweep->part;
 	struct code_exit exit = { EXIT_LEAVE, instruction->address, taken_when(&instruction->is),
@@ -225,7 +228,7 @@ static bool ends_flow(const ZydisDecodedInstruction *is)
 }
 
 /* A breakpoint in data or inside an instruction would change the program, so any doubt is a refusal. */
-static const char *decode_part(struct finder *finder, struct sweep *sweep, struct cursor cur)
+static const char *decode_part(struct exit_finder *finder, struct sweep *sweep, struct cursor cur)
 {
 	struct instruction instruction;
 	const ZydisDecodedInstruction *is = &instruction.is;
@@ -256,9 +259,9 @@ static const char *decode_part(struct finder *finder, struct sweep *sweep, struc
 	return ended ? NULL : "it runs on past its end";
 }
 
-static const char *add_part(struct finder *finder, struct function part);
+static const char *add_part(struct exit_finder *finder, struct function part);
 
-static bool is_stub(const struct finder *finder, u64 address)
+static bool is_stub(const struct exit_finder *finder, u64 address)
 {
 	static const char *const sections[] = { ".plt", ".plt.sec", ".plt.got", ".iplt" };
 	GElf_Shdr header;
@@ -270,7 +273,7 @@ static bool is_stub(const struct finder *finder, u64 address)
 	return false;
 }
 
-static const char *follow(struct finder *finder, struct jump jump)
+static const char *follow(struct exit_finder *finder, struct jump jump)
 {
 	struct function_code *code = finder->code;
 	u64 start = code->parts.items->start;
@@ -297,7 +300,7 @@ static const char *follow(struct finder *finder, struct jump jump)
 }
 
 /* Returns a problem, and then leaves the code as it was. */
-static const char *add_part(struct finder *finder, struct function part)
+static const char *add_part(struct exit_finder *finder, struct function part)
 {
 	struct function_code *code = finder->code;
 	size_t size = part.end - part.start, exit_count = code->exits.count, part_count = code->parts.count;
@@ -328,7 +331,7 @@ static const char *add_part(struct finder *finder, struct function part)
 
 bool exits_find(struct binary *binary, u64 address, struct function_code *code)
 {
-	struct finder finder = { binary, code, STEPS_MAX };
+	struct exit_finder finder = { binary, code, STEPS_MAX };
 	struct function whole;
 
 	*code = (struct function_code){ 0 };

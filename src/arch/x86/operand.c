@@ -1,8 +1,11 @@
+/* The assembler's syntax for operands, as USDT notes have it. */
 #include "probe/operand.h"
 
 #include <ctype.h>
 #include <stdlib.h>
+#include <sys/reg.h>
 
+#include "arch/x86/registers.h"
 #include "base/cursor.h"
 
 #define SYMBOL_SZ_MAX 1024
@@ -58,7 +61,7 @@ static void take_word(struct cursor *cur, char *word, size_t word_sz)
 }
 
 /* What follows a %. Returns its width in bytes, or 0 for a register that a probe cannot read. */
-static u8 take_register(struct cursor *cur, enum x86_register *found, bool *high_byte)
+static u8 take_register(struct cursor *cur, u8 *found, u8 *shift)
 {
 	char word[8];
 
@@ -66,7 +69,7 @@ static u8 take_register(struct cursor *cur, enum x86_register *found, bool *high
 	for (size_t i = 0; i < COUNT_OF(high_names); i++) {
 		if (!strcmp(word, high_names[i])) {
 			*found = X86_AX + i;
-			*high_byte = true;
+			*shift = 8;
 			return 1;
 		}
 	}
@@ -109,11 +112,11 @@ static bool take_sum(struct cursor *cur, const struct operand_place *place, stru
 	return has_address;
 }
 
-static void take_address_register(struct cursor *cur, enum x86_register *found)
+static void take_address_register(struct cursor *cur, u8 *found)
 {
-	bool high_byte;
+	u8 shift;
 
-	if (accept(cur, "%") && take_register(cur, found, &high_byte) != 8)
+	if (accept(cur, "%") && take_register(cur, found, &shift) != 8)
 		cursor_fail(cur);
 }
 
@@ -166,7 +169,7 @@ static struct operand parse(struct cursor cur, const struct operand_place *place
 	take_type(&cur, &operand);
 	operand.thread_local = accept(&cur, "%fs:");
 	if (accept(&cur, "%")) {
-		u8 width = take_register(&cur, &operand.base, &operand.high_byte);
+		u8 width = take_register(&cur, &operand.base, &operand.shift);
 
 		operand.size = width ? MIN(width, operand.size) : operand.size;
 	} else if (accept(&cur, "$")) {
@@ -179,7 +182,7 @@ static struct operand parse(struct cursor cur, const struct operand_place *place
 }
 
 size_t operands_parse(const char *text, const struct operand_place *place, struct operand *operands,
-		      size_t most)
+		      size_t max)
 {
 	size_t count = 0;
 
@@ -193,9 +196,18 @@ size_t operands_parse(const char *text, const struct operand_place *place, struc
 			if (!isblank((u8)*text) && size < sizeof(joined))
 				joined[size++] = *text;
 		}
-		if (count < most)
+		if (count < max)
 			operands[count] = parse(cursor_over(joined, size < sizeof(joined) ? size : 0), place);
 		count++;
 	}
 	return count;
+}
+
+/* The order of pt_regs is that of ptrace, so it is the same in every kernel. */
+u8 operand_register_word(u8 number)
+{
+	static const u8 words[] = { RAX, RCX, RDX, RBX, RSP, RBP, RSI, RDI, R8,
+				    R9,	 R10, R11, R12, R13, R14, R15, RIP };
+
+	return number ? words[number - X86_AX] + 1 : 0;
 }

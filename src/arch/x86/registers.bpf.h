@@ -1,11 +1,103 @@
-/* How a syscall, and a call within the kernel, look on x86-64. */
+/* How a task, a function call, an interrupt and a syscall look on x86-64, to the kernel side. */
 #pragma once
 
 #include "bpf/kernel.bpf.h"
 
+#pragma clang attribute push(__attribute__((preserve_access_index)), apply_to = record)
+
 struct pt_regs {
-	unsigned long r10, r9, r8, ax, bx, cx, dx, si, di, bp, sp, ip, orig_ax;
-} __attribute__((preserve_access_index));
+	unsigned long r15, r14, r10, r9, r8, ax, bx, cx, dx, si, di, bp, sp, ip, flags, orig_ax;
+};
+
+struct task_struct___x86 {
+	void *stack;
+	struct {
+		unsigned long fsbase, gsbase;
+	} thread;
+};
+
+#pragma clang attribute pop
+
+/* The word of pt_regs that holds a function's result. */
+#define RESULT_WORD 10
+/* A function may use this much below the stack pointer. */
+#define RED_ZONE_SZ 128
+/* Where a ucontext_t has the stack of sigaltstack, and the interrupted stack pointer. */
+#define UCONTEXT_STACK_AT 16
+#define UCONTEXT_SP_AT 160
+/* Where Go keeps the goroutine, counted from the thread pointer. */
+#define GOROUTINE_TLS_AT (-8)
+
+/* In the error code of the page fault tracepoints. */
+#define FAULT_PRESENT 1
+#define FAULT_WRITE 2
+#define FAULT_FETCH 16
+
+/* What some runtimes keep in registers for as long as their own code runs. */
+struct pinned_registers {
+	__u64 goroutine, php_frame, php_op;
+};
+
+static __always_inline struct pt_regs *user_regs(struct task_struct *task)
+{
+	return (struct pt_regs *)bpf_task_pt_regs(task);
+}
+
+static __always_inline __u64 regs_sp(struct pt_regs *regs)
+{
+	return regs->sp;
+}
+
+static __always_inline __u64 regs_ip(struct pt_regs *regs)
+{
+	return regs->ip;
+}
+
+static __always_inline __u64 regs_goroutine(struct pt_regs *regs)
+{
+	return regs->r14;
+}
+
+static __always_inline void pinned_registers_read(struct pinned_registers *pinned, struct pt_regs *regs)
+{
+	pinned->goroutine = regs_goroutine(regs);
+	pinned->php_frame = regs->r14;
+	pinned->php_op = regs->r15;
+}
+
+/* In a kretprobe, which runs once the return address has been popped. */
+static __always_inline __u64 regs_sp_before_return(struct pt_regs *regs)
+{
+	return regs->sp - sizeof(long);
+}
+
+/* At the entry or a return of a function in user space: the address that it returns to. */
+static __always_inline void regs_read_caller(__u64 *caller, struct pt_regs *regs)
+{
+	bpf_probe_read_user(caller, sizeof(*caller), (void *)regs->sp);
+}
+
+/* What decides a conditional jump, as a number under 32: CF, PF, ZF, SF and OF, from the lowest bit. */
+static __always_inline __u32 regs_condition(struct pt_regs *regs)
+{
+	__u64 flags = regs->flags;
+	__u32 carry = flags & 1, parity = (flags >> 2) & 1, zero_and_sign = (flags >> 6) & 3;
+	__u32 overflow = (flags >> 11) & 1;
+
+	return carry | (parity << 1) | (zero_and_sign << 2) | (overflow << 4);
+}
+
+/* The base of thread-local variables, and what pthread_self() gives. */
+static __always_inline __u64 thread_pointer(struct task_struct *task)
+{
+	return ((struct task_struct___x86 *)task)->thread.fsbase;
+}
+
+/* libc's structure for the thread, in either ABI. */
+static __always_inline __u64 thread_descriptor(struct task_struct *task)
+{
+	return thread_pointer(task) ?: ((struct task_struct___x86 *)task)->thread.gsbase;
+}
 
 /* An initializer with the second to fifth arguments of a function, at its entry. */
 #define LATER_FUNCTION_ARGS(regs) \
@@ -58,4 +150,36 @@ static __always_inline void call_read_args(__u64 *args, struct pt_regs *regs, __
 		args[4] = regs->r8;
 		args[5] = regs->r9;
 	}
+}
+
+static __always_inline bool call_is_exec(struct task_struct *task, struct pt_regs *regs)
+{
+	enum {
+		EXECVE = 59,
+		EXECVEAT = 322,
+		COMPAT_EXECVE = 11,
+		COMPAT_EXECVEAT = 358
+	};
+	__s32 number = call_number(regs);
+
+	if (call_abi(task))
+		return number == COMPAT_EXECVE || number == COMPAT_EXECVEAT;
+	return number == EXECVE || number == EXECVEAT;
+}
+
+/* For these the next function says yes also where they came from the kernel. */
+#define VECTOR_KEEPS_STACK(vector) ((vector) == VECTOR_reschedule)
+
+/*
+ * The interrupted registers are out of reach. But x86 moves to the interrupt stack unless it came from user
+ * code, and a program's arguments, `ctx`, lie on the stack. `scratch` is a word in a map or a ring.
+ */
+static __always_inline bool interrupt_came_from_user(struct task_struct *task, void *ctx, __u64 *scratch)
+{
+	struct pt_regs *user = user_regs(task);
+	__u64 bottom = AS_NUMBER(*scratch, BPF_CORE_READ((struct task_struct___x86 *)task, stack));
+	__u64 top = AS_NUMBER(*scratch, user), here = AS_NUMBER(*scratch, ctx);
+
+	return !(task->flags & (PF_KTHREAD | PF_IO_WORKER)) && here >= bottom && here < top &&
+	       call_number(user) < 0;
 }

@@ -2,7 +2,7 @@
 /* clang-format off */
 #include "model/uapi_names.h"
 
-static const struct name wide_call_items[] = {
+static const struct name native_call_items[] = {
 	NAME_OF("read", 0),
 	NAME_OF("write", 1),
 	NAME_OF("open", 2),
@@ -390,9 +390,9 @@ static const struct name wide_call_items[] = {
 	NAME_OF("rseq_slice_yield", 471),
 	NAME_OF("fchroot", 472),
 };
-const struct names wide_call_names = { NULL, REST_DECIMAL, NAMES_ITEMS(wide_call_items) };
+const struct names native_call_names = { NULL, REST_DECIMAL, NAMES_ITEMS(native_call_items) };
 
-static const struct name narrow_call_items[] = {
+static const struct name compat_call_items[] = {
 	NAME_OF("restart_syscall", 0),
 	NAME_OF("exit", 1),
 	NAME_OF("fork", 2),
@@ -856,7 +856,7 @@ static const struct name narrow_call_items[] = {
 	NAME_OF("rseq_slice_yield", 471),
 	NAME_OF("fchroot", 472),
 };
-const struct names narrow_call_names = { NULL, REST_DECIMAL, NAMES_ITEMS(narrow_call_items) };
+const struct names compat_call_names = { NULL, REST_DECIMAL, NAMES_ITEMS(compat_call_items) };
 
 static const struct name socketcall_items[] = {
 	NAME_OF("SYS_SOCKET", 1),

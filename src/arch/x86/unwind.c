@@ -2,8 +2,7 @@
 
 #include <asm/perf_regs.h>
 
-#define NARROW_CODE_SEGMENT 0x23
-#define KERNEL_WORD_COUNT 21
+#define COMPAT_CODE_SEGMENT 0x23
 #define KERNEL_CS_AT 17
 #define CONTEXT_REGISTERS_AT 40 /* in a ucontext_t */
 #define STARTS_WITH(code, bytes) (!memcmp(code, bytes, sizeof(bytes) - 1))
@@ -12,8 +11,8 @@
 /* In DWARF's order for x86-64: where perf, struct pt_regs and a ucontext_t keep each register. */
 static const struct {
 	u8 in_perf, in_kernel, in_context;
-	s8 narrow; /* DWARF's number for i386 */
-} places[REGISTER_COUNT] = {
+	s8 compat; /* DWARF's number for i386 */
+} places[ARCH_DWARF_REGISTERS] = {
 	{ PERF_REG_X86_AX, 10, 13, 0 }, { PERF_REG_X86_DX, 12, 12, 2 }, { PERF_REG_X86_CX, 11, 14, 1 },
 	{ PERF_REG_X86_BX, 5, 11, 3 },	{ PERF_REG_X86_SI, 13, 9, 6 },	{ PERF_REG_X86_DI, 14, 8, 7 },
 	{ PERF_REG_X86_BP, 4, 10, 5 },	{ PERF_REG_X86_SP, 19, 15, 4 }, { PERF_REG_X86_R8, 9, 0, -1 },
@@ -22,9 +21,9 @@ static const struct {
 	{ PERF_REG_X86_R15, 0, 7, -1 }, { PERF_REG_X86_IP, 16, 16, 8 },
 };
 
-static void clear(struct registers *registers, bool narrow)
+static void clear(struct registers *registers, bool compat)
 {
-	*registers = narrow ? (struct registers){ .word_sz = 4, 4, 5, 8 }
+	*registers = compat ? (struct registers){ .word_sz = 4, 4, 5, 8 }
 			    : (struct registers){ .word_sz = 8, 7, 6, 16 };
 }
 
@@ -32,14 +31,14 @@ static void set(struct registers *registers, unsigned place, u64 value)
 {
 	if (registers->word_sz == 8)
 		registers_set(registers, place, value);
-	else if (places[place].narrow >= 0)
-		registers_set(registers, (unsigned)places[place].narrow, value);
+	else if (places[place].compat >= 0)
+		registers_set(registers, (unsigned)places[place].compat, value);
 }
 
-void registers_from_perf(struct registers *registers, u64 mask, struct cursor values, bool narrow)
+void registers_from_perf(struct registers *registers, u64 mask, struct cursor values, bool compat)
 {
-	clear(registers, narrow);
-	for (unsigned i = 0; i < REGISTER_COUNT; i++) {
+	clear(registers, compat);
+	for (unsigned i = 0; i < ARCH_DWARF_REGISTERS; i++) {
 		u64 bit = (u64)1 << places[i].in_perf;
 		struct cursor rest = values;
 
@@ -53,11 +52,11 @@ void registers_from_perf(struct registers *registers, u64 mask, struct cursor va
 
 void registers_from_kernel(struct registers *registers, const void *words)
 {
-	u64 values[KERNEL_WORD_COUNT];
+	u64 values[ARCH_REGS_WORDS];
 
 	memcpy(values, words, sizeof(values));
-	clear(registers, (u16)values[KERNEL_CS_AT] == NARROW_CODE_SEGMENT);
-	for (unsigned i = 0; i < REGISTER_COUNT; i++)
+	clear(registers, (u16)values[KERNEL_CS_AT] == COMPAT_CODE_SEGMENT);
+	for (unsigned i = 0; i < ARCH_DWARF_REGISTERS; i++)
 		set(registers, i, values[places[i].in_kernel]);
 }
 
@@ -96,7 +95,7 @@ bool machine_leave_signal(const u8 *code, const struct raw_stack *raw, struct re
 	if (registers->word_sz != 8 || !STARTS_WITH(code, "\x48\xc7\xc0\x0f\0\0\0" SYSCALL))
 		return false;
 	registers->known = 0;
-	for (unsigned i = 0; i < REGISTER_COUNT; i++)
+	for (unsigned i = 0; i < ARCH_DWARF_REGISTERS; i++)
 		if (raw_stack_read(raw, saved + places[i].in_context * sizeof(u64), &value))
 			registers_set(registers, i, value);
 	return true;

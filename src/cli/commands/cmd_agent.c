@@ -2,6 +2,7 @@
 
 #include "cli/agent.h"
 #include "cli/command.h"
+#include "cli/target_options.h"
 
 static int run_agent(struct options *options, struct error *err)
 {

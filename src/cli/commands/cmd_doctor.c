@@ -4,8 +4,9 @@
 
 #include "agent/client.h"
 #include "capture/capture.h"
-#include "capture/sources.h"
+#include "cli/capture_options.h"
 #include "cli/command.h"
+#include "sources/sources.h"
 
 static void add_feature(void *context, const char *feature, const char *problem)
 {
@@ -33,11 +34,11 @@ static bool try_selector(const char *selector, s32 idle_pid, struct buffer *out)
 	struct target_id id = { idle_pid, true };
 	struct target_request target = { .ids = { &id, 1, 1 } };
 	struct selection selection = { 0 };
-	struct options options = { 0 };
+	struct capture_config config = capture_config_default(&target, &selection);
 	struct trial trial = { .sink.event = keep_note };
 	struct error err;
 
-	trial.capture = capture_new(&(struct capture_request){ &options, &selection, &target });
+	trial.capture = capture_new(&config);
 	capture_stop(trial.capture);
 	bool failed = selection_add(&selection, selector, &err) || capture_start(trial.capture, &err) ||
 		      capture_run(trial.capture, &trial.sink, &err);

@@ -1,6 +1,7 @@
 #include <unistd.h>
 
 #include "cli/outfile.h"
+#include "cli/profile_options.h"
 #include "cli/recording.h"
 #include "output/exporter.h"
 #include "registry.h"
@@ -22,7 +23,7 @@ static const struct exporter *find_exporter(const char *name, struct error *err)
 }
 
 /* Empties the output only once the input has proved to be a recording that can fill it. */
-struct guard {
+struct export_guard {
 	struct stage stage;
 	struct outfile *file;
 	const struct exporter *exporter;
@@ -30,7 +31,7 @@ struct guard {
 
 static int guard_start(struct sink *sink, const struct trace_info *info, struct error *err)
 {
-	struct guard *guard = (struct guard *)sink;
+	struct export_guard *guard = (struct export_guard *)sink;
 
 	if (!guard->exporter->check && outfile_begin(guard->file, err))
 		return -1;
@@ -39,7 +40,7 @@ static int guard_start(struct sink *sink, const struct trace_info *info, struct 
 
 static int guard_finish(struct sink *sink, struct error *err)
 {
-	struct guard *guard = (struct guard *)sink;
+	struct export_guard *guard = (struct export_guard *)sink;
 
 	if (guard->exporter->check &&
 	    (guard->exporter->check(guard->stage.next, err) || outfile_begin(guard->file, err)))
@@ -54,31 +55,38 @@ static int guard_event(struct sink *sink, const struct event *event, struct erro
 
 static void guard_earlier(struct sink *sink, const struct event *event)
 {
-	((struct guard *)sink)->exporter->earlier(((struct stage *)sink)->next, event);
+	((struct export_guard *)sink)->exporter->earlier(((struct stage *)sink)->next, event);
 }
 
-struct job {
+struct export_job {
 	struct export_progress progress;
 	struct recording recording;
 };
 
 static void show_writing(struct export_progress *progress, u64 done, u64 total)
 {
-	progress_show(&((struct job *)progress)->recording.progress, "writing", done, total);
+	progress_show(&((struct export_job *)progress)->recording.progress, "writing", done, total);
 }
 
 static struct sink *open_output(const struct exporter *exporter, const struct options *options,
-				struct outfile *file, struct job *job, struct error *err)
+				struct outfile *file, struct export_job *job, struct error *err)
 {
-	struct export_request request = { -1, options_text(options, "output"), options,
-					  job->recording.filter.from_ns, &job->progress };
+	struct export_request request = {
+		.fd = -1,
+		.name = options_text(options, "output"),
+		.host = options_text(options, "host"),
+		.from_ns = job->recording.filter.from_ns,
+		.progress = &job->progress,
+	};
 
-	if (exporter->folder && (!request.name || !strcmp(request.name, "-"))) {
-		error_fill(err, ERROR_USAGE, "%s is a folder; name it with -o", exporter->name);
+	if (profile_kind_read(options, &request.profile_kind, err))
+		return NULL;
+	if (exporter->directory && (!request.name || !strcmp(request.name, "-"))) {
+		error_fill(err, ERROR_USAGE, "%s is a directory; name it with -o", exporter->name);
 		return NULL;
 	}
-	if (!exporter->folder &&
-	    !(request.name && exporter->means_folder && exporter->means_folder(request.name))) {
+	if (!exporter->directory &&
+	    !(request.name && exporter->means_directory && exporter->means_directory(request.name))) {
 		if (outfile_open(file, request.name, STDOUT_FILENO,
 				 OUTFILE_PRIVATE | (exporter->binary ? OUTFILE_BINARY : 0), err) ||
 		    outfile_check_distinct(file, job->recording.fd, err))
@@ -92,14 +100,14 @@ static struct sink *open_output(const struct exporter *exporter, const struct op
 static int run_export(struct options *options, struct error *err)
 {
 	const struct exporter *exporter = find_exporter(options_text(options, "format"), err);
-	struct job job = { { show_writing } };
+	struct export_job job = { { show_writing } };
 	struct recording *recording = &job.recording;
 	struct outfile file = { 0 };
-	struct guard guard = { .file = &file, exporter };
+	struct export_guard guard = { .file = &file, exporter };
 	struct sink *sink = NULL;
 
 	if (exporter && !recording_open_operand(recording, options, err) &&
-	    !recording_narrow(recording, options, err))
+	    !recording_choose(recording, options, err))
 		sink = open_output(exporter, options, &file, &job, err);
 	recording->earlier = sink && exporter->earlier ? guard_earlier : NULL;
 	recording->prints = file.fd == STDOUT_FILENO;
@@ -116,9 +124,14 @@ static int run_export(struct options *options, struct error *err)
 
 static void declare(struct options *options)
 {
+	static const struct option_spec host_options[] = {
+		{ "host", 0, "NAME", "jsonl: in place of the recorded host name" },
+		{ 0 },
+	};
+
 	options_declare(options, recording_range_options);
-	for (size_t i = 0; i < COUNT_OF(exporters); i++)
-		options_declare(options, exporters[i]->options);
+	options_declare(options, profile_options);
+	options_declare(options, host_options);
 }
 
 const struct command export_command = {

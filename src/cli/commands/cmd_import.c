@@ -10,10 +10,10 @@
 #include "import/import.h"
 #include "store/writer.h"
 
-#define USUAL_INPUT "perf.data"
+#define DEFAULT_INPUT "perf.data"
 
 /* Empties the output only once the input has proved to be a perf.data. */
-struct guard {
+struct import_guard {
 	struct stage stage;
 	struct outfile *file;
 	struct progress progress;
@@ -22,14 +22,14 @@ struct guard {
 
 static int guard_start(struct sink *sink, const struct trace_info *info, struct error *err)
 {
-	struct guard *guard = (struct guard *)sink;
+	struct import_guard *guard = (struct import_guard *)sink;
 
 	return outfile_begin(guard->file, err) ? -1 : sink_start(guard->stage.next, info, err);
 }
 
 static int guard_event(struct sink *sink, const struct event *event, struct error *err)
 {
-	struct guard *guard = (struct guard *)sink;
+	struct import_guard *guard = (struct import_guard *)sink;
 
 	if (event->type == &note_event_type)
 		progress_clear(&guard->progress);
@@ -40,18 +40,18 @@ static int guard_event(struct sink *sink, const struct event *event, struct erro
 
 static int read_request(const struct options *options, struct import_request *request, struct error *err)
 {
-	const char *path = options->operand_count ? options->operands[0] : USUAL_INPUT;
+	const char *path = options->operand_count ? options->operands[0] : DEFAULT_INPUT;
 	bool piped = !strcmp(path, "-");
-	struct stat facts;
+	struct stat st;
 
 	*request =
 		(struct import_request){ -1, piped ? "standard input" : path, options_text(options, "symfs"),
 					 options_text(options, "kallsyms") };
 	if (options->operand_count > 1)
 		return error_usage(err, "give one perf.data, and name the recording with -o");
-	if (request->symfs && (stat(request->symfs, &facts) || !S_ISDIR(facts.st_mode)))
+	if (request->symfs && (stat(request->symfs, &st) || !S_ISDIR(st.st_mode)))
 		return error_usage(
-			err, "%s is no folder; give --symfs one that has the binaries under their paths",
+			err, "%s is no directory; give --symfs one that has the binaries under their paths",
 			request->symfs);
 	if (piped && isatty(STDIN_FILENO))
 		return error_usage(
@@ -66,7 +66,7 @@ static int read_request(const struct options *options, struct import_request *re
 static int import_into(const struct import_request *request, struct outfile *file, struct error *err)
 {
 	struct tally tally = { .say_notes = true };
-	struct guard guard = { .file = file };
+	struct import_guard guard = { .file = file };
 
 	descriptors_raise_limit();
 	stage_init(&guard.stage, tally_stage(&tally, writer_new(file->fd, file->name)), guard_event);
@@ -88,8 +88,8 @@ static int run_import(struct options *options, struct error *err)
 	struct import_request request;
 	struct outfile file = { 0 };
 	bool failed = read_request(options, &request, err) ||
-		      outfile_open(&file, path ? path : USUAL_RECORDING, -1, OUTFILE_PRIVATE | OUTFILE_BINARY,
-				   err) ||
+		      outfile_open(&file, path ? path : DEFAULT_RECORDING, -1,
+				   OUTFILE_PRIVATE | OUTFILE_BINARY, err) ||
 		      outfile_check_distinct(&file, request.fd, err) || import_into(&request, &file, err);
 
 	outfile_close(&file);
@@ -105,10 +105,11 @@ const struct command import_command = {
 	.examples = "  ktape import perf.data -o build.ktape\n"
 		    "  perf record -g -o - -- ./server | ktape import -\n"
 		    "  ktape import --symfs rootfs --kallsyms kallsyms.txt device.data\n",
-	.options = (const struct option_spec[]){ { "output", 'o', "FILE", "instead of " USUAL_RECORDING },
-						 { "symfs", 0, "DIR", "look for binaries under this folder" },
-						 { "kallsyms", 0, "FILE",
-						   "a copy of the recorded machine's /proc/kallsyms" },
-						 { 0 } },
+	.options =
+		(const struct option_spec[]){
+			{ "output", 'o', "FILE", "instead of " DEFAULT_RECORDING },
+			{ "symfs", 0, "DIR", "look for binaries under this directory" },
+			{ "kallsyms", 0, "FILE", "a copy of the recorded machine's /proc/kallsyms" },
+			{ 0 } },
 	.run = run_import,
 };

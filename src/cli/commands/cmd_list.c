@@ -1,8 +1,12 @@
+#include <stdlib.h>
+
 #include "base/escape.h"
 #include "base/intern.h"
-#include "capture/sources.h"
+#include "capture/listing.h"
 #include "cli/command.h"
+#include "cli/target_options.h"
 #include "model/probe_selector.h"
+#include "sources/sources.h"
 
 struct listing {
 	const char *selector;
@@ -71,7 +75,8 @@ static const char *probe_group_of(const char *text)
 static int run_list(struct options *options, struct error *err)
 {
 	struct listing listing = { 0 };
-	int failed = 0;
+	struct target_request target = { 0 };
+	int failed = target_ids_read(&target, options, "pid", err);
 
 	for (int i = 0; i < MAX(options->operand_count, 1) && !failed; i++) {
 		size_t before = listing.out.size;
@@ -80,14 +85,15 @@ static int run_list(struct options *options, struct error *err)
 		if (!listing.selector && options_count(options, "pid"))
 			listing.selector = probe_groups[PROBE_USDT];
 		listing.probe_group = probe_group_of(listing.selector);
-		failed = sources_list(options, listing.selector, add_type, &listing, err);
+		failed = sources_list(source_types, &target, listing.selector, add_type, &listing, err);
 		if (!failed && listing.selector && listing.out.size == before)
-			failed = sources_refuse(options, listing.selector, err);
+			failed = sources_refuse(source_types, &target, listing.selector, err);
 		intern_clear(&listing.seen);
 	}
 	failed = failed ? failed : print_buffer(&listing.out, err);
 	buffer_free(&listing.out);
 	intern_free(&listing.seen);
+	free(target.ids.items);
 	return failed;
 }
 

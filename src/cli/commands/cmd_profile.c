@@ -2,12 +2,13 @@
 
 #include "base/stream.h"
 #include "cli/live.h"
+#include "cli/profile_options.h"
 #include "cli/recording.h"
 #include "output/profile/flame_graph.h"
 #include "output/profile/profile_text.h"
 #include "store/writer.h"
 
-#define ROWS_USUAL 25
+#define ROWS_DEFAULT 25
 
 struct presentation {
 	struct profile profile;
@@ -24,7 +25,7 @@ static int prepare(struct presentation *shown, const struct options *options, st
 {
 	const char *order = options_text(options, "sort"), *path = options_text(options, "flamegraph");
 
-	shown->rows = ROWS_USUAL;
+	shown->rows = ROWS_DEFAULT;
 	if (profile_kind_read(options, &shown->profile.kind, err) ||
 	    options_number(options, "top", 0, UINT32_MAX, &shown->rows, err))
 		return -1;
@@ -88,7 +89,7 @@ static int profile_recording(struct presentation *shown, const struct options *o
 	struct recording recording;
 	bool failed = recording_open(&recording, options_text(options, "input"), err) ||
 		      check_distinct(shown, recording.fd, err) ||
-		      recording_narrow(&recording, options, err) || recording_run(&recording, sink, err) ||
+		      recording_choose(&recording, options, err) || recording_run(&recording, sink, err) ||
 		      profile_check_filled(&shown->profile, err) || present(shown, NULL, err);
 
 	recording_close(&recording);

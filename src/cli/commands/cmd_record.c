@@ -6,7 +6,7 @@
 static int run_record(struct options *options, struct error *err)
 {
 	const char *path =
-		options_count(options, "output") ? options_text(options, "output") : USUAL_RECORDING;
+		options_count(options, "output") ? options_text(options, "output") : DEFAULT_RECORDING;
 	struct live live = { .tally.say_notes = true };
 	struct flight flight = { 0 };
 	bool failed = live_prepare(&live, options, "syscall,process,signal,sched,wait,cpu", err) ||
@@ -35,7 +35,7 @@ const struct command record_command = {
 	.examples = "  ktape record -- git status\n"
 		    "  ktape record -e syscall -o server.ktape --duration-limit 10s -p 4007\n"
 		    "  ktape record -a -e kernel --ring 64M --trigger 'fsync>50ms'\n",
-	.options = (const struct option_spec[]){ { "output", 'o', "FILE", "instead of " USUAL_RECORDING },
+	.options = (const struct option_spec[]){ { "output", 'o', "FILE", "instead of " DEFAULT_RECORDING },
 						 { 0 } },
 	.declare = declare,
 	.runs_command = true,

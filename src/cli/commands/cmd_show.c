@@ -11,7 +11,7 @@ static int run_show(struct options *options, struct error *err)
 	int failed = -1;
 
 	if (!recording_open_operand(&recording, options, err) &&
-	    !recording_narrow(&recording, options, err) &&
+	    !recording_choose(&recording, options, err) &&
 	    !options_time(options, "duration", NS_PER_MS, &recording.filter.longer_than_ns, err))
 		sink = printing_open(options, STDOUT_FILENO, "standard output", err);
 	if (sink) {

@@ -98,6 +98,6 @@ const struct command sql_command = {
 	.options = (const struct option_spec[]){ { "csv", 0, NULL, "comma-separated values, under a header" },
 						 { "json", 0, NULL, "one JSON object a row" },
 						 { 0 } },
-	.mend = skip_comments,
+	.rewrite_args = skip_comments,
 	.run = run_sql,
 };

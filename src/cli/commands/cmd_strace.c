@@ -21,7 +21,7 @@ static const struct option_spec refused[] = {
 	{ 0 },
 };
 
-struct job {
+struct strace_job {
 	struct live live;
 	struct qualifiers qualifiers;
 	struct call_filter filter;
@@ -46,7 +46,7 @@ static int check_usage(const struct options *options, struct error *err)
 	return 0;
 }
 
-static void read_filter(struct job *job, const struct options *options)
+static void read_filter(struct strace_job *job, const struct options *options)
 {
 	const char *path;
 
@@ -66,7 +66,7 @@ static void read_filter(struct job *job, const struct options *options)
 	}
 }
 
-static int read_target(struct job *job, struct options *options, struct error *err)
+static int read_target(struct strace_job *job, struct options *options, struct error *err)
 {
 	struct target_request *target = &job->live.target;
 	bool follow = options_count(options, "follow-forks");
@@ -74,8 +74,6 @@ static int read_target(struct job *job, struct options *options, struct error *e
 
 	buffer_printf(&job->qualifiers.selectors, "%sprocess:exec,process:exit,signal",
 		      follow ? "process:fork," : "");
-	if (options_count(options, "no-abbrev"))
-		options_add(options, "environment", "");
 	if (live_prepare(&job->live, options, buffer_text(&job->qualifiers.selectors), err))
 		return -1;
 	for (size_t at = 0; (entry = options_next(options, "env", &at));)
@@ -85,6 +83,7 @@ static int read_target(struct job *job, struct options *options, struct error *e
 		target->ids.items[i].whole_process = follow;
 		array_push(&job->attached, target->ids.items[i].id);
 	}
+	job->live.config.environment = options_count(options, "no-abbrev");
 	target->as_strace = true;
 	target->alone = !follow;
 	target->command.environment = job->environment.items;
@@ -98,7 +97,7 @@ static bool has_file_for_each_thread(const struct options *options)
 	       (options_count(options, "follow-forks") > 1 || options_count(options, "output-separately"));
 }
 
-static int open_output(struct job *job, const struct options *options, struct error *err)
+static int open_output(struct strace_job *job, const struct options *options, struct error *err)
 {
 	const char *path = options_text(options, "output");
 	bool piped = path && (*path == '|' || *path == '!');
@@ -111,7 +110,7 @@ static int open_output(struct job *job, const struct options *options, struct er
 			    options_count(options, "output-append-mode") ? OUTFILE_APPEND : 0, err);
 }
 
-static struct sink *open_lines(struct job *job, const struct options *options, struct error *err)
+static struct sink *open_lines(struct strace_job *job, const struct options *options, struct error *err)
 {
 	bool to_file = options_count(options, "output"), separate = has_file_for_each_thread(options);
 	unsigned quiet = options_count(options, "quiet"), named = options_count(options, "decode-fds");
@@ -145,7 +144,7 @@ static struct sink *open_lines(struct job *job, const struct options *options, s
 	return strace_new(job->live.file.fd, job->live.file.name, &chosen);
 }
 
-static struct sink *open_sink(struct job *job, const struct options *options, struct error *err)
+static struct sink *open_sink(struct strace_job *job, const struct options *options, struct error *err)
 {
 	const struct outfile *file = &job->live.file;
 	struct sink *summary = NULL, *sink = NULL;
@@ -178,7 +177,7 @@ static void die_by(int fatal)
 
 static int run_strace(struct options *options, struct error *err)
 {
-	struct job job = { .live = { .watched = true, .tally.say_notes = true } };
+	struct strace_job job = { .live = { .watched = true, .tally.say_notes = true } };
 	struct sink *sink = NULL;
 
 	if (!check_usage(options, err) && !qualifiers_read(&job.qualifiers, options, err) &&

@@ -5,13 +5,13 @@
 #include "output/why/why_text.h"
 
 #define SCREEN_LINES 40
-#define USUAL_SPANS 3
+#define DEFAULT_SPANS 3
 #define SPANS_MAX 100
 
 static int read_request(const struct options *options, struct selection *spans, struct why_request *request,
 			struct error *err)
 {
-	u64 tid = 0, count = USUAL_SPANS;
+	u64 tid = 0, count = DEFAULT_SPANS;
 	const char *list;
 
 	for (size_t at = 0; (list = options_next(options, "span", &at));) {

@@ -20,7 +20,7 @@ enum {
 	FROM_STACK,
 };
 
-enum form {
+enum ctf_form {
 	FORM_SIGNED,
 	FORM_UNSIGNED,
 	FORM_HEX,
@@ -30,10 +30,10 @@ enum form {
 
 #define WHOLE (-1)
 
-struct column {
+struct ctf_column {
 	char *name;
 	int source;
-	enum form form;
+	enum ctf_form form;
 	const struct field *field; /* of the argument or result */
 	u32 at;			   /* of the argument */
 	int member;		   /* of a descriptor, or WHOLE */
@@ -46,12 +46,12 @@ struct ctf_class {
 	enum ctf_side side;
 	int name_at; /* the argument that is part of the class's name, or -1 */
 	int disk_at; /* or -1 */
-	ARRAY(struct column) columns;
+	ARRAY(struct ctf_column) columns;
 };
 
 const char ctf_context_declaration[] = "int32_t _pid; int32_t _tid; string _procname; string _ktape_marks;";
 
-static enum form form_of(const struct field *field)
+static enum ctf_form form_of(const struct field *field)
 {
 	if (field->type == FIELD_INT || field->type == FIELD_NAMES)
 		return FORM_SIGNED;
@@ -77,7 +77,8 @@ static bool has_column(const struct ctf_class *class, const char *name)
 	return false;
 }
 
-static void add_column(struct ctf_class *class, const char *name, const char *suffix, struct column column)
+static void add_column(struct ctf_class *class, const char *name, const char *suffix,
+		       struct ctf_column column)
 {
 	column.name = make_identifier(memory_format("%s%s", *name ? name : "field", suffix));
 	while (has_column(class, column.name)) {
@@ -90,7 +91,7 @@ static void add_column(struct ctf_class *class, const char *name, const char *su
 }
 
 /* A descriptor is its number, which is all that LTTng has, and its path. */
-static void add_value_columns(struct ctf_class *class, const char *name, struct column column)
+static void add_value_columns(struct ctf_class *class, const char *name, struct ctf_column column)
 {
 	bool is_fd = column.field->type == FIELD_FD;
 
@@ -113,7 +114,9 @@ static void add_lttng_column(struct ctf_class *class, const struct event_type *t
 {
 	int at = wanted->arg ? event_type_find(type, wanted->arg) : -1;
 	const struct field *field = at >= 0 ? &type->fields[at] : NULL;
-	struct column column = { NULL, wanted->source, FORM_SIGNED, field, (u32)at, WHOLE, wanted->convert };
+	struct ctf_column column = {
+		NULL, wanted->source, FORM_SIGNED, field, (u32)at, WHOLE, wanted->convert
+	};
 
 	if (wanted->arg && (!field || (wanted->source == FROM_DISK_NAME && !field_is_text(field))))
 		column.source = FROM_NOWHERE;
@@ -151,7 +154,7 @@ static void add_columns(struct ctf_class *class, const struct event *event, cons
 		return;
 	if (is_last && type->ret.type != FIELD_NONE)
 		add_value_columns(class, "ret",
-				  (struct column){ .source = FROM_RESULT, .field = &type->ret });
+				  (struct ctf_column){ .source = FROM_RESULT, .field = &type->ret });
 	for (u32 i = 0; i < type->field_count; i++) {
 		const struct field *field = &type->fields[i];
 
@@ -159,13 +162,13 @@ static void add_columns(struct ctf_class *class, const struct event *event, cons
 		    !is_taken(&rule->begin, field->name) && !is_taken(&rule->end, field->name))
 			add_value_columns(
 				class, field->name,
-				(struct column){
+				(struct ctf_column){
 					.source = FROM_ARG, .field = field, i, .by_name = !is_syscall });
 	}
 	if (type->shape == SHAPE_LOSS)
-		add_column(class, "dur", "", (struct column){ .source = FROM_DUR, FORM_UNSIGNED });
+		add_column(class, "dur", "", (struct ctf_column){ .source = FROM_DUR, FORM_UNSIGNED });
 	if (event->stack && class->side == CTF_BEGIN)
-		add_column(class, "stack", "", (struct column){ .source = FROM_STACK, FORM_TEXT });
+		add_column(class, "stack", "", (struct ctf_column){ .source = FROM_STACK, FORM_TEXT });
 }
 
 static char *class_name(const struct ctf_class *class, const struct event *event,
@@ -206,7 +209,7 @@ static void declare(struct buffer *out, const struct ctf_class *class, char *nam
 		      "\nevent {\n\tname = \"%s\";\n\tid = %u;\n\tstream_id = 0;\n\tfields := struct {\n",
 		      make_identifier(name), class->id);
 	for (size_t i = 0; i < class->columns.count; i++) {
-		const struct column *column = &class->columns.items[i];
+		const struct ctf_column *column = &class->columns.items[i];
 
 		if (column->source == FROM_STACK)
 			buffer_printf(out, "\t\tuint32_t __%s_length;\n\t\tstring _%s[__%s_length];\n",
@@ -222,10 +225,10 @@ static struct ctf_class *make_class(struct ctf_classes *classes, const struct ev
 				    enum ctf_side side, u64 key)
 {
 	static const struct lttng_rule no_rule;
-	const struct lttng_rule *found = lttng_rule_find(event->type->name), *rule = found ? found : &no_rule;
+	const struct lttng_rule *found = lttng_rule_find(event->type), *rule = found ? found : &no_rule;
 	struct ctf_class *class = NEW(struct ctf_class);
 	int name_at = side != CTF_DISK && found && strchr(rule->begin.name, '%')
-			      ? event_type_find(event->type, "name")
+			      ? tag_find(event->type, TAG_NAME)
 			      : -1;
 
 	*class = (struct ctf_class){ (u32)classes->by_key.count, side,
@@ -290,7 +293,7 @@ static void add_comm(struct buffer *out, const char *comm)
 	buffer_add_char(out, '\0');
 }
 
-static void add_value(struct ctf_classes *classes, struct buffer *out, const struct column *column,
+static void add_value(struct ctf_classes *classes, struct buffer *out, const struct ctf_column *column,
 		      const struct value *value)
 {
 	static const struct value_style style = { .verbose = true, .paths = true };
@@ -333,7 +336,8 @@ static void add_stack(struct ctf_classes *classes, struct buffer *out, const str
 		mark(&classes->marks, "stack", ":cut");
 }
 
-static void add_traced(struct ctf_classes *classes, struct buffer *out, const struct column *column, s32 tid)
+static void add_traced(struct ctf_classes *classes, struct buffer *out, const struct ctf_column *column,
+		       s32 tid)
 {
 	bool outsider = tid && !thread_list_find(classes->threads, tid);
 
@@ -342,7 +346,7 @@ static void add_traced(struct ctf_classes *classes, struct buffer *out, const st
 	add_number(out, outsider ? 0 : tid);
 }
 
-static void add_field(struct ctf_classes *classes, struct buffer *out, const struct column *column,
+static void add_field(struct ctf_classes *classes, struct buffer *out, const struct ctf_column *column,
 		      const struct event *event)
 {
 	switch (column->source) {

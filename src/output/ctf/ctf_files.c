@@ -39,9 +39,9 @@ int ctf_files_open(struct ctf_files *files, const char *out, struct error *err)
 {
 	char start[sizeof(METADATA_START)] = "";
 
-	if (folder_open(&files->folder, out, "kernel", err))
+	if (directory_open(&files->directory, out, "kernel", err))
 		return -1;
-	int fd = openat(files->folder.fd, "metadata", O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
+	int fd = openat(files->directory.fd, "metadata", O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
 
 	if (fd < 0 && errno == ENOENT)
 		return 0;
@@ -50,22 +50,23 @@ int ctf_files_open(struct ctf_files *files, const char *out, struct error *err)
 	if (fd >= 0)
 		close(fd);
 	return ours ? 0
-		    : error_set(err, "%s holds a trace that ktape did not write; name another folder with -o",
-				files->folder.path);
+		    : error_set(err,
+				"%s holds a trace that ktape did not write; name another directory with -o",
+				files->directory.path);
 }
 
 int ctf_files_clear(struct ctf_files *files, struct error *err)
 {
-	DIR *list = opendir(files->folder.path);
+	DIR *list = opendir(files->directory.path);
 	const struct dirent *entry;
 
 	if (!list)
-		return error_set(err, "cannot list %s: %s; name another folder with -o", files->folder.path,
-				 strerror(errno));
-	unlinkat(files->folder.fd, "metadata", 0);
+		return error_set(err, "cannot list %s: %s; name another directory with -o",
+				 files->directory.path, strerror(errno));
+	unlinkat(files->directory.fd, "metadata", 0);
 	while ((entry = readdir(list)))
 		if (!strncmp(entry->d_name, STREAM_PREFIX, strlen(STREAM_PREFIX)))
-			unlinkat(files->folder.fd, entry->d_name, 0);
+			unlinkat(files->directory.fd, entry->d_name, 0);
 	closedir(list);
 	return 0;
 }
@@ -75,10 +76,10 @@ int ctf_files_clear(struct ctf_files *files, struct error *err)
 static int append(const struct ctf_files *files, const char *name, bool first, struct buffer *bytes,
 		  struct error *err)
 {
-	int fd = first ? folder_create(&files->folder, name, err)
-		       : openat(files->folder.fd, name,
+	int fd = first ? directory_create(&files->directory, name, err)
+		       : openat(files->directory.fd, name,
 				O_WRONLY | O_APPEND | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
-	struct stream stream = { fd, files->folder.path, *bytes };
+	struct stream stream = { fd, files->directory.path, *bytes };
 
 	if (fd < 0)
 		return first ? -1
@@ -210,6 +211,6 @@ static void stream_free(void *value)
 
 void ctf_files_free(struct ctf_files *files)
 {
-	folder_close(&files->folder);
+	directory_close(&files->directory);
 	map_free(&files->streams, stream_free);
 }

@@ -8,12 +8,12 @@
 
 /* Starts out zeroed. */
 struct ctf_files {
-	struct folder folder;
+	struct directory directory;
 	struct map streams; /* by CPU */
 	u64 first_ns, last_ns;
 };
 
-/* Refuses a folder that holds another program's trace. An export of ours stays until ctf_files_clear(). */
+/* Refuses a directory that holds another program's trace. An export of ours stays until ctf_files_clear(). */
 int ctf_files_open(struct ctf_files *files, const char *out, struct error *err);
 int ctf_files_clear(struct ctf_files *files, struct error *err);
 /* Events come in order of time. `lost` is the count of events that this one reports as lost. */

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "analyze/event_kinds.h"
+#include "model/tags.h"
 #include "output/ctf/ctf_classes.h"
 #include "output/ctf/ctf_files.h"
 #include "output/ctf/time_sort.h"
@@ -48,7 +48,6 @@ struct ctf {
 	struct trace_info info;
 	struct ctf_files files;
 	struct ctf_classes classes;
-	struct event_kinds kinds;
 	struct thread_list threads;
 	int work_fd;
 	struct time_sort *sort;
@@ -64,26 +63,27 @@ static int ctf_start(struct sink *sink, const struct trace_info *info, struct er
 	self->info = *info;
 	if (ctf_files_open(&self->files, self->out, err))
 		return -1;
-	self->work_fd = folder_create(&self->files.folder, WORK_FILE, err);
+	self->work_fd = directory_create(&self->files.directory, WORK_FILE, err);
 	if (self->work_fd < 0)
 		return -1;
-	unlinkat(self->files.folder.fd, WORK_FILE, 0);
-	self->sort = time_sort_new(self->work_fd, self->files.folder.path);
+	unlinkat(self->files.directory.fd, WORK_FILE, 0);
+	self->sort = time_sort_new(self->work_fd, self->files.directory.path);
 	return 0;
 }
 
-static struct route route_of(const struct event *event, const struct event_layout *layout, enum ctf_side side)
+static struct route route_of(const struct event *event, enum ctf_side side)
 {
 	struct route route = { ROUTE_PLAIN, (u16)MAX(event->cpu, 0), .tid = event->tid };
 
-	if (layout->kind == KIND_SWITCH) {
+	if (event->type->kind == KIND_SWITCH) {
 		route.kind = ROUTE_RUNS;
-		route.tid = role_id(event, layout, ROLE_TID);
-	} else if (layout->kind == KIND_STATE && role_flag(event, layout) && event->cpu != ID_UNKNOWN) {
+		route.tid = tag_id(event, TAG_PEER_TID);
+	} else if (event->type->kind == KIND_STATE && tag_flag(event, TAG_RUNNING) &&
+		   event->cpu != ID_UNKNOWN) {
 		route.kind = ROUTE_RUNS;
-	} else if (layout->kind == KIND_LOSS && role_value(event, layout, ROLE_NUMBER)) {
+	} else if (event->type->kind == KIND_LOSS && tag_number(event, TAG_COUNT)) {
 		route.kind = ROUTE_LOSS;
-		route.number = role_value(event, layout, ROLE_NUMBER)->u;
+		route.number = tag_number(event, TAG_COUNT)->u;
 	} else if (side == CTF_BEGIN && event->type->shape == SHAPE_SPAN && event->tid > 0) {
 		route.kind = event->flags & EVENT_UNFINISHED ? ROUTE_UNFINISHED : ROUTE_ENTRY;
 		route.number = hash_text((u32)event->tid, event->type->name);
@@ -105,15 +105,14 @@ static u64 sort_key(u64 ts, bool unfinished)
 	return MIN(ts, TS_MAX) * 2 + unfinished;
 }
 
-static int add_side(struct ctf *self, const struct event *event, const struct event_layout *layout,
-		    enum ctf_side side, struct error *err)
+static int add_side(struct ctf *self, const struct event *event, enum ctf_side side, struct error *err)
 {
 	const struct ctf_class *class = ctf_classes_find(&self->classes, event, side);
-	struct route route = route_of(event, layout, side);
+	struct route route = route_of(event, side);
 	u64 ts = side == CTF_END ? MAX(event->ts, event_end(event)) : event->ts;
 
 	if (side == CTF_BEGIN && ctf_class_meets_disk(&self->classes, class, event) &&
-	    add_side(self, event, layout, CTF_DISK, err))
+	    add_side(self, event, CTF_DISK, err))
 		return -1;
 	self->added++;
 	encode(self, event, class, route,
@@ -124,26 +123,23 @@ static int add_side(struct ctf *self, const struct event *event, const struct ev
 static int ctf_event(struct sink *sink, const struct event *event, struct error *err)
 {
 	struct ctf *self = (struct ctf *)sink;
-	const struct event_layout *layout = event_kinds_find(&self->kinds, event->type);
 	/* A call such as exit_group never returns. */
 	bool never_ended =
 		event->flags & EVENT_UNFINISHED ||
-		(layout->kind == KIND_SYSCALL && !event->error && event->ret.state == VALUE_ABSENT);
+		(event->type->kind == KIND_SYSCALL && !event->error && event->ret.state == VALUE_ABSENT);
 
-	thread_list_add(&self->threads, event, layout);
-	if (add_side(self, event, layout, CTF_BEGIN, err))
+	thread_list_add(&self->threads, event);
+	if (add_side(self, event, CTF_BEGIN, err))
 		return -1;
-	return event->type->shape == SHAPE_SPAN && !never_ended ? add_side(self, event, layout, CTF_END, err)
-								: 0;
+	return event->type->shape == SHAPE_SPAN && !never_ended ? add_side(self, event, CTF_END, err) : 0;
 }
 
 static void ctf_earlier(struct sink *sink, const struct event *event)
 {
 	struct ctf *self = (struct ctf *)sink;
-	const struct event_layout *layout = event_kinds_find(&self->kinds, event->type);
 
-	thread_list_add(&self->threads, event, layout);
-	if (layout->kind != KIND_SWITCH)
+	thread_list_add(&self->threads, event);
+	if (event->type->kind != KIND_SWITCH)
 		return;
 	struct last_switch *last = map_get(&self->last_switches, (u32)event->cpu);
 
@@ -153,8 +149,8 @@ static void ctf_earlier(struct sink *sink, const struct event *event)
 	}
 	last->ts = event->ts;
 	last->record.size = 0;
-	encode(self, event, ctf_classes_find(&self->classes, event, CTF_BEGIN),
-	       route_of(event, layout, CTF_BEGIN), &last->record);
+	encode(self, event, ctf_classes_find(&self->classes, event, CTF_BEGIN), route_of(event, CTF_BEGIN),
+	       &last->record);
 }
 
 static int write_sorted(void *context, u64 key, const char *bytes, size_t size, struct error *err)
@@ -212,7 +208,6 @@ static void ctf_free(struct sink *sink)
 	time_sort_free(self->sort);
 	ctf_files_free(&self->files);
 	ctf_classes_free(&self->classes);
-	event_kinds_free(&self->kinds);
 	thread_list_free(&self->threads);
 	map_free(&self->last_switches, last_switch_free);
 	map_free(&self->cpus, NULL);
@@ -231,4 +226,4 @@ static struct sink *ctf_open(const struct export_request *request, struct error 
 	return &self->sink;
 }
 
-const struct exporter ctf_exporter = { "ctf", .folder = true, .open = ctf_open, .earlier = ctf_earlier };
+const struct exporter ctf_exporter = { "ctf", .directory = true, .open = ctf_open, .earlier = ctf_earlier };

@@ -1,6 +1,6 @@
 #include "output/ctf/lttng_names.h"
 
-#include "analyze/event_kinds.h"
+#include "model/tags.h"
 #include "output/task_state.h"
 
 #define SECTOR_SZ 512
@@ -77,41 +77,41 @@ static s64 rwbs_flags(const struct field *field, const struct value *value)
 
 static const struct lttng_rule rules[] = {
 	/* We see an outsider switch in and may not see it leave, so the tools would charge it for all that follows. */
-	{ "sched:switch", { "sched_switch", FIELDS(
+	{ &sched_switch_type, { "sched_switch", FIELDS(
 		{ "prev_comm", FROM_COMM }, { "prev_tid", FROM_TRACED_TID }, { "prev_prio", FROM_NOWHERE },
 		ARG("prev_state", "prev_state", switch_state),
 		ARG("next_comm", "next_comm"), { "next_tid", FROM_TRACED_ARG, "next_tid" },
 		{ "next_prio", FROM_NOWHERE }, ARG("ktape_next_tid", "next_tid")) } },
-	{ "sched:waking", { "sched_waking", FIELDS(TARGET, { "target_cpu", FROM_NOWHERE }) } },
-	{ "sched:migrate", { "sched_migrate_task", FIELDS(TARGET, ARG("orig_cpu", "from_cpu"), ARG("dest_cpu", "to_cpu")) } },
-	{ "sched:state", { "lttng_statedump_process_state", FIELDS(
+	{ &sched_waking_type, { "sched_waking", FIELDS(TARGET, { "target_cpu", FROM_NOWHERE }) } },
+	{ &sched_migrate_type, { "sched_migrate_task", FIELDS(TARGET, ARG("orig_cpu", "from_cpu"), ARG("dest_cpu", "to_cpu")) } },
+	{ &sched_state_type, { "lttng_statedump_process_state", FIELDS(
 		{ "tid", FROM_TID }, { "pid", FROM_PID }, ARG("ppid", "parent_pid"), { "name", FROM_COMM },
 		ARG("status", "state", process_status), { "cpu", FROM_CPU }) } },
-	{ "process:fork", { "sched_process_fork", FIELDS(
+	{ &process_fork_type, { "sched_process_fork", FIELDS(
 		{ "parent_comm", FROM_COMM }, { "parent_tid", FROM_TID }, { "parent_pid", FROM_PID },
 		{ "child_comm", FROM_COMM }, ARG("child_tid", "child_tid"), ARG("child_pid", "child_pid")) } },
-	{ "process:exec", { "sched_process_exec", FIELDS(ARG("filename", "filename"), { "tid", FROM_TID }) } },
-	{ "process:exit", { "sched_process_exit", FIELDS(OWN_TASK, PRIO) } },
-	{ "process:free", { "sched_process_free", FIELDS(OWN_TASK, PRIO) } },
-	{ "process:wait", { "sched_process_wait", FIELDS({ "comm", FROM_COMM }, ARG("tid", "for_pid"), PRIO) } },
-	{ "signal:send", { "signal_generate", FIELDS(ARG("sig", "sig"), ARG("pid", "target_tid"), ARG("group", "to_process"),
+	{ &process_exec_type, { "sched_process_exec", FIELDS(ARG("filename", "filename"), { "tid", FROM_TID }) } },
+	{ &process_exit_type, { "sched_process_exit", FIELDS(OWN_TASK, PRIO) } },
+	{ &process_free_type, { "sched_process_free", FIELDS(OWN_TASK, PRIO) } },
+	{ &process_wait_type, { "sched_process_wait", FIELDS({ "comm", FROM_COMM }, ARG("tid", "for_pid"), PRIO) } },
+	{ &signal_send_type, { "signal_generate", FIELDS(ARG("sig", "sig"), ARG("pid", "target_tid"), ARG("group", "to_process"),
 		ARG("result", "result")) } },
-	{ "signal:deliver", { "signal_deliver", FIELDS(ARG("sig", "sig")) } },
-	{ "irq:handler", { "irq_handler_entry", FIELDS(ARG("irq", "irq"), ARG("name", "name")) },
+	{ &signal_deliver_type, { "signal_deliver", FIELDS(ARG("sig", "sig")) } },
+	{ &irq_handler_type, { "irq_handler_entry", FIELDS(ARG("irq", "irq"), ARG("name", "name")) },
 		{ "irq_handler_exit", FIELDS(ARG("irq", "irq"), ARG("ret", "handled")) } },
-	{ "irq:softirq", { "softirq_entry", FIELDS(ARG("vec", "name", softirq_number)) },
+	{ &irq_softirq_type, { "softirq_entry", FIELDS(ARG("vec", "name", softirq_number)) },
 		{ "softirq_exit", FIELDS(ARG("vec", "name", softirq_number)) } },
-	{ "irq:vector", { "x86_irq_vectors_%s_entry", FIELDS(ARG("vector", "vector")) },
+	{ &irq_vector_type, { "x86_irq_vectors_%s_entry", FIELDS(ARG("vector", "vector")) },
 		{ "x86_irq_vectors_%s_exit", FIELDS(ARG("vector", "vector")) } },
-	{ "irq:work", { "workqueue_execute_start" }, { "workqueue_execute_end" } },
-	{ "block:io", { "block_rq_issue", FIELDS(REQUEST, ARG("bytes", "size"), OWN_TASK) },
+	{ &irq_work_type, { "workqueue_execute_start" }, { "workqueue_execute_end" } },
+	{ &block_io_type, { "block_rq_issue", FIELDS(REQUEST, ARG("bytes", "size"), OWN_TASK) },
 		{ "block_rq_complete", FIELDS(REQUEST, ARG("failed", "failed")) } },
-	{ "net:receive", { "netif_receive_skb", PACKET } },
-	{ "net:transmit", { "net_dev_xmit", PACKET } },
-	{ "memory:page_alloc", { "kmem_mm_page_alloc" } },
-	{ "memory:page_free", { "kmem_mm_page_free" } },
-	{ "lost", { "ktape_lost" } },
-	{ "note", { "ktape_note" } },
+	{ &net_receive_type, { "netif_receive_skb", PACKET } },
+	{ &net_transmit_type, { "net_dev_xmit", PACKET } },
+	{ &memory_page_alloc_type, { "kmem_mm_page_alloc" } },
+	{ &memory_page_free_type, { "kmem_mm_page_free" } },
+	{ &lost_event_type, { "ktape_lost" } },
+	{ &note_event_type, { "ktape_note" } },
 };
 
 const struct lttng_event lttng_disk_event = {
@@ -119,10 +119,10 @@ const struct lttng_event lttng_disk_event = {
 };
 /* clang-format on */
 
-const struct lttng_rule *lttng_rule_find(const char *event_name)
+const struct lttng_rule *lttng_rule_find(const struct event_type *type)
 {
 	for (size_t i = 0; i < COUNT_OF(rules); i++)
-		if (!strcmp(event_name, rules[i].ours))
+		if (event_type_is(type, rules[i].ours))
 			return &rules[i];
 	return NULL;
 }

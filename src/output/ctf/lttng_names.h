@@ -20,7 +20,7 @@ enum lttng_source {
 struct lttng_field {
 	const char *name;
 	enum lttng_source source;
-	const char *arg;
+	const char *arg; /* a field of the catalogue's type, as tests/unit/test_catalogue.c checks */
 	/* Turns the argument, which is set and may be of any type, into LTTng's number. May be NULL. */
 	s64 (*convert)(const struct field *field, const struct value *value);
 };
@@ -32,12 +32,12 @@ struct lttng_event {
 };
 
 struct lttng_rule {
-	const char *ours;
+	const struct event_type *ours;
 	struct lttng_event begin, end; /* an instant has only the first */
 };
 
 /* NULL where LTTng has no such event. */
-const struct lttng_rule *lttng_rule_find(const char *event_name);
+const struct lttng_rule *lttng_rule_find(const struct event_type *type);
 /* LTTng names a syscall for the kernel's function. */
 const char *lttng_syscall_name(const char *name);
 /* Tells the tools what a disk's number stands for. Its argument is that of block:io. */

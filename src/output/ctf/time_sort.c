@@ -22,7 +22,7 @@ struct __attribute__((packed)) head {
 	u32 size;
 };
 
-struct place {
+struct sort_position {
 	u64 key;
 	size_t at;
 };
@@ -33,7 +33,7 @@ struct block {
 	u32 packed_sz, unpacked_sz;
 };
 
-struct run {
+struct sorted_run {
 	size_t next_block, end_block;
 	struct buffer input;
 	size_t input_at;
@@ -45,9 +45,9 @@ struct time_sort {
 	u64 file_sz;
 	struct buffer records, block;
 	size_t open_at;
-	ARRAY(struct place) in_order, others;
+	ARRAY(struct sort_position) in_order, others;
 	ARRAY(struct block) blocks;
-	ARRAY(struct run) runs;
+	ARRAY(struct sorted_run) runs;
 	ZSTD_CCtx *packer;
 	ZSTD_DCtx *unpacker;
 };
@@ -66,7 +66,7 @@ struct time_sort *time_sort_new(int fd, const char *name)
 
 struct buffer *time_sort_begin(struct time_sort *sort, u64 key)
 {
-	struct place place = { key, sort->records.size };
+	struct sort_position place = { key, sort->records.size };
 
 	if (!sort->in_order.count || sort->in_order.items[sort->in_order.count - 1].key <= key)
 		array_push(&sort->in_order, place);
@@ -79,7 +79,7 @@ struct buffer *time_sort_begin(struct time_sort *sort, u64 key)
 
 static int compare_places(const void *left, const void *right)
 {
-	const struct place *a = left, *b = right;
+	const struct sort_position *a = left, *b = right;
 
 	return ascending(a->key, b->key) ?: ascending(a->at, b->at);
 }
@@ -101,7 +101,7 @@ static int write_block(struct time_sort *sort, struct error *err)
 
 static int write_run(struct time_sort *sort, struct error *err)
 {
-	const struct place *in_order = sort->in_order.items, *others = sort->others.items;
+	const struct sort_position *in_order = sort->in_order.items, *others = sort->others.items;
 	size_t in_order_count = sort->in_order.count, other_count = sort->others.count;
 	size_t first_block = sort->blocks.count;
 
@@ -115,7 +115,7 @@ static int write_run(struct time_sort *sort, struct error *err)
 			return -1;
 		buffer_add(&sort->block, record, sizeof(struct head) + ((const struct head *)record)->size);
 	}
-	array_push(&sort->runs, (struct run){ first_block, sort->blocks.count + 1 });
+	array_push(&sort->runs, (struct sorted_run){ first_block, sort->blocks.count + 1 });
 	sort->records.size = sort->in_order.count = sort->others.count = 0;
 	return write_block(sort, err);
 }
@@ -128,7 +128,7 @@ int time_sort_end(struct time_sort *sort, struct error *err)
 	return sort->records.size < RUN_SZ ? 0 : write_run(sort, err);
 }
 
-static int read_block(struct time_sort *sort, struct run *run, struct error *err)
+static int read_block(struct time_sort *sort, struct sorted_run *run, struct error *err)
 {
 	const struct block *block = &sort->blocks.items[run->next_block++];
 	char *packed = buffer_room(&sort->file.buf, block->packed_sz);
@@ -145,7 +145,7 @@ static int read_block(struct time_sort *sort, struct run *run, struct error *err
 }
 
 /* 1 with the run's next record at input_at, 0 at its end. */
-static int load(struct time_sort *sort, struct run *run, struct error *err)
+static int load(struct time_sort *sort, struct sorted_run *run, struct error *err)
 {
 	if (run->input_at == run->input.size) {
 		if (run->next_block == run->end_block)
@@ -157,15 +157,15 @@ static int load(struct time_sort *sort, struct run *run, struct error *err)
 	return 1;
 }
 
-static bool comes_before(const struct run *a, const struct run *b)
+static bool comes_before(const struct sorted_run *a, const struct sorted_run *b)
 {
 	return a->head.key != b->head.key ? a->head.key < b->head.key : a < b;
 }
 
-static void sift_down(struct run **heap, size_t count, size_t at)
+static void sift_down(struct sorted_run **heap, size_t count, size_t at)
 {
 	for (size_t child; (child = 2 * at + 1) < count; at = child) {
-		struct run *run = heap[at];
+		struct sorted_run *run = heap[at];
 
 		child += child + 1 < count && comes_before(heap[child + 1], heap[child]);
 		if (comes_before(run, heap[child]))
@@ -180,7 +180,7 @@ int time_sort_drain(struct time_sort *sort, sorted_fn *found, void *context, str
 	if (sort->records.size && write_run(sort, err))
 		return -1;
 	size_t count = sort->runs.count;
-	struct run **heap = memory_new(count + 1, sizeof(*heap));
+	struct sorted_run **heap = memory_new(count + 1, sizeof(*heap));
 	int status = 0;
 
 	for (size_t i = 0; status >= 0 && i < count; i++) {
@@ -190,7 +190,7 @@ int time_sort_drain(struct time_sort *sort, sorted_fn *found, void *context, str
 	for (size_t i = count / 2; status >= 0 && i--;)
 		sift_down(heap, count, i);
 	while (status >= 0 && count) {
-		struct run *run = heap[0];
+		struct sorted_run *run = heap[0];
 		const char *bytes = run->input.data + run->input_at + sizeof(run->head);
 
 		run->input_at += sizeof(run->head) + run->head.size;

@@ -4,24 +4,24 @@
 #include "output/json/host_files.h"
 #include "output/json/json_lines.h"
 
-/* One that is not there yet is a folder unless its name has an extension. */
-static bool means_folder(const char *name)
+/* One that is not there yet is a directory unless its name has an extension. */
+static bool means_directory(const char *name)
 {
-	struct stat facts;
+	struct stat st;
 
 	if (!*name || !strcmp(name, "-"))
 		return false;
-	return stat(name, &facts) ? !strchr(basename(name), '.') : S_ISDIR(facts.st_mode);
+	return stat(name, &st) ? !strchr(basename(name), '.') : S_ISDIR(st.st_mode);
 }
 
 static struct sink *jsonl_open(const struct export_request *request, struct error *err)
 {
-	const char *host = options_text(request->options, "host"), *extension = strrchr(request->name, '.');
+	const char *host = request->host, *extension = strrchr(request->name, '.');
 
 	if (request->fd < 0)
 		return host_files_new(request->name, host);
 	if (host)
-		error_fill(err, ERROR_USAGE, "--host names a part of a folder; give -o DIR/");
+		error_fill(err, ERROR_USAGE, "--host names a part of a directory; give -o DIR/");
 	else if (extension && (!strcmp(extension, ".gz") || !strcmp(extension, ".zst")))
 		error_fill(err, ERROR_USAGE,
 			   "a single file is not compressed; pipe it through gzip, or give -o DIR/");
@@ -32,9 +32,6 @@ static struct sink *jsonl_open(const struct export_request *request, struct erro
 
 const struct exporter jsonl_exporter = {
 	.name = "jsonl",
-	.means_folder = means_folder,
-	.options =
-		(const struct option_spec[]){
-			{ "host", 0, "NAME", "jsonl: in place of the recorded host name" }, { 0 } },
+	.means_directory = means_directory,
 	.open = jsonl_open,
 };

@@ -1,7 +1,7 @@
 /*
  * A file is named for the times at which the trace started and its first event ended, so an export replaces
  * one that began with the same event, and no other. It gets that name only when whole: engines that read the
- * folder meanwhile pass over names that start with a dot.
+ * directory meanwhile pass over names that start with a dot.
  */
 #include "output/json/host_files.h"
 
@@ -30,7 +30,7 @@ struct host_files {
 	struct sink sink;
 	const char *out, *host;
 	const struct trace_info *info;
-	struct folder folder;
+	struct directory directory;
 	char *stem;
 	u32 file_count;
 
@@ -64,7 +64,7 @@ static int host_files_start(struct sink *sink, const struct trace_info *info, st
 	buffer_add_text(&name, "host=");
 	for (const char *at = host; *at; at++)
 		buffer_printf(&name, isalnum((u8)*at) || strchr("-._", *at) ? "%c" : "%%%02X", (u8)*at);
-	int failed = folder_open(&self->folder, self->out, buffer_text(&name), err);
+	int failed = directory_open(&self->directory, self->out, buffer_text(&name), err);
 
 	buffer_free(&name);
 	return failed;
@@ -96,8 +96,8 @@ static int begin_file(struct host_files *self, const struct event *event, struct
 	}
 	char *name = memory_format(".%s-%05u.partial", self->stem, self->file_count);
 
-	self->packed.fd = folder_create(&self->folder, name, err);
-	self->packed.name = self->folder.path;
+	self->packed.fd = directory_create(&self->directory, name, err);
+	self->packed.name = self->directory.path;
 	if (self->packed.fd < 0) {
 		free(name);
 		return -1;
@@ -133,7 +133,7 @@ static int pack_lines(struct host_files *self, bool last, struct error *err)
 static void drop_file(struct host_files *self)
 {
 	close(self->packed.fd);
-	unlinkat(self->folder.fd, self->hidden_name, 0);
+	unlinkat(self->directory.fd, self->hidden_name, 0);
 	free(self->hidden_name);
 	self->hidden_name = NULL;
 }
@@ -148,9 +148,9 @@ static int end_file(struct host_files *self, struct error *err)
 	char *name = whole_name(self, self->file_count++);
 	int failed = pack_lines(self, true, err);
 
-	if (!failed && renameat(self->folder.fd, self->hidden_name, self->folder.fd, name))
-		failed = error_set(err, "cannot write %s/%s: %s; name another folder with -o",
-				   self->folder.path, name, strerror(errno));
+	if (!failed && renameat(self->directory.fd, self->hidden_name, self->directory.fd, name))
+		failed = error_set(err, "cannot write %s/%s: %s; name another directory with -o",
+				   self->directory.path, name, strerror(errno));
 	drop_file(self);
 	free(name);
 	return failed;
@@ -288,7 +288,7 @@ static int host_files_finish(struct sink *sink, struct error *err)
 	for (u32 number = self->file_count, found = self->file_count; found; number++) {
 		char *name = whole_name(self, number);
 
-		found = !unlinkat(self->folder.fd, name, 0);
+		found = !unlinkat(self->directory.fd, name, 0);
 		free(name);
 	}
 	return 0;
@@ -300,7 +300,7 @@ static void host_files_free(struct sink *sink)
 
 	if (self->hidden_name)
 		drop_file(self);
-	folder_close(&self->folder);
+	directory_close(&self->directory);
 	free(self->stem);
 	buffer_free(&self->lines);
 	buffer_free(&self->packed.buf);

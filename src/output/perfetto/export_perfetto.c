@@ -39,7 +39,6 @@ enum {
 
 /* How the events of one type are shown. */
 struct display {
-	const struct event_layout *layout;
 	struct track_name track;
 	bool on_own_track; /* of its thread, if it has one */
 	u64 name_iid, category_iid;
@@ -52,7 +51,6 @@ struct perfetto {
 	struct perfetto_writer writer;
 	struct perfetto_tracks tracks;
 	struct perfetto_sched sched;
-	struct event_kinds kinds;
 	struct thread_list threads;
 	struct map displays;  /* by type */
 	struct map outsiders; /* by tid */
@@ -120,26 +118,25 @@ static void set_label(struct perfetto *self, struct track_name *track, const cha
 static const struct display *learn_display(struct perfetto *self, const struct event_type *type)
 {
 	struct display *display = NEW(struct display);
-	const struct event_layout *layout = event_kinds_find(&self->kinds, type);
 	size_t group_sz = strcspn(type->name, ":");
-	const char *name = layout->kind == KIND_SYSCALL ? type->name + group_sz + 1 : type->name;
-	bool is_call = layout->kind == KIND_PROBE && type->shape == SHAPE_SPAN;
+	const char *name = type->kind == KIND_SYSCALL ? type->name + group_sz + 1 : type->name;
+	bool is_call = type->kind == KIND_PROBE && type->shape == SHAPE_SPAN;
 	/* A work item may sleep and move, so it belongs to its thread. */
-	bool is_interrupt = layout->kind == KIND_IRQ && strcmp(type->name, "irq:work") != 0;
-	int depth_at = is_call && event_type_in_group(type, "pt") ? event_type_find(type, "depth") : -1;
+	bool is_interrupt = type->kind == KIND_IRQ && !event_type_is(type, &irq_work_type);
+	int depth_at = is_call ? tag_find(type, TAG_DEPTH) : -1;
+	int name_at = type->kind == KIND_IRQ || is_call ? tag_find(type, TAG_NAME) : -1;
 
 	*display = (struct display){
-		layout,
 		{ is_interrupt || event_type_in_group(type, "sched") ? TRACK_OF_CPU : TRACK_OF_THREAD,
 		  .nests = is_call || is_interrupt },
 		.name_iid = perfetto_intern(&self->writer, INTERNED_EVENT_NAME, name, strlen(name)),
 		.category_iid = perfetto_intern(&self->writer, INTERNED_CATEGORY, type->name, group_sz),
-		.name_at = layout->kind == KIND_IRQ || is_call ? layout->at[ROLE_NAME] : -1,
+		.name_at = name_at >= 0 && field_is_text(&type->fields[name_at]) ? name_at : -1,
 		.depth_at = depth_at >= 0 && type->fields[depth_at].type <= FIELD_UINT ? depth_at : -1,
 	};
 	/* A gap may overlap calls in any way, so it stays off their track. */
 	set_label(self, &display->track, type->name,
-		  !strcmp(type->name, "pt:gap") ? strlen(type->name) : group_sz);
+		  event_type_is(type, &pt_gap_type) ? strlen(type->name) : group_sz);
 	display->on_own_track =
 		is_one_of(display->track.label, (const char *[]){ "syscall", "process", "signal", NULL });
 	map_put(&self->displays, (uintptr_t)type, display);
@@ -223,8 +220,8 @@ static void add_slice(struct perfetto *self, const struct event *event, const st
 			track = (struct track_name){ TRACK_OF_THREAD };
 		name_outsider(self, event);
 	} else {
-		track.owner = event->cpu == ID_UNKNOWN || display->layout->kind == KIND_LOSS ? TRACK_OF_TRACE
-											     : TRACK_OF_CPU;
+		track.owner = event->cpu == ID_UNKNOWN || event->type->kind == KIND_LOSS ? TRACK_OF_TRACE
+											 : TRACK_OF_CPU;
 		track.nests &= display->track.owner == TRACK_OF_CPU;
 		depth = NULL;
 	}
@@ -239,12 +236,13 @@ static void add_slice(struct perfetto *self, const struct event *event, const st
 }
 
 /* Returns whether the event is the scheduler's, and so needs no slice. */
-static bool follow(struct perfetto *self, const struct event *event, const struct event_layout *layout)
+static bool follow(struct perfetto *self, const struct event *event)
 {
-	thread_list_add(&self->threads, event, layout);
-	if (layout->kind != KIND_SWITCH && layout->kind != KIND_WAKING && layout->kind != KIND_STATE)
+	thread_list_add(&self->threads, event);
+	if (event->type->kind != KIND_SWITCH && event->type->kind != KIND_WAKING &&
+	    event->type->kind != KIND_STATE)
 		return false;
-	perfetto_sched_add(&self->sched, event, layout);
+	perfetto_sched_add(&self->sched, event);
 	return true;
 }
 
@@ -253,7 +251,7 @@ static void perfetto_earlier(struct sink *sink, const struct event *event)
 	struct perfetto *self = (struct perfetto *)sink;
 
 	if (!self->sched.writing)
-		follow(self, event, event_kinds_find(&self->kinds, event->type));
+		follow(self, event);
 }
 
 static int perfetto_event(struct sink *sink, const struct event *event, struct error *err)
@@ -265,10 +263,10 @@ static int perfetto_event(struct sink *sink, const struct event *event, struct e
 		display = learn_display(self, event->type);
 	if (!self->sched.writing && !(event->flags & EVENT_NO_TASK))
 		perfetto_sched_begin(&self->sched, self->from_ns);
-	if (display->layout->kind == KIND_SAMPLE && has_thread(event)) {
-		follow(self, event, display->layout);
+	if (event->type->kind == KIND_SAMPLE && has_thread(event)) {
+		follow(self, event);
 		add_sample(self, event);
-	} else if (!follow(self, event, display->layout)) {
+	} else if (!follow(self, event)) {
 		add_slice(self, event, display);
 	}
 	return stream_spill(&self->writer.stream, err);
@@ -297,7 +295,6 @@ static void perfetto_free(struct sink *sink)
 	perfetto_writer_free(&self->writer);
 	perfetto_tracks_free(&self->tracks);
 	perfetto_sched_free(&self->sched);
-	event_kinds_free(&self->kinds);
 	thread_list_free(&self->threads);
 	map_free(&self->displays, free);
 	map_free(&self->outsiders, NULL);

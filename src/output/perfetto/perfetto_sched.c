@@ -111,23 +111,23 @@ static const struct task_name *traced_or_idle(const struct perfetto_sched *sched
 	return thread ? &thread->name : &idle;
 }
 
-void perfetto_sched_add(struct perfetto_sched *sched, const struct event *event,
-			const struct event_layout *layout)
+void perfetto_sched_add(struct perfetto_sched *sched, const struct event *event)
 {
 	if (event->cpu == ID_UNKNOWN)
 		return;
 	struct cpu *cpu = find_cpu(sched, event->cpu);
 	const struct task_name *own = traced_or_idle(sched, event->tid);
-	const struct task_name *other = traced_or_idle(sched, role_id(event, layout, ROLE_TID));
-	bool runs = layout->kind == KIND_SWITCH || (layout->kind == KIND_STATE && role_flag(event, layout));
+	const struct task_name *other = traced_or_idle(sched, tag_id(event, TAG_PEER_TID));
+	bool runs = event->type->kind == KIND_SWITCH ||
+		    (event->type->kind == KIND_STATE && tag_flag(event, TAG_RUNNING));
 
 	if (runs && own->tid && !cpu->running.tid)
 		add_switch(sched, cpu, event->ts, &idle, 0, own);
-	if (layout->kind == KIND_SWITCH && (own->tid || other->tid))
+	if (event->type->kind == KIND_SWITCH && (own->tid || other->tid))
 		add_switch(sched, cpu, event->ts, own,
-			   own->tid ? task_state_number(*role_enum(event, layout, ROLE_STATE)) : 0, other);
-	if (layout->kind == KIND_WAKING && other->tid && sched->writing)
-		add_waking(&cpu->events, event, role_flag(event, layout), other);
+			   own->tid ? task_state_number(*tag_enum_name(event, TAG_STATE)) : 0, other);
+	if (event->type->kind == KIND_WAKING && other->tid && sched->writing)
+		add_waking(&cpu->events, event, tag_flag(event, TAG_IN_INTERRUPT), other);
 	if (cpu->events.size >= BUNDLE_SZ)
 		write_bundle(sched->out, cpu);
 }

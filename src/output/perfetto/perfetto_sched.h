@@ -14,8 +14,7 @@ struct perfetto_sched {
 
 /* Takes a switch, a wake-up or a task of the state dump. Until perfetto_sched_begin() it only follows them.
  */
-void perfetto_sched_add(struct perfetto_sched *sched, const struct event *event,
-			const struct event_layout *layout);
+void perfetto_sched_add(struct perfetto_sched *sched, const struct event *event);
 /* Starts the slices of the threads that are running. */
 void perfetto_sched_begin(struct perfetto_sched *sched, u64 ts);
 void perfetto_sched_finish(struct perfetto_sched *sched);

@@ -27,13 +27,13 @@ enum slice_mark {
 	SLICE_INSTANT,
 };
 
-struct stretch {
+struct track_interval {
 	u64 ts, end_ns;
 };
 
-struct lane {
+struct track_lane {
 	u64 uuid;
-	ARRAY(struct stretch) taken; /* by outermost slices, in order */
+	ARRAY(struct track_interval) taken; /* by outermost slices, in order */
 };
 
 /* The packets at `ts` of the first calls at one depth, whose caller has yet to come. */
@@ -47,11 +47,11 @@ struct track {
 	struct track_name name;
 	s32 cpu;
 	u64 parent_uuid;
-	ARRAY(struct lane) lanes;
+	ARRAY(struct track_lane) lanes;
 	ARRAY(struct first_calls) held; /* the deepest last */
 	/* A span that was seen before its end, and that its whole self may yet replace. */
 	bool has_unfinished;
-	struct stretch unfinished;
+	struct track_interval unfinished;
 	struct buffer unfinished_body;
 };
 
@@ -114,16 +114,16 @@ static struct track *find_track(struct perfetto_tracks *tracks, const struct tra
 	}
 	bool is_own = of_thread && !name->label;
 
-	array_push(&track->lanes, (struct lane){ describe_lane(tracks, track, is_own ? event : NULL) });
+	array_push(&track->lanes, (struct track_lane){ describe_lane(tracks, track, is_own ? event : NULL) });
 	if (is_own)
 		track->parent_uuid = track->lanes.items[0].uuid;
 	return track;
 }
 
 /* Takes the stretch if it lies behind, or strictly around, all that it meets. */
-static bool take_stretch(struct lane *lane, struct stretch span, bool nests)
+static bool take_stretch(struct track_lane *lane, struct track_interval span, bool nests)
 {
-	struct stretch *taken = lane->taken.items;
+	struct track_interval *taken = lane->taken.items;
 	size_t count = lane->taken.count;
 
 	if (count && taken[count - 1].end_ns > span.end_ns)
@@ -146,7 +146,7 @@ static bool take_stretch(struct lane *lane, struct stretch span, bool nests)
 	return true;
 }
 
-static void add_span(struct perfetto_tracks *tracks, struct track *track, struct stretch span,
+static void add_span(struct perfetto_tracks *tracks, struct track *track, struct track_interval span,
 		     const struct buffer *body)
 {
 	size_t at = 0;
@@ -156,7 +156,7 @@ static void add_span(struct perfetto_tracks *tracks, struct track *track, struct
 	u64 uuid = at < track->lanes.count ? track->lanes.items[at].uuid : describe_lane(tracks, track, NULL);
 
 	if (at == track->lanes.count && at < LANES_MAX) {
-		array_push(&track->lanes, (struct lane){ uuid });
+		array_push(&track->lanes, (struct track_lane){ uuid });
 		take_stretch(&track->lanes.items[at], span, track->name.nests);
 	}
 	add_mark(&tracks->writer->stream.buf, uuid, span.ts, SLICE_BEGIN, body);
@@ -170,7 +170,7 @@ static void release(struct buffer *packets, struct buffer *out)
 }
 
 /* Calls with a depth nest by their making. Only the first ones at a depth can start with their caller. */
-static void add_call(struct buffer *out, struct track *track, struct stretch span, s64 depth,
+static void add_call(struct buffer *out, struct track *track, struct track_interval span, s64 depth,
 		     const struct buffer *body)
 {
 	u64 uuid = track->lanes.items[0].uuid;
@@ -207,7 +207,7 @@ void perfetto_tracks_add(struct perfetto_tracks *tracks, const struct track_name
 			 const struct event *event, const struct buffer *body, s64 depth)
 {
 	struct track *track = find_track(tracks, name, event);
-	struct stretch span = { event->ts, MAX(event->ts, event_end(event)) };
+	struct track_interval span = { event->ts, MAX(event->ts, event_end(event)) };
 	struct buffer *out = &tracks->writer->stream.buf;
 
 	if (event->type->shape != SHAPE_SPAN && event->type->shape != SHAPE_LOSS) {

@@ -131,12 +131,13 @@ static u64 intern_stack_text(struct perfetto_writer *writer, const struct stack 
 }
 
 /* Where an annotation goes, and what it is called: `name` alone, or joined to `suffix`. */
-struct place {
+struct pending_message {
 	u32 field;
 	const char *name, *suffix; /* they last as long as the trace */
 };
 
-static size_t begin_annotation(struct perfetto_writer *writer, struct buffer *body, struct place place)
+static size_t begin_annotation(struct perfetto_writer *writer, struct buffer *body,
+			       struct pending_message place)
 {
 	size_t annotation = protobuf_begin(body, place.field);
 	u64 id = (uintptr_t)place.name ^ (u64)(uintptr_t)place.suffix << 17;
@@ -157,7 +158,7 @@ static size_t begin_annotation(struct perfetto_writer *writer, struct buffer *bo
 	return annotation;
 }
 
-static void annotate_value(struct perfetto_writer *writer, struct buffer *body, struct place place,
+static void annotate_value(struct perfetto_writer *writer, struct buffer *body, struct pending_message place,
 			   const struct field *field, const struct value *value);
 
 static void annotate_with_text(struct buffer *body, const struct field *field, const struct value *value)
@@ -190,15 +191,16 @@ static void annotate_items(struct perfetto_writer *writer, struct buffer *body, 
 
 	for (u32 i = 0; i < value->size; i++) {
 		const struct field *member = &field->members[is_array ? 0 : i];
-		struct place place = { is_array ? ANNOTATION_ELEMENT : ANNOTATION_MEMBER,
-				       is_array ? NULL : member->name };
+		struct pending_message place = { is_array ? ANNOTATION_ELEMENT : ANNOTATION_MEMBER,
+						 is_array ? NULL : member->name };
 
 		annotate_value(writer, body, place, member, &value->items[i]);
 	}
 	if (value->cut) {
-		size_t more = begin_annotation(writer, body,
-					       is_array ? (struct place){ ANNOTATION_ELEMENT }
-							: (struct place){ ANNOTATION_MEMBER, "cut" });
+		size_t more =
+			begin_annotation(writer, body,
+					 is_array ? (struct pending_message){ ANNOTATION_ELEMENT }
+						  : (struct pending_message){ ANNOTATION_MEMBER, "cut" });
 
 		protobuf_text(body, ANNOTATION_TEXT, "...");
 		protobuf_end(body, more);
@@ -209,7 +211,7 @@ static void annotate_items(struct perfetto_writer *writer, struct buffer *body, 
 
 /* As in JSON, a descriptor becomes fd, fd_path and so on, and a buffer that was not filled becomes nothing.
  */
-static void annotate_value(struct perfetto_writer *writer, struct buffer *body, struct place place,
+static void annotate_value(struct perfetto_writer *writer, struct buffer *body, struct pending_message place,
 			   const struct field *field, const struct value *value)
 {
 	enum field_type type = value->state == VALUE_SET ? field->type : FIELD_NONE;
@@ -234,7 +236,8 @@ static void annotate_value(struct perfetto_writer *writer, struct buffer *body, 
 	else if (type == FIELD_FLOAT)
 		protobuf_fixed64(body, ANNOTATION_DOUBLE, value->u);
 	else if (type == FIELD_FD)
-		annotate_value(writer, body, (struct place){ ANNOTATION_MEMBER, "fd" }, field, value);
+		annotate_value(writer, body, (struct pending_message){ ANNOTATION_MEMBER, "fd" }, field,
+			       value);
 	else if (type == FIELD_STRUCT || type == FIELD_ARRAY)
 		annotate_items(writer, body, field, value);
 	else
@@ -245,7 +248,8 @@ static void annotate_value(struct perfetto_writer *writer, struct buffer *body, 
 static void annotate_number(struct perfetto_writer *writer, struct buffer *body, const char *name, u32 field,
 			    u64 number)
 {
-	size_t annotation = begin_annotation(writer, body, (struct place){ TRACK_EVENT_ANNOTATION, name });
+	size_t annotation =
+		begin_annotation(writer, body, (struct pending_message){ TRACK_EVENT_ANNOTATION, name });
 
 	protobuf_number(body, field, number);
 	protobuf_end(body, annotation);
@@ -256,12 +260,13 @@ void perfetto_annotate(struct perfetto_writer *writer, struct buffer *body, cons
 	const struct event_type *type = event->type;
 
 	for (u32 i = 0; i < type->field_count; i++)
-		annotate_value(writer, body, (struct place){ TRACK_EVENT_ANNOTATION, type->fields[i].name },
+		annotate_value(writer, body,
+			       (struct pending_message){ TRACK_EVENT_ANNOTATION, type->fields[i].name },
 			       &type->fields[i], &event->args[i]);
 	if (event->error) {
 		annotate_number(writer, body, "ret", ANNOTATION_INT, (u64)-1);
-		size_t annotation =
-			begin_annotation(writer, body, (struct place){ TRACK_EVENT_ANNOTATION, "errno" });
+		size_t annotation = begin_annotation(
+			writer, body, (struct pending_message){ TRACK_EVENT_ANNOTATION, "errno" });
 		size_t text = protobuf_begin(body, ANNOTATION_TEXT);
 
 		errno_format(body, event->error);
@@ -271,8 +276,8 @@ void perfetto_annotate(struct perfetto_writer *writer, struct buffer *body, cons
 		   (type->ret.type == FIELD_NAMES || type->ret.type == FIELD_OCTAL)) {
 		annotate_number(writer, body, "ret", ANNOTATION_INT, event->ret.u);
 	} else {
-		annotate_value(writer, body, (struct place){ TRACK_EVENT_ANNOTATION, "ret" }, &type->ret,
-			       &event->ret);
+		annotate_value(writer, body, (struct pending_message){ TRACK_EVENT_ANNOTATION, "ret" },
+			       &type->ret, &event->ret);
 	}
 	if (event->flags & EVENT_UNFINISHED)
 		annotate_number(writer, body, "unfinished", ANNOTATION_BOOL, true);

@@ -44,8 +44,7 @@ static int write_folded(struct stream *stream, const struct profile *profile, st
 
 static struct sink *folded_open(const struct export_request *request, struct error *err)
 {
-	return profile_export_open(request, TREE_OF_FUNCTIONS, write_folded, err);
+	return profile_export_open(request, TREE_OF_FUNCTIONS, write_folded);
 }
 
-const struct exporter folded_exporter = { "folded", .options = profile_options, folded_open,
-					  .check = profile_export_check };
+const struct exporter folded_exporter = { "folded", .open = folded_open, .check = profile_export_check };

@@ -248,8 +248,8 @@ static int write_pprof(struct stream *stream, const struct profile *profile, str
 
 static struct sink *pprof_open(const struct export_request *request, struct error *err)
 {
-	return profile_export_open(request, TREE_OF_FRAMES, write_pprof, err);
+	return profile_export_open(request, TREE_OF_FRAMES, write_pprof);
 }
 
-const struct exporter pprof_exporter = { "pprof", .binary = true, .options = profile_options, pprof_open,
+const struct exporter pprof_exporter = { "pprof", .binary = true, .open = pprof_open,
 					 .check = profile_export_check };

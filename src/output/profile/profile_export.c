@@ -37,15 +37,13 @@ static void export_free(struct sink *sink)
 }
 
 struct sink *profile_export_open(const struct export_request *request, enum profile_detail detail,
-				 profile_write_fn *write, struct error *err)
+				 profile_write_fn *write)
 {
-	enum profile_kind kind;
-
-	if (profile_kind_read(request->options, &kind, err))
-		return NULL;
 	struct profile_export *self = NEW(struct profile_export);
 
-	*self = (struct profile_export){ .profile = { kind, detail }, { request->fd, request->name }, write };
+	*self = (struct profile_export){ .profile = { request->profile_kind, detail },
+					 { request->fd, request->name },
+					 write };
 	stage_init(&self->stage, profile_sink(&self->profile), export_event);
 	self->stage.sink.finish = export_finish;
 	self->stage.sink.free = export_free;

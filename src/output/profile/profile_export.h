@@ -8,5 +8,5 @@
 typedef int profile_write_fn(struct stream *stream, const struct profile *profile, struct error *err);
 
 struct sink *profile_export_open(const struct export_request *request, enum profile_detail detail,
-				 profile_write_fn *write, struct error *err);
+				 profile_write_fn *write);
 int profile_export_check(struct sink *sink, struct error *err);

@@ -18,7 +18,7 @@
 #define CHART_OCTAVES_MIN 8
 #define DEPTH_SHOWN 24
 
-struct page {
+struct html_page {
 	struct buffer *out;
 	struct buffer phrase;
 };
@@ -29,7 +29,7 @@ struct axis {
 };
 
 /* Moves page->phrase to the page, between two pieces of markup. */
-static void add_phrase(struct page *page, const char *before, const char *after)
+static void add_phrase(struct html_page *page, const char *before, const char *after)
 {
 	buffer_add_text(page->out, before);
 	markup_add_text(page->out, buffer_text(&page->phrase));
@@ -37,14 +37,14 @@ static void add_phrase(struct page *page, const char *before, const char *after)
 	page->phrase.size = 0;
 }
 
-static void add_paragraph(struct page *page, const char *text)
+static void add_paragraph(struct html_page *page, const char *text)
 {
 	phrase_name(&page->phrase, text, 0);
 	add_phrase(page, "<p>", "</p>\n");
 }
 
-static void add_bar(struct page *page, const u64 *parts, const char *const *classes, const char *const *names,
-		    size_t count)
+static void add_bar(struct html_page *page, const u64 *parts, const char *const *classes,
+		    const char *const *names, size_t count)
 {
 	u64 whole = 0;
 
@@ -62,21 +62,21 @@ static void add_bar(struct page *page, const u64 *parts, const char *const *clas
 	buffer_add_text(page->out, "</div>");
 }
 
-static void begin_step(struct page *page, const struct step *step, size_t depth)
+static void begin_step(struct html_page *page, const struct chain_step *step, size_t depth)
 {
 	buffer_printf(page->out, "<li style='margin-left:%zupx'>", depth ? 16 * (depth - 1) : 0);
 	phrase_actor(&page->phrase, step->actor);
 	add_phrase(page, "<b>", "</b> ");
 }
 
-static void end_step(struct page *page, const struct step *step)
+static void end_step(struct html_page *page, const struct chain_step *step)
 {
 	add_phrase(page, "", " ");
 	phrase_step_stack(&page->phrase, step, CHAIN_FRAMES_SHOWN);
 	add_phrase(page, "<code>", "</code></li>\n");
 }
 
-static void begin_cause(struct page *page, enum cause_kind kind, u64 ns, u64 whole_ns)
+static void begin_cause(struct html_page *page, enum cause_kind kind, u64 ns, u64 whole_ns)
 {
 	buffer_printf(page->out, "<div class='cause %s'><b>", cause_kind_names[kind]);
 	phrase_time(page->out, ns);
@@ -84,7 +84,7 @@ static void begin_cause(struct page *page, enum cause_kind kind, u64 ns, u64 who
 	add_phrase(page, "<small>", "</small></b><div>");
 }
 
-static void add_cause(struct page *page, const struct cause *cause, u64 whole_ns)
+static void add_cause(struct html_page *page, const struct cause *cause, u64 whole_ns)
 {
 	const struct link *links[CHAIN_MAX];
 	size_t count = cause_chain(cause, links);
@@ -103,7 +103,7 @@ static void add_cause(struct page *page, const struct cause *cause, u64 whole_ns
 	buffer_add_text(page->out, "</ol></div></div>\n");
 }
 
-static void add_rest(struct page *page, const struct explanation *explanation, size_t shown,
+static void add_rest(struct html_page *page, const struct explanation *explanation, size_t shown,
 		     const char *before, const char *after)
 {
 	u64 rest_ns = phrase_other_causes(&page->phrase, explanation, shown);
@@ -113,7 +113,7 @@ static void add_rest(struct page *page, const struct explanation *explanation, s
 	add_phrase(page, before, after);
 }
 
-static void add_causes(struct page *page, const struct explanation *explanation)
+static void add_causes(struct html_page *page, const struct explanation *explanation)
 {
 	u64 whole_ns = explanation->to_ns - explanation->from_ns;
 	size_t shown = MIN(explanation->causes.count, CAUSES_SHOWN), open = 0;
@@ -142,7 +142,7 @@ static void add_causes(struct page *page, const struct explanation *explanation)
 	buffer_add_text(page->out, "</details>\n");
 }
 
-static void add_why(struct page *page, const struct why *why, size_t limit)
+static void add_why(struct html_page *page, const struct why *why, size_t limit)
 {
 	phrase_subject(&page->phrase, why, why->subjects.items);
 	add_phrase(page, "<section id=why><h2>Why: ", "</h2>\n");
@@ -179,13 +179,13 @@ static struct axis axis_of(const struct table_row *rows, size_t count)
 	return axis;
 }
 
-static void add_columns(struct page *page, const struct histogram *times, struct axis axis)
+static void add_columns(struct html_page *page, const struct histogram *times, struct axis axis)
 {
-	u64 counts[HISTOGRAM_OCTAVES], most = 0;
+	u64 counts[HISTOGRAM_OCTAVES], max = 0;
 
 	histogram_octaves(times, counts);
 	for (size_t i = 0; i < HISTOGRAM_OCTAVES; i++)
-		most = MAX(most, counts[i]);
+		max = MAX(max, counts[i]);
 	buffer_add_text(page->out, "<div class=columns>");
 	for (unsigned i = axis.first; i <= axis.last; i++) {
 		if (!counts[i]) {
@@ -194,7 +194,7 @@ static void add_columns(struct page *page, const struct histogram *times, struct
 		}
 		/* One slow call among a million must still show. */
 		buffer_printf(page->out, "<i style='height:max(2px,%.1f%%)' title='%" PRIu64 " from ",
-			      100 * (double)counts[i] / (double)most, counts[i]);
+			      100 * (double)counts[i] / (double)max, counts[i]);
 		phrase_time(page->out, i ? (u64)1 << i : 0);
 		buffer_add_text(page->out, " to ");
 		phrase_time(page->out, (u64)2 << i);
@@ -203,7 +203,7 @@ static void add_columns(struct page *page, const struct histogram *times, struct
 	buffer_add_text(page->out, "</div>");
 }
 
-static void add_chart(struct page *page, const struct table *table, const struct table_row *row)
+static void add_chart(struct html_page *page, const struct report_table *table, const struct table_row *row)
 {
 	struct axis axis = axis_of(row, 1);
 
@@ -220,12 +220,12 @@ static void add_chart(struct page *page, const struct table *table, const struct
 }
 
 /* The first few rows of each table that have more than one time. Only counts them if `page` is NULL. */
-static size_t add_charts(struct page *page, const struct report_tables *tables)
+static size_t add_charts(struct html_page *page, const struct report_tables *tables)
 {
 	size_t total = 0;
 
 	for (size_t i = 0; i < tables->tables.count; i++) {
-		const struct table *table = &tables->tables.items[i];
+		const struct report_table *table = &tables->tables.items[i];
 		size_t left = strcmp(table->id, "delay") ? CHARTS_PER_TABLE : 1;
 
 		for (size_t row = 0; row < table->rows.count && left; row++) {
@@ -240,7 +240,7 @@ static size_t add_charts(struct page *page, const struct report_tables *tables)
 	return total;
 }
 
-static void add_row(struct page *page, const struct table *table, const struct table_row *row,
+static void add_row(struct html_page *page, const struct report_table *table, const struct table_row *row,
 		    struct axis axis)
 {
 	buffer_add_text(page->out, "<tr><td");
@@ -258,7 +258,7 @@ static void add_row(struct page *page, const struct table *table, const struct t
 	buffer_add_char(page->out, '\n');
 }
 
-static void add_table(struct page *page, const struct table *table)
+static void add_table(struct html_page *page, const struct report_table *table)
 {
 	struct axis axis = axis_of(table->rows.items, table->rows.count);
 	struct buffer *out = page->out;
@@ -295,7 +295,7 @@ static void add_flames(struct buffer *out, const struct profile *profile, const 
 	buffer_add_text(out, "</div>\n");
 }
 
-static void add_head(struct page *page, const struct report *report)
+static void add_head(struct html_page *page, const struct report *report)
 {
 	const char *target = report->why->timeline->info.target;
 
@@ -317,7 +317,7 @@ static void add_head(struct page *page, const struct report *report)
 
 void report_html_add(struct buffer *out, const struct report *report, size_t limit)
 {
-	struct page page = { out };
+	struct html_page page = { out };
 	struct report_tables tables;
 
 	report_tables_build(&tables, report, limit, FRAMES_SHOWN);

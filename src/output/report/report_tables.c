@@ -13,20 +13,20 @@
 #define NO_SCHED "the recording has no sched events"
 #define NO_SYSCALLS "the recording has no syscall events"
 
-struct builder {
+struct row_builder {
 	struct report_tables *out;
 	const struct report *report;
 	const struct timeline *timeline;
 	size_t limit;
 	u32 frames;
-	struct table *table;
+	struct report_table *table;
 	struct table_row *row;
 	size_t column;
 	struct buffer cell;
 };
 
 /* Returns how many of `count` rows to add. */
-static size_t begin_table(struct builder *self, struct table table, size_t count)
+static size_t begin_table(struct row_builder *self, struct report_table table, size_t count)
 {
 	table.omitted = count - MIN(count, self->limit);
 	array_push(&self->out->tables, table);
@@ -34,7 +34,7 @@ static size_t begin_table(struct builder *self, struct table table, size_t count
 	return count - table.omitted;
 }
 
-static void end_cell(struct builder *self)
+static void end_cell(struct row_builder *self)
 {
 	self->row->cells[self->column++] =
 		arena_copy(&self->out->arena, buffer_text(&self->cell), self->cell.size);
@@ -42,7 +42,7 @@ static void end_cell(struct builder *self)
 }
 
 /* Its name is in self->cell. */
-static void begin_row(struct builder *self, struct table_row row)
+static void begin_row(struct row_builder *self, struct table_row row)
 {
 	array_push(&self->table->rows, row);
 	self->row = &self->table->rows.items[self->table->rows.count - 1];
@@ -50,7 +50,7 @@ static void begin_row(struct builder *self, struct table_row row)
 	end_cell(self);
 }
 
-static void add_figure(struct builder *self, void (*phrase)(struct buffer *, u64), u64 number)
+static void add_figure(struct row_builder *self, void (*phrase)(struct buffer *, u64), u64 number)
 {
 	if (number)
 		phrase(&self->cell, number);
@@ -59,7 +59,7 @@ static void add_figure(struct builder *self, void (*phrase)(struct buffer *, u64
 	end_cell(self);
 }
 
-static void add_times(struct builder *self, const struct histogram *times)
+static void add_times(struct row_builder *self, const struct histogram *times)
 {
 	static const unsigned percents[] = { 50, 90, 99, 100 };
 
@@ -69,7 +69,7 @@ static void add_times(struct builder *self, const struct histogram *times)
 	self->row->times = times->count ? times : NULL;
 }
 
-static void add_timings(struct builder *self, struct table table, const struct timings *timings)
+static void add_timings(struct row_builder *self, struct report_table table, const struct timings *timings)
 {
 	bool with_errors = timings == &self->report->calls;
 
@@ -85,13 +85,13 @@ static void add_timings(struct builder *self, struct table table, const struct t
 	}
 }
 
-static void add_threads(struct builder *self)
+static void add_threads(struct row_builder *self)
 {
-	struct table table = { "threads",
-			       "Time per thread",
-			       { "thread", "running", "runnable", "blocked", "unknown", "waits",
-				 "preempted" },
-			       .absence = "the recording shows no thread" };
+	struct report_table table = { "threads",
+				      "Time per thread",
+				      { "thread", "running", "runnable", "blocked", "unknown", "waits",
+					"preempted" },
+				      .absence = "the recording shows no thread" };
 
 	for (size_t i = 0, count = begin_table(self, table, self->report->threads.count); i < count; i++) {
 		const struct thread_total *total = &self->report->threads.items[i];
@@ -105,13 +105,14 @@ static void add_threads(struct builder *self)
 	}
 }
 
-static void add_traffic(struct builder *self)
+static void add_traffic(struct row_builder *self)
 {
-	struct table table = { "io",
-			       "I/O per file and socket",
-			       { "file", "reads", "read", "writes", "written", "flushes", "time" },
-			       .absence = self->timeline->seen[KIND_SYSCALL] ? "nothing was read or written"
-									     : NO_SYSCALLS };
+	struct report_table table = { "io",
+				      "I/O per file and socket",
+				      { "file", "reads", "read", "writes", "written", "flushes", "time" },
+				      .absence = self->timeline->seen[KIND_SYSCALL]
+							 ? "nothing was read or written"
+							 : NO_SYSCALLS };
 
 	for (size_t i = 0, count = begin_table(self, table, self->report->traffic.count); i < count; i++) {
 		const struct traffic *traffic = self->report->traffic.items[i];
@@ -127,9 +128,9 @@ static void add_traffic(struct builder *self)
 	}
 }
 
-static void add_process(struct builder *self, const struct process *process)
+static void add_process(struct row_builder *self, const struct process *process)
 {
-	const struct thread *leader = process->leader;
+	const struct timeline_thread *leader = process->leader;
 	const struct actor *actor = thread_actor(leader);
 	const char *signal = names_find(&signal_names, (u64)leader->exit_signal);
 
@@ -151,15 +152,16 @@ static void add_process(struct builder *self, const struct process *process)
 	end_cell(self);
 }
 
-static void add_processes(struct builder *self)
+static void add_processes(struct row_builder *self)
 {
 	struct process_tree tree;
 
 	process_tree_build(&tree, self->report, self->limit);
 	begin_table(self,
-		    (struct table){ "processes",
-				    "Processes",
-				    { "command", "pid", "start", "elapsed", "running", "threads", "exit" } },
+		    (struct report_table){
+			    "processes",
+			    "Processes",
+			    { "command", "pid", "start", "elapsed", "running", "threads", "exit" } },
 		    0);
 	self->table->omitted = tree.count - tree.rows.count;
 	for (size_t i = 0; i < tree.rows.count; i++)
@@ -175,20 +177,21 @@ static int by_delay(const void *first, const void *second)
 		       ?: ascending(a->thread->index, b->thread->index);
 }
 
-static void add_delay_row(struct builder *self, const struct histogram *delay)
+static void add_delay_row(struct row_builder *self, const struct histogram *delay)
 {
 	begin_row(self, (struct table_row){ 0 });
 	add_figure(self, phrase_count, delay->count);
 	add_times(self, delay);
 }
 
-static void add_delays(struct builder *self)
+static void add_delays(struct row_builder *self)
 {
-	struct table table = { "delay",
-			       "Scheduling delay",
-			       { "thread", "waits", TIMING_HEADS },
-			       .absence = timeline_has_sched(self->timeline) ? "no thread waited for a CPU"
-									     : NO_SCHED };
+	struct report_table table = { "delay",
+				      "Scheduling delay",
+				      { "thread", "waits", TIMING_HEADS },
+				      .absence = timeline_has_sched(self->timeline)
+							 ? "no thread waited for a CPU"
+							 : NO_SCHED };
 	ARRAY(struct thread_total) delayed = { 0 };
 
 	for (size_t i = 0; i < self->report->threads.count; i++)
@@ -225,7 +228,7 @@ static int by_weight(const void *first, const void *second)
 }
 
 /* Stacks that differ only in frames that are not shown are one row. */
-static void add_stacks(struct builder *self, struct table table, const struct stack_totals *totals)
+static void add_stacks(struct row_builder *self, struct report_table table, const struct stack_totals *totals)
 {
 	bool sampled = totals == &self->report->samples;
 	ARRAY(struct stack_line) lines = { 0 };
@@ -253,9 +256,9 @@ static void add_stacks(struct builder *self, struct table table, const struct st
 	intern_free(&texts);
 }
 
-static void add_losses(struct builder *self)
+static void add_losses(struct row_builder *self)
 {
-	struct table table = {
+	struct report_table table = {
 		"loss", "Lost events", { "source", "events", "times", "over" }, .absence = "none"
 	};
 
@@ -277,39 +280,41 @@ static void add_losses(struct builder *self)
 
 void report_tables_build(struct report_tables *out, const struct report *report, size_t limit, u32 frames)
 {
-	struct builder self = { out, report, report->why->timeline, limit, frames };
+	struct row_builder self = { out, report, report->why->timeline, limit, frames };
 
 	*out = (struct report_tables){ 0 };
 	add_threads(&self);
 	add_timings(&self,
-		    (struct table){ "syscalls",
-				    "Syscalls",
-				    { "syscall", "calls", "errors", TIMING_HEADS },
-				    .absence = "the recording has no call that finished" },
+		    (struct report_table){ "syscalls",
+					   "Syscalls",
+					   { "syscall", "calls", "errors", TIMING_HEADS },
+					   .absence = "the recording has no call that finished" },
 		    &report->calls);
 	add_traffic(&self);
-	add_timings(
-		&self,
-		(struct table){ "probes", "Probes and function calls", { "name", "count", TIMING_HEADS } },
-		&report->probes);
+	add_timings(&self,
+		    (struct report_table){
+			    "probes", "Probes and function calls", { "name", "count", TIMING_HEADS } },
+		    &report->probes);
 	add_processes(&self);
 	add_delays(&self);
 	add_timings(&self,
-		    (struct table){ "interrupts",
-				    "Interrupts",
-				    { "name", "count", TIMING_HEADS },
-				    .absence = "the recording has none; -e irq records them" },
+		    (struct report_table){ "interrupts",
+					   "Interrupts",
+					   { "name", "count", TIMING_HEADS },
+					   .absence = "the recording has none; -e irq records them" },
 		    &report->interrupts);
-	add_timings(&self, (struct table){ "spans", "Other spans", { "event", "count", TIMING_HEADS } },
+	add_timings(&self,
+		    (struct report_table){ "spans", "Other spans", { "event", "count", TIMING_HEADS } },
 		    &report->other_spans);
 	add_stacks(&self,
-		   (struct table){ "stacks",
-				   "Hottest stacks",
-				   { "stack", "samples", "share" },
-				   .absence = "the recording has no cpu samples" },
+		   (struct report_table){ "stacks",
+					  "Hottest stacks",
+					  { "stack", "samples", "share" },
+					  .absence = "the recording has no cpu samples" },
 		   &report->samples);
 	add_stacks(&self,
-		   (struct table){ "waits", "Stacks that waited longest", { "stack", "blocked", "share" } },
+		   (struct report_table){
+			   "waits", "Stacks that waited longest", { "stack", "blocked", "share" } },
 		   &report->waits);
 	add_losses(&self);
 	buffer_free(&self.cell);

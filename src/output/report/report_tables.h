@@ -13,7 +13,7 @@ struct table_row {
 	const u64 *state_ns;
 };
 
-struct table {
+struct report_table {
 	const char *id, *title;
 	const char *heads[TABLE_COLUMNS_MAX + 1]; /* up to a NULL */
 	ARRAY(struct table_row) rows;
@@ -22,7 +22,7 @@ struct table {
 };
 
 struct report_tables {
-	ARRAY(struct table) tables;
+	ARRAY(struct report_table) tables;
 	ARRAY(struct histogram *) delays;
 	struct arena arena;
 };

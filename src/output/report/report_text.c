@@ -26,7 +26,7 @@ static void add_row(struct buffer *out, const char *const *cells, const int *wid
 	}
 }
 
-static void add_table(struct buffer *out, const struct table *table, bool colour)
+static void add_table(struct buffer *out, const struct report_table *table, bool colour)
 {
 	int widths[TABLE_COLUMNS_MAX] = { 0 };
 

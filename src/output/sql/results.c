@@ -12,7 +12,7 @@
 #define HELD_SZ_MAX ((size_t)16 << 20)
 #define PADDED_WIDTH_MAX 120
 
-struct column {
+struct result_column {
 	struct buffer key; /* for JSON */
 	size_t width;
 	bool has_number, has_text;
@@ -21,7 +21,7 @@ struct column {
 struct results {
 	struct sql_results results;
 	struct stream stream;
-	ARRAY(struct column) columns;
+	ARRAY(struct result_column) columns;
 	struct buffer held; /* the cells of the table's rows, each with a NUL behind it */
 	size_t row_count;
 	bool settled, any_before;
@@ -49,7 +49,7 @@ static void set_columns(struct results *self, size_t count)
 		buffer_free(&self->columns.items[i].key);
 	self->columns.count = 0;
 	while (self->columns.count < count)
-		array_push(&self->columns, (struct column){ 0 });
+		array_push(&self->columns, (struct result_column){ 0 });
 }
 
 static int results_flush(struct sql_results *results, struct error *err)
@@ -70,7 +70,7 @@ static const char *add_table_line(struct results *self, const char *text)
 	size_t owed = 0; /* blanks, written only if something follows them */
 
 	for (size_t i = 0; i < self->columns.count; i++, text += strlen(text) + 1) {
-		const struct column *column = &self->columns.items[i];
+		const struct result_column *column = &self->columns.items[i];
 		size_t spare = column->width - MIN(phrase_width(text, strlen(text)), column->width);
 		bool right = column->has_number && !column->has_text;
 
@@ -103,7 +103,7 @@ static void release_held(struct results *self)
 	self->settled = true;
 }
 
-static void hold(struct results *self, struct column *column, const struct cell *cell)
+static void hold(struct results *self, struct result_column *column, const struct cell *cell)
 {
 	size_t start = self->held.size;
 
@@ -143,7 +143,7 @@ static int table_row(struct sql_results *results, const struct cell *cells, stru
 	struct results *self = (struct results *)results;
 
 	for (size_t i = 0; i < self->columns.count; i++) {
-		struct column *column = &self->columns.items[i];
+		struct result_column *column = &self->columns.items[i];
 
 		hold(self, column, &cells[i]);
 		column->has_text |= !self->settled && cells[i].type == CELL_TEXT;

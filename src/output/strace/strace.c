@@ -13,14 +13,15 @@
 #include "base/map.h"
 #include "base/stream.h"
 #include "model/codes.h"
+#include "model/tags.h"
 #include "output/strace/strace_line.h"
 
 #define HELD_SIGNALS_MAX 64
 
-struct page {
+struct strace_file {
 	struct stream stream;
-	size_t column;	     /* of the line that is being written */
-	struct thread *open; /* whose blocked call that line is waiting for, or NULL */
+	size_t column;		    /* of the line that is being written */
+	struct strace_thread *open; /* whose blocked call that line is waiting for, or NULL */
 };
 
 struct held_signal {
@@ -28,11 +29,11 @@ struct held_signal {
 	char *line;
 };
 
-struct thread {
+struct strace_thread {
 	s32 tid;
 	bool in_call; /* the first half of its call has been printed */
 	bool has_file;
-	struct page own;
+	struct strace_file own;
 	/* A tracer that stops its target sees even an ignored signal, once the call under way has ended. */
 	ARRAY(struct held_signal) ignored;
 	/* A fatal signal is never delivered as such, so its siginfo is kept from when it was sent. */
@@ -45,17 +46,17 @@ struct strace {
 	struct strace_options options;
 	const struct trace_info *info;
 	struct map threads;
-	struct page shared;
+	struct strace_file shared;
 	struct buffer scratch;
 	u64 previous_ns;
 };
 
-static struct thread *thread_of(struct strace *self, s32 tid)
+static struct strace_thread *thread_of(struct strace *self, s32 tid)
 {
-	struct thread *thread = map_get(&self->threads, (u32)tid);
+	struct strace_thread *thread = map_get(&self->threads, (u32)tid);
 
 	if (!thread) {
-		thread = NEW(struct thread);
+		thread = NEW(struct strace_thread);
 		thread->tid = tid;
 		thread->has_file = self->options.append;
 		map_put(&self->threads, (u32)tid, thread);
@@ -65,7 +66,7 @@ static struct thread *thread_of(struct strace *self, s32 tid)
 
 static void thread_free(void *pointer)
 {
-	struct thread *thread = pointer;
+	struct strace_thread *thread = pointer;
 
 	for (size_t i = 0; i < thread->ignored.count; i++)
 		free(thread->ignored.items[i].line);
@@ -75,13 +76,13 @@ static void thread_free(void *pointer)
 	free(thread);
 }
 
-static struct page *page_of(struct strace *self, struct thread *thread)
+static struct strace_file *page_of(struct strace *self, struct strace_thread *thread)
 {
 	return self->options.file_prefix ? &thread->own : &self->shared;
 }
 
 /* A file is open only while it is written, since a process may have more threads than we have descriptors. */
-static int flush_thread(struct strace *self, struct thread *thread, struct error *err)
+static int flush_thread(struct strace *self, struct strace_thread *thread, struct error *err)
 {
 	struct stream *stream = &thread->own.stream;
 
@@ -123,16 +124,16 @@ static void add_times(struct strace *self, struct buffer *out, u64 ts)
 	self->previous_ns = ts;
 }
 
-static void leave_open_line(struct page *page, const char *why)
+static void leave_open_line(struct strace_file *page, const char *why)
 {
 	if (page->open)
 		buffer_printf(&page->stream.buf, " <%s ...>\n", why);
 	page->open = NULL;
 }
 
-static struct buffer *begin_line(struct strace *self, struct thread *thread, u64 ts)
+static struct buffer *begin_line(struct strace *self, struct strace_thread *thread, u64 ts)
 {
-	struct page *page = page_of(self, thread);
+	struct strace_file *page = page_of(self, thread);
 	struct buffer *out = &page->stream.buf;
 
 	leave_open_line(page, "unfinished");
@@ -165,7 +166,7 @@ static void add_stack(struct buffer *out, const struct stack *stack)
 		buffer_add_text(out, " > too many stack frames\n");
 }
 
-static void release_ignored(struct strace *self, struct thread *thread, u64 before_ns)
+static void release_ignored(struct strace *self, struct strace_thread *thread, u64 before_ns)
 {
 	size_t kept = 0;
 
@@ -182,10 +183,10 @@ static void release_ignored(struct strace *self, struct thread *thread, u64 befo
 	thread->ignored.count = kept;
 }
 
-static void print_call(struct strace *self, struct thread *thread, const struct event *call)
+static void print_call(struct strace *self, struct strace_thread *thread, const struct event *call)
 {
 	const struct value_style *style = &self->options.style;
-	struct page *page = page_of(self, thread);
+	struct strace_file *page = page_of(self, thread);
 	struct buffer *out = &page->stream.buf;
 
 	if (thread->in_call && call->flags & EVENT_UNFINISHED)
@@ -229,18 +230,18 @@ static bool shows_signal(const struct strace *self, u64 signal)
 }
 
 /* 0 if it is not there. */
-static u64 number_arg(const struct event *event, const char *name)
+static u64 signal_of(const struct event *event)
 {
-	const struct value *value = event_arg(event, name);
+	const struct value *signal = tag_enum(event, TAG_SIGNAL);
 
-	return value ? value->u : 0;
+	return signal ? signal->u : 0;
 }
 
 /* NULL if the signal is not shown. */
 static const char *signal_line(struct strace *self, const struct event *event)
 {
-	const struct value *info = event_arg(event, "info");
-	u64 signal = number_arg(event, "sig");
+	const struct value *info = tag_value(event, TAG_SIGINFO, FIELD_STRUCT, FIELD_STRUCT);
+	u64 signal = signal_of(event);
 
 	if (!info || !shows_signal(self, signal) || signal == SIGKILL)
 		return NULL;
@@ -253,19 +254,16 @@ static const char *signal_line(struct strace *self, const struct event *event)
 
 static void note_sent(struct strace *self, const struct event *event)
 {
-	const struct value *tid = event_arg(event, "target_tid"), *result = event_arg(event, "result");
-	struct thread *target = tid ? map_get(&self->threads, (u32)tid->u) : NULL;
+	const struct value *tid = tag_number(event, TAG_PEER_TID);
+	struct strace_thread *target = tid ? map_get(&self->threads, (u32)tid->u) : NULL;
 	const char *line = target ? signal_line(self, event) : NULL;
 
 	if (!line)
 		return;
-	const char *outcome =
-		result ? names_find(event->type->fields[result - event->args].names, result->u) : NULL;
-
-	if (!outcome || strcmp(outcome, "ignored") != 0) {
+	if (strcmp(tag_enum_name(event, TAG_OUTCOME), "ignored") != 0) {
 		free(target->last_sent);
 		target->last_sent = memory_format("%s", line);
-		target->last_sent_signal = number_arg(event, "sig");
+		target->last_sent_signal = signal_of(event);
 		return;
 	}
 	array_push(&target->ignored, (struct held_signal){ event->ts, memory_format("%s", line) });
@@ -273,9 +271,9 @@ static void note_sent(struct strace *self, const struct event *event)
 		release_ignored(self, target, UINT64_MAX);
 }
 
-static void print_delivery(struct strace *self, struct thread *thread, const struct event *event)
+static void print_delivery(struct strace *self, struct strace_thread *thread, const struct event *event)
 {
-	u64 signal = number_arg(event, "sig");
+	u64 signal = signal_of(event);
 	const char *line = signal_line(self, event);
 
 	if (!line && thread->last_sent_signal == signal)
@@ -286,7 +284,7 @@ static void print_delivery(struct strace *self, struct thread *thread, const str
 		buffer_add_text(begin_line(self, thread, event->ts), "--- stopped by SIGSTOP ---\n");
 }
 
-static int forget_thread(struct strace *self, struct thread *thread, struct error *err)
+static int forget_thread(struct strace *self, struct strace_thread *thread, struct error *err)
 {
 	leave_open_line(page_of(self, thread), "unfinished");
 	int failed = flush_thread(self, thread, err);
@@ -295,16 +293,16 @@ static int forget_thread(struct strace *self, struct thread *thread, struct erro
 	return failed;
 }
 
-static int print_exit(struct strace *self, struct thread *thread, const struct event *event,
+static int print_exit(struct strace *self, struct strace_thread *thread, const struct event *event,
 		      struct error *err)
 {
-	const struct value *signal = event_arg(event, "signal"), *code = event_arg(event, "code");
+	const struct value *signal = tag_enum(event, TAG_SIGNAL), *code = tag_number(event, TAG_EXIT_CODE);
 
 	release_ignored(self, thread, UINT64_MAX);
 	if (signal && shows_signal(self, signal->u))
 		buffer_printf(begin_line(self, thread, event->ts), "+++ killed by %s %s+++\n",
 			      names_find(&signal_names, signal->u),
-			      number_arg(event, "core_dumped") ? "(core dumped) " : "");
+			      tag_flag(event, TAG_CORE_DUMPED) ? "(core dumped) " : "");
 	else if (!signal && code && self->options.say_exits)
 		buffer_printf(begin_line(self, thread, event->ts), "+++ exited with %d +++\n", (int)code->i);
 	return forget_thread(self, thread, err);
@@ -313,11 +311,11 @@ static int print_exit(struct strace *self, struct thread *thread, const struct e
 /* The thread that made the call takes its leader's tid, and the call is printed under that. */
 static int print_exec(struct strace *self, const struct event *event, struct error *err)
 {
-	const struct value *old_tid = event_arg(event, "old_tid");
+	const struct value *old_tid = tag_number(event, TAG_PEER_TID);
 
 	if (!old_tid || (s32)old_tid->i == event->tid)
 		return 0;
-	struct thread *leader = thread_of(self, event->tid);
+	struct strace_thread *leader = thread_of(self, event->tid);
 
 	leader->has_file = true;
 	if (forget_thread(self, thread_of(self, (s32)old_tid->i), err))
@@ -356,7 +354,7 @@ static void say_attached(struct strace *self, s32 tid)
 /* It may have hit any thread, so it goes on every page. */
 static void print_loss(struct strace *self, const struct event *event)
 {
-	const struct value *count = event_arg(event, "count");
+	const struct value *count = tag_number(event, TAG_COUNT);
 	struct map_slot *slot;
 
 	for (size_t at = 0; (slot = map_next(&self->threads, &at));) {
@@ -374,26 +372,26 @@ static void print_loss(struct strace *self, const struct event *event)
 static int strace_event(struct sink *sink, const struct event *event, struct error *err)
 {
 	struct strace *self = (struct strace *)sink;
-	const char *name = event->type->name;
+	const struct event_type *type = event->type;
 
-	if (event_type_in_group(event->type, "syscall")) {
-		bool new_leader = !strncmp(name, "syscall:execve", 14) && event->ret.state == VALUE_SET;
-		struct thread *thread = thread_of(self, new_leader ? event->pid : event->tid);
+	if (type->kind == KIND_SYSCALL) {
+		bool new_leader = type->action == CALL_EXEC && event->ret.state == VALUE_SET;
+		struct strace_thread *thread = thread_of(self, new_leader ? event->pid : event->tid);
 
 		print_call(self, thread, event);
 		if (thread->own.stream.buf.size > (size_t)64 << 10)
 			return flush_thread(self, thread, err);
 	} else if (event->type->shape == SHAPE_LOSS) {
 		print_loss(self, event);
-	} else if (!strcmp(name, "signal:send")) {
+	} else if (event_type_is(type, &signal_send_type)) {
 		note_sent(self, event);
-	} else if (!strcmp(name, "signal:deliver")) {
+	} else if (event_type_is(type, &signal_deliver_type)) {
 		print_delivery(self, thread_of(self, event->tid), event);
-	} else if (!strcmp(name, "process:fork") && event_arg(event, "child_tid")) {
-		say_attached(self, (s32)event_arg(event, "child_tid")->i);
-	} else if (!strcmp(name, "process:exec")) {
+	} else if (type->kind == KIND_FORK && tag_number(event, TAG_PEER_TID)) {
+		say_attached(self, (s32)tag_number(event, TAG_PEER_TID)->i);
+	} else if (type->kind == KIND_EXEC) {
 		return print_exec(self, event, err);
-	} else if (!strcmp(name, "process:exit")) {
+	} else if (type->kind == KIND_EXIT) {
 		return print_exit(self, thread_of(self, event->tid), event, err);
 	}
 	return stream_spill(&self->shared.stream, err);

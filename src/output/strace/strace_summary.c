@@ -13,7 +13,7 @@
 
 typedef int compare_fn(const void *first, const void *second);
 
-struct summary {
+struct strace_summary {
 	struct lines lines;
 	struct call_counts counts[2]; /* native, and 32-bit */
 	compare_fn *compare;	      /* may be NULL */
@@ -60,7 +60,7 @@ static int summary_event(struct sink *sink, const struct event *event, struct er
 	/* strace times a call that it finds under way from the moment of attaching. */
 	call.flags &= ~EVENT_BEGAN_EARLIER;
 	if (event_is_call(event) && (event->error || event->ret.state != VALUE_ABSENT))
-		call_counts_add(&((struct summary *)sink)->counts[!!event->type->abi], &call);
+		call_counts_add(&((struct strace_summary *)sink)->counts[!!event->type->abi], &call);
 	return 0;
 }
 
@@ -92,7 +92,7 @@ static void add_table(struct buffer *out, const struct call_counts *counts)
 
 static int summary_finish(struct sink *sink, struct error *err)
 {
-	struct summary *self = (struct summary *)sink;
+	struct strace_summary *self = (struct strace_summary *)sink;
 
 	for (size_t abi = 0; abi < COUNT_OF(self->counts); abi++) {
 		if (!self->counts[abi].rows.count)
@@ -109,7 +109,7 @@ static int summary_finish(struct sink *sink, struct error *err)
 
 static void summary_free(struct sink *sink)
 {
-	struct summary *self = (struct summary *)sink;
+	struct strace_summary *self = (struct strace_summary *)sink;
 
 	for (size_t abi = 0; abi < COUNT_OF(self->counts); abi++)
 		call_counts_free(&self->counts[abi]);
@@ -131,7 +131,7 @@ struct sink *strace_summary_new(int fd, const char *name, const char *order, str
 			   order);
 		return NULL;
 	}
-	struct summary *self = NEW(struct summary);
+	struct strace_summary *self = NEW(struct strace_summary);
 
 	lines_init(&self->lines, fd, name, summary_event);
 	self->lines.sink.finish = summary_finish;

@@ -7,9 +7,10 @@
 #include "analyze/call_counts.h"
 #include "base/clock.h"
 #include "base/escape.h"
+#include "model/tags.h"
 #include "output/lines.h"
 
-struct thread {
+struct summary_thread {
 	s32 tid;
 	char comm[COMM_SZ];
 	u64 calls;
@@ -19,7 +20,7 @@ struct thread {
 struct summary {
 	struct lines lines;
 	struct map by_tid;
-	ARRAY(struct thread *) threads;
+	ARRAY(struct summary_thread *) threads;
 	u64 calls, lost;
 };
 
@@ -27,14 +28,14 @@ static int summary_event(struct sink *sink, const struct event *event, struct er
 {
 	struct summary *self = (struct summary *)sink;
 
-	if (event->type->shape == SHAPE_LOSS && event_arg(event, "count"))
-		self->lost += event_arg(event, "count")->u;
+	if (event->type->shape == SHAPE_LOSS && tag_number(event, TAG_COUNT))
+		self->lost += tag_number(event, TAG_COUNT)->u;
 	if (!event_is_call(event))
 		return 0;
-	struct thread *thread = map_get(&self->by_tid, (u32)event->tid);
+	struct summary_thread *thread = map_get(&self->by_tid, (u32)event->tid);
 
 	if (!thread) {
-		thread = NEW(struct thread);
+		thread = NEW(struct summary_thread);
 		thread->tid = event->tid;
 		map_put(&self->by_tid, (u32)event->tid, thread);
 		array_push(&self->threads, thread);
@@ -84,7 +85,7 @@ static int summary_finish(struct sink *sink, struct error *err)
 
 	buffer_add_text(out, "\n Summary of events:\n\n");
 	for (size_t i = 0; i < self->threads.count; i++) {
-		struct thread *thread = self->threads.items[i];
+		struct summary_thread *thread = self->threads.items[i];
 
 		buffer_add_char(out, ' ');
 		escape_text(out, thread->comm, strnlen(thread->comm, COMM_SZ), 0);
@@ -111,7 +112,7 @@ static int summary_finish(struct sink *sink, struct error *err)
 
 static void thread_free(void *thread)
 {
-	call_counts_free(&((struct thread *)thread)->counts);
+	call_counts_free(&((struct summary_thread *)thread)->counts);
 	free(thread);
 }
 

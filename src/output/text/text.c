@@ -62,8 +62,8 @@ static void add_thread(struct text *text, struct buffer *out, const struct event
 	buffer_add(out, thread->data, thread->size);
 }
 
-/* Whether argument `at` is the current folder, and the absolute path behind it makes no use of that. */
-static bool is_idle_folder(const struct event *event, u32 at)
+/* Whether argument `at` is the current directory, and the absolute path behind it makes no use of that. */
+static bool is_idle_directory(const struct event *event, u32 at)
 {
 	const struct field *field = &event->type->fields[at];
 	const struct value *path = &event->args[at + 1];
@@ -87,7 +87,7 @@ static void add_args(struct text *text, struct buffer *out, const struct event *
 			buffer_add(out, ", ", 2);
 		buffer_add_text(out, field->name);
 		buffer_add(out, ": ", 2);
-		text->style.paths = !is_idle_folder(event, i);
+		text->style.paths = !is_idle_directory(event, i);
 		value_format(out, &text->style, field, &event->args[i]);
 	}
 	text->style.paths = true;

@@ -78,7 +78,7 @@ static void add_share(struct buffer *out, const char *key, u64 part, u64 whole)
 	buffer_printf(out, "%.4f", (double)part / (double)whole);
 }
 
-static void add_stack(struct buffer *out, const struct step *step)
+static void add_stack(struct buffer *out, const struct chain_step *step)
 {
 	if (!step->stack) {
 		add_text(out, "stack", NULL);
@@ -94,7 +94,7 @@ static void add_stack(struct buffer *out, const struct step *step)
 }
 
 /* Leaves the object open. */
-static void begin_step(struct buffer *out, const struct step *step)
+static void begin_step(struct buffer *out, const struct chain_step *step)
 {
 	begin(out, NULL, '{');
 	add_actor(out, step->actor);

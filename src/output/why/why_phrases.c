@@ -85,7 +85,8 @@ void phrase_cause(struct buffer *out, const struct cause *cause, size_t columns)
 }
 
 /* "waited 3.0 ms for a CPU in read(pipe:[7]) (12 waits)" */
-static void add_step(struct buffer *out, const struct step *step, const char *verb, const char *for_what)
+static void add_step(struct buffer *out, const struct chain_step *step, const char *verb,
+		     const char *for_what)
 {
 	buffer_printf(out, "%s ", verb);
 	phrase_time(out, step->ns);
@@ -103,7 +104,7 @@ static void add_step(struct buffer *out, const struct step *step, const char *ve
 
 void phrase_link(struct buffer *out, const struct link *link)
 {
-	const struct step *step = &link->step;
+	const struct chain_step *step = &link->step;
 	struct buffer part = { 0 };
 	const char *verb = "waited";
 
@@ -161,7 +162,7 @@ void phrase_last_wait(struct buffer *out, const struct last_wait *wait)
  * Where samples are spread thin, the callers that most of them share say more than the hottest stack, if they
  * go below main. Returns those from the deepest that has a name, or else no frames.
  */
-static struct stack telling_callers(const struct step *step)
+static struct stack telling_callers(const struct chain_step *step)
 {
 	struct stack callers = step->common;
 
@@ -175,7 +176,7 @@ static struct stack telling_callers(const struct step *step)
 	return callers;
 }
 
-void phrase_step_stack(struct buffer *out, const struct step *step, u32 frames)
+void phrase_step_stack(struct buffer *out, const struct chain_step *step, u32 frames)
 {
 	if (!step->stack)
 		return;

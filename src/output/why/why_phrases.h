@@ -19,6 +19,6 @@ void phrase_link(struct buffer *out, const struct link *link);
 void phrase_chain_end(struct buffer *out, const struct cause *cause);
 void phrase_last_wait(struct buffer *out, const struct last_wait *wait);
 /* "at take_lock < worker", or nothing if the step has no stack. */
-void phrase_step_stack(struct buffer *out, const struct step *step, u32 frames);
+void phrase_step_stack(struct buffer *out, const struct chain_step *step, u32 frames);
 /* "7 smaller causes", for those past the first `shown`. Returns their time. */
 u64 phrase_other_causes(struct buffer *out, const struct explanation *explanation, size_t shown);

@@ -9,14 +9,14 @@
 #define CHAIN_INDENT 4
 #define TITLE_COLUMN 19
 
-struct page {
+struct why_printer {
 	struct buffer *out;
 	const struct why_style *style;
 	struct buffer line;
 	size_t counted_sz, lines; /* in the first counted_sz bytes of `out` */
 };
 
-static size_t lines_so_far(struct page *page)
+static size_t lines_so_far(struct why_printer *page)
 {
 	for (; page->counted_sz < page->out->size; page->counted_sz++)
 		page->lines += page->out->data[page->counted_sz] == '\n';
@@ -24,7 +24,7 @@ static size_t lines_so_far(struct page *page)
 }
 
 /* Keeps what was added since `size` only if it ends by line `last`. */
-static bool fits(struct page *page, size_t size, size_t lines_before, size_t last)
+static bool fits(struct why_printer *page, size_t size, size_t lines_before, size_t last)
 {
 	if (!page->style->lines || lines_so_far(page) <= last)
 		return true;
@@ -33,7 +33,7 @@ static bool fits(struct page *page, size_t size, size_t lines_before, size_t las
 	return false;
 }
 
-static void end_line(struct page *page, size_t column, size_t hang, const char *colour)
+static void end_line(struct why_printer *page, size_t column, size_t hang, const char *colour)
 {
 	bool coloured = colour && page->style->colour;
 
@@ -46,13 +46,13 @@ static void end_line(struct page *page, size_t column, size_t hang, const char *
 	page->line.size = 0;
 }
 
-static void begin_step(struct page *page, const struct step *step)
+static void begin_step(struct why_printer *page, const struct chain_step *step)
 {
 	phrase_actor(&page->line, step->actor);
 	buffer_add_char(&page->line, ' ');
 }
 
-static void end_step(struct page *page, const struct step *step, size_t depth)
+static void end_step(struct why_printer *page, const struct chain_step *step, size_t depth)
 {
 	size_t indent = CHAIN_INDENT + (depth ? 2 * depth + 1 : 0);
 
@@ -63,7 +63,7 @@ static void end_step(struct page *page, const struct step *step, size_t depth)
 	end_line(page, indent, indent + 4, NULL);
 }
 
-static void add_amount(struct page *page, u64 ns, u64 whole_ns)
+static void add_amount(struct why_printer *page, u64 ns, u64 whole_ns)
 {
 	phrase_time(&page->line, ns);
 	buffer_printf(page->out, "%10s", buffer_text(&page->line));
@@ -73,7 +73,7 @@ static void add_amount(struct page *page, u64 ns, u64 whole_ns)
 	page->line.size = 0;
 }
 
-static void add_cause(struct page *page, const struct cause *cause, u64 whole_ns)
+static void add_cause(struct why_printer *page, const struct cause *cause, u64 whole_ns)
 {
 	const struct link *links[CHAIN_MAX];
 	size_t count = cause_chain(cause, links), depth = 0;
@@ -97,22 +97,22 @@ static void add_cause(struct page *page, const struct cause *cause, u64 whole_ns
 	end_step(page, &cause->step, depth);
 }
 
-static void add_headline(struct page *page, const struct why *why, const struct subject *subject)
+static void add_headline(struct why_printer *page, const struct why *why, const struct subject *subject)
 {
 	u64 left[CAUSE_KIND_COUNT], whole_ns = subject_length(subject);
 
 	memcpy(left, subject->explanation.kind_ns, sizeof(left));
 	phrase_subject(&page->line, why, subject);
 	for (const char *gap = ": ";; gap = ", ") {
-		size_t most = 0;
+		size_t max = 0;
 
 		for (size_t kind = 0; kind < CAUSE_KIND_COUNT; kind++)
-			most = left[kind] > left[most] ? kind : most;
-		if (left[most] <= whole_ns / 2000)
+			max = left[kind] > left[max] ? kind : max;
+		if (left[max] <= whole_ns / 2000)
 			break;
-		buffer_printf(&page->line, "%s%s ", gap, cause_kind_phrases[most]);
-		phrase_share(&page->line, left[most], whole_ns);
-		left[most] = 0;
+		buffer_printf(&page->line, "%s%s ", gap, cause_kind_phrases[max]);
+		phrase_share(&page->line, left[max], whole_ns);
+		left[max] = 0;
 	}
 	end_line(page, 0, 2, COLOUR_NAME);
 	buffer_add_char(page->out, '\n');
@@ -129,7 +129,8 @@ static size_t causes_that_matter(const struct explanation *explanation)
 	return count;
 }
 
-static void add_subject(struct page *page, const struct why *why, const struct subject *subject, size_t last)
+static void add_subject(struct why_printer *page, const struct why *why, const struct subject *subject,
+			size_t last)
 {
 	const struct explanation *explanation = &subject->explanation;
 	size_t worthy = page->style->lines ? causes_that_matter(explanation) : explanation->causes.count,
@@ -153,7 +154,7 @@ static void add_subject(struct page *page, const struct why *why, const struct s
 	}
 }
 
-static void add_stuck(struct page *page, const struct why *why, size_t last)
+static void add_stuck(struct why_printer *page, const struct why *why, size_t last)
 {
 	size_t shown = 0;
 
@@ -177,7 +178,7 @@ static void add_stuck(struct page *page, const struct why *why, size_t last)
 
 void why_text_add(struct buffer *out, const struct why *why, const struct why_style *style)
 {
-	struct page page = { out, style, .counted_sz = out->size };
+	struct why_printer page = { out, style, .counted_sz = out->size };
 	size_t room = MAX(style->lines, 2 * why->notes.count + 4) - 2 * why->notes.count - 1;
 	size_t parts = why->subjects.count + !!why->stuck.count;
 

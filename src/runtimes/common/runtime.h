@@ -1,15 +1,15 @@
 /* What ktape knows of each runtime, and how it is recognised in a file. */
 #pragma once
 
+#include "runtimes/common/layout.h"
 #include "runtimes/common/runtime_set.h"
-#include "runtimes/layouts.h"
 #include "symbols/image.h"
 
 /* What a program or library holds. Addresses are those that it was linked for. */
 struct runtime_build {
-	const struct runtime *runtime;	 /* NULL if it holds none */
-	const union walk_layout *layout; /* NULL if this build is not known */
-	u64 root, check;		 /* as in struct walked_process */
+	const struct runtime *runtime;	       /* NULL if it holds none */
+	const struct versioned_layout *layout; /* NULL if this build is not known */
+	u64 root, check;		       /* as in struct walked_process */
 	char version[64];
 };
 
@@ -27,18 +27,3 @@ struct runtime {
 	/* For frames that come with a table of lines. 0 if it does not tell. */
 	u32 (*find_line)(struct cursor table, u32 first_line, u32 instruction);
 };
-
-extern const struct runtime python_runtime, perl_runtime, php_runtime, ruby_runtime, go_runtime;
-/* Up to a NULL. */
-extern const struct runtime *const walked_runtimes[];
-
-/* By its name alone. Most libraries need not be opened. */
-bool runtime_may_be_in(const char *path);
-void runtime_recognise(const struct image *image, u32 chosen, struct runtime_build *build);
-/* "3.11, 3.12" */
-void runtime_list_versions(const struct runtime *runtime, struct buffer *out);
-
-/* A symbol that the file defines and exports: those survive stripping. */
-bool export_find(const struct image *image, const char *name, GElf_Sym *symbol);
-/* What the file has `offset` bytes into such a variable. */
-bool export_read(const struct image *image, const char *name, u64 offset, void *bytes, size_t size);

@@ -6,7 +6,7 @@
 /* Python keeps the bytes of a path that are not UTF-8 as the characters from here. */
 #define ESCAPED_BYTES 0xdc80
 
-bool walk_open(struct walk *walk, struct cursor bytes)
+bool walk_open(struct walk_reader *walk, struct cursor bytes)
 {
 	struct cursor head = cursor_take(&bytes, sizeof(walk->head));
 
@@ -18,7 +18,7 @@ bool walk_open(struct walk *walk, struct cursor bytes)
 	return !cursor_overran(&bytes);
 }
 
-struct walk_frame walk_frame_at(const struct walk *walk, u32 index)
+struct walk_frame walk_frame_at(const struct walk_reader *walk, u32 index)
 {
 	struct walk_frame frame;
 
@@ -26,7 +26,7 @@ struct walk_frame walk_frame_at(const struct walk *walk, u32 index)
 	return frame;
 }
 
-struct cursor walk_bytes(const struct walk *walk, struct walk_text text)
+struct cursor walk_bytes(const struct walk_reader *walk, struct walk_text text)
 {
 	struct cursor rest = walk->texts;
 
@@ -49,7 +49,7 @@ static char *put_character(char *at, u32 code)
 	return at;
 }
 
-static char *put_text(char *at, const struct walk *walk, struct walk_text text)
+static char *put_text(char *at, const struct walk_reader *walk, struct walk_text text)
 {
 	struct cursor bytes = walk_bytes(walk, text);
 
@@ -61,7 +61,7 @@ static char *put_text(char *at, const struct walk *walk, struct walk_text text)
 	return stpcpy(at, text.cut ? CUT_MARK : "");
 }
 
-static const char *join(const struct walk *walk, struct walk_text scope, struct walk_text text,
+static const char *join(const struct walk_reader *walk, struct walk_text scope, struct walk_text text,
 			struct arena *arena)
 {
 	if (!text.coding)
@@ -74,7 +74,7 @@ static const char *join(const struct walk *walk, struct walk_text scope, struct 
 	return joined;
 }
 
-const struct frame *walk_name(const struct walk *walk, const struct walk_frame *raw,
+const struct frame *walk_name(const struct walk_reader *walk, const struct walk_frame *raw,
 			      const struct runtime *runtime, struct arena *arena)
 {
 	struct frame *frame = arena_alloc(arena, sizeof(*frame));

@@ -5,17 +5,17 @@
 #include "model/stack.h"
 #include "runtimes/common/runtime.h"
 
-struct walk {
+struct walk_reader {
 	struct walk_head head;
 	struct cursor frames, texts;
 };
 
 /* False if the bytes are no walk. It points into them. */
-bool walk_open(struct walk *walk, struct cursor bytes);
+bool walk_open(struct walk_reader *walk, struct cursor bytes);
 /* `index` is below head.frame_count. */
-struct walk_frame walk_frame_at(const struct walk *walk, u32 index);
+struct walk_frame walk_frame_at(const struct walk_reader *walk, u32 index);
 /* The bytes as the target has them. */
-struct cursor walk_bytes(const struct walk *walk, struct walk_text text);
+struct cursor walk_bytes(const struct walk_reader *walk, struct walk_text text);
 /* Sealed. It and its texts are in `arena`. */
-const struct frame *walk_name(const struct walk *walk, const struct walk_frame *raw,
+const struct frame *walk_name(const struct walk_reader *walk, const struct walk_frame *raw,
 			      const struct runtime *runtime, struct arena *arena);

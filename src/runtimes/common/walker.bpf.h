@@ -5,8 +5,8 @@
  */
 #pragma once
 
-#include "sources/stack/bounds.bpf.h"
-
+#include "arch/arch.bpf.h"
+#include "bpf/common.bpf.h"
 #include "runtimes/common/records.h"
 
 #define WALK_STEPS_MAX (4 * WALK_FRAMES_MAX)
@@ -24,7 +24,7 @@ struct walk {
 	/* Each walker gives these its own meaning. */
 	__u64 at, end, outer, outer_end, extra;
 	__u64 own_id; /* pthread_self() */
-	__u64 r14, r15;
+	struct pinned_registers registers;
 	__u32 is_first_thread;
 	struct walked_process process;
 	struct walk_frame frame;
@@ -37,6 +37,11 @@ struct walk {
 	char texts[WALK_TEXTS_SZ +
 		   WALK_LINES_SZ_MAX]; /* the verifier wants room for the longest at the end */
 };
+
+static __always_inline const void *walk_layout(const struct walk *walk)
+{
+	return walk->process.layout;
+}
 
 struct walk_context {
 	struct walk *walk;
@@ -57,8 +62,8 @@ struct walk_context {
 	{ \
 		return step(&(struct walk_context){ context->walk, context->task, true }); \
 	}
-#define WALK_LOOP(step, most) \
-	bpf_loop(most, context->foreign ? step##_foreign : step##_own, \
+#define WALK_LOOP(step, max) \
+	bpf_loop(max, context->foreign ? step##_foreign : step##_own, \
 		 &(struct walk_context){ context->walk, context->task }, 0)
 
 static __always_inline long fetch(struct walk_context *context, void *to, __u64 size, __u64 address)
@@ -86,11 +91,11 @@ static __always_inline __u32 int_at(struct walk_context *context, __u64 address)
 
 /* Leaves `text` unread if the bytes cannot be had. A recursion's names, and a file's, are copied once. */
 static __always_inline void text_copy(struct walk_context *context, struct walk_text *text, __u64 address,
-				      __u64 size, __u64 most)
+				      __u64 size, __u64 max)
 {
 	struct walk *walk = context->walk;
 	typeof(&walk->seen[0]) seen = &walk->seen[address * 0x9e3779b97f4a7c15 >> 56];
-	__u64 at = walk->head.texts_sz, wanted = size < most ? size : most;
+	__u64 at = walk->head.texts_sz, wanted = size < max ? size : max;
 
 	if (seen->serial == walk->serial && seen->address == address) {
 		*text = seen->text;
@@ -100,7 +105,7 @@ static __always_inline void text_copy(struct walk_context *context, struct walk_
 	if (address < LOWEST_ADDRESS || at > WALK_TEXTS_SZ || wanted > WALK_LINES_SZ_MAX ||
 	    fetch(context, walk->texts + at, wanted, address))
 		return;
-	*text = (struct walk_text){ at, wanted, TEXT_BYTES, size > most };
+	*text = (struct walk_text){ at, wanted, TEXT_BYTES, size > max };
 	walk->head.texts_sz += wanted;
 	*seen = (typeof(*seen)){ address, walk->serial, *text };
 }
@@ -162,7 +167,7 @@ static __always_inline long walk_finish(struct walk *walk)
 static __always_inline long seek_thread(struct walk_context *context)
 {
 	struct walk *walk = context->walk;
-	const struct thread_layout *layout = &walk->process.layout.python.threads;
+	const struct thread_layout *layout = walk_layout(walk);
 
 	if (!walk->at || walk->at == walk->end) {
 		if (!walk->outer || walk->outer == walk->outer_end)
@@ -186,8 +191,9 @@ WALK_STEP(seek_thread)
 static __always_inline __u64 find_thread(struct walk_context *context, __u64 root)
 {
 	struct walk *walk = context->walk;
+	const struct thread_layout *layout = walk_layout(walk);
 
-	walk->outer_end = root + walk->process.layout.python.threads.root_groups;
+	walk->outer_end = root + layout->root_groups;
 	walk->outer = word_at(context, walk->outer_end);
 	WALK_LOOP(seek_thread, THREAD_STEPS_MAX);
 	return walk->extra;

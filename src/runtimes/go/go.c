@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "runtimes/common/runtime.h"
+#include "runtimes/go/layout.h"
 
 #define INFO_HEAD_SZ 32
 #define INFO_FLAGS_AT 15

@@ -6,6 +6,8 @@
 
 #include "runtimes/common/walker.bpf.h"
 
+#include "runtimes/go/layout.h"
+
 #define GO_LABEL_STEPS_MAX 256
 #define GO_STRING_SZ 16
 #define GO_MAP_LOG_AT 9
@@ -33,9 +35,10 @@ static __always_inline void go_string(struct walk_context *context, struct walk_
 static __always_inline long go_step(struct walk_context *context)
 {
 	struct walk *walk = context->walk;
+	const struct go_layout *layout = walk_layout(walk);
 	__u64 key = walk->at, value = key + GO_STRING_SZ;
 
-	if (!walk->process.layout.go.labels_are_map) {
+	if (!layout->labels_are_map) {
 		if (walk->at >= walk->end)
 			return walk_finish(walk);
 		walk->at += 2 * GO_STRING_SZ;
@@ -73,7 +76,7 @@ WALK_STEP(go_step)
 /* 0 unless `g` is a goroutine that has a thread. */
 static __always_inline __u64 go_thread_of(struct walk_context *context, __u64 g)
 {
-	const struct go_layout *layout = &context->walk->process.layout.go;
+	const struct go_layout *layout = walk_layout(context->walk);
 	__u64 m = g ? WORD(g, g_m) : 0;
 
 	return m && WORD(WORD(m, m_g0), g_m) == m ? m : 0;
@@ -82,10 +85,10 @@ static __always_inline __u64 go_thread_of(struct walk_context *context, __u64 g)
 static __always_inline void go_walk(struct walk_context *context)
 {
 	struct walk *walk = context->walk;
-	const struct go_layout *layout = &walk->process.layout.go;
-	/* Go code keeps its goroutine in r14. For C code it is in the last thread-local word, as a rule. */
-	__u64 m =
-		go_thread_of(context, word_at(context, walk->own_id - 8)) ?: go_thread_of(context, walk->r14);
+	const struct go_layout *layout = walk_layout(walk);
+	/* Go code keeps its goroutine in a register. For C code it is in a thread-local word, as a rule. */
+	__u64 m = go_thread_of(context, word_at(context, walk->own_id + GOROUTINE_TLS_AT))
+			  ?: go_thread_of(context, walk->registers.goroutine);
 
 	walk->failed = 0;
 	__u64 g = m ? WORD(m, m_curg) : 0, labels = g ? WORD(g, g_labels) : 0;

@@ -87,7 +87,7 @@ bool jit_is_shown_by(const char *path)
 	return (path_is_anonymous(path) && strcmp(path, "[vsyscall]") != 0) || !strncmp(path, "/memfd:", 7);
 }
 
-static const struct mapping *find_mapping(const struct space *space, const char *pattern)
+static const struct mapping *find_mapping(const struct address_space *space, const char *pattern)
 {
 	for (size_t i = 0; i < space->mappings.count; i++)
 		if (space->mappings.items[i].file && is_named(space->mappings.items[i].file->path, pattern))
@@ -158,7 +158,7 @@ static bool omits_frame_pointer(const struct jit *jit, const struct mapping *lib
 	return !flag;
 }
 
-static void survey(struct jit *jit, const struct space *space)
+static void survey(struct jit *jit, const struct address_space *space)
 {
 	const struct mapping *mapping = NULL;
 
@@ -185,22 +185,22 @@ static int locate(const struct jit *jit, const char *path)
 {
 	const char *name = strrchr(path, '/') + 1;
 	char *root = memory_format("/proc/self/fd/%d", jit->root_fd);
-	char *folder = memory_format("%.*s", (int)(name - path), path);
-	int folder_fd = safe_locate(root, folder);
-	int fd = folder_fd < 0 ? -1 : openat(folder_fd, name, O_PATH | O_NOFOLLOW | O_CLOEXEC);
+	char *directory = memory_format("%.*s", (int)(name - path), path);
+	int directory_fd = safe_locate(root, directory);
+	int fd = directory_fd < 0 ? -1 : openat(directory_fd, name, O_PATH | O_NOFOLLOW | O_CLOEXEC);
 
-	if (folder_fd >= 0)
-		close(folder_fd);
-	free(folder);
+	if (directory_fd >= 0)
+		close(directory_fd);
+	free(directory);
 	free(root);
 	return fd;
 }
 
 /* Anyone may write to /tmp, and an earlier process with the same pid may have left its file there. */
-static int open_file(struct jit *jit, const struct space *space, enum jit_format format)
+static int open_file(struct jit *jit, const struct address_space *space, enum jit_format format)
 {
 	char name[32];
-	struct stat facts;
+	struct stat st;
 
 	(void)snprintf(name, sizeof(name), format == JIT_DUMP ? "jit-%d.dump" : "/tmp/perf-%d.map",
 		       jit->inner_pid);
@@ -213,20 +213,19 @@ static int open_file(struct jit *jit, const struct space *space, enum jit_format
 
 	if (located_fd < 0)
 		return -1;
-	if (fstat(located_fd, &facts) || !S_ISREG(facts.st_mode) || facts.st_nlink > 1 ||
-	    facts.st_uid != jit->owner)
+	if (fstat(located_fd, &st) || !S_ISREG(st.st_mode) || st.st_nlink > 1 || st.st_uid != jit->owner)
 		tell(jit, TROUBLE_FOREIGN_FILE,
 		     memory_format("%s is ignored for process %d: it must be a plain file of that process's "
 				   "user, and no link",
 				   name, jit->pid));
-	else if ((u64)facts.st_mtim.tv_sec * NS_PER_S + (u64)facts.st_mtim.tv_nsec + TICK_SLACK_NS >=
+	else if ((u64)st.st_mtim.tv_sec * NS_PER_S + (u64)st.st_mtim.tv_nsec + TICK_SLACK_NS >=
 		 jit->started_wall_ns)
 		fd = safe_reopen(located_fd);
 	close(located_fd);
 	return fd;
 }
 
-static void catch_up(struct jit *jit, const struct space *space)
+static void catch_up(struct jit *jit, const struct address_space *space)
 {
 	jit->read_ns = clock_ns(CLOCK_MONOTONIC);
 	int fd = open_file(jit, space, jit->format);
@@ -259,10 +258,10 @@ static void catch_up(struct jit *jit, const struct space *space)
 		jit->read_ns = clock_ns(CLOCK_MONOTONIC) + REST_FACTOR * used_ns;
 }
 
-const struct frame *jit_frame_at(struct jit *jit, const struct space *space, u64 address, u64 time_ns,
+const struct frame *jit_frame_at(struct jit *jit, const struct address_space *space, u64 address, u64 time_ns,
 				 struct arena *arena, bool *whole)
 {
-	const struct mapping *mapping = space_find(space, address);
+	const struct mapping *mapping = address_space_find(space, address);
 
 	if (!mapping || (mapping->file && mapped_file_binary(mapping->file)))
 		return NULL;

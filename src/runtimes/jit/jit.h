@@ -16,5 +16,5 @@ bool jit_is_shown_by(const char *path);
  * A sealed frame in `arena`, or NULL if no JIT compiler has named that address. It clears `*whole` where
  * the unwinder may have passed callers over.
  */
-const struct frame *jit_frame_at(struct jit *jit, const struct space *space, u64 address, u64 time_ns,
+const struct frame *jit_frame_at(struct jit *jit, const struct address_space *space, u64 address, u64 time_ns,
 				 struct arena *arena, bool *whole);

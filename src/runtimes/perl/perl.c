@@ -1,6 +1,8 @@
 #include <stdio.h>
 
 #include "runtimes/common/runtime.h"
+#include "runtimes/perl/layout.h"
+#include "symbols/exports.h"
 
 static bool perl_recognise(const struct image *image, struct runtime_build *build)
 {
@@ -13,12 +15,12 @@ static bool perl_recognise(const struct image *image, struct runtime_build *buil
 	if (!export_read(image, "PL_revision", 0, &major, 1) ||
 	    !export_read(image, "PL_version", 0, &minor, 1))
 		return true;
-	const union walk_layout *layout = layout_find(perl_layouts, major, minor);
+	const struct versioned_layout *layout = layout_find(perl_layouts, major, minor);
+	const struct perl_layout *offsets = layout ? layout->offsets : NULL;
 
 	/* Threads, debugging and other options each change the interpreter's size. */
 	export_read(image, "PL_interp_size", 0, &interpreter_sz, sizeof(interpreter_sz));
-	if (layout && interpreter_sz == layout->perl.interpreter_sz &&
-	    export_find(image, "PL_thr_key", &key)) {
+	if (offsets && interpreter_sz == offsets->interpreter_sz && export_find(image, "PL_thr_key", &key)) {
 		build->layout = layout;
 		build->root = key.st_value;
 	}

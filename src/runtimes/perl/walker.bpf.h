@@ -6,6 +6,8 @@
 
 #include "runtimes/common/walker.bpf.h"
 
+#include "runtimes/perl/layout.h"
+
 #define PERL_TYPE_MASK 0xf
 #define PERL_SORT_BLOCK 0
 #define PERL_SUB 9
@@ -20,7 +22,7 @@
 
 static __always_inline void perl_key(struct walk_context *context, struct walk_text *text, __u64 key)
 {
-	const struct perl_layout *layout = &context->walk->process.layout.perl;
+	const struct perl_layout *layout = walk_layout(context->walk);
 
 	if (key)
 		name_copy(context, text, key + layout->key_text, INT(key, key_length));
@@ -28,7 +30,7 @@ static __always_inline void perl_key(struct walk_context *context, struct walk_t
 
 static __always_inline void perl_name_sub(struct walk_context *context, struct walk_frame *frame, __u64 sub)
 {
-	const struct perl_layout *layout = &context->walk->process.layout.perl;
+	const struct perl_layout *layout = walk_layout(context->walk);
 	__u64 body = word_at(context, sub), name = WORD(body, sub_glob), package = WORD(body, sub_package);
 
 	if (!(INT(body, sub_flags) & PERL_SUB_IS_NAMED)) {
@@ -46,7 +48,7 @@ static __always_inline void perl_name_sub(struct walk_context *context, struct w
 
 static __always_inline void perl_place(struct walk_context *context, __u64 cop)
 {
-	const struct perl_layout *layout = &context->walk->process.layout.perl;
+	const struct perl_layout *layout = walk_layout(context->walk);
 
 	context->walk->frame.line = INT(cop, cop_line);
 	c_string_copy(context, &context->walk->frame.source, WORD(cop, cop_file));
@@ -55,7 +57,7 @@ static __always_inline void perl_place(struct walk_context *context, __u64 cop)
 static __always_inline long perl_step(struct walk_context *context)
 {
 	struct walk *walk = context->walk;
-	const struct perl_layout *layout = &walk->process.layout.perl;
+	const struct perl_layout *layout = walk_layout(walk);
 	struct walk_frame *frame = frame_begin(walk);
 
 	if (walk->failed)
@@ -100,7 +102,7 @@ WALK_STEP(perl_step)
 static __always_inline void perl_walk(struct walk_context *context)
 {
 	struct walk *walk = context->walk;
-	const struct perl_layout *layout = &walk->process.layout.perl;
+	const struct perl_layout *layout = walk_layout(walk);
 	__u32 key = int_at(context, walk->process.root);
 
 	if (key >= FIRST_KEY_COUNT)

@@ -2,6 +2,8 @@
 #include <stdlib.h>
 
 #include "runtimes/common/runtime.h"
+#include "runtimes/php/layout.h"
+#include "symbols/exports.h"
 
 #define LOOP "execute_ex"
 #define VERSION_LEAD "X-Powered-By: PHP/"
@@ -23,10 +25,11 @@ static bool php_recognise(const struct image *image, struct runtime_build *build
 	memcpy(text, constants.at, MIN(cursor_left(&constants), sizeof(text) - 1));
 	unsigned major = (unsigned)strtoul(text, &rest, 10);
 	unsigned minor = *rest ? (unsigned)strtoul(rest + 1, NULL, 10) : 0;
-	const union walk_layout *layout = layout_find(php_layouts, major, minor);
+	const struct versioned_layout *layout = layout_find(php_layouts, major, minor);
+	const struct php_layout *offsets = layout ? layout->offsets : NULL;
 
-	if (layout && export_find(image, "executor_globals", &globals) &&
-	    globals.st_size == (u64)layout->php.globals_sz) {
+	if (offsets && export_find(image, "executor_globals", &globals) &&
+	    globals.st_size == (u64)offsets->globals_sz) {
 		build->layout = layout;
 		build->root = globals.st_value;
 	}

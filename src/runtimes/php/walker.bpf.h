@@ -3,12 +3,14 @@
 
 #include "runtimes/common/walker.bpf.h"
 
+#include "runtimes/php/layout.h"
+
 #define PHP_INTERNAL_FUNCTION 1
 #define PHP_CALL_TOP (1 << 17) /* C code called it */
 
 static __always_inline void php_string(struct walk_context *context, struct walk_text *text, __u64 string)
 {
-	const struct php_layout *layout = &context->walk->process.layout.php;
+	const struct php_layout *layout = walk_layout(context->walk);
 
 	name_copy(context, text, string + layout->string_text, WORD(string, string_length));
 }
@@ -16,10 +18,11 @@ static __always_inline void php_string(struct walk_context *context, struct walk
 static __always_inline void php_place(struct walk_context *context, __u64 call, __u64 function)
 {
 	struct walk *walk = context->walk;
-	const struct php_layout *layout = &walk->process.layout.php;
+	const struct php_layout *layout = walk_layout(walk);
 	__u64 first = WORD(function, function_ops), size = INT(function, function_op_count) * layout->op_sz;
-	/* The loop keeps its frame in r14 and its op in r15, and stores the op only before it calls out. */
-	__u64 op = walk->r14 == call && walk->r15 - first < size ? walk->r15 : WORD(call, frame_op);
+	/* The loop keeps its frame and its op in registers, and stores the op only before it calls out. */
+	bool in_register = walk->registers.php_frame == call && walk->registers.php_op - first < size;
+	__u64 op = in_register ? walk->registers.php_op : WORD(call, frame_op);
 
 	if (op - first < size)
 		walk->frame.line = INT(op, op_line);
@@ -29,7 +32,7 @@ static __always_inline void php_place(struct walk_context *context, __u64 call, 
 static __always_inline long php_step(struct walk_context *context)
 {
 	struct walk *walk = context->walk;
-	const struct php_layout *layout = &walk->process.layout.php;
+	const struct php_layout *layout = walk_layout(walk);
 	struct walk_frame *frame = frame_begin(walk);
 	__u64 call = walk->at;
 
@@ -64,7 +67,7 @@ WALK_STEP(php_step)
 static __always_inline void php_walk(struct walk_context *context)
 {
 	struct walk *walk = context->walk;
-	const struct php_layout *layout = &walk->process.layout.php;
+	const struct php_layout *layout = walk_layout(walk);
 
 	if (!walk->is_first_thread) {
 		walk_finish(walk);

@@ -1,6 +1,8 @@
 #include <stdio.h>
 
 #include "runtimes/common/runtime.h"
+#include "runtimes/python/layout.h"
+#include "symbols/exports.h"
 
 #define LOOP "_PyEval_EvalFrameDefault"
 #define TYPE_BASIC_SIZE_AT 32
@@ -25,15 +27,18 @@ static bool python_recognise(const struct image *image, struct runtime_build *bu
 		(void)snprintf(build->version, sizeof(build->version), "before 3.11");
 		return true;
 	}
-	const union walk_layout *layout = layout_find(python_layouts, version >> 24, version >> 16 & 0xff);
+	const struct versioned_layout *layout =
+		layout_find(python_layouts, version >> 24, version >> 16 & 0xff);
 
 	/* The size of a code object tells builds without the GIL, or with traced references, from others. */
 	export_read(image, "PyCode_Type", TYPE_BASIC_SIZE_AT, &code_sz, sizeof(code_sz));
-	bool usual = !layout || code_sz == (u64)layout->python.code_instructions;
+	const struct python_layout *offsets = layout ? layout->offsets : NULL;
+	bool is_standard = !offsets || code_sz == (u64)offsets->code_instructions;
 
 	(void)snprintf(build->version, sizeof(build->version), "%u.%u.%u%s", version >> 24,
-		       version >> 16 & 0xff, version >> 8 & 0xff, usual ? "" : " with unusual objects");
-	if (usual && export_find(image, "_PyRuntime", &state) && export_find(image, "PyCode_Type", &type)) {
+		       version >> 16 & 0xff, version >> 8 & 0xff, is_standard ? "" : " with unusual objects");
+	if (is_standard && export_find(image, "_PyRuntime", &state) &&
+	    export_find(image, "PyCode_Type", &type)) {
 		build->layout = layout;
 		build->root = state.st_value;
 		build->check = type.st_value;

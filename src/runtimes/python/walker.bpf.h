@@ -3,6 +3,8 @@
 
 #include "runtimes/common/walker.bpf.h"
 
+#include "runtimes/python/layout.h"
+
 #define PYTHON_OWNED_BY_GENERATOR 1
 #define PYTHON_OWNED_BY_C_STACK 3
 #define PYTHON_STRING_COMPACT 0x20
@@ -10,7 +12,7 @@
 
 static __always_inline void python_string(struct walk_context *context, struct walk_text *text, __u64 string)
 {
-	const struct python_layout *layout = &context->walk->process.layout.python;
+	const struct python_layout *layout = walk_layout(context->walk);
 	__u32 state = INT(string, string_state), char_sz = state >> 2 & 7;
 
 	if (!(state & PYTHON_STRING_COMPACT))
@@ -34,7 +36,7 @@ static __always_inline void python_end_run(struct walk *walk, __u64 anchor)
 
 static __always_inline void python_add(struct walk_context *context, __u64 code, __u32 instruction)
 {
-	const struct python_layout *layout = &context->walk->process.layout.python;
+	const struct python_layout *layout = walk_layout(context->walk);
 	struct walk_frame *frame = frame_begin(context->walk);
 	__u64 lines = WORD(code, code_lines);
 
@@ -50,7 +52,7 @@ static __always_inline void python_add(struct walk_context *context, __u64 code,
 static __always_inline long python_step(struct walk_context *context)
 {
 	struct walk *walk = context->walk;
-	const struct python_layout *layout = &walk->process.layout.python;
+	const struct python_layout *layout = walk_layout(walk);
 	__u64 frame = walk->at;
 
 	if (!frame || walk->failed)
@@ -82,7 +84,7 @@ WALK_STEP(python_step)
 static __always_inline void python_walk(struct walk_context *context)
 {
 	struct walk *walk = context->walk;
-	const struct python_layout *layout = &walk->process.layout.python;
+	const struct python_layout *layout = walk_layout(walk);
 
 	if (!find_thread(context, walk->process.root))
 		return;

@@ -1,6 +1,8 @@
 #include <stdio.h>
 
 #include "runtimes/common/runtime.h"
+#include "runtimes/ruby/layout.h"
+#include "symbols/exports.h"
 
 static bool ruby_recognise(const struct image *image, struct runtime_build *build)
 {

@@ -3,6 +3,8 @@
 
 #include "runtimes/common/walker.bpf.h"
 
+#include "runtimes/ruby/layout.h"
+
 #define RUBY_FRAME_FINISHES 0x20 /* C code called it */
 #define RUBY_FRAME_IS_C 0x80
 #define RUBY_TYPE_MASK 0x1f
@@ -22,7 +24,7 @@
 
 static __always_inline void ruby_string(struct walk_context *context, struct walk_text *text, __u64 string)
 {
-	const struct ruby_layout *layout = &context->walk->process.layout.ruby;
+	const struct ruby_layout *layout = walk_layout(context->walk);
 	__u64 flags = word_at(context, string), address = string + layout->string_embedded;
 	__u64 size = flags >> RUBY_STRING_LENGTH_SHIFT & RUBY_STRING_LENGTH_MASK;
 
@@ -51,7 +53,7 @@ static __always_inline __u32 ruby_rank(struct walk_context *context, __u64 table
 
 static __always_inline void ruby_add(struct walk_context *context, __u64 body, __u64 pc)
 {
-	const struct ruby_layout *layout = &context->walk->process.layout.ruby;
+	const struct ruby_layout *layout = walk_layout(context->walk);
 	struct walk_frame *frame = frame_begin(context->walk);
 	__u64 position = (pc - WORD(body, body_code)) / 8, path = WORD(body, body_path);
 	__u32 count = INT(body, body_entry_count), rank = count;
@@ -75,7 +77,7 @@ static __always_inline void ruby_add(struct walk_context *context, __u64 body, _
 static __always_inline long ruby_step(struct walk_context *context)
 {
 	struct walk *walk = context->walk;
-	const struct ruby_layout *layout = &walk->process.layout.ruby;
+	const struct ruby_layout *layout = walk_layout(walk);
 	__u64 frame = walk->at;
 
 	if (frame >= walk->end || walk->failed)
@@ -95,7 +97,7 @@ WALK_STEP(ruby_step)
 static __always_inline void ruby_walk(struct walk_context *context)
 {
 	struct walk *walk = context->walk;
-	const struct ruby_layout *layout = &walk->process.layout.ruby;
+	const struct ruby_layout *layout = walk_layout(walk);
 	__u64 machine = word_at(context, walk->process.root);
 
 	if (!machine || !find_thread(context, machine))

@@ -49,10 +49,6 @@ enum req_flag_bits {
 #define REQ_OP_FLUSH 2
 #define SECTOR_SHIFT 9
 #define REQUEST_BIOS_MAX 65536
-/* Indexes of fields */
-#define IO_SECTOR 2
-#define IO_FAILED 4
-
 PENDING(struct io_record, 32768);
 
 TWIN_HOOK("block_bio_complete", on_bio_done)
@@ -62,18 +58,18 @@ TWIN_HOOK("block_bio_complete", on_bio_done)
 
 	if (!record)
 		return 0;
-	record->span.head.flags &= ~GROUP_ABSENT(IO_FAILED);
+	record->span.head.flags &= ~GROUP_ABSENT(BLOCK_IO_FAILED);
 	record->failed = BPF_CORE_READ(bio, bi_status) != 0;
 	return pending_end(&pending, bio, &record->span, sizeof(*record));
 }
 
-struct completion {
+struct block_completion {
 	struct bio *bio;
 	__u32 size_left;
 	bool failed, lacks_fua;
 };
 
-static long complete_bio(__u32 index, struct completion *done)
+static long complete_bio(__u32 index, struct block_completion *done)
 {
 	struct bio *bio = done->bio;
 	__u32 size = BPF_CORE_READ(bio, bi_iter.bi_size);
@@ -88,7 +84,7 @@ static long complete_bio(__u32 index, struct completion *done)
 	done->bio = BPF_CORE_READ(bio, bi_next);
 	if (!record)
 		return 0;
-	record->span.head.flags &= ~GROUP_ABSENT(IO_FAILED);
+	record->span.head.flags &= ~GROUP_ABSENT(BLOCK_IO_FAILED);
 	record->failed = done->failed;
 	return pending_end(&pending, bio, &record->span, sizeof(*record));
 }
@@ -97,7 +93,7 @@ static long complete_bio(__u32 index, struct completion *done)
 TWIN_HOOK("block_rq_complete", on_request_done)
 {
 	struct request *request = (struct request *)args[0];
-	struct completion done = {
+	struct block_completion done = {
 		.bio = BPF_CORE_READ(request, bio),
 		.size_left = args[2],
 		.failed = (__u8)args[1] != 0,
@@ -145,10 +141,10 @@ TWIN_HOOK("block_bio_queue", on_submit)
 	};
 
 	head_fill(&record.span.head, task, BLOCK_IO);
-	record.span.head.flags = GROUP_ABSENT(IO_FAILED);
+	record.span.head.flags = GROUP_ABSENT(BLOCK_IO_FAILED);
 	if (!record.size && REQ_BIT(flags, PREFLUSH)) {
 		record.operation = REQ_OP_FLUSH;
-		record.span.head.flags |= GROUP_ABSENT(IO_SECTOR);
+		record.span.head.flags |= GROUP_ABSENT(BLOCK_IO_SECTOR);
 	}
 	BPF_CORE_READ_STR_INTO(&record.device, bio, bi_bdev, bd_disk, disk_name);
 	pending_begin(&pending, bio, &record.span);

@@ -4,12 +4,6 @@
 
 #include "block.skel.h"
 
-/* The kernel's REQ_OP_*. It has renumbered those for zones. */
-static const struct name operations[] = { NAME_OF("read", 0),	      NAME_OF("write", 1),
-					  NAME_OF("flush", 2),	      NAME_OF("discard", 3),
-					  NAME_OF("secure_erase", 5), NAME_OF("write_zeroes", 9) };
-static const struct names operation_names = { .rest = REST_DECIMAL, NAMES_ITEMS(operations) };
-
 /* __wait_on_buffer itself ends in a jump, and so is seldom on the stack. */
 static const struct group_mark wait_marks[] = {
 	{ "bit_wait_io", MARK_WAIT },
@@ -26,16 +20,18 @@ static const struct group_mark wait_marks[] = {
 
 /* clang-format off */
 static const struct group_kind kinds[BLOCK_KIND_COUNT] = {
-	[BLOCK_IO] = { "block:io", SHAPE_SPAN, "on_submit on_split on_bio_done on_request_done", .fields = {
-		{ { "device", FIELD_SYMBOL }, AT(device) },
-		{ { "operation", FIELD_NAMES, .names = &operation_names }, AT(operation) },
-		{ { "sector", FIELD_UINT }, AT(sector) },
-		{ { "size", FIELD_UINT }, AT(size) },
-		{ { "failed", FIELD_BOOL }, AT(failed) },
+	[BLOCK_IO] = { .type = &block_io_type,
+	  .programs = "on_submit on_split on_bio_done on_request_done", .fields = {
+		[BLOCK_IO_DEVICE] = { AT(device) },
+		[BLOCK_IO_OPERATION] = { AT(operation) },
+		[BLOCK_IO_SECTOR] = { AT(sector) },
+		[BLOCK_IO_SIZE] = { AT(size) },
+		[BLOCK_IO_FAILED] = { AT(failed) },
 	} },
-	[BLOCK_BUFFER_WAIT] = { "block:buffer_wait", SHAPE_SPAN, "on_switch", .fields = {
-		{ { "function", FIELD_SYMBOL }, GROUP_AT(wait_record, function), READ_FUNCTION },
-	}, wait_marks },
+	[BLOCK_BUFFER_WAIT] = { .type = &block_buffer_wait_type,
+	  .programs = "on_switch", .marks = wait_marks, .fields = {
+		[ONLY_FUNCTION] = { GROUP_AT(wait_record, function), .reading = READ_FUNCTION },
+	} },
 };
 /* clang-format on */
 

@@ -2,7 +2,7 @@
 #include <arpa/inet.h>
 
 #include "sources/group/group.h"
-#include "symbols/kallsyms.h"
+#include "symbols/kernel_symbolizer.h"
 
 static inline u64 number_at(const char *at, size_t size, bool is_signed)
 {
@@ -20,9 +20,9 @@ static inline u64 number_at(const char *at, size_t size, bool is_signed)
 
 static struct value function_at(const struct group *group, u64 address)
 {
-	const struct kernel_symbol *symbol = kallsyms_at(group->kallsyms, address);
+	const char *name = kernel_symbolizer_frame(group->symbolizer, address)->function;
 
-	return symbol ? value_text(symbol->name) : value_unreadable(address);
+	return name ? value_text(name) : value_unreadable(address);
 }
 
 static struct value name_of(const struct names *names, u64 number, struct buffer *text)
@@ -41,8 +41,8 @@ static struct value address_at(const struct in6_addr *address, struct buffer *te
 				    buffer_room(text, INET6_ADDRSTRLEN), INET6_ADDRSTRLEN));
 }
 
-static inline struct value read_field(struct group *group, const struct group_field *field, const char *at,
-				      struct buffer *text)
+static inline struct value read_field(struct group *group, const struct field *described,
+				      const struct group_field *field, const char *at, struct buffer *text)
 {
 	switch (field->reading) {
 	case READ_ID:
@@ -54,9 +54,9 @@ static inline struct value read_field(struct group *group, const struct group_fi
 	case READ_ADDRESS:
 		return address_at((const struct in6_addr *)at, text);
 	default:
-		if (field_is_text(&field->field))
+		if (field_is_text(described))
 			return value_bytes(at, strnlen(at, field->size));
-		return value_uint(number_at(at, field->size, field->field.type == FIELD_INT));
+		return value_uint(number_at(at, field->size, described->type == FIELD_INT));
 	}
 }
 
@@ -74,9 +74,10 @@ int group_take_record(void *owner, const void *bytes, size_t size, struct error 
 {
 	const struct record_head *head = bytes;
 	struct group *group = owner;
-	const struct group_field *fields = group->type->kinds[head->kind].fields;
+	const struct group_kind *kind = &group->type->kinds[head->kind];
+	const struct group_field *fields = kind->fields;
 	struct value args[GROUP_FIELDS_MAX];
-	struct event event = event_from_head(&group->types[head->kind], head, args);
+	struct event event = event_from_head(kind->type, head, args);
 
 	if (!is_in_trace(group, head))
 		return 0;
@@ -84,8 +85,8 @@ int group_take_record(void *owner, const void *bytes, size_t size, struct error 
 		if (head->flags & (GROUP_ABSENT(i) | GROUP_UNREADABLE(i)))
 			args[i] = head->flags & GROUP_ABSENT(i) ? (struct value){ 0 } : value_unreadable(0);
 		else
-			args[i] = read_field(group, &fields[i], (const char *)bytes + fields[i].offset,
-					     &group->texts[i]);
+			args[i] = read_field(group, &kind->type->fields[i], &fields[i],
+					     (const char *)bytes + fields[i].offset, &group->texts[i]);
 	}
 	if (event.type->shape == SHAPE_SPAN) {
 		event.ts = MIN(((const struct span_head *)bytes)->start_ns, head->time_ns);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "capture/interrupt.bpf.h"
+#include "sources/group/records.h"
 
 RING(ring);
 struct loss lost;
@@ -40,6 +41,6 @@ static __always_inline bool interrupts_traced(struct task_struct *task)
 static __always_inline bool done_by_traced(struct task_struct *task)
 {
 	if (config.scope == SCOPE_ALL)
-		return !is_ktape(task) || current_cause() != CAUSE_TASK;
-	return is_traced(task) && current_cause() == CAUSE_TASK;
+		return !is_ktape(task) || current_context() != CONTEXT_TASK;
+	return is_traced(task) && current_context() == CONTEXT_TASK;
 }

@@ -18,37 +18,13 @@ static void group_free(struct source *source)
 	for (size_t i = 0; i < GROUP_FIELDS_MAX; i++)
 		buffer_free(&group->texts[i]);
 	free(group->object.memory);
-	free(group->types);
-	free(group->fields);
 	free(group);
-}
-
-static struct group *describe(const struct group_type *type)
-{
-	struct group *group = NEW(struct group);
-
-	group->type = type;
-	group->types = memory_new(type->kind_count, sizeof(struct event_type));
-	group->fields = memory_new(type->kind_count * GROUP_FIELDS_MAX, sizeof(struct field));
-	for (size_t i = 0; i < type->kind_count; i++) {
-		const struct group_kind *kind = &type->kinds[i];
-		struct field *fields = group->fields + i * GROUP_FIELDS_MAX;
-		u32 count = 0;
-
-		for (; kind->fields[count].field.name; count++)
-			fields[count] = kind->fields[count].field;
-		group->types[i] = (struct event_type){ kind->name, kind->shape, count, fields };
-	}
-	return group;
 }
 
 int group_list(const struct group_type *type, type_fn *found, void *context)
 {
-	struct group *group = describe(type);
-
 	for (size_t i = 0; i < type->kind_count; i++)
-		found(context, &group->types[i]);
-	group_free(&group->source);
+		found(context, type->kinds[i].type);
 	return 0;
 }
 
@@ -134,7 +110,7 @@ static const char *choose_programs(struct group *group, const struct group_kind 
 		struct bpf_program *program =
 			bpf_object__find_program_by_name(*group->object.skeleton->obj, name);
 
-		if (!groundwork_can_attach(group->capture, program))
+		if (!kernel_info_can_attach(group->capture->kernel, program))
 			missing = optional ? missing : hooks_tracepoint(program);
 		else if (really)
 			bpf_program__set_autoload(program, true);
@@ -145,17 +121,18 @@ static const char *choose_programs(struct group *group, const struct group_kind 
 
 static bool names_functions(const struct group_kind *kind)
 {
-	for (const struct group_field *field = kind->fields; field->field.name; field++)
-		if (field->reading == READ_FUNCTION)
+	for (u32 i = 0; i < kind->type->field_count; i++)
+		if (kind->fields[i].reading == READ_FUNCTION)
 			return true;
-	return kind->marks;
+	return false;
 }
 
 /* False if the kernel has none of the functions that one of the bits stands for. */
 static bool place_marks(struct group *group, const struct group_mark *marks)
 {
+	const struct kallsyms *kallsyms = kernel_info_kallsyms(group->capture->kernel);
 	size_t count = 0;
-	const struct kernel_symbol *symbols = group->kallsyms ? kallsyms_list(group->kallsyms, &count) : NULL;
+	const struct kernel_symbol *symbols = kallsyms ? kallsyms_list(kallsyms, &count) : NULL;
 	u32 needed = 0, found = 0;
 
 	for (const struct group_mark *mark = marks; mark->function; mark++) {
@@ -182,16 +159,14 @@ static bool choose_kind(struct group *group, const struct group_kind *kind)
 	const char *missing = choose_programs(group, kind, false);
 
 	if (missing) {
-		capture_note(group->capture, "%s is not recorded: this kernel has no tracepoint %s",
-			     kind->name, missing);
+		note_add(group->capture->notes, "%s is not recorded: this kernel has no tracepoint %s",
+			 kind->type->name, missing);
 		return false;
 	}
-	if (names_functions(kind))
-		group->kallsyms = groundwork_kallsyms(group->capture);
 	if (kind->marks && !place_marks(group, kind->marks)) {
-		capture_note(group->capture,
-			     "%s is not recorded: " KALLSYMS_PATH " does not give the address of %s",
-			     kind->name, kind->marks->function);
+		note_add(group->capture->notes,
+			 "%s is not recorded: " KALLSYMS_PATH " does not give the address of %s",
+			 kind->type->name, kind->marks->function);
 		return false;
 	}
 	choose_programs(group, kind, true);
@@ -206,13 +181,19 @@ static int load(struct group *group, struct error *err)
 	struct bpf_map *ring = find_map(group, "ring");
 	bool has_twins = target_config(capture->target)->classic &&
 			 twins_choose(&group->twins, object, group->object.twins);
-	bool needs_cause = has_twins;
+	bool needs_context = has_twins, needs_names = false;
 
-	for (size_t i = 0; i < type->kind_count; i++)
-		needs_cause |= group->wanted >> i & 1 && type->kinds[i].needs_cause;
+	for (size_t i = 0; i < type->kind_count; i++) {
+		if (!group_wants(group, i))
+			continue;
+		needs_context |= type->kinds[i].needs_context;
+		needs_names |= names_functions(&type->kinds[i]);
+	}
+	if (needs_names && !(group->symbolizer = kernel_info_symbolizer(capture->kernel, err)))
+		return -1;
 	*group->object.wanted = group->wanted;
 	capture_size_ring(capture, ring, type->ring_sz);
-	if ((needs_cause && groundwork_share_interrupts(capture, object, err)) ||
+	if ((needs_context && kernel_info_share_interrupts(capture->kernel, object, err)) ||
 	    capture_load(capture, group->object.skeleton, group->object.config, type->name, err))
 		return -1;
 	losses_watch(capture->losses, type->name, group->object.lost);
@@ -227,15 +208,16 @@ int group_open(struct capture *capture, const struct group_type *type,
 	u32 wanted = 0;
 
 	for (size_t i = 0; i < type->kind_count; i++)
-		wanted |= (u32)selection_wants(capture->selection, type->kinds[i].name) << i;
+		wanted |= (u32)selection_wants(capture->config->selection, type->kinds[i].type->name) << i;
 	if (!wanted)
 		return 0;
-	struct group *group = describe(type);
+	struct group *group = NEW(struct group);
 
 	group->source = (struct source){
 		.start = group_start, .dump = group_dump, .stop = group_stop, .free = group_free
 	};
 	group->capture = capture;
+	group->type = type;
 	group->object = open_object();
 	*source = &group->source;
 	if (!group->object.skeleton)

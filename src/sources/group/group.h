@@ -17,14 +17,15 @@ enum group_reading {
 	READ_ADDRESS,  /* of IPv6, or of IPv4 mapped into it */
 };
 
+/* Where a record has the field of the same index in the catalogue's type. */
 struct group_field {
-	struct field field;
 	u16 offset, size;
 	enum group_reading reading;
 	const struct names *texts;
 };
 
-#define GROUP_AT(type, member) offsetof(struct type, member), sizeof(((struct type *)0)->member)
+#define GROUP_AT(type, member) \
+	.offset = offsetof(struct type, member), .size = sizeof(((struct type *)0)->member)
 
 /* A function for sources/group/callers.bpf.h to look for. Lists of these end with one that has no name. */
 struct group_mark {
@@ -34,12 +35,11 @@ struct group_mark {
 
 /* A span's record starts with a struct span_head. */
 struct group_kind {
-	const char *name;
-	enum event_shape shape;
+	const struct event_type *type;
 	/* Parted by spaces. One that ends in ? is left out where the kernel lacks its tracepoint. */
 	const char *programs;
-	bool needs_cause; /* its programs call current_cause() */
-	struct group_field fields[GROUP_FIELDS_MAX + 1];
+	bool needs_context; /* its programs call current_context() */
+	struct group_field fields[GROUP_FIELDS_MAX];
 	const struct group_mark *marks; /* or NULL */
 };
 
@@ -78,14 +78,17 @@ struct group {
 	const struct group_type *type;
 	struct group_object object;
 	u32 wanted; /* a bit for each kind */
-	struct event_type *types;
-	struct field *fields;
 	struct buffer texts[GROUP_FIELDS_MAX];
 	size_t mark_count;
-	const struct kallsyms *kallsyms; /* NULL if not needed, or not to be had */
+	struct kernel_symbolizer *symbolizer; /* NULL unless a field names a function */
 	struct feed *unfinished;
 	struct twins twins;
 };
+
+static inline bool group_wants(const struct group *group, size_t kind)
+{
+	return group->wanted & (1U << kind);
+}
 
 int group_open(struct capture *capture, const struct group_type *type,
 	       struct group_object (*open_object)(void), struct source **source, struct error *err);
@@ -113,7 +116,7 @@ int group_take_record(void *owner, const void *bytes, size_t size, struct error 
 	{ \
 		return group_open(capture, &name##_group, open_object, source, err); \
 	} \
-	static int list_events(const struct options *options, const char *selector, type_fn *found, \
+	static int list_events(const struct target_request *target, const char *selector, type_fn *found, \
 			       void *context, struct error *err) \
 	{ \
 		return group_list(&name##_group, found, context); \

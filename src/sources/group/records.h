@@ -3,6 +3,8 @@
 
 #include "bpf/records.h"
 
+#include "model/catalogue_numbers.h"
+
 /* In a head's flags. */
 #define GROUP_ABSENT(field) (1U << (field)) /* the event's field of this index does not apply */
 #define GROUP_UNREADABLE(field) (1U << (12 + (field)))
@@ -12,15 +14,6 @@
 struct span_head {
 	struct record_head head;
 	__u64 start_ns;
-};
-
-/* On whose behalf a CPU works. */
-enum cause {
-	CAUSE_TASK,
-	CAUSE_TIMER,
-	CAUSE_BLOCK,
-	CAUSE_NET,
-	CAUSE_IRQ,
 };
 
 /* A kernel function that a program looks for on the stack. */

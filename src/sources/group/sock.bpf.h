@@ -3,7 +3,7 @@
 
 #include "bpf/hook.bpf.h"
 #include "sources/group/group.bpf.h"
-#include "syscall/roles.bpf.h"
+#include "sources/group/roles.bpf.h"
 
 #pragma clang attribute push(__attribute__((preserve_access_index)), apply_to = record)
 
@@ -36,7 +36,7 @@ struct socket {
 #define S_IFMT 0170000
 #define S_IFSOCK 0140000
 
-/* NULL if it is no socket. A socket's node in a folder can be opened too, but then has no private data. */
+/* NULL if it is no socket. A socket's node in a directory can be opened too, but then has no private data. */
 static __always_inline struct sock *sock_of_file(struct file *file)
 {
 	if ((BPF_CORE_READ(file, f_path.dentry, d_inode, i_mode) & S_IFMT) != S_IFSOCK)

@@ -10,7 +10,7 @@
  */
 #pragma once
 
-#include "arch/x86/registers.bpf.h"
+#include "arch/arch.bpf.h"
 #include "sources/group/group.bpf.h"
 
 #define TWIN_ARGS_MAX 4

@@ -7,7 +7,7 @@
  */
 #include "bpf/hook.bpf.h"
 #include "sources/group/group.bpf.h"
-#include "syscall/roles.bpf.h"
+#include "sources/group/roles.bpf.h"
 
 #include "sources/ipc/records.h"
 

@@ -1,6 +1,6 @@
 /* The group ipc. */
-#include "model/uapi_names.h"
 #include "sources/group/group.h"
+#include "sources/group/roles.h"
 #include "sources/ipc/records.h"
 
 #include "ipc.skel.h"
@@ -8,26 +8,35 @@
 #define AT(member) GROUP_AT(ipc_record, member)
 
 /* clang-format off */
-#define OBJECT_FIELDS(flag_names) \
-	{ { "id", FIELD_INT }, AT(id) }, \
-	{ { "key", FIELD_HEX }, AT(key) }, \
-	{ { "flags", FIELD_NAMES, .names = &(flag_names) }, AT(flags) }
-
 static const struct group_kind kinds[IPC_KIND_COUNT] = {
-	[IPC_SEM_CREATE] = { "ipc:sem_create", SHAPE_INSTANT, "on_call on_return", .fields = {
-		OBJECT_FIELDS(ipc_get_names),
-		{ { "count", FIELD_UINT }, AT(size) },
+	[IPC_SEM_CREATE] = { .type = &ipc_sem_create_type, .programs = "on_call on_return", .fields = {
+		[SEM_CREATE_ID] = { AT(id) },
+		[SEM_CREATE_KEY] = { AT(key) },
+		[SEM_CREATE_FLAGS] = { AT(flags) },
+		[SEM_CREATE_COUNT] = { AT(size) },
 	} },
-	[IPC_MSG_CREATE] = { "ipc:msg_create", SHAPE_INSTANT, "on_call on_return", .fields = {
-		OBJECT_FIELDS(ipc_get_names),
+	[IPC_MSG_CREATE] = { .type = &ipc_msg_create_type, .programs = "on_call on_return", .fields = {
+		[MSG_CREATE_ID] = { AT(id) },
+		[MSG_CREATE_KEY] = { AT(key) },
+		[MSG_CREATE_FLAGS] = { AT(flags) },
 	} },
-	[IPC_SHM_CREATE] = { "ipc:shm_create", SHAPE_INSTANT, "on_call on_return", .fields = {
-		OBJECT_FIELDS(shm_get_names),
-		{ { "size", FIELD_UINT }, AT(size) },
+	[IPC_SHM_CREATE] = { .type = &ipc_shm_create_type, .programs = "on_call on_return", .fields = {
+		[SHM_CREATE_ID] = { AT(id) },
+		[SHM_CREATE_KEY] = { AT(key) },
+		[SHM_CREATE_FLAGS] = { AT(flags) },
+		[SHM_CREATE_SIZE] = { AT(size) },
 	} },
 };
 /* clang-format on */
 
-static const struct group_type ipc_group = { "ipc", GROUP_KINDS(kinds), (size_t)1 << 20 };
+static void describe_calls(struct group *group)
+{
+	struct ipc_bpf *bpf = group->object.memory;
+
+	call_roles_fill(&bpf->rodata->roles);
+}
+
+static const struct group_type ipc_group = { "ipc", GROUP_KINDS(kinds), (size_t)1 << 20,
+					     .adjust = describe_calls };
 
 GROUP_SOURCE(ipc, STAGE_EVENTS)

@@ -19,18 +19,11 @@ struct work_struct {
 	void *func;
 };
 
-struct task_struct___stack {
-	void *stack;
-};
-
 #pragma clang attribute pop
 
 #define SHORT_SZ offsetof(struct irq_record, name)
-/* Indexes of fields */
-#define HANDLER_NAME 1
-#define VECTOR_INTERRUPTED 2
 
-struct entry {
+struct irq_entry {
 	__u64 start_ns; /* 0 if there is none */
 	__u64 task;
 };
@@ -39,14 +32,14 @@ struct {
 	__uint(type, BPF_MAP_TYPE_PERCPU_ARRAY);
 	__uint(max_entries, IRQ_KIND_COUNT);
 	__type(key, __u32);
-	__type(value, struct entry);
+	__type(value, struct irq_entry);
 } entries SEC(".maps");
 
 PENDING(struct irq_record, 4096);
 
 static __always_inline int enter(__u32 kind)
 {
-	struct entry *entry = bpf_map_lookup_elem(&entries, &kind);
+	struct irq_entry *entry = bpf_map_lookup_elem(&entries, &kind);
 
 	if (!entry)
 		return 0;
@@ -59,7 +52,7 @@ static __always_inline int enter(__u32 kind)
 
 static __always_inline struct irq_record *leave(__u32 kind, __u64 size)
 {
-	struct entry *entry = bpf_map_lookup_elem(&entries, &kind);
+	struct irq_entry *entry = bpf_map_lookup_elem(&entries, &kind);
 	__u64 start_ns = entry && entry->task == bpf_get_current_task() ? entry->start_ns : 0;
 
 	if (!entry || !start_ns)
@@ -72,23 +65,14 @@ static __always_inline struct irq_record *leave(__u32 kind, __u64 size)
 	return record;
 }
 
-/*
- * The interrupted registers are out of reach. But x86 moves to the interrupt stack unless it came from user
- * code, and a program's arguments lie on the stack. False where it cannot be known.
- */
-static __always_inline bool find_interrupted(struct irq_record *record, void *ctx, bool may_change_stack)
+static __always_inline void find_interrupted(struct irq_record *record, void *ctx)
 {
 	struct task_struct *task = bpf_get_current_task_btf();
-	struct pt_regs *user = (void *)bpf_task_pt_regs(task);
-	__u64 bottom = AS_NUMBER(record->function, BPF_CORE_READ((struct task_struct___stack *)task, stack));
-	__u64 top = AS_NUMBER(record->function, user), here = AS_NUMBER(record->function, ctx);
 
-	record->interrupted = task->pid ? INTERRUPTED_KERNEL : INTERRUPTED_IDLE;
-	if (task->flags & (PF_KTHREAD | PF_IO_WORKER) || here < bottom || here >= top ||
-	    call_number(user) >= 0)
-		return true;
-	record->interrupted = INTERRUPTED_USER;
-	return may_change_stack;
+	if (interrupt_came_from_user(task, ctx, &record->function))
+		record->interrupted = INTERRUPTED_USER;
+	else
+		record->interrupted = task->pid ? INTERRUPTED_KERNEL : INTERRUPTED_IDLE;
 }
 
 SEC("tp_btf/irq_handler_exit")
@@ -101,8 +85,8 @@ int BPF_PROG(handler_exit, int irq, struct irqaction *action, int result)
 	record->number = irq;
 	record->handled = result != 0;
 	if (bpf_probe_read_kernel_str(record->name, sizeof(record->name), action->name) < 0)
-		record->span.head.flags = GROUP_UNREADABLE(HANDLER_NAME);
-	find_interrupted(record, ctx, true);
+		record->span.head.flags = GROUP_UNREADABLE(IRQ_HANDLER_NAME);
+	find_interrupted(record, ctx);
 	return record_end(record);
 }
 
@@ -120,8 +104,9 @@ static __always_inline int leave_vector(__u64 *ctx, enum vector which)
 		return 0;
 	record->which = which;
 	record->number = ctx[0];
-	if (!find_interrupted(record, ctx, which != VECTOR_reschedule))
-		record->span.head.flags = GROUP_ABSENT(VECTOR_INTERRUPTED);
+	find_interrupted(record, ctx);
+	if (record->interrupted == INTERRUPTED_USER && VECTOR_KEEPS_STACK(which))
+		record->span.head.flags = GROUP_ABSENT(IRQ_VECTOR_INTERRUPTED);
 	return record_end(record);
 }
 

@@ -4,10 +4,6 @@
 
 #include "irq.skel.h"
 
-static const struct name modes[] = { NAME_OF("kernel", INTERRUPTED_KERNEL), NAME_OF("user", INTERRUPTED_USER),
-				     NAME_OF("idle", INTERRUPTED_IDLE) };
-static const struct names mode_names = { .rest = REST_DECIMAL, NAMES_ITEMS(modes) };
-
 #define VECTOR_NAME(name) NAME_OF(#name, VECTOR_##name),
 static const struct name vectors[] = { FOR_EACH_VECTOR(VECTOR_NAME) };
 static const struct names vector_names = { .rest = REST_DECIMAL, NAMES_ITEMS(vectors) };
@@ -25,25 +21,25 @@ static const struct names softirq_names = { .rest = REST_DECIMAL, NAMES_ITEMS(so
 
 /* clang-format off */
 static const struct group_kind kinds[IRQ_KIND_COUNT] = {
-	[IRQ_HANDLER] = { "irq:handler", SHAPE_SPAN, "handler_entry handler_exit", .fields = {
-		{ { "irq", FIELD_INT }, AT(number) },
-		{ { "name", FIELD_STRING }, AT(name) },
-		{ { "interrupted", FIELD_NAMES, .names = &mode_names }, AT(interrupted) },
-		{ { "handled", FIELD_BOOL }, AT(handled) },
+	[IRQ_HANDLER] = { .type = &irq_handler_type, .programs = "handler_entry handler_exit", .fields = {
+		[IRQ_HANDLER_IRQ] = { AT(number) },
+		[IRQ_HANDLER_NAME] = { AT(name) },
+		[IRQ_HANDLER_INTERRUPTED] = { AT(interrupted) },
+		[IRQ_HANDLER_HANDLED] = { AT(handled) },
 	} },
-	[IRQ_VECTOR] = { "irq:vector", SHAPE_SPAN, FOR_EACH_VECTOR(VECTOR_PROGRAMS), .fields = {
-		{ { "name", FIELD_SYMBOL }, AT(which), READ_NAME, &vector_names },
-		{ { "vector", FIELD_INT }, AT(number) },
-		{ { "interrupted", FIELD_NAMES, .names = &mode_names }, AT(interrupted) },
+	[IRQ_VECTOR] = { .type = &irq_vector_type, .programs = FOR_EACH_VECTOR(VECTOR_PROGRAMS), .fields = {
+		[IRQ_VECTOR_NAME] = { AT(which), .reading = READ_NAME, .texts = &vector_names },
+		[IRQ_VECTOR_VECTOR] = { AT(number) },
+		[IRQ_VECTOR_INTERRUPTED] = { AT(interrupted) },
 	} },
-	[IRQ_SOFTIRQ] = { "irq:softirq", SHAPE_SPAN, "softirq_entry softirq_exit", .fields = {
-		{ { "name", FIELD_SYMBOL }, AT(which), READ_NAME, &softirq_names },
+	[IRQ_SOFTIRQ] = { .type = &irq_softirq_type, .programs = "softirq_entry softirq_exit", .fields = {
+		[IRQ_SOFTIRQ_NAME] = { AT(which), .reading = READ_NAME, .texts = &softirq_names },
 	} },
-	[IRQ_TASKLET] = { "irq:tasklet", SHAPE_SPAN, "tasklet_entry tasklet_exit", .fields = {
-		{ { "function", FIELD_SYMBOL }, AT(function), READ_FUNCTION },
+	[IRQ_TASKLET] = { .type = &irq_tasklet_type, .programs = "tasklet_entry tasklet_exit", .fields = {
+		[ONLY_FUNCTION] = { AT(function), .reading = READ_FUNCTION },
 	} },
-	[IRQ_WORK] = { "irq:work", SHAPE_SPAN, "work_start work_end", .fields = {
-		{ { "function", FIELD_SYMBOL }, AT(function), READ_FUNCTION },
+	[IRQ_WORK] = { .type = &irq_work_type, .programs = "work_start work_end", .fields = {
+		[ONLY_FUNCTION] = { AT(function), .reading = READ_FUNCTION },
 	} },
 };
 /* clang-format on */

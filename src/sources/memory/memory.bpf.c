@@ -33,10 +33,6 @@ enum migratetype {
 	MIGRATE_MOVABLE
 };
 
-/* x86's error code */
-#define FAULT_PRESENT 1
-#define FAULT_WRITE 2
-#define FAULT_FETCH 16
 #define GFP_ZERO 0x100
 
 PENDING(struct wait_record, 8192);
@@ -68,7 +64,7 @@ static __always_inline int fault(__u64 address, struct pt_regs *regs, __u64 code
 	if (!record)
 		return 0;
 	record->address = address;
-	record->ip = regs->ip;
+	record->ip = regs_ip(regs);
 	record->access = code & FAULT_FETCH   ? ACCESS_EXECUTE
 			 : code & FAULT_WRITE ? ACCESS_WRITE
 					      : ACCESS_READ;
@@ -161,7 +157,7 @@ TWIN_HOOK("mm_vmscan_write_folio", on_write_folio)
 		pages = BPF_CORE_READ(old, _folio_nr_pages);
 	else if (bpf_core_field_exists(new->_nr_pages))
 		pages = BPF_CORE_READ(new, _nr_pages);
-	return send_pages(MEMORY_SWAP_OUT, pages, pages ? 0 : GROUP_UNREADABLE(0), false);
+	return send_pages(MEMORY_SWAP_OUT, pages, pages ? 0 : GROUP_UNREADABLE(SWAP_OUT_PAGES), false);
 }
 
 SEC("tp_btf/sched_switch")

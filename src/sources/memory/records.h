@@ -13,12 +13,6 @@ enum memory_kind {
 	MEMORY_KIND_COUNT
 };
 
-enum access {
-	ACCESS_READ,
-	ACCESS_WRITE,
-	ACCESS_EXECUTE,
-};
-
 struct fault_record {
 	struct record_head head;
 	__u64 address, ip;

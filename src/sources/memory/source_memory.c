@@ -4,10 +4,6 @@
 
 #include "memory.skel.h"
 
-static const struct name accesses[] = { NAME_OF("read", ACCESS_READ), NAME_OF("write", ACCESS_WRITE),
-					NAME_OF("execute", ACCESS_EXECUTE) };
-static const struct names access_names = { .rest = REST_DECIMAL, NAMES_ITEMS(accesses) };
-
 static const struct group_mark swap_in_marks[] = {
 	{ "do_swap_page", MARK_SWAP_IN },
 	{ "shmem_swapin_folio", MARK_SWAP_IN },
@@ -32,29 +28,33 @@ static const struct group_mark wait_marks[] = {
 
 /* clang-format off */
 static const struct group_kind kinds[MEMORY_KIND_COUNT] = {
-	[MEMORY_FAULT] = { "memory:fault", SHAPE_INSTANT, "on_user_fault on_kernel_fault", .fields = {
-		{ { "address", FIELD_HEX }, FAULT(address) },
-		{ { "ip", FIELD_HEX }, FAULT(ip) },
-		{ { "access", FIELD_NAMES, .names = &access_names }, FAULT(access) },
-		{ { "present", FIELD_BOOL }, FAULT(present) },
-		{ { "user", FIELD_BOOL }, FAULT(user) },
+	[MEMORY_FAULT] = { .type = &memory_fault_type, .programs = "on_user_fault on_kernel_fault", .fields = {
+		[MEMORY_FAULT_ADDRESS] = { FAULT(address) },
+		[MEMORY_FAULT_IP] = { FAULT(ip) },
+		[MEMORY_FAULT_ACCESS] = { FAULT(access) },
+		[MEMORY_FAULT_PRESENT] = { FAULT(present) },
+		[MEMORY_FAULT_USER] = { FAULT(user) },
 	} },
-	[MEMORY_PAGE_ALLOC] = { "memory:page_alloc", SHAPE_INSTANT, "on_alloc", .needs_cause = true, {
-		{ { "order", FIELD_UINT }, PAGE(number) },
-		{ { "failed", FIELD_BOOL }, PAGE(failed) },
+	[MEMORY_PAGE_ALLOC] = { .type = &memory_page_alloc_type,
+	  .programs = "on_alloc", .needs_context = true, .fields = {
+		[PAGE_ALLOC_ORDER] = { PAGE(number) },
+		[PAGE_ALLOC_FAILED] = { PAGE(failed) },
 	} },
-	[MEMORY_PAGE_FREE] = { "memory:page_free", SHAPE_INSTANT, "on_free", .needs_cause = true, {
-		{ { "order", FIELD_UINT }, PAGE(number) },
+	[MEMORY_PAGE_FREE] = { .type = &memory_page_free_type,
+	  .programs = "on_free", .needs_context = true, .fields = {
+		[PAGE_FREE_ORDER] = { PAGE(number) },
 	} },
-	[MEMORY_SWAP_IN] = { "memory:swap_in", SHAPE_INSTANT, "on_user_fault on_kernel_fault find_swap_in", .fields = {
-		{ { "address", FIELD_HEX }, FAULT(address) },
-	}, swap_in_marks },
-	[MEMORY_SWAP_OUT] = { "memory:swap_out", SHAPE_INSTANT, "on_write_folio", .fields = {
-		{ { "pages", FIELD_UINT }, PAGE(number) },
+	[MEMORY_SWAP_IN] = { .type = &memory_swap_in_type,
+	  .programs = "on_user_fault on_kernel_fault find_swap_in", .marks = swap_in_marks, .fields = {
+		[SWAP_IN_ADDRESS] = { FAULT(address) },
 	} },
-	[MEMORY_PAGE_WAIT] = { "memory:page_wait", SHAPE_SPAN, "on_switch", .fields = {
-		{ { "function", FIELD_SYMBOL }, GROUP_AT(wait_record, function), READ_FUNCTION },
-	}, wait_marks },
+	[MEMORY_SWAP_OUT] = { .type = &memory_swap_out_type, .programs = "on_write_folio", .fields = {
+		[SWAP_OUT_PAGES] = { PAGE(number) },
+	} },
+	[MEMORY_PAGE_WAIT] = { .type = &memory_page_wait_type,
+	  .programs = "on_switch", .marks = wait_marks, .fields = {
+		[ONLY_FUNCTION] = { GROUP_AT(wait_record, function), .reading = READ_FUNCTION },
+	} },
 };
 /* clang-format on */
 

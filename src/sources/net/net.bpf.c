@@ -43,9 +43,9 @@ struct bpf_iter__task_file {
 #define ETH_P_IPV6 0x86dd
 #define IPPROTO_TCP 6
 #define IPPROTO_UDP 17
-#define PACKET_NO_TRANSPORT GROUP_ABSENT(2)
-#define TCP_NO_LOCAL_PORT GROUP_ABSENT(3)
-#define TCP_NO_REMOTE (GROUP_ABSENT(4) | GROUP_ABSENT(5))
+#define PACKET_NO_TRANSPORT GROUP_ABSENT(PACKET_TRANSPORT)
+#define TCP_NO_LOCAL_PORT GROUP_ABSENT(TCP_STATE_LOCAL_PORT)
+#define TCP_NO_REMOTE (GROUP_ABSENT(TCP_STATE_REMOTE_ADDRESS) | GROUP_ABSENT(TCP_STATE_REMOTE_PORT))
 
 struct port {
 	__u64 net;
@@ -126,7 +126,7 @@ TASK_HOOK("raw_syscalls/sys_exit", on_bind)
 SEC("tp_btf/net_dev_queue")
 int BPF_PROG(on_use, struct sk_buff *packet)
 {
-	if (current_cause() != CAUSE_TASK)
+	if (current_context() != CONTEXT_TASK)
 		return 0;
 	struct port port = port_of(BPF_CORE_READ(packet, sk));
 

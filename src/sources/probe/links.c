@@ -26,7 +26,7 @@ static int link_batch(struct batch_attr attr)
 }
 
 /*
- * A kernel that knows such links gets as far as seeing that a folder is no file. Early ones took `pid` for
+ * A kernel that knows such links gets as far as seeing that a directory is no file. Early ones took `pid` for
  * one thread's, and so missed the others. The change that mended that also made a negative pid invalid.
  */
 bool links_can_batch(void)
@@ -116,7 +116,7 @@ int links_add_fexit(struct links *links, int program_fd, u32 site)
  */
 static int compare_sites(const void *one, const void *other, void *context)
 {
-	const struct plan *plan = context;
+	const struct probe_plan *plan = context;
 	u64 a = *(const u64 *)one, b = *(const u64 *)other;
 	const struct probe *first = plan->points.items[a].probe, *second = plan->points.items[b].probe;
 	int entries = (plan->sites.items[a].role <= SITE_ENTRY) - (plan->sites.items[b].role <= SITE_ENTRY);
@@ -131,7 +131,7 @@ static int compare_sites(const void *one, const void *other, void *context)
 }
 
 /* Sites of one file. `*failed` is the one to blame. */
-static int link_file(struct links *links, const struct plan *plan, struct batch_attr attr, bool batch,
+static int link_file(struct links *links, const struct probe_plan *plan, struct batch_attr attr, bool batch,
 		     u64 *failed)
 {
 	u64 *offsets = memory_new(2 * (size_t)attr.count, sizeof(u64)), *semaphores = offsets + attr.count;
@@ -176,7 +176,7 @@ static int explain(const struct probe *probe, int error, struct error *err)
 			 strerror(error == KERNEL_ENOTSUPP ? ENOTSUP : error), remedy);
 }
 
-int links_add_uprobes(struct links *links, const struct plan *plan, int program_fd, bool batch, s32 pid,
+int links_add_uprobes(struct links *links, const struct probe_plan *plan, int program_fd, bool batch, s32 pid,
 		      struct error *err)
 {
 	const struct probe_point *points = plan->points.items;

@@ -16,7 +16,7 @@ bool links_can_batch(void);
 /* `kind` is "uprobe" or "kprobe". */
 int links_check_kernel(const char *kind, struct error *err);
 /* Every site of the plan, in the process `pid` or, if that is 0, in all. */
-int links_add_uprobes(struct links *links, const struct plan *plan, int program_fd, bool batch, s32 pid,
+int links_add_uprobes(struct links *links, const struct probe_plan *plan, int program_fd, bool batch, s32 pid,
 		      struct error *err);
 /* These return an errno, or 0. */
 int links_add_kprobe(struct links *links, int program_fd, u64 address, bool at_return, u32 site);

@@ -10,27 +10,15 @@
  * A first pass finds each text's size and brings its pages in, and a second copies it straight into the ring,
  * so a reservation is not held across a wait for the disk.
  */
-#include "arch/x86/registers.bpf.h"
+#include "arch/arch.bpf.h"
 #include "bpf/hook.bpf.h"
 #include "sources/stack/send.bpf.h"
 
 #include "probe/records.h"
 
-#define PAGE_SZ 4096
 #define SHORT_TEXT_SZ 512
-#define AX_WORD 10 /* in pt_regs, as in ptrace */
 #define STEPS_MAX 4096
 #define GO_STACK_TOP 8 /* in a goroutine's descriptor, which cgo fixes */
-
-struct pt_regs___probe {
-	unsigned long r14, flags;
-} __attribute__((preserve_access_index));
-
-struct task_struct___probe {
-	struct {
-		unsigned long fsbase;
-	} thread;
-} __attribute__((preserve_access_index));
 
 const volatile bool in_kernel, with_stacks, never;
 /* Set only while every site is attached, so that no entry lacks its exits. */
@@ -90,7 +78,7 @@ static __noinline bool fetch_number(struct hit *hit, const struct probe_number *
 	if (how->index)
 		number += peek_word(hit->registers + (how->index - 1) * sizeof(long)) * how->scale;
 	if (how->flags & FETCH_THREAD_LOCAL)
-		number += ((struct task_struct___probe *)bpf_get_current_task_btf())->thread.fsbase;
+		number += thread_pointer(bpf_get_current_task_btf());
 	for (__u32 i = 1; i <= PROBE_LOADS_MAX && i <= how->loads; i++) {
 		if (read_memory(&word, i == how->loads ? ((how->size - 1) & 7) + 1 : sizeof(word), number))
 			return false;
@@ -116,7 +104,7 @@ static __always_inline long give_up(struct hit *hit)
 
 static __always_inline __u64 within_page(const struct hit *hit)
 {
-	__u64 size = PAGE_SZ - hit->address % PAGE_SZ;
+	__u64 size = ARCH_PAGE_SZ_MIN - hit->address % ARCH_PAGE_SZ_MIN;
 
 	return size < hit->left ? size : hit->left;
 }
@@ -207,8 +195,8 @@ static long copy_step(__u32 index, struct hit *hit)
 {
 	__u64 room = padded(hit->left);
 
-	if (room >= PAGE_SZ)
-		return copy_slice(hit, PAGE_SZ);
+	if (room >= ARCH_PAGE_SZ_MIN)
+		return copy_slice(hit, ARCH_PAGE_SZ_MIN);
 #pragma unroll
 	for (__u32 slice_sz = SHORT_TEXT_SZ; slice_sz > PROBE_TEXT_STEP; slice_sz -= PROBE_TEXT_STEP)
 		if (room >= slice_sz)
@@ -239,21 +227,20 @@ static __always_inline __u32 *drops_of(__u64 owner)
 
 static __always_inline __u64 owner_of(struct pt_regs *regs, const struct probe_site *site)
 {
-	return regs && site->in_go ? ((struct pt_regs___probe *)regs)->r14 : bpf_get_current_task();
+	return regs && site->in_go ? regs_goroutine(regs) : bpf_get_current_task();
 }
 
 static __always_inline void place_call(struct probe_record *record, struct pt_regs *regs,
 				       const struct probe_site *site)
 {
-	/* A kretprobe runs once the return address has been popped. */
-	record->sp = regs->sp - (in_kernel && site->role == SITE_RETURN ? sizeof(long) : 0);
+	record->sp = in_kernel && site->role == SITE_RETURN ? regs_sp_before_return(regs) : regs_sp(regs);
 	if (in_kernel)
 		return;
-	bpf_probe_read_user(&record->caller, sizeof(record->caller), (void *)record->sp);
+	regs_read_caller(&record->caller, regs);
 	if (site->in_go) {
 		/* Go moves a stack to grow it, but a frame keeps its distance from the top. */
 		bpf_probe_read_user(&record->sp, sizeof(record->sp), (void *)record->owner + GO_STACK_TOP);
-		record->sp = regs->sp - record->sp;
+		record->sp = regs_sp(regs) - record->sp;
 	}
 }
 
@@ -306,16 +293,12 @@ static __always_inline void send(void *ctx, struct pt_regs *regs, struct hit *hi
 
 static __always_inline bool jump_leaves(struct pt_regs *regs, struct hit *hit, const struct probe_site *site)
 {
-	__u64 flags = ((struct pt_regs___probe *)regs)->flags;
-	/* CF, PF, ZF, SF and OF, side by side */
-	__u32 state = (flags & 1) | (flags >> 1 & 2) | (flags >> 4 & 12) | (flags >> 7 & 16);
-
-	if (!(site->taken >> state & 1))
+	if (!(site->taken & (1U << regs_condition(regs))))
 		return false;
 	if (!site->indirect)
 		return true;
 	return fetch_number(hit, &site->target) &&
-	       hit->address - (regs->ip - site->behind) >= (__u64)site->behind + site->ahead;
+	       hit->address - (regs_ip(regs) - site->behind) >= (__u64)site->behind + site->ahead;
 }
 
 static __always_inline const struct probe_site *site_if_traced(void *ctx)
@@ -398,7 +381,7 @@ int on_fexit(void *ctx)
 		return 0;
 	bpf_get_func_ret(ctx, &hit.result);
 	/* A return's fields read no register but this one. */
-	hit.registers = (__u64)&hit.result - AX_WORD * sizeof(long);
+	hit.registers = (__u64)&hit.result - RESULT_WORD * sizeof(long);
 	hit.address = hit.left = hit.flags = 0;
 	send(ctx, NULL, &hit, site, SITE_RETURN);
 	return 0;

@@ -5,11 +5,10 @@
 
 #include "base/clock.h"
 #include "probe/decode.h"
-#include "sources/stack/stacker.h"
+#include "sources/stack/collector.h"
 
 #define RING_SZ ((size_t)32 << 20)
-#define STRING_SZ_USUAL 4096
-#define STRING_SZ_MOST 65536
+#define STRING_SZ_MAX 65536
 
 static int emit(void *owner, struct event *event, struct error *err)
 {
@@ -19,7 +18,7 @@ static int emit(void *owner, struct event *event, struct error *err)
 static int take_record(void *owner, const void *bytes, size_t size, struct error *err)
 {
 	const struct probe_record *record = bytes;
-	struct prober *self = owner;
+	struct probe_source *self = owner;
 
 	if (record->head.kind >= SITE_ENTRY)
 		return spans_take(&self->spans, record, size, err);
@@ -35,24 +34,25 @@ static int take_record(void *owner, const void *bytes, size_t size, struct error
 
 static int take_moment(void *owner, const void *moment, size_t size, struct error *err)
 {
-	return spans_report_open(&((struct prober *)owner)->spans, *(const struct spans_moment *)moment, err);
+	return spans_report_open(&((struct probe_source *)owner)->spans, *(const struct spans_moment *)moment,
+				 err);
 }
 
 /* Which calls are open is known only once the merge has come as far. */
-static void ask_for_open_calls(struct prober *self, struct spans_moment moment)
+static void ask_for_open_calls(struct probe_source *self, struct spans_moment moment)
 {
 	feed_push(self->moments, moment.time_ns, &moment, sizeof(moment));
 }
 
-static int prober_dump(struct source *source, struct error *err)
+static int probe_source_dump(struct source *source, struct error *err)
 {
-	ask_for_open_calls((struct prober *)source, (struct spans_moment){ clock_ns(CLOCK_MONOTONIC) });
+	ask_for_open_calls((struct probe_source *)source, (struct spans_moment){ clock_ns(CLOCK_MONOTONIC) });
 	return 0;
 }
 
-static void prober_stop(struct source *source)
+static void probe_source_stop(struct source *source)
 {
-	struct prober *self = (struct prober *)source;
+	struct probe_source *self = (struct probe_source *)source;
 
 	/* Taking probes out can be slow, so they fall silent first. */
 	__atomic_store_n(&self->bpf->bss->running, false, __ATOMIC_SEQ_CST);
@@ -61,33 +61,33 @@ static void prober_stop(struct source *source)
 }
 
 /* A hit that was under way may be later than the stop, and must come before the calls are closed. */
-int prober_poll(struct source *source, u64 now_ns, struct error *err)
+int probe_source_poll(struct source *source, u64 now_ns, struct error *err)
 {
-	struct prober *self = (struct prober *)source;
+	struct probe_source *self = (struct probe_source *)source;
 
 	if (self->capture->stopped_ns)
 		ask_for_open_calls(self, (struct spans_moment){ now_ns, .is_last = true });
 	return 0;
 }
 
-int prober_init(struct prober *prober, struct capture *capture, struct error *err)
+void probe_source_init(struct probe_source *probes, struct capture *capture)
 {
-	u64 string_sz = STRING_SZ_USUAL;
+	const struct capture_config *config = capture->config;
 
-	prober->source.stop = prober_stop;
-	prober->source.poll = prober_poll;
-	prober->source.dump = prober_dump;
-	prober->capture = capture;
-	if (options_size(capture->options, "string-size", 0, UINT32_MAX, &string_sz, err))
-		return -1;
-	prober->plan.string_sz = (u32)MIN(string_sz, STRING_SZ_MOST);
-	return 0;
+	probes->source.stop = probe_source_stop;
+	probes->source.poll = probe_source_poll;
+	probes->source.dump = probe_source_dump;
+	probes->capture = capture;
+	probes->trace = (struct probe_trace){ .selection = config->selection,
+					      .awaited = config->awaited_probes,
+					      .notes = capture->notes };
+	probes->plan.string_sz = MIN(config->probe_string_sz, STRING_SZ_MAX);
 }
 
-int prober_open(struct prober *prober, bool in_kernel, struct error *err)
+int probe_source_open(struct probe_source *probes, bool in_kernel, struct error *err)
 {
-	struct probe_bpf *bpf = prober->bpf = probe_bpf__open();
-	const struct plan *plan = &prober->plan;
+	struct probe_bpf *bpf = probes->bpf = probe_bpf__open();
+	const struct probe_plan *plan = &probes->plan;
 
 	if (!bpf)
 		return error_set(err, "cannot open the programs for probes: %s", strerror(errno));
@@ -102,11 +102,11 @@ int prober_open(struct prober *prober, bool in_kernel, struct error *err)
 	bpf_program__set_autoload(bpf->progs.on_exec, plan->has_spans && !in_kernel);
 	bpf_map__set_max_entries(bpf->maps.sites, (u32)plan->sites.count);
 	bpf_map__set_max_entries(bpf->maps.fetches, (u32)MAX(plan->fetches.count, 1));
-	capture_size_ring(prober->capture, bpf->maps.ring, RING_SZ);
-	struct stacker *stacker = prober->capture->stacker;
-
-	bpf->rodata->with_stacks = stacker && stacker->on_events;
-	return bpf->rodata->with_stacks ? stacker_share(stacker, bpf->obj, err) : 0;
+	capture_size_ring(probes->capture, bpf->maps.ring, RING_SZ);
+	bpf->rodata->with_stacks = probes->capture->config->event_stacks;
+	return bpf->rodata->with_stacks
+		       ? stack_collector_share(probes->capture->stack_collector, bpf->obj, err)
+		       : 0;
 }
 
 static int fill(const struct bpf_map *map, const void *items, size_t count, struct error *err)
@@ -118,11 +118,11 @@ static int fill(const struct bpf_map *map, const void *items, size_t count, stru
 	return 0;
 }
 
-int prober_load(struct prober *prober, struct error *err)
+int probe_source_load(struct probe_source *probes, struct error *err)
 {
-	struct capture *capture = prober->capture;
-	const struct plan *plan = &prober->plan;
-	struct probe_bpf *bpf = prober->bpf;
+	struct capture *capture = probes->capture;
+	const struct probe_plan *plan = &probes->plan;
+	struct probe_bpf *bpf = probes->bpf;
 	bool in_kernel = bpf->rodata->in_kernel;
 
 	if (capture_load(capture, bpf->skeleton, &bpf->rodata->config, "probes", err) ||
@@ -131,23 +131,23 @@ int prober_load(struct prober *prober, struct error *err)
 		return -1;
 	losses_watch(capture->losses, "usdt", &bpf->bss->lost_hits);
 	losses_watch(capture->losses, in_kernel ? "kprobe" : "uprobe", &bpf->bss->lost_calls);
-	prober->spans = (struct spans){ plan, emit, capture, bpf->bss->drops };
-	prober->moments = merge_add_feed(capture->merge, take_moment, prober);
-	return capture_read_ring(capture, bpf->maps.ring, plan->record_sz, take_record, prober, err);
+	probes->spans = (struct spans){ plan, emit, capture, bpf->bss->drops };
+	probes->moments = merge_add_feed(capture->merge, take_moment, probes);
+	return capture_read_ring(capture, bpf->maps.ring, plan->record_sz, take_record, probes, err);
 }
 
-int prober_start(struct prober *prober, struct error *err)
+int probe_source_start(struct probe_source *probes, struct error *err)
 {
-	if (loader_attach(prober->bpf->skeleton, "probes", err))
+	if (loader_attach(probes->bpf->skeleton, "probes", err))
 		return -1;
-	__atomic_store_n(&prober->bpf->bss->running, true, __ATOMIC_SEQ_CST);
+	__atomic_store_n(&probes->bpf->bss->running, true, __ATOMIC_SEQ_CST);
 	return 0;
 }
 
-void prober_release(struct prober *prober)
+void probe_source_release(struct probe_source *probes)
 {
-	links_close(&prober->links);
-	probe_bpf__destroy(prober->bpf);
-	spans_free(&prober->spans);
-	plan_free(&prober->plan);
+	links_close(&probes->links);
+	probe_bpf__destroy(probes->bpf);
+	spans_free(&probes->spans);
+	plan_free(&probes->plan);
 }

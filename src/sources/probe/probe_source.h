@@ -6,25 +6,27 @@
 #include "sources/probe/links.h"
 
 #include "probe.skel.h"
+#include "probe/choice.h"
 
 /* Each of those sources starts with this structure, and sets the source's `start` and `free`. */
-struct prober {
+struct probe_source {
 	struct source source;
 	struct capture *capture;
-	struct plan plan;
+	struct probe_trace trace;
+	struct probe_plan plan;
 	struct probe_bpf *bpf;
 	struct links links;
 	struct spans spans;
 	struct feed *moments;
 };
 
-int prober_init(struct prober *prober, struct capture *capture, struct error *err);
+void probe_source_init(struct probe_source *probes, struct capture *capture);
 /* Opens the object for a plan that is complete. */
-int prober_open(struct prober *prober, bool in_kernel, struct error *err);
-int prober_load(struct prober *prober, struct error *err);
+int probe_source_open(struct probe_source *probes, bool in_kernel, struct error *err);
+int probe_source_load(struct probe_source *probes, struct error *err);
 /* Call it once every site is attached. */
-int prober_start(struct prober *prober, struct error *err);
-/* prober_init() makes it the source's `poll`. */
-int prober_poll(struct source *source, u64 now_ns, struct error *err);
+int probe_source_start(struct probe_source *probes, struct error *err);
+/* probe_source_init() makes it the source's `poll`. */
+int probe_source_poll(struct source *source, u64 now_ns, struct error *err);
 /* Does not free the structure itself. */
-void prober_release(struct prober *prober);
+void probe_source_release(struct probe_source *probes);

@@ -12,8 +12,8 @@
 #define FEXIT_COPIES_MAX 3
 
 struct kprobes {
-	struct prober prober;
-	struct catalogue catalogue;
+	struct probe_source probes;
+	struct kernel_functions functions;
 	ARRAY(struct probe_bpf *) fexits;
 	bool may_be_preempted;
 	size_t fexit_copies; /* for each function */
@@ -22,7 +22,7 @@ struct kprobes {
 /* A second copy of the object, with the maps of the first. False if the kernel will not have it. */
 static bool attach_fexit(struct kprobes *self, const char *name, u32 site)
 {
-	struct prober *prober = &self->prober;
+	struct probe_source *probes = &self->probes;
 	struct probe_bpf *bpf = self->fexits.count < FEXITS_MAX ? probe_bpf__open() : NULL;
 	struct bpf_program *program;
 	struct error ignored;
@@ -33,27 +33,27 @@ static bool attach_fexit(struct kprobes *self, const char *name, u32 site)
 	bpf->rodata->in_kernel = true;
 	bpf_object__for_each_program(program, bpf->obj)
 		bpf_program__set_autoload(program, program == bpf->progs.on_fexit);
-	return !bpf_map__reuse_fd(bpf->maps.ring, bpf_map__fd(prober->bpf->maps.ring)) &&
-	       !bpf_map__reuse_fd(bpf->maps.sites, bpf_map__fd(prober->bpf->maps.sites)) &&
-	       !bpf_map__reuse_fd(bpf->maps.fetches, bpf_map__fd(prober->bpf->maps.fetches)) &&
-	       !bpf_map__reuse_fd(bpf->maps.bss, bpf_map__fd(prober->bpf->maps.bss)) &&
+	return !bpf_map__reuse_fd(bpf->maps.ring, bpf_map__fd(probes->bpf->maps.ring)) &&
+	       !bpf_map__reuse_fd(bpf->maps.sites, bpf_map__fd(probes->bpf->maps.sites)) &&
+	       !bpf_map__reuse_fd(bpf->maps.fetches, bpf_map__fd(probes->bpf->maps.fetches)) &&
+	       !bpf_map__reuse_fd(bpf->maps.bss, bpf_map__fd(probes->bpf->maps.bss)) &&
 	       !bpf_program__set_attach_target(bpf->progs.on_fexit, 0, name) &&
-	       !capture_load(prober->capture, bpf->skeleton, &bpf->rodata->config, name, &ignored) &&
-	       !links_add_fexit(&prober->links, bpf_program__fd(bpf->progs.on_fexit), site);
+	       !capture_load(probes->capture, bpf->skeleton, &bpf->rodata->config, name, &ignored) &&
+	       !links_add_fexit(&probes->links, bpf_program__fd(bpf->progs.on_fexit), site);
 }
 
 /* A function has two sites: `entry`, and its return. Returns an errno, or 0. */
 static int attach_function(struct kprobes *self, u32 entry, size_t *by_kretprobe)
 {
-	struct prober *prober = &self->prober;
-	u64 address = prober->plan.points.items[entry].offset;
-	const struct kernel_symbol *symbol = kallsyms_at(self->catalogue.symbols, address);
-	int program_fd = bpf_program__fd(prober->bpf->progs.on_kprobe);
-	int error = links_add_kprobe(&prober->links, program_fd, address, false, entry);
+	struct probe_source *probes = &self->probes;
+	u64 address = probes->plan.points.items[entry].offset;
+	const struct kernel_symbol *symbol = kallsyms_at(self->functions.symbols, address);
+	int program_fd = bpf_program__fd(probes->bpf->progs.on_kprobe);
+	int error = links_add_kprobe(&probes->links, program_fd, address, false, entry);
 
 	if (error)
 		return error;
-	size_t wanted = self->fexit_copies && catalogue_describe(&self->catalogue, symbol).prototype
+	size_t wanted = self->fexit_copies && kernel_functions_describe(&self->functions, symbol).prototype
 				? self->fexit_copies
 				: 0;
 	size_t fexit_count = 0;
@@ -63,7 +63,7 @@ static int attach_function(struct kprobes *self, u32 entry, size_t *by_kretprobe
 	if (fexit_count && !self->may_be_preempted)
 		return 0;
 	*by_kretprobe += !fexit_count;
-	return links_add_kprobe(&prober->links, program_fd, address, true, entry + 1);
+	return links_add_kprobe(&probes->links, program_fd, address, true, entry + 1);
 }
 
 /*
@@ -72,7 +72,7 @@ static int attach_function(struct kprobes *self, u32 entry, size_t *by_kretprobe
  */
 static size_t count_fexit_copies(const struct kprobes *self)
 {
-	return MIN(FEXITS_MAX / self->prober.plan.function_count,
+	return MIN(FEXITS_MAX / self->probes.plan.function_count,
 		   self->may_be_preempted ? FEXIT_COPIES_MAX : 1);
 }
 
@@ -80,16 +80,16 @@ static int kprobes_poll(struct source *source, u64 now_ns, struct error *err)
 {
 	struct kprobes *self = (struct kprobes *)source;
 
-	for (size_t i = 0; i < self->fexits.count && !self->prober.spans.misses_returns; i++)
-		self->prober.spans.misses_returns = loader_misses(self->fexits.items[i]->progs.on_fexit);
-	return prober_poll(source, now_ns, err);
+	for (size_t i = 0; i < self->fexits.count && !self->probes.spans.misses_returns; i++)
+		self->probes.spans.misses_returns = loader_misses(self->fexits.items[i]->progs.on_fexit);
+	return probe_source_poll(source, now_ns, err);
 }
 
 static int kprobes_start(struct source *source, struct error *err)
 {
 	struct kprobes *self = (struct kprobes *)source;
-	struct prober *prober = &self->prober;
-	const struct plan *plan = &prober->plan;
+	struct probe_source *probes = &self->probes;
+	const struct probe_plan *plan = &probes->plan;
 	size_t by_kretprobe = 0, refused = 0;
 
 	self->fexit_copies = count_fexit_copies(self);
@@ -100,72 +100,79 @@ static int kprobes_start(struct source *source, struct error *err)
 
 		refused += !!error;
 		if (error && (is_denied || refused == plan->function_count ||
-			      map_get_number(&self->catalogue.by_name, point->offset)))
+			      map_get_number(&self->functions.by_name, point->offset)))
 			return error_set(err, "the kernel would not attach %s (%s): %s",
 					 point->probe->type->name, strerror(error),
 					 is_denied
 						 ? "run ktape as root, and select fewer functions"
 						 : "it keeps some functions from being probed; try a caller");
 	}
-	capture_note(prober->capture,
-		     "the kernel skips a kprobe that is hit inside another, and may not count it");
+	note_add(probes->capture->notes,
+		 "the kernel skips a kprobe that is hit inside another, and may not count it");
 	if (refused)
-		capture_note(prober->capture,
-			     "%zu of the kprobes are left out: the kernel does not allow them", refused);
+		note_add(probes->capture->notes,
+			 "%zu of the kprobes are left out: the kernel does not allow them", refused);
 	if (by_kretprobe)
-		capture_note(prober->capture,
-			     "%zu of the kprobes see returns by a kretprobe, which misses some while many "
-			     "tasks are in the function; those spans have left: lost",
-			     by_kretprobe);
-	prober->spans.misses_returns = by_kretprobe;
-	return prober_start(prober, err);
+		note_add(probes->capture->notes,
+			 "%zu of the kprobes see returns by a kretprobe, which misses some while many "
+			 "tasks are in the function; those spans have left: lost",
+			 by_kretprobe);
+	probes->spans.misses_returns = by_kretprobe;
+	return probe_source_start(probes, err);
 }
 
 static void kprobes_free(struct source *source)
 {
 	struct kprobes *self = (struct kprobes *)source;
 
-	prober_release(&self->prober);
+	probe_source_release(&self->probes);
 	for (size_t i = 0; i < self->fexits.count; i++)
 		probe_bpf__destroy(self->fexits.items[i]);
 	free(self->fexits.items);
-	catalogue_free(&self->catalogue);
+	kernel_functions_free(&self->functions);
 	free(self);
+}
+
+static int choose(void *functions, struct choice *choice, struct error *err)
+{
+	if (links_check_kernel("kprobe", err) || loader_check_btf(err))
+		return -1;
+	return kernel_functions_choose(functions, choice, err);
 }
 
 static int kprobes_open(struct capture *capture, struct source **source, struct error *err)
 {
-	if (!choices_exist(capture, KINDS))
+	if (!choices_exist(capture->config->selection, KINDS))
 		return 0;
 	struct kprobes *self = NEW(struct kprobes);
-	struct prober *prober = &self->prober;
+	struct probe_source *probes = &self->probes;
 
-	prober->source.start = kprobes_start;
-	prober->source.free = kprobes_free;
+	probes->source.start = kprobes_start;
+	probes->source.free = kprobes_free;
 	self->may_be_preempted = hooks_may_be_preempted();
-	*source = &prober->source;
-	if (prober_init(prober, capture, err) ||
-	    choices_run(capture, KINDS, &prober->plan, catalogue_choose, &self->catalogue, err) ||
-	    prober_open(prober, true, err) || prober_load(prober, err))
+	*source = &probes->source;
+	probe_source_init(probes, capture);
+	if (choices_run(&probes->trace, KINDS, &probes->plan, choose, &self->functions, err) ||
+	    probe_source_open(probes, true, err) || probe_source_load(probes, err))
 		return -1;
-	prober->source.poll = kprobes_poll;
-	losses_watch_program(capture->losses, "kprobe", prober->bpf->progs.on_kprobe);
+	probes->source.poll = kprobes_poll;
+	losses_watch_program(capture->losses, "kprobe", probes->bpf->progs.on_kprobe);
 	return 0;
 }
 
-static int kprobes_list(const struct options *options, const char *selector, type_fn *found, void *context,
-			struct error *err)
+static int kprobes_list(const struct target_request *target, const char *selector, type_fn *found,
+			void *context, struct error *err)
 {
 	static const struct field arguments[] = { { "arg0" }, { "..." } };
-	struct catalogue catalogue = { 0 };
+	struct kernel_functions functions = { 0 };
 
 	if (!selector || !strchr(selector, ':')) {
 		found(context, &(struct event_type){ "kprobe:FUNC", SHAPE_SPAN, EVENT_FIELDS(arguments) });
 		return 0;
 	}
-	int failed = choices_list(selector, KINDS, catalogue_choose, &catalogue, found, context, err);
+	int failed = choices_list(selector, KINDS, choose, &functions, found, context, err);
 
-	catalogue_free(&catalogue);
+	kernel_functions_free(&functions);
 	return failed;
 }
 

@@ -10,7 +10,7 @@
 #define KINDS (1U << PROBE_USDT | 1U << PROBE_UPROBE)
 
 struct uprobes {
-	struct prober prober;
+	struct probe_source probes;
 	struct probed_files files;
 	bool batch;
 };
@@ -56,28 +56,28 @@ static int choose(void *context, struct choice *choice, struct error *err)
 static int uprobes_start(struct source *source, struct error *err)
 {
 	struct uprobes *self = (struct uprobes *)source;
-	struct prober *prober = &self->prober;
-	const struct shared_config *config = target_config(prober->capture->target);
+	struct probe_source *probes = &self->probes;
+	const struct shared_config *config = target_config(probes->capture->target);
 	bool everywhere = config->scope != SCOPE_TASKS || config->follow;
 	s32 *pids = NULL;
-	size_t count = everywhere ? 1 : target_pids(prober->capture->target, &pids);
+	size_t count = everywhere ? 1 : target_pids(probes->capture->target, &pids);
 	int failed = 0;
 
 	for (size_t i = 0; i < count && !failed; i++)
-		failed = links_add_uprobes(&prober->links, &prober->plan,
-					   bpf_program__fd(prober->bpf->progs.on_uprobe), self->batch,
+		failed = links_add_uprobes(&probes->links, &probes->plan,
+					   bpf_program__fd(probes->bpf->progs.on_uprobe), self->batch,
 					   everywhere ? 0 : pids[i], err);
 	free(pids);
 	/* For ktape doctor to attach to: no other file is sure to be there, and to have a probe. */
 	STAP_PROBE(ktape, trial);
-	return failed ? -1 : prober_start(prober, err);
+	return failed ? -1 : probe_source_start(probes, err);
 }
 
 static void uprobes_free(struct source *source)
 {
 	struct uprobes *self = (struct uprobes *)source;
 
-	prober_release(&self->prober);
+	probe_source_release(&self->probes);
 	probed_files_free(&self->files);
 	free(self);
 }
@@ -97,40 +97,40 @@ static void describe_target(struct probed_files *files, struct target *target)
 
 static int uprobes_open(struct capture *capture, struct source **source, struct error *err)
 {
-	if (!choices_exist(capture, KINDS))
+	if (!choices_exist(capture->config->selection, KINDS))
 		return 0;
 	struct uprobes *self = NEW(struct uprobes);
-	struct prober *prober = &self->prober;
+	struct probe_source *probes = &self->probes;
 
-	prober->source.start = uprobes_start;
-	prober->source.free = uprobes_free;
-	*source = &prober->source;
+	probes->source.start = uprobes_start;
+	probes->source.free = uprobes_free;
+	*source = &probes->source;
 	describe_target(&self->files, capture->target);
-	if (links_check_kernel("uprobe", err) || prober_init(prober, capture, err) ||
-	    choices_run(capture, KINDS, &prober->plan, choose, &self->files, err) ||
-	    prober_open(prober, false, err))
+	probe_source_init(probes, capture);
+	if (links_check_kernel("uprobe", err) ||
+	    choices_run(&probes->trace, KINDS, &probes->plan, choose, &self->files, err) ||
+	    probe_source_open(probes, false, err))
 		return -1;
 	self->batch = links_can_batch();
 	if (self->batch)
-		bpf_program__set_expected_attach_type(prober->bpf->progs.on_uprobe, ATTACH_UPROBE_MULTI);
-	return prober_load(prober, err);
+		bpf_program__set_expected_attach_type(probes->bpf->progs.on_uprobe, ATTACH_UPROBE_MULTI);
+	return probe_source_load(probes, err);
 }
 
-static int uprobes_list(const struct options *options, const char *selector, type_fn *found, void *context,
-			struct error *err)
+static int uprobes_list(const struct target_request *target, const char *selector, type_fn *found,
+			void *context, struct error *err)
 {
 	static const struct field arguments[] = { { "arg0" }, { "..." } };
 	static const struct event_type forms[] = {
 		{ "usdt:PATH:PROVIDER:NAME", SHAPE_INSTANT, EVENT_FIELDS(arguments) },
 		{ "uprobe:PATH:FUNC", SHAPE_SPAN, EVENT_FIELDS(arguments) },
 	};
-	struct target_request request = { 0 };
 	struct probed_files files = { 0 };
-	int failed = target_ids_read(&request, options, "pid", err);
+	int failed = 0;
 
-	files.pids = memory_new(request.ids.count, sizeof(s32));
-	for (size_t i = 0; i < request.ids.count && !failed; i++) {
-		s32 pid = files.pids[files.pid_count++] = request.ids.items[i].id;
+	files.pids = memory_new(target->ids.count, sizeof(s32));
+	for (size_t i = 0; i < target->ids.count && !failed; i++) {
+		s32 pid = files.pids[files.pid_count++] = target->ids.items[i].id;
 
 		if (proc_is_gone(pid))
 			failed = error_set(err, "there is no running process %d; find its id with ps", pid);
@@ -141,7 +141,6 @@ static int uprobes_list(const struct options *options, const char *selector, typ
 	} else if (!failed) {
 		failed = choices_list(selector, KINDS, choose, &files, found, context, err);
 	}
-	free(request.ids.items);
 	probed_files_free(&files);
 	return failed;
 }

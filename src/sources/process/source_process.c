@@ -4,49 +4,21 @@
 #include <sys/wait.h>
 
 #include "capture/source.h"
-#include "model/codes.h"
 #include "sources/process/records.h"
 #include "syscall/siginfo.h"
 
+#include "model/tags.h"
 #include "process.skel.h"
 
 #define PROCESS_RING_SZ ((size_t)4 << 20)
 #define SIGNAL_RING_SZ ((size_t)2 << 20)
-#define FIELDS_MAX 6
+#define FIELDS_MAX SIGNAL_SEND_FIELD_COUNT
 
-/* The kernel's TRACE_SIGNAL_* */
-static const struct name fates[] = { NAME_OF("queued", 0), NAME_OF("ignored", 1),
-				     NAME_OF("already_pending", 2), NAME_OF("overflow", 3),
-				     NAME_OF("queued_without_info", 4) };
-static const struct names fate_names = { .rest = REST_DECIMAL, NAMES_ITEMS(fates) };
-
-/* A field of no type stands for the siginfo. */
-static const struct {
-	const char *name;
-	struct field fields[FIELDS_MAX + 1];
-} kinds[PROCESS_KIND_COUNT] = {
-	[PROCESS_FORK] = { "process:fork",
-			   { { "child_pid", FIELD_INT },
-			     { "child_tid", FIELD_INT },
-			     { "thread", FIELD_BOOL } } },
-	[PROCESS_EXEC] = { "process:exec", { { "filename", FIELD_STRING }, { "old_tid", FIELD_INT } } },
-	[PROCESS_EXIT] = { "process:exit",
-			   { { "code", FIELD_INT },
-			     { "signal", FIELD_NAMES, .names = &signal_names },
-			     { "core_dumped", FIELD_BOOL },
-			     { "last_thread", FIELD_BOOL } } },
-	[PROCESS_WAIT] = { "process:wait", { { "for_pid", FIELD_INT } } },
-	[PROCESS_FREE] = { "process:free" },
-	[PROCESS_RENAME] = { "process:rename", { { "new_comm", FIELD_STRING } } },
-	[SIGNAL_SEND] = { "signal:send",
-			  { { "sig", FIELD_NAMES, .names = &signal_names },
-			    { "info" },
-			    { "target_pid", FIELD_INT },
-			    { "target_tid", FIELD_INT },
-			    { "to_process", FIELD_BOOL },
-			    { "result", FIELD_NAMES, .names = &fate_names } } },
-	[SIGNAL_DELIVER] = { "signal:deliver",
-			     { { "sig", FIELD_NAMES, .names = &signal_names }, { "info" } } },
+static const struct event_type *const types[PROCESS_KIND_COUNT] = {
+	[PROCESS_FORK] = &process_fork_type, [PROCESS_EXEC] = &process_exec_type,
+	[PROCESS_EXIT] = &process_exit_type, [PROCESS_WAIT] = &process_wait_type,
+	[PROCESS_FREE] = &process_free_type, [PROCESS_RENAME] = &process_rename_type,
+	[SIGNAL_SEND] = &signal_send_type,   [SIGNAL_DELIVER] = &signal_deliver_type,
 };
 
 struct processes {
@@ -72,13 +44,18 @@ static struct processes *processes_new(void)
 	struct processes *self = NEW(struct processes);
 
 	self->source.free = processes_free;
-	siginfo_decoder_init(&self->siginfo, "info");
+	siginfo_decoder_init(&self->siginfo);
 	for (size_t kind = 0; kind < PROCESS_KIND_COUNT; kind++) {
-		struct event_type *type = &self->types[kind];
+		struct field *fields = self->fields[kind];
 
-		*type = (struct event_type){ kinds[kind].name, SHAPE_INSTANT, 0, self->fields[kind] };
-		for (const struct field *field = kinds[kind].fields; field->name; field++)
-			self->fields[kind][type->field_count++] = field->type ? *field : self->siginfo.field;
+		self->types[kind] = *types[kind];
+		self->types[kind].fields = fields;
+		for (u32 i = 0; i < types[kind]->field_count; i++)
+			fields[i] = types[kind]->fields[i];
+		int info_at = tag_find(types[kind], TAG_SIGINFO);
+
+		if (info_at >= 0)
+			siginfo_describe(&self->siginfo, &fields[info_at]);
 	}
 	return self;
 }
@@ -90,14 +67,24 @@ static struct value text_of(const struct process_record *record, size_t text_sz)
 	return value_bytes(record->text, strnlen(record->text, text_sz));
 }
 
+static struct value info_of(struct processes *self, const struct process_record *record, size_t text_sz)
+{
+	if (text_sz < SIGINFO_SZ)
+		return (struct value){ 0 };
+	return siginfo_decode(&self->siginfo, record->text, SIGINFO_SZ);
+}
+
 static void fill_exit(struct value *args, const struct process_record *record)
 {
 	int status = record->number;
 
-	args[WIFSIGNALED(status)] = value_int(WIFSIGNALED(status) ? WTERMSIG(status) : WEXITSTATUS(status));
-	if (WIFSIGNALED(status))
-		args[2] = value_uint(!!WCOREDUMP(status));
-	args[3] = value_uint(!!(record->head.flags & PROCESS_LAST_THREAD));
+	if (WIFSIGNALED(status)) {
+		args[PROCESS_EXIT_SIGNAL] = value_int(WTERMSIG(status));
+		args[PROCESS_EXIT_CORE_DUMPED] = value_uint(!!WCOREDUMP(status));
+	} else {
+		args[PROCESS_EXIT_CODE] = value_int(WEXITSTATUS(status));
+	}
+	args[PROCESS_EXIT_LAST_THREAD] = value_uint(!!(record->head.flags & PROCESS_LAST_THREAD));
 }
 
 static int take_record(void *owner, const void *bytes, size_t size, struct error *err)
@@ -110,33 +97,35 @@ static int take_record(void *owner, const void *bytes, size_t size, struct error
 
 	switch (record->head.kind) {
 	case PROCESS_FORK:
-		args[0] = value_id(record->other_pid);
-		args[1] = value_id(record->other_tid);
-		args[2] = value_uint(!!record->number);
+		args[PROCESS_FORK_CHILD_PID] = value_id(record->other_pid);
+		args[PROCESS_FORK_CHILD_TID] = value_id(record->other_tid);
+		args[PROCESS_FORK_THREAD] = value_uint(!!record->number);
 		break;
 	case PROCESS_EXEC:
-		args[0] = text_of(record, text_sz);
-		args[1] = value_id(record->other_tid);
+		args[PROCESS_EXEC_FILENAME] = text_of(record, text_sz);
+		args[PROCESS_EXEC_OLD_TID] = value_id(record->other_tid);
 		break;
 	case PROCESS_EXIT:
 		fill_exit(args, record);
 		break;
 	case PROCESS_WAIT:
-		args[0] = record->number ? value_id(record->other_pid) : args[0];
+		if (record->number)
+			args[PROCESS_WAIT_FOR_PID] = value_id(record->other_pid);
 		break;
 	case PROCESS_RENAME:
-		args[0] = text_of(record, text_sz);
+		args[PROCESS_RENAME_NEW_COMM] = text_of(record, text_sz);
 		break;
 	case SIGNAL_SEND:
-		args[2] = value_id(record->other_pid);
-		args[3] = value_id(record->other_tid);
-		args[4] = value_uint(!!(record->head.flags & PROCESS_TO_GROUP));
-		args[5] = value_int(record->result);
-		__attribute__((fallthrough));
+		args[SIGNAL_SEND_TARGET_PID] = value_id(record->other_pid);
+		args[SIGNAL_SEND_TARGET_TID] = value_id(record->other_tid);
+		args[SIGNAL_SEND_TO_PROCESS] = value_uint(!!(record->head.flags & PROCESS_TO_GROUP));
+		args[SIGNAL_SEND_RESULT] = value_int(record->result);
+		args[SIGNAL_SEND_SIG] = value_int(record->number);
+		args[SIGNAL_SEND_INFO] = info_of(self, record, text_sz);
+		break;
 	case SIGNAL_DELIVER:
-		args[0] = value_int(record->number);
-		if (text_sz >= SIGINFO_SZ)
-			args[1] = siginfo_decode(&self->siginfo, record->text, SIGINFO_SZ);
+		args[SIGNAL_DELIVER_SIG] = value_int(record->number);
+		args[SIGNAL_DELIVER_INFO] = info_of(self, record, text_sz);
 		break;
 	default:
 		break;
@@ -192,7 +181,7 @@ static int processes_open(struct capture *capture, struct source **source, struc
 	bool wanted[PROCESS_KIND_COUNT], any = false;
 
 	for (size_t kind = 0; kind < PROCESS_KIND_COUNT; kind++) {
-		wanted[kind] = selection_wants(capture->selection, kinds[kind].name);
+		wanted[kind] = selection_wants(capture->config->selection, types[kind]->name);
 		any |= wanted[kind];
 	}
 	if (!any)
@@ -217,8 +206,8 @@ static int processes_open(struct capture *capture, struct source **source, struc
 							    : read_ring(self, bpf->maps.signal_ring, err);
 }
 
-static int processes_list(const struct options *options, const char *selector, type_fn *found, void *context,
-			  struct error *err)
+static int processes_list(const struct target_request *target, const char *selector, type_fn *found,
+			  void *context, struct error *err)
 {
 	struct processes *self = processes_new();
 

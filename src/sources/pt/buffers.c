@@ -5,7 +5,6 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#define PAGE_SZ ((size_t)4096)
 #define RECORDS_SZ ((size_t)1 << 20)
 
 static int refuse(const char *doing, int cpu, struct error *err)
@@ -29,16 +28,18 @@ static int refuse(const char *doing, int cpu, struct error *err)
 int pt_cpu_open(struct pt_cpu_buffers *buffers, const struct pt_scope *scope, int cpu, struct error *err)
 {
 	int fd = pmu_open(&scope->trace, scope->pid, cpu, scope->flags);
+	size_t records_end = (size_t)getpagesize() + RECORDS_SZ;
 
 	*buffers = (struct pt_cpu_buffers){ cpu, fd, -1, .trace_sz = scope->trace_sz };
 	if (fd < 0)
 		return errno == ENODEV ? 0 : refuse("open", cpu, err);
-	if (!(buffers->page = pmu_map(fd, 0, PAGE_SZ + RECORDS_SZ, true)))
+	buffers->records.data_sz = RECORDS_SZ;
+	if (!(buffers->records.page = pmu_map(fd, 0, records_end, true)))
 		return refuse("map the records of", cpu, err);
-	buffers->page->aux_offset = PAGE_SZ + RECORDS_SZ;
-	buffers->page->aux_size = scope->trace_sz;
+	buffers->records.page->aux_offset = records_end;
+	buffers->records.page->aux_size = scope->trace_sz;
 	/* The kernel overwrites a buffer whose reader cannot say how far it has read. */
-	if (!(buffers->trace = pmu_map(fd, PAGE_SZ + RECORDS_SZ, scope->trace_sz, !scope->overwrite)))
+	if (!(buffers->trace = pmu_map(fd, records_end, scope->trace_sz, !scope->overwrite)))
 		return refuse("map the buffer of", cpu, err);
 	/* An event of its own: a full buffer disables PT, and a disabled event reports nothing. */
 	buffers->tracking_fd = pmu_open(&scope->tracking, scope->pid, cpu, scope->flags);
@@ -51,8 +52,7 @@ void pt_cpu_close(struct pt_cpu_buffers *buffers)
 {
 	if (buffers->trace)
 		munmap((void *)buffers->trace, buffers->trace_sz);
-	if (buffers->page)
-		munmap(buffers->page, PAGE_SZ + RECORDS_SZ);
+	perf_ring_unmap(&buffers->records);
 	if (buffers->tracking_fd >= 0)
 		close(buffers->tracking_fd);
 	if (buffers->trace_fd >= 0)
@@ -61,7 +61,7 @@ void pt_cpu_close(struct pt_cpu_buffers *buffers)
 
 int pt_cpu_read_scale(const struct pt_cpu_buffers *buffers, struct timing_setup *scale, struct error *err)
 {
-	const volatile struct perf_event_mmap_page *page = buffers->page;
+	const volatile struct perf_event_mmap_page *page = buffers->records.page;
 	u32 version;
 
 	do {
@@ -82,22 +82,10 @@ static struct pt_bytes cut(const char *ring, size_t ring_sz, u64 offset, size_t 
 	return (struct pt_bytes){ { ring + at, ring }, { first_sz, size - first_sz }, offset };
 }
 
-void pt_cpu_take_records(struct pt_cpu_buffers *buffers, struct buffer *out)
-{
-	struct perf_event_mmap_page *page = buffers->page;
-	u64 head = __atomic_load_n(&page->data_head, __ATOMIC_ACQUIRE);
-	struct pt_bytes bytes =
-		cut((const char *)page + PAGE_SZ, RECORDS_SZ, page->data_tail, head - page->data_tail);
-
-	buffer_add(out, bytes.parts[0], bytes.sizes[0]);
-	buffer_add(out, bytes.parts[1], bytes.sizes[1]);
-	__atomic_store_n(&page->data_tail, head, __ATOMIC_RELEASE);
-}
-
 struct pt_bytes pt_cpu_new_trace(const struct pt_cpu_buffers *buffers)
 {
-	u64 head = __atomic_load_n(&buffers->page->aux_head, __ATOMIC_ACQUIRE),
-	    tail = buffers->page->aux_tail;
+	u64 head = __atomic_load_n(&buffers->records.page->aux_head, __ATOMIC_ACQUIRE),
+	    tail = buffers->records.page->aux_tail;
 	size_t size = MIN(head - tail, buffers->trace_sz);
 
 	return cut(buffers->trace, buffers->trace_sz, head - size, size);
@@ -105,7 +93,7 @@ struct pt_bytes pt_cpu_new_trace(const struct pt_cpu_buffers *buffers)
 
 void pt_cpu_release_trace(struct pt_cpu_buffers *buffers, const struct pt_bytes *bytes)
 {
-	__atomic_store_n(&buffers->page->aux_tail, bytes->offset + bytes->sizes[0] + bytes->sizes[1],
+	__atomic_store_n(&buffers->records.page->aux_tail, bytes->offset + bytes->sizes[0] + bytes->sizes[1],
 			 __ATOMIC_RELEASE);
 }
 
@@ -121,7 +109,7 @@ static void copy_tail(const struct pt_cpu_buffers *buffers, size_t end, char *to
 struct pt_bytes pt_cpu_snapshot(struct pt_cpu_buffers *buffers, bool *wrapped)
 {
 	size_t ring_sz = buffers->trace_sz;
-	size_t head = __atomic_load_n(&buffers->page->aux_head, __ATOMIC_ACQUIRE) % ring_sz;
+	size_t head = __atomic_load_n(&buffers->records.page->aux_head, __ATOMIC_ACQUIRE) % ring_sz;
 	size_t size = (head + ring_sz - buffers->snapshot_end) % ring_sz;
 	char tail[SNAPSHOT_TAIL_SZ];
 

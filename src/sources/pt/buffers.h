@@ -3,6 +3,7 @@
 
 #include "base/buffer.h"
 #include "base/error.h"
+#include "perf/ring.h"
 #include "pt/timing.h"
 #include "sources/pt/pmu.h"
 #include "sources/pt/scope.h"
@@ -11,7 +12,7 @@
 
 struct pt_cpu_buffers {
 	int cpu, trace_fd, tracking_fd;
-	struct perf_event_mmap_page *page;
+	struct perf_ring records;
 	const char *trace;
 	size_t trace_sz;
 	/* When overwriting: where the last snapshot ended, and what lay before that. */
@@ -32,8 +33,6 @@ void pt_cpu_close(struct pt_cpu_buffers *buffers);
 /* How perf's clock follows from the TSC. */
 int pt_cpu_read_scale(const struct pt_cpu_buffers *buffers, struct timing_setup *scale, struct error *err);
 
-/* Moves the new records to the end of `out`. */
-void pt_cpu_take_records(struct pt_cpu_buffers *buffers, struct buffer *out);
 /* The new trace. It stays in place until it is released. */
 struct pt_bytes pt_cpu_new_trace(const struct pt_cpu_buffers *buffers);
 void pt_cpu_release_trace(struct pt_cpu_buffers *buffers, const struct pt_bytes *bytes);

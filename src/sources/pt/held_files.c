@@ -11,14 +11,14 @@ static u64 key_of(const struct file_request *file, const char *path)
 
 static void free_change(void *item)
 {
-	struct change *change = item;
+	struct mapping_change *change = item;
 
 	if (change->file.located_fd >= 0)
 		close(change->file.located_fd);
 	free(change);
 }
 
-void held_files_add_located(struct map *files, struct change *change)
+void held_files_add_located(struct map *files, struct mapping_change *change)
 {
 	u64 key = key_of(&change->file, change->path);
 
@@ -30,16 +30,16 @@ void held_files_add_located(struct map *files, struct change *change)
 
 void held_files_add_record(struct map *files, struct cursor body, u64 monotonic_ns)
 {
-	struct change *change = change_from_record(body, monotonic_ns);
+	struct mapping_change *change = mapping_change_from_record(body, monotonic_ns);
 
 	if (change->file.inode && !map_get(files, key_of(&change->file, change->path)))
-		change_locate(change);
+		mapping_change_locate(change);
 	held_files_add_located(files, change);
 }
 
 void held_files_locate(void *files, struct file_request *file)
 {
-	const struct change *held = map_get(files, key_of(file, file->path));
+	const struct mapping_change *held = map_get(files, key_of(file, file->path));
 
 	file->is_live = true;
 	if (!held)

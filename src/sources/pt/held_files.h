@@ -4,7 +4,7 @@
 #include "unwind/mapping_change.h"
 
 /* It takes `change` over. The map starts out zeroed. */
-void held_files_add_located(struct map *files, struct change *change);
+void held_files_add_located(struct map *files, struct mapping_change *change);
 /* From the body of an MMAP2 record. */
 void held_files_add_record(struct map *files, struct cursor body, u64 monotonic_ns);
 /* For an import_request, with the map as its context. */

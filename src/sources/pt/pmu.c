@@ -4,12 +4,14 @@
 #include <stdlib.h>
 #include <sys/ioctl.h>
 #include <sys/mman.h>
-#include <sys/syscall.h>
 #include <unistd.h>
+
+#include "arch/arch.h"
+#include "perf/event.h"
 
 bool pmu_read(const char *name, char text[PMU_TEXT_SZ])
 {
-	char *path = memory_format(PMU_FOLDER "/%s", name);
+	char *path = memory_format(PMU_DIRECTORY "/%s", name);
 	FILE *file = fopen(path, "re");
 	bool found = file && fgets(text, PMU_TEXT_SZ, file);
 
@@ -21,7 +23,7 @@ bool pmu_read(const char *name, char text[PMU_TEXT_SZ])
 
 int pmu_open(const struct perf_event_attr *attr, int pid, int cpu, unsigned long flags)
 {
-	return (int)syscall(SYS_perf_event_open, attr, pid, cpu, -1, flags | PERF_FLAG_FD_CLOEXEC);
+	return perf_event_open(attr, pid, cpu, flags);
 }
 
 int pmu_control(int fd, unsigned long request, int argument)
@@ -39,6 +41,5 @@ void *pmu_map(int fd, size_t offset, size_t size, bool writable)
 
 u64 pmu_tsc(void)
 {
-	__builtin_ia32_lfence();
-	return __builtin_ia32_rdtsc();
+	return arch_read_counter();
 }

@@ -5,10 +5,10 @@
 
 #include "base/base.h"
 
-#define PMU_FOLDER "/sys/bus/event_source/devices/intel_pt"
+#define PMU_DIRECTORY "/sys/bus/event_source/devices/intel_pt"
 #define PMU_TEXT_SZ 64
 
-/* A file of PMU_FOLDER, such as "caps/mtc". False if there is none. */
+/* A file of PMU_DIRECTORY, such as "caps/mtc". False if there is none. */
 bool pmu_read(const char *name, char text[PMU_TEXT_SZ]);
 /* These fail as perf_event_open, ioctl and mmap do, but pmu_map() with NULL. */
 int pmu_open(const struct perf_event_attr *attr, int pid, int cpu, unsigned long flags);

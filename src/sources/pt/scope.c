@@ -4,10 +4,9 @@
  */
 #include "sources/pt/scope.h"
 
-#include "sources/pt/spool.h"
+#include <unistd.h>
 
 #define TRACE_SZ ((u64)4 << 20)
-#define TRACE_SZ_LEAST 4096
 
 void pt_scope_choose(struct pt_scope *scope, const struct capture *capture, const struct pt_choice *choice)
 {
@@ -16,7 +15,7 @@ void pt_scope_choose(struct pt_scope *scope, const struct capture *capture, cons
 	bool of_command = command_pid && target_config(target)->scope == SCOPE_TASKS;
 	struct perf_event_attr common = { .size = sizeof(common),
 					  .sample_period = 1,
-					  .sample_type = SPOOL_SAMPLE_TYPE,
+					  .sample_type = PT_SAMPLE_TYPE,
 					  .disabled = 1,
 					  .inherit = of_command && target_config(target)->follow,
 					  .exclude_kernel = 1,
@@ -24,8 +23,8 @@ void pt_scope_choose(struct pt_scope *scope, const struct capture *capture, cons
 					  .sample_id_all = 1 };
 
 	*scope = (struct pt_scope){ common, common, of_command ? command_pid : -1,
-				    .trace_sz = capture_buffer_sz(capture, TRACE_SZ_LEAST, TRACE_SZ),
-				    .overwrite = options_count(capture->options, "ring") };
+				    .trace_sz = capture_buffer_sz(capture, (size_t)getpagesize(), TRACE_SZ),
+				    .overwrite = capture->config->flight_recorder };
 	if (target_cgroup_fd(target) >= 0) {
 		scope->pid = target_cgroup_fd(target);
 		scope->flags = PERF_FLAG_PID_CGROUP;

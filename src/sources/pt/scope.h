@@ -4,6 +4,8 @@
 #include "capture/source.h"
 #include "sources/pt/config.h"
 
+#define PT_SAMPLE_TYPE (PERF_SAMPLE_TID | PERF_SAMPLE_TIME | PERF_SAMPLE_CPU | PERF_SAMPLE_IDENTIFIER)
+
 struct pt_scope {
 	struct perf_event_attr trace, tracking;
 	int pid; /* as perf_event_open takes them */

@@ -14,7 +14,7 @@
 #include "base/scratch.h"
 #include "capture/source.h"
 #include "import/import.h"
-#include "pt/events.h"
+#include "pt/gap_reasons.h"
 #include "sources/pt/clocks.h"
 #include "sources/pt/config.h"
 #include "sources/pt/held_files.h"
@@ -25,6 +25,7 @@
 #define SLOW_TO_DECODE_SZ ((u64)64 << 20)
 
 struct pt_cpu_state {
+	struct recorder *recorder;
 	struct pt_cpu_buffers buffers;
 	struct buffer switches[2]; /* the older first */
 	bool had_trace;		   /* in the last round */
@@ -41,7 +42,6 @@ struct recorder {
 	ARRAY(struct pt_cpu_state *) cpus;
 	struct pt_clocks clocks;
 	struct map files;
-	struct buffer records;
 	struct stream spool;
 	off_t snapshot_at; /* where the undecoded snapshot starts in the spool; 0 if there is none */
 	bool tracing, spool_failed;
@@ -49,7 +49,7 @@ struct recorder {
 
 static struct recorder *of_forwarder(struct sink *sink)
 {
-	return (struct recorder *)((char *)sink - offsetof(struct recorder, forwarder));
+	return CONTAINER_OF(sink, struct recorder, forwarder);
 }
 
 static int forward(struct sink *sink, const struct event *event, struct error *err)
@@ -115,7 +115,7 @@ static void write_spool(struct recorder *self)
 	if (!self->spool_failed && stream_flush(&self->spool, &err)) {
 		self->spool_failed = true;
 		recorder_stop(&self->source);
-		capture_note(self->capture, "Intel PT stops here: %s", err.text);
+		note_add(self->capture->notes, "Intel PT stops here: %s", err.text);
 	}
 	self->spool.buf.size = 0;
 }
@@ -132,9 +132,12 @@ static void keep_switch(struct pt_cpu_state *cpu, const void *record, size_t siz
 	buffer_add(&cpu->switches[1], record, size);
 }
 
-static void take_record(struct recorder *self, struct pt_cpu_state *cpu, u32 type, struct cursor whole)
+static void take_record(void *owner, const struct perf_event_header *record)
 {
-	struct cursor body = whole;
+	struct pt_cpu_state *cpu = owner;
+	struct recorder *self = cpu->recorder;
+	struct cursor whole = cursor_over(record, record->size), body = whole;
+	u32 type = record->type;
 	struct spool_trailer trailer;
 	bool of_tasks = type == PERF_RECORD_MMAP2 || type == PERF_RECORD_COMM || type == PERF_RECORD_FORK ||
 			type == PERF_RECORD_EXIT;
@@ -162,21 +165,6 @@ static void take_record(struct recorder *self, struct pt_cpu_state *cpu, u32 typ
 		keep_switch(cpu, whole.at, cursor_left(&whole));
 	else
 		buffer_add(&self->spool.buf, whole.at, cursor_left(&whole));
-}
-
-static void take_records(struct recorder *self, struct pt_cpu_state *cpu)
-{
-	self->records.size = 0;
-	pt_cpu_take_records(&cpu->buffers, &self->records);
-	for (struct cursor rest = cursor_over(self->records.data, self->records.size); cursor_left(&rest);) {
-		struct cursor header = rest;
-		u32 type = cursor_u32(&header), size = cursor_u32(&header) >> 16;
-		struct cursor whole = cursor_take(&rest, size);
-
-		if (cursor_left(&whole) < sizeof(struct perf_event_header) + sizeof(struct spool_trailer))
-			return;
-		take_record(self, cpu, type, whole);
-	}
 }
 
 /* The kernel disables an event whose buffer is full. The record that says so may be lost or yet to come. */
@@ -212,7 +200,7 @@ static bool take_snapshot(struct recorder *self)
 	if (self->tracing)
 		switch_all(self, false, PERF_EVENT_IOC_ENABLE);
 	for (size_t i = 0; i < self->cpus.count; i++)
-		take_records(self, self->cpus.items[i]);
+		perf_ring_drain(&self->cpus.items[i]->buffers.records, take_record, self->cpus.items[i]);
 	write_spool(self);
 	if (!trace.size)
 		return false;
@@ -230,7 +218,7 @@ static bool take_snapshot(struct recorder *self)
 }
 
 /* The merge has reached the moment of a snapshot, or the end. */
-static int take_cue(void *owner, const void *record, size_t size, struct error *err)
+static int take_marker(void *owner, const void *record, size_t size, struct error *err)
 {
 	struct recorder *self = owner;
 	bool is_end = size;
@@ -253,7 +241,7 @@ static int recorder_poll(struct source *source, u64 now_ns, struct error *err)
 	u64 tsc = pt_clocks_pair(&self->clocks);
 
 	for (size_t i = 0; i < self->cpus.count; i++) {
-		take_records(self, self->cpus.items[i]);
+		perf_ring_drain(&self->cpus.items[i]->buffers.records, take_record, self->cpus.items[i]);
 		if (!self->scope.overwrite)
 			take_trace(self, self->cpus.items[i], tsc);
 	}
@@ -267,9 +255,9 @@ static int recorder_poll(struct source *source, u64 now_ns, struct error *err)
 	off_t spool_sz = lseek(self->spool.fd, 0, SEEK_CUR);
 
 	if (!self->scope.overwrite && (u64)spool_sz >= SLOW_TO_DECODE_SZ)
-		capture_note(self->capture,
-			     "decoding %lld MB of Intel PT; --ring keeps only the end of a trace",
-			     (long long)spool_sz >> 20);
+		note_add(self->capture->notes,
+			 "decoding %lld MB of Intel PT; --ring keeps only the end of a trace",
+			 (long long)spool_sz >> 20);
 	feed_push(self->feed, clock_ns(CLOCK_MONOTONIC), "end", strlen("end"));
 	return 0;
 }
@@ -317,7 +305,6 @@ static void recorder_free(struct source *source)
 		close(self->spool.fd);
 	held_files_free(&self->files);
 	buffer_free(&self->spool.buf);
-	buffer_free(&self->records);
 	free(self->clocks.pairs.items);
 	free(self->cpus.items);
 	free(self);
@@ -329,6 +316,7 @@ static int open_cpus(struct recorder *self, struct error *err)
 		struct pt_cpu_state *cpu = NEW(struct pt_cpu_state);
 		int opened = pt_cpu_open(&cpu->buffers, &self->scope, number, err);
 
+		cpu->recorder = self;
 		if (opened)
 			array_push(&self->cpus, cpu);
 		else
@@ -342,8 +330,8 @@ static int open_cpus(struct recorder *self, struct error *err)
 
 static int recorder_open(struct capture *capture, struct source **source, struct error *err)
 {
-	bool wants_calls = selection_wants(capture->selection, pt_call_type.name);
-	bool wants_gaps = selection_wants(capture->selection, pt_gap_type.name);
+	bool wants_calls = selection_wants(capture->config->selection, pt_call_type.name);
+	bool wants_gaps = selection_wants(capture->config->selection, pt_gap_type.name);
 
 	if (!wants_calls && !wants_gaps)
 		return 0;
@@ -357,7 +345,7 @@ static int recorder_open(struct capture *capture, struct source **source, struct
 		  .free = recorder_free },
 		{ .event = forward },
 		capture,
-		merge_add_feed(capture->merge, take_cue, self),
+		merge_add_feed(capture->merge, take_marker, self),
 		wants_calls,
 		wants_gaps,
 		.spool = { -1, SCRATCH_NAME },
@@ -372,8 +360,8 @@ static int recorder_open(struct capture *capture, struct source **source, struct
 	return self->spool.fd < 0 ? -1 : 0;
 }
 
-static int recorder_list(const struct options *options, const char *selector, type_fn *found, void *context,
-			 struct error *err)
+static int recorder_list(const struct target_request *target, const char *selector, type_fn *found,
+			 void *context, struct error *err)
 {
 	found(context, &pt_call_type);
 	found(context, &pt_gap_type);

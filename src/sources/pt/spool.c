@@ -65,7 +65,7 @@ static void add_thread(struct buffer *out, s32 pid, s32 tid, const char *comm, s
 	end_with_text(out, begin_record(out, PERF_RECORD_COMM, 0, ids, sizeof(ids)), comm, comm_sz);
 }
 
-static void add_mapping(struct buffer *out, const struct change *change)
+static void add_mapping(struct buffer *out, const struct mapping_change *change)
 {
 	const struct {
 		s32 pid, tid;
@@ -91,7 +91,7 @@ void spool_add_target(struct buffer *out, struct target *target, struct map *fil
 {
 	struct listed_task *tasks;
 	size_t count = target_tasks(target, &tasks);
-	change_list changes = { 0 };
+	mapping_change_list changes = { 0 };
 	struct map seen = { 0 };
 
 	for (size_t i = 0; i < count; i++) {
@@ -99,7 +99,7 @@ void spool_add_target(struct buffer *out, struct target *target, struct map *fil
 		if (tasks[i].is_kernel_thread || map_get_number(&seen, (u32)tasks[i].pid))
 			continue;
 		map_put_number(&seen, (u32)tasks[i].pid, true);
-		changes_read_process(&changes, tasks[i].pid, 0);
+		mapping_changes_read_process(&changes, tasks[i].pid, 0);
 		for (size_t at = 0; at < changes.count; at++) {
 			add_mapping(out, changes.items[at]);
 			held_files_add_located(files, changes.items[at]);

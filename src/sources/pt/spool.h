@@ -7,9 +7,7 @@
 #include "sources/pt/buffers.h"
 #include "target/target.h"
 
-#define SPOOL_SAMPLE_TYPE (PERF_SAMPLE_TID | PERF_SAMPLE_TIME | PERF_SAMPLE_CPU | PERF_SAMPLE_IDENTIFIER)
-
-/* What that makes each of the kernel's records end with. */
+/* What PT_SAMPLE_TYPE makes each of the kernel's records end with. */
 struct spool_trailer {
 	s32 pid, tid;
 	u64 time_ns, cpu, id;

@@ -11,20 +11,6 @@ enum sched_kind {
 	SCHED_KIND_COUNT
 };
 
-/* Up to STATE_IDLE, in the order of the kernel's bits. */
-enum task_state {
-	STATE_RUNNABLE,
-	STATE_SLEEPING,
-	STATE_UNINTERRUPTIBLE,
-	STATE_STOPPED,
-	STATE_TRACED,
-	STATE_DEAD,
-	STATE_ZOMBIE,
-	STATE_PARKED,
-	STATE_IDLE,
-	STATE_NEW,
-};
-
 struct sched_record {
 	struct record_head head;
 	__s32 other_pid, other_tid;

@@ -6,6 +6,7 @@
 #include "bpf/hook.bpf.h"
 #include "bpf/task_state.bpf.h"
 #include "sources/group/group.bpf.h"
+#include "sources/sched/records.h"
 
 struct task_struct___sched {
 	struct thread_info___sched {
@@ -78,9 +79,9 @@ int BPF_PROG(on_switch, bool preempted, struct task_struct *prev, struct task_st
 static __always_inline int wake(struct task_struct *target, enum task_state state)
 {
 	struct task_struct *task = bpf_get_current_task_btf();
-	enum cause cause = waking_cause(target);
+	enum cpu_context cause = waking_context(target);
 
-	if (!is_traced(target) && (cause != CAUSE_TASK || !is_traced(task)))
+	if (!is_traced(target) && (cause != CONTEXT_TASK || !is_traced(task)))
 		return 0;
 	struct sched_record *record = begin(task, SCHED_WAKING, target);
 
@@ -88,7 +89,7 @@ static __always_inline int wake(struct task_struct *target, enum task_state stat
 		return 0;
 	record->state = state;
 	record->cause = cause;
-	record->in_interrupt = cause != CAUSE_TASK;
+	record->in_interrupt = cause != CONTEXT_TASK;
 	return record_end(record);
 }
 

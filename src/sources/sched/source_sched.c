@@ -6,48 +6,37 @@
 
 #include "sched.skel.h"
 
-static const struct name states[] = {
-	NAME_OF("R", STATE_RUNNABLE), NAME_OF("S", STATE_SLEEPING), NAME_OF("D", STATE_UNINTERRUPTIBLE),
-	NAME_OF("T", STATE_STOPPED),  NAME_OF("t", STATE_TRACED),   NAME_OF("X", STATE_DEAD),
-	NAME_OF("Z", STATE_ZOMBIE),   NAME_OF("P", STATE_PARKED),   NAME_OF("I", STATE_IDLE),
-	NAME_OF("N", STATE_NEW),
-};
-static const struct names state_names = { .rest = REST_DECIMAL, NAMES_ITEMS(states) };
-
-static const struct name causes[] = { NAME_OF("task", CAUSE_TASK), NAME_OF("timer", CAUSE_TIMER),
-				      NAME_OF("block", CAUSE_BLOCK), NAME_OF("net", CAUSE_NET),
-				      NAME_OF("irq", CAUSE_IRQ) };
-static const struct names cause_names = { .rest = REST_DECIMAL, NAMES_ITEMS(causes) };
-
 #define AT(member) GROUP_AT(sched_record, member)
 
 /* clang-format off */
 static const struct group_kind kinds[SCHED_KIND_COUNT] = {
-	[SCHED_SWITCH] = { "sched:switch", SHAPE_INSTANT, "on_switch", .fields = {
-		{ { "prev_state", FIELD_NAMES, .names = &state_names }, AT(state) },
-		{ { "next_pid", FIELD_INT }, AT(other_pid), READ_ID },
-		{ { "next_tid", FIELD_INT }, AT(other_tid), READ_ID },
-		{ { "next_comm", FIELD_STRING }, AT(other_comm) },
+	[SCHED_SWITCH] = { .type = &sched_switch_type, .programs = "on_switch", .fields = {
+		[SCHED_SWITCH_PREV_STATE] = { AT(state) },
+		[SCHED_SWITCH_NEXT_PID] = { AT(other_pid), .reading = READ_ID },
+		[SCHED_SWITCH_NEXT_TID] = { AT(other_tid), .reading = READ_ID },
+		[SCHED_SWITCH_NEXT_COMM] = { AT(other_comm) },
 	} },
-	[SCHED_WAKING] = { "sched:waking", SHAPE_INSTANT, "on_waking on_first_waking", .needs_cause = true, {
-		{ { "target_pid", FIELD_INT }, AT(other_pid), READ_ID },
-		{ { "target_tid", FIELD_INT }, AT(other_tid), READ_ID },
-		{ { "target_comm", FIELD_STRING }, AT(other_comm) },
-		{ { "prev_state", FIELD_NAMES, .names = &state_names }, AT(state) },
-		{ { "in_interrupt", FIELD_BOOL }, AT(in_interrupt) },
-		{ { "cause", FIELD_NAMES, .names = &cause_names }, AT(cause) },
+	[SCHED_WAKING] = { .type = &sched_waking_type,
+	  .programs = "on_waking on_first_waking", .needs_context = true, .fields = {
+		[SCHED_WAKING_TARGET_PID] = { AT(other_pid), .reading = READ_ID },
+		[SCHED_WAKING_TARGET_TID] = { AT(other_tid), .reading = READ_ID },
+		[SCHED_WAKING_TARGET_COMM] = { AT(other_comm) },
+		[SCHED_WAKING_PREV_STATE] = { AT(state) },
+		[SCHED_WAKING_IN_INTERRUPT] = { AT(in_interrupt) },
+		[SCHED_WAKING_CAUSE] = { AT(cause) },
 	} },
-	[SCHED_MIGRATE] = { "sched:migrate", SHAPE_INSTANT, "on_migrate", .fields = {
-		{ { "target_pid", FIELD_INT }, AT(other_pid), READ_ID },
-		{ { "target_tid", FIELD_INT }, AT(other_tid), READ_ID },
-		{ { "target_comm", FIELD_STRING }, AT(other_comm) },
-		{ { "from_cpu", FIELD_INT }, AT(from_cpu) },
-		{ { "to_cpu", FIELD_INT }, AT(to_cpu) },
+	[SCHED_MIGRATE] = { .type = &sched_migrate_type, .programs = "on_migrate", .fields = {
+		[SCHED_MIGRATE_TARGET_PID] = { AT(other_pid), .reading = READ_ID },
+		[SCHED_MIGRATE_TARGET_TID] = { AT(other_tid), .reading = READ_ID },
+		[SCHED_MIGRATE_TARGET_COMM] = { AT(other_comm) },
+		[SCHED_MIGRATE_FROM_CPU] = { AT(from_cpu) },
+		[SCHED_MIGRATE_TO_CPU] = { AT(to_cpu) },
 	} },
-	[SCHED_STATE] = { "sched:state", SHAPE_INSTANT, "dump_tasks dump_cpu dump_command", .fields = {
-		{ { "state", FIELD_NAMES, .names = &state_names }, AT(state) },
-		{ { "parent_pid", FIELD_INT }, AT(other_pid), READ_ID },
-		{ { "running", FIELD_BOOL }, AT(running) },
+	[SCHED_STATE] = { .type = &sched_state_type,
+	  .programs = "dump_tasks dump_cpu dump_command", .fields = {
+		[SCHED_STATE_STATE] = { AT(state) },
+		[SCHED_STATE_PARENT_PID] = { AT(other_pid), .reading = READ_ID },
+		[SCHED_STATE_RUNNING] = { AT(running) },
 	} },
 };
 /* clang-format on */

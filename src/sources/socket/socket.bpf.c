@@ -36,7 +36,7 @@ TASK_HOOK("raw_syscalls/sys_exit", on_create)
 	long result = call_result(regs);
 	__s32 fds[2] = { result };
 	__u64 args[6];
-	enum role role = result < 0 ? ROLE_NONE : call_role(task, regs, args);
+	enum call_role role = result < 0 ? ROLE_NONE : call_role(task, regs, args);
 
 	if ((role != ROLE_SOCKET && role != ROLE_SOCKETPAIR) || !is_traced(task))
 		return;
@@ -93,7 +93,7 @@ TASK_HOOK("raw_syscalls/sys_exit", on_transfer)
 	struct pt_regs *regs = hook_regs(ctx, task);
 	long result = call_result(regs);
 	__u64 args[6];
-	enum role role = result < 0 ? ROLE_NONE : call_role(task, regs, args);
+	enum call_role role = result < 0 ? ROLE_NONE : call_role(task, regs, args);
 
 	if (role < ROLE_SEND || role > ROLE_SPLICE || !is_traced(task))
 		return;

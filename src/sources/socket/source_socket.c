@@ -1,6 +1,6 @@
 /* The group socket. */
-#include "model/uapi_names.h"
 #include "sources/group/group.h"
+#include "sources/group/roles.h"
 #include "sources/socket/records.h"
 
 #include "socket.skel.h"
@@ -8,17 +8,22 @@
 #define AT(member) GROUP_AT(socket_record, member)
 
 /* clang-format off */
-#define SOCKET_FIELDS(last) { \
-	{ { "family", FIELD_NAMES, .names = &family_names }, AT(family) }, \
-	{ { "type", FIELD_NAMES, .names = &socket_type_names }, AT(type) }, \
-	{ { "protocol", FIELD_INT }, AT(protocol) }, \
-	{ { last, FIELD_INT }, AT(number) }, \
+#define TRANSFER_FIELDS { \
+	[TRANSFER_FAMILY] = { AT(family) }, \
+	[TRANSFER_TYPE] = { AT(type) }, \
+	[TRANSFER_PROTOCOL] = { AT(protocol) }, \
+	[TRANSFER_SIZE] = { AT(number) }, \
 }
 
 static const struct group_kind kinds[SOCKET_KIND_COUNT] = {
-	[SOCKET_CREATE] = { "socket:create", SHAPE_INSTANT, "on_create", .fields = SOCKET_FIELDS("fd") },
-	[SOCKET_SEND] = { "socket:send", SHAPE_INSTANT, "on_send?", .fields = SOCKET_FIELDS("size") },
-	[SOCKET_RECEIVE] = { "socket:receive", SHAPE_INSTANT, "on_receive?", .fields = SOCKET_FIELDS("size") },
+	[SOCKET_CREATE] = { .type = &socket_create_type, .programs = "on_create", .fields = {
+		[SOCKET_CREATE_FAMILY] = { AT(family) },
+		[SOCKET_CREATE_TYPE] = { AT(type) },
+		[SOCKET_CREATE_PROTOCOL] = { AT(protocol) },
+		[SOCKET_CREATE_FD] = { AT(number) },
+	} },
+	[SOCKET_SEND] = { .type = &socket_send_type, .programs = "on_send?", .fields = TRANSFER_FIELDS },
+	[SOCKET_RECEIVE] = { .type = &socket_receive_type, .programs = "on_receive?", .fields = TRANSFER_FIELDS },
 };
 /* clang-format on */
 
@@ -26,7 +31,8 @@ static void fall_back_on_syscalls(struct group *group)
 {
 	struct socket_bpf *bpf = group->object.memory;
 
-	if (group->wanted & (1U << SOCKET_SEND | 1U << SOCKET_RECEIVE) &&
+	call_roles_fill(&bpf->rodata->roles);
+	if ((group_wants(group, SOCKET_SEND) || group_wants(group, SOCKET_RECEIVE)) &&
 	    !bpf_program__autoload(bpf->progs.on_send) && !bpf_program__autoload(bpf->progs.on_receive))
 		bpf_program__set_autoload(bpf->progs.on_transfer, true);
 }

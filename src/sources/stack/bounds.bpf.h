@@ -1,25 +1,18 @@
-/* Which bytes are a thread's stack, on x86-64. Only the part in use is worth copying. */
+/* Which bytes are a thread's stack. Only the part in use is worth copying. */
 #pragma once
 
-#include "arch/x86/registers.bpf.h"
+#include "arch/arch.bpf.h"
 #include "bpf/common.bpf.h"
 
 #include "sources/stack/records.h"
 
 #pragma clang attribute push(__attribute__((preserve_access_index)), apply_to = record)
 
-struct pt_regs___stack {
-	unsigned long r14;
-};
-
 struct mm_struct___stack {
 	unsigned long start_stack, end_code;
 };
 
 struct task_struct___stack {
-	struct {
-		unsigned long fsbase, gsbase;
-	} thread;
 	struct {
 		__u32 cpu;
 	} thread_info;
@@ -31,12 +24,9 @@ struct task_struct___stack {
 #pragma clang attribute pop
 
 #define STACK_TASK(task) ((struct task_struct___stack *)(task))
-#define RED_ZONE_SZ 128
 #define GO_STACK_SZ_MAX (1 << 30)
 #define GO_HEAP_HIGH 0xc0 /* the upper half of an address in its first arenas */
-/* In a ucontext_t. It lies under the saved vector registers, which take up to 11 KB. */
-#define CONTEXT_STACK_AT 16
-#define CONTEXT_SP_AT 160
+/* A ucontext_t lies under the saved vector registers, which take up to 11 KB. */
 #define CONTEXT_SEARCH_STEPS 1024
 
 struct context_search {
@@ -50,13 +40,13 @@ static __always_inline bool has_user_side(struct task_struct *task)
 	       BPF_CORE_READ((struct mm_struct___stack *)task->mm, end_code);
 }
 
-/* 0 if it is not known. `goroutine` is what r14 points at: in Go, the bounds of the stack. */
+/* 0 if it is not known. `goroutine` is what Go's register points at: in Go, the bounds of the stack. */
 static __always_inline __u64 stack_top(struct task_struct *task, __u64 sp, const __u64 goroutine[2])
 {
 	__u64 first = BPF_CORE_READ((struct mm_struct___stack *)task->mm, start_stack);
 	__u64 size = goroutine[1] - goroutine[0];
 	/* libc puts a thread's descriptor right above its stack. */
-	__u64 own = STACK_TASK(task)->thread.fsbase ?: STACK_TASK(task)->thread.gsbase;
+	__u64 own = thread_descriptor(task);
 
 	if (sp - goroutine[0] < size && size >= 2048 && size <= GO_STACK_SZ_MAX && !(size & (size - 1)) &&
 	    !(goroutine[0] & 2047))
@@ -82,21 +72,21 @@ static long seek_context(__u64 index, struct context_search *search)
 {
 	__u64 context = (search->top & -16) - 512 - index * 16, words[3];
 
-	if (bpf_probe_read_user(words, sizeof(words), (void *)context + CONTEXT_STACK_AT))
+	if (bpf_probe_read_user(words, sizeof(words), (void *)context + UCONTEXT_STACK_AT))
 		return 1;
 	if (words[0] != search->base || words[2] != search->top - search->base)
 		return 0;
-	bpf_probe_read_user(&search->sp, sizeof(search->sp), (void *)context + CONTEXT_SP_AT);
+	bpf_probe_read_user(&search->sp, sizeof(search->sp), (void *)context + UCONTEXT_SP_AT);
 	return 1;
 }
 
 /* On the stack that sigaltstack set up, a second span holds the stack that the signal interrupted. */
 static __always_inline void find_spans(struct stack_span spans[2], struct task_struct *task, bool foreign)
 {
-	struct pt_regs *regs = (struct pt_regs *)bpf_task_pt_regs(task);
+	struct pt_regs *regs = user_regs(task);
 	struct context_search search = { STACK_TASK(task)->sas_ss_sp };
-	__u64 sp = regs->sp, goroutine[2] = { 0 };
-	void *descriptor = (void *)((struct pt_regs___stack *)regs)->r14;
+	__u64 sp = regs_sp(regs), goroutine[2] = { 0 };
+	void *descriptor = (void *)regs_goroutine(regs);
 
 	search.top = search.base + STACK_TASK(task)->sas_ss_size;
 	if (sp > search.base && sp <= search.top) {
@@ -109,7 +99,7 @@ static __always_inline void find_spans(struct stack_span spans[2], struct task_s
 	}
 	__u64 top = stack_top(task, sp, goroutine);
 
-	/* Elsewhere than in Go r14 may hold anything, and a failed read is slow. */
+	/* Elsewhere than in Go that register may hold anything, and a failed read is slow. */
 	if (sp >> 32 == GO_HEAP_HIGH || !top) {
 		if (foreign)
 			bpf_copy_from_user_task(goroutine, sizeof(goroutine), descriptor, task, 0);
@@ -123,10 +113,7 @@ static __always_inline void find_spans(struct stack_span spans[2], struct task_s
 /* Whether the task will leave the kernel through sys_exit with its registers and stack as they are now. */
 static __always_inline bool returns_as_it_is(struct task_struct *task)
 {
-	struct pt_regs *regs = (struct pt_regs *)bpf_task_pt_regs(task);
-	__s32 number = call_number(regs);
+	struct pt_regs *regs = user_regs(task);
 
-	/* execve and execveat */
-	return call_is_under_way(regs) &&
-	       (call_abi(task) ? number != 11 && number != 358 : number != 59 && number != 322);
+	return call_is_under_way(regs) && !call_is_exec(task, regs);
 }

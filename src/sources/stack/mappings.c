@@ -5,12 +5,12 @@
 #include "sources/stack/mappings.h"
 
 #include <errno.h>
+#include <limits.h>
 #include <poll.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <sys/epoll.h>
 #include <sys/eventfd.h>
-#include <sys/mman.h>
 #include <sys/pidfd.h>
 #include <sys/resource.h>
 #include <unistd.h>
@@ -19,23 +19,25 @@
 #include "base/proc.h"
 #include "base/sort.h"
 #include "perf/cpu_events.h"
-#include "runtimes/tracker.h"
+#include "perf/ring.h"
 #include "unwind/file_locator.h"
 #include "unwind/mapping_change.h"
 
-#define PAGE_SZ ((size_t)4096)
 #define BUFFER_SZ ((size_t)512 << 10)
 #define BUFFER_SHARE 16 /* of --buffer-size, if that makes it larger: each CPU has one */
+#define RECORD_SZ_MAX ((size_t)2 * PATH_MAX)
 #define SWEEP_EVERY_NS (500 * NS_PER_MS)
 
 struct cpu_buffer {
-	struct perf_event_mmap_page *page; /* the data follows it */
+	struct mappings *mappings;
+	struct perf_ring ring;
 	u64 newest_ns;
 };
 
 struct mappings {
 	struct capture *capture;
-	struct spaces *spaces;
+	struct address_spaces *spaces;
+	struct runtime_tracker *runtimes;
 	struct feed *feed;
 	bool follows_all;
 	size_t buffer_sz;
@@ -49,9 +51,9 @@ struct mappings {
 	struct cpu_buffer *buffers;
 	struct map followed; /* pids */
 	struct map ending;   /* those of them whose first thread has ended */
-	struct locator locator;
-	change_list read; /* from the buffers, and not yet sifted */
-	change_list ready;
+	struct file_locator locator;
+	mapping_change_list read; /* from the buffers, and not yet sifted */
+	mapping_change_list ready;
 	u64 missed_since_ns; /* 0 if nothing was missed */
 	enum loss_cause missed_for;
 };
@@ -62,67 +64,51 @@ static void miss(struct mappings *self, u64 since_ns, enum loss_cause cause)
 	self->missed_since_ns = self->missed_since_ns ? MIN(self->missed_since_ns, since_ns) : since_ns;
 }
 
-static void parse_record(struct mappings *self, struct cpu_buffer *buffer,
-			 const struct perf_event_header *header)
+static void take_record(void *owner, const struct perf_event_header *header)
 {
+	struct cpu_buffer *buffer = owner;
+	struct mappings *self = buffer->mappings;
 	struct cursor rest = cursor_over(header + 1, header->size - sizeof(*header));
 	struct cursor body = cursor_take(&rest, cursor_left(&rest) - sizeof(u64));
 	struct cursor ids = body;
 	u64 time_ns = cursor_u64(&rest) + target_config(self->capture->target)->clock_offset_ns;
 	s32 pid = (s32)cursor_u32(&ids);
-	struct change *change = NULL;
+	struct mapping_change *change = NULL;
 
-	if (header->type == PERF_RECORD_MMAP2) {
-		change = change_from_record(body, time_ns);
+	if (header->type == PERF_RECORD_LOST) {
+		miss(self, buffer->newest_ns, LOSS_BUFFER_FULL);
+	} else if (header->type == PERF_RECORD_MMAP2) {
+		change = mapping_change_from_record(body, time_ns);
 	} else if (header->type == PERF_RECORD_COMM && header->misc & PERF_RECORD_MISC_COMM_EXEC) {
-		change = change_new(CHANGE_EXEC, time_ns, pid, "", 0);
+		change = mapping_change_new(CHANGE_EXEC, time_ns, pid, "", 0);
 	} else if (header->type == PERF_RECORD_FORK) {
 		s32 parent_pid = (s32)cursor_u32(&ids);
 
 		if (parent_pid != pid) {
-			change = change_new(CHANGE_FORK, time_ns, pid, "", 0);
+			change = mapping_change_new(CHANGE_FORK, time_ns, pid, "", 0);
 			change->parent_pid = parent_pid;
 		}
 	} else if (header->type == PERF_RECORD_EXIT) {
 		cursor_u32(&ids);
 		if ((s32)cursor_u32(&ids) == pid)
-			change = change_new(CHANGE_LEADER_EXIT, time_ns, pid, "", 0);
+			change = mapping_change_new(CHANGE_LEADER_EXIT, time_ns, pid, "", 0);
 	}
 	if (change)
 		array_push(&self->read, change);
 	buffer->newest_ns = time_ns;
 }
 
+/* perf tells of a loss only with the next record that fits, which may be long in coming. */
 static void read_buffer(struct mappings *self, struct cpu_buffer *buffer)
 {
-	u64 head = __atomic_load_n(&buffer->page->data_head, __ATOMIC_ACQUIRE),
-	    tail = buffer->page->data_tail;
-	const char *data = (const char *)buffer->page + PAGE_SZ;
-	union {
-		struct perf_event_header header;
-		char bytes[UINT16_MAX];
-	} record;
-	/* perf tells of a loss only with the next record that fits, which may be long in coming. */
-	bool was_full = head - tail > self->buffer_sz - 2 * PAGE_SZ;
+	size_t used_sz = perf_ring_drain(&buffer->ring, take_record, buffer);
 
-	while (tail < head) {
-		size_t at = tail % self->buffer_sz,
-		       size = ((const struct perf_event_header *)(data + at))->size;
-		size_t first_sz = MIN(size, self->buffer_sz - at);
-
-		memcpy(mempcpy(record.bytes, data + at, first_sz), data, size - first_sz);
-		if (record.header.type == PERF_RECORD_LOST)
-			miss(self, buffer->newest_ns, LOSS_BUFFER_FULL);
-		parse_record(self, buffer, &record.header);
-		tail += size;
-	}
-	if (was_full)
+	if (used_sz + RECORD_SZ_MAX > self->buffer_sz)
 		miss(self, buffer->newest_ns, LOSS_BUFFER_FULL);
-	__atomic_store_n(&buffer->page->data_tail, tail, __ATOMIC_RELEASE);
 }
 
 /* Keeps the set of processes up to date, and says whether the change is to one of them. */
-static bool concerns_us(struct mappings *self, const struct change *change)
+static bool concerns_us(struct mappings *self, const struct mapping_change *change)
 {
 	if (change->pid <= 0)
 		return false;
@@ -147,7 +133,8 @@ static bool concerns_us(struct mappings *self, const struct change *change)
 
 static int compare_changes(const void *first, const void *second)
 {
-	const struct change *a = *(struct change *const *)first, *b = *(struct change *const *)second;
+	const struct mapping_change *a = *(struct mapping_change *const *)first,
+				    *b = *(struct mapping_change *const *)second;
 
 	return ascending(a->time_ns, b->time_ns);
 }
@@ -159,17 +146,16 @@ static void gather(struct mappings *self)
 	size_t kept = 0;
 
 	for (u32 cpu = 0; cpu < self->events.count; cpu++)
-		if (self->buffers[cpu].page)
-			read_buffer(self, &self->buffers[cpu]);
+		read_buffer(self, &self->buffers[cpu]);
 	array_sort(&self->read, compare_changes);
 	for (size_t i = 0; i < self->read.count; i++) {
-		struct change *change = self->read.items[i];
+		struct mapping_change *change = self->read.items[i];
 
 		if (change->time_ns > now_ns) {
 			self->read.items[kept++] = change;
 		} else if (concerns_us(self, change)) {
-			locator_locate(&self->locator, change);
-			languages_foresee(self->capture->stacker->languages, change);
+			file_locator_locate(&self->locator, change);
+			runtime_tracker_foresee(self->runtimes, change);
 			array_push(&self->ready, change);
 		} else {
 			free(change);
@@ -182,14 +168,14 @@ static void *watch(void *context)
 {
 	struct mappings *self = context;
 	struct epoll_event woken;
-	int patience_ms = -1;
+	int timeout_ms = -1;
 
 	/* It does little, but is in a race with the processes that it watches. Only this thread gains. */
 	setpriority(PRIO_PROCESS, 0, PRIO_MIN);
-	while (epoll_wait(self->epoll_fd, &woken, 1, patience_ms) < 1 || woken.data.fd != self->stop_fd) {
+	while (epoll_wait(self->epoll_fd, &woken, 1, timeout_ms) < 1 || woken.data.fd != self->stop_fd) {
 		pthread_mutex_lock(&self->lock);
 		gather(self);
-		patience_ms = self->read.count ? 0 : -1;
+		timeout_ms = self->read.count ? 0 : -1;
 		pthread_mutex_unlock(&self->lock);
 	}
 	return NULL;
@@ -207,36 +193,40 @@ static int map_buffer(void *owner, u32 cpu, int fd)
 {
 	struct mappings *self = owner;
 	struct cpu_buffer *buffer = &self->buffers[cpu];
-	void *page = mmap(NULL, PAGE_SZ + self->buffer_sz, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
+	int error = perf_ring_map(&buffer->ring, fd, self->buffer_sz);
 
-	if (page == MAP_FAILED)
-		return errno;
-	if (buffer->page)
-		munmap(buffer->page, PAGE_SZ + self->buffer_sz);
-	*buffer = (struct cpu_buffer){ page, clock_ns(CLOCK_MONOTONIC) };
+	if (error)
+		return error;
+	buffer->mappings = self;
+	buffer->newest_ns = clock_ns(CLOCK_MONOTONIC);
 	return wake_on(self, fd);
 }
 
 static int take_change(void *owner, const void *record, size_t size, struct error *err)
 {
-	languages_follow(((struct mappings *)owner)->capture->stacker->languages, record);
-	change_apply(record, ((struct mappings *)owner)->spaces);
+	struct mappings *self = owner;
+
+	runtime_tracker_follow(self->runtimes, record);
+	mapping_change_apply(record, self->spaces);
 	return 0;
 }
 
-struct mappings *mappings_new(struct capture *capture, struct spaces *spaces)
+struct mappings *mappings_new(struct capture *capture, struct address_spaces *spaces,
+			      struct runtime_tracker *runtimes)
 {
 	struct mappings *self = NEW(struct mappings);
 
 	*self = (struct mappings){ capture,
 				   spaces,
+				   runtimes,
 				   merge_add_feed(capture->merge, take_change, self),
 				   target_config(capture->target)->scope != SCOPE_TASKS,
-				   MAX(BUFFER_SZ, capture_buffer_sz(capture, PAGE_SZ, 0) / BUFFER_SHARE),
+				   MAX(BUFFER_SZ,
+				       capture_buffer_sz(capture, (size_t)getpagesize(), 0) / BUFFER_SHARE),
 				   .epoll_fd = epoll_create1(EPOLL_CLOEXEC),
 				   eventfd(0, EFD_CLOEXEC),
 				   .lock = PTHREAD_MUTEX_INITIALIZER };
-	self->buffers = memory_new((size_t)MAX(libbpf_num_possible_cpus(), 1), sizeof(*self->buffers));
+	self->buffers = memory_new(hotplug_cpu_count(), sizeof(*self->buffers));
 	self->events =
 		(struct cpu_events){ { PERF_TYPE_SOFTWARE, .config = PERF_COUNT_SW_DUMMY,
 				       .sample_type = PERF_SAMPLE_TIME, .mmap = 1, .comm = 1, .task = 1,
@@ -247,7 +237,7 @@ struct mappings *mappings_new(struct capture *capture, struct spaces *spaces)
 	return self;
 }
 
-static void free_changes(change_list *changes)
+static void free_changes(mapping_change_list *changes)
 {
 	for (size_t i = 0; i < changes->count; i++)
 		free(changes->items[i]);
@@ -263,14 +253,13 @@ void mappings_free(struct mappings *self)
 		pthread_join(self->thread, NULL);
 	}
 	for (u32 cpu = 0; cpu < self->events.count; cpu++)
-		if (self->buffers[cpu].page)
-			munmap(self->buffers[cpu].page, PAGE_SZ + self->buffer_sz);
+		perf_ring_unmap(&self->buffers[cpu].ring);
 	cpu_events_close(&self->events);
 	close(self->epoll_fd);
 	close(self->stop_fd);
 	map_free(&self->followed, NULL);
 	map_free(&self->ending, NULL);
-	locator_free(&self->locator);
+	file_locator_free(&self->locator);
 	free_changes(&self->read);
 	free_changes(&self->ready);
 	free(self->buffers);
@@ -278,21 +267,21 @@ void mappings_free(struct mappings *self)
 }
 
 /* Releases `changes`. */
-static void push_changes(struct mappings *self, change_list *changes)
+static void push_changes(struct mappings *self, mapping_change_list *changes)
 {
 	for (size_t i = 0; i < changes->count; i++)
 		feed_push(self->feed, changes->items[i]->time_ns, changes->items[i],
-			  change_size(changes->items[i]));
+			  mapping_change_size(changes->items[i]));
 	free_changes(changes);
 }
 
 static void read_process(struct mappings *self, s32 pid, u64 time_ns)
 {
-	change_list changes = { 0 };
+	mapping_change_list changes = { 0 };
 
-	changes_read_process(&changes, pid, time_ns);
+	mapping_changes_read_process(&changes, pid, time_ns);
 	for (size_t i = 0; i < changes.count; i++)
-		languages_foresee(self->capture->stacker->languages, changes.items[i]);
+		runtime_tracker_foresee(self->runtimes, changes.items[i]);
 	push_changes(self, &changes);
 }
 
@@ -319,8 +308,9 @@ int mappings_start(struct mappings *self, struct error *err)
 	u64 now_ns = self->swept_ns = self->trimmed_ns = clock_ns(CLOCK_MONOTONIC);
 
 	if (!proc_is_ours())
-		capture_note(self->capture, "code that was mapped before the trace, or compiled at run time, "
-					    "has no names: " PROC_REMEDY);
+		note_add(self->capture->notes,
+			 "code that was mapped before the trace, or compiled at run time, "
+			 "has no names: " PROC_REMEDY);
 	if (cpu_events_open(&self->events, "mappings", err))
 		return -1;
 	pthread_mutex_lock(&self->lock);
@@ -379,15 +369,15 @@ static void find_ended(struct mappings *self)
 
 	for (size_t at = 0; (slot = map_next(&self->ending, &at));)
 		if (has_ended((s32)slot->key))
-			array_push(&self->ready,
-				   change_new(CHANGE_GONE, clock_ns(CLOCK_MONOTONIC), (s32)slot->key, "", 0));
+			array_push(&self->ready, mapping_change_new(CHANGE_GONE, clock_ns(CLOCK_MONOTONIC),
+								    (s32)slot->key, "", 0));
 	size_t after = self->ready.count;
 
 	/* Their last records may have come meanwhile. */
 	if (after > first)
 		gather(self);
 	for (size_t i = first; i < after; i++) {
-		languages_foresee(self->capture->stacker->languages, self->ready.items[i]);
+		runtime_tracker_foresee(self->runtimes, self->ready.items[i]);
 		map_remove(&self->followed, (u64)self->ready.items[i]->pid);
 		map_remove(&self->ending, (u64)self->ready.items[i]->pid);
 	}
@@ -398,7 +388,7 @@ static void recover(struct mappings *self)
 	u64 now_ns = clock_ns(CLOCK_MONOTONIC), since_ns = self->missed_since_ns;
 
 	self->missed_since_ns = 0;
-	array_push(&self->ready, change_new(CHANGE_MISSED, since_ns, 0, "", 0));
+	array_push(&self->ready, mapping_change_new(CHANGE_MISSED, since_ns, 0, "", 0));
 	losses_add(self->capture->losses,
 		   (struct lost){ "mappings", self->missed_for, LOST_UNCOUNTED, since_ns, now_ns });
 	read_target(self, now_ns);
@@ -412,24 +402,24 @@ void mappings_poll(struct mappings *self, u64 now_ns)
 	gather(self);
 	if (now_ns - self->swept_ns >= SWEEP_EVERY_NS) {
 		sweep(self);
-		if (cpu_events_revive(&self->events))
+		if (cpu_events_reopen(&self->events))
 			miss(self, self->swept_ns, LOSS_CPU_HOTPLUG);
 		self->swept_ns = now_ns;
 	}
 	find_ended(self);
 	if (trims) {
-		locator_trim(&self->locator);
-		self->locator.copied_sz = spaces_copied_sz(self->spaces);
+		file_locator_trim(&self->locator);
+		self->locator.copied_sz = address_spaces_copied_sz(self->spaces);
 	}
 	if (self->missed_since_ns)
 		recover(self);
-	change_list ready = self->ready;
+	mapping_change_list ready = self->ready;
 
-	self->ready = (change_list){ 0 };
+	self->ready = (mapping_change_list){ 0 };
 	pthread_mutex_unlock(&self->lock);
 	push_changes(self, &ready);
 	if (trims) {
-		spaces_trim(self->spaces);
+		address_spaces_trim(self->spaces);
 		self->trimmed_ns = now_ns;
 	}
 }

@@ -2,10 +2,12 @@
 #pragma once
 
 #include "capture/source.h"
+#include "runtimes/tracker.h"
 #include "unwind/address_spaces.h"
 
-/* `spaces` stays the caller's. */
-struct mappings *mappings_new(struct capture *capture, struct spaces *spaces);
+/* The last two stay the caller's. The second thread uses only runtime_tracker_foresee() of them. */
+struct mappings *mappings_new(struct capture *capture, struct address_spaces *spaces,
+			      struct runtime_tracker *runtimes);
 void mappings_free(struct mappings *mappings);
 int mappings_start(struct mappings *mappings, struct error *err);
 void mappings_poll(struct mappings *mappings, u64 now_ns);

@@ -23,9 +23,10 @@
 #define FORGET_EVERY_NS (60 * NS_PER_S)
 #define HEX_DIGITS "0123456789abcdef"
 
-struct finder {
+struct origin_finder {
 	struct origins origins;
-	struct stacker *stacker;
+	const struct address_spaces *spaces;
+	u64 cgroup_id, code_end;
 	int cgroups_fd;
 	struct map answers; /* "" for none */
 	struct arena arena;
@@ -34,7 +35,7 @@ struct finder {
 };
 
 /* Keeps `self->text` as the answer. */
-static const char *keep(struct finder *self, u64 key)
+static const char *keep(struct origin_finder *self, u64 key)
 {
 	char *answer = arena_copy(&self->arena, buffer_text(&self->text), self->text.size);
 
@@ -79,7 +80,7 @@ static int open_cgroup(int cgroups_fd, u64 id)
 	return fd;
 }
 
-static const char *container_of(struct finder *self, u64 cgroup_id)
+static const char *container_of(struct origin_finder *self, u64 cgroup_id)
 {
 	const char *known = map_get(&self->answers, cgroup_id);
 	char link[32], path[PATH_MAX] = "";
@@ -99,10 +100,9 @@ static const char *container_of(struct finder *self, u64 cgroup_id)
 
 static struct task_origin find_task(struct origins *origins, const struct event *event)
 {
-	struct finder *self = (struct finder *)origins;
-	const struct stack_record *record = self->stacker->taking;
+	struct origin_finder *self = (struct origin_finder *)origins;
 	const struct mapping *program =
-		space_find(spaces_get(self->stacker->spaces, event->pid), record->code_end - 1);
+		address_space_find(address_spaces_get(self->spaces, event->pid), self->code_end - 1);
 
 	if (event_end(event) > self->forgot_ns + FORGET_EVERY_NS) {
 		map_clear(&self->answers);
@@ -110,7 +110,7 @@ static struct task_origin find_task(struct origins *origins, const struct event 
 		self->forgot_ns = event_end(event);
 	}
 	return (struct task_origin){ program && program->file ? program->file->path : NULL,
-				     unless_empty(container_of(self, record->cgroup_id)) };
+				     unless_empty(container_of(self, self->cgroup_id)) };
 }
 
 static void read_build_id(const char *path, struct buffer *id)
@@ -134,7 +134,7 @@ static void read_build_id(const char *path, struct buffer *id)
 }
 
 /* `file` is "[kernel]" or "[MODULE]". */
-static const char *kernel_build_id(struct finder *self, const char *file)
+static const char *kernel_build_id(struct origin_finder *self, const char *file)
 {
 	u64 key = hash_text(0, file);
 	const char *known = map_get(&self->answers, key);
@@ -151,7 +151,7 @@ static const char *kernel_build_id(struct finder *self, const char *file)
 
 static void hash_image(const struct image *image, struct buffer *text)
 {
-	u64 size = (u64)image->facts.st_size, length = htobe64(size);
+	u64 size = (u64)image->st.st_size, length = htobe64(size);
 	size_t part_sz = MIN(size, HASHED_SZ);
 	u8 bytes[2 * HASHED_SZ], digest[SHA256_DIGEST_LENGTH];
 	SHA2_CTX state;
@@ -168,7 +168,7 @@ static void hash_image(const struct image *image, struct buffer *text)
 }
 
 /* NULL unless the process maps just one file that could be the frame's. */
-static const struct image *image_of(const struct space *space, const struct frame *frame)
+static const struct image *image_of(const struct address_space *space, const struct frame *frame)
 {
 	const struct image *found = NULL;
 
@@ -189,16 +189,16 @@ static const struct image *image_of(const struct space *space, const struct fram
 static struct file_ids find_file(struct origins *origins, const struct event *event,
 				 const struct frame *frame)
 {
-	struct finder *self = (struct finder *)origins;
+	struct origin_finder *self = (struct origin_finder *)origins;
 
 	if (frame->flags & FRAME_KERNEL)
 		return (struct file_ids){ unless_empty(kernel_build_id(self, frame->file)) };
-	const struct image *image = image_of(spaces_get(self->stacker->spaces, event->pid), frame);
+	const struct image *image = image_of(address_spaces_get(self->spaces, event->pid), frame);
 
 	if (!image)
 		return (struct file_ids){ frame->build_id };
-	u64 key = hash_bytes(hash_mix(hash_mix(0, image->facts.st_dev), image->facts.st_ino),
-			     &image->facts.st_ctim, sizeof(image->facts.st_ctim));
+	u64 key = hash_bytes(hash_mix(hash_mix(0, image->st.st_dev), image->st.st_ino), &image->st.st_ctim,
+			     sizeof(image->st.st_ctim));
 	const char *hash = map_get(&self->answers, key);
 
 	if (!hash) {
@@ -208,46 +208,54 @@ static struct file_ids find_file(struct origins *origins, const struct event *ev
 	return (struct file_ids){ frame->build_id, unless_empty(hash) };
 }
 
-static int open_cgroups(struct capture *capture)
+static int open_cgroups(struct note_sink *notes)
 {
 	static const char *const roots[] = { "/sys/fs/cgroup", "/sys/fs/cgroup/unified" };
-	struct statfs facts;
+	struct statfs st;
 	struct stat root;
 
 	for (size_t i = 0; i < COUNT_OF(roots); i++) {
-		if (statfs(roots[i], &facts) || facts.f_type != CGROUP2_SUPER_MAGIC || stat(roots[i], &root))
+		if (statfs(roots[i], &st) || st.f_type != CGROUP2_SUPER_MAGIC || stat(roots[i], &root))
 			continue;
 		int fd = open(roots[i], O_RDONLY | O_DIRECTORY | O_CLOEXEC),
 		    tried = open_cgroup(fd, root.st_ino);
 
 		if (tried < 0)
-			capture_note(capture,
-				     "samples will have no container id (%s); give ktape CAP_DAC_READ_SEARCH",
-				     strerror(errno));
+			note_add(notes,
+				 "samples will have no container id (%s); give ktape CAP_DAC_READ_SEARCH",
+				 strerror(errno));
 		else
 			close(tried);
 		if (root.st_ino != 1)
-			capture_note(capture,
-				     "%s shows only a part of the machine, so samples from elsewhere "
-				     "will have no container id; run ktape in the host's cgroup namespace",
-				     roots[i]);
+			note_add(notes,
+				 "%s shows only a part of the machine, so samples from elsewhere "
+				 "will have no container id; run ktape in the host's cgroup namespace",
+				 roots[i]);
 		return fd;
 	}
-	capture_note(capture, "samples will have no container id; mount cgroup2 on /sys/fs/cgroup for that");
+	note_add(notes, "samples will have no container id; mount cgroup2 on /sys/fs/cgroup for that");
 	return -1;
 }
 
-struct origins *origins_new(struct stacker *stacker)
+struct origins *origins_new(const struct address_spaces *spaces, struct note_sink *notes)
 {
-	struct finder *self = NEW(struct finder);
+	struct origin_finder *self = NEW(struct origin_finder);
 
-	*self = (struct finder){ { find_task, find_file }, stacker, open_cgroups(stacker->capture) };
+	*self = (struct origin_finder){ { find_task, find_file }, spaces, .cgroups_fd = open_cgroups(notes) };
 	return &self->origins;
+}
+
+void origins_set_task(struct origins *origins, u64 cgroup_id, u64 code_end)
+{
+	struct origin_finder *self = (struct origin_finder *)origins;
+
+	self->cgroup_id = cgroup_id;
+	self->code_end = code_end;
 }
 
 void origins_free(struct origins *origins)
 {
-	struct finder *self = (struct finder *)origins;
+	struct origin_finder *self = (struct origin_finder *)origins;
 
 	if (!self)
 		return;

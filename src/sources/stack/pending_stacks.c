@@ -5,7 +5,7 @@
 #include "base/proc.h"
 
 /* Probed functions nest, and each holds a stack until it returns. */
-#define KEPT_FOR_THREAD_MAX 1024
+#define PENDING_FOR_THREAD_MAX 1024
 
 /* The idle tasks, and those outside our PID namespace, are told apart by their CPU. */
 static u64 key_of(s32 tid, s32 cpu)
@@ -28,9 +28,9 @@ static void move_text(const char **text, char **room)
 }
 
 /* One block holds it all. */
-static struct kept_stack *copy_stack(const struct stack *stack)
+static struct pending_stack *copy_stack(const struct stack *stack)
 {
-	size_t size = sizeof(struct kept_stack) + stack->depth * (sizeof(struct frame) + sizeof(void *));
+	size_t size = sizeof(struct pending_stack) + stack->depth * (sizeof(struct frame) + sizeof(void *));
 
 	for (u32 i = 0; i < stack->depth; i++) {
 		const struct frame *frame = stack->frames[i];
@@ -38,7 +38,7 @@ static struct kept_stack *copy_stack(const struct stack *stack)
 		size += text_size(frame->function) + text_size(frame->file) + text_size(frame->source) +
 			text_size(frame->runtime) + text_size(frame->build_id);
 	}
-	struct kept_stack *copy = memory_resize(NULL, 1, size);
+	struct pending_stack *copy = memory_resize(NULL, 1, size);
 	struct frame *frames = (struct frame *)(copy + 1);
 	const struct frame **pointers = (const struct frame **)(frames + stack->depth);
 	char *room = (char *)(pointers + stack->depth);
@@ -52,46 +52,47 @@ static struct kept_stack *copy_stack(const struct stack *stack)
 		move_text(&frames[i].runtime, &room);
 		move_text(&frames[i].build_id, &room);
 	}
-	*copy = (struct kept_stack){ .stack = { pointers, stack->depth, stack->cut, stack->id } };
+	*copy = (struct pending_stack){ .stack = { pointers, stack->depth, stack->cut, stack->id } };
 	return copy;
 }
 
 static void free_all(void *newest)
 {
-	for (struct kept_stack *stack = newest, *older; stack; stack = older) {
+	for (struct pending_stack *stack = newest, *older; stack; stack = older) {
 		older = stack->older;
 		free(stack);
 	}
 }
 
-static struct kept_stack *unlink_stack(struct kept *kept, u64 key, enum stack_kind kind, u64 until_ns,
-				       bool remove)
+static struct pending_stack *unlink_stack(struct pending_stacks *pending, u64 key, enum stack_kind kind,
+					  u64 until_ns, bool remove)
 {
-	struct kept_stack *newest = map_get(&kept->by_thread, key), **link = &newest;
+	struct pending_stack *newest = map_get(&pending->by_thread, key), **link = &newest;
 
 	while (*link && ((*link)->kind != kind || (*link)->time_ns > until_ns))
 		link = &(*link)->older;
-	struct kept_stack *found = *link;
+	struct pending_stack *found = *link;
 
 	if (!found || !remove)
 		return found;
 	*link = found->older;
 	if (newest)
-		map_put(&kept->by_thread, key, newest);
+		map_put(&pending->by_thread, key, newest);
 	else
-		map_remove(&kept->by_thread, key);
+		map_remove(&pending->by_thread, key);
 	return found;
 }
 
-void kept_add(struct kept *kept, const struct stack_record *record, const struct stack *stack)
+void pending_stacks_add(struct pending_stacks *pending, const struct stack_record *record,
+			const struct stack *stack)
 {
 	u64 key = key_of(record->head.tid, record->head.cpu);
-	struct kept_stack *copy = copy_stack(stack);
+	struct pending_stack *copy = copy_stack(stack);
 
 	if (record->head.kind != STACK_OF_PROBE)
-		free(unlink_stack(kept, key, record->head.kind, UINT64_MAX, true));
-	copy->older = map_get(&kept->by_thread, key);
-	if (copy->older && copy->older->count >= KEPT_FOR_THREAD_MAX) {
+		free(unlink_stack(pending, key, record->head.kind, UINT64_MAX, true));
+	copy->older = map_get(&pending->by_thread, key);
+	if (copy->older && copy->older->count >= PENDING_FOR_THREAD_MAX) {
 		free_all(copy->older);
 		copy->older = NULL;
 	}
@@ -99,40 +100,41 @@ void kept_add(struct kept *kept, const struct stack_record *record, const struct
 	copy->kind = record->head.kind;
 	copy->time_ns = record->head.time_ns;
 	copy->drops = record->drops;
-	map_put(&kept->by_thread, key, copy);
+	map_put(&pending->by_thread, key, copy);
 }
 
-const struct kept_stack *kept_take(struct kept *kept, const struct event *event, enum stack_kind kind,
-				   u64 until_ns)
+const struct pending_stack *pending_stacks_take(struct pending_stacks *pending, const struct event *event,
+						enum stack_kind kind, u64 until_ns)
 {
 	bool remove = !(event->flags & EVENT_UNFINISHED);
-	struct kept_stack *found = unlink_stack(kept, key_of(event->tid, event->cpu), kind, until_ns, remove);
+	struct pending_stack *found =
+		unlink_stack(pending, key_of(event->tid, event->cpu), kind, until_ns, remove);
 
-	free(kept->taken);
-	kept->taken = remove ? found : NULL;
+	free(pending->taken);
+	pending->taken = remove ? found : NULL;
 	return found;
 }
 
-void kept_sweep(struct kept *kept)
+void pending_stacks_sweep(struct pending_stacks *pending)
 {
 	const struct map_slot *slot;
 	struct map ended = { 0 };
 
 	/* The merge is behind the present, so a thread is dropped only when it is missed for the second time.
 	 */
-	for (size_t at = 0; (slot = map_next(&kept->by_thread, &at));)
+	for (size_t at = 0; (slot = map_next(&pending->by_thread, &at));)
 		if (slot->key <= INT32_MAX && proc_is_gone((s32)slot->key))
 			map_put_number(&ended, slot->key, true);
 	for (size_t at = 0; (slot = map_next(&ended, &at));)
-		if (map_get_number(&kept->ended, slot->key))
-			free_all(map_remove(&kept->by_thread, slot->key));
-	map_free(&kept->ended, NULL);
-	kept->ended = ended;
+		if (map_get_number(&pending->ended, slot->key))
+			free_all(map_remove(&pending->by_thread, slot->key));
+	map_free(&pending->ended, NULL);
+	pending->ended = ended;
 }
 
-void kept_free(struct kept *kept)
+void pending_stacks_free(struct pending_stacks *pending)
 {
-	map_free(&kept->by_thread, free_all);
-	map_free(&kept->ended, NULL);
-	free(kept->taken);
+	map_free(&pending->by_thread, free_all);
+	map_free(&pending->ended, NULL);
+	free(pending->taken);
 }

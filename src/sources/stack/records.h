@@ -3,13 +3,13 @@
 
 #include "bpf/records.h"
 
-#define STACK_PAGE_SZ 4096
+#include "arch/arch.h"
+
+#define STACK_PAGE_SZ ARCH_PAGE_SZ_MIN
 /* How much is copied: of a thread's own stack, and of one whose top is not known, such as a coroutine's. */
 #define STACK_COPY_SZ_MAX (2 << 20)
 #define STACK_GUESS_SZ_MAX (256 << 10)
-#define KERNEL_DEPTH_MAX 127 /* the usual kernel.perf_event_max_stack */
-#define KERNEL_NAME_SZ 512
-#define USER_REGISTER_WORDS 21
+#define KERNEL_DEPTH_MAX 127	       /* the default kernel.perf_event_max_stack */
 #define SAMPLER_TAG 0x6b74617065637075 /* in config1 of the perf events that take samples */
 
 enum stack_kind {
@@ -44,7 +44,7 @@ struct stack_span {
 struct stack_record {
 	struct record_head head;
 	__u64 drops; /* how many stacks for other events had found no room by then */
-	__u64 registers[USER_REGISTER_WORDS];
+	__u64 registers[ARCH_REGS_WORDS];
 	struct stack_span spans[2];
 	__u32 walk_at, walk_sz; /* where an interpreter's frames are, as in walk.h */
 	__u64 kernel_depth;
@@ -58,7 +58,7 @@ struct deep_record {
 	__u64 kernel[KERNEL_DEPTH_MAX];
 };
 
-struct wait_facts {
+struct wait_info {
 	__u64 blocked_ns;
 	__u64 ended_ns; /* if not 0, in place of the record's time */
 	__s32 waker_pid, waker_tid;
@@ -69,7 +69,7 @@ struct wait_facts {
 
 struct blocked_record {
 	struct deep_record deep;
-	struct wait_facts facts;
+	struct wait_info info;
 };
 
 /* What the iterator over blocked threads is asked. */

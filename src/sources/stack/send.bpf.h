@@ -1,6 +1,6 @@
 /*
  * Sends a task's registers and the used part of its stack, for the recorder to unwind. Unwinding here would
- * miss a new process, whose tables are not loaded yet. stacker_share() gives another object the maps.
+ * miss a new process, whose tables are not loaded yet. stack_collector_share() gives another object the maps.
  */
 #pragma once
 
@@ -119,7 +119,7 @@ static __always_inline void stack_fill(struct stack_copy *copy, struct stack_rec
 	head_fill(&record->head, task, kind);
 	record->drops = drops ? *drops : 0;
 	record->kernel_depth = 0;
-	bpf_probe_read_kernel(record->registers, sizeof(record->registers), (void *)bpf_task_pt_regs(task));
+	bpf_probe_read_kernel(record->registers, sizeof(record->registers), user_regs(task));
 #pragma unroll
 	for (int i = 0; i < 2; i++) {
 		__u32 size = copy->spans[i].size, at = copy->at;

@@ -8,33 +8,36 @@
 
 #include "base/clock.h"
 #include "perf/cpu_events.h"
-#include "sources/stack/stacker.h"
+#include "sources/stack/collector.h"
+#include "sources/stack/decoder.h"
 
 #include "stack.skel.h"
 
-#define REVIVE_EVERY_NS (500 * NS_PER_MS)
-
-static const struct event_type sample_type = { SAMPLE_EVENT, SHAPE_SAMPLE };
+#define HOTPLUG_EVERY_NS (500 * NS_PER_MS)
 
 struct sampler {
 	struct source source;
-	struct stacker *stacker;
+	struct capture *capture;
+	struct stack_bpf *bpf;
 	struct cpu_events events;
-	u64 revived_ns;
+	u64 hotplug_seen_ns;
 };
 
 static int take_sample(void *owner, const void *record, size_t size, struct error *err)
 {
-	struct stacker *stacker = owner;
-	struct event event = event_from_head(&sample_type, record, NULL);
+	struct capture *capture = owner;
+	const struct stack *stack = stack_decoder_unwind(capture->stack_decoder, record);
+	const struct value *labels = stack_decoder_labels(capture->stack_decoder);
+	struct event event =
+		event_from_head(labels ? &cpu_labelled_sample_type : &cpu_sample_type, record, labels);
 
-	event.stack = stacker_unwind(stacker, record);
-	return capture_emit(stacker->capture, &event, err);
+	event.stack = stack;
+	return capture_emit(capture, &event, err);
 }
 
 static int attach_program(void *owner, u32 cpu, int fd)
 {
-	int program_fd = bpf_program__fd(((struct stacker *)owner)->bpf->progs.on_sample);
+	int program_fd = bpf_program__fd(((struct sampler *)owner)->bpf->progs.on_sample);
 
 	return ioctl(fd, PERF_EVENT_IOC_SET_BPF, program_fd) || ioctl(fd, PERF_EVENT_IOC_ENABLE, 0) ? errno
 												    : 0;
@@ -45,15 +48,15 @@ static int check_rate(u64 hz, struct error *err)
 {
 	FILE *file = fopen("/proc/sys/kernel/perf_event_max_sample_rate", "re");
 	char line[32];
-	u64 most = file && fgets(line, sizeof(line), file) ? strtoull(line, NULL, 10) : UINT64_MAX;
+	u64 max = file && fgets(line, sizeof(line), file) ? strtoull(line, NULL, 10) : UINT64_MAX;
 
 	if (file)
 		(void)fclose(file);
-	if (hz > most)
+	if (hz > max)
 		return error_set(err,
 				 "the kernel allows at most %lu samples a second; give a lower -F, or raise "
 				 "kernel.perf_event_max_sample_rate",
-				 most);
+				 max);
 	return 0;
 }
 
@@ -61,8 +64,9 @@ static int sampler_start(struct source *source, struct error *err)
 {
 	struct sampler *self = (struct sampler *)source;
 
-	self->revived_ns = clock_ns(CLOCK_MONOTONIC);
-	if (stacker_attach(self->stacker, self->stacker->bpf->progs.after_sample, "CPU samples", err))
+	self->hotplug_seen_ns = clock_ns(CLOCK_MONOTONIC);
+	if (stack_collector_attach(self->capture->stack_collector, self->bpf->progs.after_sample,
+				   "CPU samples", err))
 		return -1;
 	return cpu_events_open(&self->events, "CPU samples", err);
 }
@@ -71,13 +75,12 @@ static int sampler_poll(struct source *source, u64 now_ns, struct error *err)
 {
 	struct sampler *self = (struct sampler *)source;
 
-	if (now_ns - self->revived_ns < REVIVE_EVERY_NS)
+	if (now_ns - self->hotplug_seen_ns < HOTPLUG_EVERY_NS)
 		return 0;
-	if (cpu_events_revive(&self->events))
-		losses_add(
-			self->stacker->capture->losses,
-			(struct lost){ "cpu", LOSS_CPU_HOTPLUG, LOST_UNCOUNTED, self->revived_ns, now_ns });
-	self->revived_ns = now_ns;
+	if (cpu_events_reopen(&self->events))
+		losses_add(self->capture->losses, (struct lost){ "cpu", LOSS_CPU_HOTPLUG, LOST_UNCOUNTED,
+								 self->hotplug_seen_ns, now_ns });
+	self->hotplug_seen_ns = now_ns;
 	return 0;
 }
 
@@ -93,32 +96,40 @@ static void sampler_free(struct source *source)
 
 static int sampler_open(struct capture *capture, struct source **source, struct error *err)
 {
-	struct stacker *stacker = capture->stacker;
+	struct stack_collector *collector = capture->stack_collector;
+	u32 sample_hz = capture->config->sample_hz;
 
-	if (!selection_wants(capture->selection, SAMPLE_EVENT))
+	if (!selection_wants(capture->config->selection, cpu_sample_type.name))
 		return 0;
 	struct sampler *self = NEW(struct sampler);
 
-	*self = (struct sampler){ { sampler_start, sampler_poll, .stop = sampler_stop, sampler_free },
-				  stacker };
-	self->events = (struct cpu_events){ { PERF_TYPE_SOFTWARE, .config = PERF_COUNT_SW_CPU_CLOCK,
-					      .sample_freq = stacker->sample_hz, .disabled = 1, .freq = 1,
-					      .config1 = SAMPLER_TAG },
-					    attach_program,
-					    stacker };
+	self->source = (struct source){
+		.start = sampler_start, .poll = sampler_poll, .stop = sampler_stop, .free = sampler_free
+	};
+	self->capture = capture;
+	self->bpf = stack_collector_bpf(collector);
+	self->events.attr = (struct perf_event_attr){
+		.type = PERF_TYPE_SOFTWARE,
+		.config = PERF_COUNT_SW_CPU_CLOCK,
+		.sample_freq = sample_hz,
+		.disabled = 1,
+		.freq = 1,
+		.config1 = SAMPLER_TAG,
+	};
+	self->events.prepare = attach_program;
+	self->events.owner = self;
 	*source = &self->source;
-	stacker->takers[STACK_SAMPLE].take = take_sample;
-	stacker->takers[STACK_SAMPLE].owner = stacker;
-	stacker->takers[STACK_TIMER_SAMPLE] = stacker->takers[STACK_SAMPLE];
-	capture->info.sample_hz = (u32)stacker->sample_hz;
-	losses_watch(capture->losses, "cpu", &stacker->bpf->bss->lost_samples);
-	return check_rate(stacker->sample_hz, err);
+	stack_collector_subscribe(collector, STACK_SAMPLE, take_sample, capture);
+	stack_collector_subscribe(collector, STACK_TIMER_SAMPLE, take_sample, capture);
+	capture->info.sample_hz = sample_hz;
+	losses_watch(capture->losses, "cpu", &self->bpf->bss->lost_samples);
+	return check_rate(sample_hz, err);
 }
 
-static int sampler_list(const struct options *options, const char *selector, type_fn *found, void *context,
-			struct error *err)
+static int sampler_list(const struct target_request *target, const char *selector, type_fn *found,
+			void *context, struct error *err)
 {
-	found(context, &sample_type);
+	found(context, &cpu_sample_type);
 	return 0;
 }
 

@@ -2,8 +2,8 @@
  * Everything that takes stacks: the groups cpu and wait, and -k for syscalls and tracepoints.
  *
  * Context: any, and `find_blocked` sleeps. A stack is copied straight into the ring, and an interpreter's
- * frames into a slot that is taken atomically. `seen` and `kernel_name` serve only programs that ktape runs,
- * one at a time.
+ * frames into a slot that is taken atomically. `seen` serves only `find_blocked`, which ktape runs from
+ * one thread.
  */
 #include "sources/stack/sample.bpf.h"
 #include "sources/stack/wait.bpf.h"
@@ -118,31 +118,18 @@ int find_blocked(struct bpf_iter__task *ctx)
 		return 0;
 	}
 	/* One that is over but for want of a CPU will be reported as usual, unless the trace ends first. */
-	bool over = seen.woken_ns > seen.facts.blocked_ns;
+	bool over = seen.woken_ns > seen.info.blocked_ns;
 
-	if (over && (question != BLOCKED_NOW || seen.woken_ns < seen.facts.blocked_ns + least_wait_ns))
+	if (over && (question != BLOCKED_NOW || seen.woken_ns < seen.info.blocked_ns + min_wait_ns))
 		return 0;
-	seen.facts.has_waker = over;
+	seen.info.has_waker = over;
 	seen.flags = (seen.flags & WAIT_BEGAN_EARLIER) | (sent ? WAIT_USER_CAME_EARLIER : WAIT_USER_LOST);
-	waiter->announced_for = seen.facts.blocked_ns;
+	waiter->announced_for = seen.info.blocked_ns;
 	if (question == BLOCKED_AT_START && !(has_user_side(task) && returns_as_it_is(task))) {
 		waiter->flags = seen.flags;
-		waiter->stack_sent_for = seen.facts.blocked_ns;
+		waiter->stack_sent_for = seen.info.blocked_ns;
 	}
-	seen.facts.ended_ns = over ? seen.woken_ns : 0;
+	seen.info.ended_ns = over ? seen.woken_ns : 0;
 	wait_send(&seen, task, clock_now(), WAIT_UNFINISHED, false);
-	return 0;
-}
-
-/* ktape runs this. The kernel knows its modules as they are now, and answers sooner than /proc/kallsyms. */
-char kernel_name[KERNEL_NAME_SZ];
-
-SEC("raw_tp")
-int name_address(struct bpf_raw_tracepoint_args *ctx)
-{
-	static const char format[] = "%pS";
-	__u64 address = ctx->args[0];
-
-	bpf_snprintf(kernel_name, sizeof(kernel_name), format, &address, sizeof(address));
 	return 0;
 }

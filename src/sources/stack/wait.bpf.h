@@ -27,7 +27,7 @@ enum wait_phase {
 };
 
 struct waiter {
-	struct wait_facts facts;
+	struct wait_info info;
 	__u64 woken_ns;
 	__u64 waking_ns;		     /* of the last waking, even one that ended no wait */
 	__u64 stack_sent_for, announced_for; /* a blocked_ns each */
@@ -36,7 +36,7 @@ struct waiter {
 	__u64 kernel[KERNEL_DEPTH_MAX];
 };
 
-const volatile __u64 least_wait_ns;
+const volatile __u64 min_wait_ns;
 struct loss lost_waits;
 static struct waiter fresh_waiter;
 
@@ -101,7 +101,7 @@ static __always_inline void wait_send(struct waiter *waiter, struct task_struct 
 		head_fill(&record->deep.stack.head, task, STACK_WAIT);
 	record->deep.stack.head.time_ns = end_ns;
 	record->deep.stack.head.flags |= flags | waiter->flags;
-	bpf_probe_read_kernel(&record->facts, sizeof(record->facts), &waiter->facts);
+	bpf_probe_read_kernel(&record->info, sizeof(record->info), &waiter->info);
 	bpf_probe_read_kernel(record->deep.kernel, sizeof(waiter->kernel), waiter->kernel);
 	kernel_depth_set(&record->deep.stack, waiter->kernel_sz);
 	stack_end(&copy);
@@ -110,14 +110,14 @@ static __always_inline void wait_send(struct waiter *waiter, struct task_struct 
 /* For a thread that runs again. Returns whether its wait is to be sent. */
 static __always_inline bool end_wait(struct waiter *waiter)
 {
-	__u64 blocked_ns = waiter->facts.blocked_ns;
+	__u64 blocked_ns = waiter->info.blocked_ns;
 
 	if (waiter->waking_ns + WAKING_RACE_NS < blocked_ns) {
 		/* The kernel skips a program that an interrupt enters a second time. */
-		waiter->facts.has_waker = false;
+		waiter->info.has_waker = false;
 		waiter->woken_ns = clock_now();
 	}
-	if (waiter->woken_ns < blocked_ns + least_wait_ns && waiter->announced_for != blocked_ns) {
+	if (waiter->woken_ns < blocked_ns + min_wait_ns && waiter->announced_for != blocked_ns) {
 		waiter->woken_ns = 0;
 		return false;
 	}
@@ -134,7 +134,7 @@ static __always_inline bool end_wait_without_switch(struct waiter *waiter)
 {
 	if (!end_wait(waiter))
 		return false;
-	if (waiter->stack_sent_for == waiter->facts.blocked_ns) {
+	if (waiter->stack_sent_for == waiter->info.blocked_ns) {
 		loss_add(&lost_waits, DROP_SKIPPED);
 		waiter->woken_ns = 0;
 		return false;
@@ -179,9 +179,9 @@ __noinline int send_own_stack(void)
 static __always_inline void begin_wait(struct waiter *waiter, struct task_struct *task, __u64 now_ns,
 				       __u32 flags)
 {
-	waiter->facts.blocked_ns = now_ns;
-	waiter->facts.state = state_from_bits(task->__state);
-	waiter->facts.cpu = STACK_TASK(task)->thread_info.cpu;
+	waiter->info.blocked_ns = now_ns;
+	waiter->info.state = state_from_bits(task->__state);
+	waiter->info.cpu = STACK_TASK(task)->thread_info.cpu;
 	waiter->flags = flags;
 	waiter->phase = PHASE_BLOCKED;
 }
@@ -218,7 +218,7 @@ static __noinline void switch_in(struct task_struct *task, struct waiter *waiter
 	if (!end_wait(waiter))
 		return;
 	waiter->kernel_sz = bpf_get_task_stack(task, waiter->kernel, sizeof(waiter->kernel), 0);
-	if (waiter->stack_sent_for == waiter->facts.blocked_ns) {
+	if (waiter->stack_sent_for == waiter->info.blocked_ns) {
 		wait_send(waiter, task, waiter->woken_ns, 0, false);
 		waiter->woken_ns = 0;
 		return;
@@ -259,11 +259,11 @@ int BPF_PROG(wait_waking, struct task_struct *target)
 	waiter->waking_ns = clock_now();
 	if (waiter->phase == PHASE_OVER)
 		return 0;
-	waiter->facts.has_waker = true;
-	waiter->facts.in_interrupt = current_cause() != CAUSE_TASK;
-	waiter->facts.waker_pid = task_pid(task);
-	waiter->facts.waker_tid = task_tid(task);
-	task_comm(waiter->facts.waker_comm, task);
+	waiter->info.has_waker = true;
+	waiter->info.in_interrupt = current_context() != CONTEXT_TASK;
+	waiter->info.waker_pid = task_pid(task);
+	waiter->info.waker_tid = task_tid(task);
+	task_comm(waiter->info.waker_comm, task);
 	waiter->woken_ns = waiter->waking_ns;
 	return 0;
 }
@@ -294,12 +294,12 @@ static __always_inline struct waiter *waiter_asked(struct task_struct *task, __u
 	struct waiter *waiter = waiter_of(task);
 
 	if (question == BLOCKED_AT_START) {
-		if (!is_asleep(task) || (waiter && waiter->facts.blocked_ns) || !(waiter = waiter_new(task)))
+		if (!is_asleep(task) || (waiter && waiter->info.blocked_ns) || !(waiter = waiter_new(task)))
 			return NULL;
 		begin_wait(waiter, task, since_ns, WAIT_BEGAN_EARLIER);
 		return waiter;
 	}
-	if (!waiter || waiter->phase != PHASE_BLOCKED || waiter->facts.blocked_ns > since_ns)
+	if (!waiter || waiter->phase != PHASE_BLOCKED || waiter->info.blocked_ns > since_ns)
 		return NULL;
-	return question == BLOCKED_NOW || waiter->announced_for != waiter->facts.blocked_ns ? waiter : NULL;
+	return question == BLOCKED_NOW || waiter->announced_for != waiter->info.blocked_ns ? waiter : NULL;
 }

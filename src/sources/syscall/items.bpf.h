@@ -27,18 +27,18 @@ enum {
 };
 
 /* In task storage. */
-struct thread {
+struct syscall_task {
 	__u32 in_call;
 	__u32 announced;    /* the serial of the last call that was sent as unfinished */
 	__u32 failed_steps; /* a bit for each step to try again at exit */
 	__u32 parts_sz;
 	__u64 known_files[FILE_CACHE_SLOTS];
 	struct call_record record;
-	char items[ITEMS_SZ + sizeof(struct item) + SMALL_SZ];
+	char items[ITEMS_SZ + sizeof(struct call_item_head) + SMALL_SZ];
 };
 
 /* Work that takes a loop. One flat loop runs all of it, as nested ones would pass the limit on call depth. */
-struct job {
+struct copy_job {
 	__u64 address;
 	__u64 bytes_left; /* of the data that the call moved */
 	__u32 count, done;
@@ -53,44 +53,44 @@ struct scratch {
 	__u32 failed;
 	__u32 word_sz;
 	__u32 job_count;
-	struct job jobs[JOBS_MAX];
+	struct copy_job jobs[JOBS_MAX];
 	struct file_work file;
 };
 
 /* A part is put together where a file is described, so that a description need not be moved. */
 struct part {
 	struct call_head call;
-	struct item item;
+	struct call_item_head item;
 };
 
 static __always_inline struct part *part_of(struct scratch *scratch)
 {
-	return (struct part *)&scratch->file.facts - 1;
+	return (struct part *)&scratch->file.info - 1;
 }
 
 static __always_inline void *payload_of(struct scratch *scratch)
 {
-	return &scratch->file.facts;
+	return &scratch->file.info;
 }
 
 /* What the reader has not received it cannot be taken to know. */
-static __always_inline void forget_files(struct thread *thread)
+static __always_inline void forget_files(struct syscall_task *thread)
 {
 	__builtin_memset(thread->known_files, 0, sizeof(thread->known_files));
 }
 
 /* Room in the record for an item of up to SMALL_SZ bytes, or NULL. To keep their order, none follows a part.
  */
-static __always_inline struct item *small_item(struct thread *thread)
+static __always_inline struct call_item_head *small_item(struct syscall_task *thread)
 {
 	__u64 used = thread->record.call.items_sz;
 
 	barrier_var(used);
-	return used <= ITEMS_SZ && !thread->parts_sz ? (struct item *)&thread->items[used] : NULL;
+	return used <= ITEMS_SZ && !thread->parts_sz ? (struct call_item_head *)&thread->items[used] : NULL;
 }
 
-static __always_inline void item_fill(struct item *item, struct scratch *scratch, __u8 kind, __u64 key,
-				      __s32 number, __u32 size)
+static __always_inline void item_fill(struct call_item_head *item, struct scratch *scratch, __u8 kind,
+				      __u64 key, __s32 number, __u32 size)
 {
 	item->key = key;
 	item->number = number;
@@ -99,18 +99,18 @@ static __always_inline void item_fill(struct item *item, struct scratch *scratch
 	item->at_exit = scratch->at_exit;
 }
 
-static __always_inline void item_keep(struct thread *thread, __u32 size)
+static __always_inline void item_keep(struct syscall_task *thread, __u32 size)
 {
-	thread->record.call.items_sz += sizeof(struct item) + ITEM_ALIGN(size);
+	thread->record.call.items_sz += sizeof(struct call_item_head) + ITEM_ALIGN(size);
 }
 
 /* Adds the item that is in the scratch's part. */
-__noinline int add_staged(struct thread *thread, struct scratch *scratch)
+__noinline int add_staged(struct syscall_task *thread, struct scratch *scratch)
 {
 	if (!thread || !scratch)
 		return 0;
 	struct part *part = part_of(scratch);
-	struct item *item = small_item(thread);
+	struct call_item_head *item = small_item(thread);
 	__u64 size = part->item.size;
 
 	if (item && size <= SMALL_SZ) {
@@ -118,7 +118,7 @@ __noinline int add_staged(struct thread *thread, struct scratch *scratch)
 		item_keep(thread, size);
 		return 0;
 	}
-	if (size > sizeof(struct file_facts) + sizeof(scratch->file.names))
+	if (size > sizeof(struct file_info) + sizeof(scratch->file.names))
 		return 0;
 	part->call.head.kind = CALL_PART;
 	part->call.head.time_ns = clock_now();
@@ -131,10 +131,10 @@ __noinline int add_staged(struct thread *thread, struct scratch *scratch)
 	return 0;
 }
 
-static __always_inline void add_bare(struct thread *thread, struct scratch *scratch, __u8 kind, __u64 key,
-				     __s32 number)
+static __always_inline void add_bare(struct syscall_task *thread, struct scratch *scratch, __u8 kind,
+				     __u64 key, __s32 number)
 {
-	struct item *item = small_item(thread);
+	struct call_item_head *item = small_item(thread);
 
 	item_fill(item ?: &part_of(scratch)->item, scratch, kind, key, number, 0);
 	if (item)
@@ -159,16 +159,17 @@ static __always_inline void push_job(struct scratch *scratch, __u16 op, __u64 ad
 	barrier_var(at);
 	if (at >= JOBS_MAX || !address || !count)
 		return;
-	scratch->jobs[at] = (struct job){ address, bytes_left, count, 0, op, unit_sz };
+	scratch->jobs[at] = (struct copy_job){ address, bytes_left, count, 0, op, unit_sz };
 	scratch->job_count++;
 }
 
 /* Copies a piece, and leaves the rest as a job. */
-__noinline int add_memory(struct thread *thread, struct scratch *scratch, __u64 address, __u64 size, int kind)
+__noinline int add_memory(struct syscall_task *thread, struct scratch *scratch, __u64 address, __u64 size,
+			  int kind)
 {
 	if (!thread || !scratch || !address || !size)
 		return 0;
-	struct item *item = small_item(thread);
+	struct call_item_head *item = small_item(thread);
 
 	if (item && size <= SMALL_SZ) {
 		if (peek_user(scratch, item + 1, size, address)) {
@@ -189,11 +190,11 @@ __noinline int add_memory(struct thread *thread, struct scratch *scratch, __u64 
 }
 
 /* Likewise, for up to `limit` bytes. */
-__noinline int add_string(struct thread *thread, struct scratch *scratch, __u64 address, __u32 limit)
+__noinline int add_string(struct syscall_task *thread, struct scratch *scratch, __u64 address, __u32 limit)
 {
 	if (!thread || !scratch || !address || scratch->foreign)
 		return 0;
-	struct item *item = small_item(thread);
+	struct call_item_head *item = small_item(thread);
 	long size = item ? bpf_probe_read_user_str(item + 1, SMALL_SZ, (void *)address) : SMALL_SZ;
 
 	if (item && size > 0 && size < SMALL_SZ) {
@@ -217,7 +218,7 @@ __noinline int add_string(struct thread *thread, struct scratch *scratch, __u64 
 	return 0;
 }
 
-__noinline int add_fd(struct thread *thread, struct scratch *scratch, int fd)
+__noinline int add_fd(struct syscall_task *thread, struct scratch *scratch, int fd)
 {
 	if (!thread || !scratch)
 		return 0;

@@ -6,7 +6,7 @@
 
 #include "base/proc.h"
 
-static size_t peek_memory(s32 tid, u64 address, void *to, size_t size)
+static size_t read_remote(s32 tid, u64 address, void *to, size_t size)
 {
 	struct iovec here = { to, size }, there = { (void *)address, size };
 	ssize_t got = process_vm_readv(tid, &here, 1, &there, 1, 0);
@@ -14,7 +14,7 @@ static size_t peek_memory(s32 tid, u64 address, void *to, size_t size)
 	return got > 0 ? (size_t)got : 0;
 }
 
-static size_t peek_path(s32 tid, int fd, char *to, size_t size)
+static size_t read_remote_path(s32 tid, int fd, char *to, size_t size)
 {
 	struct proc_path link = fd == AT_FDCWD ? proc_path(tid, "cwd") : proc_path(tid, "fd/%d", fd);
 	ssize_t got = readlink(link.text, to, size);
@@ -22,4 +22,4 @@ static size_t peek_path(s32 tid, int fd, char *to, size_t size)
 	return got > 0 ? (size_t)got : 0;
 }
 
-const struct peeker live_peeker = { peek_memory, peek_path };
+const struct remote_memory live_remote_memory = { read_remote, read_remote_path };

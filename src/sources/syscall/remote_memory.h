@@ -3,4 +3,4 @@
 
 #include "syscall/call.h"
 
-extern const struct peeker live_peeker;
+extern const struct remote_memory live_remote_memory;

@@ -13,16 +13,14 @@
 
 #define RING_SZ ((size_t)32 << 20)
 #define RECORD_SZ_MAX ((size_t)2 * FILE_NAMES_SZ)
-#define STRING_SZ_USUAL 32
-#define STRING_SZ_MOST (1 << 20)
 #define BLOCKED_NS (200 * NS_PER_MS)
 #define SEARCH_EVERY_NS (50 * NS_PER_MS)
 
 struct syscalls {
 	struct source source;
 	struct capture *capture;
-	struct table *table;
-	struct calls *calls;
+	struct syscall_table *table;
+	struct call_decoder *calls;
 	struct syscall_bpf *bpf;
 	u64 next_search_ns;
 };
@@ -56,8 +54,8 @@ static void explain_misses(struct syscalls *self)
 {
 	if (self->bpf->rodata->config.classic || !loader_misses(self->bpf->progs.on_exit))
 		return;
-	capture_note(self->capture, "this kernel skips calls while it has preempted ktape's programs; to "
-				    "prevent that, run ktape as root with KTAPE_PREEMPT=1");
+	note_add(self->capture->notes, "this kernel skips calls while it has preempted ktape's programs; to "
+				       "prevent that, run ktape as root with KTAPE_PREEMPT=1");
 }
 
 static int syscalls_poll(struct source *source, u64 now_ns, struct error *err)
@@ -66,7 +64,7 @@ static int syscalls_poll(struct source *source, u64 now_ns, struct error *err)
 
 	if (self->capture->stopped_ns)
 		explain_misses(self);
-	if (!self->capture->live || self->capture->stopped_ns || now_ns < self->next_search_ns)
+	if (!self->capture->config->live || self->capture->stopped_ns || now_ns < self->next_search_ns)
 		return 0;
 	int failed = search(self, (struct blocked_search){ .begun_before_ns = now_ns - BLOCKED_NS }, err);
 
@@ -94,7 +92,8 @@ static void syscalls_stop(struct source *source)
 
 	__atomic_store_n(&self->bpf->bss->recording, false, __ATOMIC_SEQ_CST);
 	if (self->bpf->links.find_blocked && syscalls_dump(source, &err))
-		capture_note(self->capture, "calls that were under way at the end are missing: %s", err.text);
+		note_add(self->capture->notes, "calls that were under way at the end are missing: %s",
+			 err.text);
 	loader_detach(self->bpf->skeleton);
 }
 
@@ -109,7 +108,7 @@ static void syscalls_free(struct source *source)
 }
 
 /* Marks the wanted plans; returns whether there is one. */
-static bool choose_plans(struct table *table, struct selection *selection)
+static bool choose_plans(struct syscall_table *table, struct selection *selection)
 {
 	bool any = false;
 
@@ -122,7 +121,7 @@ static bool choose_plans(struct table *table, struct selection *selection)
 	return any;
 }
 
-static void hand_over_plans(const struct table *table, struct syscall_bpf *bpf)
+static void hand_over_plans(const struct syscall_table *table, struct syscall_bpf *bpf)
 {
 	/* A call that is not wanted itself, such as socketcall, may lead to one that is. */
 	bool needed[PLAN_COUNT_MAX] = { 0 };
@@ -141,10 +140,10 @@ static void hand_over_plans(const struct table *table, struct syscall_bpf *bpf)
 	}
 	bpf->rodata->string_sz = table->options.string_sz;
 	bpf->rodata->keep_environment = table->options.environment;
-	bpf->rodata->vector_limit = table->vector_limit;
+	bpf->rodata->vector_limit = table->options.vector_limit;
 }
 
-static int hand_over_variants(const struct table *table, struct syscall_bpf *bpf, struct error *err)
+static int hand_over_variants(const struct syscall_table *table, struct syscall_bpf *bpf, struct error *err)
 {
 	for (size_t i = 0; i < table->variants.count; i++) {
 		const struct variant *variant = &table->variants.items[i];
@@ -159,14 +158,11 @@ static int hand_over_variants(const struct table *table, struct syscall_bpf *bpf
 
 static int syscalls_open(struct capture *capture, struct source **source, struct error *err)
 {
-	u64 string_sz = STRING_SZ_USUAL;
+	const struct capture_config *config = capture->config;
+	struct syscall_table *table = table_new(
+		&(struct table_options){ .string_sz = config->data_sz, .environment = config->environment });
 
-	if (options_size(capture->options, "string-size", 0, STRING_SZ_MOST, &string_sz, err))
-		return -1;
-	struct table *table = table_new(
-		&(struct table_options){ (u32)string_sz, options_count(capture->options, "environment") });
-
-	if (!choose_plans(table, capture->selection)) {
+	if (!choose_plans(table, config->selection)) {
 		table_free(table);
 		return 0;
 	}
@@ -177,14 +173,14 @@ static int syscalls_open(struct capture *capture, struct source **source, struct
 				     syscalls_dump },
 				   capture,
 				   table,
-				   calls_new(table, &live_peeker),
+				   calls_new(table, &live_remote_memory),
 				   bpf };
 	*source = &self->source;
 	if (!bpf)
 		return error_set(err, "cannot open the programs for syscalls: %s", strerror(errno));
 	hand_over_plans(table, bpf);
 	bpf->rodata->meets_running_tasks = !target_command_pid(capture->target) ||
-					   options_count(capture->options, "pid") ||
+					   config->target->ids.count ||
 					   target_config(capture->target)->scope != SCOPE_TASKS;
 	capture_size_ring(capture, bpf->maps.ring, RING_SZ);
 	if (capture_load(capture, bpf->skeleton, &bpf->rodata->config, "syscalls", err) ||
@@ -197,10 +193,10 @@ static int syscalls_open(struct capture *capture, struct source **source, struct
 	return capture_read_ring(capture, bpf->maps.ring, RECORD_SZ_MAX, take_call, self, err);
 }
 
-static int syscalls_list(const struct options *options, const char *selector, type_fn *found, void *context,
-			 struct error *err)
+static int syscalls_list(const struct target_request *target, const char *selector, type_fn *found,
+			 void *context, struct error *err)
 {
-	struct table *table = table_new(&(struct table_options){ STRING_SZ_USUAL });
+	struct syscall_table *table = table_new(&(struct table_options){ 0 });
 
 	for (size_t i = 1; i < table->forms.count; i++)
 		found(context, &table->forms.items[i]->type);
@@ -210,12 +206,6 @@ static int syscalls_list(const struct options *options, const char *selector, ty
 
 const struct source_type syscall_source = {
 	.stage = STAGE_EVENTS,
-	.options =
-		(const struct option_spec[]){
-			{ "string-size", 0, "SIZE",
-			  "bytes kept of each data buffer (32), and of a probe's strings (4K)" },
-			{ "environment", 0, NULL, "keep the environment of each execve" },
-			{ 0 } },
 	.open = syscalls_open,
 	.list = syscalls_list,
 	.trials = "syscall",

@@ -6,7 +6,7 @@
 #define SOL_SOCKET 1
 #define SCM_RIGHTS 1
 #define JOB_CONTROL (STEP_MESSAGES + 1)
-#define JOB_TURNS_MAX (1 << 22)
+#define JOB_ADVANCES_MAX (1 << 22)
 
 const volatile __u32 string_sz;
 const volatile __u32 vector_limit;
@@ -36,10 +36,10 @@ static __always_inline __u32 user_int(struct scratch *scratch, __u64 address)
 	return number;
 }
 
-/* Each turn_* function does a job's next element, and says whether there may be another. */
+/* Each advance_* function does a job's next element, and says whether there may be another. */
 
-static __always_inline bool turn_strings(struct thread *thread, struct scratch *scratch,
-					 const struct job *job)
+static __always_inline bool advance_strings(struct syscall_task *thread, struct scratch *scratch,
+					    const struct copy_job *job)
 {
 	__u32 failed_before = scratch->failed;
 
@@ -59,7 +59,8 @@ static __always_inline bool turn_strings(struct thread *thread, struct scratch *
 	return string;
 }
 
-static __always_inline void turn_iovec(struct thread *thread, struct scratch *scratch, struct job *job)
+static __always_inline void advance_iovec(struct syscall_task *thread, struct scratch *scratch,
+					  struct copy_job *job)
 {
 	__u64 size = lesser(user_word(scratch, job->address, 2 * job->done + 1), job->bytes_left);
 
@@ -69,8 +70,8 @@ static __always_inline void turn_iovec(struct thread *thread, struct scratch *sc
 }
 
 /* A msghdr is seven words: name, its size, iovecs, their count, control, its size, flags. */
-static __always_inline void turn_message(struct thread *thread, struct scratch *scratch,
-					 const struct job *job)
+static __always_inline void advance_message(struct syscall_task *thread, struct scratch *scratch,
+					    const struct copy_job *job)
 {
 	__u64 header = job->address + (__u64)job->done * job->unit_sz, moved = job->bytes_left;
 	__u64 vector = user_word(scratch, header, 2),
@@ -89,7 +90,7 @@ static __always_inline void turn_message(struct thread *thread, struct scratch *
 }
 
 /* Here `done` and `count` are in bytes. A cmsghdr is a word of length, a level and a type. */
-static __always_inline bool turn_control(struct scratch *scratch, struct job *job)
+static __always_inline bool advance_control(struct scratch *scratch, struct copy_job *job)
 {
 	__u32 word_sz = scratch->word_sz, header_sz = word_sz + 8;
 	__u64 header = job->address + job->done;
@@ -105,7 +106,8 @@ static __always_inline bool turn_control(struct scratch *scratch, struct job *jo
 }
 
 /* Here `done` and `count` are in bytes, and `bytes_left` counts the entries. */
-static __always_inline bool turn_dirent(struct thread *thread, struct scratch *scratch, struct job *job)
+static __always_inline bool advance_dirent(struct syscall_task *thread, struct scratch *scratch,
+					   struct copy_job *job)
 {
 	__u16 size = user_int(scratch, job->address + job->done + job->unit_sz);
 
@@ -117,7 +119,7 @@ static __always_inline bool turn_dirent(struct thread *thread, struct scratch *s
 }
 
 /* Returns 1 once no job is left. */
-__noinline int take_turn(struct thread *thread, struct scratch *scratch)
+__noinline int advance_job(struct syscall_task *thread, struct scratch *scratch)
 {
 	if (!thread || !scratch)
 		return 1;
@@ -126,7 +128,7 @@ __noinline int take_turn(struct thread *thread, struct scratch *scratch)
 	barrier_var(top);
 	if (top >= JOBS_MAX)
 		return 1;
-	struct job *job = &scratch->jobs[top];
+	struct copy_job *job = &scratch->jobs[top];
 	bool more = true;
 	int fd;
 
@@ -157,53 +159,53 @@ __noinline int take_turn(struct thread *thread, struct scratch *scratch)
 		break;
 	case STEP_STRINGS:
 	case STEP_COUNT:
-		more = turn_strings(thread, scratch, job);
+		more = advance_strings(thread, scratch, job);
 		break;
 	case STEP_IOVEC:
-		turn_iovec(thread, scratch, job);
+		advance_iovec(thread, scratch, job);
 		break;
 	case STEP_DIRENTS:
-		more = turn_dirent(thread, scratch, job);
+		more = advance_dirent(thread, scratch, job);
 		break;
 	case STEP_MESSAGES:
-		turn_message(thread, scratch, job);
+		advance_message(thread, scratch, job);
 		break;
 	default:
-		more = turn_control(scratch, job);
+		more = advance_control(scratch, job);
 	}
 	job->done = more ? job->done + 1 : job->count;
 	return 0;
 }
 
-struct turn {
-	struct thread *thread;
+struct job_loop {
+	struct syscall_task *thread;
 	struct scratch *scratch;
 };
 
-static long next_turn(__u32 index, struct turn *turn)
+static long advance_job_in_loop(__u32 index, struct job_loop *loop)
 {
-	return take_turn(turn->thread, turn->scratch) ? 1 : 0;
+	return advance_job(loop->thread, loop->scratch) ? 1 : 0;
 }
 
 /* Inline, since the calls below it reach the kernel's limit of eight frames. */
-static __always_inline void run_jobs(struct thread *thread, struct scratch *scratch)
+static __always_inline void run_jobs(struct syscall_task *thread, struct scratch *scratch)
 {
-	struct turn turn = { thread, scratch };
+	struct job_loop loop = { thread, scratch };
 
-	bpf_loop(JOB_TURNS_MAX, next_turn, &turn, 0);
+	bpf_loop(JOB_ADVANCES_MAX, advance_job_in_loop, &loop, 0);
 	scratch->job_count = 0;
 }
 
 /* The result follows the arguments in the record. */
-static __always_inline __u64 operand(struct thread *thread, __u64 from)
+static __always_inline __u64 operand(struct syscall_task *thread, __u64 from)
 {
 	from &= 7;
 	barrier_var(from);
 	return from <= FROM_RESULT ? ((__u64 *)thread->record.args)[from] : 0;
 }
 
-static __always_inline __u64 step_count(struct thread *thread, struct scratch *scratch,
-					const struct step *step)
+static __always_inline __u64 step_count(struct syscall_task *thread, struct scratch *scratch,
+					const struct plan_step *step)
 {
 	__u64 count = operand(thread, step->count_from);
 
@@ -216,7 +218,7 @@ static __always_inline __u64 step_count(struct thread *thread, struct scratch *s
 	return lesser(count, step->limit);
 }
 
-__noinline int run_step(struct thread *thread, struct scratch *scratch, const struct step *step)
+__noinline int run_step(struct syscall_task *thread, struct scratch *scratch, const struct plan_step *step)
 {
 	if (!thread || !scratch || !step)
 		return 0;
@@ -254,8 +256,8 @@ __noinline int run_step(struct thread *thread, struct scratch *scratch, const st
 	return 0;
 }
 
-static __always_inline void run_entry_steps(struct thread *thread, struct scratch *scratch,
-					    const struct plan *plan, __u32 chosen)
+static __always_inline void run_entry_steps(struct syscall_task *thread, struct scratch *scratch,
+					    const struct call_plan *plan, __u32 chosen)
 {
 	scratch->at_exit = false;
 	for (__u32 i = 0; i < PLAN_STEPS_MAX && i < plan->entry_step_count; i++) {
@@ -267,8 +269,8 @@ static __always_inline void run_entry_steps(struct thread *thread, struct scratc
 	}
 }
 
-static __always_inline void run_exit_steps(struct thread *thread, struct scratch *scratch,
-					   const struct plan *plan)
+static __always_inline void run_exit_steps(struct syscall_task *thread, struct scratch *scratch,
+					   const struct call_plan *plan)
 {
 	bool failed = thread->record.result < 0 && thread->record.result >= -4095;
 

@@ -4,7 +4,7 @@
  * Context: tasks. Only a thread itself writes its storage, but for `announced`. Each program has a slot of
  * `scratches` on each CPU, and `seen` serves the one search that runs at a time.
  */
-#include "arch/x86/registers.bpf.h"
+#include "arch/arch.bpf.h"
 #include "bpf/hook.bpf.h"
 #include "sources/syscall/steps.bpf.h"
 
@@ -18,7 +18,7 @@ const volatile __u16 plan_of_number[CALL_ABI_COUNT][CALL_NUMBER_LIMIT];
 const volatile __u16 plan_of_others[CALL_ABI_COUNT];
 const volatile bool keep_environment;
 const volatile bool meets_running_tasks; /* if not, the verifier is spared the code for them */
-struct plan plans[PLAN_COUNT_MAX];
+struct call_plan plans[PLAN_COUNT_MAX];
 
 bool recording;
 __u64 started_ns; /* read after `recording` was set, so any call whose entry was not seen is older; or 0 */
@@ -31,7 +31,7 @@ struct {
 	__uint(type, BPF_MAP_TYPE_TASK_STORAGE);
 	__uint(map_flags, BPF_F_NO_PREALLOC);
 	__type(key, int);
-	__type(value, struct thread);
+	__type(value, struct syscall_task);
 } threads SEC(".maps");
 
 struct {
@@ -56,7 +56,7 @@ struct {
 	__type(value, struct scratch);
 } scratches SEC(".maps");
 
-static __always_inline struct scratch *scratch_for(__u32 user, struct thread *thread)
+static __always_inline struct scratch *scratch_for(__u32 user, struct syscall_task *thread)
 {
 	struct scratch *scratch = bpf_map_lookup_elem(&scratches, &user);
 
@@ -68,7 +68,7 @@ static __always_inline struct scratch *scratch_for(__u32 user, struct thread *th
 	return scratch;
 }
 
-static __always_inline const struct plan *plan_at(__u32 index)
+static __always_inline const struct call_plan *plan_at(__u32 index)
 {
 	return &plans[index % PLAN_COUNT_MAX];
 }
@@ -79,7 +79,7 @@ static __always_inline __u32 first_plan(__u32 abi, __u64 number)
 	return number < CALL_NUMBER_LIMIT ? plan_of_number[abi & 1][number] : plan_of_others[abi & 1];
 }
 
-static __always_inline void thread_init(struct thread *thread, struct task_struct *task)
+static __always_inline void thread_init(struct syscall_task *thread, struct task_struct *task)
 {
 	head_fill(&thread->record.call.head, task, CALL_ENDED);
 	thread->record.call.task = (__u64)task;
@@ -88,22 +88,23 @@ static __always_inline void thread_init(struct thread *thread, struct task_struc
 }
 
 /* Only traced tasks have storage, and it is found faster than an entry of the map. */
-static __always_inline struct thread *known_thread(struct task_struct *task)
+static __always_inline struct syscall_task *known_thread(struct task_struct *task)
 {
 	return bpf_task_storage_get(&threads, task, NULL, 0);
 }
 
-static __always_inline struct thread *new_thread(struct task_struct *task)
+static __always_inline struct syscall_task *new_thread(struct task_struct *task)
 {
-	struct thread *thread = bpf_task_storage_get(&threads, task, NULL, BPF_LOCAL_STORAGE_GET_F_CREATE);
+	struct syscall_task *thread =
+		bpf_task_storage_get(&threads, task, NULL, BPF_LOCAL_STORAGE_GET_F_CREATE);
 
 	if (thread)
 		thread_init(thread, task);
 	return thread;
 }
 
-/* For socketcall, ipc and their like, whose arguments are elsewhere than the usual. */
-__noinline int move_args(struct thread *thread, const struct plan *plan, int foreign)
+/* For socketcall, ipc and their like, whose arguments are elsewhere than the default. */
+__noinline int move_args(struct syscall_task *thread, const struct call_plan *plan, int foreign)
 {
 	if (!thread || !plan)
 		return 0;
@@ -128,12 +129,12 @@ __noinline int move_args(struct thread *thread, const struct plan *plan, int for
 	return 0;
 }
 
-__noinline int choose_variant(struct thread *thread, int foreign)
+__noinline int choose_variant(struct syscall_task *thread, int foreign)
 {
 	if (!thread)
 		return 0;
 	for (int depth = 0; depth < 4; depth++) {
-		const struct plan *plan = plan_at(thread->record.plan);
+		const struct call_plan *plan = plan_at(thread->record.plan);
 
 		if (plan->flags & PLAN_MOVES_ARGS)
 			move_args(thread, plan, foreign);
@@ -152,7 +153,7 @@ __noinline int choose_variant(struct thread *thread, int foreign)
 }
 
 /* Runs the entry steps that `chosen` has a bit for. */
-__noinline int copy_inputs(struct thread *thread, __u32 user, __u32 chosen)
+__noinline int copy_inputs(struct syscall_task *thread, __u32 user, __u32 chosen)
 {
 	if (!thread)
 		return 0;
@@ -163,7 +164,7 @@ __noinline int copy_inputs(struct thread *thread, __u32 user, __u32 chosen)
 	return 0;
 }
 
-__noinline int copy_outputs(struct thread *thread)
+__noinline int copy_outputs(struct syscall_task *thread)
 {
 	if (!thread)
 		return 0;
@@ -175,11 +176,11 @@ __noinline int copy_outputs(struct thread *thread)
 }
 
 /* Returns the call's plan, or NULL if it is not wanted after all. */
-static __always_inline const struct plan *begin_call(struct thread *thread, struct pt_regs *regs, __u32 abi,
-						     __u32 index, __u32 user)
+static __always_inline const struct call_plan *begin_call(struct syscall_task *thread, struct pt_regs *regs,
+							  __u32 abi, __u32 index, __u32 user)
 {
 	struct call_record *record = &thread->record;
-	const struct plan *plan = plan_at(index);
+	const struct call_plan *plan = plan_at(index);
 
 	record->call.serial++;
 	record->call.head.flags = record->call.items_sz = 0;
@@ -195,13 +196,13 @@ static __always_inline const struct plan *begin_call(struct thread *thread, stru
 	if (!(plan->flags & PLAN_WANTED))
 		return NULL;
 	if (plan->flags & PLAN_READS_STACK)
-		record->args[0] = regs->sp;
+		record->args[0] = regs_sp(regs);
 	if (plan->entry_step_count)
 		copy_inputs(thread, user, ~0U);
 	return plan;
 }
 
-static __always_inline void send_call(struct thread *thread, struct task_struct *task)
+static __always_inline void send_call(struct syscall_task *thread, struct task_struct *task)
 {
 	struct call_record *record = &thread->record;
 	__u64 items_sz = record->call.items_sz;
@@ -223,12 +224,12 @@ TASK_HOOK("raw_syscalls/sys_enter", on_enter)
 
 	if (!index || !recording || (config.scope == SCOPE_CGROUP && !is_traced(task)))
 		return;
-	struct thread *thread = known_thread(task);
+	struct syscall_task *thread = known_thread(task);
 
 	/* Without storage the call is seen again at its exit, and counted there. */
 	if (!thread && (!is_traced(task) || !(thread = new_thread(task))))
 		return;
-	const struct plan *plan = begin_call(thread, regs, abi, index, FOR_ENTER);
+	const struct call_plan *plan = begin_call(thread, regs, abi, index, FOR_ENTER);
 
 	if (!plan) {
 		thread->in_call = CALL_SKIPPED;
@@ -257,8 +258,8 @@ static __always_inline __u64 under_way_since(struct task_struct *task)
  * An exit with no entry: the call began before the trace did, or seccomp took it over, or the kernel skipped
  * the program, or it is no call. Its length is not known.
  */
-static __always_inline struct thread *begin_at_exit(struct thread *thread, struct task_struct *task,
-						    struct pt_regs *regs, long result)
+static __always_inline struct syscall_task *
+begin_at_exit(struct syscall_task *thread, struct task_struct *task, struct pt_regs *regs, long result)
 {
 	__u32 abi = call_abi(task), index = first_plan(abi, (__u32)call_number(regs));
 	bool first = !thread;
@@ -281,7 +282,7 @@ static __always_inline struct thread *begin_at_exit(struct thread *thread, struc
 }
 
 /* The kernel has skipped the open call's exit, and the entry of the one that ends now. */
-static __always_inline bool is_another_call(const struct thread *thread, struct pt_regs *regs)
+static __always_inline bool is_another_call(const struct syscall_task *thread, struct pt_regs *regs)
 {
 	return call_number(regs) != thread->record.number && call_number(regs) != -1;
 }
@@ -298,7 +299,7 @@ TASK_HOOK("raw_syscalls/sys_exit", on_exit)
 		return;
 	struct task_struct *task = bpf_get_current_task_btf();
 	struct pt_regs *regs = hook_regs(ctx, task);
-	struct thread *thread = known_thread(task);
+	struct syscall_task *thread = known_thread(task);
 	__u32 in_call = thread ? thread->in_call : CALL_NONE;
 	long result = call_result(regs);
 
@@ -311,7 +312,7 @@ TASK_HOOK("raw_syscalls/sys_exit", on_exit)
 	if (!thread)
 		return;
 	struct call_record *record = &thread->record;
-	const struct plan *plan = plan_at(record->plan);
+	const struct call_plan *plan = plan_at(record->plan);
 
 	record->call.head.time_ns = clock_now();
 	record->result = record->abi && (__u32)result >= (__u32)-4095 ? (__s32)result : result;
@@ -330,14 +331,14 @@ TASK_HOOK("raw_syscalls/sys_exit", on_exit)
 		thread_init(thread, task);
 }
 
-struct stretch {
-	struct thread *thread;
+struct memory_range {
+	struct syscall_task *thread;
 	struct scratch *scratch;
 	__u64 start, end;
 	int kind;
 };
 
-static long add_piece(__u32 index, struct stretch *stretch)
+static long add_piece(__u32 index, struct memory_range *stretch)
 {
 	__u64 at = stretch->start + (__u64)index * ITEM_PIECE_SZ;
 
@@ -349,10 +350,10 @@ static long add_piece(__u32 index, struct stretch *stretch)
 }
 
 /* A job would do this too, but make the verifier go through every other kind of job once more. */
-static __always_inline void add_stretch(struct thread *thread, struct scratch *scratch, __u64 start,
-					__u64 end, int kind)
+static __always_inline void add_activity(struct syscall_task *thread, struct scratch *scratch, __u64 start,
+					 __u64 end, int kind)
 {
-	struct stretch stretch = { thread, scratch, start, end, kind };
+	struct memory_range stretch = { thread, scratch, start, end, kind };
 
 	bpf_loop(PARTS_SZ_MAX / ITEM_PIECE_SZ, add_piece, &stretch, 0);
 }
@@ -360,7 +361,7 @@ static __always_inline void add_stretch(struct thread *thread, struct scratch *s
 TASK_HOOK("sched/sched_process_exec", on_exec)
 {
 	struct task_struct *task = bpf_get_current_task_btf();
-	struct thread *thread = known_thread(task);
+	struct syscall_task *thread = known_thread(task);
 
 	if (!thread)
 		return;
@@ -380,7 +381,7 @@ TASK_HOOK("sched/sched_process_exec", on_exec)
 SEC("tp_btf/sched_process_exec")
 int BPF_PROG(recover_exec_args, struct task_struct *task, int old_tid, struct linux_binprm *binary)
 {
-	struct thread *thread = known_thread(task);
+	struct syscall_task *thread = known_thread(task);
 
 	if (!thread || thread->in_call < CALL_OPEN || !thread->failed_steps)
 		return 0;
@@ -397,16 +398,16 @@ int BPF_PROG(recover_exec_args, struct task_struct *task, int old_tid, struct li
 	}
 	if (binary->interp != binary->filename)
 		thread->record.call.head.flags |= CALL_RAN_SCRIPT;
-	add_stretch(thread, scratch, task->mm->arg_start, task->mm->arg_end, ITEM_EXEC_ARGS);
+	add_activity(thread, scratch, task->mm->arg_start, task->mm->arg_end, ITEM_EXEC_ARGS);
 	if (keep_environment)
-		add_stretch(thread, scratch, task->mm->env_start, task->mm->env_end, ITEM_EXEC_ENVIRONMENT);
+		add_activity(thread, scratch, task->mm->env_start, task->mm->env_end, ITEM_EXEC_ENVIRONMENT);
 	return 0;
 }
 
 TASK_HOOK("sched/sched_process_exit", on_task_exit)
 {
 	struct task_struct *task = bpf_get_current_task_btf();
-	struct thread *thread = known_thread(task);
+	struct syscall_task *thread = known_thread(task);
 
 	if (!thread)
 		return;
@@ -423,9 +424,9 @@ TASK_HOOK("sched/sched_process_exit", on_task_exit)
 }
 
 /* The search works on a copy: the thread may wake at any moment. Only one search runs at a time. */
-static struct thread seen;
+static struct syscall_task seen;
 
-static __always_inline bool see_known(struct thread *thread)
+static __always_inline bool see_known(struct syscall_task *thread)
 {
 	__u32 serial = thread->record.call.serial;
 
@@ -443,7 +444,7 @@ static __always_inline bool see_known(struct thread *thread)
 
 static __always_inline bool see_unknown(struct task_struct *task)
 {
-	struct pt_regs *regs = (struct pt_regs *)bpf_task_pt_regs(task);
+	struct pt_regs *regs = user_regs(task);
 
 	if (!meets_running_tasks || !search.with_earlier || !task->__state ||
 	    task->flags & (PF_KTHREAD | PF_IO_WORKER | PF_EXITING) || !is_traced(task) ||
@@ -471,7 +472,7 @@ int find_blocked(struct bpf_iter__task *ctx)
 
 	if (!task)
 		return 0;
-	struct thread *thread = known_thread(task);
+	struct syscall_task *thread = known_thread(task);
 
 	if (thread ? !see_known(thread) : !see_unknown(task))
 		return 0;

@@ -1,30 +1,32 @@
 /* The group timer. */
-#include "model/uapi_names.h"
 #include "sources/group/group.h"
 #include "sources/timer/records.h"
 
 #include "timer.skel.h"
 
 /* clang-format off */
-#define EXPIRY_FIELDS { \
-	{ { "function", FIELD_SYMBOL }, GROUP_AT(timer_record, function), READ_FUNCTION }, \
-	{ { "owner_pid", FIELD_INT }, GROUP_AT(timer_record, owner_pid), READ_ID }, \
-	{ { "owner_tid", FIELD_INT }, GROUP_AT(timer_record, owner_tid), READ_ID }, \
-}
 #define AT(member) GROUP_AT(itimer_record, member)
 
+#define EXPIRY_FIELDS { \
+	[EXPIRY_FUNCTION] = { GROUP_AT(timer_record, function), .reading = READ_FUNCTION }, \
+	[EXPIRY_OWNER_PID] = { GROUP_AT(timer_record, owner_pid), .reading = READ_ID }, \
+	[EXPIRY_OWNER_TID] = { GROUP_AT(timer_record, owner_tid), .reading = READ_ID }, \
+}
+
 static const struct group_kind kinds[TIMER_KIND_COUNT] = {
-	[TIMER_EXPIRE] = { "timer:expire", SHAPE_INSTANT, "on_arm on_expire", .needs_cause = true, EXPIRY_FIELDS },
-	[TIMER_HRTIMER_EXPIRE] = { "timer:hrtimer_expire", SHAPE_INSTANT, "on_hrtimer_arm on_hrtimer_expire",
-				   .needs_cause = true, EXPIRY_FIELDS },
-	[TIMER_ITIMER_SET] = { "timer:itimer_set", SHAPE_INSTANT, "on_itimer_set", .fields = {
-		{ { "which", FIELD_NAMES, .names = &itimer_names }, AT(which) },
-		{ { "interval_ns", FIELD_UINT }, AT(interval_ns) },
-		{ { "value_ns", FIELD_UINT }, AT(value_ns) },
+	[TIMER_EXPIRE] = { .type = &timer_expire_type,
+	  .programs = "on_arm on_expire", .needs_context = true, .fields = EXPIRY_FIELDS },
+	[TIMER_HRTIMER_EXPIRE] = { .type = &timer_hrtimer_expire_type,
+	  .programs = "on_hrtimer_arm on_hrtimer_expire", .needs_context = true, .fields = EXPIRY_FIELDS },
+	[TIMER_ITIMER_SET] = { .type = &timer_itimer_set_type, .programs = "on_itimer_set", .fields = {
+		[ITIMER_SET_WHICH] = { AT(which) },
+		[ITIMER_SET_INTERVAL_NS] = { AT(interval_ns) },
+		[ITIMER_SET_VALUE_NS] = { AT(value_ns) },
 	} },
-	[TIMER_ITIMER_EXPIRE] = { "timer:itimer_expire", SHAPE_INSTANT, "on_itimer_expire", .fields = {
-		{ { "which", FIELD_NAMES, .names = &itimer_names }, AT(which) },
-		{ { "owner_pid", FIELD_INT }, AT(owner_pid), READ_ID },
+	[TIMER_ITIMER_EXPIRE] = { .type = &timer_itimer_expire_type,
+	  .programs = "on_itimer_expire", .fields = {
+		[ITIMER_EXPIRE_WHICH] = { AT(which) },
+		[ITIMER_EXPIRE_OWNER_PID] = { AT(owner_pid), .reading = READ_ID },
 	} },
 };
 /* clang-format on */

@@ -37,7 +37,7 @@ struct task_struct___links {
 
 #pragma clang attribute pop
 
-#define NO_OWNER (GROUP_ABSENT(1) | GROUP_ABSENT(2))
+#define NO_OWNER (GROUP_ABSENT(EXPIRY_OWNER_PID) | GROUP_ABSENT(EXPIRY_OWNER_TID))
 
 struct owner {
 	__s32 pid, tid;
@@ -64,7 +64,7 @@ static __always_inline int arm(__u64 timer, __u32 kind)
 {
 	struct task_struct *task = bpf_get_current_task_btf();
 	__u64 *last = bpf_map_lookup_elem(&expiring, &kind);
-	bool by_task = current_cause() == CAUSE_TASK;
+	bool by_task = current_context() == CONTEXT_TASK;
 
 	/* A periodic timer arms itself again. */
 	if (!by_task && last && *last == timer)

@@ -5,12 +5,12 @@
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "perf/hotplug.h"
 #include "perf/tracefs.h"
-#include "sources/stack/stacker.h"
+#include "sources/stack/collector.h"
 #include "sources/tp/tp_events.h"
 #include "sources/tp/tp_samples.h"
 
@@ -25,7 +25,7 @@ struct tp_cpu {
 	struct tp_events names;
 	struct tp_source *source;
 	struct feed *feed;
-	u64 incarnation;
+	struct hotplug_watch hotplug;
 	u64 lost_count;	       /* that has been reported */
 	u64 last_ns, named_ns; /* of each ring's latest record */
 	bool is_fenced;	       /* the next sample is a copy */
@@ -44,17 +44,6 @@ struct tp_source {
 static bool follows_tasks(const struct tp_source *self)
 {
 	return target_config(self->capture->target)->scope == SCOPE_TASKS;
-}
-
-/* The kernel makes this folder anew whenever the CPU comes online. 0 while it is offline. */
-static u64 incarnation_of(u32 cpu)
-{
-	char *path = memory_format("/sys/devices/system/cpu/cpu%u/topology", cpu);
-	struct stat facts;
-	u64 number = stat(path, &facts) ? 0 : facts.st_ino;
-
-	free(path);
-	return number;
 }
 
 static const char *remedy_for(int error, unsigned long flags)
@@ -136,7 +125,7 @@ static int open_whole_cpu(struct tp_cpu *cpu, struct error *err)
 	attr.config = PERF_COUNT_SW_DUMMY;
 	attr.comm = true;
 	attr.task = true;
-	cpu->incarnation = incarnation_of(cpu->events.cpu);
+	cpu->hotplug = hotplug_watch(cpu->events.cpu);
 	int error = tp_events_add(&cpu->names, &attr, -1, 0);
 
 	if (error && error != ENODEV)
@@ -192,8 +181,8 @@ static int tp_start(struct source *source, struct error *err)
 	/* There is no telling whether such a thread has inherited the events, and a second set would double
 	 * them. */
 	if (meet_tasks(self, false, err) && follows_tasks(self))
-		capture_note(self->capture,
-			     "threads that began while tracepoints were being opened may lack them");
+		note_add(self->capture->notes,
+			 "threads that began while tracepoints were being opened may lack them");
 	self->hotplug_seen_ns = clock_ns(CLOCK_MONOTONIC);
 	return command_pid ? open_task(self, command_pid, true, err) : 0;
 }
@@ -253,26 +242,9 @@ static void report_last_losses(struct tp_cpu *cpu, u64 now_ns)
 	report_lost(cpu, count - MIN(count, cpu->lost_count), now_ns);
 }
 
-/* An event that is opened on a CPU on its way up may never fire. Reading this file waits until it is up. */
-static void await_online(u32 cpu)
+static int reopen_after_hotplug(struct tp_cpu *cpu, u64 now_ns, struct error *err)
 {
-	char *path = memory_format("/sys/devices/system/cpu/cpu%u/online", cpu);
-	FILE *file = fopen(path, "re");
-
-	if (file) {
-		(void)fgetc(file);
-		(void)fclose(file);
-	}
-	free(path);
-}
-
-/* The events of a whole CPU die when it goes offline. */
-static int revive(struct tp_cpu *cpu, u64 now_ns, struct error *err)
-{
-	u64 incarnation = incarnation_of(cpu->events.cpu);
-
-	/* The folder is there a little before the CPU is, so the last try may have opened nothing. */
-	if (!incarnation || (incarnation == cpu->incarnation && cpu->names.ring))
+	if (!hotplug_came_online(&cpu->hotplug, cpu->names.ring.page))
 		return 0;
 	bool is_whole = !follows_tasks(cpu->source);
 
@@ -282,10 +254,9 @@ static int revive(struct tp_cpu *cpu, u64 now_ns, struct error *err)
 		tp_events_close(&cpu->events);
 		cpu->lost_count = 0;
 	}
-	await_online((u32)cpu->events.cpu);
 	if (open_whole_cpu(cpu, err))
 		return -1;
-	if (is_whole && cpu->events.ring)
+	if (is_whole && cpu->events.ring.page)
 		losses_add(cpu->source->capture->losses,
 			   (struct lost){ "tp", LOSS_CPU_HOTPLUG, LOST_UNCOUNTED,
 					  cpu->source->hotplug_seen_ns, clock_ns(CLOCK_MONOTONIC) });
@@ -299,11 +270,11 @@ static int tp_poll(struct source *source, u64 now_ns, struct error *err)
 	bool look = !stopped_ns && now_ns > self->hotplug_seen_ns + HOTPLUG_EVERY_NS;
 
 	for (struct tp_cpu *cpu = self->cpus; cpu < self->cpus + self->cpu_count; cpu++) {
-		tp_events_drain(&cpu->events, queue_record, cpu);
-		tp_events_drain(&cpu->names, queue_name, cpu);
+		perf_ring_drain(&cpu->events.ring, queue_record, cpu);
+		perf_ring_drain(&cpu->names.ring, queue_name, cpu);
 		if (stopped_ns)
 			report_last_losses(cpu, stopped_ns);
-		if (look && revive(cpu, now_ns, err))
+		if (look && reopen_after_hotplug(cpu, now_ns, err))
 			return -1;
 	}
 	if (look)
@@ -339,7 +310,7 @@ static int tp_open(struct capture *capture, struct source **source, struct error
 	size_t ring_sz = capture_buffer_sz(capture, (size_t)getpagesize(), RING_SZ);
 	const struct map_slot *slot;
 
-	if (!selection_names_group(capture->selection, "tp"))
+	if (!selection_names_group(capture->config->selection, "tp"))
 		return 0;
 	struct tp_source *self = NEW(struct tp_source);
 
@@ -351,7 +322,7 @@ static int tp_open(struct capture *capture, struct source **source, struct error
 				     .clock_offset_ns = target_config(capture->target)->clock_offset_ns };
 	self->names = merge_add_feed(capture->merge, tp_samples_take, &self->samples);
 	*source = &self->source;
-	self->cpu_count = (u32)MAX(libbpf_num_possible_cpus(), 1);
+	self->cpu_count = hotplug_cpu_count();
 	self->cpus = memory_new(self->cpu_count, sizeof(*self->cpus));
 	for (u32 i = 0; i < self->cpu_count; i++)
 		self->cpus[i] = (struct tp_cpu){ .events = { i, ring_sz },
@@ -359,30 +330,32 @@ static int tp_open(struct capture *capture, struct source **source, struct error
 						 .source = self,
 						 .feed = merge_add_feed(capture->merge, tp_samples_take,
 									&self->samples) };
-	if (tracefs_find(capture->selection, keep_tracepoint, &self->samples.tracepoints, err))
+	if (tracefs_find(capture->config->selection, keep_tracepoint, &self->samples.tracepoints, err))
 		return -1;
+	if (!capture->config->event_stacks)
+		return 0;
 	/* A stack must be taken before perf's sample, and a classic hook brings perf to its tracepoint too.
 	 */
 	for (size_t at = 0; (slot = map_next(&self->samples.tracepoints, &at));)
-		stacker_follow(capture, tracepoint_type(slot->value)->name);
+		stack_collector_follow(capture->stack_collector, tracepoint_type(slot->value)->name);
 	return 0;
 }
 
-struct listing {
+struct tracepoint_listing {
 	type_fn *found;
 	void *context;
 };
 
 static void list_tracepoint(void *context, struct tracepoint *tracepoint)
 {
-	const struct listing *listing = context;
+	const struct tracepoint_listing *listing = context;
 
 	listing->found(listing->context, tracepoint_type(tracepoint));
 	tracepoint_free(tracepoint);
 }
 
 /* Only when asked for: there are thousands, and they take privilege to read. */
-static int tp_list(const struct options *options, const char *selector, type_fn *found, void *context,
+static int tp_list(const struct target_request *target, const char *selector, type_fn *found, void *context,
 		   struct error *err)
 {
 	struct selection all = { 0 };
@@ -390,7 +363,7 @@ static int tp_list(const struct options *options, const char *selector, type_fn 
 	if (!selector || !selector_names_group(selector, "tp"))
 		return 0;
 	selection_default(&all, "tp");
-	int failed = tracefs_find(&all, list_tracepoint, &(struct listing){ found, context }, err);
+	int failed = tracefs_find(&all, list_tracepoint, &(struct tracepoint_listing){ found, context }, err);
 
 	selection_free(&all);
 	return failed;

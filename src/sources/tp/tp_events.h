@@ -5,6 +5,7 @@
 
 #include "base/buffer.h"
 #include "base/map.h"
+#include "perf/ring.h"
 
 /* Set `cpu` and `ring_sz`, a power of two, and zero the rest. */
 struct tp_events {
@@ -12,9 +13,8 @@ struct tp_events {
 	size_t ring_sz;
 	ARRAY(int) fds, fence_fds;
 	struct map fence_ids;
-	struct perf_event_mmap_page *ring;
+	struct perf_ring ring;
 	int ring_fd;
-	struct buffer wrapped;
 };
 
 /* `pid` and `flags` are perf_event_open's. Returns an errno, or 0. */
@@ -27,9 +27,6 @@ int tp_events_add(struct tp_events *events, const struct perf_event_attr *attr, 
 int tp_events_add_fence(struct tp_events *events, struct perf_event_attr attr, int pid);
 /* PERF_EVENT_IOC_ENABLE or PERF_EVENT_IOC_DISABLE */
 void tp_events_switch(struct tp_events *events, unsigned long request);
-/* Hands over each record that has come, valid during the call. */
-void tp_events_drain(struct tp_events *events,
-		     void (*take)(void *owner, const struct perf_event_header *record), void *owner);
 /* All that they have lost, even what no record has told of yet. They must have PERF_FORMAT_LOST alone. */
 u64 tp_events_lost(const struct tp_events *events);
 /* Others may be added afterwards. */

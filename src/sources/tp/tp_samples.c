@@ -16,7 +16,7 @@ struct sample_id {
 	u32 cpu, reserved;
 };
 
-struct sample {
+struct tp_sample {
 	struct perf_event_header header;
 	struct sample_id id;
 	u64 period;
@@ -49,7 +49,7 @@ u64 tp_record_time(const struct tp_samples *samples, const struct perf_event_hea
 
 u64 tp_sample_event_id(const struct perf_event_header *sample)
 {
-	return ((const struct sample *)sample)->id.event_id;
+	return ((const struct tp_sample *)sample)->id.event_id;
 }
 
 void tp_samples_name(struct tp_samples *samples, s32 tid, const char *comm)
@@ -98,7 +98,7 @@ static void retire(struct tp_samples *samples, s32 tid)
 	*oldest = tid;
 }
 
-static int take_sample(struct tp_samples *samples, const struct sample *sample, struct error *err)
+static int take_sample(struct tp_samples *samples, const struct tp_sample *sample, struct error *err)
 {
 	struct tracepoint *tracepoint = map_get(&samples->tracepoints, sample->type);
 	const struct sample_id *id = &sample->id;

@@ -10,33 +10,6 @@
 #include "model/uapi_names.h"
 #include "syscall/files.h"
 
-enum {
-	OPCODE,
-	FD,
-	FIXED_INDEX,
-	FIXED_PATH,
-	PATH,
-	LENGTH,
-	OFFSET,
-	FLAGS,
-	USER_DATA,
-	MORE,
-	FIELD_COUNT
-};
-
-static const struct field fields[FIELD_COUNT] = {
-	[OPCODE] = { "opcode", FIELD_NAMES, FIELD_VERBOSE, &uring_op_names },
-	[FD] = { "fd", FIELD_FD, .names = &dirfd_names },
-	[FIXED_INDEX] = { "fixed_index", FIELD_INT },
-	[FIXED_PATH] = { "fixed_path", FIELD_STRING },
-	[PATH] = { "path", FIELD_STRING },
-	[LENGTH] = { "len", FIELD_UINT },
-	[OFFSET] = { "off", FIELD_INT },
-	[FLAGS] = { "flags", FIELD_NAMES, .names = &uring_entry_names },
-	[USER_DATA] = { "user_data", FIELD_HEX },
-	[MORE] = { "more", FIELD_BOOL },
-};
-
 /* Patterns are fnmatch's, with its extensions. The first that fits counts; most operations take just a file.
  */
 static const struct {
@@ -54,14 +27,14 @@ static const struct {
 	{ "*", OP_TAKES_FD },
 };
 
-struct operation {
+struct uring_operation {
 	struct uring_record submitted;
 	struct open_file *file;
 	char *path;
 };
 
 struct operations {
-	operation_fn *emit;
+	emit_fn *emit;
 	void *owner;
 	struct event_type types[URING_OPCODE_COUNT];
 	u8 meanings[URING_OPCODE_COUNT];
@@ -78,7 +51,7 @@ static u8 meaning_of(const char *name)
 	return meanings[at].meaning;
 }
 
-struct operations *operations_new(operation_fn *emit, void *owner)
+struct operations *operations_new(emit_fn *emit, void *owner)
 {
 	struct operations *self = NEW(struct operations);
 
@@ -93,17 +66,18 @@ struct operations *operations_new(operation_fn *emit, void *owner)
 		for (size_t i = 0; word[i]; i++)
 			own[i] = (char)tolower(word[i]);
 		self->meanings[opcode] = meaning_of(own);
-		self->types[opcode] = (struct event_type){
-			name, SHAPE_SPAN, EVENT_FIELDS(fields),
-			.ret = { "ret", self->meanings[opcode] & OP_GIVES_FD ? FIELD_FD : FIELD_INT }
-		};
+		self->types[opcode] = uring_operation_type;
+		self->types[opcode].name = name;
+		self->types[opcode].ret =
+			(struct field){ .name = "ret",
+					.type = self->meanings[opcode] & OP_GIVES_FD ? FIELD_FD : FIELD_INT };
 	}
 	return self;
 }
 
 static void operation_free(void *pointer)
 {
-	struct operation *operation = pointer;
+	struct uring_operation *operation = pointer;
 
 	free(operation->file);
 	free(operation->path);
@@ -146,34 +120,35 @@ static struct value fd_value(struct value *members, int fd, const struct uring_r
 	return value_items(members, FD_MEMBER_COUNT);
 }
 
-static void fill_entry(struct value *args, struct value *fd, const struct operation *operation, u8 meaning)
+static void fill_entry(struct value *args, struct value *fd, const struct uring_operation *operation,
+		       u8 meaning)
 {
 	const struct uring_record *entry = &operation->submitted;
 
 	if (meaning & OP_TAKES_FD && entry->entry_flags & URING_FIXED_FILE) {
-		args[FIXED_INDEX] = value_int(entry->fd);
-		args[FIXED_PATH] = value_unreadable(0);
+		args[URING_FIXED_INDEX] = value_int(entry->fd);
+		args[URING_FIXED_PATH] = value_unreadable(0);
 	} else if (meaning & OP_TAKES_FD) {
-		args[FD] = fd_value(fd, entry->fd, entry, operation->file);
+		args[URING_FD] = fd_value(fd, entry->fd, entry, operation->file);
 	}
 	if (meaning & OP_TAKES_PATH)
-		args[PATH] = operation->path ? value_text(operation->path) : value_unreadable(0);
+		args[URING_PATH] = operation->path ? value_text(operation->path) : value_unreadable(0);
 	if (meaning & OP_HAS_LENGTH)
-		args[LENGTH] = value_uint(entry->length);
+		args[URING_LEN] = value_uint(entry->length);
 	if (meaning & OP_HAS_OFFSET)
-		args[OFFSET] = value_uint(entry->offset);
-	args[FLAGS] = value_uint(entry->entry_flags);
-	for (size_t i = FD; i <= FLAGS && entry->head.flags & URING_ENTRY_UNREADABLE; i++)
+		args[URING_OFF] = value_uint(entry->offset);
+	args[URING_FLAGS] = value_uint(entry->entry_flags);
+	for (size_t i = URING_FD; i <= URING_FLAGS && entry->head.flags & URING_ENTRY_UNREADABLE; i++)
 		args[i] = args[i].state ? value_unreadable(0) : args[i];
 }
 
 /* `done` is NULL for one whose completion has not been seen; `file` is what that described. */
-static int emit(struct operations *self, const struct operation *operation, u64 end_ns,
+static int emit(struct operations *self, const struct uring_operation *operation, u64 end_ns,
 		const struct uring_record *done, const struct open_file *file, struct error *err)
 {
 	const struct uring_record *entry = &operation->submitted;
-	struct value args[FIELD_COUNT] = {
-		[OPCODE] = value_uint(entry->opcode), [USER_DATA] = value_uint(entry->user_data)
+	struct value args[URING_FIELD_COUNT] = {
+		[URING_OPCODE] = value_uint(entry->opcode), [URING_USER_DATA] = value_uint(entry->user_data)
 	};
 	struct value fd[FD_MEMBER_COUNT] = { 0 }, new_fd[FD_MEMBER_COUNT] = { 0 };
 	struct event event = { &self->types[entry->opcode],
@@ -190,9 +165,9 @@ static int emit(struct operations *self, const struct operation *operation, u64 
 	if (!done)
 		return self->emit(self->owner, &event, err);
 	if (file && done->fd < 0)
-		args[FIXED_PATH] = file->members[FD_PATH];
-	if (done->completion_flags & URING_MORE)
-		args[MORE] = value_uint(true);
+		args[URING_FIXED_PATH] = file->members[FD_PATH];
+	if (done->completion_flags & URING_CQE_MORE)
+		args[URING_MORE] = value_uint(true);
 	if (done->result < 0)
 		event.error = (u32)-done->result;
 	else if (event.type->ret.type == FIELD_FD)
@@ -206,13 +181,14 @@ static int emit(struct operations *self, const struct operation *operation, u64 
 static int take_submission(struct operations *self, const struct uring_record *record, size_t size,
 			   struct error *err)
 {
-	struct operation *earlier = map_get(&self->pending, record->key), *operation = NEW(struct operation);
+	struct uring_operation *earlier = map_get(&self->pending, record->key),
+			       *operation = NEW(struct uring_operation);
 	int failed = earlier ? emit(self, earlier, record->head.time_ns, NULL, NULL, err) : 0;
 
 	if (earlier)
 		operation_free(earlier);
-	*operation =
-		(struct operation){ *record, file_in(record, size), map_remove(&self->paths, record->key) };
+	*operation = (struct uring_operation){ *record, file_in(record, size),
+					       map_remove(&self->paths, record->key) };
 	map_put(&self->pending, record->key, operation);
 	return failed;
 }
@@ -222,12 +198,12 @@ int operations_take(struct operations *self, const struct uring_record *record, 
 {
 	if (record->head.kind == URING_SUBMITTED)
 		return take_submission(self, record, size, err);
-	if (record->head.kind == URING_PATH) {
+	if (record->head.kind == URING_PATH_RECORD) {
 		free(map_remove(&self->paths, record->key));
 		map_put(&self->paths, record->key, memory_format("%s", (const char *)(record + 1)));
 		return 0;
 	}
-	struct operation *operation = map_get(&self->pending, record->key);
+	struct uring_operation *operation = map_get(&self->pending, record->key);
 
 	if (!operation || operation->submitted.user_data != record->user_data)
 		return 0;
@@ -235,7 +211,7 @@ int operations_take(struct operations *self, const struct uring_record *record, 
 	int failed = emit(self, operation, record->head.time_ns, record, file, err);
 
 	free(file);
-	if (!(record->completion_flags & URING_MORE))
+	if (!(record->completion_flags & URING_CQE_MORE))
 		operation_free(map_remove(&self->pending, record->key));
 	return failed;
 }

@@ -1,13 +1,10 @@
 /* Pairs the records of io_uring's operations into spans, from submission to each completion. */
 #pragma once
 
-#include "base/error.h"
-#include "model/event.h"
+#include "model/sink.h"
 #include "sources/uring/records.h"
 
-typedef int operation_fn(void *owner, struct event *event, struct error *err);
-
-struct operations *operations_new(operation_fn *emit, void *owner);
+struct operations *operations_new(emit_fn *emit, void *owner);
 void operations_free(struct operations *operations);
 
 const struct event_type *operations_type(const struct operations *operations, u8 opcode);

@@ -6,12 +6,12 @@
 enum uring_kind {
 	URING_SUBMITTED,
 	URING_COMPLETED,
-	URING_PATH, /* of the operation that is submitted next with this key */
+	URING_PATH_RECORD, /* of the operation that is submitted next with this key */
 };
 
 enum {
 	URING_ENTRY_UNREADABLE = 1, /* only the opcode and the user's data are known */
-	URING_DESCRIBED = 2,	    /* a struct file_facts follows */
+	URING_DESCRIBED = 2,	    /* a struct file_info follows */
 };
 
 /* What the fields of a submission mean, by opcode. The user side fills the table. */
@@ -25,7 +25,7 @@ enum {
 };
 #define URING_OPCODE_COUNT 256
 #define URING_FIXED_FILE 1 /* IOSQE_FIXED_FILE */
-#define URING_MORE 2	   /* IORING_CQE_F_MORE */
+#define URING_CQE_MORE 2   /* IORING_CQE_F_MORE */
 
 struct uring_record {
 	struct record_head head;

@@ -92,7 +92,7 @@ static int uring_open(struct capture *capture, struct source **source, struct er
 	u8 meanings[URING_OPCODE_COUNT] = { 0 }, any = 0;
 
 	for (size_t opcode = 0; opcode < URING_OPCODE_COUNT; opcode++)
-		if (selection_wants(capture->selection, operations_type(operations, opcode)->name))
+		if (selection_wants(capture->config->selection, operations_type(operations, opcode)->name))
 			any = meanings[opcode] = OP_WANTED | operations_meaning(operations, opcode);
 	if (!any) {
 		operations_free(operations);
@@ -117,8 +117,8 @@ static int uring_open(struct capture *capture, struct source **source, struct er
 	return capture_read_ring(capture, bpf->maps.ring, RECORD_SZ_MAX, take_record, self, err);
 }
 
-static int uring_list(const struct options *options, const char *selector, type_fn *found, void *context,
-		      struct error *err)
+static int uring_list(const struct target_request *target, const char *selector, type_fn *found,
+		      void *context, struct error *err)
 {
 	struct operations *operations = operations_new(emit, NULL);
 

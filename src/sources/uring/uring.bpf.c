@@ -24,7 +24,7 @@ struct submission {
 	__u64 rest[2];
 };
 
-struct completion {
+struct uring_completion {
 	__u64 user_data;
 	__s32 result;
 	__u32 flags;
@@ -60,7 +60,7 @@ struct trace_event_raw_io_uring_complete {
 
 #pragma clang attribute pop
 
-struct operation {
+struct pending_operation {
 	__u64 key, task, user_data;
 	__u32 meaning, entry_flags;
 };
@@ -76,7 +76,7 @@ struct {
 	__uint(type, BPF_MAP_TYPE_LRU_HASH);
 	__uint(max_entries, 65536);
 	__type(key, __u64);
-	__type(value, struct operation);
+	__type(value, struct pending_operation);
 } pending SEC(".maps");
 
 struct {
@@ -89,7 +89,7 @@ struct {
 static __always_inline struct uring_record *record_in(struct file_work *work)
 {
 	_Static_assert(sizeof(struct uring_record) <= sizeof(work->header), "the header has room");
-	return (struct uring_record *)&work->facts - 1;
+	return (struct uring_record *)&work->info - 1;
 }
 
 static __always_inline bool send(struct file_work *work, bool has_file)
@@ -105,7 +105,7 @@ static __always_inline bool send(struct file_work *work, bool has_file)
 	}
 	record->head.time_ns = clock_now();
 	barrier_var(size);
-	return size <= sizeof(work->facts) + sizeof(work->names) &&
+	return size <= sizeof(work->info) + sizeof(work->names) &&
 	       ring_send(&ring, record, sizeof(*record) + size);
 }
 
@@ -126,9 +126,9 @@ static __always_inline void read_entry(struct submission *entry, struct io_ring_
 static __always_inline void send_path(struct file_work *work, __u64 address)
 {
 	struct uring_record *record = record_in(work);
-	__u64 size = bpf_probe_read_user_str(&work->facts, PATH_SZ_MAX, (void *)address);
+	__u64 size = bpf_probe_read_user_str(&work->info, PATH_SZ_MAX, (void *)address);
 
-	record->head.kind = URING_PATH;
+	record->head.kind = URING_PATH_RECORD;
 	if (size <= PATH_SZ_MAX)
 		ring_send(&ring, record, sizeof(*record) + size);
 	record->head.kind = URING_SUBMITTED;
@@ -140,8 +140,8 @@ TASK_HOOK("io_uring/io_uring_submit_req", on_submit)
 	struct task_struct *task = bpf_get_current_task_btf();
 	struct io_ring_ctx *uring = BPF_CORE_READ(request, ctx);
 	__u8 opcode = BPF_CORE_READ(request, opcode);
-	struct operation operation = { (__u64)request, (__u64)task, BPF_CORE_READ(request, cqe.user_data),
-				       meanings[opcode] };
+	struct pending_operation operation = { (__u64)request, (__u64)task,
+					       BPF_CORE_READ(request, cqe.user_data), meanings[opcode] };
 	__u32 zero = 0;
 	struct file_work *work = bpf_map_lookup_elem(&works, &zero);
 
@@ -185,7 +185,7 @@ TASK_HOOK("io_uring/io_uring_submit_req", on_submit)
 	bpf_map_update_elem(&pending, &other_key, &operation, BPF_ANY);
 }
 
-static __always_inline void read_completion(struct completion *completion, __u64 *ctx)
+static __always_inline void read_completion(struct uring_completion *completion, __u64 *ctx)
 {
 	if (config.classic) {
 		completion->user_data = HOOK_FIELD(trace_event_raw_io_uring_complete, user_data);
@@ -194,13 +194,14 @@ static __always_inline void read_completion(struct completion *completion, __u64
 	} else if (completion_is_pointer) {
 		bpf_probe_read_kernel(completion, sizeof(*completion), (void *)ctx[2]);
 	} else {
-		*completion = (struct completion){ .user_data = ctx[2], .result = ctx[3], .flags = ctx[4] };
+		*completion =
+			(struct uring_completion){ .user_data = ctx[2], .result = ctx[3], .flags = ctx[4] };
 	}
 }
 
 TASK_HOOK("io_uring/io_uring_complete", on_complete)
 {
-	struct completion completion;
+	struct uring_completion completion;
 	__u32 one = 1;
 	struct file_work *work = bpf_map_lookup_elem(&works, &one);
 
@@ -211,10 +212,10 @@ TASK_HOOK("io_uring/io_uring_complete", on_complete)
 	struct io_kiocb *request =
 		(void *)AS_NUMBER(work->spare, HOOK_ARG(1, trace_event_raw_io_uring_complete, req));
 	__u64 key = request ? (__u64)request : mix(uring, completion.user_data);
-	struct operation *operation = bpf_map_lookup_elem(&pending, &key);
+	struct pending_operation *operation = bpf_map_lookup_elem(&pending, &key);
 
 	if (!operation || operation->user_data != completion.user_data ||
-	    (!request && !(completion.flags & URING_MORE)))
+	    (!request && !(completion.flags & URING_CQE_MORE)))
 		return;
 	struct uring_record *record = record_in(work);
 	__u64 file = request && operation->entry_flags & URING_FIXED_FILE
@@ -236,6 +237,6 @@ TASK_HOOK("io_uring/io_uring_complete", on_complete)
 	}
 	if (!send(work, file))
 		loss_add(&lost, DROP_RING_FULL);
-	if (!(completion.flags & URING_MORE))
+	if (!(completion.flags & URING_CQE_MORE))
 		bpf_map_delete_elem(&pending, &key);
 }

@@ -1,0 +1,30 @@
+/* What a live trace is asked to do. cli/capture_options.c fills it in, and everything else only reads it. */
+#pragma once
+
+#include "model/selector.h"
+#include "target/request.h"
+
+/* All that it points to must outlive the capture. */
+struct capture_config {
+	const struct source_type *const *sources; /* up to a NULL */
+	const struct target_request *target;
+	/* A source asks it about each event that it offers: that is how typos are found. */
+	struct selection *selection;
+	struct selection *awaited_probes; /* each must name a probe that is traced; may be NULL */
+	bool live;			  /* someone is watching, rather than recording */
+	bool flight_recorder;		  /* only the latest events are kept */
+	u64 round_ns;			  /* between two looks at the rings; under a second */
+	u64 limit_ns;			  /* of the trace's length, or 0 */
+	u64 buffer_sz;			  /* of each ring, or 0 for each source's default */
+
+	u32 data_sz;	     /* kept of each data buffer of a syscall */
+	u32 probe_string_sz; /* kept of each string of a probe */
+	bool environment;    /* keep that of each execve */
+
+	bool event_stacks; /* put a stack on each syscall, probe and tracepoint */
+	u32 sample_hz;
+	u64 min_wait_ns;
+	u32 runtimes;	   /* a bit for each enum runtime_kind whose frames are named */
+	bool source_lines; /* read from DWARF, with inlined calls */
+	bool origins;	   /* provide the capture's `origins` */
+};

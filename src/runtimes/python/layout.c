@@ -1,0 +1,45 @@
+#include "runtimes/python/layout.h"
+
+/* clang-format off */
+const struct versioned_layout python_layouts[] = {
+	{ .major = 3, .minor = 11, LAYOUT(python_layout,
+		.threads = { .root_groups = 40, .group_next = 0, .group_threads = 16,
+			     .thread_next = 8, .thread_id = 152, .thread_state = 56, .state_frame = 8 },
+		.frame_code = 32, .frame_instruction = 56,
+		.has_cframe = 1,
+		.cframe_previous = 16,
+		.frame_is_entry = 68, .frame_previous = 48, .frame_owner = 69,
+		.object_type = 8,
+		.code_name = 128, .code_file = 112, .code_first_line = 72, .code_lines = 136,
+		.code_first_traceable = 168, .code_instructions = 184,
+		.bytes_size = 16, .bytes_data = 32,
+		.string_length = 16, .string_state = 32, .string_ascii = 48, .string_wide = 72
+	) },
+	{ .major = 3, .minor = 12, LAYOUT(python_layout,
+		.threads = { .root_groups = 40, .group_next = 0, .group_threads = 72,
+			     .thread_next = 8, .thread_id = 136, .thread_state = 56, .state_frame = 0 },
+		.frame_code = 0, .frame_instruction = 56,
+		.has_cframe = 1,
+		.cframe_previous = 0,
+		.frame_is_entry = 0, .frame_previous = 8, .frame_owner = 70,
+		.object_type = 8,
+		.code_name = 128, .code_file = 112, .code_first_line = 68, .code_lines = 136,
+		.code_first_traceable = 176, .code_instructions = 192,
+		.bytes_size = 16, .bytes_data = 32,
+		.string_length = 16, .string_state = 32, .string_ascii = 40, .string_wide = 56
+	) },
+	{ .major = 3, .minor = 13, LAYOUT(python_layout,
+		.threads = { .root_groups = 632, .group_next = 7264, .group_threads = 7344,
+			     .thread_next = 8, .thread_id = 152, .thread_state = 72, .state_frame = 0 },
+		.frame_code = 0, .frame_instruction = 56,
+		.has_cframe = 0,
+		.cframe_previous = 0,
+		.frame_is_entry = 0, .frame_previous = 8, .frame_owner = 70,
+		.object_type = 8,
+		.code_name = 128, .code_file = 112, .code_first_line = 68, .code_lines = 136,
+		.code_first_traceable = 184, .code_instructions = 200,
+		.bytes_size = 16, .bytes_data = 32,
+		.string_length = 16, .string_state = 32, .string_ascii = 40, .string_wide = 56
+	) },
+	{ 0 },
+};

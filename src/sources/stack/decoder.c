@@ -1,0 +1,211 @@
+#include "sources/stack/decoder.h"
+
+#include <stdlib.h>
+
+#include "base/clock.h"
+#include "capture/kernel_info.h"
+#include "sources/stack/mappings.h"
+#include "sources/stack/origins.h"
+#include "sources/stack/pending_stacks.h"
+
+#define SWEEP_EVERY_NS (5 * NS_PER_S)
+
+struct stack_decoder {
+	struct kernel_symbolizer *kernel;
+	struct address_spaces *spaces;
+	struct runtime_tracker *runtimes;
+	struct mappings *mappings;
+	struct unwinder *unwinder;
+	struct origins *origins;
+	struct pending_stacks pending;
+	bool had_user; /* the last record */
+	u64 swept_ns;
+};
+
+struct stack_decoder *stack_decoder_new(struct capture *capture, const struct bpf_map *walked,
+					struct error *err)
+{
+	const struct capture_config *config = capture->config;
+	struct kernel_symbolizer *kernel = kernel_info_symbolizer(capture->kernel, err);
+
+	if (!kernel)
+		return NULL;
+	struct stack_decoder *self = NEW(struct stack_decoder);
+
+	self->kernel = kernel;
+	self->spaces = address_spaces_new(NULL);
+	if (!config->source_lines)
+		address_spaces_skip_lines(self->spaces);
+	self->runtimes = runtime_tracker_new(config->runtimes, walked, capture->notes);
+	self->mappings = mappings_new(capture, self->spaces, self->runtimes);
+	self->unwinder = unwinder_new(self->spaces);
+	self->origins = config->origins ? origins_new(self->spaces, capture->notes) : NULL;
+	return self;
+}
+
+void stack_decoder_free(struct stack_decoder *self)
+{
+	if (!self)
+		return;
+	mappings_free(self->mappings);
+	runtime_tracker_free(self->runtimes);
+	origins_free(self->origins);
+	pending_stacks_free(&self->pending);
+	unwinder_free(self->unwinder);
+	address_spaces_free(self->spaces);
+	free(self);
+}
+
+int stack_decoder_start(struct stack_decoder *self, struct error *err)
+{
+	return mappings_start(self->mappings, err);
+}
+
+void stack_decoder_poll(struct stack_decoder *self, u64 now_ns)
+{
+	mappings_poll(self->mappings, now_ns);
+	if (now_ns - self->swept_ns >= SWEEP_EVERY_NS) {
+		pending_stacks_sweep(&self->pending);
+		self->swept_ns = now_ns;
+	}
+}
+
+bool stack_decoder_knows(const struct stack_decoder *self, s32 pid)
+{
+	return address_spaces_get(self->spaces, pid)->mappings.count;
+}
+
+struct origins *stack_decoder_origins(const struct stack_decoder *self)
+{
+	return self->origins;
+}
+
+/* The frames between a tracepoint or probe and our program. */
+static bool is_tracing_frame(const struct frame *frame)
+{
+	static const char *const starts[] = { "bpf_prog_",    "bpf_trace_run",	 "__bpf_trace_",
+					      "__traceiter_", "bpf_trampoline_", "bpf_get_stack",
+					      "perf_trace_" };
+
+	for (size_t i = 0; frame->function && i < COUNT_OF(starts); i++)
+		if (!strncmp(frame->function, starts[i], strlen(starts[i])))
+			return true;
+	return false;
+}
+
+/* How many frames come before that of the code which the timer interrupted. */
+static u64 count_timer_frames(struct stack_decoder *self, const struct stack_record *record)
+{
+	const __u64 *addresses = ((const struct deep_record *)record)->kernel;
+
+	for (u64 i = 0; i < record->kernel_depth; i++) {
+		const char *function = kernel_symbolizer_frame(self->kernel, addresses[i] - 1)->function;
+
+		if (function && !strncmp(function, ARCH_TIMER_ENTRY, strlen(ARCH_TIMER_ENTRY)))
+			return i + 1;
+	}
+	return 0;
+}
+
+/* Begins a stack with the record's kernel frames. Returns whether they are whole. */
+static bool add_kernel(struct stack_decoder *self, const struct stack_record *record)
+{
+	const __u64 *addresses = ((const struct deep_record *)record)->kernel;
+	u64 first = record->head.kind == STACK_TIMER_SAMPLE ? count_timer_frames(self, record) : 0;
+	bool leading = record->head.kind < STACK_SAMPLE;
+
+	self->had_user = false;
+	if (self->origins)
+		origins_set_task(self->origins, record->cgroup_id, record->code_end);
+	unwinder_begin(self->unwinder);
+	for (u64 i = first; i < record->kernel_depth; i++) {
+		bool returns_here = i > first || record->head.kind == STACK_WAIT;
+		const struct frame *frame =
+			kernel_symbolizer_frame(self->kernel, addresses[i] - returns_here);
+
+		leading = leading && is_tracing_frame(frame);
+		if (!leading)
+			unwinder_add_frame(self->unwinder, frame);
+	}
+	return !(record->head.flags & STACK_KERNEL_CUT);
+}
+
+/* Returns whether the user frames reach their root. */
+static bool add_user(struct stack_decoder *self, const struct stack_record *record)
+{
+	struct raw_stack raw = { .has_holes = record->head.flags & STACK_HAS_HOLES };
+	s32 pid = record->head.pid;
+
+	if (!(record->head.flags & STACK_HAS_USER))
+		return true;
+	self->had_user = true;
+	if (pid > 0 && !stack_decoder_knows(self, pid))
+		mappings_adopt(self->mappings, pid);
+	registers_from_kernel(&raw.registers, record->registers);
+	for (size_t i = 0; i < STACK_PART_COUNT; i++) {
+		const struct stack_span *span = &record->spans[i];
+
+		raw.parts[i] =
+			(struct stack_part){ span->address,
+					     cursor_over((const char *)record + span->at, span->size) };
+	}
+	struct runtime_stack stack = {
+		.pid = pid,
+		.time_ns = record->head.time_ns,
+		.space = address_spaces_get(self->spaces, pid),
+		.raw = &raw,
+		.walk = cursor_over((const char *)record + record->walk_at, record->walk_sz),
+	};
+
+	return runtime_tracker_unwind(self->runtimes, self->unwinder, &stack);
+}
+
+const struct stack *stack_decoder_unwind(struct stack_decoder *self, const struct stack_record *record)
+{
+	bool whole = add_kernel(self, record);
+
+	whole &= add_user(self, record);
+	return unwinder_finish(self->unwinder, !whole);
+}
+
+const struct value *stack_decoder_labels(struct stack_decoder *self)
+{
+	return self->had_user ? runtime_tracker_labels(self->runtimes) : NULL;
+}
+
+const struct stack *stack_decoder_unwind_wait(struct stack_decoder *self, const struct stack_record *record,
+					      const struct event *wait)
+{
+	if (!(record->head.flags & (WAIT_USER_CAME_EARLIER | WAIT_USER_LOST)))
+		return stack_decoder_unwind(self, record);
+	bool whole = add_kernel(self, record);
+	const struct pending_stack *user =
+		pending_stacks_take(&self->pending, wait, STACK_OF_WAIT, UINT64_MAX);
+
+	if (!user || user->time_ns < wait->ts)
+		return unwinder_finish(self->unwinder, true);
+	for (u32 i = 0; i < user->stack.depth; i++)
+		unwinder_add_frame(self->unwinder, user->stack.frames[i]);
+	return unwinder_finish(self->unwinder, !whole || user->stack.cut);
+}
+
+int stack_decoder_keep(void *decoder, const void *record, size_t size, struct error *err)
+{
+	struct stack_decoder *self = decoder;
+
+	pending_stacks_add(&self->pending, record, stack_decoder_unwind(self, record));
+	return 0;
+}
+
+/* An event's stack is taken just before it begins. */
+const struct stack *stack_decoder_claim(struct stack_decoder *self, const struct event *event,
+					enum stack_kind kind, u64 *drops)
+{
+	u64 until_ns = event->flags & EVENT_BEGAN_EARLIER ? UINT64_MAX : event->ts;
+	const struct pending_stack *found = pending_stacks_take(&self->pending, event, kind, until_ns);
+
+	if (!found)
+		return NULL;
+	*drops = found->drops;
+	return &found->stack;
+}
