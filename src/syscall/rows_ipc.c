@@ -35,10 +35,10 @@ static struct value decode_message(struct call *call, const struct slot_node *no
 #define OPERATIONS { "semid", INT }, { "tsops", VECTOR(WHEN_ENTRY, &operation, INT_ARG(2)) }, { "nsops", UINT }
 #define QUEUE_ROWS(end, time) \
 	{ "mq_timedsend" end, SLOTS({ "mqdes", FD }, { "u_msg_ptr", IN_BYTES(ARG(2)) }, { "msg_len", ULONG }, { "msg_prio", UINT }, \
-		{ "u_abs_timeout", IN(time) }) }, \
+		{ "u_abs_timeout", IN(time) }), .classes = CLASS_DESC }, \
 	{ "mq_timedreceive" end, SLOTS({ "mqdes", FD }, { "u_msg_ptr", OUT_BYTES(RESULT) }, { "msg_len", ULONG }, \
-		{ "u_msg_prio", OUT(BOXED(UINT)) }, { "u_abs_timeout", IN(time) }) }, \
-	{ "semtimedop" end, SLOTS(OPERATIONS, { "timeout", IN(time) }) }
+		{ "u_msg_prio", OUT(BOXED(UINT)) }, { "u_abs_timeout", IN(time) }), .classes = CLASS_DESC }, \
+	{ "semtimedop" end, SLOTS(OPERATIONS, { "timeout", IN(time) }), .classes = CLASS_IPC }
 /* A 32-bit program picks the layout of these structures with IPC_64, so only a 64-bit one's are shown. */
 #define STATE(name, type) .select_mask = IPC_COMMAND_BITS, VARIANTS(ARG(1), \
 	{ "IPC_STAT " name, SLOTS({ "state", OUT(type) }), .abis = ONLY_NATIVE }, { "IPC_SET", SLOTS({ "state", IN(type) }), .abis = ONLY_NATIVE })

@@ -35,14 +35,14 @@ static u64 file_time64_present(struct call *call, const u8 *bytes)
 
 /* A 32-bit program has each of these twice: with `time` of 32 bits, and of 64 under the name with `end`. */
 #define TIMED_ROWS(end, time) \
-	{ "clock_gettime" end, SLOTS(CLOCK, { "tp", OUT(time) }) }, \
-	{ "clock_settime" end, SLOTS(CLOCK, { "tp", IN(time) }) }, \
+	{ "clock_gettime" end, SLOTS(CLOCK, { "tp", OUT(time) }), .classes = CLASS_CLOCK }, \
+	{ "clock_settime" end, SLOTS(CLOCK, { "tp", IN(time) }), .classes = CLASS_CLOCK }, \
 	{ "timer_gettime" end, SLOTS({ "timer_id", INT }, { "setting", OUT(PERIOD(time)) }) }, \
 	{ "timer_settime" end, SLOTS({ "timer_id", INT }, { "flags", FLAGS(timer) }, { "new_setting", IN(PERIOD(time)) }, \
 		{ "old_setting", OUT(PERIOD(time)) }) }, \
-	{ "timerfd_gettime" end, SLOTS({ "ufd", FD }, { "otmr", OUT(PERIOD(time)) }) }, \
+	{ "timerfd_gettime" end, SLOTS({ "ufd", FD }, { "otmr", OUT(PERIOD(time)) }), .classes = CLASS_DESC }, \
 	{ "timerfd_settime" end, SLOTS({ "ufd", FD }, { "flags", FLAGS(timerfd) }, { "utmr", IN(PERIOD(time)) }, \
-		{ "otmr", OUT(PERIOD(time)) }) }
+		{ "otmr", OUT(PERIOD(time)) }), .classes = CLASS_DESC }
 #define SLEEP(time) SLOTS(CLOCK, { "flags", FLAGS(timer) }, { "rqtp", IN(time) }, { "rmtp", POINTER(WHEN_INTERRUPTED, time) }, \
 	{ "unused", ADDRESS, .from = ARG(3), .flags = FIELD_AT_END }), .present = sleep_present
 

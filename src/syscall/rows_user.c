@@ -8,21 +8,22 @@ static u64 groups_present(struct call *call, const u8 *bytes)
 }
 
 /* clang-format off */
+#define CREDS(abi) .classes = CLASS_CREDS, .abis = (abi)
 #define ID_ROWS(end, abi, ...) \
-	{ "getuid" end " geteuid" end " getgid" end " getegid" end, NO_ARGS, .abis = (abi) }, \
-	{ "setuid" end " setfsuid" end, SLOTS({ "uid", __VA_ARGS__ }), .abis = (abi) }, \
-	{ "setgid" end " setfsgid" end, SLOTS({ "gid", __VA_ARGS__ }), .abis = (abi) }, \
-	{ "setreuid" end, SLOTS({ "ruid", __VA_ARGS__ }, { "euid", __VA_ARGS__ }), .abis = (abi) }, \
-	{ "setregid" end, SLOTS({ "rgid", __VA_ARGS__ }, { "egid", __VA_ARGS__ }), .abis = (abi) }, \
-	{ "setresuid" end, SLOTS({ "ruid", __VA_ARGS__ }, { "euid", __VA_ARGS__ }, { "suid", __VA_ARGS__ }), .abis = (abi) }, \
-	{ "setresgid" end, SLOTS({ "rgid", __VA_ARGS__ }, { "egid", __VA_ARGS__ }, { "sgid", __VA_ARGS__ }), .abis = (abi) }, \
+	{ "getuid" end " geteuid" end " getgid" end " getegid" end, NO_ARGS, .classes = CLASS_CREDS | CLASS_PURE, .abis = (abi) }, \
+	{ "setuid" end " setfsuid" end, SLOTS({ "uid", __VA_ARGS__ }), CREDS(abi) }, \
+	{ "setgid" end " setfsgid" end, SLOTS({ "gid", __VA_ARGS__ }), CREDS(abi) }, \
+	{ "setreuid" end, SLOTS({ "ruid", __VA_ARGS__ }, { "euid", __VA_ARGS__ }), CREDS(abi) }, \
+	{ "setregid" end, SLOTS({ "rgid", __VA_ARGS__ }, { "egid", __VA_ARGS__ }), CREDS(abi) }, \
+	{ "setresuid" end, SLOTS({ "ruid", __VA_ARGS__ }, { "euid", __VA_ARGS__ }, { "suid", __VA_ARGS__ }), CREDS(abi) }, \
+	{ "setresgid" end, SLOTS({ "rgid", __VA_ARGS__ }, { "egid", __VA_ARGS__ }, { "sgid", __VA_ARGS__ }), CREDS(abi) }, \
 	{ "getresuid" end, SLOTS({ "ruidp", OUT(BOXED(__VA_ARGS__)) }, { "euidp", OUT(BOXED(__VA_ARGS__)) }, \
-		{ "suidp", OUT(BOXED(__VA_ARGS__)) }), .abis = (abi) }, \
+		{ "suidp", OUT(BOXED(__VA_ARGS__)) }), CREDS(abi) }, \
 	{ "getresgid" end, SLOTS({ "rgidp", OUT(BOXED(__VA_ARGS__)) }, { "egidp", OUT(BOXED(__VA_ARGS__)) }, \
-		{ "sgidp", OUT(BOXED(__VA_ARGS__)) }), .abis = (abi) }, \
+		{ "sgidp", OUT(BOXED(__VA_ARGS__)) }), CREDS(abi) }, \
 	{ "getgroups" end, SLOTS({ "gidsetsize", INT }, { "grouplist", VECTOR(WHEN_SUCCESS, TYPE(__VA_ARGS__), RESULT) }, \
-		{ "unused", ADDRESS, .from = ARG(1) }), .present = groups_present, .abis = (abi) }, \
-	{ "setgroups" end, SLOTS({ "gidsetsize", INT }, { "grouplist", VECTOR(WHEN_ENTRY, TYPE(__VA_ARGS__), INT_ARG(0)) }), .abis = (abi) }
+		{ "unused", ADDRESS, .from = ARG(1) }), .present = groups_present, CREDS(abi) }, \
+	{ "setgroups" end, SLOTS({ "gidsetsize", INT }, { "grouplist", VECTOR(WHEN_ENTRY, TYPE(__VA_ARGS__), INT_ARG(0)) }), CREDS(abi) }
 
 static const struct slot header = { "header", STRUCT_OF({ "version", FLAGS(capability_version) }, { "pid", INT }) };
 static const struct slot sets = { "data", ARRAY_OF(2, TYPE(STRUCT_OF({ "effective", HEX(4) }, { "permitted", HEX(4) },
