@@ -54,7 +54,7 @@ struct batch *batch_new(const struct trace_info *info, const struct buffer *host
 {
 	struct batch *batch = NEW(struct batch);
 
-	*batch = (struct batch){ info, host, { origins } };
+	*batch = (struct batch){ .info = info, .host = host, .dict = { .origins = origins } };
 	dictionary_clear(&batch->dict);
 	return batch;
 }
@@ -182,12 +182,12 @@ static u32 identity_of(struct batch *batch, const struct event *event, const str
 
 void batch_add(struct batch *batch, const struct event *event)
 {
-	struct point point = { .time_ns = event_end(event), event->dur };
+	struct point point = { .time_ns = event_end(event), .value = event->dur };
 
 	if (event->type == &lost_event_type) {
 		point.kind = POINT_LOSS;
 		point.value = event->args[LOST_COUNT].state == VALUE_SET ? event->args[LOST_COUNT].u : 1;
-	} else if (!event->stack || event->flags & EVENT_UNFINISHED) {
+	} else if (!event->stack || (event->flags & EVENT_UNFINISHED)) {
 		return;
 	} else if (event->type->shape != SHAPE_SAMPLE) {
 		point.kind = POINT_WAIT;
@@ -312,13 +312,15 @@ static void write_resource(struct request_writer *pass)
 void batch_write(struct batch *batch, u64 from_ns, u64 to_ns, struct buffer *out)
 {
 	struct point *points = batch->points.items;
-	struct request_writer pass = { batch,
-				       out,
-				       points,
-				       points + batch->points.count,
-				       from_ns,
-				       to_ns,
-				       batch->info->wall_ns - batch->info->pair_ns };
+	struct request_writer pass = {
+		.batch = batch,
+		.out = out,
+		.next = points,
+		.end = points + batch->points.count,
+		.from_ns = from_ns,
+		.to_ns = to_ns,
+		.to_wall_ns = batch->info->wall_ns - batch->info->pair_ns,
+	};
 
 	array_sort(&batch->points, compare_points);
 	for (const struct point *point = points; point < pass.end; point++) {

@@ -131,7 +131,7 @@ struct client *client_new(const struct otlp_settings *settings, struct error *er
 {
 	struct client *client = NEW(struct client);
 
-	*client = (struct client){ settings, .end_ns = UINT64_MAX };
+	*client = (struct client){ .settings = settings, .end_ns = UINT64_MAX };
 	if (libcurl_load(&client->curl, settings->grpc, err) ||
 	    (!(client->easy = client->curl.easy_init()) && error_set(err, "libcurl would not start"))) {
 		free(client);
@@ -229,7 +229,7 @@ void client_send(struct client *client, const void *body, size_t size, struct re
 	struct response *response = &client->response;
 	curl_off_t retry_after_s = 0;
 
-	*reply = (struct reply){ VERDICT_ACCEPTED };
+	*reply = (struct reply){ .verdict = VERDICT_ACCEPTED };
 	SET(POSTFIELDSIZE_LARGE, (curl_off_t)size);
 	SET(POSTFIELDS, body);
 	CURLcode code = client->curl.easy_perform(client->easy);

@@ -120,7 +120,7 @@ static void add_text_attribute(struct dictionary *dict, struct buffer *out, u32 
 
 static u64 key_in(enum otlp_table table, u32 process)
 {
-	return hash_mix(0, (u64)table << 32 | process);
+	return hash_mix(0, ((u64)table << 32) | process);
 }
 
 static u32 remember(struct dictionary *dict, u64 key, u32 index)
@@ -216,7 +216,7 @@ u32 dictionary_stack(struct dictionary *dict, const struct event *event, u32 pro
 	size_t list = protobuf_begin(out, 1);
 
 	for (u32 first = 0, at = 0; at < stack->depth; at++) {
-		if (stack->frames[at]->flags & FRAME_INLINED && at + 1 < stack->depth)
+		if ((stack->frames[at]->flags & FRAME_INLINED) && at + 1 < stack->depth)
 			continue;
 		buffer_add_varint(out,
 				  location_of(dict, event, stack->frames + first, at + 1 - first, process));

@@ -78,7 +78,7 @@ static bool next_field(struct cursor *message, struct proto_field *field)
 		return false;
 	u64 tag = cursor_varint(message), wire = tag & 7;
 
-	*field = (struct proto_field){ tag >> 3, .bytes = cursor_over(NULL, 0) };
+	*field = (struct proto_field){ .id = tag >> 3, .bytes = cursor_over(NULL, 0) };
 	if (wire == PROTOBUF_VARINT)
 		field->number = cursor_varint(message);
 	else if (wire == PROTOBUF_SIZED)
@@ -196,7 +196,12 @@ static bool find_retry_info(struct cursor status, u64 *delay_ns)
 /* Returns the size, or -1 for what is damaged or over the limit. */
 static long inflate_into(u8 *room, struct cursor packed)
 {
-	z_stream gzip = { packed.at, (uInt)cursor_left(&packed), .next_out = room, RESPONSE_SZ_MAX };
+	z_stream gzip = {
+		.next_in = packed.at,
+		.avail_in = (uInt)cursor_left(&packed),
+		.next_out = room,
+		.avail_out = RESPONSE_SZ_MAX,
+	};
 	bool whole = inflateInit2(&gzip, MAX_WBITS + 16) == Z_OK && inflate(&gzip, Z_FINISH) == Z_STREAM_END;
 
 	inflateEnd(&gzip);

@@ -191,11 +191,14 @@ struct sink *reporter_new(const struct otlp_settings *settings, struct sender *s
 {
 	struct reporter *self = NEW(struct reporter);
 
-	*self = (struct reporter){ { reporter_start, reporter_event, reporter_tick, reporter_finish,
-				     reporter_free },
-				   settings,
-				   sender,
-				   origins,
-				   log };
+	*self = (struct reporter){ .sink = { .start = reporter_start,
+					     .event = reporter_event,
+					     .tick = reporter_tick,
+					     .finish = reporter_finish,
+					     .free = reporter_free, },
+				   .settings = settings,
+				   .sender = sender,
+				   .origins = origins,
+				   .log = log, };
 	return &self->sink;
 }

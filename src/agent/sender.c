@@ -155,9 +155,9 @@ static bool send_oldest(struct sender *self)
 
 static void wait_until(struct sender *self, u64 until_ns)
 {
-	pthread_cond_clockwait(
-		&self->changed, &self->lock, CLOCK_MONOTONIC,
-		&(struct timespec){ (time_t)(until_ns / NS_PER_S), (long)(until_ns % NS_PER_S) });
+	pthread_cond_clockwait(&self->changed, &self->lock, CLOCK_MONOTONIC,
+			       &(struct timespec){ .tv_sec = (time_t)(until_ns / NS_PER_S),
+						   .tv_nsec = (long)(until_ns % NS_PER_S) });
 }
 
 static void *run(void *context)
@@ -193,8 +193,13 @@ struct sender *sender_new(const struct otlp_settings *settings, log_fn *log, str
 	struct sender *self = NEW(struct sender);
 	sigset_t all, before;
 
-	*self = (struct sender){ settings, log, client_new(settings, err), .lock = PTHREAD_MUTEX_INITIALIZER,
-				 PTHREAD_COND_INITIALIZER };
+	*self = (struct sender){
+		.settings = settings,
+		.log = log,
+		.client = client_new(settings, err),
+		.lock = PTHREAD_MUTEX_INITIALIZER,
+		.changed = PTHREAD_COND_INITIALIZER,
+	};
 	STAILQ_INIT(&self->queue);
 	/* Signals are for the thread that captures. */
 	sigfillset(&all);
@@ -219,8 +224,9 @@ void sender_add(struct sender *self, const struct buffer *message, u64 sample_co
 	client_pack(self->client, message, &packed);
 	struct export_payload *request = memory_resize(NULL, 1, sizeof(*request) + packed.size);
 
-	*request =
-		(struct export_payload){ .added_ns = clock_ns(CLOCK_MONOTONIC), sample_count, packed.size };
+	*request = (struct export_payload){ .added_ns = clock_ns(CLOCK_MONOTONIC),
+					    .sample_count = sample_count,
+					    .size = packed.size };
 	memcpy(request->body, packed.data, packed.size);
 	buffer_free(&packed);
 	pthread_mutex_lock(&self->lock);

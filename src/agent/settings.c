@@ -35,7 +35,7 @@ static struct setting setting_of(struct otlp_settings *settings, const char *nam
 {
 	char *copy = text ? trim(arena_copy(&settings->arena, text, strlen(text))) : NULL;
 
-	return (struct setting){ copy && *copy ? copy : NULL, name };
+	return (struct setting){ .text = copy && *copy ? copy : NULL, .name = name };
 }
 
 static struct setting first_set(struct setting first, struct setting second)
@@ -87,7 +87,7 @@ static int read_pairs(struct setting setting, bool are_headers, otlp_pairs *pair
 				"item %zu of %s is not KEY=VALUE; part items by commas, and write a "
 				"comma in a value as %%2C",
 				pairs->count + 1, setting.name);
-		array_push(pairs, (struct otlp_pair){ key, value });
+		array_push(pairs, (struct otlp_pair){ .key = key, .value = value });
 	}
 	return 0;
 }
@@ -241,7 +241,8 @@ int otlp_settings_read(struct otlp_settings *settings, const struct otlp_request
 	    read_pairs(ENVIRONMENT("OTEL_RESOURCE_ATTRIBUTES"), false, &settings->attributes, err))
 		return -1;
 	if (service.text)
-		array_push(&settings->attributes, (struct otlp_pair){ "service.name", service.text });
+		array_push(&settings->attributes,
+			   (struct otlp_pair){ .key = "service.name", .value = service.text });
 	return 0;
 }
 

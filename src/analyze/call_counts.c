@@ -16,7 +16,8 @@ static struct call_count *row_for(struct call_counts *counts, const struct event
 					      !counts->rows.items[index].abi != !type->abi))
 		index++;
 	if (index == counts->rows.count)
-		array_push(&counts->rows, (struct call_count){ name, type->abi, .least_ns = UINT64_MAX });
+		array_push(&counts->rows,
+			   (struct call_count){ .name = name, .abi = type->abi, .least_ns = UINT64_MAX });
 	map_put_number(&counts->row_of_type, (uintptr_t)type, index + 1);
 	return &counts->rows.items[index];
 }

@@ -42,7 +42,7 @@ static void make_marks(struct event_row *row)
 		return;
 	make_args(row);
 	row->has_marks = true;
-	if (event->flags & EVENT_BEGAN_EARLIER || (event->stack && event->stack->cut) ||
+	if ((event->flags & EVENT_BEGAN_EARLIER) || (event->stack && event->stack->cut) ||
 	    !is_ascii(event->comm, COMM_SZ) || !is_plain(&event->type->ret, &event->ret)) {
 		struct event bare = *event;
 		const struct stack frameless = { .cut = event->stack && event->stack->cut };

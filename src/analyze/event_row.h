@@ -60,11 +60,11 @@ static inline void event_row_set(struct event_row *row, const struct event *even
 struct cell event_row_cell(struct event_row *row, enum event_column column);
 void event_row_free(struct event_row *row);
 
-#define NULL_CELL ((struct cell){ CELL_NULL })
+#define NULL_CELL ((struct cell){ .type = CELL_NULL })
 
 static inline struct cell cell_int(s64 number)
 {
-	return (struct cell){ CELL_INT, .i = number };
+	return (struct cell){ .type = CELL_INT, .i = number };
 }
 
 static inline struct cell cell_id(s32 id)
@@ -74,7 +74,7 @@ static inline struct cell cell_id(s32 id)
 
 static inline struct cell cell_bytes(const char *bytes, size_t size)
 {
-	return (struct cell){ CELL_TEXT, (u32)size, .text = size ? bytes : "" };
+	return (struct cell){ .type = CELL_TEXT, .size = (u32)size, .text = size ? bytes : "" };
 }
 
 /* `text` may be NULL. */

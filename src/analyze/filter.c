@@ -37,7 +37,7 @@ static bool passes(struct filter_stage *self, const struct event *event)
 	const struct filter *filter = &self->filter;
 
 	/* These pass whatever is selected, but a selector may be there to ask for them alone. */
-	if (event->flags & EVENT_NO_TASK && filter->selection)
+	if ((event->flags & EVENT_NO_TASK) && filter->selection)
 		filter_selects(filter->selection, &self->verdicts, event->type);
 	if (event_is_note(event))
 		return true;

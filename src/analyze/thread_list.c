@@ -5,11 +5,13 @@
 static struct listed_thread *add(struct thread_list *list, s32 pid, s32 tid, const struct event *event)
 {
 	const struct listed_thread *leader = pid == tid ? NULL : thread_list_find(list, pid);
-	struct listed_thread thread = { { pid, tid },
-					leader ? leader->parent_pid : ID_UNKNOWN,
-					event->ts,
-					event->ts,
-					.exit_code = ID_UNKNOWN };
+	struct listed_thread thread = {
+		.name = { .pid = pid, .tid = tid },
+		.parent_pid = leader ? leader->parent_pid : ID_UNKNOWN,
+		.first_ns = event->ts,
+		.last_ns = event->ts,
+		.exit_code = ID_UNKNOWN,
+	};
 
 	memcpy(thread.name.comm, event->comm, COMM_SZ);
 	array_push(&list->threads, thread);
@@ -43,7 +45,7 @@ static void take_fork(struct thread_list *list, const struct event *event)
 
 void thread_list_add(struct thread_list *list, const struct event *event)
 {
-	if (event->flags & EVENT_NO_TASK || event->tid <= 0)
+	if ((event->flags & EVENT_NO_TASK) || event->tid <= 0)
 		return;
 	struct listed_thread *thread = thread_list_find(list, event->tid);
 

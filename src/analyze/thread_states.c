@@ -33,7 +33,7 @@ struct thread_states *thread_states_new(const struct trace_info *info, thread_in
 {
 	struct thread_states *states = NEW(struct thread_states);
 
-	*states = (struct thread_states){ found, context, .now_ns = info->start_ns };
+	*states = (struct thread_states){ .found = found, .context = context, .now_ns = info->start_ns };
 	return states;
 }
 
@@ -57,7 +57,7 @@ static struct tracked_thread *follow(struct thread_states *states, struct task_n
 
 	if (!thread && name.tid > 0) {
 		thread = NEW(struct tracked_thread);
-		thread->open = (struct thread_interval){ name, ns, .cpu = ID_UNKNOWN };
+		thread->open = (struct thread_interval){ .thread = name, .ts = ns, .cpu = ID_UNKNOWN };
 		map_put(&states->threads, (u32)name.tid, thread);
 	}
 	return thread;
@@ -66,7 +66,9 @@ static struct tracked_thread *follow(struct thread_states *states, struct task_n
 /* For an interval that turns out not to be what it seemed. */
 static void doubt(struct tracked_thread *thread)
 {
-	thread->open = (struct thread_interval){ thread->open.thread, thread->open.ts, .cpu = ID_UNKNOWN };
+	thread->open = (struct thread_interval){ .thread = thread->open.thread,
+						 .ts = thread->open.ts,
+						 .cpu = ID_UNKNOWN };
 }
 
 /* Hands over the open interval, and opens one in `state`. */
@@ -81,7 +83,12 @@ static int change(struct thread_states *states, struct tracked_thread *thread, u
 			     ? states->found(states->context, open, err)
 			     : 0;
 
-	*open = (struct thread_interval){ open->thread, ns, .state = state, ID_UNKNOWN };
+	*open = (struct thread_interval){
+		.thread = open->thread,
+		.ts = ns,
+		.state = state,
+		.cpu = ID_UNKNOWN,
+	};
 	thread->known |= state != THREAD_UNKNOWN;
 	thread->early_cause = WAKE_NONE;
 	return failed;
@@ -235,7 +242,7 @@ static int take_own(struct thread_states *states, const struct event *event, str
 		return -1;
 	struct tracked_thread *thread = follow(states, event_task(event), ns);
 
-	if (!thread || event->flags & (EVENT_UNFINISHED | EVENT_LATE))
+	if (!thread || (event->flags & (EVENT_UNFINISHED | EVENT_LATE)))
 		return 0;
 	if (event->type->kind == KIND_EXIT)
 		thread->exit_ns = ns;

@@ -16,8 +16,13 @@ void arena_grow(struct arena *arena, size_t size)
 	size = MAX(size + 8, BLOCK_SZ);
 	struct arena_block *block = memory_resize(NULL, 1, sizeof(*block) + size);
 
-	*block = (struct arena_block){ arena->block, size };
-	*arena = (struct arena){ block, block->bytes, size, arena->total_sz + size };
+	*block = (struct arena_block){ .older = arena->block, .size = size };
+	*arena = (struct arena){
+		.block = block,
+		.at = block->bytes,
+		.left = size,
+		.total_sz = arena->total_sz + size,
+	};
 }
 
 void arena_reset(struct arena *arena)
@@ -32,7 +37,12 @@ void arena_reset(struct arena *arena)
 		newest->older = block->older;
 		free(block);
 	}
-	*arena = (struct arena){ newest, newest->bytes, newest->size, newest->size };
+	*arena = (struct arena){
+		.block = newest,
+		.at = newest->bytes,
+		.left = newest->size,
+		.total_sz = newest->size,
+	};
 }
 
 void arena_free(struct arena *arena)

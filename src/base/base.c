@@ -40,5 +40,6 @@ void descriptors_raise_limit(void)
 	struct rlimit limit;
 
 	if (!getrlimit(RLIMIT_NOFILE, &limit))
-		setrlimit(RLIMIT_NOFILE, &(struct rlimit){ limit.rlim_max, limit.rlim_max });
+		setrlimit(RLIMIT_NOFILE,
+			  &(struct rlimit){ .rlim_cur = limit.rlim_max, .rlim_max = limit.rlim_max });
 }

@@ -35,12 +35,12 @@ void buffer_printf(struct buffer *buf, const char *format, ...)
 /* Eight digits, the first in the lowest byte and each as a number. All are worked out side by side. */
 static inline u64 eight_digits(u32 number)
 {
-	u64 fours = number / 10000 | (u64)(number % 10000) << 32;
-	u64 hundreds = fours * 10486 >> 20 & 0x7f0000007fULL;
-	u64 pairs = hundreds | (fours - 100 * hundreds) << 16;
-	u64 tens = pairs * 103 >> 10 & 0x000f000f000f000fULL;
+	u64 fours = (number / 10000) | ((u64)(number % 10000) << 32);
+	u64 hundreds = ((fours * 10486) >> 20) & 0x7f0000007fULL;
+	u64 pairs = hundreds | ((fours - 100 * hundreds) << 16);
+	u64 tens = ((pairs * 103) >> 10) & 0x000f000f000f000fULL;
 
-	return tens | (pairs - 10 * tens) << 8;
+	return tens | ((pairs - 10 * tens) << 8);
 }
 
 /* printf costs more than all the rest of printing an event. */
@@ -53,12 +53,12 @@ void buffer_add_padded(struct buffer *buf, u64 number, unsigned width, char fill
 	for (; number >= eight_places; number /= eight_places)
 		lower[lower_count++] = (u32)(number % eight_places);
 	u64 first = eight_digits((u32)number);
-	unsigned first_sz = 8 - (unsigned)__builtin_ctzll(first | 1ULL << 56) / 8;
+	unsigned first_sz = 8 - (unsigned)__builtin_ctzll(first | (1ULL << 56)) / 8;
 	char *at = buffer_room(buf, width + 24);
 
 	for (unsigned size = first_sz + 8 * lower_count; size < width; size++)
 		*at++ = fill;
-	first = (first | zeros) >> 8 * (8 - first_sz);
+	first = (first | zeros) >> (8 * (8 - first_sz));
 	memcpy(at, &first, 8);
 	for (at += first_sz; lower_count--; at += 8)
 		memcpy(at, &(u64){ eight_digits(lower[lower_count]) | zeros }, 8);

@@ -84,7 +84,7 @@ static inline void buffer_add_varint(struct buffer *buf, u64 number)
 
 static inline u64 zigzag(s64 number)
 {
-	return (u64)number << 1 ^ (u64)(number >> 63);
+	return ((u64)number << 1) ^ (u64)(number >> 63);
 }
 
 /* A varint length, then the bytes. */

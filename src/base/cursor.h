@@ -17,7 +17,7 @@ static inline struct cursor cursor_over(const void *bytes, size_t size)
 {
 	const u8 *start = bytes ? bytes : "";
 
-	return (struct cursor){ start, start + size, false };
+	return (struct cursor){ .at = start, .end = start + size, .overran = false };
 }
 
 static inline size_t cursor_left(const struct cursor *cur)
@@ -45,7 +45,7 @@ static inline struct cursor cursor_take(struct cursor *cur, u64 size)
 		return *cur;
 	}
 	cur->at += size;
-	return (struct cursor){ cur->at - size, cur->at, false };
+	return (struct cursor){ .at = cur->at - size, .end = cur->at, .overran = false };
 }
 
 /* An unsigned number of 1 to 8 bytes. */
@@ -107,7 +107,7 @@ static inline u64 cursor_below(struct cursor *cur, u64 limit)
 
 static inline s64 unzigzag(u64 number)
 {
-	return (s64)(number >> 1 ^ -(number & 1));
+	return (s64)((number >> 1) ^ -(number & 1));
 }
 
 /* A varint length, then that many bytes. */

@@ -12,7 +12,7 @@ static size_t utf8_decode(const u8 *at, const u8 *end, u32 *point)
 	for (size_t i = 1; i < size; i++) {
 		if ((at[i] & 0xc0) != 0x80)
 			return 0;
-		*point = *point << 6 | (at[i] & 0x3f);
+		*point = (*point << 6) | (at[i] & 0x3f);
 	}
 	return *point < smallest[size] || *point > 0x10ffff || *point >> 11 == 0xd800 >> 11 ? 0 : size;
 }
@@ -39,7 +39,7 @@ static char *put_octal(char *to, u8 byte, bool digit_follows)
 	if (digit_follows || byte >= 0100)
 		*to++ = (char)('0' + (byte >> 6));
 	if (digit_follows || byte >= 010)
-		*to++ = (char)('0' + (byte >> 3 & 7));
+		*to++ = (char)('0' + ((byte >> 3) & 7));
 	*to++ = (char)('0' + (byte & 7));
 	return to;
 }
@@ -54,9 +54,9 @@ static inline void copy_plain(const u8 **at, const u8 *end, char **to)
 		memcpy(&word, *at, 8);
 		/* Each term sets the top bit of some byte if one is too high, too low, or the one that it
 		 * tests for. */
-		if ((word | (word + ones) | (word - ' ' * ones) | ((word ^ '"' * ones) - ones) |
-		     ((word ^ '\\' * ones) - ones)) &
-		    0x80 * ones)
+		if ((word | (word + ones) | (word - ' ' * ones) | ((word ^ ('"' * ones)) - ones) |
+		     ((word ^ ('\\' * ones)) - ones)) &
+		    (0x80 * ones))
 			return;
 		memcpy(*to, &word, 8);
 	}
@@ -71,13 +71,13 @@ void escape_text(struct buffer *out, const char *bytes, size_t size, unsigned ho
 	size_t length;
 	u32 point;
 
-	for (; how & ESCAPE_HEX && at < end; at++)
+	for (; (how & ESCAPE_HEX) && at < end; at++)
 		to = put_hex(mempcpy(to, "\\x", 2), *at);
 	if (!(how & ESCAPE_ANGLES))
 		copy_plain(&at, end, &to);
 	while (at < end) {
 		u8 byte = *at;
-		bool angle = how & ESCAPE_ANGLES && (byte | 2) == '>';
+		bool angle = (how & ESCAPE_ANGLES) && (byte | 2) == '>';
 
 		if (byte >= ' ' && byte < 0x7f && !angle) {
 			if ((byte == '"' || byte == '\\') && !(how & ESCAPE_BARE))

@@ -9,7 +9,7 @@ static bool before(const struct heap_entry *a, const struct heap_entry *b)
 
 void heap_push(struct heap *heap, u64 key, void *item)
 {
-	struct heap_entry entry = { key, heap->arrivals++, item };
+	struct heap_entry entry = { .key = key, .arrival = heap->arrivals++, .item = item };
 	size_t at = heap->entries.count;
 
 	array_push(&heap->entries, entry);
@@ -44,7 +44,8 @@ void *heap_pop(struct heap *heap)
 
 void heap_move_top(struct heap *heap, u64 key)
 {
-	replace_top(heap, (struct heap_entry){ key, heap->arrivals++, heap_top(heap) });
+	replace_top(heap,
+		    (struct heap_entry){ .key = key, .arrival = heap->arrivals++, .item = heap_top(heap) });
 }
 
 void heap_free(struct heap *heap)

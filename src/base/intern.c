@@ -15,8 +15,9 @@ u32 intern_add(struct intern *table, const void *bytes, size_t size, bool *added
 	if (added)
 		*added = !found;
 	if (!found) {
-		array_push(&table->entries,
-			   (struct interned){ arena_copy(&table->arena, bytes, size), size });
+		array_push(
+			&table->entries,
+			(struct interned){ .bytes = arena_copy(&table->arena, bytes, size), .size = size });
 		found = table->entries.count;
 		map_put_number(&table->by_hash, key, found);
 	}

@@ -16,7 +16,7 @@ bool proc_is_ours(void)
 
 struct proc_path proc_path(s32 tid, const char *format, ...)
 {
-	struct proc_path path = { "" };
+	struct proc_path path = { .text = "" };
 	va_list arguments;
 
 	if (!proc_is_ours())

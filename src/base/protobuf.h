@@ -11,7 +11,7 @@ enum protobuf_wire {
 
 static inline void protobuf_tag(struct buffer *out, u32 field, enum protobuf_wire wire)
 {
-	buffer_add_varint(out, (u64)field << 3 | wire);
+	buffer_add_varint(out, ((u64)field << 3) | wire);
 }
 
 /* uint32, uint64, bool and enum; int32 and int64 too, once widened with their sign. */

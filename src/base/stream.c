@@ -46,7 +46,8 @@ void stream_set_stall_handler(patience_fn *patience, void *context)
 	waiting.context = context;
 	mask_timer(SIG_BLOCK);
 	sigaction(SIGRTMIN, &(struct sigaction){ .sa_handler = do_nothing }, NULL);
-	timer_settime(waiting.timer, 0, &(struct itimerspec){ period, period }, NULL);
+	timer_settime(waiting.timer, 0, &(struct itimerspec){ .it_interval = period, .it_value = period },
+		      NULL);
 }
 
 /* As write(2), but a descriptor that a target has made non-blocking is waited for a little. */

@@ -28,7 +28,7 @@ int loader_check_btf(struct error *err)
 
 static bool holds(unsigned capability)
 {
-	struct __user_cap_header_struct header = { _LINUX_CAPABILITY_VERSION_3, 0 };
+	struct __user_cap_header_struct header = { .version = _LINUX_CAPABILITY_VERSION_3, .pid = 0 };
 	struct __user_cap_data_struct words[2] = { 0 };
 
 	syscall(SYS_capget, &header, words);

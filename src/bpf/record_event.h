@@ -8,7 +8,15 @@
 static inline struct event event_from_head(const struct event_type *type, const struct record_head *head,
 					   const struct value *args)
 {
-	struct event event = { type, head->time_ns, 0, head->cpu, head->pid, head->tid, .args = args };
+	struct event event = {
+		.type = type,
+		.ts = head->time_ns,
+		.dur = 0,
+		.cpu = head->cpu,
+		.pid = head->pid,
+		.tid = head->tid,
+		.args = args,
+	};
 
 	memcpy(event.comm, head->comm, COMM_SZ);
 	return event;

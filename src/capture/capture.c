@@ -156,13 +156,15 @@ static void describe_trace(struct capture_run *run)
 	for (char **word = request->command.argv; word && *word; word++)
 		buffer_printf(text, " %s", *word);
 	uname(&run->system);
-	*info = (struct trace_info){ .command_pid = target_command_pid(run->shared.target),
-				     .cpu_count = (u32)sysconf(_SC_NPROCESSORS_CONF),
-				     .clock = "CLOCK_MONOTONIC",
-				     .host = run->system.nodename,
-				     .kernel = run->system.release,
-				     .machine = run->system.machine,
-				     .target = buffer_text(text) + !!text->size };
+	*info = (struct trace_info){
+		.command_pid = target_command_pid(run->shared.target),
+		.cpu_count = (u32)sysconf(_SC_NPROCESSORS_CONF),
+		.clock = "CLOCK_MONOTONIC",
+		.host = run->system.nodename,
+		.kernel = run->system.release,
+		.machine = run->system.machine,
+		.target = buffer_text(text) + !!text->size,
+	};
 }
 
 static u64 read_clocks(struct trace_info *info)

@@ -77,14 +77,14 @@ static __always_inline enum interrupt_level interrupt_level(void)
 
 static __always_inline bool runs_softirqs(struct task_struct *task)
 {
-	return task->flags & PF_KTHREAD &&
+	return (task->flags & PF_KTHREAD) &&
 	       (*(__u64 *)task->comm == *(__u64 *)"ksoftirq" || *(__u64 *)task->comm == *(__u64 *)"ktimers/");
 }
 
 /* A threaded handler waits for a lock in another state. */
 static __always_inline bool awaits_interrupt(struct task_struct *task)
 {
-	return task->flags & PF_KTHREAD && *(__u32 *)task->comm == *(__u32 *)"irq/" &&
+	return (task->flags & PF_KTHREAD) && *(__u32 *)task->comm == *(__u32 *)"irq/" &&
 	       state_from_bits(task->__state) == STATE_SLEEPING;
 }
 

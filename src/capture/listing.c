@@ -38,7 +38,7 @@ static void offer_probes(struct nearest *nearest)
 
 	for (size_t kind = 0; *rest && kind < PROBE_KIND_COUNT && !selector_is_group(group); kind++) {
 		const char *right = probe_groups[kind];
-		struct nearest near_group = { group };
+		struct nearest near_group = { .wrong = group };
 		struct buffer name = { 0 };
 		/* bpftrace has u: for uprobe:, and uretprobe: for its result. */
 		bool is_bpftrace = kind != PROBE_USDT && *group == *right &&
@@ -77,8 +77,9 @@ static void offer_tracepoint(const struct source_type *const *sources, const str
 
 	if (!first)
 		return;
-	struct tracepoint_guess guess = { memory_format("tp:%s", strchr(first + 1, ':') ? first + 1
-											: nearest->wrong) };
+	struct tracepoint_guess guess = {
+		.selector = memory_format("tp:%s", strchr(first + 1, ':') ? first + 1 : nearest->wrong)
+	};
 
 	sources_list(sources, target, guess.selector, check_guess, &guess, &ignored);
 	if (guess.is_right)
@@ -89,7 +90,7 @@ static void offer_tracepoint(const struct source_type *const *sources, const str
 int sources_refuse(const struct source_type *const *sources, const struct target_request *target,
 		   const char *selector, struct error *err)
 {
-	struct nearest nearest = { selector };
+	struct nearest nearest = { .wrong = selector };
 	struct buffer names = { 0 };
 
 	offer_probes(&nearest);

@@ -37,7 +37,10 @@ struct losses *losses_new(struct merge *merge, emit_fn *emit, void *owner)
 	struct losses *losses = NEW(struct losses);
 
 	*losses = (struct losses){
-		.feed = merge_add_feed(merge, take_loss, losses), emit, owner, clock_ns(CLOCK_MONOTONIC)
+		.feed = merge_add_feed(merge, take_loss, losses),
+		.emit = emit,
+		.owner = owner,
+		.programs_asked_ns = clock_ns(CLOCK_MONOTONIC),
 	};
 	return losses;
 }
@@ -51,7 +54,7 @@ void losses_free(struct losses *losses)
 
 void losses_watch(struct losses *losses, const char *source, struct loss *counter)
 {
-	array_push(&losses->watches, (struct watch){ source, counter });
+	array_push(&losses->watches, (struct watch){ .source = source, .counter = counter });
 }
 
 void losses_watch_skips(struct losses *losses, const char *source, count_fn *count, void *context)
@@ -90,8 +93,13 @@ static void poll_drops(struct losses *losses, const struct watch *watch, enum dr
 		return;
 	u64 last_ns = drops->last_ns;
 
-	losses_add(losses, (struct lost){ watch->source, causes[reason], count - drops->reported,
-					  drops->first_ns, last_ns });
+	losses_add(losses, (struct lost){
+				   .source = watch->source,
+				   .cause = causes[reason],
+				   .count = count - drops->reported,
+				   .first_ns = drops->first_ns,
+				   .last_ns = last_ns,
+			   });
 	/* For a loss that slips in before `reported` is stored, and so does not mark its own start. */
 	drops->first_ns = last_ns;
 	__atomic_store_n(&drops->reported, count, __ATOMIC_RELEASE);
@@ -109,9 +117,13 @@ void losses_poll(struct losses *losses, u64 now_ns, bool last)
 		u64 misses = watch->count_skips && ask_programs ? watch->count_skips(watch->context) : 0;
 
 		if (misses > watch->misses) {
-			losses_add(losses,
-				   (struct lost){ watch->source, LOSS_PROGRAM_SKIPPED, misses - watch->misses,
-						  losses->programs_asked_ns, now_ns });
+			losses_add(losses, (struct lost){
+						   .source = watch->source,
+						   .cause = LOSS_PROGRAM_SKIPPED,
+						   .count = misses - watch->misses,
+						   .first_ns = losses->programs_asked_ns,
+						   .last_ns = now_ns,
+					   });
 			watch->misses = misses;
 		}
 	}

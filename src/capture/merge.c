@@ -90,8 +90,9 @@ static inline void insert(struct feed *feed, struct merge_entry entry)
 
 void feed_push(struct feed *feed, u64 time_ns, const void *record, size_t size)
 {
-	insert(feed, (struct merge_entry){ time_ns, memcpy(memory_resize(NULL, size + 1, 1), record, size),
-					   (u32)size });
+	insert(feed, (struct merge_entry){ .time_ns = time_ns,
+					   .record = memcpy(memory_resize(NULL, size + 1, 1), record, size),
+					   .size = (u32)size });
 }
 
 /* Returns how far the feed is whole, up to `horizon_ns`. */
@@ -108,8 +109,12 @@ static u64 refill(struct feed *feed, u64 horizon_ns)
 	if (!feed->ring)
 		return horizon_ns;
 	for (ring_look(feed->ring); ring_next(feed->ring, &record);)
-		insert(feed, (struct merge_entry){ ((const struct record_head *)record.bytes)->time_ns,
-						   record.bytes, record.size, record.position });
+		insert(feed, (struct merge_entry){
+				     .time_ns = ((const struct record_head *)record.bytes)->time_ns,
+				     .record = record.bytes,
+				     .size = record.size,
+				     .floor = record.position,
+			     });
 	return ring_whole_until(feed->ring, horizon_ns);
 }
 

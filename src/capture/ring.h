@@ -48,8 +48,9 @@ static inline bool ring_next(struct ring *ring, struct ring_record *record)
 
 		if (word & BPF_RINGBUF_BUSY_BIT)
 			break;
-		*record = (struct ring_record){ header + BPF_RINGBUF_HDR_SZ, word & ~BPF_RINGBUF_DISCARD_BIT,
-						(u32)ring->scanned };
+		*record = (struct ring_record){ .bytes = header + BPF_RINGBUF_HDR_SZ,
+						.size = word & ~BPF_RINGBUF_DISCARD_BIT,
+						.position = (u32)ring->scanned };
 		ring->scanned += (record->size + BPF_RINGBUF_HDR_SZ + 7) & ~7U;
 		if (!(word & BPF_RINGBUF_DISCARD_BIT))
 			return true;

@@ -10,7 +10,7 @@
 
 void say(const char *format, ...)
 {
-	struct stream out = { STDERR_FILENO, "standard error" };
+	struct stream out = { .fd = STDERR_FILENO, .name = "standard error" };
 	struct error ignored;
 	char text[2 * sizeof(ignored.text)];
 	va_list args;
@@ -37,7 +37,7 @@ int say_error(const struct error *err)
 
 int print_buffer(struct buffer *text, struct error *err)
 {
-	struct stream out = { STDOUT_FILENO, "standard output", *text };
+	struct stream out = { .fd = STDOUT_FILENO, .name = "standard output", .buf = *text };
 	int failed = stream_flush(&out, err);
 
 	buffer_free(&out.buf);

@@ -54,7 +54,7 @@ static void announce(struct live *live)
 	if (target->as_strace || (!target->ids.count && !target->cgroup && !target->all))
 		return;
 	/* A line of text would spoil either of these. */
-	if (shares_stderr && (options_count(live->options, "json") || live->file.how & OUTFILE_BINARY))
+	if (shares_stderr && (options_count(live->options, "json") || (live->file.how & OUTFILE_BINARY)))
 		note_add(live->capture->notes, text);
 	else
 		say(text);

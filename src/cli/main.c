@@ -61,7 +61,7 @@ static int run_command(const struct command *command, int argc, char **argv, str
 
 static int refuse_command(const char *name, struct error *err)
 {
-	struct nearest nearest = { name };
+	struct nearest nearest = { .wrong = name };
 	struct buffer names = { 0 };
 
 	for (size_t i = 0; i < COUNT_OF(commands); i++)

@@ -35,7 +35,7 @@ static const struct option_spec *spec_of(const struct options *options, int code
 static int explain_wrong(const struct options *options, const char *word, struct error *err)
 {
 	const struct option_spec *spec = spec_of(options, optopt);
-	struct nearest nearest = { word + strspn(word, "-") };
+	struct nearest nearest = { .wrong = word + strspn(word, "-") };
 	struct buffer hint = { 0 };
 
 	if (spec && spec->value)
@@ -67,7 +67,12 @@ int options_parse(struct options *options, int argc, char **argv, bool in_order,
 	for (size_t i = 0; i < options->known.count; i++) {
 		const struct option_spec *spec = options->known.items[i];
 
-		longs[i] = (struct option){ spec->name, !!spec->value, NULL, FIRST_LONG_ONLY + (int)i };
+		longs[i] = (struct option){
+			.name = spec->name,
+			.has_arg = !!spec->value,
+			.flag = NULL,
+			.val = FIRST_LONG_ONLY + (int)i,
+		};
 		if (options->as_go && !spec->value)
 			longs[i].has_arg = optional_argument;
 		if (spec->letter)
@@ -87,7 +92,7 @@ int options_parse(struct options *options, int argc, char **argv, bool in_order,
 
 void options_add(struct options *options, const char *name, const char *value)
 {
-	array_push(&options->given, (struct option_given){ name, value });
+	array_push(&options->given, (struct option_given){ .name = name, .value = value });
 }
 
 void options_describe(const struct options *options, struct buffer *out)

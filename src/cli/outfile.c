@@ -35,7 +35,7 @@ static int open_path(struct outfile *file, const char *path, struct error *err)
 	if (!file->owned)
 		return error_set(err, "cannot write %s: %s; name another file with -o", path,
 				 strerror(errno));
-	if (file->how & OUTFILE_BINARY && is_regular(file) && flock(file->fd, LOCK_EX | LOCK_NB) &&
+	if ((file->how & OUTFILE_BINARY) && is_regular(file) && flock(file->fd, LOCK_EX | LOCK_NB) &&
 	    errno == EWOULDBLOCK) {
 		file->created = false;
 		return error_set(err, "another ktape is writing %s; name another file with -o", path);
@@ -47,10 +47,12 @@ int outfile_open(struct outfile *file, const char *path, int usual_fd, unsigned 
 {
 	int fd = path ? STDOUT_FILENO : usual_fd;
 
-	*file = (struct outfile){ fd, fd == STDOUT_FILENO ? "standard output" : "standard error", how };
+	*file = (struct outfile){ .fd = fd,
+				  .name = fd == STDOUT_FILENO ? "standard output" : "standard error",
+				  .how = how };
 	if (path && strcmp(path, "-") != 0 && open_path(file, path, err))
 		return -1;
-	if (how & OUTFILE_BINARY && isatty(file->fd))
+	if ((how & OUTFILE_BINARY) && isatty(file->fd))
 		return error_usage(err, "%s is a terminal, and this output is binary; name a file with -o",
 				   file->name);
 	return 0;
@@ -94,9 +96,9 @@ int outfile_check_distinct(const struct outfile *file, int input_fd, struct erro
 int outfile_begin(struct outfile *file, struct error *err)
 {
 	file->begun = true;
-	if (file->created || !is_regular(file) || file->how & OUTFILE_APPEND)
+	if (file->created || !is_regular(file) || (file->how & OUTFILE_APPEND))
 		return 0;
-	if ((file->how & OUTFILE_PRIVATE && fchmod(file->fd, 0600)) || ftruncate(file->fd, 0))
+	if (((file->how & OUTFILE_PRIVATE) && fchmod(file->fd, 0600)) || ftruncate(file->fd, 0))
 		return error_set(err, "cannot replace %s: %s; name another file with -o", file->name,
 				 strerror(errno));
 	return 0;

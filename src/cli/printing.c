@@ -19,8 +19,9 @@ const struct option_spec printing_options[] = {
 
 struct sink *printing_open(const struct options *options, int fd, const char *name, struct error *err)
 {
-	struct text_options text = { options_count(options, "time"), options_count(options, "verbose"),
-				     wants_colour(fd) };
+	struct text_options text = { .full_time = options_count(options, "time"),
+				     .verbose = options_count(options, "verbose"),
+				     .colour = wants_colour(fd) };
 	bool json = options_count(options, "json"), with_summary = options_count(options, "with-summary");
 	bool summary = with_summary || options_count(options, "summary");
 	struct filter filter = { 0 };

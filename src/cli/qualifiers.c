@@ -44,7 +44,7 @@ static const struct name *call_at(size_t index)
 
 static int refuse_call(const char *word, struct error *err)
 {
-	struct nearest nearest = { word };
+	struct nearest nearest = { .wrong = word };
 	struct buffer names = { 0 };
 
 	for (size_t i = 0; i < call_count(); i++)

@@ -42,7 +42,8 @@ static void *pass_open(struct event_passes *passes, const struct trace_info **in
 	struct passes *self = (struct passes *)passes;
 	struct pass *pass = NEW(struct pass);
 
-	*pass = (struct pass){ self, reader_new(self->recording->fd, self->recording->name) };
+	*pass = (struct pass){ .owner = self,
+			       .reader = reader_new(self->recording->fd, self->recording->name) };
 	*info = reader_begin(pass->reader, err);
 	if (*info)
 		return pass;
@@ -75,7 +76,7 @@ static int pass_next(void *opened, struct event *event, struct error *err)
 		self->whole = pass->reader;
 	if (status <= 0)
 		return status;
-	if (++pass->count > self->counted && event->flags & EVENT_NO_TASK) {
+	if (++pass->count > self->counted && (event->flags & EVENT_NO_TASK)) {
 		self->counted = pass->count;
 		progress_clear(&self->recording->progress);
 		self->counting->event(self->counting, event, err);
@@ -102,7 +103,7 @@ static int make_seekable(struct recording *recording, struct error *err)
 {
 	if (lseek(recording->fd, 0, SEEK_CUR) >= 0)
 		return 0;
-	struct stream copy = { scratch_open(err), SCRATCH_NAME };
+	struct stream copy = { .fd = scratch_open(err), .name = SCRATCH_NAME };
 	ssize_t got = 1;
 	int failed = copy.fd < 0 ? -1 : 0;
 
@@ -132,9 +133,13 @@ int query_run(struct recording *recording, const char *query, enum results_forma
 {
 	if (make_seekable(recording, err))
 		return -1;
-	struct passes passes = { { pass_open, pass_next, pass_close }, recording };
-	struct sql_job job = { &passes.passes, results_new(format, STDOUT_FILENO, "standard output"),
-			       show_progress };
+	struct passes passes = {
+		.passes = { .open = pass_open, .next = pass_next, .close = pass_close },
+		.recording = recording,
+	};
+	struct sql_job job = { .passes = &passes.passes,
+			       .results = results_new(format, STDOUT_FILENO, "standard output"),
+			       .busy = show_progress };
 	struct tally tally = { .say_notes = true };
 	struct stage *nowhere = NEW(struct stage);
 

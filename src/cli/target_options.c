@@ -28,7 +28,8 @@ int target_ids_read(struct target_request *request, const struct options *option
 			if (id <= 0 || id > INT32_MAX || !strchr(between, *end))
 				return error_usage(err, "--%s takes ids such as 812,4007, not '%s'", name,
 						   list);
-			array_push(&request->ids, (struct target_id){ (s32)id, name[0] == 'p' });
+			array_push(&request->ids,
+				   (struct target_id){ .id = (s32)id, .whole_process = name[0] == 'p' });
 			next = end + strspn(end, between);
 		} while (*next);
 	}

@@ -38,7 +38,7 @@ static int check_trigger(struct trigger *trigger, struct live *live, struct erro
 {
 
 	struct selection *selection = &trigger->selection;
-	struct check check = { trigger, &live->selection };
+	struct check check = { .trigger = trigger, .recorded = &live->selection };
 
 	for (size_t i = 0; i < selection->selectors.count; i++) {
 		struct selector *selector = &selection->selectors.items[i];
@@ -88,7 +88,7 @@ int triggers_read(struct triggers *triggers, struct live *live, struct error *er
 	const char *text;
 
 	for (size_t at = 0; (text = options_next(live->options, "trigger", &at));) {
-		array_push(&triggers->list, (struct trigger){ text });
+		array_push(&triggers->list, (struct trigger){ .text = text });
 		struct trigger *trigger = &triggers->list.items[triggers->list.count - 1];
 
 		if (read_trigger(trigger, err) || check_trigger(trigger, live, err))
@@ -113,7 +113,7 @@ static u64 least_for(struct triggers *triggers, const struct event_type *type)
 bool triggers_fire(struct triggers *triggers, const struct event *event)
 {
 	/* A snapshot itself makes unfinished events. */
-	if (!triggers->list.count || event->flags & EVENT_UNFINISHED)
+	if (!triggers->list.count || (event->flags & EVENT_UNFINISHED))
 		return false;
 	u64 min = map_get_number(&triggers->least_by_type, (uintptr_t)event->type);
 

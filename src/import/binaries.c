@@ -40,7 +40,7 @@ static bool take_identity(struct cursor *body, u16 misc, struct file_request *fi
 {
 	struct cursor identity = cursor_take(body, 24);
 
-	if (misc & PERF_RECORD_MISC_MMAP_BUILD_ID && !cursor_overran(&identity)) {
+	if ((misc & PERF_RECORD_MISC_MMAP_BUILD_ID) && !cursor_overran(&identity)) {
 		id->size = (u8)cursor_u32(&identity);
 		id->size = MIN(id->size, PERF_BUILD_ID_SZ);
 		memcpy(id->bytes, identity.at, PERF_BUILD_ID_SZ);

@@ -129,7 +129,8 @@ static bool add_copy(struct chains *chains, const struct perf_item *item, const 
 
 	registers_from_perf(registers, item->origin.event->attr.sample_regs_user, sample->registers,
 			    sample->registers_abi == PERF_SAMPLE_REGS_ABI_32);
-	raw.parts[0] = (struct stack_part){ registers->values[registers->sp], sample->stack };
+	raw.parts[0] =
+		(struct stack_part){ .address = registers->values[registers->sp], .bytes = sample->stack };
 	find_mapping(chains, item->origin.pid, registers->values[registers->pc]);
 	return unwinder_add_raw(chains->unwinder, item->origin.pid, &raw);
 }

@@ -179,17 +179,26 @@ static int take_item(struct importer *importer, const struct perf_item *item, u6
 		return sched_take_switch(importer->sched, item, err);
 	case PERF_RECORD_LOST:
 		return emit_loss(importer,
-				 (struct lost){ "perf", LOSS_BUFFER_FULL, cursor_u64(&body), since_ns },
+				 (struct lost){
+					 .source = "perf",
+					 .cause = LOSS_BUFFER_FULL,
+					 .count = cursor_u64(&body),
+					 .first_ns = since_ns,
+				 },
 				 &item->origin, err);
 	case PERF_RECORD_LOST_SAMPLES:
 		/* perf ends a file with totals, which repeat what the kernel's own records have said. */
 		if (!item->origin.time_ns && importer->survey.has_lost_records)
 			return 0;
-		return emit_loss(importer, (struct lost){ "perf", LOSS_BUFFER_FULL, first_word },
-				 &item->origin, err);
+		return emit_loss(
+			importer,
+			(struct lost){ .source = "perf", .cause = LOSS_BUFFER_FULL, .count = first_word },
+			&item->origin, err);
 	case PERF_RECORD_THROTTLE:
-		return emit_loss(importer, (struct lost){ "cpu", LOSS_THROTTLED, LOST_UNCOUNTED },
-				 &item->origin, err);
+		return emit_loss(
+			importer,
+			(struct lost){ .source = "cpu", .cause = LOSS_THROTTLED, .count = LOST_UNCOUNTED },
+			&item->origin, err);
 	default:
 		return 0;
 	}
@@ -219,11 +228,16 @@ static int report_damage(struct importer *importer, struct error *err)
 	const struct origin nowhere = { .cpu = ID_UNKNOWN };
 	const char *name = importer->file.name;
 
-	if (emit_loss(importer, (struct lost){ "malformed", LOSS_DAMAGED, survey->malformed_count }, &nowhere,
-		      err))
+	if (emit_loss(importer,
+		      (struct lost){ .source = "malformed",
+				     .cause = LOSS_DAMAGED,
+				     .count = survey->malformed_count },
+		      &nowhere, err))
 		return -1;
 	if (survey->damaged &&
-	    (emit_loss(importer, (struct lost){ "damaged", LOSS_DAMAGED, LOST_UNCOUNTED }, &nowhere, err) ||
+	    (emit_loss(importer,
+		       (struct lost){ .source = "damaged", .cause = LOSS_DAMAGED, .count = LOST_UNCOUNTED },
+		       &nowhere, err) ||
 	     importer_note(importer, err,
 			   "%s is cut short or damaged near byte %" PRIu64 "; all before that is imported",
 			   name, survey->damaged_at)))

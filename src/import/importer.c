@@ -37,10 +37,15 @@ int importer_emit(struct importer *importer, const struct event *event, struct e
 struct event importer_event(struct importer *importer, const struct event_type *type,
 			    const struct origin *origin, const struct value *args)
 {
-	struct event event = { type,	    origin->time_ns ? origin->time_ns : importer->newest_ns,
-			       0,	    origin->cpu,
-			       origin->pid, origin->tid,
-			       .args = args };
+	struct event event = {
+		.type = type,
+		.ts = origin->time_ns ? origin->time_ns : importer->newest_ns,
+		.dur = 0,
+		.cpu = origin->cpu,
+		.pid = origin->pid,
+		.tid = origin->tid,
+		.args = args,
+	};
 	const struct task *task = importer_find_task(importer, origin->tid);
 
 	if (task)

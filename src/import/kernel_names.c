@@ -178,7 +178,8 @@ void kernel_names_take_symbol(struct kernel_names *self, struct cursor body)
 			  .start = start,
 			  .size = size,
 			  .function = memory_format("%.*s", name_sz, (const char *)body.at),
-			  .module = type == PERF_RECORD_KSYMBOL_TYPE_BPF ? memory_format("[bpf]") : NULL });
+			  .module = type == PERF_RECORD_KSYMBOL_TYPE_BPF ? memory_format("[bpf]") : NULL,
+		  });
 }
 
 static void name_after(const struct kernel_symbol *symbol, u64 address, struct kernel_name *name)
@@ -208,7 +209,9 @@ static void find_name(void *context, u64 address, struct kernel_name *name)
 	if (!self->wanted)
 		read_kernel(self);
 	if (piece && address - piece->start < piece->size) {
-		*name = (struct kernel_name){ piece->function, piece->module, address - piece->start };
+		*name = (struct kernel_name){ .function = piece->function,
+					      .module = piece->module,
+					      .offset = address - piece->start };
 		if (!piece->function)
 			name_in_module(self, piece, address, name);
 		return;

@@ -27,7 +27,8 @@ static struct cursor load(struct file_range whole, u64 start, u64 size, struct b
 	struct cursor none = cursor_over(NULL, 0);
 
 	if (lies_in(whole, start, size) && size <= SECTION_SZ_MAX &&
-	    file_range_read((struct file_range){ whole.fd, start, start + size }, buffer_room(into, size)))
+	    file_range_read((struct file_range){ .fd = whole.fd, .start = start, .end = start + size },
+			    buffer_room(into, size)))
 		return cursor_over(into->data, size);
 	cursor_fail(&none);
 	return none;
@@ -131,13 +132,15 @@ static int read_header(struct perf_file *file, struct file_range whole, struct e
 	size_t size = MIN(whole.end, sizeof(bytes));
 	struct cursor header = cursor_over(bytes, size);
 
-	if (!file_range_read((struct file_range){ whole.fd, 0, size }, bytes))
+	if (!file_range_read((struct file_range){ .fd = whole.fd, .start = 0, .end = size }, bytes))
 		return error_set(err, "cannot read %s: %s", file->name, strerror(errno));
 	if (check_magic(file, bytes, size, err))
 		return -1;
 	cursor_u64(&header);
 	if (cursor_u64(&header) == PERF_PIPE_HEADER_SZ) {
-		array_push(&file->parts, (struct file_range){ whole.fd, PERF_PIPE_HEADER_SZ, whole.end });
+		array_push(&file->parts, (struct file_range){ .fd = whole.fd,
+							      .start = PERF_PIPE_HEADER_SZ,
+							      .end = whole.end });
 		return 0;
 	}
 	bool has_events = read_events(file, whole, &header);
@@ -152,7 +155,9 @@ static int read_header(struct perf_file *file, struct file_range whole, struct e
 	/* perf fills in the size when it ends. */
 	file->unfinished = !data_sz || data_sz > whole.end - start;
 	array_push(&file->parts,
-		   (struct file_range){ whole.fd, start, file->unfinished ? whole.end : start + data_sz });
+		   (struct file_range){ .fd = whole.fd,
+					.start = start,
+					.end = file->unfinished ? whole.end : start + data_sz });
 	if (!file->unfinished)
 		read_features(file, whole, header, start + data_sz);
 	return 0;
@@ -161,12 +166,12 @@ static int read_header(struct perf_file *file, struct file_range whole, struct e
 /* Intel PT and the header of the pipe form take several passes, so a pipe's bytes are kept in a file. */
 static int spool(struct perf_file *file, int fd, struct file_range *whole, struct error *err)
 {
-	struct stream out = { scratch_open(err), SCRATCH_NAME };
+	struct stream out = { .fd = scratch_open(err), .name = SCRATCH_NAME };
 	int failed = out.fd < 0;
 
 	if (!failed)
 		array_push(&file->owned_fds, out.fd);
-	*whole = (struct file_range){ out.fd };
+	*whole = (struct file_range){ .fd = out.fd };
 	for (ssize_t got = 1; got && !failed;) {
 		got = read(fd, buffer_room(&out.buf, SPOOL_STEP_SZ), SPOOL_STEP_SZ);
 		if (got < 0) {
@@ -194,7 +199,7 @@ static bool open_part(struct perf_file *file, int directory, const char *name, s
 	array_push(&file->owned_fds, fd);
 	if (fstat(fd, &st) || !S_ISREG(st.st_mode))
 		return false;
-	*part = (struct file_range){ fd, 0, (u64)st.st_size };
+	*part = (struct file_range){ .fd = fd, .start = 0, .end = (u64)st.st_size };
 	return true;
 }
 
@@ -231,7 +236,7 @@ int perf_file_open(struct perf_file *file, int fd, const char *name, struct erro
 		return error_set(err, "cannot read %s: %s", name, strerror(errno));
 	if (S_ISDIR(st.st_mode))
 		return read_directory(file, fd, err);
-	struct file_range whole = { fd, 0, (u64)st.st_size };
+	struct file_range whole = { .fd = fd, .start = 0, .end = (u64)st.st_size };
 
 	if ((!S_ISREG(st.st_mode) && spool(file, fd, &whole, err)) || read_header(file, whole, err))
 		return -1;

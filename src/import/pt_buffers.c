@@ -10,7 +10,7 @@
 static struct pt_buffer *find_buffer(struct pt_buffers *buffers, s32 cpu, s32 tid)
 {
 	bool of_cpu = cpu >= 0 && cpu < PERF_CPUS_MAX;
-	u64 key = of_cpu ? (u64)cpu : (u64)1 << 32 | (u32)tid;
+	u64 key = of_cpu ? (u64)cpu : ((u64)1 << 32) | (u32)tid;
 	struct pt_buffer *buffer = map_get(&buffers->by_owner, key);
 
 	if (buffer)
@@ -19,7 +19,7 @@ static struct pt_buffer *find_buffer(struct pt_buffers *buffers, s32 cpu, s32 ti
 	if (buffers->too_many)
 		return NULL;
 	buffer = NEW(struct pt_buffer);
-	*buffer = (struct pt_buffer){ of_cpu ? cpu : ID_UNKNOWN, tid > 0 ? tid : ID_UNKNOWN };
+	*buffer = (struct pt_buffer){ .cpu = of_cpu ? cpu : ID_UNKNOWN, .tid = tid > 0 ? tid : ID_UNKNOWN };
 	map_put(&buffers->by_owner, key, buffer);
 	array_push(&buffers->list, buffer);
 	return buffer;
@@ -35,11 +35,16 @@ void pt_buffers_take_auxtrace(struct pt_buffers *buffers, const struct record *r
 		return;
 	memcpy(&head, bytes.at, sizeof(head));
 	struct pt_buffer *buffer = find_buffer(buffers, head.cpu, head.tid);
-	struct pt_piece piece = { payload.fd, false, payload.start, payload.end - payload.start,
-				  head.reference };
+	struct pt_piece piece = {
+		.fd = payload.fd,
+		.after_loss = false,
+		.start = payload.start,
+		.size = payload.end - payload.start,
+		.reference = head.reference,
+	};
 
 	if (buffer)
-		array_push(&buffer->chunks, (struct pt_chunk){ piece, head.offset });
+		array_push(&buffer->chunks, (struct pt_chunk){ .piece = piece, .offset = head.offset });
 }
 
 void pt_buffers_take_aux(struct pt_buffers *buffers, const struct perf_item *item, bool per_cpu)
@@ -84,8 +89,13 @@ void pt_buffer_join(struct pt_buffer *buffer, bool snapshot)
 
 			before.size = MIN(MAX(buffer->losses.items[loss], at) - at, rest.size);
 			array_push(&buffer->pieces, before);
-			rest = (struct pt_piece){ rest.fd, true, rest.start + before.size,
-						  rest.size - before.size, rest.reference };
+			rest = (struct pt_piece){
+				.fd = rest.fd,
+				.after_loss = true,
+				.start = rest.start + before.size,
+				.size = rest.size - before.size,
+				.reference = rest.reference,
+			};
 			at += before.size;
 		}
 		array_push(&buffer->pieces, rest);

@@ -59,7 +59,7 @@ void pt_import_survey(struct pt_import *pt, const struct perf_item *item)
 static void take_switch(struct pt_import *pt, const struct perf_item *item, u32 cpu, struct task_id own)
 {
 	struct cursor body = item->record.body;
-	struct task_id other = { (s32)cursor_u32(&body), 0 };
+	struct task_id other = { .pid = (s32)cursor_u32(&body), .tid = 0 };
 	bool wide = item->record.type == PERF_RECORD_SWITCH_CPU_WIDE;
 
 	other.tid = wide ? (s32)cursor_u32(&body) : TID_NOBODY;
@@ -72,7 +72,7 @@ static void take_switch(struct pt_import *pt, const struct perf_item *item, u32 
 static void take_slice(struct pt_import *pt, const struct perf_item *item)
 {
 	const struct origin *origin = &item->origin;
-	struct task_id own = { origin->pid, origin->tid }, next;
+	struct task_id own = { .pid = origin->pid, .tid = origin->tid }, next;
 	u32 type = item->record.type, cpu = (u32)origin->cpu;
 
 	if (type == PERF_RECORD_LOST)
@@ -131,12 +131,12 @@ static struct timing_setup read_timing(const struct pt_import *pt)
 	u64 config = pt->attr->config;
 
 	return (struct timing_setup){
-		.usable = config & info[PT_INFO_TSC_BIT] && info[PT_INFO_HAS_TIME_ZERO] &&
+		.usable = (config & info[PT_INFO_TSC_BIT]) && info[PT_INFO_HAS_TIME_ZERO] &&
 			  info[PT_INFO_TIME_MULT],
 		.shift = (u16)(info[PT_INFO_TIME_SHIFT] & 63),
 		.mult = (u32)info[PT_INFO_TIME_MULT],
 		.zero = info[PT_INFO_TIME_ZERO],
-		.mtc_period = (u8)(config >> MTC_PERIOD_SHIFT & 15),
+		.mtc_period = (u8)((config >> MTC_PERIOD_SHIFT) & 15),
 		.tsc_per_ctc_numerator = (u32)info[PT_INFO_TSC_PER_CTC_NUMERATOR],
 		.tsc_per_ctc_denominator =
 			config & info[PT_INFO_MTC_BIT] ? (u32)info[PT_INFO_TSC_PER_CTC_DENOMINATOR] : 0,
@@ -146,7 +146,7 @@ static struct timing_setup read_timing(const struct pt_import *pt)
 
 static bool has_branches(const struct perf_event_attr *attr)
 {
-	return !(attr->config & CONFIG_PASS_THROUGH) || attr->config & CONFIG_BRANCH;
+	return !(attr->config & CONFIG_PASS_THROUGH) || (attr->config & CONFIG_BRANCH);
 }
 
 int pt_import_prepare(struct pt_import *pt, struct error *err)
@@ -162,8 +162,13 @@ int pt_import_prepare(struct pt_import *pt, struct error *err)
 		return error_set(err, "%s has over %d buffers of Intel PT; record without --per-thread",
 				 importer->file.name, PT_BUFFERS_MAX);
 	struct pt_decoder_request request = {
-		read_timing(pt), .spaces = importer->spaces,	     &importer->orderly.sink,	describe,
-		importer,	 .end_ns = importer->survey.last_ns, pt->info[PT_INFO_SNAPSHOT]
+		.timing = read_timing(pt),
+		.spaces = importer->spaces,
+		.sink = &importer->orderly.sink,
+		.describe = describe,
+		.context = importer,
+		.end_ns = importer->survey.last_ns,
+		.snapshot = pt->info[PT_INFO_SNAPSHOT],
 	};
 
 	pt->timed = request.timing.usable;

@@ -78,7 +78,7 @@ static bool take_record(struct records *records, struct window *window, struct r
 	u16 misc = cursor_u16(&cur), size = cursor_u16(&cur);
 
 	records->damaged |= !cursor_overran(&cur) && (size < HEADER_SZ || !type || type > UINT8_MAX);
-	*record = (struct record){ type, misc, cursor_take(&cur, size - HEADER_SZ) };
+	*record = (struct record){ .type = type, .misc = misc, .body = cursor_take(&cur, size - HEADER_SZ) };
 	if (cursor_overran(&cur) || records->damaged)
 		return false;
 	window->at += size;
@@ -111,7 +111,7 @@ static void unpack_more(struct records *records)
 	struct window *window = &records->unpacked;
 
 	make_room(window);
-	ZSTD_outBuffer out = { window->bytes, WINDOW_SZ, window->end };
+	ZSTD_outBuffer out = { .dst = window->bytes, .size = WINDOW_SZ, .pos = window->end };
 
 	records->damaged |= ZSTD_isError(ZSTD_decompressStream(records->zstd, &out, &records->packed));
 	records->unpacking = records->packed.pos < records->packed.size || out.pos > window->end;
@@ -126,7 +126,7 @@ static void begin_unpacking(struct records *records, struct record *record)
 		packed = cursor_take(&record->body, cursor_u64(&record->body));
 	if (!records->zstd && !(records->zstd = ZSTD_createDCtx()))
 		abort();
-	records->packed = (ZSTD_inBuffer){ packed.at, cursor_left(&packed), 0 };
+	records->packed = (ZSTD_inBuffer){ .src = packed.at, .size = cursor_left(&packed), .pos = 0 };
 	records->unpacking = true;
 	records->credit += (s64)records->packed.size * CREDIT_OF_BYTE;
 }
@@ -148,7 +148,8 @@ static void pass_payload(struct records *records, struct record *record)
 
 	records->damaged |= size > left;
 	size = MIN(size, left);
-	record->payload = (struct file_range){ records->unread.fd, start, start + size };
+	record->payload =
+		(struct file_range){ .fd = records->unread.fd, .start = start, .end = start + size };
 	if (size <= records->stored.end - records->stored.at) {
 		records->stored.at += size;
 		return;

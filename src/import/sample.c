@@ -63,7 +63,13 @@ bool origin_take(const struct perf_file *file, struct record *record, struct ori
 {
 	struct cursor *body = &record->body;
 
-	*origin = (struct origin){ NULL, 0, ID_UNKNOWN, ID_UNKNOWN, ID_UNKNOWN };
+	*origin = (struct origin){
+		.event = NULL,
+		.time_ns = 0,
+		.pid = ID_UNKNOWN,
+		.tid = ID_UNKNOWN,
+		.cpu = ID_UNKNOWN,
+	};
 	if (record->type >= RECORD_FIRST_OWN)
 		return true;
 	if (!file->events.count)

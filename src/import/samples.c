@@ -62,7 +62,7 @@ struct samples *samples_new(struct importer *importer)
 		const struct perf_event *event = importer->file.events.items[i];
 		struct kind *kind = &samples->kinds[i];
 
-		if (event->attr.type == PERF_TYPE_TRACEPOINT && event->attr.sample_type & PERF_SAMPLE_RAW)
+		if (event->attr.type == PERF_TYPE_TRACEPOINT && (event->attr.sample_type & PERF_SAMPLE_RAW))
 			kind->tracepoint = tracepoints_find(importer->tracepoints, event->attr.config);
 		kind->own_name =
 			event->name ? memory_format("perf:%.200s", event->name)
@@ -101,7 +101,7 @@ int samples_take(struct samples *samples, const struct perf_item *item, struct e
 	/* The survey has counted it. */
 	if (!sample_take(&source->attr, item->record.body, &sample))
 		return 0;
-	if (!kind->tracepoint || source->attr.sample_type & PERF_SAMPLE_CALLCHAIN)
+	if (!kind->tracepoint || (source->attr.sample_type & PERF_SAMPLE_CALLCHAIN))
 		event.stack = chains_stack(importer->chains, item, &sample);
 	if (kind->tracepoint) {
 		event.type = tracepoint_type(kind->tracepoint);

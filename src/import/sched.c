@@ -72,7 +72,7 @@ void sched_survey(struct sched *sched, const struct origin *origin, struct curso
 	if (tid <= 0 || origin->tid <= 0)
 		return;
 	sched->in_namespace |= tid != origin->tid;
-	map_put_number(&sched->own_ids, (u32)tid, (u64)(u32)origin->pid << 32 | (u32)origin->tid);
+	map_put_number(&sched->own_ids, (u32)tid, ((u64)(u32)origin->pid << 32) | (u32)origin->tid);
 }
 
 static struct task_id own_id(const struct sched *sched, s32 kernel_tid)
@@ -81,11 +81,11 @@ static struct task_id own_id(const struct sched *sched, s32 kernel_tid)
 	s32 tid = seen ? (s32)seen : sched->in_namespace && kernel_tid ? ID_UNKNOWN : kernel_tid;
 	const struct task *task = importer_find_task(sched->importer, tid);
 
-	return (struct task_id){ task && task->pid > 0 ? task->pid
-				 : seen		       ? (s32)(seen >> 32)
-				 : tid		       ? ID_UNKNOWN
-						       : 0,
-				 tid };
+	return (struct task_id){ .pid = task && task->pid > 0 ? task->pid
+					: seen		      ? (s32)(seen >> 32)
+					: tid		      ? ID_UNKNOWN
+							      : 0,
+				 .tid = tid };
 }
 
 /* The file's format may give a field any type. */
@@ -124,7 +124,7 @@ bool sched_read_switch(struct sched *sched, const struct perf_item *item, struct
 	if (!tracepoint || attr->type != PERF_TYPE_TRACEPOINT || attr->config != tracepoint_id(tracepoint) ||
 	    !sample_take(attr, item->record.body, &sample))
 		return false;
-	struct event event = { tracepoint_type(tracepoint),
+	struct event event = { .type = tracepoint_type(tracepoint),
 			       .args = tracepoint_decode(tracepoint, sample.raw.at,
 							 cursor_left(&sample.raw)) };
 
@@ -136,7 +136,7 @@ bool sched_read_switch(struct sched *sched, const struct perf_item *item, struct
 int sched_introduce(struct sched *sched, s32 pid, s32 tid, struct error *err)
 {
 	struct value args[] = { value_unreadable(0), value_unreadable(0), value_unreadable(0) };
-	struct origin origin = { NULL, 0, pid, tid, ID_UNKNOWN };
+	struct origin origin = { .event = NULL, .time_ns = 0, .pid = pid, .tid = tid, .cpu = ID_UNKNOWN };
 	struct event event = importer_event(sched->importer, &sched_state_type, &origin, args);
 
 	if (!sched->importer->survey.has_switch_records && !sched->tracepoints[ROLE_SWITCH])
@@ -169,7 +169,8 @@ static int emit_switch(struct sched *sched, struct event *event, struct value st
 int sched_take_switch(struct sched *sched, const struct perf_item *item, struct error *err)
 {
 	struct cursor body = item->record.body;
-	struct task_id own = { item->origin.pid, item->origin.tid }, other = { ID_UNKNOWN, ID_UNKNOWN };
+	struct task_id own = { .pid = item->origin.pid, .tid = item->origin.tid },
+		       other = { .pid = ID_UNKNOWN, .tid = ID_UNKNOWN };
 	struct origin origin = item->origin;
 	struct value state = value_unreadable(0);
 
@@ -218,7 +219,7 @@ static u64 find_cause(const struct stack *stack)
 		NAME_OF("net_rx_action", CONTEXT_NET),
 	};
 
-	for (u32 i = 0; stack && i < stack->depth && stack->frames[i]->flags & FRAME_KERNEL; i++)
+	for (u32 i = 0; stack && i < stack->depth && (stack->frames[i]->flags & FRAME_KERNEL); i++)
 		for (size_t at = 0; stack->frames[i]->function && at < COUNT_OF(handlers); at++)
 			if (!strcmp(stack->frames[i]->function, handlers[at].text))
 				return handlers[at].value;
@@ -229,7 +230,7 @@ static void fill_waking(struct sched *sched, const struct event *event, struct c
 			struct value *args)
 {
 	const struct task *target = importer_find_task(sched->importer, (s32)args[SCHED_WAKING_TARGET_TID].i);
-	bool in_interrupt = cursor_u32(&raw) >> 16 & IN_INTERRUPT;
+	bool in_interrupt = (cursor_u32(&raw) >> 16) & IN_INTERRUPT;
 
 	args[SCHED_WAKING_PREV_STATE] = value_unreadable(0);
 	if (first || (target && target->state && !target->arriving))
@@ -246,7 +247,13 @@ int sched_take_tracepoint(struct sched *sched, struct event *event, struct curso
 	/* perf gives no id for a task that is exiting, and the idle task's for one outside its namespace. */
 	if (event->tid <= 0) {
 		struct task_id task = own_id(sched, common_tid(raw));
-		struct origin origin = { NULL, event->ts, task.pid, task.tid, event->cpu };
+		struct origin origin = {
+			.event = NULL,
+			.time_ns = event->ts,
+			.pid = task.pid,
+			.tid = task.tid,
+			.cpu = event->cpu,
+		};
 		const struct stack *stack = event->stack;
 
 		*event = importer_event(sched->importer, event->type, &origin, event->args);

@@ -91,10 +91,10 @@ int tasks_take_fork(struct importer *importer, const struct perf_item *item, str
 		[PROCESS_FORK_CHILD_TID] = value_id(tid),
 		[PROCESS_FORK_THREAD] = value_uint(pid == parent_pid),
 	};
-	struct task born = { pid, .named = parent && parent->named && !importer->request->alone };
+	struct task born = { .pid = pid, .named = parent && parent->named && !importer->request->alone };
 
 	/* perf makes one up for each task that it finds running. */
-	if (!task || item->record.misc & PERF_RECORD_MISC_FORK_EXEC)
+	if (!task || (item->record.misc & PERF_RECORD_MISC_FORK_EXEC))
 		return 0;
 	if (parent)
 		memcpy(born.comm, parent->comm, COMM_SZ);

@@ -126,7 +126,8 @@ static void add_object(struct buffer *out, struct json_marks *marks, const struc
 {
 	buffer_add_char(out, '{');
 	for (u32 i = 0; i < count; i++)
-		add_member(out, marks, (struct json_path){ outer, fields[i].name }, &fields[i], &values[i]);
+		add_member(out, marks, (struct json_path){ .outer = outer, .name = fields[i].name },
+			   &fields[i], &values[i]);
 	buffer_add_char(out, '}');
 }
 
@@ -152,15 +153,15 @@ static void add_value(struct buffer *out, struct json_marks *marks, const struct
 	} else if (field->type == FIELD_SIGSET) {
 		add_sigset(out, value->u);
 	} else if (field->type == FIELD_FD) {
-		add_object(out, marks, place, &(struct field){ "fd", FIELD_FD }, value, 1);
+		add_object(out, marks, place, &(struct field){ .name = "fd", .type = FIELD_FD }, value, 1);
 	} else if (field->type == FIELD_STRUCT) {
 		add_object(out, marks, place, field->members, value->items, field->member_count);
 	} else if (field->type == FIELD_ARRAY) {
 		buffer_add_char(out, '[');
 		for (u32 i = 0; i < value->size; i++) {
 			add_comma(out);
-			add_value(out, marks, &(struct json_path){ place, .index = i }, field->members,
-				  &value->items[i]);
+			add_value(out, marks, &(struct json_path){ .outer = place, .index = i },
+				  field->members, &value->items[i]);
 		}
 		buffer_add_char(out, ']');
 	} else {

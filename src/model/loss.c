@@ -26,14 +26,16 @@ struct event loss_event(const struct lost *lost, struct value args[LOST_FIELD_CO
 	args[LOST_SOURCE] = value_text(lost->source);
 	args[LOST_COUNT] = lost->count == LOST_UNCOUNTED ? value_unreadable(0) : value_uint(lost->count);
 	args[LOST_CAUSE] = lost->cause ? value_text(causes[lost->cause].name) : (struct value){ 0 };
-	return (struct event){ .type = &lost_event_type,
-			       .ts = first_ns,
-			       .dur = lost->last_ns - first_ns,
-			       .cpu = ID_UNKNOWN,
-			       .pid = ID_UNKNOWN,
-			       .tid = ID_UNKNOWN,
-			       .flags = EVENT_NO_TASK,
-			       .args = args };
+	return (struct event){
+		.type = &lost_event_type,
+		.ts = first_ns,
+		.dur = lost->last_ns - first_ns,
+		.cpu = ID_UNKNOWN,
+		.pid = ID_UNKNOWN,
+		.tid = ID_UNKNOWN,
+		.flags = EVENT_NO_TASK,
+		.args = args,
+	};
 }
 
 enum loss_cause loss_cause_of(const struct event *event)

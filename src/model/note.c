@@ -18,11 +18,13 @@ void note_add(struct note_sink *notes, const char *format, ...)
 
 struct event note_event(u64 time_ns, const struct value *text)
 {
-	return (struct event){ .type = &note_event_type,
-			       .ts = time_ns,
-			       .cpu = ID_UNKNOWN,
-			       .pid = ID_UNKNOWN,
-			       .tid = ID_UNKNOWN,
-			       .flags = EVENT_NO_TASK,
-			       .args = text };
+	return (struct event){
+		.type = &note_event_type,
+		.ts = time_ns,
+		.cpu = ID_UNKNOWN,
+		.pid = ID_UNKNOWN,
+		.tid = ID_UNKNOWN,
+		.flags = EVENT_NO_TASK,
+		.args = text,
+	};
 }

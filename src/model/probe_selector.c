@@ -119,7 +119,7 @@ bool probe_selector_parse(struct probe_selector *selector, const char *text)
 	if (kind == PROBE_KIND_COUNT)
 		return false;
 	start += *start == ':';
-	*selector = (struct probe_selector){ kind, text, .fields = last_group(start, end) };
+	*selector = (struct probe_selector){ .kind = kind, .text = text, .fields = last_group(start, end) };
 	if (selector->fields && kind == PROBE_UPROBE && !names_fields(selector->fields))
 		selector->fields = NULL;
 	end = selector->fields ? selector->fields : end;

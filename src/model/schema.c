@@ -39,7 +39,7 @@ void names_format(struct buffer *out, const struct names *names, u64 number, boo
 	for (u32 i = 0; i < names->count; i++) {
 		const struct name *name = &names->items[i];
 
-		if ((number & name->mask) != name->value || claimed & name->mask)
+		if ((number & name->mask) != name->value || (claimed & name->mask))
 			continue;
 		if (claimed)
 			buffer_add_char(out, '|');

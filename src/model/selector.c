@@ -97,8 +97,9 @@ int selection_add(struct selection *selection, const char *list, struct error *e
 		while (size && isspace((u8)at[size - 1]))
 			size--;
 		if (size)
-			array_push(&selection->selectors, (struct selector){ memory_format("%.*s", size, at),
-									     exclude || exclude_all });
+			array_push(&selection->selectors,
+				   (struct selector){ .text = memory_format("%.*s", size, at),
+						      .exclude = exclude || exclude_all });
 	}
 	if (selection->selectors.count == count_before)
 		return error_usage(err, "'%s' names no event; give a list such as -e openat,close", list);

@@ -26,7 +26,12 @@ void stage_free(struct sink *sink)
 void stage_init(struct stage *stage, struct sink *next,
 		int (*event)(struct sink *, const struct event *, struct error *))
 {
-	*stage = (struct stage){ { stage_start, event, stage_tick, stage_finish, stage_free }, next };
+	*stage = (struct stage){ .sink = { .start = stage_start,
+					   .event = event,
+					   .tick = stage_tick,
+					   .finish = stage_finish,
+					   .free = stage_free, },
+				 .next = next, };
 }
 
 struct tee {
@@ -68,6 +73,12 @@ struct sink *sink_tee(struct sink *first, struct sink *second)
 {
 	struct tee *tee = NEW(struct tee);
 
-	*tee = (struct tee){ { { tee_start, tee_event, tee_tick, tee_finish, tee_free }, second }, first };
+	*tee = (struct tee){ .stage = { .sink = { .start = tee_start,
+						  .event = tee_event,
+						  .tick = tee_tick,
+						  .finish = tee_finish,
+						  .free = tee_free, },
+					.next = second, },
+			     .first = first, };
 	return &tee->stage.sink;
 }

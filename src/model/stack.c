@@ -7,7 +7,7 @@ void frame_seal(struct frame *frame)
 	const char *texts[] = { frame->function, frame->file, frame->source, frame->runtime,
 				frame->build_id };
 
-	frame->id = hash_mix(hash_mix(0, frame->offset), (u64)frame->line << 32 | frame->flags);
+	frame->id = hash_mix(hash_mix(0, frame->offset), ((u64)frame->line << 32) | frame->flags);
 	frame->text_sz = 0;
 	for (size_t i = 0; i < COUNT_OF(texts); i++) {
 		size_t size = texts[i] ? strlen(texts[i]) : 0;

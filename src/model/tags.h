@@ -76,7 +76,7 @@ struct task_name event_peer(const struct event *event);
 
 static inline struct task_name event_task(const struct event *event)
 {
-	struct task_name name = { event->pid, event->tid };
+	struct task_name name = { .pid = event->pid, .tid = event->tid };
 
 	memcpy(name.comm, event->comm, COMM_SZ);
 	return name;
@@ -84,5 +84,5 @@ static inline struct task_name event_task(const struct event *event)
 
 static inline bool event_is_note(const struct event *event)
 {
-	return event->flags & EVENT_NO_TASK && event_type_is(event->type, &note_event_type);
+	return (event->flags & EVENT_NO_TASK) && event_type_is(event->type, &note_event_type);
 }

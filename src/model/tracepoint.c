@@ -106,7 +106,7 @@ static s32 take_number(struct cursor *line, const char *label)
 /* Takes the identifier off the end. */
 static struct cursor take_name(struct cursor *text)
 {
-	struct cursor name = { text->end, text->end };
+	struct cursor name = { .at = text->end, .end = text->end };
 
 	while (name.at > text->at && (isalnum(name.at[-1]) || name.at[-1] == '_'))
 		name.at--;
@@ -157,12 +157,17 @@ static void choose_type(struct tracepoint *tracepoint, struct field *field, stru
 	if (is_array && is_word(type, "char")) {
 		field->type = FIELD_STRING;
 	} else if (!is_number_size(layout->number_sz)) {
-		*field = (struct field){ field->name, FIELD_BYTES, FIELD_IN_HEX };
+		*field = (struct field){ .name = field->name, .type = FIELD_BYTES, .flags = FIELD_IN_HEX };
 	} else if (is_array) {
 		struct field *element = arena_new(&tracepoint->names, 1, sizeof(*element));
 
-		*element = (struct field){ "", number };
-		*field = (struct field){ field->name, FIELD_ARRAY, .member_count = 1, .members = element };
+		*element = (struct field){ .name = "", .type = number };
+		*field = (struct field){
+			.name = field->name,
+			.type = FIELD_ARRAY,
+			.member_count = 1,
+			.members = element,
+		};
 	} else {
 		field->type = number;
 	}
@@ -173,11 +178,12 @@ static bool add_field(struct tracepoint *tracepoint, struct cursor line)
 	struct cursor declaration = take_until(&line, ';');
 	s32 offset = take_number(&line, "offset:"), size = take_number(&line, "size:");
 	bool is_signed = take_number(&line, "signed:") > 0;
-	struct layout layout = { take_word(&declaration, "__data_loc ")	 ? PLACE_DATA_LOC
-				 : take_word(&declaration, "__rel_loc ") ? PLACE_REL_LOC
-				 : size					 ? PLACE_FIXED
-									 : PLACE_REST,
-				 (u32)offset, (u32)size };
+	struct layout layout = { .place = take_word(&declaration, "__data_loc ")  ? PLACE_DATA_LOC
+					  : take_word(&declaration, "__rel_loc ") ? PLACE_REL_LOC
+					  : size				  ? PLACE_FIXED
+										  : PLACE_REST,
+				 .offset = (u32)offset,
+				 .size = (u32)size };
 	bool is_located = layout.place == PLACE_DATA_LOC || layout.place == PLACE_REL_LOC;
 	bool is_array = layout.place != PLACE_FIXED || memchr(declaration.at, '[', cursor_left(&declaration));
 	/* "char[] name" where it is located, and otherwise "char name[16]" */
@@ -189,7 +195,7 @@ static bool add_field(struct tracepoint *tracepoint, struct cursor line)
 	if (offset < 0 || size < 0 || offset + size > TRACEPOINT_RECORD_SZ_MAX || !cursor_left(&name) ||
 	    (is_located && size != sizeof(u32)) || tracepoint->fields.count == TRACEPOINT_FIELDS_MAX)
 		return false;
-	struct field field = { arena_copy(&tracepoint->names, name.at, cursor_left(&name)) };
+	struct field field = { .name = arena_copy(&tracepoint->names, name.at, cursor_left(&name)) };
 
 	if (!strncmp(field.name, "common_", strlen("common_")))
 		return true;
@@ -221,9 +227,12 @@ struct tracepoint *tracepoint_new(const char *subsystem, const char *format, siz
 			sound = add_field(tracepoint, line);
 	}
 	tracepoint->id = (u32)id;
-	tracepoint->type =
-		(struct event_type){ memory_format("tp:%s:%.*s", subsystem, (int)cursor_left(&name), name.at),
-				     SHAPE_INSTANT, (u32)tracepoint->fields.count, tracepoint->fields.items };
+	tracepoint->type = (struct event_type){
+		.name = memory_format("tp:%s:%.*s", subsystem, (int)cursor_left(&name), name.at),
+		.shape = SHAPE_INSTANT,
+		.field_count = (u32)tracepoint->fields.count,
+		.fields = tracepoint->fields.items,
+	};
 	if (sound && id >= 0 && cursor_left(&name))
 		return tracepoint;
 	error_fill(err, ERROR_FAILURE, "the format of %s is damaged: %s", tracepoint->type.name,

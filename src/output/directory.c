@@ -20,7 +20,7 @@ int directory_open(struct directory *directory, const char *out, const char *nam
 		free(path);
 		return -1;
 	}
-	*directory = (struct directory){ fd, path };
+	*directory = (struct directory){ .fd = fd, .path = path };
 	return 0;
 }
 

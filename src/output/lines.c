@@ -22,6 +22,12 @@ void lines_free(struct sink *sink)
 void lines_init(struct lines *lines, int fd, const char *name,
 		int (*event)(struct sink *, const struct event *, struct error *))
 {
-	lines->sink = (struct sink){ lines_start, event, lines_flush, lines_flush, lines_free };
+	lines->sink = (struct sink){
+		.start = lines_start,
+		.event = event,
+		.tick = lines_flush,
+		.finish = lines_flush,
+		.free = lines_free,
+	};
 	lines->stream = (struct stream){ .fd = fd, .name = name };
 }

@@ -20,7 +20,7 @@ void phrase_size(struct buffer *out, u64 bytes)
 	unsigned power = bytes ? (63 - (unsigned)__builtin_clzll(bytes)) / 10 : 0;
 
 	if (power)
-		buffer_printf(out, "%.1f %ciB", (double)bytes / (double)((u64)1 << 10 * power),
+		buffer_printf(out, "%.1f %ciB", (double)bytes / (double)((u64)1 << (10 * power)),
 			      "KMGTPE"[power - 1]);
 	else
 		buffer_printf(out, "%u B", (unsigned)bytes);

@@ -71,7 +71,7 @@ static u32 first_telling_frame(const struct stack *stack, enum stack_start start
 		at++;
 	if (start == STACK_WHOLE || (at && at < stack->depth))
 		return at;
-	for (at = 0; at + 1 < stack->depth && stack->frames[at]->flags & FRAME_KERNEL; at++)
+	for (at = 0; at + 1 < stack->depth && (stack->frames[at]->flags & FRAME_KERNEL); at++)
 		if (stack->frames[at]->function && !strstr(stack->frames[at]->function, "schedule"))
 			break;
 	return at;
@@ -86,6 +86,9 @@ void phrase_stack(struct buffer *out, const struct stack *stack, enum stack_star
 		end--;
 	while (!stack->cut && end > first && is_plumbing(stack->frames[end - 1]))
 		end--;
-	add_frames(out, &(struct stack){ stack->frames, end > first ? end : stack->depth, stack->cut }, first,
-		   frames);
+	add_frames(out,
+		   &(struct stack){ .frames = stack->frames,
+				    .depth = end > first ? end : stack->depth,
+				    .cut = stack->cut },
+		   first, frames);
 }

@@ -137,13 +137,13 @@ static void add_struct(struct buffer *out, const struct value_style *style, cons
 
 		if (!value_is_shown(style, member, item)) {
 			more |= item->state != VALUE_ABSENT &&
-				!(style->strace && member->flags & FIELD_EXTRA);
+				!(style->strace && (member->flags & FIELD_EXTRA));
 			continue;
 		}
-		if (style->strace && member->flags & FIELD_IF_CHANGED && i && item[-1].state == VALUE_SET &&
+		if (style->strace && (member->flags & FIELD_IF_CHANGED) && i && item[-1].state == VALUE_SET &&
 		    item[-1].u == item->u)
 			continue;
-		if (!first && !(style->strace && member->flags & FIELD_GLUED))
+		if (!first && !(style->strace && (member->flags & FIELD_GLUED)))
 			buffer_add(out, ", ", 2);
 		first = false;
 		if (style->strace) {
@@ -164,7 +164,7 @@ static void add_struct(struct buffer *out, const struct value_style *style, cons
 static void add_array(struct buffer *out, const struct value_style *style, const struct field *field,
 		      const struct value *value)
 {
-	const char *between = style->strace && field->flags & FIELD_SPACED ? " " : ", ";
+	const char *between = style->strace && (field->flags & FIELD_SPACED) ? " " : ", ";
 	bool limited = style->strace && !style->verbose && !(field->flags & FIELD_SPACED);
 	u32 count = limited ? MIN(value->size, style->limit) : value->size;
 
@@ -215,7 +215,7 @@ static void add_number(struct buffer *out, const struct value_style *style, cons
 		names_format(out, &octal, value->u, false);
 	} else if (field->type == FIELD_HEX && value->u) {
 		buffer_add_hex(out, value->u);
-	} else if (style->strace && field->flags & FIELD_KIB && value->u > 1024 && value->u % 1024 == 0) {
+	} else if (style->strace && (field->flags & FIELD_KIB) && value->u > 1024 && value->u % 1024 == 0) {
 		buffer_add_unsigned(out, value->u / 1024);
 		buffer_add_text(out, "*1024");
 	} else {
@@ -293,7 +293,7 @@ void value_format(struct buffer *out, const struct value_style *style, const str
 void value_format_labelled(struct buffer *out, const struct value_style *style, const struct field *field,
 			   const struct value *value, bool named)
 {
-	if (field->strace && (value->state == VALUE_SET || field->flags & FIELD_GLUED)) {
+	if (field->strace && (value->state == VALUE_SET || (field->flags & FIELD_GLUED))) {
 		const char *hole = strchrnul(field->strace, '%');
 
 		buffer_add(out, field->strace, (size_t)(hole - field->strace));

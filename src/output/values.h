@@ -46,5 +46,5 @@ static inline bool value_is_shown(const struct value_style *style, const struct 
 				  const struct value *value)
 {
 	return value->state != VALUE_ABSENT && (style->verbose || !(field->flags & FIELD_VERBOSE)) &&
-	       !(style->strace && field->flags & FIELD_EXTRA);
+	       !(style->strace && (field->flags & FIELD_EXTRA));
 }

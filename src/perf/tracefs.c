@@ -15,8 +15,12 @@ struct filesystem {
 	long magic;
 };
 
-static const struct filesystem tracefs = { "tracefs", "/sys/kernel/tracing", TRACEFS_MAGIC };
-static const struct filesystem debugfs = { "debugfs", "/sys/kernel/debug", DEBUGFS_MAGIC };
+static const struct filesystem tracefs = { .type = "tracefs",
+					   .mount_point = "/sys/kernel/tracing",
+					   .magic = TRACEFS_MAGIC };
+static const struct filesystem debugfs = { .type = "debugfs",
+					   .mount_point = "/sys/kernel/debug",
+					   .magic = DEBUGFS_MAGIC };
 
 /* A mount that is attached nowhere is in no mount table, and goes with its descriptor. */
 static int open_root(const struct filesystem *filesystem, struct error *err)

@@ -6,7 +6,7 @@ static bool parse_wanted(struct probe_selector *selector, const char *text, unsi
 {
 	if (!probe_selector_parse(selector, text))
 		return false;
-	if (kinds >> selector->kind & 1)
+	if ((kinds >> selector->kind) & 1)
 		return true;
 	probe_selector_free(selector);
 	return false;
@@ -63,7 +63,7 @@ int choices_list(const char *text, unsigned kinds, choose_fn *choose, void *cont
 		 void *found_context, struct error *err)
 {
 	struct probe_plan plan = { 0 };
-	struct choice choice = { .plan = &plan, .found = found, found_context };
+	struct choice choice = { .plan = &plan, .found = found, .found_context = found_context };
 	int failed = parse_wanted(&choice.selector, text, kinds) ? run(&choice, choose, context, err) : 0;
 
 	plan_free(&plan);

@@ -88,7 +88,7 @@ static int take_term(struct parser *parser, struct term *term, const char **last
 {
 	u64 arg;
 
-	*term = (struct term){ skip_space(parser), .arg = -1 };
+	*term = (struct term){ .at = skip_space(parser), .arg = -1 };
 	*last_word = term->root = take_word(parser);
 	term->is_number = read_number(term->root, strncmp(term->root, "0x", 2) ? 10 : 16, &term->number);
 	if (!*term->root || (isdigit((u8)*term->root) && !term->is_number))
@@ -151,7 +151,12 @@ static bool name_is_taken(const struct probe_fields *fields, const char *name, e
 int probe_fields_parse(struct probe_fields *fields, const struct probe_selector *selector,
 		       struct arena *arena, struct error *err)
 {
-	struct parser parser = { selector, selector->fields + 1, arena, err };
+	struct parser parser = {
+		.selector = selector,
+		.at = selector->fields + 1,
+		.arena = arena,
+		.err = err,
+	};
 
 	fields->count = 0;
 	if (accept(&parser, ")"))
@@ -181,6 +186,8 @@ void probe_fields_add_arg(struct probe_fields *fields, int arg, const char *name
 		name = plain;
 	name = arena_copy(arena, name, strlen(name));
 	if (fields->count < NAMED_FIELDS_MAX)
-		fields->items[fields->count++] =
-			(struct probe_field){ name, .value = { .root = name, .members = "", .arg = arg } };
+		fields->items[fields->count++] = (struct probe_field){
+			.name = name,
+			.value = { .root = name, .members = "", .arg = arg },
+		};
 }

@@ -42,7 +42,7 @@ static int add_file(struct probed_files *files, int fd, const char *root, const 
 			return ENOEXEC;
 		}
 		file = NEW(struct probed_file);
-		*file = (struct probed_file){ binary, memory_format("%s", path) };
+		*file = (struct probed_file){ .binary = binary, .path = memory_format("%s", path) };
 		array_push(&files->opened, file);
 	}
 	for (size_t i = 0; i < files->found.count; i++)
@@ -149,8 +149,14 @@ static void add_looked_up_by(struct probed_files *files, s32 pid, const char *ro
 	char program[PATH_MAX] = "";
 
 	(void)!readlink(link.text, program, sizeof(program) - 1);
-	add_looked_up(files, (struct lookup){ root, path, library_path, .program_path = program }, link.text,
-		      name);
+	add_looked_up(files,
+		      (struct lookup){
+			      .root = root,
+			      .path = path,
+			      .library_path = library_path,
+			      .program_path = program,
+		      },
+		      link.text, name);
 	free(path);
 	free(library_path);
 }
@@ -181,7 +187,12 @@ static int add_ours(struct probed_files *files, const char *name)
 	if (files->command && !strcmp(name, basename(files->command)))
 		return add_path(files, NULL, files->command);
 	char *program = files->command ? realpath(files->command, NULL) : NULL;
-	struct lookup lookup = { NULL, getenv("PATH"), getenv("LD_LIBRARY_PATH"), .program_path = program };
+	struct lookup lookup = {
+		.root = NULL,
+		.path = getenv("PATH"),
+		.library_path = getenv("LD_LIBRARY_PATH"),
+		.program_path = program,
+	};
 	int error = add_looked_up(files, lookup, program, name);
 
 	free(program);

@@ -67,7 +67,7 @@ static void add_exit(struct probe_plan *plan, const struct image *image, const s
 	static const u32 roles[] = {
 		[EXIT_RETURN] = SITE_RETURN, [EXIT_LEAVE] = SITE_LEAVE, [EXIT_AGAIN] = SITE_AGAIN
 	};
-	struct probe_point point = { probe, .shared = exit->part_start != probe->parts[0] };
+	struct probe_point point = { .probe = probe, .shared = exit->part_start != probe->parts[0] };
 
 	if (!image_offset_of(image, exit->address, &point.offset))
 		return;
@@ -86,7 +86,7 @@ static void add_sites(struct probe_plan *plan, const struct image *image, struct
 		      const struct function_code *code)
 {
 	u64 *parts = arena_new(&plan->arena, code->parts.count, sizeof(u64));
-	struct probe_point entry = { probe };
+	struct probe_point entry = { .probe = probe };
 
 	for (size_t i = 0; i < code->parts.count; i++)
 		parts[i] = code->parts.items[i].start;
@@ -119,7 +119,7 @@ static int add_probe(struct function_search *search, const struct symbol *symbol
 {
 	struct choice *choice = search->choice;
 	struct probed_file *file = search->file;
-	struct function_args args = { &choice->selector };
+	struct function_args args = { .selector = &choice->selector };
 	struct probe_fields defaults = { 0 };
 	struct probe *probe;
 
@@ -133,13 +133,15 @@ static int add_probe(struct function_search *search, const struct symbol *symbol
 
 	for (u32 i = 0; i < (args.signature.is_complete ? count : MAX(count, ARCH_ARG_REGISTERS)); i++)
 		probe_fields_add_arg(&defaults, (int)i, NULL, &choice->plan->arena);
-	struct probe_request request = { NULL,
-					 name,
-					 code->problem ? SHAPE_INSTANT : SHAPE_SPAN,
-					 &defaults,
-					 resolve,
-					 &args,
-					 binary_image(file->binary)->fd };
+	struct probe_request request = {
+		.selector = NULL,
+		.name = name,
+		.shape = code->problem ? SHAPE_INSTANT : SHAPE_SPAN,
+		.fields = &defaults,
+		.resolve = resolve,
+		.context = &args,
+		.fd = binary_image(file->binary)->fd,
+	};
 
 	if (choice_add(choice, request, file->path, &probe, err))
 		return -1;
@@ -220,7 +222,7 @@ static void find_go(struct function_search *search, const struct symbols *symbol
 int functions_choose(struct choice *choice, struct probed_file *file, struct error *err)
 {
 	const struct symbols *symbols = binary_symbols(file->binary);
-	struct function_search search = { choice, file };
+	struct function_search search = { .choice = choice, .file = file };
 	struct buffer name = { 0 };
 	int failed = 0;
 

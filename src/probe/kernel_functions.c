@@ -89,7 +89,13 @@ static int add_function(struct kernel_functions *functions, struct choice *choic
 	struct kernel_function function = kernel_functions_describe(functions, symbol);
 	struct probe_fields defaults = { 0 };
 	struct probe_request request = {
-		NULL, symbol->name, SHAPE_SPAN, &defaults, kernel_function_resolve, &function, -1
+		.selector = NULL,
+		.name = symbol->name,
+		.shape = SHAPE_SPAN,
+		.fields = &defaults,
+		.resolve = kernel_function_resolve,
+		.context = &function,
+		.fd = -1,
 	};
 	struct probe *probe;
 
@@ -102,8 +108,10 @@ static int add_function(struct kernel_functions *functions, struct choice *choic
 	map_put_number(&functions->taken, symbol->start, true);
 	if (!strcmp(choice->selector.name, symbol->name))
 		map_put_number(&functions->by_name, symbol->start, true);
-	plan_add_site(choice->plan, SITE_ENTRY, (struct probe_point){ probe, symbol->start });
-	plan_add_site(choice->plan, SITE_RETURN, (struct probe_point){ probe, symbol->start });
+	plan_add_site(choice->plan, SITE_ENTRY,
+		      (struct probe_point){ .probe = probe, .offset = symbol->start });
+	plan_add_site(choice->plan, SITE_RETURN,
+		      (struct probe_point){ .probe = probe, .offset = symbol->start });
 	return 0;
 }
 

@@ -73,7 +73,7 @@ static int start_walk(struct member_walk *walk, const struct term *term, struct 
 {
 	const struct kernel_function *function = walk->function;
 	u32 named = function->prototype ? count_plain_args(function) : 0;
-	struct nearest nearest = { term->root };
+	struct nearest nearest = { .wrong = term->root };
 	int arg = term->arg;
 
 	if (!strcmp(term->root, "retval")) {
@@ -132,7 +132,7 @@ static bool find_member(struct member_walk *walk, const struct btf_type *type, u
 static int step(struct member_walk *walk, const char *name, const char *at, struct error *err)
 {
 	const struct kernel_function *function = walk->function;
-	struct nearest nearest = { name };
+	struct nearest nearest = { .wrong = name };
 
 	if (!walk->type)
 		return probe_refuse_at(
@@ -158,7 +158,7 @@ static int step(struct member_walk *walk, const char *name, const char *at, stru
 static struct probe_datum finish_walk(struct member_walk *walk)
 {
 	const struct btf_type *type = walk->type;
-	struct probe_datum datum = { walk->number, FIELD_INT };
+	struct probe_datum datum = { .number = walk->number, .type = FIELD_INT };
 	struct probe_number *number = &datum.number;
 
 	if (!type || btf_is_void(type))
@@ -183,7 +183,7 @@ static struct probe_datum finish_walk(struct member_walk *walk)
 		return datum;
 	}
 	datum.type = btf_is_ptr(type) ? FIELD_POINTER : is_signed ? FIELD_INT : FIELD_UINT;
-	if (btf_is_int(type) && btf_int_encoding(type) & BTF_INT_BOOL)
+	if (btf_is_int(type) && (btf_int_encoding(type) & BTF_INT_BOOL))
 		datum.type = FIELD_BOOL;
 	u32 bits = walk->bit_count ? walk->bit_count : 8 * size;
 
@@ -201,7 +201,7 @@ int kernel_function_resolve(void *context, const struct term *term, struct probe
 			    struct error *err)
 {
 	static const char between[] = "->. \t\r\n";
-	struct member_walk walk = { context };
+	struct member_walk walk = { .function = context };
 	int failed = start_walk(&walk, term, err);
 	const char *typed = *term->members ? strstr(term->at, term->members) : NULL;
 

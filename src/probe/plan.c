@@ -30,7 +30,7 @@ struct probe_datum datum_from_operand(const struct operand *operand)
 			    .size = operand->size,
 			    .right = operand->shift,
 			    .flags = (operand->readable ? FETCH_READABLE : 0) |
-				     (operand->thread_local ? FETCH_THREAD_LOCAL : 0) },
+				     (operand->thread_local ? FETCH_THREAD_LOCAL : 0), },
 		.type = operand->is_float    ? FIELD_FLOAT
 			: operand->is_signed ? FIELD_INT
 					     : FIELD_UINT,
@@ -50,9 +50,11 @@ struct draft {
 static int draft_length(const struct probe_request *request, const struct probe_field *asked,
 			struct draft *draft, struct error *err)
 {
-	struct probe_datum length = { .number = { { (s64)asked->length.number }, .flags = FETCH_READABLE },
-				      .type = FIELD_UINT,
-				      .at_exit = draft->column.at_exit };
+	struct probe_datum length = {
+		.number = { .offsets = { (s64)asked->length.number }, .flags = FETCH_READABLE },
+		.type = FIELD_UINT,
+		.at_exit = draft->column.at_exit,
+	};
 
 	if (!asked->length.is_number && request->resolve(request->context, &asked->length, &length, err))
 		return -1;
@@ -94,10 +96,13 @@ static int draft_field(const struct probe_plan *plan, const struct probe_request
 
 	if (request->resolve(request->context, &asked->value, &datum, err))
 		return -1;
-	*draft = (struct draft){ { asked->name, datum.type ? datum.type : FIELD_INT,
-				   datum.at_exit ? FIELD_AT_END : 0 },
-				 { .absent = !datum.type, .at_exit = datum.at_exit },
-				 { datum.number } };
+	*draft = (struct draft){
+		.field = { .name = asked->name,
+			   .type = datum.type ? datum.type : FIELD_INT,
+			   .flags = datum.at_exit ? FIELD_AT_END : 0 },
+		.column = { .absent = !datum.type, .at_exit = datum.at_exit },
+		.fetch = { .value = datum.number },
+	};
 	if (asked->form == AS_STR || asked->form == AS_BUF || (asked->form == AS_IS && datum.array_sz)) {
 		if (draft_text(plan, request, asked, datum.array_sz, draft, err))
 			return -1;
@@ -137,13 +142,20 @@ static const struct event_type *share_type(struct probe_plan *plan, const struct
 
 	for (u32 i = 0; i < count; i++)
 		fields[i] = drafts[i].field;
-	fields[count] = (struct field){ LEFT_FIELD, FIELD_NAMES, FIELD_AT_END, &left_names };
-	*type = (struct event_type){ plan->signatures.entries.items[index].bytes,
-				     request->shape,
-				     count + (request->shape == SHAPE_SPAN),
-				     fields,
-				     *ret,
-				     .kind = KIND_PROBE };
+	fields[count] = (struct field){
+		.name = LEFT_FIELD,
+		.type = FIELD_NAMES,
+		.flags = FIELD_AT_END,
+		.names = &left_names,
+	};
+	*type = (struct event_type){
+		.name = plan->signatures.entries.items[index].bytes,
+		.shape = request->shape,
+		.field_count = count + (request->shape == SHAPE_SPAN),
+		.fields = fields,
+		.ret = *ret,
+		.kind = KIND_PROBE,
+	};
 	array_push(&plan->types, type);
 	return type;
 }
@@ -167,7 +179,10 @@ static u32 add_fetches(struct probe_plan *plan, struct draft *drafts, u32 count,
 
 struct probe *plan_add_probe(struct probe_plan *plan, const struct probe_request *request, struct error *err)
 {
-	static const struct probe_field result = { "ret", .value = { NULL, "retval", "", -1 } };
+	static const struct probe_field result = {
+		.name = "ret",
+		.value = { .at = NULL, .root = "retval", .members = "", .arg = -1 },
+	};
 	struct draft drafts[PROBE_FIELDS_MAX] = { 0 };
 	u32 count = request->fields->count;
 	bool is_span = request->shape == SHAPE_SPAN;

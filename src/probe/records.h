@@ -90,5 +90,5 @@ struct probe_record {
 
 static inline __u32 probe_owner_slot(__u64 owner)
 {
-	return (owner * 0x9e3779b97f4a7c15 >> 32) % PROBE_OWNER_SLOTS;
+	return ((owner * 0x9e3779b97f4a7c15) >> 32) % PROBE_OWNER_SLOTS;
 }

@@ -71,7 +71,12 @@ static int end_call(struct spans *spans, struct probed_thread *thread, size_t at
 
 static struct ending ending_at(const struct probe_record *record, enum left left)
 {
-	return (struct ending){ left, record->head.time_ns, record->drops, record };
+	return (struct ending){
+		.left = left,
+		.time_ns = record->head.time_ns,
+		.drops = record->drops,
+		.exit = record,
+	};
 }
 
 static int end_all(struct spans *spans, struct probed_thread *thread, struct ending ending, struct error *err)
@@ -158,7 +163,8 @@ static int take_entry(struct spans *spans, struct probed_thread *thread, size_t 
 			return -1;
 		end--;
 	}
-	struct open_call call = { probe, memcpy(memory_resize(NULL, size, 1), record, size) };
+	struct open_call call = { .probe = probe,
+				  .entry = memcpy(memory_resize(NULL, size, 1), record, size) };
 
 	array_push(&thread->calls, call);
 	memmove(thread->calls.items + end + 1, thread->calls.items + end,
@@ -267,9 +273,12 @@ static int report_open(struct spans *spans, const struct probed_thread *thread, 
 {
 	for (size_t at = thread->calls.count; at--;) {
 		struct open_call call = thread->calls.items[at];
-		struct ending ending = { LEFT_NO_RETURN, moment.time_ns,
-					 spans->drops[probe_owner_slot(call.entry->owner)],
-					 .unfinished = true };
+		struct ending ending = {
+			.left = LEFT_NO_RETURN,
+			.time_ns = moment.time_ns,
+			.drops = spans->drops[probe_owner_slot(call.entry->owner)],
+			.unfinished = true,
+		};
 
 		/* One whose exit may have been dropped is not known to be open, and gets its event later. */
 		if ((moment.is_last || ending.drops == call.entry->drops) &&

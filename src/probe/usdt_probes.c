@@ -34,7 +34,7 @@ static int add_site(struct choice *choice, struct probed_file *file, const struc
 		    const char *name, struct error *err)
 {
 	const struct image *image = binary_image(file->binary);
-	struct site_args args = { choice };
+	struct site_args args = { .choice = choice };
 	struct probe_fields defaults = { 0 };
 	struct probe_point point = { 0 };
 	struct probe *probe;
@@ -54,7 +54,15 @@ static int add_site(struct choice *choice, struct probed_file *file, const struc
 	map_put_number(&file->taken_sites, site->address, true);
 	for (size_t i = 0; i < args.count; i++)
 		probe_fields_add_arg(&defaults, (int)i, NULL, &choice->plan->arena);
-	struct probe_request request = { NULL, name, SHAPE_INSTANT, &defaults, resolve, &args, image->fd };
+	struct probe_request request = {
+		.selector = NULL,
+		.name = name,
+		.shape = SHAPE_INSTANT,
+		.fields = &defaults,
+		.resolve = resolve,
+		.context = &args,
+		.fd = image->fd,
+	};
 
 	if (choice_add(choice, request, file->path, &probe, err))
 		return -1;

@@ -17,7 +17,11 @@ struct candidates {
 static struct time_slice get_slice(const struct attribution *own, size_t index)
 {
 	if (own->cpu == ID_UNKNOWN)
-		return (struct time_slice){ 0, UINT64_MAX, { ID_UNKNOWN, own->tid } };
+		return (struct time_slice){
+			.start_ns = 0,
+			.end_ns = UINT64_MAX,
+			.task = { .pid = ID_UNKNOWN, .tid = own->tid },
+		};
 	return time_slices_get(own->slices, (u32)own->cpu, index);
 }
 

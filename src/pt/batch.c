@@ -28,7 +28,7 @@ void pt_batch_init(struct pt_batch *batch, u64 trace_sz)
 	size_t size = MIN(trace_sz, SCRIPT_SZ_MAX / GROWTH_MAX) * GROWTH_MAX + OPENING_SZ + SCRIPT_SPARE_SZ;
 	u8 *script = memory_resize(NULL, size, 1);
 
-	*batch = (struct pt_batch){ script, script + size };
+	*batch = (struct pt_batch){ .script = script, .script_end = script + size };
 }
 
 void pt_batch_free(struct pt_batch *batch)
@@ -62,7 +62,7 @@ static u8 *put_ip(u8 *out, u8 opcode, u64 ip)
 
 static u8 *put_index(u8 *out, u64 index)
 {
-	return put(out, &(u64){ index << 8 | OP_TSC }, TSC_SZ);
+	return put(out, &(u64){ (index << 8) | OP_TSC }, TSC_SZ);
 }
 
 static u8 *put_cbr(u8 *out)
@@ -88,13 +88,20 @@ static void add_mark(struct pt_batch *batch, u64 ns, u8 opcode, u64 ip)
 	batch->out = put_index(batch->out, batch->marks.count);
 	if (opcode)
 		batch->out = put_ip(batch->out, opcode, ip);
-	array_push(&batch->marks, (struct pt_mark){ ns, ip, (u32)(batch->out - batch->script) });
+	array_push(&batch->marks,
+		   (struct pt_mark){ .ns = ns, .ip = ip, .end = (u32)(batch->out - batch->script) });
 }
 
 void pt_batch_begin_run(struct pt_batch *batch, u64 ns, u64 ip, enum pt_exec_mode mode)
 {
-	array_push(&batch->runs,
-		   (struct pt_run){ GAP_NONE, ns, ns, UINT64_MAX, (u32)batch->marks.count, .mode = mode });
+	array_push(&batch->runs, (struct pt_run){
+					 .missing = GAP_NONE,
+					 .start_ns = ns,
+					 .end_ns = ns,
+					 .started_by_ns = UINT64_MAX,
+					 .first_mark = (u32)batch->marks.count,
+					 .mode = mode,
+				 });
 	add_mark(batch, ns, OP_PGE, ip);
 }
 
@@ -106,14 +113,14 @@ void pt_batch_add_tip(struct pt_batch *batch, u64 ns, u64 ip)
 void pt_batch_add_tnt(struct pt_batch *batch, u64 ns, const struct pt_packet_tnt *tnt)
 {
 	const struct pt_mark *last = &batch->marks.items[batch->marks.count - 1];
-	u64 bits = tnt->payload | 1ULL << tnt->bit_size;
+	u64 bits = tnt->payload | (1ULL << tnt->bit_size);
 
 	if (last->ip || last->ns != ns)
 		add_mark(batch, ns, 0, 0);
 	if (tnt->bit_size <= 6)
 		*batch->out++ = (u8)(bits << 1);
 	else
-		batch->out = put(batch->out, &(u64){ bits << 16 | 0xa302 }, sizeof(u64));
+		batch->out = put(batch->out, &(u64){ (bits << 16) | 0xa302 }, sizeof(u64));
 }
 
 void pt_batch_end_run(struct pt_batch *batch, u64 ns, enum run_end end, u64 at)

@@ -13,8 +13,13 @@ static void emit(struct pt_call_stack *calls, const struct event_type *type, u64
 {
 	struct pt_output *outlet = calls->outlet;
 	struct event event = {
-		type,  MIN(start_ns, end_ns), .cpu = calls->cpu, calls->task.pid, calls->task.tid,
-		flags, .args = args
+		.type = type,
+		.ts = MIN(start_ns, end_ns),
+		.cpu = calls->cpu,
+		.pid = calls->task.pid,
+		.tid = calls->task.tid,
+		.flags = flags,
+		.args = args,
 	};
 
 	event.dur = end_ns - event.ts;
@@ -73,8 +78,15 @@ void calls_break(struct pt_call_stack *calls, u64 ns)
 static void push(struct pt_call_stack *calls, u64 ns, const struct code_location *to, enum pt_entry entry,
 		 u64 return_to)
 {
-	array_push(&calls->stack, (struct activation){ to->routine, to->low, to->high, return_to,
-						       .start_ns = ns, entry, entry == PT_ENTRY_SIGNAL });
+	array_push(&calls->stack, (struct activation){
+					  .routine = to->routine,
+					  .low = to->low,
+					  .high = to->high,
+					  .return_to = return_to,
+					  .start_ns = ns,
+					  .entry = entry,
+					  .for_signal = entry == PT_ENTRY_SIGNAL,
+				  });
 }
 
 void calls_begin(struct pt_call_stack *calls, u64 ns, const struct code_location *to)

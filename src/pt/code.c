@@ -161,7 +161,7 @@ struct view *code_view(struct pt_code *code, s32 pid)
 	if (view)
 		return view;
 	view = NEW(struct view);
-	*view = (struct view){ pt_image_alloc(NULL), code, pid };
+	*view = (struct view){ .image = pt_image_alloc(NULL), .code = code, .pid = pid };
 	if (!view->image)
 		abort();
 	pt_image_set_callback(view->image, add_section, view);
@@ -204,8 +204,12 @@ static void find_routine(struct pt_code *code, const struct mapping *mapping, u6
 		return;
 	struct routine *routine = arena_alloc(&code->texts.arena, sizeof(*routine));
 
-	*routine =
-		(struct routine){ .file = place->file, .offset = offset - (ip - place->low), key, bounded };
+	*routine = (struct routine){
+		.file = place->file,
+		.offset = offset - (ip - place->low),
+		.family = key,
+		.bounded = bounded,
+	};
 	if (bounded && function.name)
 		name_routine(code, routine, function.name, file_id);
 	map_put(&code->routines, key, routine);
@@ -218,7 +222,7 @@ struct code_location *view_find_place(struct view *view, u64 ip)
 	const struct mapping *mapping;
 	bool present = find_copy(view, ip, &mapping);
 
-	*place = (struct code_location){ .low = ip, ip + 1 };
+	*place = (struct code_location){ .low = ip, .high = ip + 1 };
 	if (mapping)
 		place->file = mapping->file ? intern_text(&view->code->texts, mapping->file->path) : "[anon]";
 	if (present)

@@ -226,7 +226,9 @@ static void start(struct pt_decoder *decoder)
 		struct pt_lane *lane = decoder->lanes.items[i];
 		u64 own_ns = splitter_first_ns(lane->splitter);
 
-		lane->overwritten = (struct pt_run){ GAP_LOST, decoder->first_ns, own_ns };
+		lane->overwritten = (struct pt_run){ .missing = GAP_LOST,
+						     .start_ns = decoder->first_ns,
+						     .end_ns = own_ns };
 		lane->run = &lane->overwritten;
 		if (decoder->request.snapshot && lane->cpu != ID_UNKNOWN && own_ns > decoder->first_ns)
 			go(lane, STEP_BEGIN_MISSING, decoder->first_ns);
@@ -285,9 +287,11 @@ void pt_decoder_add_buffer(struct pt_decoder *decoder, s32 cpu, s32 tid, const s
 	struct pt_lane *lane = NEW(struct pt_lane);
 
 	*lane = (struct pt_lane){
-		cpu, splitter_new(&decoder->request.timing, pieces, piece_count, decoder->request.start_ns),
-		.attribution = { decoder->request.slices, cpu, tid },
-		.stranger = { &decoder->outlet, UNKNOWN_TASK, cpu }
+		.cpu = cpu,
+		.splitter = splitter_new(&decoder->request.timing, pieces, piece_count,
+					 decoder->request.start_ns),
+		.attribution = { .slices = decoder->request.slices, .cpu = cpu, .tid = tid },
+		.stranger = { .outlet = &decoder->outlet, .task = UNKNOWN_TASK, .cpu = cpu },
 	};
 	lane->batch = splitter_next(lane->splitter);
 	u64 first_ns = splitter_first_ns(lane->splitter);

@@ -19,8 +19,12 @@ void flow_skip(struct flow *flow)
 void flow_begin(struct flow *flow, const struct pt_batch *batch, const struct pt_run *run)
 {
 	if (!flow->decoder) {
-		struct pt_config config = { sizeof(config), batch->script, batch->script_end,
-					    .flags.variant.block = { .end_on_call = 1, .end_on_jump = 1 } };
+		struct pt_config config = {
+			.size = sizeof(config),
+			.begin = batch->script,
+			.end = batch->script_end,
+			.flags.variant.block = { .end_on_call = 1, .end_on_jump = 1 },
+		};
 
 		if (!(flow->decoder = pt_blk_alloc_decoder(&config)))
 			abort();

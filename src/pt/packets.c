@@ -12,7 +12,12 @@ void packets_init(struct packets *packets, const struct pt_piece *pieces, size_t
 {
 	size_t size = MIN(trace_sz, WINDOW_SZ_MAX);
 
-	*packets = (struct packets){ pieces, piece_count, .window = memory_resize(NULL, size, 1), size };
+	*packets = (struct packets){
+		.pieces = pieces,
+		.piece_count = piece_count,
+		.window = memory_resize(NULL, size, 1),
+		.window_sz = size,
+	};
 }
 
 static void drop_decoder(struct packets *packets)
@@ -91,7 +96,9 @@ static int decode(struct packets *packets, struct pt_packet *packet)
 	if (packets->at == packets->end)
 		return -pte_eos;
 	if (!packets->decoder) {
-		struct pt_config config = { sizeof(config), packets->window, packets->window + packets->end };
+		struct pt_config config = { .size = sizeof(config),
+					    .begin = packets->window,
+					    .end = packets->window + packets->end };
 
 		if (!(packets->decoder = pt_pkt_alloc_decoder(&config)))
 			abort();

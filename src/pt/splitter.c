@@ -53,8 +53,9 @@ static void begin_missing(struct splitter *splitter, enum gap_reason reason)
 static void end_missing(struct splitter *splitter, u64 ns)
 {
 	if (splitter->missing)
-		array_push(&splitter->batch.runs,
-			   (struct pt_run){ splitter->missing, splitter->missing_since_ns, ns });
+		array_push(&splitter->batch.runs, (struct pt_run){ .missing = splitter->missing,
+								   .start_ns = splitter->missing_since_ns,
+								   .end_ns = ns });
 	splitter->missing = GAP_NONE;
 }
 

@@ -11,7 +11,7 @@
 #define PAGE_SLICES 1024
 #define PAGE_SZ (PAGE_SLICES * sizeof(struct time_slice))
 
-static const struct task_id nobody = { 0, TID_NOBODY };
+static const struct task_id nobody = { .pid = 0, .tid = TID_NOBODY };
 
 struct slice_page {
 	size_t number; /* from 1 */
@@ -39,7 +39,7 @@ struct time_slices *time_slices_new(void)
 {
 	struct time_slices *slices = NEW(struct time_slices);
 
-	slices->file = (struct stream){ -1, SCRATCH_NAME };
+	slices->file = (struct stream){ .fd = -1, .name = SCRATCH_NAME };
 	return slices;
 }
 
@@ -63,7 +63,10 @@ void time_slices_free(struct time_slices *slices)
 static struct cpu_slices *of_cpu(struct time_slices *slices, u32 cpu)
 {
 	while (slices->cpus.count <= cpu)
-		array_push(&slices->cpus, (struct cpu_slices){ { 0, UINT64_MAX, UNKNOWN_TASK } });
+		array_push(&slices->cpus,
+			   (struct cpu_slices){
+				   .open = { .start_ns = 0, .end_ns = UINT64_MAX, .task = UNKNOWN_TASK },
+			   });
 	return &slices->cpus.items[cpu];
 }
 
@@ -88,10 +91,16 @@ static void hand_over(struct time_slices *slices, struct cpu_slices *own, u64 ns
 		own->open.task = UNKNOWN_TASK;
 		return;
 	}
-	array_push(&own->recent, (struct time_slice){ own->open.start_ns, ns, was, own->open.by_switch });
+	array_push(&own->recent, (struct time_slice){
+					 .start_ns = own->open.start_ns,
+					 .end_ns = ns,
+					 .task = was,
+					 .by_switch = own->open.by_switch,
+				 });
 	if (own->recent.count == PAGE_SLICES)
 		put_away(slices, own);
-	own->open = (struct time_slice){ ns, UINT64_MAX, next, true };
+	own->open =
+		(struct time_slice){ .start_ns = ns, .end_ns = UINT64_MAX, .task = next, .by_switch = true };
 	own->exited_tid = own->left_tid = TID_NOBODY;
 }
 
@@ -180,7 +189,7 @@ struct time_slice time_slices_get(struct time_slices *slices, u32 cpu, size_t in
 		*page = NEW(struct slice_page);
 	if ((*page)->number != number + 1 && pread(slices->file.fd, (*page)->slices, PAGE_SZ,
 						   (off_t)own->page_places.items[number]) != PAGE_SZ)
-		return (struct time_slice){ 0, UINT64_MAX, UNKNOWN_TASK };
+		return (struct time_slice){ .start_ns = 0, .end_ns = UINT64_MAX, .task = UNKNOWN_TASK };
 	(*page)->number = number + 1;
 	return (*page)->slices[index % PAGE_SLICES];
 }

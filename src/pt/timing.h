@@ -35,5 +35,5 @@ void timing_break(struct pt_timing *timing);
 
 static inline u64 timing_to_ns(const struct timing_setup *setup, u64 tsc)
 {
-	return setup->zero + (u64)((__uint128_t)tsc * setup->mult >> setup->shift);
+	return setup->zero + (u64)(((__uint128_t)tsc * setup->mult) >> setup->shift);
 }

@@ -17,8 +17,8 @@ bool runtime_may_be_in(const char *path)
 void runtime_recognise(const struct image *image, u32 chosen, struct runtime_build *build)
 {
 	for (const struct runtime *const *runtime = walked_runtimes; *runtime; runtime++) {
-		*build = (struct runtime_build){ *runtime, .version = "of an unknown version" };
-		if (!(chosen >> (*runtime)->kind & 1) || !(*runtime)->recognise(image, build))
+		*build = (struct runtime_build){ .runtime = *runtime, .version = "of an unknown version" };
+		if (!((chosen >> (*runtime)->kind) & 1) || !(*runtime)->recognise(image, build))
 			continue;
 		if (!image_is_native(image))
 			build->layout = NULL;

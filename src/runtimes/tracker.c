@@ -55,8 +55,13 @@ struct runtime_tracker *runtime_tracker_new(u32 chosen, const struct bpf_map *wa
 {
 	struct runtime_tracker *self = NEW(struct runtime_tracker);
 
-	*self = (struct runtime_tracker){ notes, chosen, walked, frame_merger_new(),
-					  .lock = PTHREAD_MUTEX_INITIALIZER };
+	*self = (struct runtime_tracker){
+		.notes = notes,
+		.chosen = chosen,
+		.walked_map = walked,
+		.frame_merger = frame_merger_new(),
+		.lock = PTHREAD_MUTEX_INITIALIZER,
+	};
 	return self;
 }
 
@@ -89,7 +94,7 @@ static struct known_file *examine(const struct runtime_tracker *self, int locate
 	for (size_t i = 0; image && i < image->segments.count; i++) {
 		const GElf_Phdr *segment = &image->segments.items[i];
 
-		if (segment->p_flags & PF_X && segment->p_filesz > file->code_sz) {
+		if ((segment->p_flags & PF_X) && segment->p_filesz > file->code_sz) {
 			file->code_offset = segment->p_offset;
 			file->code_address = segment->p_vaddr;
 			file->code_sz = segment->p_filesz;
@@ -124,8 +129,9 @@ static bool find_instance(struct runtime_tracker *self, const struct mapping_cha
 	if (!file.build.runtime || change->offset >= file.code_offset + file.code_sz ||
 	    change->offset + change->size <= file.code_offset)
 		return false;
-	*instance = (struct instance){ file.build, change->start - change->offset + file.code_offset,
-				       file.code_sz };
+	*instance = (struct instance){ .build = file.build,
+				       .code_start = change->start - change->offset + file.code_offset,
+				       .code_sz = file.code_sz };
 	instance->build.root += instance->code_start - file.code_address;
 	instance->build.check += instance->code_start - file.code_address;
 	return true;
@@ -257,8 +263,13 @@ bool runtime_tracker_unwind(struct runtime_tracker *self, struct unwinder *unwin
 	if (!process)
 		return unwinder_add_raw(unwinder, pid, stack->raw);
 	const struct runtime_build *build = &process->instance.build;
-	struct frame_merge_request request = { pid, stack->time_ns, stack->space, stack->raw,
-					       .jit = process->jit };
+	struct frame_merge_request request = {
+		.pid = pid,
+		.time_ns = stack->time_ns,
+		.space = stack->space,
+		.raw = stack->raw,
+		.jit = process->jit,
+	};
 	struct walk_reader walk;
 	/* For a moment after an exec, the walkers still go by the old program. */
 	bool walked = build->layout && walk_open(&walk, stack->walk) && walk.head.root == build->root;

@@ -52,7 +52,7 @@ __noinline int walk_take(__s32 pid, __u64 forked_from)
 		if (!walk || __sync_lock_test_and_set(&walk->taken, 1))
 			continue;
 		bpf_probe_read_kernel(&walk->process, sizeof(*process), process);
-		walk->head = (struct walk_head){ process->root };
+		walk->head = (struct walk_head){ .root = process->root };
 		walk->at = walk->end = walk->outer = walk->outer_end = walk->extra = walk->failed = 0;
 		walk->serial++;
 		return slot;
@@ -65,7 +65,7 @@ static __always_inline int walk_task(struct task_struct *task, const bool foreig
 	bool forked = task->group_leader->flags & PF_FORKNOEXEC;
 	int slot = walk_take(task_pid(task), forked ? (__u64)BPF_CORE_READ(task, real_parent) : 0);
 	struct walk *walk = slot == NO_WALK ? NULL : walk_in(slot);
-	struct walk_context context = { walk, foreign ? task : NULL, foreign };
+	struct walk_context context = { .walk = walk, .task = foreign ? task : NULL, .foreign = foreign };
 
 	if (!walk)
 		return NO_WALK;

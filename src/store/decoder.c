@@ -153,7 +153,12 @@ static void take_node(struct decoder *decoder, struct cursor *cur)
 		return;
 	const struct frame *frame = decoder->frames.items[frame_number];
 	const struct stack_node *above = &decoder->nodes.items[parent];
-	struct stack_node node = { frame, parent, above->depth + 1, above->text_sz + frame->text_sz };
+	struct stack_node node = {
+		.frame = frame,
+		.parent = parent,
+		.depth = above->depth + 1,
+		.text_sz = above->text_sz + frame->text_sz,
+	};
 
 	if (node.depth > STACK_DEPTH_MAX || node.text_sz > STACK_TEXT_SZ_MAX)
 		cursor_fail(cur);
@@ -184,7 +189,7 @@ static const struct stack *take_stack(struct decoder *decoder, struct cursor *cu
 
 	for (u64 at = word >> 1; at; at = decoder->nodes.items[at].parent)
 		decoder->stack_frames[depth++] = decoder->nodes.items[at].frame;
-	decoder->stack = (struct stack){ decoder->stack_frames, depth, word & 1 };
+	decoder->stack = (struct stack){ .frames = decoder->stack_frames, .depth = depth, .cut = word & 1 };
 	stack_seal(&decoder->stack);
 	return &decoder->stack;
 }

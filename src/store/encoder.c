@@ -78,7 +78,7 @@ static u64 define_type(struct encoder *encoder, const struct event_type *type)
 
 static u64 define_thread(struct encoder *encoder, const struct event *event)
 {
-	struct encoded_thread thread = { event->pid, event->tid };
+	struct encoded_thread thread = { .pid = event->pid, .tid = event->tid };
 	bool added;
 
 	memcpy(thread.comm, event->comm, COMM_SZ);
@@ -156,15 +156,15 @@ static u64 define_stack(struct encoder *encoder, const struct stack *stack)
 	for (u32 i = depth; i--;) {
 		u64 parent = node, frame = define_frame(encoder, stack->frames[i]);
 
-		node = map_get_number(&encoder->nodes, parent << 32 | frame);
+		node = map_get_number(&encoder->nodes, (parent << 32) | frame);
 		if (node)
 			continue;
-		node = add_next(&encoder->nodes, parent << 32 | frame);
+		node = add_next(&encoder->nodes, (parent << 32) | frame);
 		buffer_add_varint(&encoder->records, TAG_NODE);
 		buffer_add_varint(&encoder->records, node - 1 - parent);
 		buffer_add_varint(&encoder->records, frame);
 	}
-	word = node << 1 | (stack->cut || depth < stack->depth);
+	word = (node << 1) | (stack->cut || depth < stack->depth);
 	if (node)
 		map_put_number(&encoder->stacks, stack->id, word);
 	return word;
@@ -239,11 +239,13 @@ bool encoder_is_full(const struct encoder *encoder, size_t chunk_sz)
 static int compress_part(ZSTD_CCtx *zstd, const struct buffer *part, ZSTD_EndDirective end,
 			 struct buffer *out, struct error *err)
 {
-	ZSTD_inBuffer from = { part->data, part->size, 0 };
+	ZSTD_inBuffer from = { .src = part->data, .size = part->size, .pos = 0 };
 	size_t left;
 
 	do {
-		ZSTD_outBuffer to = { buffer_room(out, ZSTD_CStreamOutSize()), ZSTD_CStreamOutSize(), 0 };
+		ZSTD_outBuffer to = { .dst = buffer_room(out, ZSTD_CStreamOutSize()),
+				      .size = ZSTD_CStreamOutSize(),
+				      .pos = 0 };
 
 		left = ZSTD_compressStream2(zstd, &to, &from, end);
 		if (ZSTD_isError(left))

@@ -163,11 +163,13 @@ static void keep_info(struct reader *reader, const struct trace_info *info)
 
 static void report_damage(struct reader *reader, struct event *event)
 {
-	struct lost lost = { .source = "file",
-			     .cause = LOSS_DAMAGED,
-			     .count = LOST_UNCOUNTED,
-			     .first_ns = reader->reached_ns,
-			     .last_ns = reader->reached_ns };
+	struct lost lost = {
+		.source = "file",
+		.cause = LOSS_DAMAGED,
+		.count = LOST_UNCOUNTED,
+		.first_ns = reader->reached_ns,
+		.last_ns = reader->reached_ns,
+	};
 
 	*event = loss_event(&lost, reader->lost_args);
 	if (!reader->report.damaged_count++)

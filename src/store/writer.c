@@ -97,8 +97,16 @@ static int hold_chunk(struct writer *writer, struct error *err)
 
 static void add_note(struct writer *writer, struct value text)
 {
-	struct event note = { &note_event_type, writer->passed_ns, 0, ID_UNKNOWN, ID_UNKNOWN, ID_UNKNOWN,
-			      EVENT_NO_TASK,	.args = &text };
+	struct event note = {
+		.type = &note_event_type,
+		.ts = writer->passed_ns,
+		.dur = 0,
+		.cpu = ID_UNKNOWN,
+		.pid = ID_UNKNOWN,
+		.tid = ID_UNKNOWN,
+		.flags = EVENT_NO_TASK,
+		.args = &text,
+	};
 
 	encoder_add(writer->encoder, &note);
 }
@@ -238,7 +246,13 @@ struct sink *writer_new_bounded(int fd, const char *name, const struct writer_bo
 	struct writer *writer = NEW(struct writer);
 	u64 bound_sz = MAX(bounds->ring_sz, bounds->file_sz);
 
-	writer->sink = (struct sink){ writer_start, writer_event, writer_tick, writer_finish, writer_free };
+	writer->sink = (struct sink){
+		.start = writer_start,
+		.event = writer_event,
+		.tick = writer_tick,
+		.finish = writer_finish,
+		.free = writer_free,
+	};
 	writer->stream = (struct stream){ .fd = fd, .name = name };
 	writer->encoder = encoder_new();
 	writer->bounds = *bounds;

@@ -34,7 +34,8 @@ struct binary *binary_new(struct image *image, const char *root, const char *pat
 	struct binary *binary = image ? NEW(struct binary) : NULL;
 
 	if (binary)
-		*binary = (struct binary){ root ? memory_format("%s", root) : NULL, memory_format("%s", path),
+		*binary = (struct binary){ .root = root ? memory_format("%s", root) : NULL,
+					   .path = memory_format("%s", path),
 					   .image = image };
 	return binary;
 }
@@ -189,11 +190,12 @@ bool binary_function_at(struct binary *binary, u64 address, struct function *fun
 	const struct symbol *symbol = symbols_at(symbols, address);
 
 	if (symbol && symbol->size) {
-		*function =
-			(struct function){ symbol->name, symbol->address, symbol->address + symbol->size };
+		*function = (struct function){ .name = symbol->name,
+					       .start = symbol->address,
+					       .end = symbol->address + symbol->size };
 		return true;
 	}
-	*function = (struct function){ NULL, address, address + 1 };
+	*function = (struct function){ .name = NULL, .start = address, .end = address + 1 };
 	bool bounded = cfi_function(eh_frame_of(binary), address, &function->start, &function->end) ||
 		       cfi_function(debug_frame_of(binary), address, &function->start, &function->end);
 

@@ -21,7 +21,7 @@ static struct cfi *wrap(const struct image *image, Dwarf_CFI *table, bool is_eh)
 	struct cfi *cfi = table ? NEW(struct cfi) : NULL;
 
 	if (cfi)
-		*cfi = (struct cfi){ image, table, is_eh };
+		*cfi = (struct cfi){ .image = image, .table = table, .is_eh = is_eh };
 	return cfi;
 }
 
@@ -79,7 +79,7 @@ static bool read_frame_address(Dwarf_Frame *frame, struct recovery *recovery, st
 		return false;
 	if (count == 1 && ops->atom == DW_OP_bregx && ops->number < ARCH_DWARF_REGISTERS &&
 	    fits(ops->number2))
-		*recovery = (struct recovery){ (u8)ops->number, .offset = (s32)ops->number2 };
+		*recovery = (struct recovery){ .number = (u8)ops->number, .offset = (s32)ops->number2 };
 	else
 		keep_ops(recovery, ops, count, arena);
 	return true;
@@ -87,12 +87,13 @@ static bool read_frame_address(Dwarf_Frame *frame, struct recovery *recovery, st
 
 static struct recovery read_recovery(u8 number, const Dwarf_Op *ops, size_t count, struct arena *arena)
 {
-	struct recovery recovery = { number, RECOVER_AT };
+	struct recovery recovery = { .number = number, .kind = RECOVER_AT };
 	u8 last = ops[count - 1].atom;
 
 	if (ops->atom == DW_OP_call_frame_cfa &&
 	    (count == 1 || (count == 2 && last == DW_OP_plus_uconst && fits(ops[1].number))))
-		return (struct recovery){ number, RECOVER_AT_OFFSET,
+		return (struct recovery){ .number = number,
+					  .kind = RECOVER_AT_OFFSET,
 					  .offset = count == 2 ? (s32)ops[1].number : 0 };
 	if (last == DW_OP_stack_value || last == DW_OP_regx)
 		recovery.kind = RECOVER_VALUE;

@@ -72,7 +72,7 @@ static const char *take_name(struct cursor *link)
 struct image *debug_file_find(const struct image *image, const char *root, const char *path)
 {
 	static const char *const places[] = { "%.*s%s", "%.*s.debug/%s", DEBUG_DIRECTORY "/%.*s%s" };
-	struct wanted wanted = { root, image->build_id, .stripped = image };
+	struct wanted wanted = { .root = root, .build_id = image->build_id, .stripped = image };
 	struct image *found = try_build_id(&wanted);
 	struct cursor link = image_section_bytes(image, ".gnu_debuglink");
 	const char *name = take_name(&link), *slash = strrchr(path, '/');
@@ -97,7 +97,7 @@ struct image *debug_file_find_shared(const struct image *image, const char *root
 		return NULL;
 	while (cursor_left(&link))
 		buffer_printf(&id, "%02x", cursor_u8(&link));
-	struct wanted wanted = { root, buffer_text(&id), .stripped = image };
+	struct wanted wanted = { .root = root, .build_id = buffer_text(&id), .stripped = image };
 	struct image *found = try_build_id(&wanted);
 	const char *last = strrchr(name, '/');
 

@@ -24,7 +24,7 @@ static void add_piece(const char *text, size_t size, void *context)
 
 static bool add_demangled(struct buffer *out, const char *name)
 {
-	struct demangle_output writing = { out, out->size };
+	struct demangle_output writing = { .out = out, .start = out->size };
 
 	if (!setjmp(writing.too_long)) {
 		/* Rust's older names are valid C++ names too, so it goes first. */

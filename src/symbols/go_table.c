@@ -104,7 +104,7 @@ struct go_table *go_table_new(const struct image *image)
 {
 	/* A C linker merges the second into the third. */
 	static const char *const sections[] = { ".gopclntab", ".data.rel.ro.gopclntab", ".data.rel.ro" };
-	struct go_table table = { image };
+	struct go_table table = { .image = image };
 	GElf_Shdr header;
 
 	if (image->header.e_machine != ARCH_ELF_MACHINE || !image_section(image, ".noptrdata", NULL))
@@ -143,7 +143,7 @@ static bool find_function(const struct go_table *table, u64 address, struct go_f
 
 		*(start_of(table, middle) <= address ? &low : &high) = middle;
 	}
-	*function = (struct go_function){ .start = start_of(table, low), start_of(table, high) };
+	*function = (struct go_function){ .start = start_of(table, low), .end = start_of(table, high) };
 	if (address < function->start || address >= function->end)
 		return false;
 	struct cursor record = skip(table->functions, number_at(table->functions, 2 * low + 1, sizeof(u32)));
@@ -208,10 +208,12 @@ static struct source_place place_at(const struct go_table *table, const struct g
 	s32 line = value_at(table, function, function->lines, address);
 
 	if (file < 0 || line < 0)
-		return (struct source_place){ function->name };
+		return (struct source_place){ .function = function->name };
 	u32 offset = (u32)number_at(table->units, (u64)function->unit + (u32)file, sizeof(u32));
 
-	return (struct source_place){ function->name, .file = text_at(table->files, offset), (u32)line };
+	return (struct source_place){ .function = function->name,
+				      .file = text_at(table->files, offset),
+				      .line = (u32)line };
 }
 
 /* Names the inlined function, and gives an address that stands for its call. */
@@ -250,7 +252,7 @@ size_t go_table_lines(const struct go_table *table, u64 address,
 			break;
 	}
 	/* The line would be another function's. */
-	places[0] = (struct source_place){ function.name };
+	places[0] = (struct source_place){ .function = function.name };
 	return 1;
 }
 
@@ -265,18 +267,20 @@ const struct unwind_rule *go_table_rule(const struct go_table *table, u64 addres
 		return NULL;
 	/* The scheduler's stack starts with mcall, which never returns. A signal handler's goes on. */
 	bool is_root = !strcmp(function.name, "runtime.mcall") ||
-		       (function.flags & FLAG_TOP_FRAME && strcmp(function.name, "runtime.sigtramp") != 0);
+		       ((function.flags & FLAG_TOP_FRAME) && strcmp(function.name, "runtime.sigtramp") != 0);
 
-	if (function.flags & FLAG_WRITES_SP && !is_root)
+	if ((function.flags & FLAG_WRITES_SP) && !is_root)
 		return NULL;
 	struct unwind_rule *rule = arena_new(arena, 1, sizeof(*rule) + 2 * sizeof(*rule->saved));
 
-	rule->frame = (struct recovery){ REGISTER_SP, .offset = size + WORD_SZ };
+	rule->frame = (struct recovery){ .number = REGISTER_SP, .offset = size + WORD_SZ };
 	rule->return_register = REGISTER_PC;
 	rule->is_root = is_root;
 	rule->is_signal = !strcmp(function.name, "runtime.asyncPreempt");
 	rule->count = size ? 2 : 1;
-	rule->saved[0] = (struct recovery){ REGISTER_PC, RECOVER_AT_OFFSET, .offset = -WORD_SZ };
-	rule->saved[1] = (struct recovery){ REGISTER_BP, RECOVER_AT_OFFSET, .offset = -2 * WORD_SZ };
+	rule->saved[0] =
+		(struct recovery){ .number = REGISTER_PC, .kind = RECOVER_AT_OFFSET, .offset = -WORD_SZ };
+	rule->saved[1] =
+		(struct recovery){ .number = REGISTER_BP, .kind = RECOVER_AT_OFFSET, .offset = -2 * WORD_SZ };
 	return rule;
 }

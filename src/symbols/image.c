@@ -73,7 +73,7 @@ const char *image_text(const struct image *image, size_t table, size_t offset)
 	GElf_Shdr header;
 
 	/* In a table that does not end in a NUL, libelf searches back for one at each call. */
-	if (!gelf_getshdr(elf_getscn(image->elf, table), &header) || header.sh_flags & SHF_COMPRESSED ||
+	if (!gelf_getshdr(elf_getscn(image->elf, table), &header) || (header.sh_flags & SHF_COMPRESSED) ||
 	    !elf_strptr(image->elf, table, header.sh_size - 1))
 		return NULL;
 	return elf_strptr(image->elf, table, offset);
@@ -219,7 +219,7 @@ struct cursor image_section_bytes(const struct image *image, const char *name)
 	GElf_Shdr header;
 	Elf_Scn *section = image_section(image, name, &header);
 
-	if (!section || (header.sh_flags & SHF_COMPRESSED && elf_compress(section, 0, 0) < 0))
+	if (!section || ((header.sh_flags & SHF_COMPRESSED) && elf_compress(section, 0, 0) < 0))
 		return cursor_over(NULL, 0);
 	const Elf_Data *data = elf_getdata(section, NULL);
 

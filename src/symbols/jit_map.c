@@ -63,7 +63,7 @@ void jit_map_free(struct jit_map *map)
 
 static u64 bucket_of(u64 address, unsigned level)
 {
-	return address >> LEVEL_SHIFT(level) << 3 | level;
+	return (address >> LEVEL_SHIFT(level) << 3) | level;
 }
 
 /* `name` is in the arena, or NULL where the code has gone. */
@@ -79,8 +79,13 @@ static void add_code(struct jit_map *map, u64 start, u64 size, const char *name)
 	for (u64 key = bucket_of(start, level); key <= bucket_of(start + size - 1, level); key += 1 << 3) {
 		struct jit_code *code = arena_alloc(&map->arena, sizeof(*code));
 
-		*code = (struct jit_code){ map_get(&map->buckets, key), name, start, (u32)size,
-					   map->code_count };
+		*code = (struct jit_code){
+			.older = map_get(&map->buckets, key),
+			.name = name,
+			.start = start,
+			.size = (u32)size,
+			.number = map->code_count,
+		};
 		map_put(&map->buckets, key, code);
 	}
 }
@@ -125,7 +130,7 @@ static u64 take_hex(struct cursor *line)
 			cursor_fail(line);
 			return 0;
 		}
-		number = number << 4 | (digit > 9 ? letter + 10 : digit);
+		number = (number << 4) | (digit > 9 ? letter + 10 : digit);
 	}
 	while (cursor_left(line) && *line->at == ' ')
 		cursor_u8(line);
@@ -228,7 +233,7 @@ bool jit_map_read(struct jit_map *map, int fd)
 		return !map->gave_up;
 	if (!same_file || now.st_size <= map->st.st_size || take_print(map, fd) != map->print) {
 		forget(map);
-		*map = (struct jit_map){ map->format };
+		*map = (struct jit_map){ .format = map->format };
 	}
 	map->st = now;
 	if (size > map->read_sz + (map->format == JIT_DUMP ? DUMP_READ_SZ_MAX : MAP_READ_SZ_MAX)) {

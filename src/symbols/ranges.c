@@ -7,7 +7,7 @@
 void ranges_add(struct ranges *ranges, u64 start, u64 end, u64 number)
 {
 	if (start && start < end)
-		array_push(&ranges->list, (struct range){ start, end, number });
+		array_push(&ranges->list, (struct range){ .start = start, .end = end, .number = number });
 }
 
 static int compare_ranges(const void *first, const void *second)

@@ -22,7 +22,8 @@ static void close_quietly(int fd)
 
 int safe_locate(const char *root, const char *path)
 {
-	struct open_how how = { O_PATH | O_CLOEXEC, .resolve = RESOLVE_IN_ROOT | RESOLVE_NO_MAGICLINKS };
+	struct open_how how = { .flags = O_PATH | O_CLOEXEC,
+				.resolve = RESOLVE_IN_ROOT | RESOLVE_NO_MAGICLINKS };
 
 	if (!root)
 		return open(path, O_PATH | O_CLOEXEC);

@@ -13,12 +13,12 @@ static struct scalar scalar_of_base(Dwarf_Die *type)
 
 	dwarf_formudata(dwarf_attr(type, DW_AT_encoding, &attribute), &encoding);
 	if (size < 1 || size > 8 || encoding == DW_ATE_complex_float || encoding == DW_ATE_decimal_float)
-		return (struct scalar){ SCALAR_UNKNOWN };
+		return (struct scalar){ .kind = SCALAR_UNKNOWN };
 	if (encoding == DW_ATE_float)
-		return (struct scalar){ SCALAR_FLOAT, (u8)size };
+		return (struct scalar){ .kind = SCALAR_FLOAT, .size = (u8)size };
 	bool is_signed = encoding == DW_ATE_signed || encoding == DW_ATE_signed_char;
 
-	return (struct scalar){ is_signed ? SCALAR_SIGNED : SCALAR_UNSIGNED, (u8)size };
+	return (struct scalar){ .kind = is_signed ? SCALAR_SIGNED : SCALAR_UNSIGNED, .size = (u8)size };
 }
 
 /* Of a parameter, or of what a function returns. */
@@ -28,14 +28,14 @@ static struct scalar scalar_of(Dwarf_Die *entry)
 	Dwarf_Die type, beneath;
 
 	if (!dwarf_attr_integrate(entry, DW_AT_type, &attribute))
-		return (struct scalar){ SCALAR_VOID };
+		return (struct scalar){ .kind = SCALAR_VOID };
 	if (!dwarf_formref_die(&attribute, &type) || dwarf_peel_type(&type, &type))
-		return (struct scalar){ SCALAR_UNKNOWN };
+		return (struct scalar){ .kind = SCALAR_UNKNOWN };
 	switch (dwarf_tag(&type)) {
 	case DW_TAG_pointer_type:
 	case DW_TAG_reference_type:
 	case DW_TAG_rvalue_reference_type:
-		return (struct scalar){ SCALAR_POINTER, 8 };
+		return (struct scalar){ .kind = SCALAR_POINTER, .size = 8 };
 	case DW_TAG_enumeration_type:
 		if (dwarf_formref_die(dwarf_attr(&type, DW_AT_type, &attribute), &beneath) &&
 		    !dwarf_peel_type(&beneath, &beneath))
@@ -44,7 +44,7 @@ static struct scalar scalar_of(Dwarf_Die *entry)
 	case DW_TAG_base_type:
 		return scalar_of_base(&type);
 	default:
-		return (struct scalar){ SCALAR_UNKNOWN };
+		return (struct scalar){ .kind = SCALAR_UNKNOWN };
 	}
 }
 

@@ -215,7 +215,8 @@ size_t source_lines_at(struct source_lines *lines, u64 address, struct source_pl
 			if (dwarf_tag(&scope) != DW_TAG_inlined_subroutine)
 				continue;
 			place_call(place, &unit, &scope);
-			*--place = (struct source_place){ function_name(lines, &scope), directory };
+			*--place = (struct source_place){ .function = function_name(lines, &scope),
+							  .directory = directory };
 		}
 	}
 	Dwarf_Line *line = place > places ? dwarf_getsrc_die(&unit, address) : NULL;

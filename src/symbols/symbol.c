@@ -19,16 +19,19 @@ static void add_table(struct symbols *symbols, const struct image *image, const 
 		if (entry.st_shndx == SHN_UNDEF || entry.st_shndx == SHN_ABS ||
 		    (type > STT_FUNC && type != STT_GNU_IFUNC))
 			continue;
-		struct symbol symbol = { image_text(image, header.sh_link, entry.st_name), entry.st_value,
-					 (u32)MIN(entry.st_size, UINT32_MAX),
-					 type == STT_GNU_IFUNC ? SYMBOL_RESOLVER : SYMBOL_FUNCTION,
-					 GELF_ST_BIND(entry.st_info) == STB_LOCAL };
+		struct symbol symbol = {
+			.name = image_text(image, header.sh_link, entry.st_name),
+			.address = entry.st_value,
+			.size = (u32)MIN(entry.st_size, UINT32_MAX),
+			.kind = type == STT_GNU_IFUNC ? SYMBOL_RESOLVER : SYMBOL_FUNCTION,
+			.local = GELF_ST_BIND(entry.st_info) == STB_LOCAL,
+		};
 		GElf_Shdr home;
 
 		/* Assembly often gives its functions no type. */
 		if (type == STT_OBJECT ||
 		    (type == STT_NOTYPE && !(gelf_getshdr(elf_getscn(image->elf, entry.st_shndx), &home) &&
-					     home.sh_flags & SHF_EXECINSTR)))
+					     (home.sh_flags & SHF_EXECINSTR))))
 			symbol.kind = SYMBOL_DATA;
 		size_t name_sz = symbol.name ? strlen(symbol.name) : 0;
 
@@ -46,8 +49,8 @@ void symbols_add_tables(struct symbols *symbols, const struct image *image)
 
 static size_t obscurity(const struct symbol *symbol)
 {
-	return (size_t)!symbol->size << 40 | (size_t)symbol->local << 32 | strspn(symbol->name, "_") << 16 |
-	       MIN(strcspn(symbol->name, "@"), 0xffff);
+	return ((size_t)!symbol->size << 40) | ((size_t)symbol->local << 32) |
+	       (strspn(symbol->name, "_") << 16) | MIN(strcspn(symbol->name, "@"), 0xffff);
 }
 
 static int compare_symbols(const void *first, const void *second)

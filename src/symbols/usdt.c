@@ -105,7 +105,9 @@ static bool find_symbol(void *context, const char *name, bool thread_local, s64 
 size_t usdt_operands(struct binary *binary, const struct usdt_site *site,
 		     struct operand operands[USDT_ARGS_MAX])
 {
-	struct operand_place place = { site->address, find_symbol, binary };
+	struct operand_place place = { .address = site->address,
+				       .find_symbol = find_symbol,
+				       .context = binary };
 	size_t count = operands_parse(site->operands, &place, operands, USDT_ARGS_MAX);
 
 	return MIN(count, USDT_ARGS_MAX);

@@ -70,5 +70,5 @@ static inline u64 load_number(const u8 *bytes, size_t width)
 		memcpy(&half, bytes, 4);
 		return half;
 	}
-	return width == 2 ? bytes[0] | (u64)bytes[1] << 8 : bytes[0];
+	return width == 2 ? bytes[0] | ((u64)bytes[1] << 8) : bytes[0];
 }

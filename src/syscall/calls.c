@@ -95,7 +95,7 @@ static void add_items(struct call_decoder *calls, const char *bytes, size_t size
 			file = open_file_new(item->key, item + 1, item->size);
 			array_push(&calls->described, file);
 		}
-		array_push(&calls->call.items, (struct call_item){ item, file });
+		array_push(&calls->call.items, (struct call_item){ .item = item, .file = file });
 		at += sizeof(*item) + ITEM_ALIGN(item->size);
 	}
 }
@@ -170,7 +170,7 @@ static const struct value *decode_args(struct call *call, const struct call_form
 		if (unreadable)
 			args[i] = value_unreadable(0);
 		else
-			args[i] = present >> i & 1 ? decode_arg(call, &form->args[i]) : (struct value){ 0 };
+			args[i] = (present >> i) & 1 ? decode_arg(call, &form->args[i]) : (struct value){ 0 };
 		if (only_if_set && (args[i].state == VALUE_POINTER ||
 				    (args[i].state == VALUE_SET && form->type.fields[i].type == FIELD_ARRAY &&
 				     !args[i].size)))
@@ -192,16 +192,18 @@ static void decode_call(struct call_decoder *calls, const struct call_record *re
 	call->ended = head->kind == CALL_ENDED && !(head->flags & CALL_NO_RESULT);
 	call->succeeded = call->ended && !failed;
 	call->remote = head->flags & CALL_MEMORY_UNREAD ? calls->remote : NULL;
-	*event = (struct event){ .type = &form->type,
-				 .ts = record->start_ns,
-				 .dur = MAX(head->time_ns, record->start_ns) - record->start_ns,
-				 .cpu = head->kind == CALL_ENDED ? head->cpu : ID_UNKNOWN,
-				 .pid = head->pid,
-				 .tid = head->tid,
-				 .flags = (head->kind == CALL_UNFINISHED ? EVENT_UNFINISHED : 0) |
-					  (head->flags & CALL_BEGAN_EARLIER ? EVENT_BEGAN_EARLIER : 0),
-				 .args = decode_args(call, form),
-				 .error = call->ended && failed ? (u32)-record->result : 0 };
+	*event = (struct event){
+		.type = &form->type,
+		.ts = record->start_ns,
+		.dur = MAX(head->time_ns, record->start_ns) - record->start_ns,
+		.cpu = head->kind == CALL_ENDED ? head->cpu : ID_UNKNOWN,
+		.pid = head->pid,
+		.tid = head->tid,
+		.flags = (head->kind == CALL_UNFINISHED ? EVENT_UNFINISHED : 0) |
+			 (head->flags & CALL_BEGAN_EARLIER ? EVENT_BEGAN_EARLIER : 0),
+		.args = decode_args(call, form),
+		.error = call->ended && failed ? (u32)-record->result : 0,
+	};
 	memcpy(event->comm, head->comm, COMM_SZ);
 	call->at_exit = true;
 	if (call->succeeded)

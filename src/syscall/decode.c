@@ -29,7 +29,8 @@ static struct value decode_struct(struct call *call, const struct slot_node *nod
 		const u8 *from = member->slot->before ? before : call->only_before ? NULL : bytes;
 		bool may_be_short = member->form == FORM_CUSTOM || member->form == FORM_CHARS;
 
-		if (!(present >> i & 1) || !from || member->offset + (may_be_short ? 1 : member->size) > size)
+		if (!((present >> i) & 1) || !from ||
+		    member->offset + (may_be_short ? 1 : member->size) > size)
 			items[i] = (struct value){ 0 };
 		else if (member->form == FORM_NUMBER)
 			items[i] = decode_number(member, from + member->offset);
@@ -59,11 +60,11 @@ struct value bits_decode(struct call *call, const struct slot_node *element, con
 	size_t count = 0;
 
 	for (size_t i = 0; i < bit_count; i++)
-		count += bytes[i / 8] >> i % 8 & 1;
+		count += (bytes[i / 8] >> (i % 8)) & 1;
 	struct value *items = call_values(call, count), *item = items;
 
 	for (u64 i = 0; i < bit_count; i++)
-		if (bytes[i / 8] >> i % 8 & 1)
+		if ((bytes[i / 8] >> (i % 8)) & 1)
 			*item++ = node_decode(call, element, (const u8 *)&i, sizeof(i));
 	return value_items(items, count);
 }

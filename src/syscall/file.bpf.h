@@ -87,7 +87,7 @@ struct file_work {
 static __always_inline __u64 mix(__u64 hash, __u64 word)
 {
 	hash = (hash ^ word) * 0x9e3779b97f4a7c15ULL;
-	return hash ^ hash >> 29;
+	return hash ^ (hash >> 29);
 }
 
 static __always_inline void file_set_path(struct file_work *work, __u64 dentry, __u64 vfsmount)
@@ -223,7 +223,7 @@ static __always_inline __u64 seal(struct file_work *work, __u64 hash)
 {
 	const struct file_info *info = &work->info;
 
-	return mix(mix(hash, info->inode), (__u64)info->magic << 32 ^ info->mode << 16 ^ info->flags) | 1;
+	return mix(mix(hash, info->inode), ((__u64)info->magic << 32) ^ (info->mode << 16) ^ info->flags) | 1;
 }
 
 /* Fills work->facts, and leaves in work->hash the fingerprint, or 0 for a file that has none. */

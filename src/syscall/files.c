@@ -132,7 +132,7 @@ struct open_file *open_file_new(u64 fingerprint, const void *bytes, size_t size)
 	}
 	struct open_file *file = (struct open_file *)text.data;
 
-	*file = (struct open_file){ fingerprint };
+	*file = (struct open_file){ .fingerprint = fingerprint };
 	file->members[FD_PATH] = value_bytes(file->text, path_end - sizeof(*file));
 	file->members[FD_PATH].cut = info.flags & FILE_CUT;
 	if (deleted)

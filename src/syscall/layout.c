@@ -72,16 +72,27 @@ void layout_slot(struct arena *arena, const struct slot *slot, u32 abi, struct s
 
 	if (width == WIDTH_LONG || (!width && slot->form >= FORM_STRING))
 		width = abi_word_sz(abi);
-	*field = (struct field){ slot->name,  slot->type,   slot->flags,
-				 slot->names, slot->strace, .tag = slot->tag };
+	*field = (struct field){
+		.name = slot->name,
+		.type = slot->type,
+		.flags = slot->flags,
+		.names = slot->names,
+		.strace = slot->strace,
+		.tag = slot->tag,
+	};
 	if (slot->form == FORM_FD) {
 		width = sizeof(int);
 		field->type = FIELD_FD;
 	} else if (slot->form == FORM_CHARS || slot->form == FORM_STRING) {
 		field->type = FIELD_STRING;
 	}
-	*node = (struct slot_node){ slot, slot->form, width, MIN(MAX(width, 1), abi_word_sz(abi)),
-				    .size = width ? width : slot->length };
+	*node = (struct slot_node){
+		.slot = slot,
+		.form = slot->form,
+		.width = width,
+		.align = MIN(MAX(width, 1), abi_word_sz(abi)),
+		.size = width ? width : slot->length,
+	};
 	if (slot->members)
 		layout_members(arena, abi, node, field);
 	if (slot->target)

@@ -115,7 +115,7 @@ static u64 message_present(struct call *call, const u8 *bytes)
 /* This one has a member more in front of the control messages. */
 static u64 received_present(struct call *call, const u8 *bytes)
 {
-	return message_present(call, bytes) << 1 | 1;
+	return (message_present(call, bytes) << 1) | 1;
 }
 
 /* Each message of a batch has its own count of bytes. */

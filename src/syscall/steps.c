@@ -18,7 +18,12 @@ static void add_step(struct call_plan *plan, struct plan_step step, enum step_op
 static void plan_inside(struct call_plan *plan, const struct table_options *options,
 			const struct slot_node *node, u32 offset, struct plan_step step)
 {
-	struct plan_step one = { .flags = step.flags, .arg = step.arg, FROM_LIMIT, (u16)offset };
+	struct plan_step one = {
+		.flags = step.flags,
+		.arg = step.arg,
+		.count_from = FROM_LIMIT,
+		.offset = (u16)offset,
+	};
 
 	step.offset = (u16)offset;
 	if (node->form == FORM_FD) {
@@ -47,11 +52,13 @@ static void plan_address(struct call_plan *plan, const struct table_options *opt
 {
 	const struct slot *slot = node->slot;
 	const struct slot_node *target = node->members;
-	struct plan_step step = { .flags = flags,
-				  .arg = (u8)node->offset,
-				  .count_from = slot->count ? slot->count - 1 : FROM_LIMIT,
-				  .unit_sz = node->form == FORM_VECTOR ? (u16)target->size : 1,
-				  .limit = node_limit(node, options->string_sz, options->vector_limit) };
+	struct plan_step step = {
+		.flags = flags,
+		.arg = (u8)node->offset,
+		.count_from = slot->count ? slot->count - 1 : FROM_LIMIT,
+		.unit_sz = node->form == FORM_VECTOR ? (u16)target->size : 1,
+		.limit = node_limit(node, options->string_sz, options->vector_limit),
+	};
 
 	if (node->form == FORM_STRING) {
 		add_step(plan, step, STEP_STRING);
@@ -66,10 +73,14 @@ static void plan_address(struct call_plan *plan, const struct table_options *opt
 		return;
 	if (node->form == FORM_POINTER)
 		step = (struct plan_step){
-			.flags = flags, .arg = step.arg, FROM_LIMIT, .unit_sz = (u16)target->size, 1
+			.flags = flags,
+			.arg = step.arg,
+			.count_from = FROM_LIMIT,
+			.unit_sz = (u16)target->size,
+			.limit = 1,
 		};
 	/* Of a structure that is shown both ways, the addresses are followed at exit only. */
-	if (slot->flags & FIELD_AFTER || (slot->when == WHEN_BOTH && !(flags & STEP_AT_EXIT)))
+	if ((slot->flags & FIELD_AFTER) || (slot->when == WHEN_BOTH && !(flags & STEP_AT_EXIT)))
 		return;
 	if (target->slot->step)
 		add_step(plan, step, target->slot->step);
@@ -93,7 +104,7 @@ void steps_plan(struct call_form *form, const struct table_options *options)
 		if (node->form == FORM_FD)
 			add_step(plan,
 				 (struct plan_step){ .flags = node->slot->names ? STEP_CWD : 0,
-						     (u8)node->offset },
+						     .arg = (u8)node->offset },
 				 STEP_FD);
 		if (node->slot->when == WHEN_BOTH)
 			plan_address(plan, options, node, 0);
@@ -101,5 +112,6 @@ void steps_plan(struct call_form *form, const struct table_options *options)
 			plan_address(plan, options, node, flags_for[node->slot->when]);
 	}
 	if (form->ret.form == FORM_FD)
-		add_step(plan, (struct plan_step){ .flags = flags_for[WHEN_SUCCESS], FROM_RESULT }, STEP_FD);
+		add_step(plan, (struct plan_step){ .flags = flags_for[WHEN_SUCCESS], .arg = FROM_RESULT },
+			 STEP_FD);
 }

@@ -95,8 +95,11 @@ static void add_variants(struct table_builder *builder, u32 index, const struct 
 		for (size_t size = 0; row_next_name(&word, &size);)
 			array_push(&builder->table->variants,
 				   (struct variant){
-					   { index, value_of(keys, word, size) & form->plan.variant_mask },
-					   added });
+					   .key = { .plan = index,
+						    .value = value_of(keys, word, size) &
+							     form->plan.variant_mask },
+					   .form = added,
+				   });
 	}
 }
 
@@ -115,8 +118,13 @@ static u32 add_form(struct table_builder *builder, const char *name, const struc
 	for (const struct slot *slot = row->args; slot && slot->name; slot++)
 		signature.args[signature.count++] = slot;
 	memcpy(stpcpy(full_name, "syscall:"), name, strlen(name) + 1);
-	form->type = (struct event_type){ full_name, SHAPE_SPAN, .abi = builder->abi ? ARCH_COMPAT_ABI : NULL,
-					  .kind = KIND_SYSCALL, .action = find_row(builder, name)->action };
+	form->type = (struct event_type){
+		.name = full_name,
+		.shape = SHAPE_SPAN,
+		.abi = builder->abi ? ARCH_COMPAT_ABI : NULL,
+		.kind = KIND_SYSCALL,
+		.action = find_row(builder, name)->action,
+	};
 	form->present = row->present;
 	form->plan.flags = row->plan_flags;
 	if (row->arg_from) {
@@ -135,7 +143,7 @@ static u32 add_form(struct table_builder *builder, const char *name, const struc
 struct syscall_table *table_new(const struct table_options *options)
 {
 	struct syscall_table *table = NEW(struct syscall_table);
-	struct table_builder builder = { table };
+	struct table_builder builder = { .table = table };
 
 	table->options = *options;
 	table->options.vector_limit = MIN(MAX(options->string_sz, 32), VECTOR_MAX);

@@ -174,7 +174,7 @@ int iterate_tasks(struct bpf_iter__task *ctx)
 		return 0;
 	}
 	if (iteration.mark_targets) {
-		struct target_search search = { task_pid(task), task_tid(task) };
+		struct target_search search = { .pid = task_pid(task), .tid = task_tid(task) };
 
 		bpf_loop(target_count, match_target, &search, 0);
 		if (search.found ||
@@ -182,7 +182,9 @@ int iterate_tasks(struct bpf_iter__task *ctx)
 			iteration.marked += track(task, 0);
 	}
 	if (iteration.list_tasks && is_traced(task)) {
-		struct listed_task listed = { task_pid(task), task_tid(task), !!(task->flags & PF_KTHREAD) };
+		struct listed_task listed = { .pid = task_pid(task),
+					      .tid = task_tid(task),
+					      .is_kernel_thread = !!(task->flags & PF_KTHREAD) };
 
 		BPF_CORE_READ_INTO(&listed.comm, task, comm);
 		bpf_seq_write(ctx->meta->seq, &listed, sizeof(listed));

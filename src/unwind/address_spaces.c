@@ -153,7 +153,7 @@ bool path_is_anonymous(const char *path)
 void address_spaces_map(struct address_spaces *spaces, s32 pid, u64 start, u64 size, u64 offset,
 			const struct file_request *request)
 {
-	struct mapping added = { start, start + size, offset };
+	struct mapping added = { .start = start, .end = start + size, .offset = offset };
 	struct address_space *space = map_get(&spaces->by_pid, (u32)pid);
 
 	if (!path_is_anonymous(request->path))

@@ -58,7 +58,7 @@ static enum walk_result follow_rule(struct frame_walk *walk, const struct unwind
 		 */
 		bool popped = saved->kind == RECOVER_AT_OFFSET && frame_address + (u64)saved->offset < old_sp;
 
-		if (recovered >> i & 1)
+		if ((recovered >> i) & 1)
 			registers_set(registers, saved->number, values[i]);
 		else if (!popped)
 			registers->known &= ~(1U << saved->number);
@@ -99,7 +99,7 @@ static enum walk_result follow_pointer(struct frame_walk *walk)
 	if (frame < registers->values[registers->sp] || !raw_stack_read(walk->raw, frame, &outer) ||
 	    !return_through(walk, frame + registers->word_sz))
 		return STEP_FAILED;
-	registers->known = 1U << registers->pc | 1U << registers->sp;
+	registers->known = (1U << registers->pc) | (1U << registers->sp);
 	registers_set(registers, registers->fp, outer);
 	walk->came_by_pointer = true;
 	return STEP_MADE;
@@ -212,7 +212,12 @@ size_t unwind(const struct address_space *space, const struct raw_stack *raw, u6
 size_t unwind_with_ends(const struct address_space *space, const struct raw_stack *raw, u64 *addresses,
 			u64 *ends, size_t limit, bool *whole)
 {
-	struct frame_walk walk = { space, raw, raw->registers, true };
+	struct frame_walk walk = {
+		.space = space,
+		.raw = raw,
+		.registers = raw->registers,
+		.was_stopped = true,
+	};
 	const struct mapping *mapping = NULL;
 	enum walk_result step = registers_have(&walk.registers, walk.registers.pc) ? STEP_MADE : STEP_FAILED;
 	size_t count = 0;

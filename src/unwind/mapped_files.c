@@ -137,12 +137,14 @@ static struct mapped_file *add_file(struct mapped_files *files, const struct fil
 {
 	struct mapped_file *file = NEW(struct mapped_file);
 
-	*file = (struct mapped_file){ memory_format("%.*s", (int)path_sz, request->path),
-				      key,
-				      1,
-				      .located_fd = request->is_live ? request->located_fd : -1,
-				      request->written,
-				      request->is_live };
+	*file = (struct mapped_file){
+		.path = memory_format("%.*s", (int)path_sz, request->path),
+		.key = key,
+		.users = 1,
+		.located_fd = request->is_live ? request->located_fd : -1,
+		.written = request->written,
+		.is_live = request->is_live,
+	};
 	if (request->is_live)
 		file->root = memory_format("%s", proc_path(pid, "root").text);
 	else if (files->root)

@@ -26,8 +26,13 @@ struct mapping_change *mapping_change_new(enum mapping_change_kind kind, u64 tim
 {
 	struct mapping_change *change = memory_new(1, sizeof(*change) + path_sz + 1);
 
-	*change = (struct mapping_change){ time_ns, kind, pid, pid,
-					   .file = { .is_live = true, .located_fd = -1 } };
+	*change = (struct mapping_change){
+		.time_ns = time_ns,
+		.kind = kind,
+		.pid = pid,
+		.tid = pid,
+		.file = { .is_live = true, .located_fd = -1 },
+	};
 	memcpy(change->path, path, path_sz);
 	return change;
 }
@@ -96,8 +101,8 @@ static bool accept_file(struct mapping_change *change, int fd, const char *link)
 static int copy_compat_vdso(const struct mapping_change *change)
 {
 	char bytes[VDSO_SZ_MAX];
-	struct iovec to = { bytes, MIN(change->size, sizeof(bytes)) },
-		     from = { (void *)change->start, to.iov_len };
+	struct iovec to = { .iov_base = bytes, .iov_len = MIN(change->size, sizeof(bytes)) },
+		     from = { .iov_base = (void *)change->start, .iov_len = to.iov_len };
 	ssize_t got = process_vm_readv(change->tid, &to, 1, &from, 1, 0);
 	int fd = got > 0 ? memfd_create("vdso", MFD_CLOEXEC) : -1;
 

@@ -34,7 +34,7 @@ void registers_from_kernel(struct registers *registers, const void *words);
 
 static inline bool registers_have(const struct registers *registers, u64 number)
 {
-	return number < ARCH_DWARF_REGISTERS && registers->known >> number & 1;
+	return number < ARCH_DWARF_REGISTERS && ((registers->known >> number) & 1);
 }
 
 static inline void registers_set(struct registers *registers, unsigned number, u64 value)

@@ -28,7 +28,7 @@ void unwinder_free(struct unwinder *unwinder)
 
 void unwinder_begin(struct unwinder *unwinder)
 {
-	unwinder->stack = (struct stack){ unwinder->frames };
+	unwinder->stack = (struct stack){ .frames = unwinder->frames };
 	arena_reset(&unwinder->passing);
 }
 

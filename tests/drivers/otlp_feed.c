@@ -25,12 +25,13 @@ static const struct value unknown_wait[WAIT_BLOCKED_FIELD_COUNT];
 
 static struct task_origin of_task(struct origins *origins, const struct event *event)
 {
-	return (struct task_origin){ "/usr/bin/server", event->pid % 2 ? "odd" : NULL };
+	return (struct task_origin){ .executable = "/usr/bin/server",
+				     .container_id = event->pid % 2 ? "odd" : NULL };
 }
 
 static struct file_ids of_file(struct origins *origins, const struct event *event, const struct frame *frame)
 {
-	return (struct file_ids){ frame->build_id };
+	return (struct file_ids){ .gnu = frame->build_id };
 }
 
 static char *next_text(char **rest, const char *between)
@@ -66,23 +67,30 @@ static int feed_event(struct sink *sink, char *rest, u64 now_ns, struct error *e
 	s32 number = (s32)next_number(&rest, " \n");
 	struct frame frames[DEPTH_MAX];
 	const struct frame *listed[DEPTH_MAX];
-	struct stack stack = { listed };
+	struct stack stack = { .frames = listed };
 	struct value pairs[LABELS_MAX][2], labels[LABELS_MAX];
 	struct value args[LOST_FIELD_COUNT] = { value_text("cpu"), value_int(number),
 						value_text("buffer_full") };
-	struct event event = { &cpu_labelled_sample_type,
-			       now_ns,
-			       0,
-			       1,
-			       number,
-			       number + 1,
-			       0,
-			       "worker\xc3",
-			       args,
-			       .stack = &stack };
+	struct event event = {
+		.type = &cpu_labelled_sample_type,
+		.ts = now_ns,
+		.dur = 0,
+		.cpu = 1,
+		.pid = number,
+		.tid = number + 1,
+		.flags = 0,
+		.comm = "worker\xc3",
+		.args = args,
+		.stack = &stack,
+	};
 
 	if (!strcmp(kind, "lost")) {
-		event = (struct event){ &lost_event_type, now_ns, .flags = EVENT_NO_TASK, .args = args };
+		event = (struct event){
+			.type = &lost_event_type,
+			.ts = now_ns,
+			.flags = EVENT_NO_TASK,
+			.args = args,
+		};
 	} else if (!strcmp(kind, "wait")) {
 		event.type = &wait_blocked_type;
 		event.args = unknown_wait;
@@ -109,9 +117,15 @@ static int feed_event(struct sink *sink, char *rest, u64 now_ns, struct error *e
 
 static int feed_lines(struct sink *sink, u64 interval_ns, struct error *err)
 {
-	struct trace_info info = { 1000 * NS_PER_S, 1000 * NS_PER_S, 1000000 * NS_PER_S,
-				   .sample_hz = 20, .host = "box",   "6.1.0",
-				   "x86_64" };
+	struct trace_info info = {
+		.start_ns = 1000 * NS_PER_S,
+		.pair_ns = 1000 * NS_PER_S,
+		.wall_ns = 1000000 * NS_PER_S,
+		.sample_hz = 20,
+		.host = "box",
+		.kernel = "6.1.0",
+		.machine = "x86_64",
+	};
 	char *line = NULL;
 	size_t capacity = 0;
 	int failed = sink_start(sink, &info, err);
@@ -130,7 +144,7 @@ static int feed_lines(struct sink *sink, u64 interval_ns, struct error *err)
 
 static int feed(const struct options *options, struct error *err)
 {
-	struct origins origins = { of_task, of_file };
+	struct origins origins = { .of_task = of_task, .of_file = of_file };
 	struct otlp_settings settings = { 0 };
 	struct sender *sender =
 		agent_read_otlp(&settings, options, err) ? NULL : sender_new(&settings, say, err);

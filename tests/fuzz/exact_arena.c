@@ -14,7 +14,12 @@ void arena_grow(struct arena *arena, size_t size)
 	struct arena_block *block = memory_resize(NULL, 1, sizeof(*block) + size);
 
 	block->older = arena->block;
-	*arena = (struct arena){ block, block->bytes, size, arena->total_sz + size };
+	*arena = (struct arena){
+		.block = block,
+		.at = block->bytes,
+		.left = size,
+		.total_sz = arena->total_sz + size,
+	};
 }
 
 void arena_free(struct arena *arena)

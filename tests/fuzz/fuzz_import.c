@@ -47,7 +47,13 @@ int LLVMFuzzerTestOneInput(const u8 *data, size_t size)
 	char *own = realpath("/proc/self/exe", NULL),
 	     *symfs = memory_format("%s/../build/workloads", dirname(own));
 	char *kallsyms = memory_format("/proc/self/fd/%d", kallsyms_fd);
-	struct import_request request = { fd, "input", symfs, kallsyms, .named_only = size % 16 == 1 };
+	struct import_request request = {
+		.fd = fd,
+		.name = "input",
+		.symfs = symfs,
+		.kallsyms = kallsyms,
+		.named_only = size % 16 == 1,
+	};
 	struct counter counter = { 0 };
 	struct error err = { 0 };
 

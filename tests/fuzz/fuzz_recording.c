@@ -34,7 +34,14 @@ static int wrap(const u8 *body, size_t size)
 	struct chunk_header *header = memory_new(1, sizeof(*header) + room);
 	u32 packed_sz = (u32)ZSTD_compress(header + 1, room, body, size, ZSTD_minCLevel());
 
-	*header = (struct chunk_header){ CHUNK_MAGIC, FORMAT_VERSION, CHUNK_LAST, 1, packed_sz, (u32)size };
+	*header = (struct chunk_header){
+		.magic = CHUNK_MAGIC,
+		.version = FORMAT_VERSION,
+		.flags = CHUNK_LAST,
+		.event_count = 1,
+		.packed_sz = packed_sz,
+		.unpacked_sz = (u32)size,
+	};
 	header->latest_ns = INT64_MAX;
 	header->packed_crc = chunk_packed_crc(header + 1, packed_sz);
 	header->header_crc = chunk_header_crc(header);
@@ -127,13 +134,18 @@ static void export_as(char *format, char *path, char *from)
 /* No command does this, but ktape strace gives these sinks the same events live. */
 static void print_as_strace(int fd, bool fully)
 {
-	struct strace_options options = { { .strace = true, fully, fully, fully, .hex = fully, .limit = 32 },
+	struct strace_options options = { .style = { .strace = true,
+						     .verbose = fully,
+						     .paths = fully,
+						     .endpoints = fully,
+						     .hex = fully,
+						     .limit = 32, },
 					  .clock = 2 * fully,
 					  .durations = fully,
 					  .say_attached = true,
 					  .say_exits = true,
-					  .signals = UINT64_MAX };
-	struct call_filter filter = { OUTCOME_ANY };
+					  .signals = UINT64_MAX, };
+	struct call_filter filter = { .outcomes = OUTCOME_ANY };
 	struct reader *reader = reader_new(fd, "input");
 	struct error err;
 	struct sink *sink =

@@ -15,7 +15,13 @@ static void add_args(struct buffer *out, const struct event *event)
 
 static void store_and_compare(const struct event *event)
 {
-	static const struct trace_info info = { .clock = "", "", "", "", "" };
+	static const struct trace_info info = {
+		.clock = "",
+		.host = "",
+		.kernel = "",
+		.machine = "",
+		.target = "",
+	};
 	int fd = fuzz_file("", 0);
 	struct sink *writer = writer_new(fd, "file");
 	struct reader *reader = reader_new(fd, "file");
@@ -44,7 +50,7 @@ int LLVMFuzzerTestOneInput(const u8 *data, size_t size)
 
 	if (tracepoint)
 		store_and_compare(&(struct event){
-			tracepoint_type(tracepoint),
+			.type = tracepoint_type(tracepoint),
 			.args = tracepoint_decode(tracepoint, data + format_sz, size - format_sz) });
 	tracepoint_free(tracepoint);
 	return 0;

@@ -78,7 +78,7 @@ int LLVMFuzzerTestOneInput(const u8 *data, size_t size)
 	char *path = memory_format("/proc/self/fd/%d", fd);
 	struct address_spaces *spaces = address_spaces_new(NULL);
 
-	address_spaces_map(spaces, PID, CODE_AT, size + 1, 0, &(struct file_request){ path });
+	address_spaces_map(spaces, PID, CODE_AT, size + 1, 0, &(struct file_request){ .path = path });
 	const struct address_space *space = address_spaces_get(spaces, PID);
 	struct binary *binary = mapped_file_binary(address_space_find(space, CODE_AT)->file);
 

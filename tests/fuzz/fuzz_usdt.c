@@ -24,7 +24,8 @@ static void read_operands(const char *text)
 {
 	struct operand operands[USDT_ARGS_MAX];
 	size_t count =
-		operands_parse(text, &(struct operand_place){ 4096, find_symbol }, operands, USDT_ARGS_MAX);
+		operands_parse(text, &(struct operand_place){ .address = 4096, .find_symbol = find_symbol },
+			       operands, USDT_ARGS_MAX);
 
 	check(operands, MIN(count, USDT_ARGS_MAX));
 }

@@ -37,7 +37,8 @@ static u64 any_number(struct twist *twist, u64 near)
 static struct value any_value(struct twist *twist, const struct field *field, unsigned depth)
 {
 	static const char text[] = "\033[2J\"<a>\\,;\n\xff\xc3\xa9%s";
-	struct value value = { below(twist, 2) && depth < 3 ? VALUE_SET : below(twist, 4), !below(twist, 8) };
+	struct value value = { .state = below(twist, 2) && depth < 3 ? VALUE_SET : below(twist, 4),
+			       .cut = !below(twist, 8) };
 
 	if (value.state != VALUE_SET || field->type < FIELD_STRING) {
 		value.u = any_number(twist, 10);
@@ -66,7 +67,7 @@ static void *copy_of(struct twist *twist, const void *items, size_t count, size_
 static void twist_field(struct twist *twist, struct field *field)
 {
 	static const struct names none = { 0 };
-	static const struct field plain = { "plain", FIELD_INT };
+	static const struct field plain = { .name = "plain", .type = FIELD_INT };
 
 	if (field->member_count && below(twist, 2)) {
 		struct field *members = copy_of(twist, field->members, field->member_count, sizeof(*members));
@@ -174,7 +175,7 @@ static const struct trace_info *copy_twisted(struct twist *twist, struct decoder
 
 size_t LLVMFuzzerCustomMutator(u8 *data, size_t size, size_t room, unsigned seed)
 {
-	struct twist twist = { seed };
+	struct twist twist = { .state = seed };
 	struct decoder *decoder = decoder_new();
 	struct encoder *encoder = encoder_new();
 	const struct trace_info *info = seed % 4 ? copy_twisted(&twist, decoder, data, size, encoder) : NULL;

@@ -122,11 +122,13 @@ void *pmu_map(int fd, size_t offset, size_t size, bool writable)
 		return cpu->trace = mapped;
 	}
 	cpu->page = mapped;
-	*cpu->page = (struct perf_event_mmap_page){ .cap_user_time_zero = 1,
-						    .time_shift = TIME_SHIFT,
-						    .time_mult = TIME_MULT,
-						    .time_zero = TIME_ZERO,
-						    .data_size = ring_sz };
+	*cpu->page = (struct perf_event_mmap_page){
+		.cap_user_time_zero = 1,
+		.time_shift = TIME_SHIFT,
+		.time_mult = TIME_MULT,
+		.time_zero = TIME_ZERO,
+		.data_size = ring_sz,
+	};
 	return mapped;
 }
 
@@ -171,7 +173,9 @@ static void put(char *ring, size_t ring_sz, __u64 *head, const void *bytes, size
 
 static void put_record(struct fake_cpu *cpu, u32 type, u16 misc, const void *body, size_t size)
 {
-	struct perf_event_header header = { type, misc, (u16)(sizeof(header) + size) };
+	struct perf_event_header header = { .type = type,
+					    .misc = misc,
+					    .size = (u16)(sizeof(header) + size) };
 	char *ring = (char *)cpu->page + PAGE_SZ;
 
 	put(ring, cpu->page->data_size, &cpu->page->data_head, &header, sizeof(header));

@@ -92,7 +92,10 @@ static int take_change(void *owner, const void *record, size_t size, struct erro
 
 	change->tid = 0;
 	change->file = (struct file_request){
-		.is_live = true, .device = change->file.device, .inode = change->file.inode, .located_fd = -1
+		.is_live = true,
+		.device = change->file.device,
+		.inode = change->file.inode,
+		.located_fd = -1,
 	};
 	mapping_change_locate(change);
 	runtime_tracker_follow(replay.runtimes, change);

@@ -66,15 +66,23 @@ void WRAP(ring_release)(struct ring *ring, u32 position)
 	seen.scanned = rings[index].dumped;
 	seen.end = rings[index].dumped = ring->scanned;
 	while (ring_next(&seen, &record))
-		put((struct entry_head){ ENTRY_RECORD, record.size, index, rings[index].owner },
-		    record.bytes);
+		put(
+			(struct entry_head){
+				.kind = ENTRY_RECORD,
+				.size = record.size,
+				.ring = index,
+				.owner = rings[index].owner,
+			},
+			record.bytes);
 	was_held_up |= ring->scanned < ring->end;
 	REAL(ring_release)(ring, position);
 }
 
 int WRAP(merge_run)(struct merge *merge, u64 horizon_ns, struct error *err)
 {
-	struct round round = { horizon_ns, tapped->started_ns, tapped->stopped_ns };
+	struct round round = { .horizon_ns = horizon_ns,
+			       .started_ns = tapped->started_ns,
+			       .stopped_ns = tapped->stopped_ns };
 
 	was_held_up = false;
 	int failed = REAL(merge_run)(merge, horizon_ns, err);

@@ -51,7 +51,7 @@ static struct event_type
 	call_type = SCENE_TYPE("pt:call", SHAPE_SPAN, { "function", FIELD_SYMBOL }),
 	wait_type = SCENE_TYPE("wait:blocked", SHAPE_SPAN, { "waker_pid", FIELD_INT }, { "waker_tid", FIELD_INT },
 		{ "waker_comm", FIELD_STRING }),
-	sample_type = { "cpu:sample", SHAPE_SAMPLE };
+	sample_type = { .name = "cpu:sample", .shape = SHAPE_SAMPLE };
 /* clang-format on */
 
 struct scene {
@@ -88,9 +88,14 @@ static inline void scene_start_as(struct scene *scene, struct sink *sink, s32 co
 	struct error err;
 
 	tag_scene_types();
-	*scene = (struct scene){
-		sink, { SCENE_START_NS, .command_pid = command_pid, .clock = "", "", "", "", "t1" }
-	};
+	*scene = (struct scene){ .sink = sink,
+				 .info = { .start_ns = SCENE_START_NS,
+					   .command_pid = command_pid,
+					   .clock = "",
+					   .host = "",
+					   .kernel = "",
+					   .machine = "",
+					   .target = "t1", }, };
 	assert_int_equal(sink_start(sink, &scene->info, &err), 0);
 }
 
@@ -109,18 +114,20 @@ static inline void scene_finish(struct scene *scene)
 static inline void emit(struct scene *scene, const struct event_type *type, s32 tid, u64 from_ms, u64 to_ms,
 			const struct value *args)
 {
-	struct frame frame = { scene->function };
-	struct stack stack = { (const struct frame *[]){ &frame }, 1 };
-	struct event event = { type,
-			       SCENE_START_NS + MS(from_ms) + scene->late_ns,
-			       MS(to_ms - from_ms),
-			       0,
-			       pid_of(tid),
-			       tid,
-			       scene->flags,
-			       .args = args,
-			       .ret = value_int(10),
-			       .stack = scene->function ? &stack : NULL };
+	struct frame frame = { .function = scene->function };
+	struct stack stack = { .frames = (const struct frame *[]){ &frame }, .depth = 1 };
+	struct event event = {
+		.type = type,
+		.ts = SCENE_START_NS + MS(from_ms) + scene->late_ns,
+		.dur = MS(to_ms - from_ms),
+		.cpu = 0,
+		.pid = pid_of(tid),
+		.tid = tid,
+		.flags = scene->flags,
+		.args = args,
+		.ret = value_int(10),
+		.stack = scene->function ? &stack : NULL,
+	};
 	struct error err;
 
 	frame_seal(&frame);

@@ -78,7 +78,10 @@ static struct operand parse(const char *text)
 {
 	struct operand operand;
 
-	assert_int_equal(operands_parse(text, &(struct operand_place){ SITE, find_table }, &operand, 1), 1);
+	assert_int_equal(operands_parse(text,
+					&(struct operand_place){ .address = SITE, .find_symbol = find_table },
+					&operand, 1),
+			 1);
 	return operand;
 }
 
@@ -137,7 +140,16 @@ static void notes_are_read_whole_or_not_at_all(void **state)
 		char owner[8];
 		u32 address[2], base[2], semaphore[2];
 		char texts[12];
-	} note = { 8, 36, 3, "stapsdt", { 0x1100 }, { 0x2000 }, { 0x3000 }, "p\0name\0%rax" };
+	} note = {
+		.owner_sz = 8,
+		.body_sz = 36,
+		.type = 3,
+		.owner = "stapsdt",
+		.address = { 0x1100 },
+		.base = { 0x2000 },
+		.semaphore = { 0x3000 },
+		.texts = "p\0name\0%rax",
+	};
 	struct cursor notes = cursor_over(&note, sizeof(note));
 	struct usdt_site site;
 

@@ -26,8 +26,19 @@ struct sample {
 	size_t chunk_events;
 };
 
-static const struct trace_info info = { 1000,	 2000,	 3000,	   41,	      2,       99,
-					"clock", "host", "kernel", "machine", "target" };
+static const struct trace_info info = {
+	.start_ns = 1000,
+	.pair_ns = 2000,
+	.wall_ns = 3000,
+	.command_pid = 41,
+	.cpu_count = 2,
+	.sample_hz = 99,
+	.clock = "clock",
+	.host = "host",
+	.kernel = "kernel",
+	.machine = "machine",
+	.target = "target",
+};
 
 /* Of any magnitude, so that every length of a varint comes up. */
 static u64 any(struct sample *sample)
@@ -53,12 +64,16 @@ static const char *any_word(struct sample *sample)
 static const struct field *any_fields(struct sample *sample, u32 count, int depth)
 {
 	static const struct name items[] = { NAME_BIT("ONE", 1), NAME_OF("MINUS", -1) };
-	static const struct names names = { "O", REST_OCTAL, NAMES_ITEMS(items) };
+	static const struct names names = { .prefix = "O", .rest = REST_OCTAL, NAMES_ITEMS(items) };
 	struct field *fields = arena_new(&sample->arena, count, sizeof(*fields));
 
 	for (struct field *field = fields; field < fields + count; field++) {
-		*field = (struct field){ "name", 1 + below(sample, depth < 3 ? FIELD_ARRAY : FIELD_FD),
-					 below(sample, 4096), &names };
+		*field = (struct field){
+			.name = "name",
+			.type = 1 + below(sample, depth < 3 ? FIELD_ARRAY : FIELD_FD),
+			.flags = below(sample, 4096),
+			.names = &names,
+		};
 		if (field->type > FIELD_FD) {
 			field->member_count = field->type == FIELD_ARRAY ? 1 : below(sample, 4);
 			field->members = any_fields(sample, field->member_count, depth + 1);
@@ -69,7 +84,7 @@ static const struct field *any_fields(struct sample *sample, u32 count, int dept
 
 static struct value any_value(struct sample *sample, const struct field *field)
 {
-	struct value value = { below(sample, 2) ? VALUE_SET : below(sample, 4) };
+	struct value value = { .state = below(sample, 2) ? VALUE_SET : below(sample, 4) };
 
 	if (value.state == VALUE_ABSENT)
 		return value;
@@ -100,7 +115,7 @@ static const struct stack *any_stack(struct sample *sample)
 	struct stack *stack = arena_new(&sample->arena, 1, sizeof(*stack));
 	const struct frame **frames = arena_new(&sample->arena, 6, sizeof(*frames));
 
-	*stack = (struct stack){ frames, below(sample, 6), below(sample, 2) };
+	*stack = (struct stack){ .frames = frames, .depth = below(sample, 6), .cut = below(sample, 2) };
 	for (u32 i = 0; i < stack->depth; i++) {
 		struct frame *frame = arena_new(&sample->arena, 1, sizeof(*frame));
 
@@ -121,7 +136,7 @@ static struct event any_event(struct sample *sample)
 {
 	const struct event_type *type = &sample->types[below(sample, TYPE_COUNT)];
 	struct value *args = arena_new(&sample->arena, type->field_count, sizeof(*args));
-	struct event event = { type, .args = args };
+	struct event event = { .type = type, .args = args };
 
 	event.ts = any(sample) >> 1;
 	event.dur = type->shape == SHAPE_INSTANT ? 0 : any(sample) >> 1;
@@ -145,9 +160,11 @@ static void sample_make(struct sample *sample, u64 seed, size_t chunk_count, siz
 	struct encoder *encoder = encoder_new();
 	struct error err;
 
-	*sample = (struct sample){ seed, .chunk_events = chunk_events };
+	*sample = (struct sample){ .state = seed, .chunk_events = chunk_events };
 	for (struct event_type *type = sample->types; type < sample->types + TYPE_COUNT; type++) {
-		*type = (struct event_type){ "group:event", below(sample, SHAPE_LOSS), .ret.name = "ret" };
+		*type = (struct event_type){ .name = "group:event",
+					     .shape = below(sample, SHAPE_LOSS),
+					     .ret.name = "ret" };
 		type->field_count = below(sample, 6);
 		type->fields = any_fields(sample, type->field_count, 0);
 		if (below(sample, 2))
@@ -278,12 +295,12 @@ static void damage_at_any_byte_costs_one_chunk(void **unused)
 /* Each event has a stack of frames that no other has. Returns how deep the reader finds them. */
 static u32 stored_depth(u32 depth, size_t name_sz, u32 event_count)
 {
-	static const struct event_type type = { "cpu:sample", SHAPE_SAMPLE };
+	static const struct event_type type = { .name = "cpu:sample", .shape = SHAPE_SAMPLE };
 	char *name = memset(memory_new(name_sz + 1, 1), 'f', name_sz);
 	struct frame *frames = memory_new(depth, sizeof(*frames));
 	const struct frame **list = memory_new(depth, sizeof(*list));
-	struct stack stack = { list, depth };
-	struct event event = { &type, .stack = &stack };
+	struct stack stack = { .frames = list, .depth = depth };
+	struct event event = { .type = &type, .stack = &stack };
 	int fd = memfd_create("recording", 0);
 	struct sink *writer = writer_new(fd, "recording");
 	struct reader *reader = reader_new(fd, "recording");
@@ -293,7 +310,7 @@ static u32 stored_depth(u32 depth, size_t name_sz, u32 event_count)
 	assert_int_equal(sink_start(writer, &info, &err), 0);
 	for (u32 i = 0; i < event_count; i++) {
 		for (u32 at = 0; at < depth; at++) {
-			frames[at] = (struct frame){ name, .offset = at, .line = i };
+			frames[at] = (struct frame){ .function = name, .offset = at, .line = i };
 			frame_seal(&frames[at]);
 			list[at] = &frames[at];
 		}

@@ -107,14 +107,15 @@ static void test_a_mapping_covers_older_ones(void **state)
 {
 	struct address_spaces *spaces = address_spaces_new(NULL);
 
-	address_spaces_map(spaces, 1, 0x1000, 0x5000, 0x100, &(struct file_request){ "/old (deleted)" });
+	address_spaces_map(spaces, 1, 0x1000, 0x5000, 0x100,
+			   &(struct file_request){ .path = "/old (deleted)" });
 	address_spaces_fork(spaces, 1, 2);
-	address_spaces_map(spaces, 1, 0x2000, 0x1000, 0, &(struct file_request){ "//anon" });
+	address_spaces_map(spaces, 1, 0x2000, 0x1000, 0, &(struct file_request){ .path = "//anon" });
 	assert_string_equal(path_at(spaces, 1, 0x1fff), "/old");
 	assert_string_equal(path_at(spaces, 1, 0x2000), "anonymous");
 	assert_int_equal(mapping_offset(address_space_find(address_spaces_get(spaces, 1), 0x3000), 0x3000),
 			 0x2100);
-	address_spaces_map(spaces, 1, 0x1800, 0x4800, 0, &(struct file_request){ "/new" });
+	address_spaces_map(spaces, 1, 0x1800, 0x4800, 0, &(struct file_request){ .path = "/new" });
 	assert_int_equal(address_spaces_get(spaces, 1)->mappings.count, 2);
 	assert_string_equal(path_at(spaces, 1, 0x6000), "none");
 	address_spaces_forget(spaces, 1);
@@ -137,10 +138,11 @@ static void test_a_file_must_have_the_build_id(void **state)
 	write_file("symfs/z.so", bytes.data, bytes.size);
 	struct address_spaces *spaces = address_spaces_new("symfs");
 
-	address_spaces_map(spaces, 1, 0, bytes.size, 0,
-			   &(struct file_request){ "/z.so", binary_image(binary)->build_id });
+	address_spaces_map(
+		spaces, 1, 0, bytes.size, 0,
+		&(struct file_request){ .path = "/z.so", .build_id = binary_image(binary)->build_id });
 	address_spaces_map(spaces, 2, 0, bytes.size, 0,
-			   &(struct file_request){ "/z.so", "0123456789abcdef" });
+			   &(struct file_request){ .path = "/z.so", .build_id = "0123456789abcdef" });
 	assert_string_equal(
 		mapped_file_frames(address_spaces_get(spaces, 1)->mappings.items->file, offset, &count)
 			->function,

@@ -24,7 +24,7 @@ static void expect(const char *format, const char *record, size_t record_sz, con
 
 	assert_non_null(tracepoint);
 	assert_int_equal(tracepoint_id(tracepoint), 7);
-	struct event event = { tracepoint_type(tracepoint),
+	struct event event = { .type = tracepoint_type(tracepoint),
 			       .args = tracepoint_decode(tracepoint, record, record_sz) };
 
 	assert_string_equal(event.type->name, "tp:test:probe");

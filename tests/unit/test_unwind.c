@@ -42,13 +42,13 @@ static void read_mappings(struct stepper *stepper)
 static void check(struct stepper *stepper, const struct user_regs_struct *regs)
 {
 	static char bytes[PAGES_MAX * PAGE_SZ];
-	struct iovec to = { bytes, sizeof(bytes) }, from[PAGES_MAX];
+	struct iovec to = { .iov_base = bytes, .iov_len = sizeof(bytes) }, from[PAGES_MAX];
 	/* As perf copies it: nothing below the stack pointer. */
 	struct raw_stack raw = { .parts = { { regs->rsp } } };
 	u64 at = regs->rsp;
 
 	for (size_t i = 0; i < PAGES_MAX; at += from[i++].iov_len)
-		from[i] = (struct iovec){ (void *)at, PAGE_SZ - at % PAGE_SZ };
+		from[i] = (struct iovec){ .iov_base = (void *)at, .iov_len = PAGE_SZ - at % PAGE_SZ };
 	raw.parts[0].bytes =
 		cursor_over(bytes, (size_t)process_vm_readv(stepper->pid, &to, 1, from, PAGES_MAX, 0));
 	registers_from_kernel(&raw.registers, regs);
@@ -74,7 +74,7 @@ static void check(struct stepper *stepper, const struct user_regs_struct *regs)
 
 static void test_every_instruction_of_true(void **state)
 {
-	struct stepper stepper = { fork(), address_spaces_new(NULL) };
+	struct stepper stepper = { .pid = fork(), .spaces = address_spaces_new(NULL) };
 	struct user_regs_struct regs;
 	int status;
 

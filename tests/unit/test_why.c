@@ -55,7 +55,7 @@ static void expect(const char *causes)
 static const char *screen(void)
 {
 	text.size = 0;
-	why_text_add(&text, why, &(struct why_style){ 40 });
+	why_text_add(&text, why, &(struct why_style){ .lines = 40 });
 	return buffer_text(&text);
 }
 

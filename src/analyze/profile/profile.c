@@ -18,8 +18,9 @@ static u32 function_for(struct profile *profile, const char *label, const char *
 
 	if (!map_get_number(&profile->function_by_key, key)) {
 		array_push(&profile->functions,
-			   (struct profile_function){ intern_text(&profile->texts, label),
-						      intern_text(&profile->texts, file), kind });
+			   (struct profile_function){ .label = intern_text(&profile->texts, label),
+						      .file = intern_text(&profile->texts, file),
+						      .kind = kind });
 		map_put_number(&profile->function_by_key, key, profile->functions.count);
 	}
 	return (u32)map_get_number(&profile->function_by_key, key) - 1;
@@ -27,7 +28,7 @@ static u32 function_for(struct profile *profile, const char *label, const char *
 
 static void keep_frame(struct profile *profile, const struct frame *frame, u32 function)
 {
-	struct profile_frame kept = { *frame, function };
+	struct profile_frame kept = { .frame = *frame, .function = function };
 	const char **texts[] = { &kept.frame.function, &kept.frame.file, &kept.frame.source,
 				 &kept.frame.runtime, &kept.frame.build_id };
 
@@ -56,7 +57,7 @@ static struct profile_node identify(struct profile *profile, const struct frame 
 	u32 index = (u32)number - 1;
 
 	return (struct profile_node){ .function = by_frame ? profile->frames.items[index].function : index,
-				      index };
+				      .frame = index };
 }
 
 /* Moves `*node` down to a call of `frame`. */
@@ -65,7 +66,7 @@ static struct profile_function *descend(struct profile *profile, u32 *node, cons
 {
 	struct profile_node call = identify(profile, frame, kind);
 	struct profile_function *function = &profile->functions.items[call.function];
-	u64 edge = (u64)*node << 32 | call.frame;
+	u64 edge = ((u64)*node << 32) | call.frame;
 
 	if (function->counted_in != profile->serial)
 		function->total_ns += ns;
@@ -85,7 +86,7 @@ static struct profile_function *descend(struct profile *profile, u32 *node, cons
 static struct profile_function *descend_named(struct profile *profile, u32 *node, const char *name,
 					      enum function_kind kind, u64 ns)
 {
-	struct frame frame = { name };
+	struct frame frame = { .function = name };
 
 	frame_seal(&frame);
 	return descend(profile, node, &frame, kind, ns);
@@ -137,7 +138,7 @@ static void add_loss(struct profile *profile, const struct event *event)
 		return;
 	bool of_samples = value_equals(source, "cpu"), of_waits = value_equals(source, "wait");
 
-	if (profile->kind & (of_samples * PROFILE_CPU | of_waits * PROFILE_OFF_CPU)) {
+	if (profile->kind & ((of_samples * PROFILE_CPU) | (of_waits * PROFILE_OFF_CPU))) {
 		profile->lost_count += count ? count->u : 0;
 		profile->lost_uncounted |= !count;
 	}
@@ -150,12 +151,12 @@ void profile_add(struct profile *profile, const struct event *event)
 	profile->end_ns = MAX(profile->end_ns, event_end(event));
 	if (type->shape == SHAPE_LOSS) {
 		add_loss(profile, event);
-	} else if (type->shape == SHAPE_SAMPLE && profile->kind & PROFILE_CPU) {
+	} else if (type->shape == SHAPE_SAMPLE && (profile->kind & PROFILE_CPU)) {
 		profile->sample_count++;
 		/* Where the rate is not known, the times only give shares. */
 		add_stack(profile, event, profile->sample_hz ? NS_PER_S / profile->sample_hz : NS_PER_MS,
 			  true);
-	} else if (profile->kind & PROFILE_OFF_CPU && type->kind == KIND_WAIT) {
+	} else if ((profile->kind & PROFILE_OFF_CPU) && type->kind == KIND_WAIT) {
 		add_wait(profile, event);
 	}
 }
@@ -186,7 +187,10 @@ struct sink *profile_sink(struct profile *profile)
 {
 	struct feeder *feeder = NEW(struct feeder);
 
-	*feeder = (struct feeder){ { feeder_start, feeder_event, .free = feeder_free }, profile };
+	*feeder = (struct feeder){
+		.sink = { .start = feeder_start, .event = feeder_event, .free = feeder_free },
+		.profile = profile,
+	};
 	return &feeder->sink;
 }
 

@@ -19,7 +19,9 @@ static struct process **gather(struct process_tree *tree, const struct timeline 
 		/* A pid may be used again. */
 		if (!process || (thread->parent && thread->tid == thread->pid)) {
 			process = &tree->all[tree->count++];
-			*process = (struct process){ thread, thread->first_ns, .ended = true };
+			*process = (struct process){ .leader = thread,
+						     .from_ns = thread->first_ns,
+						     .ended = true };
 			process->parent = thread->parent ? process_of[thread->parent->index]
 							 : map_get(&by_pid, (u32)thread->parent_pid);
 			map_put(&by_pid, (u32)thread->pid, process);

@@ -175,7 +175,7 @@ void thread_delays(const struct timeline_thread *thread, struct histogram *delay
 
 static void add_up_thread(struct report *self, const struct timeline_thread *thread)
 {
-	struct thread_total total = { thread };
+	struct thread_total total = { .thread = thread };
 
 	for (size_t i = 0; i < thread->segments.count; i++) {
 		const struct segment *segment = &thread->segments.items[i];
@@ -203,8 +203,8 @@ static void add_up_stacks(const struct timeline *timeline, struct stack_totals *
 		totals->weight += weights[id];
 		if (id && weights[id])
 			array_push(&totals->rows,
-				   (struct stack_total){ stack_table_get(&timeline->stacks, id - 1),
-							 weights[id] });
+				   (struct stack_total){ .stack = stack_table_get(&timeline->stacks, id - 1),
+							 .weight = weights[id] });
 	}
 	free(weights);
 }
@@ -302,9 +302,16 @@ struct report *report_new(bool with_trees)
 {
 	struct report *self = NEW(struct report);
 
-	self->sink = (struct sink){ report_start, report_event, NULL, report_finish, report_free };
-	self->on_cpu = (struct profile){ PROFILE_CPU, with_trees ? TREE_OF_FUNCTIONS : TREE_NONE };
-	self->off_cpu = (struct profile){ PROFILE_OFF_CPU, self->on_cpu.detail };
+	self->sink = (struct sink){
+		.start = report_start,
+		.event = report_event,
+		.tick = NULL,
+		.finish = report_finish,
+		.free = report_free,
+	};
+	self->on_cpu =
+		(struct profile){ .kind = PROFILE_CPU, .detail = with_trees ? TREE_OF_FUNCTIONS : TREE_NONE };
+	self->off_cpu = (struct profile){ .kind = PROFILE_OFF_CPU, .detail = self->on_cpu.detail };
 	self->why = why_new(&(struct why_request){ 0 });
 	return self;
 }

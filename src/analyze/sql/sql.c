@@ -32,7 +32,7 @@ static const char *missing_name(const char *message, const char *start)
 
 static void add_remedy(struct buffer *out, const char *message)
 {
-	struct nearest nearest = { missing_name(message, "no such column: ") };
+	struct nearest nearest = { .wrong = missing_name(message, "no such column: ") };
 	bool no_table = missing_name(message, "no such table: "), exists = false;
 	struct buffer names = { 0 };
 
@@ -145,7 +145,7 @@ static int copy_table(struct sql *sql, const struct sql_table *table, const stru
 	sql_module_describe(&text, table);
 	buffer_printf(&text, "; INSERT INTO temp.%s SELECT ", name);
 	for (size_t i = 0; table->columns[i].name; i++)
-		buffer_printf(&text, use->read_mask >> i & 1 ? "%s\"%s\"" : "%sNULL", i ? ", " : "",
+		buffer_printf(&text, (use->read_mask >> i) & 1 ? "%s\"%s\"" : "%sNULL", i ? ", " : "",
 			      table->columns[i].name);
 	buffer_printf(&text, " FROM main.%s;", name);
 	add_index(&text, table, use);
@@ -190,7 +190,7 @@ static struct cell cell_at(sqlite3_stmt *statement, int column)
 	case SQLITE_INTEGER:
 		return cell_int(sqlite3_value_int64(value));
 	case SQLITE_FLOAT:
-		return (struct cell){ CELL_FLOAT, .f = sqlite3_value_double(value) };
+		return (struct cell){ .type = CELL_FLOAT, .f = sqlite3_value_double(value) };
 	default:
 		break;
 	}
@@ -273,7 +273,7 @@ int sql_run(const struct sql_job *job, const char *text, struct error *err)
 	static const char settings[] =
 		"PRAGMA temp_store = FILE; PRAGMA temp.journal_mode = OFF; PRAGMA threads = 2;"
 		"PRAGMA temp.cache_size = -65536; PRAGMA temp.secure_delete = OFF";
-	struct sql sql = { job, { job->passes } };
+	struct sql sql = { .job = job, .module = { .passes = job->passes } };
 	int failed;
 
 	sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);

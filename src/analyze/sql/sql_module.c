@@ -42,7 +42,7 @@ static int table_connect(sqlite3 *db, void *module, int argc, const char *const 
 		return code;
 	struct virtual_table *table = NEW(struct virtual_table);
 
-	*table = (struct virtual_table){ .module = module, of };
+	*table = (struct virtual_table){ .module = module, .of = of };
 	*vtab = &table->vtab;
 	return SQLITE_OK;
 }

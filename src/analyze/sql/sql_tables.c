@@ -73,7 +73,12 @@ struct sql_scan *sql_scan_open(struct event_passes *passes, struct map *stack_nu
 		return NULL;
 	struct sql_scan *scan = NEW(struct sql_scan);
 
-	*scan = (struct sql_scan){ passes, pass, info, .stack_numbers = stack_numbers };
+	*scan = (struct sql_scan){
+		.passes = passes,
+		.pass = pass,
+		.info = info,
+		.stack_numbers = stack_numbers,
+	};
 	return scan;
 }
 

@@ -58,7 +58,10 @@ struct link *causes_link(struct causes *causes, struct link *waiter, const struc
 	if (!link) {
 		link = arena_alloc(&causes->out->arena, sizeof(*link));
 		*link = (struct link){
-			{ actor, call }, waiter, unborn, .depth = waiter ? waiter->depth + 1 : 1
+			.step = { .actor = actor, .call = call },
+			.waiter = waiter,
+			.unborn = unborn,
+			.depth = waiter ? waiter->depth + 1 : 1,
 		};
 		map_put(&causes->link_by_key, key, link);
 	}
@@ -72,7 +75,10 @@ struct chain_step *causes_add(struct causes *causes, const struct path_piece *pi
 
 	if (!place) {
 		place = arena_alloc(&causes->out->arena, sizeof(*place));
-		*place = (struct cause_place){ { piece->kind, .places = 1, { piece->actor, piece->call } } };
+		*place = (struct cause_place){ .cause = { .kind = piece->kind,
+							  .places = 1,
+							  .step = { .actor = piece->actor,
+								    .call = piece->call }, }, };
 		map_put(&causes->place_by_key, key, place);
 		array_push(&causes->places, place);
 	}
@@ -98,7 +104,7 @@ void causes_add_stack(struct causes *causes, struct chain_step *step, const stru
 	step->total_weight += weight;
 	if (step->sampled && stack && !stack->cut &&
 	    !map_get_number(&causes->weights, hash_pair(0, step, stack)))
-		array_push(&causes->sampled, (struct sampled_stack){ step, stack });
+		array_push(&causes->sampled, (struct sampled_stack){ .step = step, .stack = stack });
 	if (stack && weight && weigh(causes, step, stack, weight, &step->stack_weight))
 		step->stack = stack;
 }
@@ -138,8 +144,8 @@ static void find_common_callers(struct sampled_stack *rows, size_t count)
 		if (weight <= step->total_weight / 2)
 			return;
 		count = kept;
-		step->common =
-			(struct stack){ rows->stack->frames + rows->stack->depth - 1 - level, level + 1 };
+		step->common = (struct stack){ .frames = rows->stack->frames + rows->stack->depth - 1 - level,
+					       .depth = level + 1 };
 		step->common_weight = weight;
 	}
 }

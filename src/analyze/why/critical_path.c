@@ -65,8 +65,14 @@ static struct position *position_of(struct path_walk *walk, const struct timelin
 	struct position *at = &walk->positions[thread->index];
 
 	if (!at->placed)
-		*at = (struct position){ thread->segments.count, thread->calls.count, thread->waits.count,
-					 thread->samples.count,	 at->level,	      true };
+		*at = (struct position){
+			.segments = thread->segments.count,
+			.calls = thread->calls.count,
+			.waits = thread->waits.count,
+			.samples = thread->samples.count,
+			.level = at->level,
+			.placed = true,
+		};
 	while (at->segments && thread->segments.items[at->segments - 1].ts >= walk->now_ns)
 		at->segments--;
 	rewind_list(&thread->calls, &at->calls, walk->now_ns);
@@ -118,8 +124,12 @@ static struct level level_behind(struct path_walk *walk, const struct timeline_t
 				 const struct call_name *call, bool unborn)
 {
 	const struct level *from = top(walk);
-	struct level level = { next, from->floor_ns, .waiter = from->waiter,
-			       .crosses_loss = from->crosses_loss };
+	struct level level = {
+		.thread = next,
+		.floor_ns = from->floor_ns,
+		.waiter = from->waiter,
+		.crosses_loss = from->crosses_loss,
+	};
 
 	level.crosses_loss |= timeline_lost_between(walk->timeline, walk->now_ns, walk->now_ns);
 	if (from->waiter && from->waiter->depth == CHAIN_MAX) {
@@ -325,13 +335,13 @@ static void spend_runnable(struct path_walk *walk, const struct segment *wait, u
 	const struct activity *activity =
 		reaching(&thread->calls, walk->positions[thread->index].calls, wait->ts);
 	const struct call_name *call = timeline_call(walk->timeline, activity);
-	struct path_piece piece = { CAUSE_CPU, .waiting = true };
+	struct path_piece piece = { .kind = CAUSE_CPU, .waiting = true };
 
 	if (wait->other)
 		piece.other = thread_actor_at(wait->other, walk->now_ns);
 	else if (call && call->action == CALL_FLUSH && !wait->preempted &&
 		 segment_end(thread, wait) - wait->ts < WAKE_UP_NS)
-		piece = (struct path_piece){ CAUSE_DISK, .call = call };
+		piece = (struct path_piece){ .kind = CAUSE_DISK, .call = call };
 	spend(walk, piece, from_ns);
 }
 
@@ -424,15 +434,17 @@ static void take_step(struct path_walk *walk)
 void critical_path_explain(struct explanation *out, const struct timeline *timeline,
 			   const struct timeline_thread *thread, bool of_process, u64 from_ns, u64 to_ns)
 {
-	*out = (struct explanation){ thread, from_ns, to_ns };
-	struct path_walk walk = { timeline,
-				  causes_new(out),
-				  memory_new(timeline->threads.count, sizeof(struct position)),
-				  .now_ns = to_ns,
-				  .of_process = of_process,
-				  .budget = 8 * timeline->event_count };
+	*out = (struct explanation){ .thread = thread, .from_ns = from_ns, .to_ns = to_ns };
+	struct path_walk walk = {
+		.timeline = timeline,
+		.causes = causes_new(out),
+		.positions = memory_new(timeline->threads.count, sizeof(struct position)),
+		.now_ns = to_ns,
+		.of_process = of_process,
+		.budget = 8 * timeline->event_count,
+	};
 
-	enter(&walk, (struct level){ thread, from_ns });
+	enter(&walk, (struct level){ .thread = thread, .floor_ns = from_ns });
 	/* At one moment a thread is entered and left at most once, unless events contradict each other. */
 	for (size_t moves = 0; walk.levels.count;) {
 		u64 before_ns = walk.now_ns;
@@ -440,7 +452,7 @@ void critical_path_explain(struct explanation *out, const struct timeline *timel
 		if (walk.now_ns <= top(&walk)->floor_ns)
 			leave(&walk);
 		else if (moves > 2 * timeline->threads.count)
-			spend(&walk, (struct path_piece){ CAUSE_UNKNOWN }, top(&walk)->floor_ns);
+			spend(&walk, (struct path_piece){ .kind = CAUSE_UNKNOWN }, top(&walk)->floor_ns);
 		else
 			take_step(&walk);
 		moves = walk.now_ns < before_ns ? 0 : moves + 1;

@@ -8,10 +8,12 @@ static const struct frame *keep_frame(struct stack_table *table, const struct fr
 
 	if (!kept) {
 		kept = arena_alloc(&table->arena, sizeof(*kept));
-		*kept = (struct frame){ intern_text(&table->texts, frame->function),
-					intern_text(&table->texts, frame->file),
-					.runtime = intern_text(&table->texts, frame->runtime),
-					.flags = frame->flags };
+		*kept = (struct frame){
+			.function = intern_text(&table->texts, frame->function),
+			.file = intern_text(&table->texts, frame->file),
+			.runtime = intern_text(&table->texts, frame->runtime),
+			.flags = frame->flags,
+		};
 		frame_seal(kept);
 		map_put(&table->frame_by_id, frame->id, kept);
 	}
@@ -25,7 +27,9 @@ u32 stack_table_add(struct stack_table *table, const struct stack *stack)
 	if (index)
 		return (u32)index - 1;
 	const struct frame *frames[STACK_DEPTH_MAX];
-	struct stack copy = { frames, MIN(stack->depth, STACK_DEPTH_MAX), stack->cut };
+	struct stack copy = { .frames = frames,
+			      .depth = MIN(stack->depth, STACK_DEPTH_MAX),
+			      .cut = stack->cut };
 
 	for (u32 i = 0; i < copy.depth; i++)
 		frames[i] = keep_frame(table, stack->frames[i]);

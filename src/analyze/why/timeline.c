@@ -53,7 +53,7 @@ void thread_add_segment(struct timeline_thread *thread, struct segment segment, 
 	if (end_ns <= MAX((u64)segment.ts, thread->end_ns))
 		return;
 	if (thread->segments.count && segment.ts > thread->end_ns)
-		array_push(&thread->segments, (struct segment){ thread->end_ns });
+		array_push(&thread->segments, (struct segment){ .ts = thread->end_ns });
 	segment.ts = MAX((u64)segment.ts, thread->end_ns);
 	array_push(&thread->segments, segment);
 	thread->end_ns = end_ns;

@@ -24,7 +24,8 @@ static void add_actor(struct timeline *self, struct timeline_thread *thread, u64
 {
 	struct actor *actor = arena_new(&self->arena, 1, sizeof(*actor));
 
-	*actor = (struct actor){ thread->actors.count ? MAX(ns, thread_actor(thread)->ts) : 0, thread };
+	*actor = (struct actor){ .ts = thread->actors.count ? MAX(ns, thread_actor(thread)->ts) : 0,
+				 .thread = thread };
 	array_push(&thread->actors, actor);
 	name_actor(thread, comm);
 }
@@ -33,7 +34,12 @@ static struct timeline_thread *add_thread(struct timeline *self, s32 pid, s32 ti
 {
 	struct timeline_thread *thread = arena_new(&self->arena, 1, sizeof(*thread));
 
-	*thread = (struct timeline_thread){ (u32)self->threads.count, pid, tid, .leader = thread };
+	*thread = (struct timeline_thread){
+		.index = (u32)self->threads.count,
+		.pid = pid,
+		.tid = tid,
+		.leader = thread,
+	};
 	add_actor(self, thread, 0, comm);
 	array_push(&self->threads, thread);
 	return thread;
@@ -98,19 +104,21 @@ static void take_switch(struct timeline *self, const struct event *event)
 
 	if (!last)
 		map_put(&self->arrivals, (u32)event->cpu, last = arena_alloc(&self->arena, sizeof(*last)));
-	*last = (struct arrival){ event->ts, tag_id(event, TAG_PEER_TID) };
+	*last = (struct arrival){ .ts = event->ts, .tid = tag_id(event, TAG_PEER_TID) };
 }
 
 static int take_interval(void *context, const struct thread_interval *interval, struct error *err)
 {
 	struct timeline *self = context;
 	struct timeline_thread *thread = timeline_thread(self, interval->thread.tid), *bystander;
-	struct segment segment = { timeline_time(self, interval->ts),
-				   interval->state,
-				   .uninterruptible = interval->letter == 'D',
-				   .stopped = interval->letter == 'T' || interval->letter == 't',
-				   .preempted = interval->preempted,
-				   .unfinished = interval->unfinished };
+	struct segment segment = {
+		.ts = timeline_time(self, interval->ts),
+		.state = interval->state,
+		.uninterruptible = interval->letter == 'D',
+		.stopped = interval->letter == 'T' || interval->letter == 't',
+		.preempted = interval->preempted,
+		.unfinished = interval->unfinished,
+	};
 
 	if (!thread)
 		return 0;
@@ -153,7 +161,7 @@ static struct activity activity_of(const struct timeline *self, const struct eve
 {
 	u64 ts = timeline_time(self, event->ts);
 
-	return (struct activity){ ts, MAX(ts, timeline_time(self, event_end(event))) };
+	return (struct activity){ .ts = ts, .end = MAX(ts, timeline_time(self, event_end(event))) };
 }
 
 /* The object's name is in self->scratch. */
@@ -165,9 +173,10 @@ static u32 call_id(struct timeline *self, const struct event_type *type)
 	if (!id) {
 		array_push(&self->calls,
 			   (struct call_name){
-				   intern_text(&self->texts, event_type_in_group(type, "syscall")),
-				   arena_copy(&self->arena, buffer_text(&self->scratch), self->scratch.size),
-				   type->action });
+				   .name = intern_text(&self->texts, event_type_in_group(type, "syscall")),
+				   .object = arena_copy(&self->arena, buffer_text(&self->scratch),
+							self->scratch.size),
+				   .action = type->action });
 		map_put_number(&self->call_ids, key, id = self->calls.count);
 	}
 	return (u32)id;
@@ -296,12 +305,13 @@ static void take_exit(struct timeline_thread *thread, const struct event *event)
 static void take_loss(struct timeline *self, const struct event *event)
 {
 	struct activity lost = activity_of(self, event);
-	struct loss_window window = { lost.ts, lost.end };
+	struct loss_window window = { .ts = lost.ts, .end = lost.end };
 
 	while (self->losses.count && self->losses.items[self->losses.count - 1].end >= window.ts) {
 		const struct loss_window *last = &self->losses.items[--self->losses.count];
 
-		window = (struct loss_window){ MIN(window.ts, last->ts), MAX(window.end, last->end) };
+		window = (struct loss_window){ .ts = MIN(window.ts, last->ts),
+					       .end = MAX(window.end, last->end) };
 	}
 	array_push(&self->losses, window);
 }
@@ -423,6 +433,12 @@ struct timeline *timeline_new(void)
 {
 	struct timeline *self = NEW(struct timeline);
 
-	self->sink = (struct sink){ timeline_start, timeline_event, NULL, timeline_finish, timeline_free };
+	self->sink = (struct sink){
+		.start = timeline_start,
+		.event = timeline_event,
+		.tick = NULL,
+		.finish = timeline_finish,
+		.free = timeline_free,
+	};
 	return self;
 }

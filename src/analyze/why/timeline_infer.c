@@ -17,7 +17,12 @@ static void guess_segments(struct timeline *self, struct timeline_thread *thread
 									    : WAKE_TASK;
 		struct timeline_thread *other =
 			cause == WAKE_TASK ? self->threads.items[item->other - 1] : NULL;
-		struct segment wait = { item->ts, THREAD_BLOCKED, cause, .other = other };
+		struct segment wait = {
+			.ts = item->ts,
+			.state = THREAD_BLOCKED,
+			.cause = cause,
+			.other = other,
+		};
 		u64 end_ns = item->end;
 
 		if (list == &thread->calls && (!other || other->last_ns <= item->ts))
@@ -25,11 +30,13 @@ static void guess_segments(struct timeline *self, struct timeline_thread *thread
 		if (list == &thread->calls)
 			end_ns = MIN(end_ns, other->last_ns);
 		else if (i + 1 == list->count && thread->wait_unfinished)
-			wait = (struct segment){ item->ts, THREAD_BLOCKED, .unfinished = true };
-		thread_add_segment(thread, (struct segment){ thread->end_ns }, item->ts);
+			wait = (struct segment){ .ts = item->ts,
+						 .state = THREAD_BLOCKED,
+						 .unfinished = true };
+		thread_add_segment(thread, (struct segment){ .ts = thread->end_ns }, item->ts);
 		thread_add_segment(thread, wait, end_ns);
 	}
-	thread_add_segment(thread, (struct segment){ thread->end_ns }, thread->last_ns);
+	thread_add_segment(thread, (struct segment){ .ts = thread->end_ns }, thread->last_ns);
 }
 
 /* Whether `list`, as call_object_name() gives it, has the first name of `ready`. */

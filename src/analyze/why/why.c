@@ -64,7 +64,12 @@ static struct subject command_subject(const struct timeline *timeline, const str
 	/* Its states are known from the end of its execve, and what came before is ktape's doing. */
 	if (leader->segments.count)
 		from_ns = MAX(from_ns, (u64)leader->segments.items[0].ts);
-	return (struct subject){ SUBJECT_COMMAND, last, from_ns, thread_end(last) };
+	return (struct subject){
+		.kind = SUBJECT_COMMAND,
+		.thread = last,
+		.from_ns = from_ns,
+		.to_ns = thread_end(last),
+	};
 }
 
 /* With no command: the thread that -p or -t named, unless it slept while others worked. */
@@ -116,7 +121,12 @@ static int choose_subject(struct why *self, struct error *err)
 	if (!thread)
 		return error_set(
 			err, "the recording shows no thread at work; record without -e, or with -e sched");
-	struct subject subject = { SUBJECT_THREAD, thread, thread->first_ns, thread_end(thread) };
+	struct subject subject = {
+		.kind = SUBJECT_THREAD,
+		.thread = thread,
+		.from_ns = thread->first_ns,
+		.to_ns = thread_end(thread),
+	};
 
 	if (leader)
 		subject = command_subject(timeline, leader);
@@ -214,9 +224,13 @@ struct why *why_new(const struct why_request *request)
 {
 	struct why *self = NEW(struct why);
 
-	*self = (struct why){ { why_start, why_event, NULL, why_finish, why_free },
-			      *request,
-			      timeline_new() };
+	*self = (struct why){ .sink = { .start = why_start,
+					.event = why_event,
+					.tick = NULL,
+					.finish = why_finish,
+					.free = why_free, },
+			      .request = *request,
+			      .timeline = timeline_new(), };
 	if (!request->to_ns)
 		self->request.to_ns = UINT64_MAX;
 	return self;

@@ -46,12 +46,14 @@ void why_offer_span(struct why *self, const struct event *event)
 {
 	if (!wants_span(self, event))
 		return;
-	struct subject span = { SUBJECT_SPAN,
-				timeline_thread(self->timeline, event->tid),
-				timeline_time(self->timeline, event->ts),
-				timeline_time(self->timeline, event_end(event)),
-				.unfinished = event->flags & EVENT_UNFINISHED,
-				.began_earlier = event->flags & EVENT_BEGAN_EARLIER };
+	struct subject span = {
+		.kind = SUBJECT_SPAN,
+		.thread = timeline_thread(self->timeline, event->tid),
+		.from_ns = timeline_time(self->timeline, event->ts),
+		.to_ns = timeline_time(self->timeline, event_end(event)),
+		.unfinished = event->flags & EVENT_UNFINISHED,
+		.began_earlier = event->flags & EVENT_BEGAN_EARLIER,
+	};
 	size_t at = self->subjects.count;
 
 	if (!span.thread || span.to_ns <= span.from_ns ||

@@ -11,8 +11,12 @@ static bool find_last_wait(const struct timeline *timeline, const struct timelin
 			const struct activity *call = activities_find(&thread->calls, wait->ts, end_ns);
 			const struct activity *stack = activities_find(&thread->waits, wait->ts, end_ns);
 
-			*out = (struct last_wait){ { thread_actor(thread), .ns = end_ns - wait->ts, 1 },
-						   !wait->unfinished };
+			*out = (struct last_wait){
+				.step = { .actor = thread_actor(thread),
+					  .ns = end_ns - wait->ts,
+					  .count = 1 },
+				.killed = !wait->unfinished,
+			};
 			out->step.call = timeline_call(timeline, call);
 			out->step.stack = timeline_stack(timeline, stack);
 			out->step.stack_weight = out->step.total_weight = out->step.ns;

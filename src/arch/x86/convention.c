@@ -9,7 +9,7 @@ struct operand convention_arg(u32 index, bool in_go)
 	static const enum x86_register go[] = { X86_AX, X86_BX, X86_CX,	 X86_DI, X86_SI,
 						X86_R8, X86_R9, X86_R10, X86_R11 };
 	u32 count = in_go ? COUNT_OF(go) : COUNT_OF(in_c);
-	struct operand operand = { true, .size = 8, .is_signed = true };
+	struct operand operand = { .readable = true, .size = 8, .is_signed = true };
 
 	if (index < count) {
 		operand.base = in_go ? go[index] : in_c[index];
@@ -23,5 +23,5 @@ struct operand convention_arg(u32 index, bool in_go)
 
 struct operand convention_result(void)
 {
-	return (struct operand){ true, .base = X86_AX, .size = 8, .is_signed = true };
+	return (struct operand){ .readable = true, .base = X86_AX, .size = 8, .is_signed = true };
 }

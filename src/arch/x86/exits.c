@@ -97,7 +97,7 @@ static bool keeps_arguments(const struct instruction *instruction)
 		const ZydisDecodedOperand *operand = &instruction->operands[i];
 
 		if (operand->type == ZYDIS_OPERAND_TYPE_REGISTER &&
-		    operand->actions & ZYDIS_OPERAND_ACTION_MASK_WRITE &&
+		    (operand->actions & ZYDIS_OPERAND_ACTION_MASK_WRITE) &&
 		    (register_of(operand->reg.value) || operand->reg.value == ZYDIS_REGISTER_RIP))
 			return false;
 	}
@@ -167,7 +167,7 @@ static u32 taken_when(const ZydisDecodedInstruction *is)
 		bool overflow = flags & 16, less = sign != overflow;
 		bool holds[] = { overflow, carry, zero, carry || zero, sign, parity, less, less || zero };
 
-		taken |= (u32)(holds[is->opcode >> 1 & 7] != (is->opcode & 1)) << flags;
+		taken |= (u32)(holds[(is->opcode >> 1) & 7] != (is->opcode & 1)) << flags;
 	}
 	return taken;
 }
@@ -175,17 +175,21 @@ static u32 taken_when(const ZydisDecodedInstruction *is)
 static struct operand target_of(const ZydisDecodedOperand *operand)
 {
 	if (operand->type == ZYDIS_OPERAND_TYPE_REGISTER)
-		return (struct operand){ true, .base = register_of(operand->reg.value), .size = 8 };
+		return (struct operand){ .readable = true,
+					 .base = register_of(operand->reg.value),
+					 .size = 8 };
 	/* A jump through a variable or the GOT is never a switch. */
 	if (operand->mem.base == ZYDIS_REGISTER_RIP || operand->mem.segment == ZYDIS_REGISTER_FS)
 		return (struct operand){ 0 };
-	return (struct operand){ true,
-				 true,
-				 .base = register_of(operand->mem.base),
-				 .index = register_of(operand->mem.index),
-				 operand->mem.scale,
-				 operand->mem.disp.value,
-				 8 };
+	return (struct operand){
+		.readable = true,
+		.in_memory = true,
+		.base = register_of(operand->mem.base),
+		.index = register_of(operand->mem.index),
+		.scale = operand->mem.scale,
+		.offset = operand->mem.disp.value,
+		.size = 8,
+	};
 }
 
 static bool holds(const struct function *part, u64 address)
@@ -196,13 +200,19 @@ static bool holds(const struct function *part, u64 address)
 static bool note_jump(struct exit_finder *finder, struct sweep *sweep, const struct instruction *instruction)
 {
 	const struct function *part = &sweep->part;
-	struct code_exit exit = { EXIT_LEAVE, instruction->address, taken_when(&instruction->is),
-				  .part_start = part->start, part->end };
+	struct code_exit exit = {
+		.kind = EXIT_LEAVE,
+		.address = instruction->address,
+		.taken = taken_when(&instruction->is),
+		.part_start = part->start,
+		.part_end = part->end,
+	};
 	ZyanU64 target;
 
 	if (instruction->operands->type != ZYDIS_OPERAND_TYPE_IMMEDIATE) {
 		/* Compilers mark the jump of a switch as notrack. */
-		if (instruction->is.attributes & ZYDIS_ATTRIB_HAS_NOTRACK || has_frame(finder, exit.address))
+		if ((instruction->is.attributes & ZYDIS_ATTRIB_HAS_NOTRACK) ||
+		    has_frame(finder, exit.address))
 			return true;
 		exit.target = target_of(instruction->operands);
 		array_push(&sweep->exits, exit);
@@ -215,7 +225,7 @@ static bool note_jump(struct exit_finder *finder, struct sweep *sweep, const str
 	    (part->start != finder->code->parts.items->start || target > finder->code->entry))
 		return true;
 	exit.taken = can_be_probed(instruction) ? exit.taken : 0;
-	array_push(&sweep->jumps, (struct jump){ exit, target });
+	array_push(&sweep->jumps, (struct jump){ .exit = exit, .target = target });
 	return true;
 }
 
@@ -243,8 +253,12 @@ static const char *decode_part(struct exit_finder *finder, struct sweep *sweep, 
 		if (is->attributes & ZYDIS_ATTRIB_HAS_LOCK)
 			sweep->marks[address - sweep->part.start + 1] |= MARK_START;
 		if (is->meta.category == ZYDIS_CATEGORY_RET)
-			array_push(&sweep->exits, (struct code_exit){ EXIT_RETURN, address, UINT32_MAX,
-								      .part_start = sweep->part.start });
+			array_push(&sweep->exits, (struct code_exit){
+							  .kind = EXIT_RETURN,
+							  .address = address,
+							  .taken = UINT32_MAX,
+							  .part_start = sweep->part.start,
+						  });
 		bool is_jump = is->meta.branch_type != ZYDIS_BRANCH_TYPE_NONE &&
 			       (is->meta.category == ZYDIS_CATEGORY_UNCOND_BR ||
 				is->meta.category == ZYDIS_CATEGORY_COND_BR);
@@ -308,7 +322,7 @@ static const char *add_part(struct exit_finder *finder, struct function part)
 	if (size > PART_SZ_MAX)
 		return "it is too large";
 	u8 *bytes = memory_new(2, size + 1);
-	struct sweep sweep = { part, .marks = bytes + size };
+	struct sweep sweep = { .part = part, .marks = bytes + size };
 	const char *problem = "its code is not in the file";
 
 	array_push(&code->parts, part);
@@ -331,7 +345,7 @@ static const char *add_part(struct exit_finder *finder, struct function part)
 
 bool exits_find(struct binary *binary, u64 address, struct function_code *code)
 {
-	struct exit_finder finder = { binary, code, STEPS_MAX };
+	struct exit_finder finder = { .binary = binary, .code = code, .steps_left = STEPS_MAX };
 	struct function whole;
 
 	*code = (struct function_code){ 0 };

@@ -65,7 +65,13 @@ static void add_section(struct symbols *symbols, const struct image *image, cons
 		char *full = arena_alloc(&symbols->names, size + sizeof("@plt"));
 
 		memcpy(mempcpy(full, name, size), "@plt", sizeof("@plt"));
-		array_push(&symbols->list, (struct symbol){ full, address, stub_sz, SYMBOL_STUB, true });
+		array_push(&symbols->list, (struct symbol){
+						   .name = full,
+						   .address = address,
+						   .size = stub_sz,
+						   .kind = SYMBOL_STUB,
+						   .local = true,
+					   });
 		left--;
 	}
 }

@@ -23,8 +23,8 @@ static const struct {
 
 static void clear(struct registers *registers, bool compat)
 {
-	*registers = compat ? (struct registers){ .word_sz = 4, 4, 5, 8 }
-			    : (struct registers){ .word_sz = 8, 7, 6, 16 };
+	*registers = compat ? (struct registers){ .word_sz = 4, .sp = 4, .fp = 5, .pc = 8 }
+			    : (struct registers){ .word_sz = 8, .sp = 7, .fp = 6, .pc = 16 };
 }
 
 static void set(struct registers *registers, unsigned place, u64 value)
@@ -45,7 +45,7 @@ void registers_from_perf(struct registers *registers, u64 mask, struct cursor va
 		cursor_take(&rest, (u64)__builtin_popcountll(mask & (bit - 1)) * sizeof(u64));
 		u64 value = cursor_u64(&rest);
 
-		if (mask & bit && !cursor_overran(&rest))
+		if ((mask & bit) && !cursor_overran(&rest))
 			set(registers, i, value);
 	}
 }

@@ -31,8 +31,8 @@ static int keep_note(struct sink *sink, const struct event *event, struct error 
 /* Really traces, with a process of our own that does nothing as the target. */
 static bool try_selector(const char *selector, s32 idle_pid, struct buffer *out)
 {
-	struct target_id id = { idle_pid, true };
-	struct target_request target = { .ids = { &id, 1, 1 } };
+	struct target_id id = { .id = idle_pid, .whole_process = true };
+	struct target_request target = { .ids = { .items = &id, .count = 1, .capacity = 1 } };
 	struct selection selection = { 0 };
 	struct capture_config config = capture_config_default(&target, &selection);
 	struct trial trial = { .sink.event = keep_note };

@@ -100,10 +100,10 @@ static struct sink *open_output(const struct exporter *exporter, const struct op
 static int run_export(struct options *options, struct error *err)
 {
 	const struct exporter *exporter = find_exporter(options_text(options, "format"), err);
-	struct export_job job = { { show_writing } };
+	struct export_job job = { .progress = { .show = show_writing } };
 	struct recording *recording = &job.recording;
 	struct outfile file = { 0 };
-	struct export_guard guard = { .file = &file, exporter };
+	struct export_guard guard = { .file = &file, .exporter = exporter };
 	struct sink *sink = NULL;
 
 	if (exporter && !recording_open_operand(recording, options, err) &&

@@ -44,9 +44,12 @@ static int read_request(const struct options *options, struct import_request *re
 	bool piped = !strcmp(path, "-");
 	struct stat st;
 
-	*request =
-		(struct import_request){ -1, piped ? "standard input" : path, options_text(options, "symfs"),
-					 options_text(options, "kallsyms") };
+	*request = (struct import_request){
+		.fd = -1,
+		.name = piped ? "standard input" : path,
+		.symfs = options_text(options, "symfs"),
+		.kallsyms = options_text(options, "kallsyms"),
+	};
 	if (options->operand_count > 1)
 		return error_usage(err, "give one perf.data, and name the recording with -o");
 	if (request->symfs && (stat(request->symfs, &st) || !S_ISDIR(st.st_mode)))

@@ -47,7 +47,7 @@ static int check_distinct(const struct presentation *shown, int fd, struct error
 
 static int write_graph(struct presentation *shown, struct error *err)
 {
-	struct stream stream = { shown->graph.fd, shown->graph.name };
+	struct stream stream = { .fd = shown->graph.fd, .name = shown->graph.name };
 
 	flame_graph_add(&stream.buf, &shown->profile, "flame", titles[shown->profile.kind]);
 	int failed = outfile_begin(&shown->graph, err) ? -1 : stream_flush(&stream, err);
@@ -61,8 +61,8 @@ static int present(struct presentation *shown, const struct outfile *recorded, s
 {
 	bool taken = (shown->graph.name && !shown->graph.owned) ||
 		     (recorded && recorded->name && !recorded->owned);
-	struct stream table = { taken ? STDERR_FILENO : STDOUT_FILENO,
-				taken ? "standard error" : "standard output" };
+	struct stream table = { .fd = taken ? STDERR_FILENO : STDOUT_FILENO,
+				.name = taken ? "standard error" : "standard output" };
 
 	if (shown->graph.name && write_graph(shown, err))
 		return -1;

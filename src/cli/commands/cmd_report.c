@@ -11,7 +11,7 @@
 static int write_report(const struct report *report, struct outfile *file, bool html, u64 limit,
 			struct error *err)
 {
-	struct stream out = { file->fd, file->name };
+	struct stream out = { .fd = file->fd, .name = file->name };
 
 	if (html)
 		report_html_add(&out.buf, report, limit);

@@ -126,7 +126,7 @@ static struct sink *open_lines(struct strace_job *job, const struct options *opt
 			   .paths = named > 0,
 			   .endpoints = named > 1,
 			   .hex = MIN(options_count(options, "strings-in-hex"), HEX_ALWAYS),
-			   .limit = (u32)limit },
+			   .limit = (u32)limit, },
 		.file_prefix = separate ? options_text(options, "output") : NULL,
 		.append = options_count(options, "output-append-mode"),
 		.tid_column = to_file && !separate && (!job->live.target.alone || target_count > 1),

@@ -33,8 +33,8 @@ static int read_request(const struct options *options, struct selection *spans, 
 
 static int print_answer(const struct options *options, const struct why *why, struct error *err)
 {
-	struct why_style style = { options_count(options, "all") ? 0 : SCREEN_LINES,
-				   wants_colour(STDOUT_FILENO) };
+	struct why_style style = { .lines = options_count(options, "all") ? 0 : SCREEN_LINES,
+				   .colour = wants_colour(STDOUT_FILENO) };
 	struct buffer text = { 0 };
 
 	if (options_count(options, "json"))

@@ -115,7 +115,13 @@ static void add_lttng_column(struct ctf_class *class, const struct event_type *t
 	int at = wanted->arg ? event_type_find(type, wanted->arg) : -1;
 	const struct field *field = at >= 0 ? &type->fields[at] : NULL;
 	struct ctf_column column = {
-		NULL, wanted->source, FORM_SIGNED, field, (u32)at, WHOLE, wanted->convert
+		.name = NULL,
+		.source = wanted->source,
+		.form = FORM_SIGNED,
+		.field = field,
+		.at = (u32)at,
+		.member = WHOLE,
+		.convert = wanted->convert,
 	};
 
 	if (wanted->arg && (!field || (wanted->source == FROM_DISK_NAME && !field_is_text(field))))
@@ -160,15 +166,20 @@ static void add_columns(struct ctf_class *class, const struct event *event, cons
 
 		if ((!is_span || is_last == !!(field->flags & FIELD_AT_END)) &&
 		    !is_taken(&rule->begin, field->name) && !is_taken(&rule->end, field->name))
-			add_value_columns(
-				class, field->name,
-				(struct ctf_column){
-					.source = FROM_ARG, .field = field, i, .by_name = !is_syscall });
+			add_value_columns(class, field->name,
+					  (struct ctf_column){
+						  .source = FROM_ARG,
+						  .field = field,
+						  .at = i,
+						  .by_name = !is_syscall,
+					  });
 	}
 	if (type->shape == SHAPE_LOSS)
-		add_column(class, "dur", "", (struct ctf_column){ .source = FROM_DUR, FORM_UNSIGNED });
+		add_column(class, "dur", "",
+			   (struct ctf_column){ .source = FROM_DUR, .form = FORM_UNSIGNED });
 	if (event->stack && class->side == CTF_BEGIN)
-		add_column(class, "stack", "", (struct ctf_column){ .source = FROM_STACK, FORM_TEXT });
+		add_column(class, "stack", "",
+			   (struct ctf_column){ .source = FROM_STACK, .form = FORM_TEXT });
 }
 
 static char *class_name(const struct ctf_class *class, const struct event *event,
@@ -231,10 +242,12 @@ static struct ctf_class *make_class(struct ctf_classes *classes, const struct ev
 			      ? tag_find(event->type, TAG_NAME)
 			      : -1;
 
-	*class = (struct ctf_class){ (u32)classes->by_key.count, side,
-				     name_at >= 0 && field_is_text(&event->type->fields[name_at]) ? name_at
-												  : -1,
-				     -1 };
+	*class = (struct ctf_class){
+		.id = (u32)classes->by_key.count,
+		.side = side,
+		.name_at = name_at >= 0 && field_is_text(&event->type->fields[name_at]) ? name_at : -1,
+		.disk_at = -1,
+	};
 	add_columns(class, event, rule);
 	declare(&classes->declarations, class, class_name(class, event, rule));
 	map_put(&classes->by_key, key, class);
@@ -398,7 +411,7 @@ void ctf_class_encode(struct ctf_classes *classes, const struct ctf_class *class
 	const s32 ids[] = { event->pid, event->tid };
 
 	marks->size = 0;
-	if (event->flags & EVENT_BEGAN_EARLIER && class->side == CTF_BEGIN)
+	if ((event->flags & EVENT_BEGAN_EARLIER) && class->side == CTF_BEGIN)
 		mark(marks, "timestamp", ":cut");
 	if (event->cpu == ID_UNKNOWN)
 		mark(marks, "cpu_id", ":none");

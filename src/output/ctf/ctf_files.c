@@ -79,7 +79,7 @@ static int append(const struct ctf_files *files, const char *name, bool first, s
 	int fd = first ? directory_create(&files->directory, name, err)
 		       : openat(files->directory.fd, name,
 				O_WRONLY | O_APPEND | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
-	struct stream stream = { fd, files->directory.path, *bytes };
+	struct stream stream = { .fd = fd, .name = files->directory.path, .buf = *bytes };
 
 	if (fd < 0)
 		return first ? -1
@@ -115,7 +115,9 @@ static struct cpu_stream *find_stream(struct ctf_files *files, u32 cpu)
 	if (!stream) {
 		stream = NEW(struct cpu_stream);
 		stream->name = memory_format(STREAM_PREFIX "%u", cpu);
-		stream->head = (struct packet_head){ PACKET_MAGIC, .begin_ns = files->first_ns, .cpu = cpu };
+		stream->head = (struct packet_head){ .magic = PACKET_MAGIC,
+						     .begin_ns = files->first_ns,
+						     .cpu = cpu };
 		buffer_add(&stream->packet, &stream->head, sizeof(stream->head));
 		map_put(&files->streams, cpu, stream);
 	}
@@ -134,7 +136,8 @@ int ctf_files_add(struct ctf_files *files, u32 cpu, u64 ts, u32 class_id, const 
 	if (lost && write_packet(files, stream, err))
 		return -1;
 	stream->head.discarded += lost;
-	buffer_add(&stream->packet, &(struct event_head){ class_id, ts }, sizeof(struct event_head));
+	buffer_add(&stream->packet, &(struct event_head){ .class_id = class_id, .ts = ts },
+		   sizeof(struct event_head));
 	buffer_add(&stream->packet, bytes, size);
 	return lost || stream->packet.size >= PACKET_SZ ? write_packet(files, stream, err) : 0;
 }

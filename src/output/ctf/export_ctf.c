@@ -73,7 +73,7 @@ static int ctf_start(struct sink *sink, const struct trace_info *info, struct er
 
 static struct route route_of(const struct event *event, enum ctf_side side)
 {
-	struct route route = { ROUTE_PLAIN, (u16)MAX(event->cpu, 0), .tid = event->tid };
+	struct route route = { .kind = ROUTE_PLAIN, .cpu = (u16)MAX(event->cpu, 0), .tid = event->tid };
 
 	if (event->type->kind == KIND_SWITCH) {
 		route.kind = ROUTE_RUNS;
@@ -125,7 +125,7 @@ static int ctf_event(struct sink *sink, const struct event *event, struct error 
 	struct ctf *self = (struct ctf *)sink;
 	/* A call such as exit_group never returns. */
 	bool never_ended =
-		event->flags & EVENT_UNFINISHED ||
+		(event->flags & EVENT_UNFINISHED) ||
 		(event->type->kind == KIND_SYSCALL && !event->error && event->ret.state == VALUE_ABSENT);
 
 	thread_list_add(&self->threads, event);
@@ -219,11 +219,20 @@ static struct sink *ctf_open(const struct export_request *request, struct error 
 {
 	struct ctf *self = NEW(struct ctf);
 
-	*self = (struct ctf){ { ctf_start, ctf_event, NULL, ctf_finish, ctf_free },
-			      request->name,
-			      request->progress };
+	*self = (struct ctf){ .sink = { .start = ctf_start,
+					.event = ctf_event,
+					.tick = NULL,
+					.finish = ctf_finish,
+					.free = ctf_free, },
+			      .out = request->name,
+			      .progress = request->progress, };
 	self->classes.threads = &self->threads;
 	return &self->sink;
 }
 
-const struct exporter ctf_exporter = { "ctf", .directory = true, .open = ctf_open, .earlier = ctf_earlier };
+const struct exporter ctf_exporter = {
+	.name = "ctf",
+	.directory = true,
+	.open = ctf_open,
+	.earlier = ctf_earlier,
+};

@@ -56,7 +56,7 @@ struct time_sort *time_sort_new(int fd, const char *name)
 {
 	struct time_sort *sort = NEW(struct time_sort);
 
-	sort->file = (struct stream){ fd, name };
+	sort->file = (struct stream){ .fd = fd, .name = name };
 	sort->packer = ZSTD_createCCtx();
 	sort->unpacker = ZSTD_createDCtx();
 	if (!sort->packer || !sort->unpacker)
@@ -66,14 +66,14 @@ struct time_sort *time_sort_new(int fd, const char *name)
 
 struct buffer *time_sort_begin(struct time_sort *sort, u64 key)
 {
-	struct sort_position place = { key, sort->records.size };
+	struct sort_position place = { .key = key, .at = sort->records.size };
 
 	if (!sort->in_order.count || sort->in_order.items[sort->in_order.count - 1].key <= key)
 		array_push(&sort->in_order, place);
 	else
 		array_push(&sort->others, place);
 	sort->open_at = place.at;
-	buffer_add(&sort->records, &(struct head){ key }, sizeof(struct head));
+	buffer_add(&sort->records, &(struct head){ .key = key }, sizeof(struct head));
 	return &sort->records;
 }
 
@@ -93,7 +93,9 @@ static int write_block(struct time_sort *sort, struct error *err)
 					 block->size, FAST_LEVEL);
 	if (ZSTD_isError(packed->size))
 		abort();
-	array_push(&sort->blocks, (struct block){ sort->file_sz, (u32)packed->size, (u32)block->size });
+	array_push(&sort->blocks, (struct block){ .file_at = sort->file_sz,
+						  .packed_sz = (u32)packed->size,
+						  .unpacked_sz = (u32)block->size });
 	sort->file_sz += packed->size;
 	block->size = 0;
 	return stream_flush(&sort->file, err);
@@ -115,7 +117,8 @@ static int write_run(struct time_sort *sort, struct error *err)
 			return -1;
 		buffer_add(&sort->block, record, sizeof(struct head) + ((const struct head *)record)->size);
 	}
-	array_push(&sort->runs, (struct sorted_run){ first_block, sort->blocks.count + 1 });
+	array_push(&sort->runs,
+		   (struct sorted_run){ .next_block = first_block, .end_block = sort->blocks.count + 1 });
 	sort->records.size = sort->in_order.count = sort->others.count = 0;
 	return write_block(sort, err);
 }

@@ -315,8 +315,13 @@ struct sink *host_files_new(const char *out, const char *host)
 {
 	struct host_files *self = NEW(struct host_files);
 
-	self->sink =
-		(struct sink){ host_files_start, host_files_event, NULL, host_files_finish, host_files_free };
+	self->sink = (struct sink){
+		.start = host_files_start,
+		.event = host_files_event,
+		.tick = NULL,
+		.finish = host_files_finish,
+		.free = host_files_free,
+	};
 	self->out = out;
 	self->host = host;
 	return &self->sink;

@@ -127,8 +127,9 @@ static const struct display *learn_display(struct perfetto *self, const struct e
 	int name_at = type->kind == KIND_IRQ || is_call ? tag_find(type, TAG_NAME) : -1;
 
 	*display = (struct display){
-		{ is_interrupt || event_type_in_group(type, "sched") ? TRACK_OF_CPU : TRACK_OF_THREAD,
-		  .nests = is_call || is_interrupt },
+		.track = { .owner = is_interrupt || event_type_in_group(type, "sched") ? TRACK_OF_CPU
+										       : TRACK_OF_THREAD,
+			   .nests = is_call || is_interrupt },
 		.name_iid = perfetto_intern(&self->writer, INTERNED_EVENT_NAME, name, strlen(name)),
 		.category_iid = perfetto_intern(&self->writer, INTERNED_CATEGORY, type->name, group_sz),
 		.name_at = name_at >= 0 && field_is_text(&type->fields[name_at]) ? name_at : -1,
@@ -195,7 +196,10 @@ static void name_thread(struct buffer *out, const struct listed_thread *thread)
 /* A task that is not known to be traced is named at its first slice, and the others at the end. */
 static void name_outsider(struct perfetto *self, const struct event *event)
 {
-	struct listed_thread outsider = { { event->pid, event->tid }, ID_UNKNOWN };
+	struct listed_thread outsider = {
+		.name = { .pid = event->pid, .tid = event->tid },
+		.parent_pid = ID_UNKNOWN,
+	};
 
 	if (thread_list_find(&self->threads, event->tid) || map_get_number(&self->outsiders, (u32)event->tid))
 		return;
@@ -217,7 +221,7 @@ static void add_slice(struct perfetto *self, const struct event *event, const st
 
 	if (track.owner == TRACK_OF_THREAD && has_thread(event)) {
 		if (display->on_own_track)
-			track = (struct track_name){ TRACK_OF_THREAD };
+			track = (struct track_name){ .owner = TRACK_OF_THREAD };
 		name_outsider(self, event);
 	} else {
 		track.owner = event->cpu == ID_UNKNOWN || event->type->kind == KIND_LOSS ? TRACK_OF_TRACE
@@ -307,13 +311,21 @@ static struct sink *perfetto_open(const struct export_request *request, struct e
 {
 	struct perfetto *self = NEW(struct perfetto);
 
-	*self = (struct perfetto){ { perfetto_start, perfetto_event, NULL, perfetto_finish, perfetto_free },
-				   request->from_ns,
-				   { { request->fd, request->name } },
-				   { &self->writer },
-				   { &self->writer.stream.buf, &self->threads } };
+	*self = (struct perfetto){ .sink = { .start = perfetto_start,
+					     .event = perfetto_event,
+					     .tick = NULL,
+					     .finish = perfetto_finish,
+					     .free = perfetto_free, },
+				   .from_ns = request->from_ns,
+				   .writer = { .stream = { .fd = request->fd, .name = request->name } },
+				   .tracks = { .writer = &self->writer },
+				   .sched = { .out = &self->writer.stream.buf, .threads = &self->threads }, };
 	return &self->sink;
 }
 
-const struct exporter perfetto_exporter = { "perfetto", .binary = true, .open = perfetto_open,
-					    .earlier = perfetto_earlier };
+const struct exporter perfetto_exporter = {
+	.name = "perfetto",
+	.binary = true,
+	.open = perfetto_open,
+	.earlier = perfetto_earlier,
+};

@@ -41,7 +41,7 @@ static struct cpu *find_cpu(struct perfetto_sched *sched, s32 number)
 
 	if (!cpu) {
 		cpu = NEW(struct cpu);
-		*cpu = (struct cpu){ number, idle };
+		*cpu = (struct cpu){ .number = number, .running = idle };
 		map_put(&sched->cpus, (u32)number, cpu);
 	}
 	return cpu;

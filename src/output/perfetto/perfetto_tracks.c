@@ -99,22 +99,23 @@ static struct track *find_track(struct perfetto_tracks *tracks, const struct tra
 {
 	bool of_thread = name->owner == TRACK_OF_THREAD;
 	s32 owner_id = of_thread ? event->tid : name->owner == TRACK_OF_CPU ? event->cpu : 0;
-	u64 key = (u64)name->owner << 62 | name->label_id << 32 | (u32)owner_id;
+	u64 key = ((u64)name->owner << 62) | (name->label_id << 32) | (u32)owner_id;
 	struct track *track = map_get(&tracks->by_name, key);
 
 	if (track)
 		return track;
 	track = NEW(struct track);
-	*track = (struct track){ *name, event->cpu };
+	*track = (struct track){ .name = *name, .cpu = event->cpu };
 	map_put(&tracks->by_name, key, track);
 	if (of_thread && name->label) {
-		struct track_name own = { TRACK_OF_THREAD };
+		struct track_name own = { .owner = TRACK_OF_THREAD };
 
 		track->parent_uuid = find_track(tracks, &own, event)->parent_uuid;
 	}
 	bool is_own = of_thread && !name->label;
 
-	array_push(&track->lanes, (struct track_lane){ describe_lane(tracks, track, is_own ? event : NULL) });
+	array_push(&track->lanes,
+		   (struct track_lane){ .uuid = describe_lane(tracks, track, is_own ? event : NULL) });
 	if (is_own)
 		track->parent_uuid = track->lanes.items[0].uuid;
 	return track;
@@ -156,7 +157,7 @@ static void add_span(struct perfetto_tracks *tracks, struct track *track, struct
 	u64 uuid = at < track->lanes.count ? track->lanes.items[at].uuid : describe_lane(tracks, track, NULL);
 
 	if (at == track->lanes.count && at < LANES_MAX) {
-		array_push(&track->lanes, (struct track_lane){ uuid });
+		array_push(&track->lanes, (struct track_lane){ .uuid = uuid });
 		take_stretch(&track->lanes.items[at], span, track->name.nests);
 	}
 	add_mark(&tracks->writer->stream.buf, uuid, span.ts, SLICE_BEGIN, body);
@@ -180,7 +181,7 @@ static void add_call(struct buffer *out, struct track *track, struct track_inter
 		count--;
 	struct first_calls *siblings =
 		count && track->held.items[count - 1].depth == depth ? &track->held.items[count - 1] : NULL;
-	struct first_calls first = { depth, span.ts };
+	struct first_calls first = { .depth = depth, .ts = span.ts };
 	struct buffer *at_start = !siblings		    ? &first.packets
 				  : siblings->ts == span.ts ? &siblings->packets
 							    : out;
@@ -207,7 +208,7 @@ void perfetto_tracks_add(struct perfetto_tracks *tracks, const struct track_name
 			 const struct event *event, const struct buffer *body, s64 depth)
 {
 	struct track *track = find_track(tracks, name, event);
-	struct track_interval span = { event->ts, MAX(event->ts, event_end(event)) };
+	struct track_interval span = { .ts = event->ts, .end_ns = MAX(event->ts, event_end(event)) };
 	struct buffer *out = &tracks->writer->stream.buf;
 
 	if (event->type->shape != SHAPE_SPAN && event->type->shape != SHAPE_LOSS) {

@@ -99,7 +99,7 @@ static u64 intern_frame(struct perfetto_writer *writer, const struct frame *fram
 
 u64 perfetto_intern_callstack(struct perfetto_writer *writer, const struct stack *stack)
 {
-	static const struct frame missing = { "[cut]" };
+	static const struct frame missing = { .function = "[cut]" };
 	u64 iid = find_iid(writer, INTERNED_CALLSTACK, stack->id);
 	struct buffer fields = { 0 };
 
@@ -140,7 +140,7 @@ static size_t begin_annotation(struct perfetto_writer *writer, struct buffer *bo
 			       struct pending_message place)
 {
 	size_t annotation = protobuf_begin(body, place.field);
-	u64 id = (uintptr_t)place.name ^ (u64)(uintptr_t)place.suffix << 17;
+	u64 id = (uintptr_t)place.name ^ ((u64)(uintptr_t)place.suffix << 17);
 
 	if (!place.name)
 		return annotation;
@@ -191,16 +191,16 @@ static void annotate_items(struct perfetto_writer *writer, struct buffer *body, 
 
 	for (u32 i = 0; i < value->size; i++) {
 		const struct field *member = &field->members[is_array ? 0 : i];
-		struct pending_message place = { is_array ? ANNOTATION_ELEMENT : ANNOTATION_MEMBER,
-						 is_array ? NULL : member->name };
+		struct pending_message place = { .field = is_array ? ANNOTATION_ELEMENT : ANNOTATION_MEMBER,
+						 .name = is_array ? NULL : member->name };
 
 		annotate_value(writer, body, place, member, &value->items[i]);
 	}
 	if (value->cut) {
-		size_t more =
-			begin_annotation(writer, body,
-					 is_array ? (struct pending_message){ ANNOTATION_ELEMENT }
-						  : (struct pending_message){ ANNOTATION_MEMBER, "cut" });
+		size_t more = begin_annotation(
+			writer, body,
+			is_array ? (struct pending_message){ .field = ANNOTATION_ELEMENT }
+				 : (struct pending_message){ .field = ANNOTATION_MEMBER, .name = "cut" });
 
 		protobuf_text(body, ANNOTATION_TEXT, "...");
 		protobuf_end(body, more);
@@ -236,7 +236,8 @@ static void annotate_value(struct perfetto_writer *writer, struct buffer *body, 
 	else if (type == FIELD_FLOAT)
 		protobuf_fixed64(body, ANNOTATION_DOUBLE, value->u);
 	else if (type == FIELD_FD)
-		annotate_value(writer, body, (struct pending_message){ ANNOTATION_MEMBER, "fd" }, field,
+		annotate_value(writer, body,
+			       (struct pending_message){ .field = ANNOTATION_MEMBER, .name = "fd" }, field,
 			       value);
 	else if (type == FIELD_STRUCT || type == FIELD_ARRAY)
 		annotate_items(writer, body, field, value);
@@ -248,8 +249,8 @@ static void annotate_value(struct perfetto_writer *writer, struct buffer *body, 
 static void annotate_number(struct perfetto_writer *writer, struct buffer *body, const char *name, u32 field,
 			    u64 number)
 {
-	size_t annotation =
-		begin_annotation(writer, body, (struct pending_message){ TRACK_EVENT_ANNOTATION, name });
+	size_t annotation = begin_annotation(
+		writer, body, (struct pending_message){ .field = TRACK_EVENT_ANNOTATION, .name = name });
 
 	protobuf_number(body, field, number);
 	protobuf_end(body, annotation);
@@ -261,12 +262,14 @@ void perfetto_annotate(struct perfetto_writer *writer, struct buffer *body, cons
 
 	for (u32 i = 0; i < type->field_count; i++)
 		annotate_value(writer, body,
-			       (struct pending_message){ TRACK_EVENT_ANNOTATION, type->fields[i].name },
+			       (struct pending_message){ .field = TRACK_EVENT_ANNOTATION,
+							 .name = type->fields[i].name },
 			       &type->fields[i], &event->args[i]);
 	if (event->error) {
 		annotate_number(writer, body, "ret", ANNOTATION_INT, (u64)-1);
 		size_t annotation = begin_annotation(
-			writer, body, (struct pending_message){ TRACK_EVENT_ANNOTATION, "errno" });
+			writer, body,
+			(struct pending_message){ .field = TRACK_EVENT_ANNOTATION, .name = "errno" });
 		size_t text = protobuf_begin(body, ANNOTATION_TEXT);
 
 		errno_format(body, event->error);
@@ -276,7 +279,8 @@ void perfetto_annotate(struct perfetto_writer *writer, struct buffer *body, cons
 		   (type->ret.type == FIELD_NAMES || type->ret.type == FIELD_OCTAL)) {
 		annotate_number(writer, body, "ret", ANNOTATION_INT, event->ret.u);
 	} else {
-		annotate_value(writer, body, (struct pending_message){ TRACK_EVENT_ANNOTATION, "ret" },
+		annotate_value(writer, body,
+			       (struct pending_message){ .field = TRACK_EVENT_ANNOTATION, .name = "ret" },
 			       &type->ret, &event->ret);
 	}
 	if (event->flags & EVENT_UNFINISHED)

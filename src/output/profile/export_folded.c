@@ -47,4 +47,6 @@ static struct sink *folded_open(const struct export_request *request, struct err
 	return profile_export_open(request, TREE_OF_FUNCTIONS, write_folded);
 }
 
-const struct exporter folded_exporter = { "folded", .open = folded_open, .check = profile_export_check };
+const struct exporter folded_exporter = { .name = "folded",
+					  .open = folded_open,
+					  .check = profile_export_check };

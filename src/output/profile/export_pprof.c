@@ -120,7 +120,7 @@ static void add_type(struct pprof *pprof, u32 field, const char *name, const cha
 static u64 mapping_of(struct pprof *pprof, const struct frame *frame)
 {
 	u32 file = string_of(pprof, frame->file), build_id = string_of(pprof, frame->build_id);
-	u64 key = (u64)file << 32 | build_id, id = map_get_number(&pprof->mappings, key);
+	u64 key = ((u64)file << 32) | build_id, id = map_get_number(&pprof->mappings, key);
 
 	if (id || !file)
 		return id;
@@ -141,7 +141,7 @@ static u64 function_of(struct pprof *pprof, const struct profile_frame *frame)
 {
 	u32 name = string_of(pprof, pprof->profile->functions.items[frame->function].label);
 	u32 source = string_of(pprof, frame->frame.source);
-	u64 key = (u64)name << 32 | source, id = map_get_number(&pprof->functions, key);
+	u64 key = ((u64)name << 32) | source, id = map_get_number(&pprof->functions, key);
 
 	if (id)
 		return id;
@@ -207,7 +207,7 @@ static void add_head(struct pprof *pprof)
 	add_type(pprof, PPROF_SAMPLE_TYPE, counted[profile->kind], "count");
 	if (has_times(profile))
 		add_type(pprof, PPROF_SAMPLE_TYPE, timed[profile->kind], "nanoseconds");
-	if (profile->kind & PROFILE_CPU && profile->sample_hz) {
+	if ((profile->kind & PROFILE_CPU) && profile->sample_hz) {
 		add_type(pprof, PPROF_PERIOD_TYPE, "cpu", "nanoseconds");
 		protobuf_number(&pprof->out, PPROF_PERIOD, NS_PER_S / profile->sample_hz);
 	}
@@ -220,7 +220,7 @@ static void add_head(struct pprof *pprof)
 
 static int write_pprof(struct stream *stream, const struct profile *profile, struct error *err)
 {
-	struct pprof pprof = { profile, stream };
+	struct pprof pprof = { .profile = profile, .stream = stream };
 	int failed = 0;
 
 	if (deflateInit2(&pprof.packer, Z_BEST_SPEED, Z_DEFLATED, GZIP_WINDOW_BITS, 8, Z_DEFAULT_STRATEGY))
@@ -251,5 +251,9 @@ static struct sink *pprof_open(const struct export_request *request, struct erro
 	return profile_export_open(request, TREE_OF_FRAMES, write_pprof);
 }
 
-const struct exporter pprof_exporter = { "pprof", .binary = true, .open = pprof_open,
-					 .check = profile_export_check };
+const struct exporter pprof_exporter = {
+	.name = "pprof",
+	.binary = true,
+	.open = pprof_open,
+	.check = profile_export_check,
+};

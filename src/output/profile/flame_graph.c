@@ -110,13 +110,17 @@ static void choose_boxes(struct graph *graph)
 	}
 	u64 min = find_least(totals, count);
 
-	array_push(&graph->boxes, (struct box){ .label = "all", totals[0] });
+	array_push(&graph->boxes, (struct box){ .label = "all", .total_ns = totals[0] });
 	for (u32 i = 1; i < count; i++)
 		if (totals[i] >= min)
 			array_push(&graph->boxes,
-				   (struct box){ i, nodes[i].parent, 0,
-						 profile->functions.items[nodes[i].function].label,
-						 totals[i] });
+				   (struct box){
+					   .node = i,
+					   .parent = nodes[i].parent,
+					   .depth = 0,
+					   .label = profile->functions.items[nodes[i].function].label,
+					   .total_ns = totals[i],
+				   });
 	struct box *boxes = graph->boxes.items;
 
 	qsort(boxes + 1, graph->boxes.count - 1, sizeof(*boxes), compare_boxes);
@@ -171,7 +175,7 @@ static void add_box(struct graph *graph, const struct box *box)
 
 void flame_graph_add(struct buffer *out, const struct profile *profile, const char *id, const char *title)
 {
-	struct graph graph = { profile, out };
+	struct graph graph = { .profile = profile, .out = out };
 	u32 rows = 0;
 
 	if (profile->total_ns)

@@ -41,9 +41,11 @@ struct sink *profile_export_open(const struct export_request *request, enum prof
 {
 	struct profile_export *self = NEW(struct profile_export);
 
-	*self = (struct profile_export){ .profile = { request->profile_kind, detail },
-					 { request->fd, request->name },
-					 write };
+	*self = (struct profile_export){
+		.profile = { .kind = request->profile_kind, .detail = detail },
+		.stream = { .fd = request->fd, .name = request->name },
+		.write = write,
+	};
 	stage_init(&self->stage, profile_sink(&self->profile), export_event);
 	self->stage.sink.finish = export_finish;
 	self->stage.sink.free = export_free;

@@ -21,7 +21,7 @@ void profile_describe(struct buffer *out, const struct profile *profile)
 {
 	if (profile->kind & PROFILE_CPU)
 		add_counted(out, profile->sample_count, "sample");
-	if (profile->kind & PROFILE_CPU && profile->sample_hz)
+	if ((profile->kind & PROFILE_CPU) && profile->sample_hz)
 		buffer_printf(out, " at %u Hz", profile->sample_hz);
 	buffer_add_text(out, profile->kind == PROFILE_WALL ? " and " : "");
 	if (profile->kind & PROFILE_OFF_CPU)

@@ -166,7 +166,7 @@ static void add_why(struct html_page *page, const struct why *why, size_t limit)
 
 static struct axis axis_of(const struct table_row *rows, size_t count)
 {
-	struct axis axis = { HISTOGRAM_OCTAVES - 2, 0 };
+	struct axis axis = { .first = HISTOGRAM_OCTAVES - 2, .last = 0 };
 
 	for (size_t i = 0; i < count; i++) {
 		if (rows[i].times && rows[i].times->most_ns) {
@@ -317,7 +317,7 @@ static void add_head(struct html_page *page, const struct report *report)
 
 void report_html_add(struct buffer *out, const struct report *report, size_t limit)
 {
-	struct html_page page = { out };
+	struct html_page page = { .out = out };
 	struct report_tables tables;
 
 	report_tables_build(&tables, report, limit, FRAMES_SHOWN);

@@ -87,11 +87,12 @@ static void add_timings(struct row_builder *self, struct report_table table, con
 
 static void add_threads(struct row_builder *self)
 {
-	struct report_table table = { "threads",
-				      "Time per thread",
-				      { "thread", "running", "runnable", "blocked", "unknown", "waits",
-					"preempted" },
-				      .absence = "the recording shows no thread" };
+	struct report_table table = {
+		.id = "threads",
+		.title = "Time per thread",
+		.heads = { "thread", "running", "runnable", "blocked", "unknown", "waits", "preempted" },
+		.absence = "the recording shows no thread",
+	};
 
 	for (size_t i = 0, count = begin_table(self, table, self->report->threads.count); i < count; i++) {
 		const struct thread_total *total = &self->report->threads.items[i];
@@ -107,12 +108,12 @@ static void add_threads(struct row_builder *self)
 
 static void add_traffic(struct row_builder *self)
 {
-	struct report_table table = { "io",
-				      "I/O per file and socket",
-				      { "file", "reads", "read", "writes", "written", "flushes", "time" },
-				      .absence = self->timeline->seen[KIND_SYSCALL]
-							 ? "nothing was read or written"
-							 : NO_SYSCALLS };
+	struct report_table table = {
+		.id = "io",
+		.title = "I/O per file and socket",
+		.heads = { "file", "reads", "read", "writes", "written", "flushes", "time" },
+		.absence = self->timeline->seen[KIND_SYSCALL] ? "nothing was read or written" : NO_SYSCALLS,
+	};
 
 	for (size_t i = 0, count = begin_table(self, table, self->report->traffic.count); i < count; i++) {
 		const struct traffic *traffic = self->report->traffic.items[i];
@@ -159,9 +160,9 @@ static void add_processes(struct row_builder *self)
 	process_tree_build(&tree, self->report, self->limit);
 	begin_table(self,
 		    (struct report_table){
-			    "processes",
-			    "Processes",
-			    { "command", "pid", "start", "elapsed", "running", "threads", "exit" } },
+			    .id = "processes",
+			    .title = "Processes",
+			    .heads = { "command", "pid", "start", "elapsed", "running", "threads", "exit" } },
 		    0);
 	self->table->omitted = tree.count - tree.rows.count;
 	for (size_t i = 0; i < tree.rows.count; i++)
@@ -186,12 +187,12 @@ static void add_delay_row(struct row_builder *self, const struct histogram *dela
 
 static void add_delays(struct row_builder *self)
 {
-	struct report_table table = { "delay",
-				      "Scheduling delay",
-				      { "thread", "waits", TIMING_HEADS },
-				      .absence = timeline_has_sched(self->timeline)
-							 ? "no thread waited for a CPU"
-							 : NO_SCHED };
+	struct report_table table = {
+		.id = "delay",
+		.title = "Scheduling delay",
+		.heads = { "thread", "waits", TIMING_HEADS },
+		.absence = timeline_has_sched(self->timeline) ? "no thread waited for a CPU" : NO_SCHED,
+	};
 	ARRAY(struct thread_total) delayed = { 0 };
 
 	for (size_t i = 0; i < self->report->threads.count; i++)
@@ -240,7 +241,7 @@ static void add_stacks(struct row_builder *self, struct report_table table, cons
 		u32 at = intern_add(&texts, self->cell.data, self->cell.size, NULL);
 
 		if (at >= lines.count)
-			array_push(&lines, (struct stack_line){ texts.entries.items[at].bytes });
+			array_push(&lines, (struct stack_line){ .text = texts.entries.items[at].bytes });
 		lines.items[at].weight += totals->rows.items[i].weight;
 		self->cell.size = 0;
 	}
@@ -259,7 +260,10 @@ static void add_stacks(struct row_builder *self, struct report_table table, cons
 static void add_losses(struct row_builder *self)
 {
 	struct report_table table = {
-		"loss", "Lost events", { "source", "events", "times", "over" }, .absence = "none"
+		.id = "loss",
+		.title = "Lost events",
+		.heads = { "source", "events", "times", "over" },
+		.absence = "none",
 	};
 
 	for (size_t i = 0, count = begin_table(self, table, self->report->losses.count); i < count; i++) {
@@ -280,41 +284,57 @@ static void add_losses(struct row_builder *self)
 
 void report_tables_build(struct report_tables *out, const struct report *report, size_t limit, u32 frames)
 {
-	struct row_builder self = { out, report, report->why->timeline, limit, frames };
+	struct row_builder self = {
+		.out = out,
+		.report = report,
+		.timeline = report->why->timeline,
+		.limit = limit,
+		.frames = frames,
+	};
 
 	*out = (struct report_tables){ 0 };
 	add_threads(&self);
 	add_timings(&self,
-		    (struct report_table){ "syscalls",
-					   "Syscalls",
-					   { "syscall", "calls", "errors", TIMING_HEADS },
-					   .absence = "the recording has no call that finished" },
+		    (struct report_table){
+			    .id = "syscalls",
+			    .title = "Syscalls",
+			    .heads = { "syscall", "calls", "errors", TIMING_HEADS },
+			    .absence = "the recording has no call that finished",
+		    },
 		    &report->calls);
 	add_traffic(&self);
 	add_timings(&self,
-		    (struct report_table){
-			    "probes", "Probes and function calls", { "name", "count", TIMING_HEADS } },
+		    (struct report_table){ .id = "probes",
+					   .title = "Probes and function calls",
+					   .heads = { "name", "count", TIMING_HEADS } },
 		    &report->probes);
 	add_processes(&self);
 	add_delays(&self);
 	add_timings(&self,
-		    (struct report_table){ "interrupts",
-					   "Interrupts",
-					   { "name", "count", TIMING_HEADS },
-					   .absence = "the recording has none; -e irq records them" },
+		    (struct report_table){
+			    .id = "interrupts",
+			    .title = "Interrupts",
+			    .heads = { "name", "count", TIMING_HEADS },
+			    .absence = "the recording has none; -e irq records them",
+		    },
 		    &report->interrupts);
 	add_timings(&self,
-		    (struct report_table){ "spans", "Other spans", { "event", "count", TIMING_HEADS } },
+		    (struct report_table){ .id = "spans",
+					   .title = "Other spans",
+					   .heads = { "event", "count", TIMING_HEADS } },
 		    &report->other_spans);
 	add_stacks(&self,
-		   (struct report_table){ "stacks",
-					  "Hottest stacks",
-					  { "stack", "samples", "share" },
-					  .absence = "the recording has no cpu samples" },
+		   (struct report_table){
+			   .id = "stacks",
+			   .title = "Hottest stacks",
+			   .heads = { "stack", "samples", "share" },
+			   .absence = "the recording has no cpu samples",
+		   },
 		   &report->samples);
 	add_stacks(&self,
-		   (struct report_table){
-			   "waits", "Stacks that waited longest", { "stack", "blocked", "share" } },
+		   (struct report_table){ .id = "waits",
+					  .title = "Stacks that waited longest",
+					  .heads = { "stack", "blocked", "share" } },
 		   &report->waits);
 	add_losses(&self);
 	buffer_free(&self.cell);

@@ -64,7 +64,7 @@ void report_text_add(struct buffer *out, const struct report *report, size_t lim
 	buffer_free(&line);
 	if (report->why->subjects.count) {
 		buffer_add_char(out, '\n');
-		why_text_add(out, report->why, &(struct why_style){ WHY_LINES, colour });
+		why_text_add(out, report->why, &(struct why_style){ .lines = WHY_LINES, .colour = colour });
 	}
 	report_tables_build(&tables, report, limit, FRAMES_SHOWN);
 	for (size_t i = 0; i < tables.tables.count; i++)

@@ -272,6 +272,6 @@ struct sql_results *results_new(enum results_format format, int fd, const char *
 	};
 	struct results *self = NEW(struct results);
 
-	*self = (struct results){ formats[format], { fd, name } };
+	*self = (struct results){ .results = formats[format], .stream = { .fd = fd, .name = name } };
 	return &self->results;
 }

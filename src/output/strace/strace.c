@@ -189,7 +189,7 @@ static void print_call(struct strace *self, struct strace_thread *thread, const 
 	struct strace_file *page = page_of(self, thread);
 	struct buffer *out = &page->stream.buf;
 
-	if (thread->in_call && call->flags & EVENT_UNFINISHED)
+	if (thread->in_call && (call->flags & EVENT_UNFINISHED))
 		return;
 	if (page->open != thread) {
 		release_ignored(self, thread, call->ts);
@@ -226,7 +226,7 @@ static void print_call(struct strace *self, struct strace_thread *thread, const 
 
 static bool shows_signal(const struct strace *self, u64 signal)
 {
-	return signal - 1 < SIGNAL_MAX && self->options.signals >> (signal - 1) & 1;
+	return signal - 1 < SIGNAL_MAX && ((self->options.signals >> (signal - 1)) & 1);
 }
 
 /* 0 if it is not there. */
@@ -266,7 +266,8 @@ static void note_sent(struct strace *self, const struct event *event)
 		target->last_sent_signal = signal_of(event);
 		return;
 	}
-	array_push(&target->ignored, (struct held_signal){ event->ts, memory_format("%s", line) });
+	array_push(&target->ignored,
+		   (struct held_signal){ .ts = event->ts, .line = memory_format("%s", line) });
 	if (target->ignored.count >= HELD_SIGNALS_MAX)
 		release_ignored(self, target, UINT64_MAX);
 }
@@ -448,7 +449,13 @@ struct sink *strace_new(int fd, const char *name, const struct strace_options *o
 {
 	struct strace *self = NEW(struct strace);
 
-	self->sink = (struct sink){ strace_start, strace_event, strace_flush, strace_finish, strace_free };
+	self->sink = (struct sink){
+		.start = strace_start,
+		.event = strace_event,
+		.tick = strace_flush,
+		.finish = strace_finish,
+		.free = strace_free,
+	};
 	self->options = *options;
 	self->shared.stream = (struct stream){ .fd = fd, .name = name };
 	return &self->sink;

@@ -23,7 +23,7 @@ static void add_arg(struct buffer *out, const struct value_style *style, const s
 	const struct field *field = &call->type->fields[at];
 	struct value value = call->args[at];
 
-	if (field->flags & FIELD_SHORT && value.state == VALUE_SET && value.size > style->limit) {
+	if ((field->flags & FIELD_SHORT) && value.state == VALUE_SET && value.size > style->limit) {
 		value.size = style->limit;
 		value.cut = true;
 	}
@@ -81,7 +81,7 @@ static void add_details(struct buffer *out, const struct value_style *style, con
 	size_t start = out->size;
 
 	for (u32 at = 0; at < call->type->field_count; at++) {
-		if (call->type->fields[at].flags & FIELD_AFTER && call->args[at].state != VALUE_ABSENT) {
+		if ((call->type->fields[at].flags & FIELD_AFTER) && call->args[at].state != VALUE_ABSENT) {
 			buffer_add_text(out, out->size > start ? ", " : " (");
 			add_arg(out, style, call, at);
 		}

@@ -76,7 +76,7 @@ static void add_row(struct buffer *out, const struct call_count *row, u64 total_
 
 static void add_table(struct buffer *out, const struct call_counts *counts)
 {
-	struct call_count total = { "total" };
+	struct call_count total = { .name = "total" };
 
 	for (size_t i = 0; i < counts->rows.count; i++) {
 		total.calls += counts->rows.items[i].calls;

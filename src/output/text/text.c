@@ -171,7 +171,10 @@ struct sink *text_new(int fd, const char *name, const struct text_options *optio
 	text->lines.sink.free = text_free;
 	text->full_time = options->full_time;
 	text->style = (struct value_style){
-		.verbose = options->verbose, .paths = true, .endpoints = true, .colour = options->colour
+		.verbose = options->verbose,
+		.paths = true,
+		.endpoints = true,
+		.colour = options->colour,
 	};
 	return &text->lines.sink;
 }

@@ -178,7 +178,7 @@ static void add_stuck(struct why_printer *page, const struct why *why, size_t la
 
 void why_text_add(struct buffer *out, const struct why *why, const struct why_style *style)
 {
-	struct why_printer page = { out, style, .counted_sz = out->size };
+	struct why_printer page = { .out = out, .style = style, .counted_sz = out->size };
 	size_t room = MAX(style->lines, 2 * why->notes.count + 4) - 2 * why->notes.count - 1;
 	size_t parts = why->subjects.count + !!why->stuck.count;
 

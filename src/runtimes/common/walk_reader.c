@@ -43,9 +43,9 @@ static char *put_character(char *at, u32 code)
 	code = code > 0x10ffff ? REPLACEMENT_CHARACTER : code;
 	unsigned more = code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
 
-	*at++ = (char)(0xff80 >> more | code >> 6 * more);
+	*at++ = (char)((0xff80 >> more) | (code >> (6 * more)));
 	while (more--)
-		*at++ = (char)(0x80 | (code >> 6 * more & 0x3f));
+		*at++ = (char)(0x80 | ((code >> (6 * more)) & 0x3f));
 	return at;
 }
 

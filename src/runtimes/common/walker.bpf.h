@@ -56,15 +56,16 @@ struct walk_context {
 #define WALK_STEP(step) \
 	static long step##_own(__u32 index, struct walk_context *context) \
 	{ \
-		return step(&(struct walk_context){ context->walk }); \
+		return step(&(struct walk_context){ .walk = context->walk }); \
 	} \
 	static long step##_foreign(__u32 index, struct walk_context *context) \
 	{ \
-		return step(&(struct walk_context){ context->walk, context->task, true }); \
+		return step(&(struct walk_context){ \
+			.walk = context->walk, .task = context->task, .foreign = true }); \
 	}
 #define WALK_LOOP(step, max) \
 	bpf_loop(max, context->foreign ? step##_foreign : step##_own, \
-		 &(struct walk_context){ context->walk, context->task }, 0)
+		 &(struct walk_context){ .walk = context->walk, .task = context->task }, 0)
 
 static __always_inline long fetch(struct walk_context *context, void *to, __u64 size, __u64 address)
 {
@@ -94,7 +95,7 @@ static __always_inline void text_copy(struct walk_context *context, struct walk_
 				      __u64 size, __u64 max)
 {
 	struct walk *walk = context->walk;
-	typeof(&walk->seen[0]) seen = &walk->seen[address * 0x9e3779b97f4a7c15 >> 56];
+	typeof(&walk->seen[0]) seen = &walk->seen[(address * 0x9e3779b97f4a7c15) >> 56];
 	__u64 at = walk->head.texts_sz, wanted = size < max ? size : max;
 
 	if (seen->serial == walk->serial && seen->address == address) {
@@ -105,9 +106,9 @@ static __always_inline void text_copy(struct walk_context *context, struct walk_
 	if (address < LOWEST_ADDRESS || at > WALK_TEXTS_SZ || wanted > WALK_LINES_SZ_MAX ||
 	    fetch(context, walk->texts + at, wanted, address))
 		return;
-	*text = (struct walk_text){ at, wanted, TEXT_BYTES, size > max };
+	*text = (struct walk_text){ .at = at, .size = wanted, .coding = TEXT_BYTES, .cut = size > max };
 	walk->head.texts_sz += wanted;
-	*seen = (typeof(*seen)){ address, walk->serial, *text };
+	*seen = (typeof(*seen)){ .address = address, .serial = walk->serial, .text = *text };
 }
 
 static __always_inline void name_copy(struct walk_context *context, struct walk_text *text, __u64 address,
@@ -133,7 +134,7 @@ static __always_inline void c_string_copy(struct walk_context *context, struct w
 	}
 	long length = bpf_probe_read_kernel_str(walk->texts + at, size + 1, walk->texts + at) - 1;
 
-	*text = (struct walk_text){ at, length, TEXT_BYTES, length == size };
+	*text = (struct walk_text){ .at = at, .size = length, .coding = TEXT_BYTES, .cut = length == size };
 	walk->head.texts_sz += length;
 }
 

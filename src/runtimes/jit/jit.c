@@ -60,7 +60,7 @@ struct jit *jit_new(s32 pid, u32 chosen, jit_note_fn *note, void *context)
 {
 	struct jit *jit = NEW(struct jit);
 
-	*jit = (struct jit){ pid, chosen, note, context, .root_fd = -1 };
+	*jit = (struct jit){ .pid = pid, .chosen = chosen, .note = note, .context = context, .root_fd = -1 };
 	return jit;
 }
 
@@ -97,7 +97,7 @@ static const struct mapping *find_mapping(const struct address_space *space, con
 
 static void tell(struct jit *jit, enum trouble trouble, char *text)
 {
-	jit->note(jit->context, (u64)trouble << 8 | (jit->compiler ? jit->compiler->kind : RUNTIME_COUNT),
+	jit->note(jit->context, ((u64)trouble << 8) | (jit->compiler ? jit->compiler->kind : RUNTIME_COUNT),
 		  text);
 	free(text);
 }
@@ -150,10 +150,12 @@ static bool omits_frame_pointer(const struct jit *jit, const struct mapping *lib
 
 	for (size_t i = 0; i < symbols->list.count; i++) {
 		const struct symbol *symbol = &symbols->list.items[i];
-		struct iovec from = { (void *)(library->start - linked_start + symbol->address), 1 };
+		struct iovec from = { .iov_base = (void *)(library->start - linked_start + symbol->address),
+				      .iov_len = 1 };
 
 		if (!strcmp(symbol->name, "PreserveFramePointer"))
-			process_vm_readv(jit->pid, &(struct iovec){ &flag, 1 }, 1, &from, 1, 0);
+			process_vm_readv(jit->pid, &(struct iovec){ .iov_base = &flag, .iov_len = 1 }, 1,
+					 &from, 1, 0);
 	}
 	return !flag;
 }
@@ -166,7 +168,7 @@ static void survey(struct jit *jit, const struct address_space *space)
 	for (size_t i = 0; i < COUNT_OF(compilers) && !mapping; i++)
 		if ((mapping = find_mapping(space, compilers[i].file)))
 			jit->compiler = &compilers[i];
-	if (mapping && !(jit->chosen >> jit->compiler->kind & 1))
+	if (mapping && !((jit->chosen >> jit->compiler->kind) & 1))
 		return;
 	if (read_status(jit) && read_start(jit))
 		jit->root_fd = open(proc_path(jit->pid, "root").text, O_PATH | O_DIRECTORY | O_CLOEXEC);
@@ -276,7 +278,7 @@ const struct frame *jit_frame_at(struct jit *jit, const struct address_space *sp
 		return NULL;
 	struct frame *frame = arena_alloc(arena, sizeof(*frame));
 
-	*frame = (struct frame){ name, .runtime = jit->compiler ? jit->compiler->name : NULL };
+	*frame = (struct frame){ .function = name, .runtime = jit->compiler ? jit->compiler->name : NULL };
 	frame_seal(frame);
 	return frame;
 }

@@ -58,7 +58,7 @@ static __always_inline long php_step(struct walk_context *context)
 	if (!is_internal)
 		php_place(context, call, function);
 	frame_end(walk);
-	if (!is_internal && INT(call, frame_info) & PHP_CALL_TOP)
+	if (!is_internal && (INT(call, frame_info) & PHP_CALL_TOP))
 		walk->head.run++;
 	return GO_ON;
 }

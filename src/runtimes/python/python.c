@@ -28,7 +28,7 @@ static bool python_recognise(const struct image *image, struct runtime_build *bu
 		return true;
 	}
 	const struct versioned_layout *layout =
-		layout_find(python_layouts, version >> 24, version >> 16 & 0xff);
+		layout_find(python_layouts, version >> 24, (version >> 16) & 0xff);
 
 	/* The size of a code object tells builds without the GIL, or with traced references, from others. */
 	export_read(image, "PyCode_Type", TYPE_BASIC_SIZE_AT, &code_sz, sizeof(code_sz));
@@ -36,7 +36,8 @@ static bool python_recognise(const struct image *image, struct runtime_build *bu
 	bool is_standard = !offsets || code_sz == (u64)offsets->code_instructions;
 
 	(void)snprintf(build->version, sizeof(build->version), "%u.%u.%u%s", version >> 24,
-		       version >> 16 & 0xff, version >> 8 & 0xff, is_standard ? "" : " with unusual objects");
+		       (version >> 16) & 0xff, (version >> 8) & 0xff,
+		       is_standard ? "" : " with unusual objects");
 	if (is_standard && export_find(image, "_PyRuntime", &state) &&
 	    export_find(image, "PyCode_Type", &type)) {
 		build->layout = layout;
@@ -51,7 +52,7 @@ static u32 take_line_step(struct cursor *table)
 {
 	u32 number = 0;
 
-	for (unsigned shift = 0, byte = 64; byte & 64 && shift < 32; shift += 6) {
+	for (unsigned shift = 0, byte = 64; (byte & 64) && shift < 32; shift += 6) {
 		byte = cursor_u8(table);
 		number |= (byte & 63) << shift;
 	}
@@ -63,7 +64,7 @@ static u32 take_line_step(struct cursor *table)
 static u32 python_find_line(struct cursor table, u32 line, u32 instruction)
 {
 	for (u64 covered = 0; cursor_left(&table);) {
-		u8 byte = cursor_u8(&table), form = byte >> 3 & 15;
+		u8 byte = cursor_u8(&table), form = (byte >> 3) & 15;
 
 		if (byte < 0x80)
 			continue;

@@ -13,7 +13,7 @@
 static __always_inline void python_string(struct walk_context *context, struct walk_text *text, __u64 string)
 {
 	const struct python_layout *layout = walk_layout(context->walk);
-	__u32 state = INT(string, string_state), char_sz = state >> 2 & 7;
+	__u32 state = INT(string, string_state), char_sz = (state >> 2) & 7;
 
 	if (!(state & PYTHON_STRING_COMPACT))
 		return;

@@ -26,7 +26,7 @@ static __always_inline void ruby_string(struct walk_context *context, struct wal
 {
 	const struct ruby_layout *layout = walk_layout(context->walk);
 	__u64 flags = word_at(context, string), address = string + layout->string_embedded;
-	__u64 size = flags >> RUBY_STRING_LENGTH_SHIFT & RUBY_STRING_LENGTH_MASK;
+	__u64 size = (flags >> RUBY_STRING_LENGTH_SHIFT) & RUBY_STRING_LENGTH_MASK;
 
 	if ((flags & RUBY_TYPE_MASK) != RUBY_STRING)
 		return;
@@ -40,14 +40,14 @@ static __always_inline void ruby_string(struct walk_context *context, struct wal
 static __always_inline __u32 ruby_rank(struct walk_context *context, __u64 table, __u64 position)
 {
 	if (position < RUBY_DIRECT_RANKS)
-		return word_at(context, table + position / 9 * 8) >> position % 9 * 7 & 0x7f;
+		return (word_at(context, table + position / 9 * 8) >> (position % 9 * 7)) & 0x7f;
 	position -= RUBY_DIRECT_RANKS;
 	__u64 block = table + RUBY_DIRECT_RANKS / 9 * 8 + position / RUBY_BLOCK_BITS * RUBY_BLOCK_SZ;
 	__u64 word = position % RUBY_BLOCK_BITS / 64;
 	__u32 rank = int_at(context, block);
 
 	if (word)
-		rank += word_at(context, block + 8) >> (word - 1) * 9 & 0x1ff;
+		rank += (word_at(context, block + 8) >> ((word - 1) * 9)) & 0x1ff;
 	return rank + __builtin_popcountll(word_at(context, block + 16 + word * 8) << (63 - position % 64));
 }
 
@@ -85,7 +85,7 @@ static __always_inline long ruby_step(struct walk_context *context)
 	__u64 flags = word_at(context, WORD(frame, frame_environment)), pc = WORD(frame, frame_pc);
 
 	walk->at += layout->frame_sz;
-	if (flags & RUBY_FRAME_IS_C || !pc || walk->failed)
+	if ((flags & RUBY_FRAME_IS_C) || !pc || walk->failed)
 		return GO_ON;
 	ruby_add(context, WORD(WORD(frame, frame_iseq), iseq_body), pc);
 	if (flags & RUBY_FRAME_FINISHES)

@@ -35,6 +35,8 @@ static const struct group_kind kinds[BLOCK_KIND_COUNT] = {
 };
 /* clang-format on */
 
-static const struct group_type block_group = { "block", GROUP_KINDS(kinds), (size_t)4 << 20 };
+static const struct group_type block_group = { .name = "block",
+					       GROUP_KINDS(kinds),
+					       .ring_sz = (size_t)4 << 20 };
 
 GROUP_SOURCE(block, STAGE_EVENTS)

@@ -65,7 +65,7 @@ static inline bool is_in_trace(const struct group *group, const struct record_he
 {
 	const struct capture *capture = group->capture;
 
-	return group->type->is_context || head->flags & GROUP_UNFINISHED ||
+	return group->type->is_context || (head->flags & GROUP_UNFINISHED) ||
 	       (head->time_ns >= capture->started_ns &&
 		(!capture->stopped_ns || head->time_ns <= capture->stopped_ns));
 }

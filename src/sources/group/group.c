@@ -145,8 +145,9 @@ static bool place_marks(struct group *group, const struct group_mark *marks)
 			    (at->name[size] && at->name[size] != '.') || strstr(at->name, ".cold") ||
 			    group->mark_count == MARKS_MAX)
 				continue;
-			group->object.marks[group->mark_count++] =
-				(struct mark){ at->start, at->end - at->start, mark->bits };
+			group->object.marks[group->mark_count++] = (struct mark){ .start = at->start,
+										  .size = at->end - at->start,
+										  .bits = mark->bits };
 			found |= mark->bits;
 		}
 	}
@@ -214,7 +215,10 @@ int group_open(struct capture *capture, const struct group_type *type,
 	struct group *group = NEW(struct group);
 
 	group->source = (struct source){
-		.start = group_start, .dump = group_dump, .stop = group_stop, .free = group_free
+		.start = group_start,
+		.dump = group_dump,
+		.stop = group_stop,
+		.free = group_free,
 	};
 	group->capture = capture;
 	group->type = type;
@@ -225,7 +229,7 @@ int group_open(struct capture *capture, const struct group_type *type,
 	bpf_object__for_each_program(program, *group->object.skeleton->obj)
 		bpf_program__set_autoload(program, false);
 	for (size_t i = 0; i < type->kind_count; i++)
-		if (wanted >> i & 1 && choose_kind(group, &type->kinds[i]))
+		if (((wanted >> i) & 1) && choose_kind(group, &type->kinds[i]))
 			group->wanted |= 1U << i;
 	if (type->adjust)
 		type->adjust(group);

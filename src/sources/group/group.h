@@ -104,13 +104,15 @@ int group_take_record(void *owner, const void *bytes, size_t size, struct error 
 \
 		if (!bpf) \
 			return (struct group_object){ 0 }; \
-		return (struct group_object){ bpf, \
-					      bpf->skeleton, \
-					      &bpf->rodata->config, \
-					      &bpf->rodata->wanted, \
-					      bpf->rodata->marks, \
-					      &bpf->bss->lost, \
-					      &bpf->bss->twins }; \
+		return (struct group_object){ \
+			.memory = bpf, \
+			.skeleton = bpf->skeleton, \
+			.config = &bpf->rodata->config, \
+			.wanted = &bpf->rodata->wanted, \
+			.marks = bpf->rodata->marks, \
+			.lost = &bpf->bss->lost, \
+			.twins = &bpf->bss->twins, \
+		}; \
 	} \
 	static int open_source(struct capture *capture, struct source **source, struct error *err) \
 	{ \
@@ -121,4 +123,6 @@ int group_take_record(void *owner, const void *bytes, size_t size, struct error 
 	{ \
 		return group_list(&name##_group, found, context); \
 	} \
-	const struct source_type name##_source = { (source_stage), .open = open_source, list_events, #name };
+	const struct source_type name##_source = { \
+		.stage = (source_stage), .open = open_source, .list = list_events, .trials = #name \
+	};

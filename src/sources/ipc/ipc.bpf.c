@@ -85,7 +85,7 @@ TASK_HOOK("raw_syscalls/sys_exit", on_return)
 	__u32 key = args[0], flags = kind == IPC_MSG_CREATE ? args[1] : args[2];
 
 	if (kind >= IPC_KIND_COUNT ||
-	    (key != IPC_PRIVATE && !(flags & IPC_CREAT && (flags & IPC_EXCL || is_new(task, kind, id)))))
+	    (key != IPC_PRIVATE && !((flags & IPC_CREAT) && ((flags & IPC_EXCL) || is_new(task, kind, id)))))
 		return;
 	struct ipc_record *record = record_begin(sizeof(*record), task, kind);
 

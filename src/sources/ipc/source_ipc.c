@@ -36,7 +36,8 @@ static void describe_calls(struct group *group)
 	call_roles_fill(&bpf->rodata->roles);
 }
 
-static const struct group_type ipc_group = { "ipc", GROUP_KINDS(kinds), (size_t)1 << 20,
-					     .adjust = describe_calls };
+static const struct group_type ipc_group = {
+	.name = "ipc", GROUP_KINDS(kinds), .ring_sz = (size_t)1 << 20, .adjust = describe_calls
+};
 
 GROUP_SOURCE(ipc, STAGE_EVENTS)

@@ -122,7 +122,7 @@ TWIN_HOOK("mm_page_alloc", find_swap_in)
 	struct task_struct *task = bpf_get_current_task_btf();
 	struct callers callers = { 0 };
 
-	if (mobility != bpf_core_enum_value(enum migratetype, MIGRATE_MOVABLE) || gfp & GFP_ZERO)
+	if (mobility != bpf_core_enum_value(enum migratetype, MIGRATE_MOVABLE) || (gfp & GFP_ZERO))
 		return 0;
 	__u64 *missing = bpf_task_storage_get(&faults, task, NULL, 0), address = missing ? *missing : 0;
 
@@ -149,9 +149,9 @@ TWIN_HOOK("mm_vmscan_write_folio", on_write_folio)
 	struct folio___new *new = folio;
 	__u32 pages = 0;
 
-	if (!(flags >> bpf_core_enum_value(enum pageflags, PG_swapbacked) & 1))
+	if (!((flags >> bpf_core_enum_value(enum pageflags, PG_swapbacked)) & 1))
 		return 0;
-	if (!(flags >> bpf_core_enum_value(enum pageflags, PG_head) & 1))
+	if (!((flags >> bpf_core_enum_value(enum pageflags, PG_head)) & 1))
 		pages = 1;
 	else if (bpf_core_field_exists(old->_folio_nr_pages))
 		pages = BPF_CORE_READ(old, _folio_nr_pages);

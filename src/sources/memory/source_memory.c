@@ -58,6 +58,8 @@ static const struct group_kind kinds[MEMORY_KIND_COUNT] = {
 };
 /* clang-format on */
 
-static const struct group_type memory_group = { "memory", GROUP_KINDS(kinds), (size_t)16 << 20 };
+static const struct group_type memory_group = { .name = "memory",
+						GROUP_KINDS(kinds),
+						.ring_sz = (size_t)16 << 20 };
 
 GROUP_SOURCE(memory, STAGE_EVENTS)

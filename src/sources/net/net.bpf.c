@@ -64,7 +64,7 @@ static __always_inline void hand_port_to(struct task_struct *task, struct port *
 	__u32 yes = 1;
 	bool held = bpf_map_lookup_elem(&ports, port);
 
-	if (!port->number || task->flags & PF_KTHREAD)
+	if (!port->number || (task->flags & PF_KTHREAD))
 		return;
 	if (!is_traced(task)) {
 		if (held)
@@ -90,9 +90,9 @@ static __always_inline struct port port_of(struct sock *sock)
 
 	if (family != AF_INET && family != AF_INET6)
 		return (struct port){ 0 };
-	return (struct port){ (__u64)BPF_CORE_READ(sock, __sk_common.skc_net.net),
-			      BPF_CORE_READ(sock, sk_protocol),
-			      bpf_ntohs(BPF_CORE_READ((struct inet_sock *)sock, inet_sport)) };
+	return (struct port){ .net = (__u64)BPF_CORE_READ(sock, __sk_common.skc_net.net),
+			      .transport = BPF_CORE_READ(sock, sk_protocol),
+			      .number = bpf_ntohs(BPF_CORE_READ((struct inet_sock *)sock, inet_sport)) };
 }
 
 SEC("iter/task_file")
@@ -143,7 +143,7 @@ static __always_inline bool read_port(struct port *port, __u16 protocol, __u64 h
 	if ((protocol != ETH_P_IP && protocol != ETH_P_IPV6) ||
 	    bpf_probe_read_kernel(ip, sizeof(ip), (void *)header))
 		return false;
-	bool later_fragment = protocol == ETH_P_IP && (ip[6] & 0x1f || ip[7]);
+	bool later_fragment = protocol == ETH_P_IP && ((ip[6] & 0x1f) || ip[7]);
 
 	port->transport = protocol == ETH_P_IP ? ip[9] : ip[6];
 	header += protocol == ETH_P_IP ? (ip[0] & 15) * 4 : 40;
@@ -155,7 +155,7 @@ static __always_inline bool read_port(struct port *port, __u16 protocol, __u64 h
 
 static __always_inline int send_packet(struct sk_buff *packet, bool incoming)
 {
-	struct port port = { (__u64)BPF_CORE_READ(packet, dev, nd_net.net) };
+	struct port port = { .net = (__u64)BPF_CORE_READ(packet, dev, nd_net.net) };
 	__u64 head = (__u64)BPF_CORE_READ(packet, head), data = (__u64)BPF_CORE_READ(packet, data);
 	__u16 protocol = bpf_ntohs(packet->protocol);
 	bool is_ip = read_port(&port, protocol, incoming ? data : head + packet->network_header, incoming);

@@ -50,7 +50,12 @@ static int find_ports(struct group *group, struct error *err)
 	return link ? loader_iterate(link, err) : 0;
 }
 
-static const struct group_type net_group = { "net", GROUP_KINDS(kinds), (size_t)8 << 20,
-					     .adjust = choose_port_tracking, .dump = find_ports };
+static const struct group_type net_group = {
+	.name = "net",
+	GROUP_KINDS(kinds),
+	.ring_sz = (size_t)8 << 20,
+	.adjust = choose_port_tracking,
+	.dump = find_ports,
+};
 
 GROUP_SOURCE(net, STAGE_EVENTS)

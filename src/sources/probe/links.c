@@ -98,7 +98,9 @@ static int link_event(struct links *links, struct perf_event_attr attr, s32 pid,
 
 int links_add_kprobe(struct links *links, int program_fd, u64 address, bool at_return, u32 site)
 {
-	struct perf_event_attr attr = { pmu_type("kprobe"), .config = at_return, .kprobe_addr = address };
+	struct perf_event_attr attr = { .type = pmu_type("kprobe"),
+					.config = at_return,
+					.kprobe_addr = address };
 
 	return link_event(links, attr, 0, program_fd, site);
 }
@@ -151,8 +153,12 @@ static int link_file(struct links *links, const struct probe_plan *plan, struct 
 	if (batch)
 		error = keep(links, link_batch(attr));
 	for (u32 i = 0; !batch && !error && i < attr.count; i++) {
-		struct perf_event_attr event = { type, .config = semaphores[i] << SEMAPHORE_SHIFT,
-						 .uprobe_path = (uintptr_t)path, .probe_offset = offsets[i] };
+		struct perf_event_attr event = {
+			.type = type,
+			.config = semaphores[i] << SEMAPHORE_SHIFT,
+			.uprobe_path = (uintptr_t)path,
+			.probe_offset = offsets[i],
+		};
 
 		*failed = attr.cookies[i];
 		error = link_event(links, event, (s32)attr.pid, (int)attr.program_fd, (u32)*failed);
@@ -191,8 +197,12 @@ int links_add_uprobes(struct links *links, const struct probe_plan *plan, int pr
 		while (end < count && points[order[end]].probe->fd == points[order[start]].probe->fd)
 			end++;
 		error = link_file(links, plan,
-				  (struct batch_attr){ program_fd, .cookies = order + start,
-						       .count = (u32)(end - start), .pid = (u32)pid },
+				  (struct batch_attr){
+					  .program_fd = program_fd,
+					  .cookies = order + start,
+					  .count = (u32)(end - start),
+					  .pid = (u32)pid,
+				  },
 				  batch, &failed);
 	}
 	free(order);

@@ -130,7 +130,7 @@ static long seek_end(__u32 index, struct hit *hit)
 #pragma unroll
 	for (__u32 i = 0; i < PROBE_TEXT_STEP / 8; i++)
 		zeros |= (words[i] - 0x0101010101010101) & ~words[i];
-	return advance(hit, size) || zeros & 0x8080808080808080;
+	return advance(hit, size) || (zeros & 0x8080808080808080);
 }
 
 static long measure_field(__u64 index, struct hit *hit)
@@ -151,7 +151,7 @@ static long measure_field(__u64 index, struct hit *hit)
 	hit->left = fetch->limit;
 	if (fetch->form == FORM_SIZED) {
 		if (!fetch_number(hit, &fetch->length) ||
-		    (fetch->length.flags & FETCH_SIGNED && (__s64)hit->address < 0)) {
+		    ((fetch->length.flags & FETCH_SIGNED) && (__s64)hit->address < 0)) {
 			value->flags = GOT_UNREADABLE;
 			return 0;
 		}

@@ -46,7 +46,8 @@ static void ask_for_open_calls(struct probe_source *self, struct spans_moment mo
 
 static int probe_source_dump(struct source *source, struct error *err)
 {
-	ask_for_open_calls((struct probe_source *)source, (struct spans_moment){ clock_ns(CLOCK_MONOTONIC) });
+	ask_for_open_calls((struct probe_source *)source,
+			   (struct spans_moment){ .time_ns = clock_ns(CLOCK_MONOTONIC) });
 	return 0;
 }
 
@@ -66,7 +67,7 @@ int probe_source_poll(struct source *source, u64 now_ns, struct error *err)
 	struct probe_source *self = (struct probe_source *)source;
 
 	if (self->capture->stopped_ns)
-		ask_for_open_calls(self, (struct spans_moment){ now_ns, .is_last = true });
+		ask_for_open_calls(self, (struct spans_moment){ .time_ns = now_ns, .is_last = true });
 	return 0;
 }
 
@@ -131,7 +132,8 @@ int probe_source_load(struct probe_source *probes, struct error *err)
 		return -1;
 	losses_watch(capture->losses, "usdt", &bpf->bss->lost_hits);
 	losses_watch(capture->losses, in_kernel ? "kprobe" : "uprobe", &bpf->bss->lost_calls);
-	probes->spans = (struct spans){ plan, emit, capture, bpf->bss->drops };
+	probes->spans =
+		(struct spans){ .plan = plan, .emit = emit, .owner = capture, .drops = bpf->bss->drops };
 	probes->moments = merge_add_feed(capture->merge, take_moment, probes);
 	return capture_read_ring(capture, bpf->maps.ring, plan->record_sz, take_record, probes, err);
 }

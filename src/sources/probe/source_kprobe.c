@@ -167,7 +167,8 @@ static int kprobes_list(const struct target_request *target, const char *selecto
 	struct kernel_functions functions = { 0 };
 
 	if (!selector || !strchr(selector, ':')) {
-		found(context, &(struct event_type){ "kprobe:FUNC", SHAPE_SPAN, EVENT_FIELDS(arguments) });
+		found(context, &(struct event_type){
+				       .name = "kprobe:FUNC", .shape = SHAPE_SPAN, EVENT_FIELDS(arguments) });
 		return 0;
 	}
 	int failed = choices_list(selector, KINDS, choose, &functions, found, context, err);

@@ -149,7 +149,8 @@ struct {
 /* Of threads that die together, several may find that none is left. */
 static __always_inline bool ends_process(struct task_struct *task)
 {
-	struct process_id id = { task->tgid, BPF_CORE_READ(task, group_leader, start_time) };
+	struct process_id id = { .pid = task->tgid,
+				 .start_ns = BPF_CORE_READ(task, group_leader, start_time) };
 
 	return !BPF_CORE_READ(task, signal, live.counter) &&
 	       (int)bpf_map_update_elem(&ended, &id, &(__u32){ 0 }, BPF_NOEXIST) != -EEXIST;

@@ -130,7 +130,7 @@ static int take_record(void *owner, const void *bytes, size_t size, struct error
 	default:
 		break;
 	}
-	if (record->head.kind == SIGNAL_SEND && record->head.flags & PROCESS_NO_SENDER) {
+	if (record->head.kind == SIGNAL_SEND && (record->head.flags & PROCESS_NO_SENDER)) {
 		event.flags = EVENT_NO_TASK;
 		event.pid = event.tid = ID_UNKNOWN;
 		memset(event.comm, 0, COMM_SZ);

@@ -30,7 +30,12 @@ int pt_cpu_open(struct pt_cpu_buffers *buffers, const struct pt_scope *scope, in
 	int fd = pmu_open(&scope->trace, scope->pid, cpu, scope->flags);
 	size_t records_end = (size_t)getpagesize() + RECORDS_SZ;
 
-	*buffers = (struct pt_cpu_buffers){ cpu, fd, -1, .trace_sz = scope->trace_sz };
+	*buffers = (struct pt_cpu_buffers){
+		.cpu = cpu,
+		.trace_fd = fd,
+		.tracking_fd = -1,
+		.trace_sz = scope->trace_sz,
+	};
 	if (fd < 0)
 		return errno == ENODEV ? 0 : refuse("open", cpu, err);
 	buffers->records.data_sz = RECORDS_SZ;
@@ -66,8 +71,12 @@ int pt_cpu_read_scale(const struct pt_cpu_buffers *buffers, struct timing_setup 
 
 	do {
 		version = page->lock;
-		*scale = (struct timing_setup){ page->cap_user_time_zero, page->time_shift, page->time_mult,
-						page->time_zero };
+		*scale = (struct timing_setup){
+			.usable = page->cap_user_time_zero,
+			.shift = page->time_shift,
+			.mult = page->time_mult,
+			.zero = page->time_zero,
+		};
 	} while (version != page->lock || version % 2);
 	if (scale->usable)
 		return 0;
@@ -79,7 +88,9 @@ static struct pt_bytes cut(const char *ring, size_t ring_sz, u64 offset, size_t 
 {
 	size_t at = offset % ring_sz, first_sz = MIN(size, ring_sz - at);
 
-	return (struct pt_bytes){ { ring + at, ring }, { first_sz, size - first_sz }, offset };
+	return (struct pt_bytes){ .parts = { ring + at, ring },
+				  .sizes = { first_sz, size - first_sz },
+				  .offset = offset };
 }
 
 struct pt_bytes pt_cpu_new_trace(const struct pt_cpu_buffers *buffers)

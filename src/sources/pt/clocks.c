@@ -31,8 +31,8 @@ u64 pt_clocks_pair(struct pt_clocks *clocks)
 		u64 took_ns = clock_ns(CLOCK_MONOTONIC) - before_ns;
 
 		if (took_ns < least_ns)
-			pair = (struct clock_pair){ timing_to_ns(&clocks->scale, tsc),
-						    before_ns + took_ns / 2 };
+			pair = (struct clock_pair){ .perf_ns = timing_to_ns(&clocks->scale, tsc),
+						    .monotonic_ns = before_ns + took_ns / 2 };
 		least_ns = MIN(least_ns, took_ns);
 	}
 	if (clocks->pairs.count == PAIRS_MAX)

@@ -31,7 +31,7 @@ static u64 read_bits(const char *name)
 
 static u64 put_in(u64 bits, u64 value)
 {
-	return value * (bits & -bits) & bits;
+	return (value * (bits & -bits)) & bits;
 }
 
 /* The highest of the allowed values that is not above `wanted`, or else the lowest. */
@@ -56,7 +56,7 @@ int pt_choose(struct pt_choice *choice, struct error *err)
 					    [PT_INFO_MTC_BIT] = read_bits("format/mtc"),
 					    [PT_INFO_MTC_PERIOD_BITS] = read_bits("format/mtc_period"),
 					    [PT_INFO_NONTURBO_RATIO] = read_number("max_nonturbo_ratio", 10),
-				    } };
+				    }, };
 	if (!info[PT_INFO_PMU_TYPE])
 		return error_set(
 			err,

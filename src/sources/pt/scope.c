@@ -13,18 +13,24 @@ void pt_scope_choose(struct pt_scope *scope, const struct capture *capture, cons
 	const struct target *target = capture->target;
 	s32 command_pid = target_command_pid(target);
 	bool of_command = command_pid && target_config(target)->scope == SCOPE_TASKS;
-	struct perf_event_attr common = { .size = sizeof(common),
-					  .sample_period = 1,
-					  .sample_type = PT_SAMPLE_TYPE,
-					  .disabled = 1,
-					  .inherit = of_command && target_config(target)->follow,
-					  .exclude_kernel = 1,
-					  .exclude_hv = 1,
-					  .sample_id_all = 1 };
+	struct perf_event_attr common = {
+		.size = sizeof(common),
+		.sample_period = 1,
+		.sample_type = PT_SAMPLE_TYPE,
+		.disabled = 1,
+		.inherit = of_command && target_config(target)->follow,
+		.exclude_kernel = 1,
+		.exclude_hv = 1,
+		.sample_id_all = 1,
+	};
 
-	*scope = (struct pt_scope){ common, common, of_command ? command_pid : -1,
-				    .trace_sz = capture_buffer_sz(capture, (size_t)getpagesize(), TRACE_SZ),
-				    .overwrite = capture->config->flight_recorder };
+	*scope = (struct pt_scope){
+		.trace = common,
+		.tracking = common,
+		.pid = of_command ? command_pid : -1,
+		.trace_sz = capture_buffer_sz(capture, (size_t)getpagesize(), TRACE_SZ),
+		.overwrite = capture->config->flight_recorder,
+	};
 	if (target_cgroup_fd(target) >= 0) {
 		scope->pid = target_cgroup_fd(target);
 		scope->flags = PERF_FLAG_PID_CGROUP;

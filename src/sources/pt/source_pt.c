@@ -68,12 +68,14 @@ static int forward(struct sink *sink, const struct event *event, struct error *e
 
 static int decode(struct recorder *self, struct error *err)
 {
-	struct import_request request = { self->spool.fd,
-					  "the temporary file of Intel PT",
-					  .named_only = self->scope.named_only,
-					  !target_config(self->capture->target)->follow,
-					  held_files_locate,
-					  &self->files };
+	struct import_request request = {
+		.fd = self->spool.fd,
+		.name = "the temporary file of Intel PT",
+		.named_only = self->scope.named_only,
+		.alone = !target_config(self->capture->target)->follow,
+		.locate = held_files_locate,
+		.context = &self->files,
+	};
 
 	if (import_run(&request, &self->forwarder, err))
 		return -1;
@@ -150,14 +152,24 @@ static void take_record(void *owner, const struct perf_event_header *record)
 		held_files_add_record(&self->files, body, ns);
 	if (type == PERF_RECORD_LOST) {
 		cursor_u64(&body);
-		losses_add(self->capture->losses,
-			   (struct lost){ "pt", LOSS_BUFFER_FULL, cursor_u64(&body), ns, ns });
+		losses_add(self->capture->losses, (struct lost){
+							  .source = "pt",
+							  .cause = LOSS_BUFFER_FULL,
+							  .count = cursor_u64(&body),
+							  .first_ns = ns,
+							  .last_ns = ns,
+						  });
 	} else if (type == PERF_RECORD_AUX) {
 		cursor_take(&body, 2 * sizeof(u64));
 		if (cursor_u64(&body) & PERF_AUX_FLAG_TRUNCATED) {
 			losses_add(self->capture->losses,
-				   (struct lost){ "pt", LOSS_BUFFER_FULL, LOST_UNCOUNTED, ns,
-						  MAX(ns, clock_ns(CLOCK_MONOTONIC)) });
+				   (struct lost){
+					   .source = "pt",
+					   .cause = LOSS_BUFFER_FULL,
+					   .count = LOST_UNCOUNTED,
+					   .first_ns = ns,
+					   .last_ns = MAX(ns, clock_ns(CLOCK_MONOTONIC)),
+				   });
 			cpu->had_trace = true;
 		}
 	}
@@ -338,17 +350,17 @@ static int recorder_open(struct capture *capture, struct source **source, struct
 	struct recorder *self = NEW(struct recorder);
 
 	*self = (struct recorder){
-		{ .start = recorder_start,
-		  .poll = recorder_poll,
-		  .dump = recorder_dump,
-		  .stop = recorder_stop,
-		  .free = recorder_free },
-		{ .event = forward },
-		capture,
-		merge_add_feed(capture->merge, take_marker, self),
-		wants_calls,
-		wants_gaps,
-		.spool = { -1, SCRATCH_NAME },
+		.source = { .start = recorder_start,
+			    .poll = recorder_poll,
+			    .dump = recorder_dump,
+			    .stop = recorder_stop,
+			    .free = recorder_free, },
+		.forwarder = { .event = forward },
+		.capture = capture,
+		.feed = merge_add_feed(capture->merge, take_marker, self),
+		.wants_calls = wants_calls,
+		.wants_gaps = wants_gaps,
+		.spool = { .fd = -1, .name = SCRATCH_NAME },
 	};
 	*source = &self->source;
 	if (pt_choose(&self->choice, err))

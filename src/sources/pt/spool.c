@@ -12,7 +12,8 @@ static size_t begin_record(struct buffer *out, u32 type, u16 misc, const void *b
 {
 	size_t start = out->size;
 
-	buffer_add(out, &(struct perf_event_header){ type, misc }, sizeof(struct perf_event_header));
+	buffer_add(out, &(struct perf_event_header){ .type = type, .misc = misc },
+		   sizeof(struct perf_event_header));
 	buffer_add(out, body, body_sz);
 	return start;
 }
@@ -73,15 +74,17 @@ static void add_mapping(struct buffer *out, const struct mapping_change *change)
 		u32 major, minor;
 		u64 inode, generation;
 		u32 protection, flags;
-	} body = { change->pid,
-		   change->tid,
-		   change->start,
-		   change->size,
-		   change->offset,
-		   major(change->file.device),
-		   minor(change->file.device),
-		   change->file.inode,
-		   .protection = PROT_EXEC };
+	} body = {
+		.pid = change->pid,
+		.tid = change->tid,
+		.start = change->start,
+		.size = change->size,
+		.offset = change->offset,
+		.major = major(change->file.device),
+		.minor = minor(change->file.device),
+		.inode = change->file.inode,
+		.protection = PROT_EXEC,
+	};
 
 	end_with_text(out, begin_record(out, PERF_RECORD_MMAP2, PERF_RECORD_MISC_USER, &body, sizeof(body)),
 		      change->path, strnlen(change->path, PATH_MAX));
@@ -113,7 +116,14 @@ void spool_add_target(struct buffer *out, struct target *target, struct map *fil
 
 void spool_add_trace(struct buffer *out, int cpu, u64 tsc, const struct pt_bytes *bytes)
 {
-	struct auxtrace body = { bytes->sizes[0] + bytes->sizes[1], bytes->offset, tsc, (u32)cpu, -1, cpu };
+	struct auxtrace body = {
+		.size = bytes->sizes[0] + bytes->sizes[1],
+		.offset = bytes->offset,
+		.reference = tsc,
+		.buffer = (u32)cpu,
+		.tid = -1,
+		.cpu = cpu,
+	};
 
 	if (!body.size)
 		return;

@@ -56,7 +56,8 @@ static __always_inline void pass_ids_on(struct sched_record *record, struct task
 		record->head.pid = occupant->pid;
 		record->head.tid = occupant->tid;
 	}
-	*occupant = (struct occupant){ (__u64)next, record->other_pid, record->other_tid };
+	*occupant =
+		(struct occupant){ .task = (__u64)next, .pid = record->other_pid, .tid = record->other_tid };
 }
 
 SEC("tp_btf/sched_switch")

@@ -45,7 +45,7 @@ static int dump_state(struct group *group, struct error *err)
 {
 	struct sched_bpf *bpf = group->object.memory;
 
-	if (!(group->wanted & 1U << SCHED_STATE))
+	if (!(group->wanted & (1U << SCHED_STATE)))
 		return 0;
 	/* This fails for a CPU that is offline, which runs nothing. */
 	for (u32 cpu = 0; bpf->rodata->config.scope == SCOPE_ALL && cpu < group->capture->info.cpu_count;
@@ -57,7 +57,12 @@ static int dump_state(struct group *group, struct error *err)
 	return loader_iterate(bpf->links.dump_tasks, err);
 }
 
-static const struct group_type sched_group = { "sched", GROUP_KINDS(kinds), (size_t)16 << 20,
-					       .is_context = true, .dump = dump_state };
+static const struct group_type sched_group = {
+	.name = "sched",
+	GROUP_KINDS(kinds),
+	.ring_sz = (size_t)16 << 20,
+	.is_context = true,
+	.dump = dump_state,
+};
 
 GROUP_SOURCE(sched, STAGE_CONTEXT)

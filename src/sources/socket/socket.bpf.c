@@ -97,7 +97,9 @@ TASK_HOOK("raw_syscalls/sys_exit", on_transfer)
 
 	if (role < ROLE_SEND || role > ROLE_SPLICE || !is_traced(task))
 		return;
-	struct messages messages = { sock_of_fd(task, args[0]), args[1], role == ROLE_SEND_MANY };
+	struct messages messages = { .sock = sock_of_fd(task, args[0]),
+				     .array = args[1],
+				     .sent = role == ROLE_SEND_MANY };
 
 	if (role == ROLE_SPLICE)
 		send_record(SOCKET_SEND, sock_of_fd(task, args[2]), result);

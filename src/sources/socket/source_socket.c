@@ -37,7 +37,8 @@ static void fall_back_on_syscalls(struct group *group)
 		bpf_program__set_autoload(bpf->progs.on_transfer, true);
 }
 
-static const struct group_type socket_group = { "socket", GROUP_KINDS(kinds), (size_t)8 << 20,
-						.adjust = fall_back_on_syscalls };
+static const struct group_type socket_group = {
+	.name = "socket", GROUP_KINDS(kinds), .ring_sz = (size_t)8 << 20, .adjust = fall_back_on_syscalls
+};
 
 GROUP_SOURCE(socket, STAGE_EVENTS)

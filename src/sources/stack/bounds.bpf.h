@@ -84,7 +84,7 @@ static long seek_context(__u64 index, struct context_search *search)
 static __always_inline void find_spans(struct stack_span spans[2], struct task_struct *task, bool foreign)
 {
 	struct pt_regs *regs = user_regs(task);
-	struct context_search search = { STACK_TASK(task)->sas_ss_sp };
+	struct context_search search = { .base = STACK_TASK(task)->sas_ss_sp };
 	__u64 sp = regs_sp(regs), goroutine[2] = { 0 };
 	void *descriptor = (void *)regs_goroutine(regs);
 

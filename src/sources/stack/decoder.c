@@ -145,9 +145,9 @@ static bool add_user(struct stack_decoder *self, const struct stack_record *reco
 	for (size_t i = 0; i < STACK_PART_COUNT; i++) {
 		const struct stack_span *span = &record->spans[i];
 
-		raw.parts[i] =
-			(struct stack_part){ span->address,
-					     cursor_over((const char *)record + span->at, span->size) };
+		raw.parts[i] = (struct stack_part){ .address = span->address,
+						    .bytes = cursor_over((const char *)record + span->at,
+									 span->size) };
 	}
 	struct runtime_stack stack = {
 		.pid = pid,

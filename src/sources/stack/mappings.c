@@ -79,7 +79,7 @@ static void take_record(void *owner, const struct perf_event_header *header)
 		miss(self, buffer->newest_ns, LOSS_BUFFER_FULL);
 	} else if (header->type == PERF_RECORD_MMAP2) {
 		change = mapping_change_from_record(body, time_ns);
-	} else if (header->type == PERF_RECORD_COMM && header->misc & PERF_RECORD_MISC_COMM_EXEC) {
+	} else if (header->type == PERF_RECORD_COMM && (header->misc & PERF_RECORD_MISC_COMM_EXEC)) {
 		change = mapping_change_new(CHANGE_EXEC, time_ns, pid, "", 0);
 	} else if (header->type == PERF_RECORD_FORK) {
 		s32 parent_pid = (s32)cursor_u32(&ids);
@@ -184,7 +184,7 @@ static void *watch(void *context)
 static int wake_on(struct mappings *self, int fd)
 {
 	return epoll_ctl(self->epoll_fd, EPOLL_CTL_ADD, fd,
-			 &(struct epoll_event){ EPOLLIN | EPOLLET, { .fd = fd } })
+			 &(struct epoll_event){ .events = EPOLLIN | EPOLLET, .data = { .fd = fd } })
 		       ? errno
 		       : 0;
 }
@@ -216,24 +216,34 @@ struct mappings *mappings_new(struct capture *capture, struct address_spaces *sp
 {
 	struct mappings *self = NEW(struct mappings);
 
-	*self = (struct mappings){ capture,
-				   spaces,
-				   runtimes,
-				   merge_add_feed(capture->merge, take_change, self),
-				   target_config(capture->target)->scope != SCOPE_TASKS,
-				   MAX(BUFFER_SZ,
-				       capture_buffer_sz(capture, (size_t)getpagesize(), 0) / BUFFER_SHARE),
-				   .epoll_fd = epoll_create1(EPOLL_CLOEXEC),
-				   eventfd(0, EFD_CLOEXEC),
-				   .lock = PTHREAD_MUTEX_INITIALIZER };
+	*self = (struct mappings){
+		.capture = capture,
+		.spaces = spaces,
+		.runtimes = runtimes,
+		.feed = merge_add_feed(capture->merge, take_change, self),
+		.follows_all = target_config(capture->target)->scope != SCOPE_TASKS,
+		.buffer_sz =
+			MAX(BUFFER_SZ, capture_buffer_sz(capture, (size_t)getpagesize(), 0) / BUFFER_SHARE),
+		.epoll_fd = epoll_create1(EPOLL_CLOEXEC),
+		.stop_fd = eventfd(0, EFD_CLOEXEC),
+		.lock = PTHREAD_MUTEX_INITIALIZER,
+	};
 	self->buffers = memory_new(hotplug_cpu_count(), sizeof(*self->buffers));
-	self->events =
-		(struct cpu_events){ { PERF_TYPE_SOFTWARE, .config = PERF_COUNT_SW_DUMMY,
-				       .sample_type = PERF_SAMPLE_TIME, .mmap = 1, .comm = 1, .task = 1,
-				       .watermark = 1, .sample_id_all = 1, .mmap2 = 1, .comm_exec = 1,
-				       .use_clockid = 1, .wakeup_watermark = 1, .clockid = CLOCK_MONOTONIC },
-				     map_buffer,
-				     self };
+	self->events = (struct cpu_events){ .attr = { .type = PERF_TYPE_SOFTWARE,
+						      .config = PERF_COUNT_SW_DUMMY,
+						      .sample_type = PERF_SAMPLE_TIME,
+						      .mmap = 1,
+						      .comm = 1,
+						      .task = 1,
+						      .watermark = 1,
+						      .sample_id_all = 1,
+						      .mmap2 = 1,
+						      .comm_exec = 1,
+						      .use_clockid = 1,
+						      .wakeup_watermark = 1,
+						      .clockid = CLOCK_MONOTONIC, },
+					    .prepare = map_buffer,
+					    .owner = self, };
 	return self;
 }
 
@@ -389,8 +399,13 @@ static void recover(struct mappings *self)
 
 	self->missed_since_ns = 0;
 	array_push(&self->ready, mapping_change_new(CHANGE_MISSED, since_ns, 0, "", 0));
-	losses_add(self->capture->losses,
-		   (struct lost){ "mappings", self->missed_for, LOST_UNCOUNTED, since_ns, now_ns });
+	losses_add(self->capture->losses, (struct lost){
+						  .source = "mappings",
+						  .cause = self->missed_for,
+						  .count = LOST_UNCOUNTED,
+						  .first_ns = since_ns,
+						  .last_ns = now_ns,
+					  });
 	read_target(self, now_ns);
 }
 

@@ -72,7 +72,7 @@ static int open_cgroup(int cgroups_fd, u64 id)
 {
 	struct file_handle *handle = memory_new(1, sizeof(*handle) + sizeof(id));
 
-	*handle = (struct file_handle){ sizeof(id), FILEID_KERNFS };
+	*handle = (struct file_handle){ .handle_bytes = sizeof(id), .handle_type = FILEID_KERNFS };
 	memcpy(handle->f_handle, &id, sizeof(id));
 	int fd = open_by_handle_at(cgroups_fd, handle, O_PATH | O_CLOEXEC);
 
@@ -109,8 +109,8 @@ static struct task_origin find_task(struct origins *origins, const struct event 
 		arena_reset(&self->arena);
 		self->forgot_ns = event_end(event);
 	}
-	return (struct task_origin){ program && program->file ? program->file->path : NULL,
-				     unless_empty(container_of(self, self->cgroup_id)) };
+	return (struct task_origin){ .executable = program && program->file ? program->file->path : NULL,
+				     .container_id = unless_empty(container_of(self, self->cgroup_id)) };
 }
 
 static void read_build_id(const char *path, struct buffer *id)
@@ -192,11 +192,11 @@ static struct file_ids find_file(struct origins *origins, const struct event *ev
 	struct origin_finder *self = (struct origin_finder *)origins;
 
 	if (frame->flags & FRAME_KERNEL)
-		return (struct file_ids){ unless_empty(kernel_build_id(self, frame->file)) };
+		return (struct file_ids){ .gnu = unless_empty(kernel_build_id(self, frame->file)) };
 	const struct image *image = image_of(address_spaces_get(self->spaces, event->pid), frame);
 
 	if (!image)
-		return (struct file_ids){ frame->build_id };
+		return (struct file_ids){ .gnu = frame->build_id };
 	u64 key = hash_bytes(hash_mix(hash_mix(0, image->st.st_dev), image->st.st_ino), &image->st.st_ctim,
 			     sizeof(image->st.st_ctim));
 	const char *hash = map_get(&self->answers, key);
@@ -205,7 +205,7 @@ static struct file_ids find_file(struct origins *origins, const struct event *ev
 		hash_image(image, &self->text);
 		hash = keep(self, key);
 	}
-	return (struct file_ids){ frame->build_id, unless_empty(hash) };
+	return (struct file_ids){ .gnu = frame->build_id, .htlhash = unless_empty(hash) };
 }
 
 static int open_cgroups(struct note_sink *notes)
@@ -241,7 +241,11 @@ struct origins *origins_new(const struct address_spaces *spaces, struct note_sin
 {
 	struct origin_finder *self = NEW(struct origin_finder);
 
-	*self = (struct origin_finder){ { find_task, find_file }, spaces, .cgroups_fd = open_cgroups(notes) };
+	*self = (struct origin_finder){
+		.origins = { .of_task = find_task, .of_file = find_file },
+		.spaces = spaces,
+		.cgroups_fd = open_cgroups(notes),
+	};
 	return &self->origins;
 }
 

@@ -52,7 +52,9 @@ static struct pending_stack *copy_stack(const struct stack *stack)
 		move_text(&frames[i].runtime, &room);
 		move_text(&frames[i].build_id, &room);
 	}
-	*copy = (struct pending_stack){ .stack = { pointers, stack->depth, stack->cut, stack->id } };
+	*copy = (struct pending_stack){
+		.stack = { .frames = pointers, .depth = stack->depth, .cut = stack->cut, .id = stack->id },
+	};
 	return copy;
 }
 

@@ -131,7 +131,9 @@ static __always_inline void stack_fill(struct stack_copy *copy, struct stack_rec
 			bpf_loop(size / STACK_PAGE_SZ, copy_foreign_page, copy, 0);
 		else
 			bpf_loop(size / STACK_PAGE_SZ, copy_own_page, copy, 0);
-		record->spans[i] = (struct stack_span){ copy->spans[i].address, copy->good_until - at, at };
+		record->spans[i] = (struct stack_span){ .address = copy->spans[i].address,
+							.size = copy->good_until - at,
+							.at = at };
 		copy->at = at + size;
 	}
 	record->head.flags = (copy->has_user ? STACK_HAS_USER : 0) | (copy->holes ? STACK_HAS_HOLES : 0);

@@ -78,8 +78,13 @@ static int sampler_poll(struct source *source, u64 now_ns, struct error *err)
 	if (now_ns - self->hotplug_seen_ns < HOTPLUG_EVERY_NS)
 		return 0;
 	if (cpu_events_reopen(&self->events))
-		losses_add(self->capture->losses, (struct lost){ "cpu", LOSS_CPU_HOTPLUG, LOST_UNCOUNTED,
-								 self->hotplug_seen_ns, now_ns });
+		losses_add(self->capture->losses, (struct lost){
+							  .source = "cpu",
+							  .cause = LOSS_CPU_HOTPLUG,
+							  .count = LOST_UNCOUNTED,
+							  .first_ns = self->hotplug_seen_ns,
+							  .last_ns = now_ns,
+						  });
 	self->hotplug_seen_ns = now_ns;
 	return 0;
 }
@@ -104,7 +109,10 @@ static int sampler_open(struct capture *capture, struct source **source, struct 
 	struct sampler *self = NEW(struct sampler);
 
 	self->source = (struct source){
-		.start = sampler_start, .poll = sampler_poll, .stop = sampler_stop, .free = sampler_free
+		.start = sampler_start,
+		.poll = sampler_poll,
+		.stop = sampler_stop,
+		.free = sampler_free,
 	};
 	self->capture = capture;
 	self->bpf = stack_collector_bpf(collector);
@@ -133,4 +141,9 @@ static int sampler_list(const struct target_request *target, const char *selecto
 	return 0;
 }
 
-const struct source_type cpu_source = { STAGE_EVENTS, .open = sampler_open, sampler_list, "cpu" };
+const struct source_type cpu_source = {
+	.stage = STAGE_EVENTS,
+	.open = sampler_open,
+	.list = sampler_list,
+	.trials = "cpu",
+};

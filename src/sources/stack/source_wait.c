@@ -107,8 +107,12 @@ static int waits_open(struct capture *capture, struct source **source, struct er
 		return 0;
 	struct waits *self = NEW(struct waits);
 
-	*self = (struct waits){ { waits_start, waits_poll, .stop = waits_stop, waits_free, waits_dump },
-				capture };
+	*self = (struct waits){ .source = { .start = waits_start,
+					    .poll = waits_poll,
+					    .stop = waits_stop,
+					    .free = waits_free,
+					    .dump = waits_dump, },
+				.capture = capture, };
 	*source = &self->source;
 	stack_collector_subscribe(capture->stack_collector, STACK_WAIT, take_wait, capture);
 	losses_watch(capture->losses, "wait",
@@ -123,4 +127,9 @@ static int waits_list(const struct target_request *target, const char *selector,
 	return 0;
 }
 
-const struct source_type wait_source = { STAGE_EVENTS, .open = waits_open, waits_list, "wait" };
+const struct source_type wait_source = {
+	.stage = STAGE_EVENTS,
+	.open = waits_open,
+	.list = waits_list,
+	.trials = "wait",
+};

@@ -113,7 +113,7 @@ int find_blocked(struct bpf_iter__task *ctx)
 
 	if (is_on_cpu(task) || switch_count(task) != switches) {
 		/* It may have been switched in just before its wait was begun for it. */
-		if (waiter->phase == PHASE_BLOCKED && waiter->flags & WAIT_BEGAN_EARLIER)
+		if (waiter->phase == PHASE_BLOCKED && (waiter->flags & WAIT_BEGAN_EARLIER))
 			waiter->phase = PHASE_NONE;
 		return 0;
 	}

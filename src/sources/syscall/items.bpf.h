@@ -159,7 +159,14 @@ static __always_inline void push_job(struct scratch *scratch, __u16 op, __u64 ad
 	barrier_var(at);
 	if (at >= JOBS_MAX || !address || !count)
 		return;
-	scratch->jobs[at] = (struct copy_job){ address, bytes_left, count, 0, op, unit_sz };
+	scratch->jobs[at] = (struct copy_job){
+		.address = address,
+		.bytes_left = bytes_left,
+		.count = count,
+		.done = 0,
+		.op = op,
+		.unit_sz = unit_sz,
+	};
 	scratch->job_count++;
 }
 

@@ -8,7 +8,8 @@
 
 static size_t read_remote(s32 tid, u64 address, void *to, size_t size)
 {
-	struct iovec here = { to, size }, there = { (void *)address, size };
+	struct iovec here = { .iov_base = to, .iov_len = size },
+		     there = { .iov_base = (void *)address, .iov_len = size };
 	ssize_t got = process_vm_readv(tid, &here, 1, &there, 1, 0);
 
 	return got > 0 ? (size_t)got : 0;
@@ -22,4 +23,4 @@ static size_t read_remote_path(s32 tid, int fd, char *to, size_t size)
 	return got > 0 ? (size_t)got : 0;
 }
 
-const struct remote_memory live_remote_memory = { read_remote, read_remote_path };
+const struct remote_memory live_remote_memory = { .memory = read_remote, .path = read_remote_path };

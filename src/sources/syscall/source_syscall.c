@@ -169,12 +169,15 @@ static int syscalls_open(struct capture *capture, struct source **source, struct
 	struct syscalls *self = NEW(struct syscalls);
 	struct syscall_bpf *bpf = syscall_bpf__open();
 
-	*self = (struct syscalls){ { syscalls_start, syscalls_poll, .stop = syscalls_stop, syscalls_free,
-				     syscalls_dump },
-				   capture,
-				   table,
-				   calls_new(table, &live_remote_memory),
-				   bpf };
+	*self = (struct syscalls){ .source = { .start = syscalls_start,
+					       .poll = syscalls_poll,
+					       .stop = syscalls_stop,
+					       .free = syscalls_free,
+					       .dump = syscalls_dump, },
+				   .capture = capture,
+				   .table = table,
+				   .calls = calls_new(table, &live_remote_memory),
+				   .bpf = bpf, };
 	*source = &self->source;
 	if (!bpf)
 		return error_set(err, "cannot open the programs for syscalls: %s", strerror(errno));

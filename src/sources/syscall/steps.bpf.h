@@ -151,7 +151,7 @@ __noinline int advance_job(struct syscall_task *thread, struct scratch *scratch)
 			add_fd(thread, scratch, fd);
 		break;
 	case STEP_FD_SET:
-		fd = user_int(scratch, job->address + job->done / 32 * 4) >> job->done % 32;
+		fd = user_int(scratch, job->address + job->done / 32 * 4) >> (job->done % 32);
 		if (fd & 1)
 			add_fd(thread, scratch, job->done);
 		if (!fd)
@@ -190,7 +190,7 @@ static long advance_job_in_loop(__u32 index, struct job_loop *loop)
 /* Inline, since the calls below it reach the kernel's limit of eight frames. */
 static __always_inline void run_jobs(struct syscall_task *thread, struct scratch *scratch)
 {
-	struct job_loop loop = { thread, scratch };
+	struct job_loop loop = { .thread = thread, .scratch = scratch };
 
 	bpf_loop(JOB_ADVANCES_MAX, advance_job_in_loop, &loop, 0);
 	scratch->job_count = 0;
@@ -225,7 +225,7 @@ __noinline int run_step(struct syscall_task *thread, struct scratch *scratch, co
 	__u64 address = operand(thread, step->arg);
 
 	if (step->op == STEP_FD) {
-		if ((int)address >= 0 || ((int)address == AT_FDCWD && step->flags & STEP_CWD))
+		if ((int)address >= 0 || ((int)address == AT_FDCWD && (step->flags & STEP_CWD)))
 			add_fd(thread, scratch, (int)address);
 		return 0;
 	}
@@ -261,11 +261,13 @@ static __always_inline void run_entry_steps(struct syscall_task *thread, struct 
 {
 	scratch->at_exit = false;
 	for (__u32 i = 0; i < PLAN_STEPS_MAX && i < plan->entry_step_count; i++) {
-		if (!(chosen >> i & 1))
+		if (!((chosen >> i) & 1))
 			continue;
 		scratch->failed = false;
 		run_step(thread, scratch, &plan->steps[i]);
-		thread->failed_steps |= (scratch->failed & plan->steps[i].flags / STEP_RETRY & 1) << i;
+		bool retry = scratch->failed && (plan->steps[i].flags & STEP_RETRY);
+
+		thread->failed_steps |= (__u32)retry << i;
 	}
 }
 
@@ -276,7 +278,7 @@ static __always_inline void run_exit_steps(struct syscall_task *thread, struct s
 
 	scratch->at_exit = true;
 	for (__u32 i = 0; i < PLAN_STEPS_MAX && i < plan->step_count; i++)
-		if (plan->steps[i].flags & STEP_AT_EXIT &&
-		    !(failed && plan->steps[i].flags & STEP_ON_SUCCESS))
+		if ((plan->steps[i].flags & STEP_AT_EXIT) &&
+		    !(failed && (plan->steps[i].flags & STEP_ON_SUCCESS)))
 			run_step(thread, scratch, &plan->steps[i]);
 }

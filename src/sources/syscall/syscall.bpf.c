@@ -139,10 +139,10 @@ __noinline int choose_variant(struct syscall_task *thread, int foreign)
 		if (plan->flags & PLAN_MOVES_ARGS)
 			move_args(thread, plan, foreign);
 		if (!(plan->flags & PLAN_HAS_VARIANTS) ||
-		    thread->record.call.head.flags & CALL_ARGS_UNREADABLE)
+		    (thread->record.call.head.flags & CALL_ARGS_UNREADABLE))
 			break;
-		struct variant_key key = { thread->record.plan,
-					   operand(thread, plan->variant_arg) & plan->variant_mask };
+		struct variant_key key = { .plan = thread->record.plan,
+					   .value = operand(thread, plan->variant_arg) & plan->variant_mask };
 		__u32 *variant = bpf_map_lookup_elem(&variants, &key);
 
 		if (!variant)
@@ -290,7 +290,7 @@ static __always_inline bool is_another_call(const struct syscall_task *thread, s
 static __always_inline bool ends_in_death(struct task_struct *task, long result)
 {
 	return (result == -EINTR || (result <= -ERESTARTSYS && result >= -ERESTART_RESTARTBLOCK)) &&
-	       task->pending.signal.sig[0] & 1 << (SIGKILL - 1);
+	       (task->pending.signal.sig[0] & (1 << (SIGKILL - 1)));
 }
 
 TASK_HOOK("raw_syscalls/sys_exit", on_exit)
@@ -353,7 +353,13 @@ static long add_piece(__u32 index, struct memory_range *stretch)
 static __always_inline void add_activity(struct syscall_task *thread, struct scratch *scratch, __u64 start,
 					 __u64 end, int kind)
 {
-	struct memory_range stretch = { thread, scratch, start, end, kind };
+	struct memory_range stretch = {
+		.thread = thread,
+		.scratch = scratch,
+		.start = start,
+		.end = end,
+		.kind = kind,
+	};
 
 	bpf_loop(PARTS_SZ_MAX / ITEM_PIECE_SZ, add_piece, &stretch, 0);
 }
@@ -447,7 +453,7 @@ static __always_inline bool see_unknown(struct task_struct *task)
 	struct pt_regs *regs = user_regs(task);
 
 	if (!meets_running_tasks || !search.with_earlier || !task->__state ||
-	    task->flags & (PF_KTHREAD | PF_IO_WORKER | PF_EXITING) || !is_traced(task) ||
+	    (task->flags & (PF_KTHREAD | PF_IO_WORKER | PF_EXITING)) || !is_traced(task) ||
 	    !call_is_under_way(regs))
 		return false;
 	__u32 abi = call_abi(task), index = first_plan(abi, (__u32)call_number(regs));

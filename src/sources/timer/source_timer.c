@@ -31,6 +31,8 @@ static const struct group_kind kinds[TIMER_KIND_COUNT] = {
 };
 /* clang-format on */
 
-static const struct group_type timer_group = { "timer", GROUP_KINDS(kinds), (size_t)4 << 20 };
+static const struct group_type timer_group = { .name = "timer",
+					       GROUP_KINDS(kinds),
+					       .ring_sz = (size_t)4 << 20 };
 
 GROUP_SOURCE(timer, STAGE_EVENTS)

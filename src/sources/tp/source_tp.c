@@ -48,7 +48,7 @@ static bool follows_tasks(const struct tp_source *self)
 
 static const char *remedy_for(int error, unsigned long flags)
 {
-	if (error == ENOENT && flags & PERF_FLAG_PID_CGROUP)
+	if (error == ENOENT && (flags & PERF_FLAG_PID_CGROUP))
 		return "the cgroup lacks the perf_event controller, so enable any controller in its parent's "
 		       "cgroup.subtree_control, or use -p";
 	if (error == EMFILE)
@@ -192,9 +192,13 @@ static void report_lost(struct tp_cpu *cpu, u64 count, u64 until_ns)
 	struct capture *capture = cpu->source->capture;
 
 	if (count)
-		losses_add(capture->losses,
-			   (struct lost){ "tp", LOSS_BUFFER_FULL, count,
-					  MAX(cpu->last_ns, capture->info.start_ns), until_ns });
+		losses_add(capture->losses, (struct lost){
+						    .source = "tp",
+						    .cause = LOSS_BUFFER_FULL,
+						    .count = count,
+						    .first_ns = MAX(cpu->last_ns, capture->info.start_ns),
+						    .last_ns = until_ns,
+					    });
 	cpu->lost_count += count;
 }
 
@@ -215,8 +219,13 @@ static void queue_record(void *owner, const struct perf_event_header *record)
 	if (record->type == PERF_RECORD_LOST)
 		report_lost(cpu, ((const u64 *)(record + 1))[1], time_ns);
 	else if (record->type == PERF_RECORD_THROTTLE)
-		losses_add(cpu->source->capture->losses,
-			   (struct lost){ "tp", LOSS_THROTTLED, LOST_UNCOUNTED, time_ns, time_ns });
+		losses_add(cpu->source->capture->losses, (struct lost){
+								 .source = "tp",
+								 .cause = LOSS_THROTTLED,
+								 .count = LOST_UNCOUNTED,
+								 .first_ns = time_ns,
+								 .last_ns = time_ns,
+							 });
 	else
 		feed_push(cpu->feed, time_ns, record, record->size);
 	cpu->last_ns = time_ns;
@@ -257,9 +266,13 @@ static int reopen_after_hotplug(struct tp_cpu *cpu, u64 now_ns, struct error *er
 	if (open_whole_cpu(cpu, err))
 		return -1;
 	if (is_whole && cpu->events.ring.page)
-		losses_add(cpu->source->capture->losses,
-			   (struct lost){ "tp", LOSS_CPU_HOTPLUG, LOST_UNCOUNTED,
-					  cpu->source->hotplug_seen_ns, clock_ns(CLOCK_MONOTONIC) });
+		losses_add(cpu->source->capture->losses, (struct lost){
+								 .source = "tp",
+								 .cause = LOSS_CPU_HOTPLUG,
+								 .count = LOST_UNCOUNTED,
+								 .first_ns = cpu->source->hotplug_seen_ns,
+								 .last_ns = clock_ns(CLOCK_MONOTONIC),
+							 });
 	return 0;
 }
 
@@ -318,18 +331,20 @@ static int tp_open(struct capture *capture, struct source **source, struct error
 		(struct source){ .start = tp_start, .poll = tp_poll, .stop = tp_stop, .free = tp_free };
 	self->capture = capture;
 	self->samples =
-		(struct tp_samples){ capture, .own_pid = getpid(),
+		(struct tp_samples){ .capture = capture,
+				     .own_pid = getpid(),
 				     .clock_offset_ns = target_config(capture->target)->clock_offset_ns };
 	self->names = merge_add_feed(capture->merge, tp_samples_take, &self->samples);
 	*source = &self->source;
 	self->cpu_count = hotplug_cpu_count();
 	self->cpus = memory_new(self->cpu_count, sizeof(*self->cpus));
 	for (u32 i = 0; i < self->cpu_count; i++)
-		self->cpus[i] = (struct tp_cpu){ .events = { i, ring_sz },
-						 .names = { i, NAMES_RING_SZ },
-						 .source = self,
-						 .feed = merge_add_feed(capture->merge, tp_samples_take,
-									&self->samples) };
+		self->cpus[i] = (struct tp_cpu){
+			.events = { .cpu = i, .ring_sz = ring_sz },
+			.names = { .cpu = i, .ring_sz = NAMES_RING_SZ },
+			.source = self,
+			.feed = merge_add_feed(capture->merge, tp_samples_take, &self->samples),
+		};
 	if (tracefs_find(capture->config->selection, keep_tracepoint, &self->samples.tracepoints, err))
 		return -1;
 	if (!capture->config->event_stacks)
@@ -363,7 +378,8 @@ static int tp_list(const struct target_request *target, const char *selector, ty
 	if (!selector || !selector_names_group(selector, "tp"))
 		return 0;
 	selection_default(&all, "tp");
-	int failed = tracefs_find(&all, list_tracepoint, &(struct tracepoint_listing){ found, context }, err);
+	int failed = tracefs_find(&all, list_tracepoint,
+				  &(struct tracepoint_listing){ .found = found, .context = context }, err);
 
 	selection_free(&all);
 	return failed;

@@ -67,5 +67,5 @@ void tp_events_close(struct tp_events *events)
 	free(events->fds.items);
 	free(events->fence_fds.items);
 	map_free(&events->fence_ids, NULL);
-	*events = (struct tp_events){ events->cpu, events->ring_sz };
+	*events = (struct tp_events){ .cpu = events->cpu, .ring_sz = events->ring_sz };
 }

@@ -107,13 +107,15 @@ static int take_sample(struct tp_samples *samples, const struct tp_sample *sampl
 		return 0;
 	/* perf gives 0 for the idle task and for one outside the namespace, and -1 for one that is gone. */
 	bool idle = !sample->first_namespace_tid, known = idle || id->tid > 0;
-	struct event event = { tracepoint_type(tracepoint),
-			       tp_record_time(samples, &sample->header),
-			       0,
-			       (s32)id->cpu,
-			       known ? id->pid : ID_UNKNOWN,
-			       known ? id->tid : ID_UNKNOWN,
-			       .args = tracepoint_decode(tracepoint, &sample->type, sample->raw_sz) };
+	struct event event = {
+		.type = tracepoint_type(tracepoint),
+		.ts = tp_record_time(samples, &sample->header),
+		.dur = 0,
+		.cpu = (s32)id->cpu,
+		.pid = known ? id->pid : ID_UNKNOWN,
+		.tid = known ? id->tid : ID_UNKNOWN,
+		.args = tracepoint_decode(tracepoint, &sample->type, sample->raw_sz),
+	};
 
 	if (idle)
 		(void)snprintf(event.comm, COMM_SZ, "swapper/%u", (u16)id->cpu);

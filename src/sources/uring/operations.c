@@ -125,7 +125,7 @@ static void fill_entry(struct value *args, struct value *fd, const struct uring_
 {
 	const struct uring_record *entry = &operation->submitted;
 
-	if (meaning & OP_TAKES_FD && entry->entry_flags & URING_FIXED_FILE) {
+	if ((meaning & OP_TAKES_FD) && (entry->entry_flags & URING_FIXED_FILE)) {
 		args[URING_FIXED_INDEX] = value_int(entry->fd);
 		args[URING_FIXED_PATH] = value_unreadable(0);
 	} else if (meaning & OP_TAKES_FD) {
@@ -138,7 +138,7 @@ static void fill_entry(struct value *args, struct value *fd, const struct uring_
 	if (meaning & OP_HAS_OFFSET)
 		args[URING_OFF] = value_uint(entry->offset);
 	args[URING_FLAGS] = value_uint(entry->entry_flags);
-	for (size_t i = URING_FD; i <= URING_FLAGS && entry->head.flags & URING_ENTRY_UNREADABLE; i++)
+	for (size_t i = URING_FD; i <= URING_FLAGS && (entry->head.flags & URING_ENTRY_UNREADABLE); i++)
 		args[i] = args[i].state ? value_unreadable(0) : args[i];
 }
 
@@ -151,14 +151,16 @@ static int emit(struct operations *self, const struct uring_operation *operation
 		[URING_OPCODE] = value_uint(entry->opcode), [URING_USER_DATA] = value_uint(entry->user_data)
 	};
 	struct value fd[FD_MEMBER_COUNT] = { 0 }, new_fd[FD_MEMBER_COUNT] = { 0 };
-	struct event event = { &self->types[entry->opcode],
-			       entry->head.time_ns,
-			       MAX(end_ns, entry->head.time_ns) - entry->head.time_ns,
-			       entry->head.cpu,
-			       entry->head.pid,
-			       entry->head.tid,
-			       done ? 0 : EVENT_UNFINISHED,
-			       .args = args };
+	struct event event = {
+		.type = &self->types[entry->opcode],
+		.ts = entry->head.time_ns,
+		.dur = MAX(end_ns, entry->head.time_ns) - entry->head.time_ns,
+		.cpu = entry->head.cpu,
+		.pid = entry->head.pid,
+		.tid = entry->head.tid,
+		.flags = done ? 0 : EVENT_UNFINISHED,
+		.args = args,
+	};
 
 	memcpy(event.comm, entry->head.comm, COMM_SZ);
 	fill_entry(args, fd, operation, self->meanings[entry->opcode]);
@@ -187,8 +189,9 @@ static int take_submission(struct operations *self, const struct uring_record *r
 
 	if (earlier)
 		operation_free(earlier);
-	*operation = (struct uring_operation){ *record, file_in(record, size),
-					       map_remove(&self->paths, record->key) };
+	*operation = (struct uring_operation){ .submitted = *record,
+					       .file = file_in(record, size),
+					       .path = map_remove(&self->paths, record->key) };
 	map_put(&self->pending, record->key, operation);
 	return failed;
 }

@@ -101,7 +101,12 @@ static int uring_open(struct capture *capture, struct source **source, struct er
 	struct uring *self = NEW(struct uring);
 	struct uring_bpf *bpf = uring_bpf__open();
 
-	*self = (struct uring){ { uring_start, .stop = uring_stop, uring_free }, capture, operations, bpf };
+	*self = (struct uring){
+		.source = { .start = uring_start, .stop = uring_stop, .free = uring_free },
+		.capture = capture,
+		.operations = operations,
+		.bpf = bpf,
+	};
 	*source = &self->source;
 	if (!bpf)
 		return error_set(err, "cannot open the programs for io_uring: %s", strerror(errno));

@@ -140,8 +140,12 @@ TASK_HOOK("io_uring/io_uring_submit_req", on_submit)
 	struct task_struct *task = bpf_get_current_task_btf();
 	struct io_ring_ctx *uring = BPF_CORE_READ(request, ctx);
 	__u8 opcode = BPF_CORE_READ(request, opcode);
-	struct pending_operation operation = { (__u64)request, (__u64)task,
-					       BPF_CORE_READ(request, cqe.user_data), meanings[opcode] };
+	struct pending_operation operation = {
+		.key = (__u64)request,
+		.task = (__u64)task,
+		.user_data = BPF_CORE_READ(request, cqe.user_data),
+		.meaning = meanings[opcode],
+	};
 	__u32 zero = 0;
 	struct file_work *work = bpf_map_lookup_elem(&works, &zero);
 
@@ -156,13 +160,15 @@ TASK_HOOK("io_uring/io_uring_submit_req", on_submit)
 	struct submission entry;
 
 	read_entry(&entry, uring);
-	*record = (struct uring_record){ .key = operation.key,
-					 operation.user_data,
-					 entry.offset,
-					 entry.fd,
-					 .length = entry.length,
-					 .opcode = opcode,
-					 entry.flags };
+	*record = (struct uring_record){
+		.key = operation.key,
+		.user_data = operation.user_data,
+		.offset = entry.offset,
+		.fd = entry.fd,
+		.length = entry.length,
+		.opcode = opcode,
+		.entry_flags = entry.flags,
+	};
 	head_fill(&record->head, task, URING_SUBMITTED);
 	if (entry.opcode != opcode || entry.user_data != operation.user_data) {
 		record->head.flags = URING_ENTRY_UNREADABLE;
@@ -174,7 +180,7 @@ TASK_HOOK("io_uring/io_uring_submit_req", on_submit)
 	operation.entry_flags = entry.flags;
 	if (operation.meaning & OP_TAKES_PATH)
 		send_path(work, entry.address);
-	if (!send(work, operation.meaning & OP_TAKES_FD && !(entry.flags & URING_FIXED_FILE) &&
+	if (!send(work, (operation.meaning & OP_TAKES_FD) && !(entry.flags & URING_FIXED_FILE) &&
 				file_set_fd(work, operation.task, entry.fd))) {
 		bpf_map_delete_elem(&pending, &operation.key);
 		bpf_map_delete_elem(&pending, &other_key);
@@ -218,18 +224,20 @@ TASK_HOOK("io_uring/io_uring_complete", on_complete)
 	    (!request && !(completion.flags & URING_CQE_MORE)))
 		return;
 	struct uring_record *record = record_in(work);
-	__u64 file = request && operation->entry_flags & URING_FIXED_FILE
+	__u64 file = request && (operation->entry_flags & URING_FIXED_FILE)
 			     ? (__u64)BPF_CORE_READ(request, file)
 			     : 0;
 
-	*record = (struct uring_record){ .key = operation->key,
-					 completion.user_data,
-					 .fd = -1,
-					 completion.result,
-					 .completion_flags = completion.flags };
+	*record = (struct uring_record){
+		.key = operation->key,
+		.user_data = completion.user_data,
+		.fd = -1,
+		.result = completion.result,
+		.completion_flags = completion.flags,
+	};
 	head_fill(&record->head, bpf_get_current_task_btf(), URING_COMPLETED);
 	/* A file of the ring's own table is not looked up before the operation starts. */
-	if (operation->meaning & OP_GIVES_FD && completion.result >= 0) {
+	if ((operation->meaning & OP_GIVES_FD) && completion.result >= 0) {
 		record->fd = completion.result;
 		file = file_set_fd(work, operation->task, completion.result);
 	} else if (file) {
