@@ -29,14 +29,19 @@ static bool holds_wanted_fd(const struct call_filter *filter, const struct field
 	return false;
 }
 
+/* A call that has yet to end may still have any. */
+static unsigned outcomes_of(const struct event *call)
+{
+	if (call->flags & EVENT_UNFINISHED)
+		return OUTCOME_ANY;
+	if (call->error)
+		return OUTCOME_FAILED;
+	return call->ret.state == VALUE_ABSENT ? OUTCOME_UNFINISHED : OUTCOME_SUCCESSFUL;
+}
+
 static bool passes(const struct call_filter *filter, const struct event *call)
 {
-	unsigned outcome = call->flags & EVENT_UNFINISHED    ? OUTCOME_ANY
-			   : call->error		     ? OUTCOME_FAILED
-			   : call->ret.state == VALUE_ABSENT ? OUTCOME_UNFINISHED
-							     : OUTCOME_SUCCESSFUL;
-
-	if (outcome & ~filter->outcomes)
+	if (outcomes_of(call) & ~filter->outcomes)
 		return false;
 	for (u32 i = 0; filter->paths.count && i < call->type->field_count; i++) {
 		const struct field *field = &call->type->fields[i];

@@ -32,6 +32,21 @@ struct {
 		__uint(max_entries, 4096); \
 	} name SEC(".maps")
 
+/* Defines a map with one value for each CPU, and NAME_here(), which gives this CPU's or NULL. */
+#define PER_CPU(value_type, name) \
+	struct { \
+		__uint(type, BPF_MAP_TYPE_PERCPU_ARRAY); \
+		__uint(max_entries, 1); \
+		__type(key, __u32); \
+		__type(value, value_type); \
+	} name SEC(".maps"); \
+	static __always_inline value_type *name##_here(void) \
+	{ \
+		__u32 key = 0; \
+\
+		return bpf_map_lookup_elem(&name, &key); \
+	}
+
 /* CLOCK_MONOTONIC as ktape reads it. The helper knows nothing of time namespaces. */
 static __always_inline __u64 clock_now(void)
 {

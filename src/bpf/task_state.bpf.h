@@ -18,5 +18,6 @@ static __always_inline enum task_state state_from_bits(__u32 bits)
 	bits &= TASK_REPORTED;
 	if (bits < 4)
 		return bits < 2 ? bits : STATE_UNINTERRUPTIBLE;
+	/* The state follows from the highest bit, and BPF has no instruction that finds it. */
 	return STATE_STOPPED + (bits >= 8) + (bits >= 16) + (bits >= 32) + (bits >= 64);
 }

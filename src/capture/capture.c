@@ -163,7 +163,7 @@ static void describe_trace(struct capture_run *run)
 		.host = run->system.nodename,
 		.kernel = run->system.release,
 		.machine = run->system.machine,
-		.target = buffer_text(text) + !!text->size,
+		.target = text->size ? buffer_text(text) + strlen(" ") : "",
 	};
 }
 

@@ -20,7 +20,7 @@ enum {
 
 static __always_inline int set_hard(enum cpu_context context)
 {
-	struct serving *now = serving_now();
+	struct serving *now = serving_here();
 
 	if (!now)
 		return 0;
@@ -46,32 +46,38 @@ FOR_EACH_WAKING_VECTOR(HARD_INTERRUPT)
 SEC("tp_btf/softirq_exit")
 int BPF_PROG(softirq_exit)
 {
-	struct serving *now = serving_now();
+	struct serving *now = serving_here();
 
 	if (now)
 		now->soft = CONTEXT_TASK;
 	return 0;
 }
 
+static __always_inline enum cpu_context context_of_softirq(unsigned int number)
+{
+	if (number == TIMER_SOFTIRQ || number == HRTIMER_SOFTIRQ)
+		return CONTEXT_TIMER;
+	if (number == NET_TX_SOFTIRQ || number == NET_RX_SOFTIRQ)
+		return CONTEXT_NET;
+	return number == BLOCK_SOFTIRQ || number == IRQ_POLL_SOFTIRQ ? CONTEXT_BLOCK : CONTEXT_IRQ;
+}
+
 SEC("tp_btf/softirq_entry")
 int BPF_PROG(softirq_entry, unsigned int number)
 {
-	struct serving *now = serving_now();
+	struct serving *now = serving_here();
 
 	if (!now)
 		return 0;
 	now->soft_task = bpf_get_current_task();
-	now->soft = number == TIMER_SOFTIRQ || number == HRTIMER_SOFTIRQ    ? CONTEXT_TIMER
-		    : number == NET_TX_SOFTIRQ || number == NET_RX_SOFTIRQ  ? CONTEXT_NET
-		    : number == BLOCK_SOFTIRQ || number == IRQ_POLL_SOFTIRQ ? CONTEXT_BLOCK
-									    : CONTEXT_IRQ;
+	now->soft = context_of_softirq(number);
 	return 0;
 }
 
 SEC("tp_btf/softirq_raise")
 int BPF_PROG(softirq_raise)
 {
-	struct serving *now = serving_now();
+	struct serving *now = serving_here();
 
 	if (now)
 		now->raised_by_task = current_context() == CONTEXT_TASK;
@@ -81,7 +87,7 @@ int BPF_PROG(softirq_raise)
 SEC("tp_btf/hrtimer_expire_exit")
 int BPF_PROG(hrtimer_exit)
 {
-	struct serving *now = serving_now();
+	struct serving *now = serving_here();
 
 	if (now)
 		now->hrtimer = false;
@@ -96,7 +102,7 @@ struct hrtimer {
 SEC("tp_btf/hrtimer_expire_entry")
 int BPF_PROG(hrtimer_entry, struct hrtimer *timer)
 {
-	struct serving *now = serving_now();
+	struct serving *now = serving_here();
 
 	if (now)
 		now->hrtimer = !timer->is_soft;
@@ -107,7 +113,7 @@ int BPF_PROG(hrtimer_entry, struct hrtimer *timer)
 SEC("tp_btf/block_rq_complete")
 int BPF_PROG(request_done)
 {
-	struct serving *now = serving_now();
+	struct serving *now = serving_here();
 
 	if (now && now->hard)
 		now->hard = CONTEXT_BLOCK;

@@ -21,23 +21,11 @@ struct task_struct___real_time {
 #define SERVING_SOFTIRQ 0x100
 
 /* One map for all objects. */
-struct {
-	__uint(type, BPF_MAP_TYPE_PERCPU_ARRAY);
-	__uint(max_entries, 1);
-	__type(key, __u32);
-	__type(value, struct serving);
-} serving SEC(".maps");
-
-static __always_inline struct serving *serving_now(void)
-{
-	__u32 key = 0;
-
-	return bpf_map_lookup_elem(&serving, &key);
-}
+PER_CPU(struct serving, serving)
 
 static __always_inline enum cpu_context current_context(void)
 {
-	struct serving *now = serving_now();
+	struct serving *now = serving_here();
 
 	if (!now)
 		return CONTEXT_TASK;
@@ -65,7 +53,7 @@ enum interrupt_level {
 
 static __always_inline enum interrupt_level interrupt_level(void)
 {
-	struct serving *now = serving_now();
+	struct serving *now = serving_here();
 	struct task_struct___real_time *task = NULL;
 
 	if (now && now->hard)
@@ -95,7 +83,7 @@ static __always_inline bool awaits_interrupt(struct task_struct *task)
 static __always_inline enum cpu_context waking_context(struct task_struct *target)
 {
 	enum cpu_context context = current_context();
-	struct serving *now = serving_now();
+	struct serving *now = serving_here();
 
 	if (context == CONTEXT_TASK &&
 	    (awaits_interrupt(target) || (now && !now->raised_by_task && runs_softirqs(target))))

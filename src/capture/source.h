@@ -15,8 +15,7 @@
 
 /* Sources open and start in this order, and stop in reverse, so that the first event has its context. */
 enum source_stage {
-	STAGE_CONTEXT, /* tracking of switches, mappings and tasks */
-	STAGE_STATE,   /* what was there before the trace */
+	STAGE_CONTEXT, /* tracking of switches, mappings and tasks, and what was there before the trace */
 	STAGE_EVENTS,
 	STAGE_COUNT
 };

@@ -66,7 +66,8 @@ int flight_prepare(struct flight *flight, struct live *live, const char *path, s
 				   "--%s makes files beside the one that -o names; name a plain file, not %s",
 				   bounds->ring_sz ? "ring" : "rotate", path);
 	live->config.flight_recorder = bounds->ring_sz;
-	flight->series = (struct series){ .path = path, .keep = keep - !!bounds->file_sz };
+	/* With --rotate, the file that is being written counts as one. */
+	flight->series = (struct series){ .path = path, .keep = bounds->file_sz ? keep - 1 : keep };
 	if (bounds->ring_sz && signal(SIGUSR2, note_signal) == SIG_IGN)
 		live->target.command.ignored_signal = SIGUSR2;
 	return triggers_read(&flight->triggers, live, err);

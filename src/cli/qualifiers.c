@@ -138,9 +138,12 @@ static int choose_outcome(const char *word, bool *chosen, struct error *err)
 	static const char *const outcomes[] = { "successful", "failed", "unfinished", "unavailable",
 						"detached" };
 
-	for (size_t i = 0; i < COUNT_OF(outcomes); i++)
-		if (!strcmp(word, outcomes[i]))
-			return chosen[i] = true, 0;
+	for (size_t i = 0; i < COUNT_OF(outcomes); i++) {
+		if (!strcmp(word, outcomes[i])) {
+			chosen[i] = true;
+			return 0;
+		}
+	}
 	return error_usage(err, "invalid status '%s'; give successful, failed or unfinished", word);
 }
 

@@ -48,7 +48,7 @@ static void add_event(struct perf_file *file, struct cursor attr, struct cursor 
 	file->too_many_events |= file->events.count == EVENTS_MAX || file->id_count > IDS_MAX;
 	if (file->too_many_events || cursor_left(&attr) < PERF_ATTR_SIZE_VER0)
 		return;
-	struct perf_event *event = arena_new(&file->texts.arena, 1, sizeof(*event));
+	struct recorded_event *event = arena_new(&file->texts.arena, 1, sizeof(*event));
 
 	memcpy(&event->attr, attr.at, MIN(cursor_left(&attr), sizeof(event->attr)));
 	event->index = file->events.count;
@@ -281,7 +281,7 @@ void perf_file_learn(struct perf_file *file, const struct record *record)
 	} else if (record->type == RECORD_BUILD_ID) {
 		perf_file_read_build_id(file, record->misc, body);
 	} else if (record->type == RECORD_EVENT_UPDATE && cursor_u64(&body) == EVENT_UPDATE_NAME) {
-		struct perf_event *event = map_get(&file->events_by_id, cursor_u64(&body));
+		struct recorded_event *event = map_get(&file->events_by_id, cursor_u64(&body));
 
 		if (event)
 			event->name = perf_file_text(file, body);

@@ -8,7 +8,7 @@
 #define PERF_CPUS_MAX 8192
 #define PERF_BUILD_ID_SZ 20
 
-struct perf_event {
+struct recorded_event {
 	struct perf_event_attr attr;
 	const char *name; /* as perf calls it; NULL if the file does not say */
 	size_t index;
@@ -24,7 +24,7 @@ struct perf_file {
 	const char *name;
 	ARRAY(struct file_range) parts;
 	ARRAY(int) owned_fds;
-	ARRAY(struct perf_event *) events;
+	ARRAY(struct recorded_event *) events;
 	struct map events_by_id;
 	size_t id_count;
 	struct map build_ids; /* by hash_text(0, path) */

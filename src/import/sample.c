@@ -23,7 +23,7 @@ static struct cursor take_array(struct cursor *cur, u64 count, size_t item_sz)
 }
 
 /* perf sees to it that the id is in the same place for all events of a file. */
-static const struct perf_event *find_event(const struct perf_file *file, const struct record *record)
+static const struct recorded_event *find_event(const struct perf_file *file, const struct record *record)
 {
 	u64 type = file->events.items[0]->attr.sample_type;
 	struct cursor cur = record->body;

@@ -6,7 +6,7 @@
 
 /* Where and when a record was made. What the file does not say is ID_UNKNOWN, or a time of 0. */
 struct origin {
-	const struct perf_event *event; /* NULL for perf's own records */
+	const struct recorded_event *event; /* NULL for perf's own records */
 	u64 time_ns;
 	s32 pid, tid, cpu;
 };

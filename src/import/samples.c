@@ -59,7 +59,7 @@ struct samples *samples_new(struct importer *importer)
 	samples->importer = importer;
 	samples->kinds = memory_new(importer->file.events.count, sizeof(struct kind));
 	for (size_t i = 0; i < importer->file.events.count; i++) {
-		const struct perf_event *event = importer->file.events.items[i];
+		const struct recorded_event *event = importer->file.events.items[i];
 		struct kind *kind = &samples->kinds[i];
 
 		if (event->attr.type == PERF_TYPE_TRACEPOINT && (event->attr.sample_type & PERF_SAMPLE_RAW))
@@ -91,7 +91,7 @@ void samples_free(struct samples *samples)
 int samples_take(struct samples *samples, const struct perf_item *item, struct error *err)
 {
 	struct importer *importer = samples->importer;
-	const struct perf_event *source = item->origin.event;
+	const struct recorded_event *source = item->origin.event;
 	const struct kind *kind = &samples->kinds[source->index];
 	struct perf_sample sample = item->sample;
 	struct value args[IMPORTED_FIELD_COUNT] = { 0 };

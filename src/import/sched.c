@@ -78,14 +78,17 @@ void sched_survey(struct sched *sched, const struct origin *origin, struct curso
 static struct task_id own_id(const struct sched *sched, s32 kernel_tid)
 {
 	u64 seen = map_get_number(&sched->own_ids, (u32)kernel_tid);
-	s32 tid = seen ? (s32)seen : sched->in_namespace && kernel_tid ? ID_UNKNOWN : kernel_tid;
-	const struct task *task = importer_find_task(sched->importer, tid);
+	struct task_id id = { .pid = ID_UNKNOWN, .tid = sched->in_namespace ? ID_UNKNOWN : kernel_tid };
 
-	return (struct task_id){ .pid = task && task->pid > 0 ? task->pid
-					: seen		      ? (s32)(seen >> 32)
-					: tid		      ? ID_UNKNOWN
-							      : 0,
-				 .tid = tid };
+	if (!kernel_tid)
+		return (struct task_id){ .pid = 0, .tid = 0 };
+	if (seen)
+		id = (struct task_id){ .pid = (s32)(seen >> 32), .tid = (s32)seen };
+	const struct task *task = importer_find_task(sched->importer, id.tid);
+
+	if (task && task->pid > 0)
+		id.pid = task->pid;
+	return id;
 }
 
 /* The file's format may give a field any type. */

@@ -13,7 +13,7 @@
 #include "base/arena.h"
 #include "base/cursor.h"
 
-enum place {
+enum field_location {
 	PLACE_FIXED,
 	PLACE_DATA_LOC, /* the field holds a size and an offset from the record's start */
 	PLACE_REL_LOC,	/* the same, from the field's end */
@@ -21,7 +21,7 @@ enum place {
 };
 
 struct layout {
-	enum place place;
+	enum field_location place;
 	u32 offset, size;
 	u32 number_sz; /* of the field, or of each element */
 };
@@ -173,15 +173,21 @@ static void choose_type(struct tracepoint *tracepoint, struct field *field, stru
 	}
 }
 
+static enum field_location take_place(struct cursor *declaration, s32 size)
+{
+	if (take_word(declaration, "__data_loc "))
+		return PLACE_DATA_LOC;
+	if (take_word(declaration, "__rel_loc "))
+		return PLACE_REL_LOC;
+	return size ? PLACE_FIXED : PLACE_REST;
+}
+
 static bool add_field(struct tracepoint *tracepoint, struct cursor line)
 {
 	struct cursor declaration = take_until(&line, ';');
 	s32 offset = take_number(&line, "offset:"), size = take_number(&line, "size:");
 	bool is_signed = take_number(&line, "signed:") > 0;
-	struct layout layout = { .place = take_word(&declaration, "__data_loc ")  ? PLACE_DATA_LOC
-					  : take_word(&declaration, "__rel_loc ") ? PLACE_REL_LOC
-					  : size				  ? PLACE_FIXED
-										  : PLACE_REST,
+	struct layout layout = { .place = take_place(&declaration, size),
 				 .offset = (u32)offset,
 				 .size = (u32)size };
 	bool is_located = layout.place == PLACE_DATA_LOC || layout.place == PLACE_REL_LOC;

@@ -40,7 +40,7 @@ static int run(struct choice *choice, choose_fn *choose, void *context, struct e
 	nearest_finish(&choice->nearest, &unused);
 	buffer_free(&unused);
 	probe_selector_free(&choice->selector);
-	return -failed;
+	return failed ? -1 : 0;
 }
 
 int choices_run(const struct probe_trace *trace, unsigned kinds, struct probe_plan *plan, choose_fn *choose,

@@ -215,7 +215,7 @@ static int end_goroutines(struct spans *spans, const struct probe_record *record
 		thread_free(thread);
 	}
 	free(keys.items);
-	return -failed;
+	return failed ? -1 : 0;
 }
 
 static int take_gone(struct spans *spans, const struct probe_record *record, struct error *err)

@@ -1,7 +1,7 @@
 #include <stdlib.h>
 
 #include "probe/file_probes.h"
-#include "symbols/usdt.h"
+#include "probe/usdt.h"
 
 struct site_args {
 	struct choice *choice;

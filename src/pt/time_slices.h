@@ -14,7 +14,7 @@ struct task_id {
 	s32 pid, tid; /* the pid may be ID_UNKNOWN where the tid is not */
 };
 
-#define UNKNOWN_TASK ((struct task_id){ ID_UNKNOWN, ID_UNKNOWN })
+#define UNKNOWN_TASK ((struct task_id){ .pid = ID_UNKNOWN, .tid = ID_UNKNOWN })
 
 struct time_slice {
 	u64 start_ns, end_ns; /* the first starts at 0, and the last ends at UINT64_MAX */

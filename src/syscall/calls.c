@@ -3,8 +3,8 @@
 #include <stdlib.h>
 
 #include "base/map.h"
-#include "syscall/decode.h"
-#include "syscall/file_records.h"
+#include "syscall/decode/decode.h"
+#include "syscall/decode/file_records.h"
 
 #define ERRNO_MAX 4095
 #define ERESTART_RESTARTBLOCK 516

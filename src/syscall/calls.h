@@ -1,7 +1,7 @@
 /* Turns the records of syscall.bpf.c into events, and keeps what that takes for each thread. */
 #pragma once
 
-#include "syscall/call.h"
+#include "syscall/decode/call.h"
 #include "syscall/table.h"
 
 struct call_decoder;

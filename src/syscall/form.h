@@ -1,7 +1,7 @@
 /* A row of the syscall table, compiled. */
 #pragma once
 
-#include "syscall/layout.h"
+#include "syscall/decode/layout.h"
 
 struct table_options {
 	u32 string_sz;	  /* of a data buffer */

@@ -1,7 +1,7 @@
 #include "syscall/row_index.h"
 
 #include "base/hash.h"
-#include "syscall/rows.h"
+#include "syscall/rows/rows.h"
 
 static const struct row *const row_lists[] = { fd_rows,	     file_rows,	  ioctl_rows, ipc_rows,
 					       memory_rows,  mount_rows,  net_rows,   poll_rows,

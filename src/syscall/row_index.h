@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/map.h"
-#include "syscall/slot.h"
+#include "syscall/decode/slot.h"
 
 /* Starts out zeroed, and fills itself when it is first asked. */
 struct row_index {

@@ -2,7 +2,7 @@
 
 #include <assert.h>
 
-#include "syscall/decode.h"
+#include "syscall/decode/decode.h"
 
 static void add_step(struct call_plan *plan, struct plan_step step, enum step_op op)
 {

@@ -5,7 +5,7 @@
 
 #include "base/map.h"
 #include "syscall/row_index.h"
-#include "syscall/rows.h"
+#include "syscall/rows/rows.h"
 #include "syscall/steps.h"
 
 #define ARGS_MAX 12

@@ -64,7 +64,8 @@ static enum walk_result follow_rule(struct frame_walk *walk, const struct unwind
 			registers->known &= ~(1U << saved->number);
 	}
 	/* vfork holds its return address in a register, and so has a frame of no size. */
-	bool rose = registers->values[registers->sp] > old_sp - walk->was_stopped;
+	u64 new_sp = registers->values[registers->sp];
+	bool rose = walk->was_stopped ? new_sp >= old_sp : new_sp > old_sp;
 
 	if (!registers_have(registers, rule->return_register) || !(rose || rule->is_signal))
 		return STEP_FAILED;

@@ -10,7 +10,7 @@
 #include "probe/records.h"
 #include "sources/process/records.h"
 #include "sources/stack/records.h"
-#include "syscall/call_records.h"
+#include "syscall/decode/call_records.h"
 
 /* Several changes are made at once, since each run sets a whole trace up. */
 #define CHANGES_AT_ONCE 16

@@ -1,7 +1,7 @@
 /* An ELF file's USDT notes and their operands; other input is taken as the notes alone, and as operands. */
 #include "arch/x86/registers.h"
 #include "fuzz.h"
-#include "symbols/usdt.h"
+#include "probe/usdt.h"
 
 /* The kernel side indexes registers and sizes its reads by these. */
 static void check(const struct operand *operands, size_t count)

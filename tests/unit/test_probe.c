@@ -9,7 +9,7 @@
 #include "arch/x86/registers.h"
 #include "model/probe_selector.h"
 #include "model/selector.h"
-#include "symbols/usdt.h"
+#include "probe/usdt.h"
 
 #define SITE 0x1000
 #define TABLE 0x5000

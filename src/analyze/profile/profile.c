@@ -136,9 +136,10 @@ static void add_loss(struct profile *profile, const struct event *event)
 
 	if (!source)
 		return;
-	bool of_samples = value_equals(source, "cpu"), of_waits = value_equals(source, "wait");
+	bool of_samples = (profile->kind & PROFILE_CPU) && value_equals(source, "cpu");
+	bool of_waits = (profile->kind & PROFILE_OFF_CPU) && value_equals(source, "wait");
 
-	if (profile->kind & ((of_samples * PROFILE_CPU) | (of_waits * PROFILE_OFF_CPU))) {
+	if (of_samples || of_waits) {
 		profile->lost_count += count ? count->u : 0;
 		profile->lost_uncounted |= !count;
 	}

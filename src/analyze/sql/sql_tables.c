@@ -149,7 +149,7 @@ static int next_frame(struct sql_scan *scan, struct error *err)
 /* A descriptor that has special values stands for the directory in which a path starts. */
 static bool is_directory(const struct field *field)
 {
-	return field->type == FIELD_FD && field->names;
+	return field->tag == TAG_DIRECTORY;
 }
 
 static struct cell descriptor_cell(const struct event *event, int id)

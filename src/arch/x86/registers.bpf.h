@@ -108,6 +108,7 @@ static __always_inline __u64 thread_descriptor(struct task_struct *task)
 /* Set for the length of a call that came by int 0x80 or from 32-bit code. */
 #define TS_COMPAT 2
 
+/* 0 or 1. The division is a shift, from which the verifier knows the bounds of an index. */
 static __always_inline __u32 call_abi(struct task_struct *task)
 {
 	return (task->thread_info.status & TS_COMPAT) / TS_COMPAT;

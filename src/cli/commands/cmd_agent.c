@@ -18,7 +18,7 @@ static int run_agent(struct options *options, struct error *err)
 	int failed = target_request_read(&target, options, err) || agent_profile(options, &target, err);
 
 	free(target.ids.items);
-	return -failed;
+	return failed ? -1 : 0;
 }
 
 static void declare(struct options *options)

@@ -20,7 +20,7 @@ static int write_report(const struct report *report, struct outfile *file, bool 
 	int failed = outfile_begin(file, err) || stream_flush(&out, err);
 
 	buffer_free(&out.buf);
-	return -failed;
+	return failed ? -1 : 0;
 }
 
 static int run_report(struct options *options, struct error *err)
@@ -45,7 +45,7 @@ static int run_report(struct options *options, struct error *err)
 	outfile_close(&file);
 	recording_close(&recording);
 	sink_free(&report->sink);
-	return -failed;
+	return failed ? -1 : 0;
 }
 
 const struct command report_command = {

@@ -58,7 +58,7 @@ static int run_why(struct options *options, struct error *err)
 	sink_free(&why->sink);
 	recording_close(&recording);
 	selection_free(&spans);
-	return -failed;
+	return failed ? -1 : 0;
 }
 
 static void declare(struct options *options)

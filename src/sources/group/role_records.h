@@ -1,7 +1,7 @@
 /* What each syscall means to the groups net, socket and ipc. roles.c fills it in from the syscall table. */
 #pragma once
 
-#include "syscall/call_records.h"
+#include "syscall/decode/call_records.h"
 
 enum call_role {
 	ROLE_NONE,

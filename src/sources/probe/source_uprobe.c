@@ -4,8 +4,8 @@
 
 #include "base/proc.h"
 #include "probe/file_probes.h"
+#include "probe/usdt.h"
 #include "sources/probe/probe_source.h"
-#include "symbols/usdt.h"
 
 #define KINDS (1U << PROBE_USDT | 1U << PROBE_UPROBE)
 

@@ -5,7 +5,7 @@
 
 #include "capture/source.h"
 #include "sources/process/records.h"
-#include "syscall/siginfo.h"
+#include "syscall/rows/siginfo.h"
 
 #include "model/tags.h"
 #include "process.skel.h"

@@ -37,18 +37,12 @@ struct occupant {
 	__s32 pid, tid;
 };
 
-struct {
-	__uint(type, BPF_MAP_TYPE_PERCPU_ARRAY);
-	__uint(max_entries, 1);
-	__type(key, __u32);
-	__type(value, struct occupant);
-} occupants SEC(".maps");
+PER_CPU(struct occupant, occupants)
 
 static __always_inline void pass_ids_on(struct sched_record *record, struct task_struct *prev,
 					struct task_struct *next)
 {
-	__u32 key = 0;
-	struct occupant *occupant = bpf_map_lookup_elem(&occupants, &key);
+	struct occupant *occupant = occupants_here();
 
 	if (!occupant)
 		return;

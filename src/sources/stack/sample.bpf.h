@@ -29,19 +29,7 @@ struct perf_event {
 struct loss lost_samples;
 
 /* Whether on_sample has run since the timer last expired. */
-struct {
-	__uint(type, BPF_MAP_TYPE_PERCPU_ARRAY);
-	__uint(max_entries, 1);
-	__type(key, __u32);
-	__type(value, __u32);
-} sampled SEC(".maps");
-
-static __always_inline __u32 *sampled_here(void)
-{
-	__u32 key = 0;
-
-	return bpf_map_lookup_elem(&sampled, &key);
-}
+PER_CPU(__u32, sampled)
 
 static __always_inline bool is_to_be_sampled(struct task_struct *task)
 {

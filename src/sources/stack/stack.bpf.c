@@ -8,7 +8,7 @@
 #include "sources/stack/sample.bpf.h"
 #include "sources/stack/wait.bpf.h"
 
-#include "syscall/call_records.h"
+#include "syscall/decode/call_records.h"
 
 /* By ABI; the last is for numbers past the table. */
 const volatile bool call_wanted[CALL_ABI_COUNT][CALL_NUMBER_LIMIT + 1];

@@ -50,19 +50,7 @@ struct {
 } waiters SEC(".maps");
 
 /* The task on each CPU, if it is known to have no wait to send. So a syscall seldom needs its waiter. */
-struct {
-	__uint(type, BPF_MAP_TYPE_PERCPU_ARRAY);
-	__uint(max_entries, 1);
-	__type(key, __u32);
-	__type(value, __u64);
-} settled SEC(".maps");
-
-static __always_inline __u64 *settled_here(void)
-{
-	__u32 key = 0;
-
-	return bpf_map_lookup_elem(&settled, &key);
-}
+PER_CPU(__u64, settled)
 
 static __always_inline struct waiter *waiter_of(struct task_struct *task)
 {

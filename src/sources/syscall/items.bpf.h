@@ -7,9 +7,9 @@
  */
 #pragma once
 
-#include "syscall/file.bpf.h"
+#include "syscall/decode/file.bpf.h"
 
-#include "syscall/call_records.h"
+#include "syscall/decode/call_records.h"
 
 #define SMALL_SZ 256
 #define ITEMS_SZ 1024

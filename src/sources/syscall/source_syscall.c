@@ -7,7 +7,7 @@
 #include "capture/source.h"
 #include "sources/syscall/remote_memory.h"
 #include "syscall/calls.h"
-#include "syscall/file_records.h"
+#include "syscall/decode/file_records.h"
 
 #include "syscall.skel.h"
 

@@ -8,7 +8,7 @@
 #include "base/arena.h"
 #include "base/map.h"
 #include "model/uapi_names.h"
-#include "syscall/files.h"
+#include "syscall/decode/files.h"
 
 /* Patterns are fnmatch's, with its extensions. The first that fits counts; most operations take just a file.
  */

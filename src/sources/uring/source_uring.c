@@ -7,7 +7,7 @@
 #include "bpf/hooks.h"
 #include "capture/source.h"
 #include "sources/uring/operations.h"
-#include "syscall/file_records.h"
+#include "syscall/decode/file_records.h"
 
 #include "uring.skel.h"
 

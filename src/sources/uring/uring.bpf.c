@@ -5,7 +5,7 @@
  * have a slot of `works` on each CPU.
  */
 #include "bpf/hook.bpf.h"
-#include "syscall/file.bpf.h"
+#include "syscall/decode/file.bpf.h"
 
 #include "sources/uring/records.h"
 

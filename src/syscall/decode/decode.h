@@ -1,0 +1,15 @@
+/* Turns bytes into values, as a node says. */
+#pragma once
+
+#include "syscall/decode/call.h"
+#include "syscall/decode/layout.h"
+
+/* `size` is how many bytes there are; a member that lies past them is absent. */
+struct value node_decode(struct call *call, const struct slot_node *node, const u8 *bytes, size_t size);
+/* The count that goes with the address at `bytes`. */
+u64 node_count(struct call *call, const struct slot_node *node, const u8 *bytes);
+/* The most elements or bytes that are kept of what the node's address leads to. */
+u32 node_limit(const struct slot_node *node, u32 string_sz, u32 vector_limit);
+/* The numbers of the bits that are set, as an array of `element`. */
+struct value bits_decode(struct call *call, const struct slot_node *element, const u8 *bytes,
+			 size_t bit_count);

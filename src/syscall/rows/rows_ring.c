@@ -1,0 +1,31 @@
+/* Asynchronous I/O. The operations of an io_uring are events of their own. */
+#include "syscall/rows/rows.h"
+
+/* clang-format off */
+#define EVENTS(time) { "ctx_id", XLONG }, { "min_nr", LONG }, { "nr", LONG }, \
+	{ "events", VECTOR(WHEN_SUCCESS, &event, RESULT) }, { "timeout", IN(time) }
+
+static const struct slot event = { "event", STRUCT_OF({ "data", HEX(8) }, { "obj", ADDRESS64 }, { "res", S64 }, { "res2", S64 }) };
+static const struct slot parameters = { "params", STRUCT_OF({ "flags", FLAGS(uring_setup), AT(8, 8) }, { "sq_thread_cpu", UINT },
+	{ "sq_thread_idle", UINT }, { "sq_entries", UINT, AT(0, 0) }, { "cq_entries", UINT },
+	{ "features", FLAGS(uring_feature), AT(20, 20) }) };
+
+const struct row ring_rows[] = {
+	{ "io_setup", SLOTS({ "nr_events", UINT }, { "ctxp", OUT(BOXED(XLONG)) }), .classes = CLASS_MEMORY },
+	{ "io_destroy", SLOTS({ "ctx", XLONG }), .classes = CLASS_MEMORY },
+	{ "io_submit", SLOTS({ "ctx_id", XLONG }, { "nr", LONG }, { "iocbpp", VECTOR(WHEN_ENTRY, TYPE(ADDRESS), ARG(1)) }) },
+	{ "io_cancel", SLOTS({ "ctx_id", XLONG }, { "iocb", ADDRESS }, { "result", ADDRESS }) },
+	{ "io_getevents", SLOTS(EVENTS(&timespec_type)) },
+	{ "io_pgetevents", SLOTS(EVENTS(&timespec_type), { "usig", ADDRESS }) },
+	{ "io_pgetevents_time64", SLOTS(EVENTS(&timespec64_type), { "usig", ADDRESS }) },
+	{ "io_uring_setup", SLOTS({ "entries", UINT }, { "params", POINTER(WHEN_EXIT, &parameters) }), GIVES(FD),
+		.classes = CLASS_DESC },
+	{ "io_uring_enter", SLOTS({ "fd", FD }, { "to_submit", UINT }, { "min_complete", UINT }, { "flags", FLAGS(uring_enter) },
+		{ "argp", ADDRESS }, { "argsz", ULONG }), .classes = CLASS_DESC | CLASS_SIGNAL },
+	{ "io_uring_register", SLOTS({ "fd", FD }, { "opcode", FLAGS(uring_register) }, { "arg", ADDRESS }, { "nr_args", UINT }),
+		VARIANTS(ARG(1), { "IORING_REGISTER_FILES IORING_REGISTER_EVENTFD",
+			SLOTS({ "fds", VECTOR(WHEN_ENTRY, TYPE(FD), INT_ARG(3)) }, { "nr_args", UINT }) },
+		{ "IORING_REGISTER_BUFFERS", SLOTS({ "buffers", VECTOR(WHEN_ENTRY, &iovec_range_type, INT_ARG(3)) }, { "nr_args", UINT }) }),
+		.classes = CLASS_DESC | CLASS_MEMORY },
+	{ 0 },
+};

@@ -1,0 +1,56 @@
+/* Calls on the machine as a whole, and numbers that lead to no call. */
+#include "syscall/rows/rows.h"
+
+#define UTS_SZ 65
+
+static struct value decode_call_number(struct call *call, const struct slot_node *node, const u8 *bytes,
+				       size_t size)
+{
+	return value_int(call->record->number);
+}
+
+/* clang-format off */
+#define RAW { "arg1", XLONG, .from = ARG(0) }, { "arg2", XLONG }, { "arg3", XLONG }, { "arg4", XLONG }, { "arg5", XLONG }, { "arg6", XLONG }
+#define UTS(bytes) { "sysname", CHARS(bytes) }, { "nodename", CHARS(bytes) }, { "release", CHARS(bytes), VERBOSE }, \
+	{ "version", CHARS(bytes), VERBOSE }, { "machine", CHARS(bytes), VERBOSE }
+
+const struct row system_rows[] = {
+	{ "unknown", SLOTS({ "number", CUSTOM(FIELD_INT, 0, decode_call_number), .flags = FIELD_EXTRA }, RAW) },
+	/* These have a number, but current kernels have no code for them. */
+	{ "afs_syscall bdflush create_module epoll_ctl_old epoll_wait_old ftime get_kernel_syms gtty idle lock "
+	  "lookup_dcookie mpx nfsservctl prof profil query_module security stty tuxcall ulimit vserver _sysctl", SLOTS(RAW) },
+	{ "break", SLOTS(RAW), .classes = CLASS_MEMORY },
+	{ "getpmsg putpmsg", SLOTS(RAW), .classes = CLASS_NETWORK },
+	{ "uname", SLOTS({ "name", OUT(TYPE(STRUCT_OF(UTS(UTS_SZ), { "domainname", CHARS(UTS_SZ), VERBOSE }))) }) },
+	{ "olduname", SLOTS({ "name", OUT(TYPE(STRUCT_OF(UTS(UTS_SZ)))) }) },
+	{ "oldolduname", SLOTS({ "name", OUT(TYPE(STRUCT_OF(UTS(9)))) }) },
+	{ "sethostname setdomainname", SLOTS({ "name", IN_BYTES(INT_ARG(1)), .length = UTS_SZ }, { "len", INT }) },
+	{ "sysinfo", SLOTS({ "info", OUT(TYPE(STRUCT_OF({ "uptime", LONG }, { "loads", ARRAY_OF(3, TYPE(ULONG)) },
+		{ "totalram", ULONG }, { "freeram", ULONG }, { "sharedram", ULONG }, { "bufferram", ULONG }, { "totalswap", ULONG },
+		{ "freeswap", ULONG }, { "procs", UNSIGNED(2) }, { "totalhigh", ULONG }, { "freehigh", ULONG }, { "mem_unit", UINT }))) }) },
+	{ "getrandom", SLOTS({ "ubuf", OUT_BYTES(RESULT), .flags = FIELD_IN_HEX }, { "len", ULONG }, { "flags", FLAGS(random) }) },
+	{ "syslog", SLOTS({ "type", ENUM(syslog) }, { "buf", ADDRESS }, { "len", INT }) },
+	{ "reboot", SLOTS({ "magic1", FLAGS(reboot) }, { "magic2", FLAGS(reboot) }, { "cmd", FLAGS(reboot) }, { "arg", ADDRESS }) },
+	{ "acct", SLOTS({ "name", PATH }), .classes = CLASS_FILE },
+	{ "uselib", SLOTS({ "library", PATH }), .classes = CLASS_FILE },
+	{ "vhangup uprobe uretprobe", NO_ARGS },
+	{ "iopl", SLOTS({ "level", UINT }) },
+	{ "ioperm", SLOTS({ "from", XLONG }, { "num", XLONG }, { "turn_on", INT }) },
+	{ "vm86", SLOTS({ "cmd", ULONG }, { "arg", XLONG }) },
+	{ "vm86old", SLOTS({ "user_vm86", ADDRESS }) },
+	{ "init_module", SLOTS({ "umod", ADDRESS }, { "len", ULONG }, { "uargs", STRING }) },
+	{ "finit_module", SLOTS({ "fd", FD }, { "uargs", STRING }, { "flags", FLAGS(module_init) }), .classes = CLASS_DESC },
+	{ "delete_module", SLOTS({ "name_user", OBJECT_NAME }, { "flags", FLAGS(open) }) },
+	{ "kexec_load", SLOTS({ "entry", ADDRESS }, { "nr_segments", ULONG }, { "segments", ADDRESS }, { "flags", XLONG }) },
+	{ "kexec_file_load", SLOTS({ "kernel_fd", FD }, { "initrd_fd", FD }, { "cmdline_len", ULONG },
+		{ "cmdline_ptr", IN_BYTES(ARG(2)), .length = PATH_SZ_MAX }, { "flags", XLONG }), .classes = CLASS_DESC },
+	{ "bpf", SLOTS({ "cmd", ENUM(bpf) }, { "uattr", ADDRESS }, { "size", UINT }), VARIANTS(ARG(0),
+		{ "BPF_MAP_CREATE BPF_PROG_LOAD BPF_OBJ_GET BPF_MAP_GET_FD_BY_ID BPF_PROG_GET_FD_BY_ID BPF_BTF_GET_FD_BY_ID "
+		  "BPF_LINK_GET_FD_BY_ID BPF_RAW_TRACEPOINT_OPEN BPF_BTF_LOAD BPF_LINK_CREATE BPF_ITER_CREATE",
+			SLOTS({ "uattr", ADDRESS }, { "size", UINT }), GIVES(FD) }), .classes = CLASS_DESC },
+	{ "perf_event_open", SLOTS({ "attr_uptr", IN(TYPE(STRUCT_OF({ "type", ENUM(perf_type) }, { "size", UINT }, { "config", HEX(8) },
+		{ "sample_period", U64 }, { "sample_type", HEX(8) }, { "read_format", HEX(8) }, { "flags", HEX(8) }))) },
+		{ "pid", INT }, { "cpu", INT }, { "group_fd", FD }, { "flags", FLAGS(perf_open) }), GIVES(FD),
+		.classes = CLASS_DESC },
+	{ 0 },
+};
