@@ -9,6 +9,8 @@
 #include <stdio.h>
 #endif
 
+#include "runtimes/common/layout.h"
+
 static size_t checked_sz, wrong_count;
 
 static void compare(const char *name, long ours, long theirs)

@@ -66,15 +66,15 @@ static __always_inline void pinned_registers_read(struct pinned_registers *pinne
 }
 
 /* In a kretprobe, which runs once the return address has been popped. */
-static __always_inline __u64 regs_sp_before_return(struct pt_regs *regs)
+static __always_inline __u64 sp_before_return(__u64 sp)
 {
-	return regs->sp - sizeof(long);
+	return sp - sizeof(long);
 }
 
 /* At the entry or a return of a function in user space: the address that it returns to. */
-static __always_inline void regs_read_caller(__u64 *caller, struct pt_regs *regs)
+static __always_inline void regs_read_caller(__u64 *caller, struct pt_regs *regs, __u64 sp)
 {
-	bpf_probe_read_user(caller, sizeof(*caller), (void *)regs->sp);
+	bpf_probe_read_user(caller, sizeof(*caller), (void *)sp);
 }
 
 /* What decides a conditional jump, as a number under 32: CF, PF, ZF, SF and OF, from the lowest bit. */

@@ -233,14 +233,17 @@ static __always_inline __u64 owner_of(struct pt_regs *regs, const struct probe_s
 static __always_inline void place_call(struct probe_record *record, struct pt_regs *regs,
 				       const struct probe_site *site)
 {
-	record->sp = in_kernel && site->role == SITE_RETURN ? regs_sp_before_return(regs) : regs_sp(regs);
+	/* Read once: clang would keep its address, and the verifier refuses an address inside the context. */
+	__u64 sp = regs_sp(regs);
+
+	record->sp = in_kernel && site->role == SITE_RETURN ? sp_before_return(sp) : sp;
 	if (in_kernel)
 		return;
-	regs_read_caller(&record->caller, regs);
+	regs_read_caller(&record->caller, regs, sp);
 	if (site->in_go) {
 		/* Go moves a stack to grow it, but a frame keeps its distance from the top. */
 		bpf_probe_read_user(&record->sp, sizeof(record->sp), (void *)record->owner + GO_STACK_TOP);
-		record->sp = regs_sp(regs) - record->sp;
+		record->sp = sp - record->sp;
 	}
 }
 
