@@ -1,4 +1,4 @@
-/* What every BPF program shares with the user side. No layout in abi/ is ever stored, so all may change. */
+/* What every BPF program shares with the user side. No record is ever stored, so all may change. */
 #pragma once
 
 typedef unsigned char __u8;

@@ -1,4 +1,4 @@
-/* Runs SQL over a recording, in as many passes as that takes, with progress and the default warnings. */
+/* Runs SQL over a recording, in as many passes as that takes, with progress and the usual warnings. */
 #pragma once
 
 #include "cli/recording.h"

@@ -1,4 +1,5 @@
-/* A perf.data in any of its forms (file, pipe, directory): its events, its facts, and where its records are.
+/* A perf.data in any of its forms (file, pipe, directory): its events, its features, and where its records
+ * are.
  */
 #pragma once
 

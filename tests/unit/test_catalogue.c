@@ -90,19 +90,35 @@ static void lttng_names_only_fields_that_exist(void **state)
 	check_lttng_fields(&block_io_type, &lttng_disk_event);
 }
 
-/* A field that has been renamed in the catalogue is found here. */
-static void check_old_type(const struct event_type *old)
+/* Among the catalogue's types of that name; NULL if none has it. Sets `*defined` if there is such a type. */
+static const struct field *find_defined(const struct event_type *old, const char *name, bool *defined)
 {
 	const struct event_group *group = catalogue_group_of(old->name) ?: &catalogue_ungrouped;
 
 	for (const struct event_type *const *type = group->types; type && *type; type++) {
-		if (!event_type_is(old, *type) || old->field_count != (*type)->field_count)
+		if (!event_type_is(old, *type))
 			continue;
+		int at = event_type_find(*type, name);
+
+		*defined = true;
 		assert_int_equal(old->kind, (*type)->kind);
-		for (u32 i = 0; i < old->field_count; i++) {
-			assert_string_equal(old->fields[i].name, (*type)->fields[i].name);
-			assert_int_equal(old->fields[i].tag, (*type)->fields[i].tag);
-		}
+		if (at >= 0)
+			return &(*type)->fields[at];
+	}
+	return NULL;
+}
+
+/* A field that has been renamed in the catalogue is found here. */
+static void check_old_type(const struct event_type *old)
+{
+	for (u32 i = 0; i < old->field_count; i++) {
+		bool defined = false;
+		const struct field *field = find_defined(old, old->fields[i].name, &defined);
+
+		if (field)
+			assert_int_equal(old->fields[i].tag, field->tag);
+		else if (defined)
+			fail_msg("the catalogue's %s has lost the field %s", old->name, old->fields[i].name);
 	}
 }
 

@@ -146,18 +146,13 @@ static int next_frame(struct sql_scan *scan, struct error *err)
 	return status;
 }
 
-/* A descriptor that has special values stands for the directory in which a path starts. */
-static bool is_directory(const struct field *field)
-{
-	return field->tag == TAG_DIRECTORY;
-}
-
 static struct cell descriptor_cell(const struct event *event, int id)
 {
 	for (u32 i = 0; i < event->type->field_count; i++) {
 		const struct field *field = &event->type->fields[i];
 
-		if (field->type != FIELD_FD || is_directory(field) || event->args[i].state != VALUE_SET)
+		if (field->type != FIELD_FD || field->tag == TAG_DIRECTORY ||
+		    event->args[i].state != VALUE_SET)
 			continue;
 		const struct value *members = event->args[i].items;
 
@@ -171,7 +166,7 @@ static struct cell descriptor_cell(const struct event *event, int id)
 static struct cell path_cell(const struct event *event)
 {
 	const struct field *fields = event->type->fields;
-	u32 at = event->type->field_count && is_directory(fields);
+	u32 at = event->type->field_count && fields[0].tag == TAG_DIRECTORY ? 1 : 0;
 
 	return at < event->type->field_count && fields[at].type == FIELD_STRING ? cell_value(&event->args[at])
 										: NULL_CELL;

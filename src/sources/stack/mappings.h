@@ -5,7 +5,10 @@
 #include "runtimes/tracker.h"
 #include "unwind/address_spaces.h"
 
-/* The last two stay the caller's. The second thread uses only runtime_tracker_foresee() of them. */
+/*
+ * `spaces` and `runtimes` stay the caller's. The thread that this starts never touches the first, and calls
+ * only runtime_tracker_foresee() on the second.
+ */
 struct mappings *mappings_new(struct capture *capture, struct address_spaces *spaces,
 			      struct runtime_tracker *runtimes);
 void mappings_free(struct mappings *mappings);

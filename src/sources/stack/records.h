@@ -9,7 +9,7 @@
 /* How much is copied: of a thread's own stack, and of one whose top is not known, such as a coroutine's. */
 #define STACK_COPY_SZ_MAX (2 << 20)
 #define STACK_GUESS_SZ_MAX (256 << 10)
-#define KERNEL_DEPTH_MAX 127	       /* the default kernel.perf_event_max_stack */
+#define KERNEL_DEPTH_MAX 127	       /* the default of kernel.perf_event_max_stack */
 #define SAMPLER_TAG 0x6b74617065637075 /* in config1 of the perf events that take samples */
 
 enum stack_kind {
@@ -46,7 +46,7 @@ struct stack_record {
 	__u64 drops; /* how many stacks for other events had found no room by then */
 	__u64 registers[ARCH_REGS_WORDS];
 	struct stack_span spans[2];
-	__u32 walk_at, walk_sz; /* where an interpreter's frames are, as in walk.h */
+	__u32 walk_at, walk_sz; /* where an interpreter's frames are: a struct walk_head */
 	__u64 kernel_depth;
 	__u64 cgroup_id;
 	__u64 code_end; /* of the task's program; 0 if it has none */

@@ -103,7 +103,7 @@ static __always_inline struct syscall_task *new_thread(struct task_struct *task)
 	return thread;
 }
 
-/* For socketcall, ipc and their like, whose arguments are elsewhere than the default. */
+/* For socketcall, ipc and their like, whose arguments are not in the usual registers. */
 __noinline int move_args(struct syscall_task *thread, const struct call_plan *plan, int foreign)
 {
 	if (!thread || !plan)
