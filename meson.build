@@ -20,7 +20,7 @@ foreach name : ['ipt', 'iberty', 'Zydis', 'resolv']
 endforeach
 
 # Files are found by their names, so that a source, a command or a format is added with one file.
-# scripts/build looks again each time.
+# scripts/build looks again each time. Sources of one stage start in the order of their files' names.
 by_name = 'find src tests -name "*.c" -printf "%f %p\\n" | LC_ALL=C sort | cut -d" " -f2'
 paths = run_command('sh', '-c', 'cd "$MESON_SOURCE_ROOT" && ' + by_name, check: true).stdout().split()
 arch = { 'x86_64': 'x86' }[host_machine.cpu_family()]

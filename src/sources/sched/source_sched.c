@@ -45,7 +45,7 @@ static int dump_state(struct group *group, struct error *err)
 {
 	struct sched_bpf *bpf = group->object.memory;
 
-	if (!(group->wanted & (1U << SCHED_STATE)))
+	if (!group_wants(group, SCHED_STATE))
 		return 0;
 	/* This fails for a CPU that is offline, which runs nothing. */
 	for (u32 cpu = 0; bpf->rodata->config.scope == SCOPE_ALL && cpu < group->capture->info.cpu_count;
