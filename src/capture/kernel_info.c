@@ -5,10 +5,10 @@
 #include <errno.h>
 #include <stdlib.h>
 
+#include "base/clock.h"
 #include "base/intern.h"
 #include "bpf/hooks.h"
 
-#include "base/clock.h"
 #include "interrupt.skel.h"
 #include "kernel_name.skel.h"
 

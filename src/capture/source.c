@@ -6,8 +6,7 @@
 int capture_emit(struct capture *capture, struct event *event, struct error *err)
 {
 	for (size_t i = 0; i < capture->decorators.count; i++)
-		if (!capture->decorators.items[i]->decorate(capture->decorators.items[i], event))
-			return 0;
+		capture->decorators.items[i]->decorate(capture->decorators.items[i], event);
 	if (event_end(event) < capture->newest_ns)
 		event->flags |= EVENT_LATE;
 	else

@@ -48,8 +48,8 @@ struct source {
 	int (*start)(struct source *source, struct error *err);
 	/* Comes before each round of the merge, and once more after `stop`. */
 	int (*poll)(struct source *source, u64 now_ns, struct error *err);
-	/* Sees every event of every source, in order, and may add to it. False drops it. */
-	bool (*decorate)(struct source *source, struct event *event);
+	/* Sees every event of every source, in order, and may add to it. */
+	void (*decorate)(struct source *source, struct event *event);
 	void (*stop)(struct source *source);
 	void (*free)(struct source *source);
 	/* For a snapshot or a new file: tells what is there now, such as spans under way, as unfinished. */

@@ -37,7 +37,8 @@ static void choose_port_tracking(struct group *group)
 	struct net_bpf *bpf = group->object.memory;
 	bool needs_ports = target_config(group->capture->target)->scope != SCOPE_ALL && group->wanted;
 
-	call_roles_fill(&bpf->rodata->roles);
+	if (needs_ports)
+		call_roles_fill(&bpf->rodata->roles);
 	bpf_program__set_autoload(bpf->progs.find_ports, needs_ports);
 	bpf_program__set_autoload(bpf->progs.on_bind, needs_ports);
 	bpf_program__set_autoload(bpf->progs.on_use, needs_ports);

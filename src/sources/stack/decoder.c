@@ -18,7 +18,6 @@ struct stack_decoder {
 	struct unwinder *unwinder;
 	struct origins *origins;
 	struct pending_stacks pending;
-	bool had_user; /* the last record */
 	u64 swept_ns;
 };
 
@@ -114,7 +113,6 @@ static bool add_kernel(struct stack_decoder *self, const struct stack_record *re
 	u64 first = record->head.kind == STACK_TIMER_SAMPLE ? count_timer_frames(self, record) : 0;
 	bool leading = record->head.kind < STACK_SAMPLE;
 
-	self->had_user = false;
 	if (self->origins)
 		origins_set_task(self->origins, record->cgroup_id, record->code_end);
 	unwinder_begin(self->unwinder);
@@ -138,7 +136,6 @@ static bool add_user(struct stack_decoder *self, const struct stack_record *reco
 
 	if (!(record->head.flags & STACK_HAS_USER))
 		return true;
-	self->had_user = true;
 	if (pid > 0 && !stack_decoder_knows(self, pid))
 		mappings_adopt(self->mappings, pid);
 	registers_from_kernel(&raw.registers, record->registers);
@@ -168,9 +165,9 @@ const struct stack *stack_decoder_unwind(struct stack_decoder *self, const struc
 	return unwinder_finish(self->unwinder, !whole);
 }
 
-const struct value *stack_decoder_labels(struct stack_decoder *self)
+const struct value *stack_decoder_labels(struct stack_decoder *self, const struct stack_record *record)
 {
-	return self->had_user ? runtime_tracker_labels(self->runtimes) : NULL;
+	return record->head.flags & STACK_HAS_USER ? runtime_tracker_labels(self->runtimes) : NULL;
 }
 
 const struct stack *stack_decoder_unwind_wait(struct stack_decoder *self, const struct stack_record *record,

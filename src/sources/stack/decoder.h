@@ -23,8 +23,8 @@ bool stack_decoder_knows(const struct stack_decoder *decoder, s32 pid);
 struct origins *stack_decoder_origins(const struct stack_decoder *decoder);
 
 const struct stack *stack_decoder_unwind(struct stack_decoder *decoder, const struct stack_record *record);
-/* The labels that came with the last record, as for the field `labels` of a sample; or NULL. */
-const struct value *stack_decoder_labels(struct stack_decoder *decoder);
+/* The labels of the record that was just unwound, as for the field `labels` of a sample; or NULL. */
+const struct value *stack_decoder_labels(struct stack_decoder *decoder, const struct stack_record *record);
 /* For a STACK_WAIT, whose user frames may have come earlier. `wait` is its event. */
 const struct stack *stack_decoder_unwind_wait(struct stack_decoder *decoder,
 					      const struct stack_record *record, const struct event *wait);

@@ -63,7 +63,7 @@ static bool comes_in_order(struct stack_source *self, const struct event *event,
 	return has_stack;
 }
 
-static bool stack_source_decorate(struct source *source, struct event *event)
+static void stack_source_decorate(struct source *source, struct event *event)
 {
 	static const struct stack unknown = { .cut = true, .id = 1 };
 	struct stack_source *self = (struct stack_source *)source;
@@ -71,7 +71,7 @@ static bool stack_source_decorate(struct source *source, struct event *event)
 	u64 drops = 0;
 
 	if (!find_kind(event->type, &kind))
-		return true;
+		return;
 	const struct stack *stack = stack_decoder_claim(self->decoder, event, kind, &drops);
 	bool of_tracepoint = kind == STACK_OF_TRACEPOINT || kind == STACK_OF_CALL_TRACEPOINT;
 
@@ -79,7 +79,6 @@ static bool stack_source_decorate(struct source *source, struct event *event)
 		stack = NULL;
 	/* If any stack has been dropped since, this may be that of an earlier event. */
 	event->stack = stack && drops == stack_collector_drops(self->collector) ? stack : &unknown;
-	return true;
 }
 
 static int stack_source_start(struct source *source, struct error *err)
