@@ -44,8 +44,10 @@ void *heap_pop(struct heap *heap)
 
 void heap_move_top(struct heap *heap, u64 key)
 {
-	replace_top(heap,
-		    (struct heap_entry){ .key = key, .arrival = heap->arrivals++, .item = heap_top(heap) });
+	struct heap_entry top = heap->entries.items[0];
+
+	top.key = key;
+	replace_top(heap, top);
 }
 
 void heap_free(struct heap *heap)

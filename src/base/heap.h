@@ -18,7 +18,7 @@ void heap_free(struct heap *heap);
 
 /* The rest are for a heap that is not empty. */
 void *heap_pop(struct heap *heap);
-/* Gives the top item another key. */
+/* Gives the top item another key. That is no new arrival. */
 void heap_move_top(struct heap *heap, u64 key);
 
 static inline void *heap_top(const struct heap *heap)

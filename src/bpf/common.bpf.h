@@ -25,12 +25,12 @@ struct {
 	__type(value, __u32);
 } traced SEC(".maps");
 
-/* Its size is set when it is loaded. */
-#define RING(name) \
-	struct { \
-		__uint(type, BPF_MAP_TYPE_RINGBUF); \
-		__uint(max_entries, 4096); \
-	} name SEC(".maps")
+struct {
+	__uint(type, BPF_MAP_TYPE_ARRAY);
+	__uint(max_entries, 1 << TRACED_SLOT_BITS);
+	__type(key, __u32);
+	__type(value, struct traced_slot);
+} traced_slots SEC(".maps");
 
 /* Defines a map with one value for each CPU, and NAME_here(), which gives this CPU's or NULL. */
 #define PER_CPU(value_type, name) \
@@ -60,6 +60,27 @@ static __always_inline __u32 *traced_entry(struct task_struct *task)
 	return bpf_map_lookup_elem(&traced, &key);
 }
 
+static __always_inline struct traced_slot *traced_slot_of(struct task_struct *task)
+{
+	__u32 key = (as_number((__u64)task) * 0x9e3779b97f4a7c15ULL) >> (64 - TRACED_SLOT_BITS);
+
+	return bpf_map_lookup_elem(&traced_slots, &key);
+}
+
+/* In SCOPE_TASKS. */
+static __always_inline bool is_tracked(struct task_struct *task)
+{
+	const struct traced_slot *slot = traced_slot_of(task);
+
+	return slot && slot->count && (slot->task == (__u64)task || traced_entry(task));
+}
+
+/* Whether the task can have state from an earlier event: one that has left a cgroup can. */
+static __always_inline bool may_have_been_traced(struct task_struct *task)
+{
+	return config.scope != SCOPE_TASKS || is_tracked(task);
+}
+
 static __always_inline bool has_mark(struct task_struct *task, __u32 mark)
 {
 	__u32 *marks = traced_entry(task);
@@ -69,17 +90,21 @@ static __always_inline bool has_mark(struct task_struct *task, __u32 mark)
 
 static __always_inline bool in_target_cgroup(struct task_struct *task)
 {
-	struct cgroup *group = BPF_CORE_READ(task, cgroups, dfl_cgrp), *ancestor;
+	__u64 groups = PEEK(struct task_struct, task, cgroups),
+	      group = PEEK(struct css_set, groups, dfl_cgrp);
 
-	if (BPF_CORE_READ(group, level) < (int)config.cgroup_level)
+	if ((int)PEEK(struct cgroup, group, level) < (int)config.cgroup_level)
 		return false;
-	ancestor = (void *)peek_word((__u64)&group->ancestors[0] + config.cgroup_level * sizeof(void *));
-	return BPF_CORE_READ(ancestor, kn, id) == config.cgroup_id;
+	__u64 ancestors = group + bpf_core_field_offset(struct cgroup, ancestors);
+	__u64 ancestor = peek_word(ancestors + config.cgroup_level * sizeof(void *));
+	__u64 node = PEEK(struct cgroup, ancestor, kn);
+
+	return PEEK(struct kernfs_node, node, id) == config.cgroup_id;
 }
 
 static __always_inline bool is_ktape(struct task_struct *task)
 {
-	__u64 leader = (__u64)BPF_CORE_READ(task, group_leader);
+	__u64 leader = PEEK(struct task_struct, task, group_leader);
 
 	return leader == config.own_leader || (leader == config.held_command && has_mark(task, TRACED_HELD));
 }
@@ -88,7 +113,7 @@ static __always_inline bool is_ktape(struct task_struct *task)
 static __always_inline bool is_traced(struct task_struct *task)
 {
 	if (config.scope == SCOPE_TASKS)
-		return traced_entry(task);
+		return is_tracked(task);
 	return !is_ktape(task) && (config.scope == SCOPE_ALL || in_target_cgroup(task));
 }
 
@@ -151,10 +176,4 @@ static __always_inline void loss_add(struct loss *loss, const enum drop_reason r
 		drops->first_ns = now_ns;
 	drops->last_ns = now_ns;
 	__sync_fetch_and_add(&drops->count, 1);
-}
-
-/* The reader polls: waking it costs more than all else here. */
-static __always_inline bool ring_send(void *ring, void *record, __u64 size)
-{
-	return !bpf_ringbuf_output(ring, record, size, BPF_RB_NO_WAKEUP);
 }

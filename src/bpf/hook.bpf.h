@@ -25,6 +25,31 @@
 	} \
 	static __always_inline void name##_body(__u64 *ctx)
 
+/*
+ * The kernel's way into a program costs more than most of ours do. So on the busiest tracepoints only one
+ * program is attached, and each jumps to the next: bpf/chains.c fills NAME_next.
+ */
+#define CHAINED_PROGRAM(section, name, result) \
+	struct { \
+		__uint(type, BPF_MAP_TYPE_PROG_ARRAY); \
+		__uint(max_entries, 1); \
+		__type(key, __u32); \
+		__type(value, __u32); \
+	} name##_next SEC(".maps"); \
+	static __always_inline void name##_body(__u64 *ctx); \
+	SEC(section) int name(__u64 *ctx) \
+	{ \
+		name##_body(ctx); \
+		bpf_tail_call_static(ctx, &name##_next, 0); \
+		return result; \
+	} \
+	static __always_inline void name##_body(__u64 *ctx)
+
+/* A TASK_HOOK on sys_enter or sys_exit. */
+#define SYSCALL_HOOK(tracepoint, name) CHAINED_PROGRAM("tracepoint/raw_syscalls/" tracepoint, name, 1)
+/* A tp_btf program on sched_switch or sched_waking. */
+#define SCHED_HOOK(tracepoint, name) CHAINED_PROGRAM("tp_btf/" tracepoint, name, 0)
+
 /* For a tracepoint's record, in the classic form. The barrier keeps the load out of the other form. */
 #define HOOK_FIELD(record_type, member) \
 	({ \

@@ -14,6 +14,10 @@
 
 #pragma clang attribute push(__attribute__((preserve_access_index)), apply_to = record)
 
+struct llist_node {
+	struct llist_node *next;
+};
+
 struct upid {
 	int nr;
 	struct pid_namespace *ns;
@@ -184,6 +188,13 @@ enum special_kfunc_type {
 
 extern void *bpf_rdonly_cast(const void *object, __u32 btf_id) __ksym __weak;
 
+/* The verifier allows little arithmetic on a pointer, but takes its negation for a number. */
+static __always_inline __u64 as_number(__u64 pointer)
+{
+	asm("%0 = -%0; %0 = -%0" : "+r"(pointer));
+	return pointer;
+}
+
 /*
  * PEEK(struct dentry, address, d_parent) reads a member at a kernel address, or gives 0. It is a plain
  * load where the kernel has bpf_rdonly_cast, and elsewhere a helper call, which costs ten times as much.
@@ -197,17 +208,11 @@ extern void *bpf_rdonly_cast(const void *object, __u32 btf_id) __ksym __weak;
 					->member; \
 		else \
 			bpf_core_read(&word_, sizeof(object_->member), &object_->member); \
-		word_; \
+		as_number(word_); \
 	})
 
+/* Any structure that starts with a pointer turns this into a PEEK. */
 static __always_inline __u64 peek_word(__u64 address)
 {
-	__u64 word = 0;
-
-	bpf_probe_read_kernel(&word, sizeof(word), (void *)address);
-	return word;
+	return PEEK(struct llist_node, address, next);
 }
-
-/* Stores a kernel pointer in a map's value and reads it back: the verifier then lets it be a number. */
-#define AS_NUMBER(place, pointer) \
-	(*(volatile __u64 *)&(place) = (__u64)(pointer), *(volatile __u64 *)&(place))

@@ -8,6 +8,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include "bpf/chains.h"
 #include "bpf/hooks.h"
 
 #define BTF_PATH "/sys/kernel/btf/vmlinux"
@@ -71,10 +72,14 @@ int loader_load(struct bpf_object_skeleton *skeleton, bool classic, const char *
 int loader_attach(struct bpf_object_skeleton *skeleton, const char *what, struct error *err)
 {
 	for (int i = 0; i < skeleton->prog_cnt; i++) {
-		const struct bpf_program *program = *skeleton->progs[i].prog;
+		struct bpf_program *program = *skeleton->progs[i].prog;
 
-		if (bpf_program__autoload(program) && hooks_tracepoint(program) &&
-		    !(*skeleton->progs[i].link = hooks_attach(program)))
+		if (!bpf_program__autoload(program) || !hooks_tracepoint(program))
+			continue;
+		bpf_program__set_autoattach(program, false);
+		if (chains_take(*skeleton->obj, program)
+			    ? chains_join(*skeleton->obj, program)
+			    : !(*skeleton->progs[i].link = hooks_attach(program)))
 			return explain(errno, "attach", what, err);
 	}
 	return bpf_object__attach_skeleton(skeleton) ? explain(errno, "attach", what, err) : 0;
@@ -82,10 +87,20 @@ int loader_attach(struct bpf_object_skeleton *skeleton, const char *what, struct
 
 void loader_detach(struct bpf_object_skeleton *skeleton)
 {
+	chains_leave(*skeleton->obj);
 	for (int i = skeleton->prog_cnt; i--;) {
 		hooks_detach(*skeleton->progs[i].link);
 		*skeleton->progs[i].link = NULL;
 	}
+}
+
+int loader_share_map(struct bpf_object *object, const char *name, int fd, struct error *err)
+{
+	struct bpf_map *map = bpf_object__find_map_by_name(object, name);
+
+	if (map && bpf_map__reuse_fd(map, fd))
+		return error_set(err, "cannot share the map %s among programs: %s", name, strerror(errno));
+	return 0;
 }
 
 int loader_iterate(struct bpf_link *link, struct error *err)
@@ -110,6 +125,6 @@ u64 loader_misses(const struct bpf_program *program)
 	u32 size = sizeof(info);
 
 	if (bpf_program__autoload(program))
-		bpf_obj_get_info_by_fd(bpf_program__fd(program), &info, &size);
+		bpf_obj_get_info_by_fd(bpf_program__fd(chains_leader(program)), &info, &size);
 	return info.recursion_misses;
 }

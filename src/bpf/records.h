@@ -13,7 +13,7 @@ typedef long long __s64;
 #define OUTSIDE_ID (-1) /* of a task outside ktape's PID namespace */
 #define TASK_COMM_SZ 16
 
-/* The start of each record in a ring. */
+/* The start of most records. */
 struct record_head {
 	__u64 time_ns; /* when the event ended: the order of the merge */
 	__s32 pid, tid;
@@ -68,4 +68,12 @@ enum {
 	TRACED_COMMAND = 1,	  /* marked itself just before its execve */
 	TRACED_HELD = 2,	  /* the command before that, when it is still a part of ktape */
 	TRACED_FOUND_IN_CALL = 4, /* was in the cgroup, and in a syscall, when the trace began */
+};
+
+#define TRACED_SLOT_BITS 15
+
+/* In SCOPE_TASKS, the map `traced_slots` answers most questions about `traced` with two loads. */
+struct traced_slot {
+	__u64 task;  /* one of the traced tasks whose addresses lead here, or 0 */
+	__u64 count; /* of them all */
 };

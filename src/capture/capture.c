@@ -8,6 +8,7 @@
 
 #include "base/clock.h"
 #include "base/stream.h"
+#include "bpf/chains.h"
 #include "bpf/hooks.h"
 #include "capture/kernel_info.h"
 #include "capture/listing.h"
@@ -18,6 +19,8 @@
 #define LIVE_STALL_LIMIT_NS (300 * NS_PER_MS)
 #define RECORDING_STALL_LIMIT_NS (5 * NS_PER_S)
 #define OWN_NICENESS (-10)
+/* After the trace, a backlog that takes longer than this is announced. */
+#define SILENT_BACKLOG_NS NS_PER_S
 
 struct capture_run {
 	struct capture shared;
@@ -29,6 +32,8 @@ struct capture_run {
 	struct utsname system;
 	struct buffer target_text;
 	u64 finished_ns; /* when the sink had taken everything, or 0 */
+	bool is_behind;	 /* the last round left batches in the spool */
+	bool told_of_trouble;
 	bool asked_to_stop;
 	bool told_to_end; /* by a signal or the limit */
 	bool gave_up;	  /* on a reader */
@@ -60,6 +65,7 @@ struct capture *capture_new(const struct capture_config *config)
 
 	capture->config = config;
 	capture->target = target_new();
+	capture->drain = drain_new(config->buffer_sz);
 	capture->merge = merge_new();
 	capture->losses = losses_new(capture->merge, emit_loss, capture);
 	capture->notes = &run->notes;
@@ -85,16 +91,24 @@ static void stop_sources(struct capture_run *run)
 
 static void free_sources(struct capture_run *run)
 {
+	struct capture *capture = &run->shared;
+	struct error ignored;
+
+	capture_await_loads(capture, &ignored);
 	stop_sources(run);
-	merge_free(run->shared.merge);
-	run->shared.merge = NULL;
+	drain_free(capture->drain);
+	capture->drain = NULL;
+	merge_free(capture->merge);
+	capture->merge = NULL;
+	while (capture->rings.count)
+		ring_free(capture->rings.items[--capture->rings.count].ring);
 	while (run->sources.count) {
 		struct source *source = run->sources.items[--run->sources.count];
 
 		source->free(source);
 	}
-	kernel_info_free(run->shared.kernel);
-	run->shared.kernel = NULL;
+	kernel_info_free(capture->kernel);
+	capture->kernel = NULL;
 }
 
 void capture_free(struct capture *capture)
@@ -107,9 +121,11 @@ void capture_free(struct capture *capture)
 	free_sources(run);
 	losses_free(capture->losses);
 	target_free(capture->target);
+	chains_forget();
 	hooks_await_detached();
 	buffer_free(&run->target_text);
 	free(run->sources.items);
+	free(capture->rings.items);
 	free(capture->decorators.items);
 	free(run);
 }
@@ -139,6 +155,20 @@ static int open_sources(struct capture_run *run, struct error *err)
 	if (wrong)
 		return error_usage(err, "'%s' is none of the probes that -e chooses", wrong->text);
 	return run->sources.count ? 0 : error_usage(err, "-e leaves no event to trace");
+}
+
+static int open_rings(struct capture *capture, struct error *err)
+{
+	for (size_t i = 0; i < capture->rings.count; i++) {
+		struct source_ring *ring = &capture->rings.items[i];
+		const struct ring_request *request = &ring->request;
+
+		ring->ring = ring_open(bpf_map__fd(request->map), &ring->layout, capture->drain,
+				       capture->merge, request->take, request->owner, err);
+		if (!ring->ring)
+			return -1;
+	}
+	return 0;
 }
 
 static void describe_trace(struct capture_run *run)
@@ -228,9 +258,10 @@ int capture_start(struct capture *capture, struct error *err)
 	losses_watch_program(capture->losses, "tasks", target_fork_program(capture->target));
 	claim_resources();
 	describe_trace(run);
-	if (open_sources(run, err))
+	if (drain_start(capture->drain, err) || open_sources(run, err) || capture_await_loads(capture, err) ||
+	    open_rings(capture, err) || kernel_info_start(capture->kernel, err))
 		return -1;
-	capture->info.start_ns = read_clocks(&capture->info);
+	capture->merged_ns = capture->info.start_ns = read_clocks(&capture->info);
 	while (run->started_count < run->sources.count) {
 		struct source *source = run->sources.items[run->started_count++];
 
@@ -242,19 +273,100 @@ int capture_start(struct capture *capture, struct error *err)
 	return target_release(capture->target, err);
 }
 
-static int run_round(struct capture_run *run, bool last, struct error *err)
+static int poll_sources(struct capture_run *run, bool last, struct error *err)
 {
-	u64 now_ns = read_clocks(&run->shared.info);
+	struct capture *capture = &run->shared;
+	u64 now_ns = read_clocks(&capture->info);
 
 	for (size_t i = 0; i < run->sources.count; i++)
 		if (run->sources.items[i]->poll &&
 		    run->sources.items[i]->poll(run->sources.items[i], now_ns, err))
 			return -1;
-	kernel_info_poll(run->shared.kernel, now_ns);
-	losses_poll(run->shared.losses, now_ns, last);
-	if (merge_run(run->shared.merge, last ? UINT64_MAX : now_ns - MERGE_WINDOW_NS, err))
+	kernel_info_poll(capture->kernel, now_ns);
+	losses_poll(capture->losses, now_ns, last);
+	if (!run->told_of_trouble && drain_trouble(capture->drain)) {
+		note_add(capture->notes, "only memory can hold a backlog of events: %s",
+			 drain_trouble(capture->drain));
+		run->told_of_trouble = true;
+	}
+	return 0;
+}
+
+/*
+ * Decodes batches until the spool is empty or a round's time is up. `horizon_ns` is how far the feeds that
+ * poll_sources() fills are whole.
+ */
+static int decode_batches(struct capture_run *run, u64 horizon_ns, struct error *err)
+{
+	struct capture *capture = &run->shared;
+	u64 until_ns = clock_ns(CLOCK_MONOTONIC) + capture->config->round_ns, merged_ns;
+	struct batch *batch;
+
+	do {
+		if (drain_pop(capture->drain, &batch, err))
+			return -1;
+		if (!batch)
+			break;
+		merged_ns = MIN(batch->horizon_ns, horizon_ns);
+
+		drain_split(batch);
+		merge_hold(capture->merge, batch);
+		if (merge_run(capture->merge, merged_ns, err))
+			return -1;
+		capture->merged_ns = MAX(capture->merged_ns, merged_ns);
+	} while (merged_ns < horizon_ns && clock_ns(CLOCK_MONOTONIC) < until_ns);
+	run->is_behind = drain_backlog_sz(capture->drain);
+	return sink_tick(capture->sink, err);
+}
+
+static int run_round(struct capture_run *run, struct error *err)
+{
+	if (poll_sources(run, false, err))
 		return -1;
-	return sink_tick(run->shared.sink, err);
+	drain_sweep(run->shared.drain);
+	return decode_batches(run, run->shared.info.pair_ns - DRAIN_WINDOW_NS, err);
+}
+
+static int abandon_backlog(struct capture *capture, struct error *err)
+{
+	losses_add(capture->losses, (struct lost){
+					    .source = "spool",
+					    .cause = LOSS_INTERRUPTED,
+					    .count = LOST_UNCOUNTED,
+					    .first_ns = capture->merged_ns,
+					    .last_ns = capture->stopped_ns,
+				    });
+	return merge_run(capture->merge, UINT64_MAX, err);
+}
+
+/* A backlog may take minutes to reach a slow reader, so the user is told, and may then cut it short. */
+static int run_last_rounds(struct capture_run *run, struct error *err)
+{
+	struct capture *capture = &run->shared;
+	u64 announced_ns = 0;
+
+	if (poll_sources(run, true, err))
+		return -1;
+	drain_finish(capture->drain);
+	while (!decode_batches(run, UINT64_MAX, err)) {
+		if (!run->is_behind)
+			return 0;
+		is_told_to_end(run, 0);
+		u64 now_ns = clock_ns(CLOCK_MONOTONIC);
+
+		if (announced_ns && run->signals.latest_ns > announced_ns)
+			return abandon_backlog(capture, err);
+		if (!announced_ns && now_ns - capture->stopped_ns > SILENT_BACKLOG_NS) {
+			note_add(
+				capture->notes,
+				"tracing has stopped, and its last %.1f s are still being decoded; an "
+				"interrupt leaves them out",
+				(double)(capture->stopped_ns - MIN(capture->merged_ns, capture->stopped_ns)) /
+					NS_PER_S);
+			announced_ns = now_ns;
+		}
+	}
+	return -1;
 }
 
 /* Waits out the rest of the round. */
@@ -263,7 +375,7 @@ static bool goes_on(struct capture_run *run)
 	struct capture *capture = &run->shared;
 
 	return !run->asked_to_stop &&
-	       !is_told_to_end(run, capture->info.pair_ns + capture->config->round_ns) &&
+	       !is_told_to_end(run, run->is_behind ? 0 : capture->info.pair_ns + capture->config->round_ns) &&
 	       !target_has_ended(capture->target);
 }
 
@@ -274,9 +386,9 @@ int capture_run(struct capture *capture, struct sink *sink, struct error *err)
 
 	capture->sink = sink;
 	while (!failed && goes_on(run))
-		failed = run_round(run, false, err);
+		failed = run_round(run, err);
 	stop_sources(run);
-	if (failed || run_round(run, true, err) || sink_finish(sink, err))
+	if (failed || run_last_rounds(run, err) || sink_finish(sink, err))
 		return -1;
 	run->finished_ns = clock_ns(CLOCK_MONOTONIC);
 	return 0;

@@ -6,7 +6,7 @@
 /* From here on SIGINT, SIGTERM and SIGHUP are blocked, and capture_run() acts on them. */
 struct capture *capture_new(const struct capture_config *config);
 void capture_free(struct capture *capture);
-/* Loads and starts the sources, then lets the command run. Events gather in the rings from then on. */
+/* Loads and starts the sources, then lets the command run. Events gather in the spool from then on. */
 int capture_start(struct capture *capture, struct error *err);
 /* Starts, feeds and finishes `sink`. It returns when the target ends, time is up or a signal says so. */
 int capture_run(struct capture *capture, struct sink *sink, struct error *err);

@@ -15,7 +15,7 @@ struct capture_config {
 	bool flight_recorder;		  /* only the latest events are kept */
 	u64 round_ns;			  /* between two looks at the rings; under a second */
 	u64 limit_ns;			  /* of the trace's length, or 0 */
-	u64 buffer_sz;			  /* of each ring, or 0 for each source's default */
+	u64 buffer_sz;			  /* of each source's ring, or 0 for sizes that suit the machine */
 
 	u32 data_sz;	     /* kept of each data buffer of a syscall */
 	u32 probe_string_sz; /* kept of each string of a probe */

@@ -4,6 +4,7 @@
 #include <bpf/btf.h>
 #include <errno.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "base/clock.h"
 #include "base/intern.h"
@@ -19,6 +20,7 @@ struct kernel_info {
 	struct capture *capture;
 	struct intern tracepoints;
 	struct interrupt_bpf *interrupts;
+	int serving_fd;
 	struct kernel_name_bpf *namer;
 	struct kernel_symbolizer *symbolizer;
 	u64 forgot_names_ns;
@@ -31,6 +33,7 @@ struct kernel_info *kernel_info_new(struct capture *capture)
 	struct kernel_info *kernel = NEW(struct kernel_info);
 
 	kernel->capture = capture;
+	kernel->serving_fd = -1;
 	return kernel;
 }
 
@@ -40,6 +43,8 @@ void kernel_info_free(struct kernel_info *kernel)
 		return;
 	intern_free(&kernel->tracepoints);
 	interrupt_bpf__destroy(kernel->interrupts);
+	if (kernel->serving_fd >= 0)
+		close(kernel->serving_fd);
 	kernel_name_bpf__destroy(kernel->namer);
 	kernel_symbolizer_free(kernel->symbolizer);
 	kallsyms_free(kernel->kallsyms);
@@ -89,9 +94,15 @@ static int track_interrupts(struct kernel_info *kernel, struct interrupt_bpf *bp
 
 	bpf_object__for_each_program(program, bpf->obj)
 		bpf_program__set_autoload(program, kernel_info_can_attach(kernel, program));
-	if (capture_load(kernel->capture, bpf->skeleton, &bpf->rodata->config, "interrupts", err))
+	const struct bpf_map *serving = bpf->maps.serving;
+
+	/* The map is made here, so that the objects which share it need not wait for this one. */
+	kernel->serving_fd =
+		bpf_map_create(bpf_map__type(serving), bpf_map__name(serving), bpf_map__key_size(serving),
+			       bpf_map__value_size(serving), bpf_map__max_entries(serving), NULL);
+	if (loader_share_map(bpf->obj, "serving", kernel->serving_fd, err))
 		return -1;
-	return loader_attach(bpf->skeleton, "interrupts", err);
+	return capture_load(kernel->capture, bpf->skeleton, &bpf->rodata->config, "interrupts", err);
 }
 
 int kernel_info_share_interrupts(struct kernel_info *kernel, struct bpf_object *object, struct error *err)
@@ -104,10 +115,12 @@ int kernel_info_share_interrupts(struct kernel_info *kernel, struct bpf_object *
 		if (track_interrupts(kernel, bpf, err))
 			return -1;
 	}
-	if (bpf_map__reuse_fd(bpf_object__find_map_by_name(object, "serving"),
-			      bpf_map__fd(bpf->maps.serving)))
-		return error_set(err, "cannot share the map of interrupts: %s", strerror(errno));
-	return 0;
+	return loader_share_map(object, "serving", kernel->serving_fd, err);
+}
+
+int kernel_info_start(struct kernel_info *kernel, struct error *err)
+{
+	return kernel->interrupts ? loader_attach(kernel->interrupts->skeleton, "interrupts", err) : 0;
 }
 
 /* The kernel writes NAME+0xOFFSET/0xSIZE [MODULE], or a bare address. */

@@ -7,6 +7,8 @@
 
 struct kernel_info *kernel_info_new(struct capture *capture);
 void kernel_info_free(struct kernel_info *kernel);
+/* Once the objects are loaded, and before any source starts. */
+int kernel_info_start(struct kernel_info *kernel, struct error *err);
 /* Between two rounds of the merge. The symbolizer's frames last until then. */
 void kernel_info_poll(struct kernel_info *kernel, u64 now_ns);
 

@@ -2,32 +2,34 @@
 
 #include <stdlib.h>
 
-#include "base/clock.h"
-#include "bpf/records.h"
-#include "capture/ring.h"
-
-/* How long a record that is reserved but not yet written may hold up all others. */
-#define STALL_NS_MAX NS_PER_S
-/* Giving room back costs the producers a cache miss, so it is done for many records at once. */
-#define RELEASE_EVERY 512
+#include "base/heap.h"
 
 struct merge_entry {
 	u64 time_ns;
 	const void *record;
 	u32 size;
-	u32 floor; /* the low half of the earliest ring position that this or any later entry holds */
+	bool is_copy;
 };
 
 struct feed {
-	struct ring *ring; /* or NULL: the records are copies */
+	struct merge_entry *next, *end; /* in order of time */
 	take_fn *take;
 	void *owner;
-	ARRAY(struct merge_entry) entries; /* in order of time, from `next` on */
-	size_t next;
+	struct merge_entry *entries, *limit; /* of the allocation */
+	struct merge *merge;
+};
+
+struct held_block {
+	void *block;
+	u64 newest_ns;
 };
 
 struct merge {
 	ARRAY(struct feed *) feeds;
+	struct heap ready; /* the feeds, by their next records' times */
+	ARRAY(struct held_block) held;
+	u64 newest_lent_ns; /* since the last block */
+	bool was_pushed_to;
 };
 
 struct merge *merge_new(void)
@@ -42,12 +44,16 @@ void merge_free(struct merge *merge)
 	for (size_t i = 0; i < merge->feeds.count; i++) {
 		struct feed *feed = merge->feeds.items[i];
 
-		while (!feed->ring && feed->next < feed->entries.count)
-			free((void *)feed->entries.items[feed->next++].record);
-		ring_free(feed->ring);
-		free(feed->entries.items);
+		for (; feed->next != feed->end; feed->next++)
+			if (feed->next->is_copy)
+				free((void *)feed->next->record);
+		free(feed->entries);
 		free(feed);
 	}
+	for (size_t i = 0; i < merge->held.count; i++)
+		free(merge->held.items[i].block);
+	heap_free(&merge->ready);
+	free(merge->held.items);
 	free(merge->feeds.items);
 	free(merge);
 }
@@ -58,127 +64,129 @@ struct feed *merge_add_feed(struct merge *merge, take_fn *take, void *owner)
 
 	feed->take = take;
 	feed->owner = owner;
+	feed->merge = merge;
 	array_push(&merge->feeds, feed);
 	return feed;
 }
 
-int merge_add_ring(struct merge *merge, int map_fd, size_t ring_sz, size_t record_sz, take_fn *take,
-		   void *owner, struct error *err)
+/* Moves the entries to the start of an allocation that they fill no more than half of. */
+static void make_room(struct feed *feed)
 {
-	struct ring *ring = ring_new(map_fd, ring_sz, record_sz, err);
+	size_t count = (size_t)(feed->end - feed->next), capacity = (size_t)(feed->limit - feed->entries);
 
-	if (!ring)
-		return -1;
-	merge_add_feed(merge, take, owner)->ring = ring;
-	return 0;
+	if (count)
+		memmove(feed->entries, feed->next, count * sizeof(*feed->entries));
+	if (2 * count >= capacity) {
+		capacity = MAX(2 * capacity, 16);
+		feed->entries = memory_resize(feed->entries, capacity, sizeof(*feed->entries));
+	}
+	feed->next = feed->entries;
+	feed->end = feed->entries + count;
+	feed->limit = feed->entries + capacity;
 }
 
 /* A feed's records come nearly in order, so an insertion sort has little to move. */
 static inline void insert(struct feed *feed, struct merge_entry entry)
 {
-	size_t at = feed->entries.count;
+	if (feed->end == feed->limit)
+		make_room(feed);
+	struct merge_entry *at = feed->end++;
 
-	array_push(&feed->entries, entry);
-	struct merge_entry *entries = feed->entries.items;
-
-	for (; at > feed->next && entries[at - 1].time_ns > entry.time_ns; at--) {
-		entries[at] = entries[at - 1];
-		entry.floor = entries[at].floor;
-	}
-	entries[at] = entry;
+	for (; at > feed->next && at[-1].time_ns > entry.time_ns; at--)
+		at[0] = at[-1];
+	*at = entry;
 }
 
 void feed_push(struct feed *feed, u64 time_ns, const void *record, size_t size)
 {
-	insert(feed, (struct merge_entry){ .time_ns = time_ns,
-					   .record = memcpy(memory_resize(NULL, size + 1, 1), record, size),
-					   .size = (u32)size });
+	insert(feed, (struct merge_entry){
+			     .time_ns = time_ns,
+			     .record = memcpy(memory_resize(NULL, size + 1, 1), record, size),
+			     .size = (u32)size,
+			     .is_copy = true,
+		     });
+	feed->merge->was_pushed_to = true;
 }
 
-/* Returns how far the feed is whole, up to `horizon_ns`. */
-static u64 refill(struct feed *feed, u64 horizon_ns)
+void feed_lend(struct feed *feed, u64 time_ns, const void *record, size_t size)
 {
-	struct ring_record record;
+	insert(feed, (struct merge_entry){ .time_ns = time_ns, .record = record, .size = (u32)size });
+	feed->merge->newest_lent_ns = MAX(feed->merge->newest_lent_ns, time_ns);
+}
 
-	if (feed->next > feed->entries.count / 2) {
-		feed->entries.count -= feed->next;
-		memmove(feed->entries.items, feed->entries.items + feed->next,
-			feed->entries.count * sizeof(struct merge_entry));
-		feed->next = 0;
+void merge_hold(struct merge *merge, void *block)
+{
+	array_push(&merge->held, (struct held_block){ .block = block, .newest_ns = merge->newest_lent_ns });
+	merge->newest_lent_ns = 0;
+}
+
+static void free_blocks(struct merge *merge, u64 horizon_ns)
+{
+	size_t kept = 0;
+
+	for (size_t i = 0; i < merge->held.count; i++) {
+		if (merge->held.items[i].newest_ns <= horizon_ns)
+			free(merge->held.items[i].block);
+		else
+			merge->held.items[kept++] = merge->held.items[i];
 	}
-	if (!feed->ring)
-		return horizon_ns;
-	for (ring_look(feed->ring); ring_next(feed->ring, &record);)
-		insert(feed, (struct merge_entry){
-				     .time_ns = ((const struct record_head *)record.bytes)->time_ns,
-				     .record = record.bytes,
-				     .size = record.size,
-				     .floor = record.position,
-			     });
-	return ring_whole_until(feed->ring, horizon_ns);
+	merge->held.count = kept;
 }
 
-static u64 next_time(const struct feed *feed)
+static bool is_ready(const struct feed *feed, u64 horizon_ns)
 {
-	return feed->next < feed->entries.count ? feed->entries.items[feed->next].time_ns : UINT64_MAX;
+	return feed->next != feed->end && feed->next->time_ns <= horizon_ns;
 }
 
-static void release(struct feed *feed)
+/* Hands over the feed's next record, and those after it that come before `before_ns`. */
+static int hand_over(struct feed *feed, u64 before_ns, struct error *err)
 {
-	if (feed->ring)
-		ring_release(feed->ring, feed->next < feed->entries.count
-						 ? feed->entries.items[feed->next].floor
-						 : (u32)feed->ring->scanned);
-}
+	do {
+		struct merge_entry entry = *feed->next++;
 
-static int hand_over(struct feed *feed, u64 until_ns, struct error *err)
-{
-	while (feed->next < feed->entries.count && feed->entries.items[feed->next].time_ns <= until_ns) {
-		struct merge_entry entry = feed->entries.items[feed->next++];
+		/* With many feeds, the processor no longer sees that each is read in order. */
+		if (feed->next != feed->end) {
+			__builtin_prefetch(feed->next->record);
+			__builtin_prefetch((const char *)feed->next->record + 64);
+		}
 		int failed = feed->take(feed->owner, entry.record, entry.size, err);
 
-		if (!feed->ring)
+		if (entry.is_copy)
 			free((void *)entry.record);
 		if (failed)
 			return -1;
-		if (feed->next % RELEASE_EVERY == 0)
-			release(feed);
+	} while (feed->next != feed->end && feed->next->time_ns < before_ns);
+	return 0;
+}
+
+static int run_feeds(struct merge *merge, u64 horizon_ns, struct error *err)
+{
+	struct heap *ready = &merge->ready;
+
+	for (size_t i = 0; i < merge->feeds.count; i++)
+		if (is_ready(merge->feeds.items[i], horizon_ns))
+			heap_push(ready, merge->feeds.items[i]->next->time_ns, merge->feeds.items[i]);
+	while (ready->entries.count) {
+		struct feed *feed = heap_top(ready);
+
+		if (hand_over(feed, MIN(heap_second(ready), horizon_ns), err))
+			return -1;
+		if (is_ready(feed, horizon_ns))
+			heap_move_top(ready, feed->next->time_ns);
+		else
+			heap_pop(ready);
 	}
 	return 0;
 }
 
 int merge_run(struct merge *merge, u64 horizon_ns, struct error *err)
 {
-	u64 whole_ns = horizon_ns;
-
-	for (size_t i = 0; i < merge->feeds.count; i++) {
-		u64 feed_ns = refill(merge->feeds.items[i], horizon_ns);
-
-		whole_ns = MIN(whole_ns, feed_ns);
-	}
-	horizon_ns = MAX(whole_ns, horizon_ns - MIN(horizon_ns, STALL_NS_MAX));
-	for (;;) {
-		struct feed *first = NULL;
-		u64 until_ns = horizon_ns;
-
-		for (size_t i = 0; i < merge->feeds.count; i++) {
-			struct feed *feed = merge->feeds.items[i];
-
-			if (feed->next == feed->entries.count || next_time(feed) > until_ns)
-				continue;
-			if (first && next_time(first) <= next_time(feed)) {
-				until_ns = next_time(feed);
-				continue;
-			}
-			until_ns = first ? next_time(first) : until_ns;
-			first = feed;
-		}
-		if (!first)
-			break;
-		if (hand_over(first, until_ns, err))
+	/* A `take` may push to a feed, as for a note. */
+	do {
+		merge->was_pushed_to = false;
+		if (run_feeds(merge, horizon_ns, err))
 			return -1;
-	}
-	for (size_t i = 0; i < merge->feeds.count; i++)
-		release(merge->feeds.items[i]);
+	} while (merge->was_pushed_to);
+	free_blocks(merge, horizon_ns);
 	return 0;
 }

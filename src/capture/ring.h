@@ -1,59 +1,27 @@
-/*
- * The reading end of a BPF ring. Unlike libbpf's, it lets records stay in place after they have been seen,
- * which is what the merge needs to sort them without a copy.
- */
+/* The reading end of the rings of bpf/ring_records.h. Each shard is a channel of the drain, and a feed of the
+ * merge. */
 #pragma once
 
-#include <linux/bpf.h>
+#include "bpf/ring_records.h"
+#include "capture/drain.h"
+#include "capture/merge.h"
 
-#include "base/error.h"
-
-struct ring {
-	u64 *consumer;
-	const u64 *producer;
-	const char *data;
-	size_t size, mapped_sz;
-	u64 scanned, end;
-	u64 whole_ns;		     /* the horizon up to which no record can be hidden */
-	u64 awaited_end, awaited_ns; /* of the look that is to be caught up with next */
+struct ring_layout {
+	struct ring_shape shape;
+	size_t value_sz; /* of the map: from one shard to the next */
 };
 
-struct ring_record {
-	const void *bytes;
-	u32 size;
-	u32 position; /* its low half */
+/* What a source needs of its ring. */
+struct ring_needs {
+	size_t cpu_sz;	  /* for each CPU of a small machine: a power of two */
+	size_t record_sz; /* of the largest, if that is over RING_SLICE_SZ */
+	size_t slice_sz;  /* if its programs need more than RING_SLICE_SZ */
 };
 
-struct ring *ring_new(int map_fd, size_t size, size_t record_sz, struct error *err);
+/* `wanted_sz` is for all shards together, or 0 for a size that suits the machine. */
+struct ring_layout ring_lay_out(const struct ring_needs *needs, u32 cpu_count, u64 wanted_sz);
+/* Maps the ring, and has its records drained, merged and handed to `take`. NULL on failure. */
+struct ring *ring_open(int map_fd, const struct ring_layout *layout, struct drain *drain, struct merge *merge,
+		       take_fn *take, void *owner, struct error *err);
+/* After the drain. */
 void ring_free(struct ring *ring);
-/*
- * After ring_next() has returned false: how far the merge may go, of the `horizon_ns` that it wants to. A
- * record that is still being written hides all behind it, for as long as its producer is preempted.
- */
-u64 ring_whole_until(struct ring *ring, u64 horizon_ns);
-/* Gives back the room before this position. */
-void ring_release(struct ring *ring, u32 position);
-
-/* Makes ring_next() see what has come so far. */
-static inline void ring_look(struct ring *ring)
-{
-	ring->end = __atomic_load_n(ring->producer, __ATOMIC_ACQUIRE);
-}
-
-static inline bool ring_next(struct ring *ring, struct ring_record *record)
-{
-	while (ring->scanned < ring->end) {
-		const char *header = ring->data + (ring->scanned & (ring->size - 1));
-		u32 word = __atomic_load_n((const u32 *)header, __ATOMIC_ACQUIRE);
-
-		if (word & BPF_RINGBUF_BUSY_BIT)
-			break;
-		*record = (struct ring_record){ .bytes = header + BPF_RINGBUF_HDR_SZ,
-						.size = word & ~BPF_RINGBUF_DISCARD_BIT,
-						.position = (u32)ring->scanned };
-		ring->scanned += (record->size + BPF_RINGBUF_HDR_SZ + 7) & ~7U;
-		if (!(word & BPF_RINGBUF_DISCARD_BIT))
-			return true;
-	}
-	return false;
-}

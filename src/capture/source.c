@@ -1,7 +1,6 @@
 #include "capture/source.h"
 
-#include <errno.h>
-#include <unistd.h>
+#include <sys/sysinfo.h>
 
 int capture_emit(struct capture *capture, struct event *event, struct error *err)
 {
@@ -14,16 +13,31 @@ int capture_emit(struct capture *capture, struct event *event, struct error *err
 	return capture->sink->event(capture->sink, event, err);
 }
 
+void capture_add_ring(struct capture *capture, const struct ring_request *request)
+{
+	struct ring_layout layout =
+		ring_lay_out(&request->needs, (u32)get_nprocs(), capture->config->buffer_sz);
+
+	*request->shape = layout.shape;
+	bpf_map__set_max_entries(request->map, layout.shape.shard_mask + 1);
+	bpf_map__set_value_size(request->map, (u32)layout.value_sz);
+	array_push(&capture->rings, (struct source_ring){ .request = *request, .layout = layout });
+}
+
 int capture_load(struct capture *capture, struct bpf_object_skeleton *skeleton, volatile void *config,
 		 const char *what, struct error *err)
 {
-	struct bpf_map *traced = bpf_object__find_map_by_name(*skeleton->obj, "traced");
-
 	memcpy((void *)config, target_config(capture->target), sizeof(struct shared_config));
-	if (bpf_map__reuse_fd(traced, target_map_fd(capture->target)))
-		return error_set(err, "cannot share a map with the programs for %s: %s", what,
-				 strerror(errno));
-	return loader_load(skeleton, target_config(capture->target)->classic, what, err);
+	if (target_share_maps(capture->target, *skeleton->obj, err) ||
+	    loader_share_map(*skeleton->obj, "doorbell", drain_doorbell_fd(capture->drain), err))
+		return -1;
+	loads_begin(&capture->loads, skeleton, target_config(capture->target)->classic, what);
+	return 0;
+}
+
+int capture_await_loads(struct capture *capture, struct error *err)
+{
+	return loads_finish(&capture->loads, err);
 }
 
 size_t capture_buffer_sz(const struct capture *capture, size_t min_sz, size_t default_sz)
@@ -34,16 +48,4 @@ size_t capture_buffer_sz(const struct capture *capture, size_t min_sz, size_t de
 	while (size < wanted_sz)
 		size *= 2;
 	return size;
-}
-
-void capture_size_ring(struct capture *capture, struct bpf_map *ring, size_t default_sz)
-{
-	bpf_map__set_max_entries(ring, (u32)capture_buffer_sz(capture, (size_t)getpagesize(), default_sz));
-}
-
-int capture_read_ring(struct capture *capture, struct bpf_map *ring, size_t record_sz, take_fn *take,
-		      void *owner, struct error *err)
-{
-	return merge_add_ring(capture->merge, bpf_map__fd(ring), bpf_map__max_entries(ring), record_sz, take,
-			      owner, err);
 }

@@ -7,7 +7,9 @@
 #include "bpf/loader.h"
 #include "bpf/record_event.h"
 #include "capture/config.h"
+#include "capture/loads.h"
 #include "capture/losses.h"
+#include "capture/ring.h"
 #include "model/note.h"
 #include "model/origins.h"
 #include "model/sink.h"
@@ -20,10 +22,26 @@ enum source_stage {
 	STAGE_COUNT
 };
 
+/* A ring of bpf/ring.bpf.h, and who takes its records. */
+struct ring_request {
+	struct bpf_map *map;
+	volatile struct ring_shape *shape;
+	struct ring_needs needs;
+	take_fn *take;
+	void *owner;
+};
+
+struct source_ring {
+	struct ring_request request;
+	struct ring_layout layout;
+	struct ring *ring; /* NULL until its object has been loaded */
+};
+
 /* What sources share. */
 struct capture {
 	const struct capture_config *config;
 	struct target *target;
+	struct drain *drain;
 	struct merge *merge;
 	struct losses *losses;
 	struct note_sink *notes; /* for what is missing or inexact: the user and the recording get it */
@@ -31,13 +49,16 @@ struct capture {
 	struct trace_info info;
 	u64 started_ns; /* 0 until every source has started */
 	u64 stopped_ns; /* 0 until the sources begin to stop */
+	u64 merged_ns;	/* the stream has come this far: after a burst, well short of the present */
 
 	/* Services that sources/stack offers to those that open after it. NULL unless stacks are taken. */
 	struct stack_collector *stack_collector;
 	struct stack_decoder *stack_decoder;
 	struct origins *origins; /* only if the configuration asks for them */
 
-	/* For capture_emit(). */
+	/* For the functions below. */
+	struct loads loads;
+	ARRAY(struct source_ring) rings;
 	ARRAY(struct source *) decorators;
 	struct sink *sink;
 	u64 newest_ns;
@@ -62,7 +83,7 @@ typedef void feature_fn(void *context, const char *feature, const char *problem)
 /* Every member but `open` may be NULL. */
 struct source_type {
 	enum source_stage stage;
-	/* Loads, but does not attach. Sets `*source`, even to fail, unless it has nothing to do. */
+	/* Begins to load, and does not attach. Sets `*source`, even to fail, unless it has nothing to do. */
 	int (*open)(struct capture *capture, struct source **source, struct error *err);
 	/* The events that it offers. Where those depend on a file or process, `selector` or `target` names
 	 * it. */
@@ -76,13 +97,15 @@ struct source_type {
 
 /* Call it from a feed's `take`. */
 int capture_emit(struct capture *capture, struct event *event, struct error *err);
-/* Gives an opened object the map `traced` and its `config` (in its rodata), and loads it. */
+/* Before loading: sizes a ring, and has it read once its object is loaded. */
+void capture_add_ring(struct capture *capture, const struct ring_request *request);
+/*
+ * Gives an opened object the shared maps and its `config` (in its rodata), and begins to load it. That is
+ * done before any source starts. Until then only the object's global variables may be pointed to.
+ */
 int capture_load(struct capture *capture, struct bpf_object_skeleton *skeleton, volatile void *config,
 		 const char *what, struct error *err);
+/* For a source that needs the descriptors sooner. */
+int capture_await_loads(struct capture *capture, struct error *err);
 /* --buffer-size or else `default_sz`, rounded up to `min_sz` times a power of two. */
 size_t capture_buffer_sz(const struct capture *capture, size_t min_sz, size_t default_sz);
-/* Before loading: sizes a ring by that. */
-void capture_size_ring(struct capture *capture, struct bpf_map *ring, size_t default_sz);
-/* After loading: has the merge read it. */
-int capture_read_ring(struct capture *capture, struct bpf_map *ring, size_t record_sz, take_fn *take,
-		      void *owner, struct error *err);

@@ -13,8 +13,6 @@
 #define BOUND_MAX ((u64)1 << 40)
 /* Between snapshots for triggers, and between dumps of the state, either of which could cause the next. */
 #define PAUSE_NS NS_PER_S
-/* The merge falls a round further behind whenever it meets a record that is being written. */
-#define STATE_DELAY_NS (2 * MERGE_WINDOW_NS)
 
 const struct option_spec flight_options[] = {
 	{ "ring", 0, "SIZE", "keep only the latest events, in memory; SIGUSR2 writes a snapshot" },
@@ -31,7 +29,7 @@ struct flight_stage {
 	const char *reason; /* for a snapshot that is wanted, or NULL */
 	bool wants_state;
 	u64 paused_until_ns;
-	u64 snapshot_ns; /* when the state for it has come through the merge; 0 if none is under way */
+	u64 snapshot_ns; /* it is written once the stream has come so far; 0 if none is under way */
 };
 
 /* A handler rather than a blocked signal, which the command would inherit. */
@@ -147,7 +145,7 @@ static int flight_stage_tick(struct sink *sink, struct error *err)
 	struct capture *capture = self->flight->live->capture;
 	bool due = (self->reason || self->wants_state) && self->info->pair_ns >= self->paused_until_ns;
 
-	if (self->snapshot_ns && self->info->pair_ns >= self->snapshot_ns) {
+	if (self->snapshot_ns && capture->merged_ns >= self->snapshot_ns) {
 		write_snapshot(self);
 	} else if (!self->snapshot_ns && (due || signalled) && !capture->stopped_ns) {
 		self->reason = signalled ? "SIGUSR2" : self->reason;
@@ -157,7 +155,7 @@ static int flight_stage_tick(struct sink *sink, struct error *err)
 		u64 now_ns = clock_ns(CLOCK_MONOTONIC);
 
 		self->paused_until_ns = now_ns + PAUSE_NS;
-		self->snapshot_ns = self->reason ? now_ns + STATE_DELAY_NS : 0;
+		self->snapshot_ns = self->reason ? now_ns : 0;
 	}
 	return sink_tick(self->stage.next, err);
 }

@@ -27,6 +27,10 @@ static int tally_event(struct sink *sink, const struct event *event, struct erro
 	else if (self->tally->say_notes && type->field_count && field_is_text(type->fields) &&
 		 event->args->state == VALUE_SET)
 		say("%.*s", (int)event->args->size, event->args->bytes);
+	if (event->stack) {
+		self->tally->stacks++;
+		self->tally->cut_stacks += event->stack->cut;
+	}
 	return self->stage.next->event(self->stage.next, event, err);
 }
 

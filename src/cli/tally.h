@@ -7,6 +7,7 @@
 /* Starts out zeroed. */
 struct tally {
 	u64 events;
+	u64 stacks, cut_stacks;
 	bool say_notes; /* for an output that does not show them */
 	struct loss_totals losses;
 };

@@ -47,6 +47,7 @@ struct event {
 	struct value ret;	   /* absent if the call never returned */
 	u32 error;		   /* an errno, or 0 */
 	const struct stack *stack; /* or NULL */
+	u64 stack_id;		   /* within capture: names the stack that was taken for it, or is 0 */
 };
 
 static inline u64 event_end(const struct event *event)

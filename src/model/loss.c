@@ -17,6 +17,7 @@ static const struct {
 	[LOSS_THROTTLED] = { "throttled", "the kernel throttled a perf event" },
 	[LOSS_UNREADABLE] = { "unreadable", "memory could not be read" },
 	[LOSS_DAMAGED] = { "damaged", "the file is damaged" },
+	[LOSS_INTERRUPTED] = { "interrupted", "ktape was interrupted before it had decoded them" },
 };
 
 struct event loss_event(const struct lost *lost, struct value args[LOST_FIELD_COUNT])

@@ -48,3 +48,20 @@ size_t perf_ring_drain(struct perf_ring *ring, perf_record_fn *take, void *owner
 	__atomic_store_n(&ring->page->data_tail, head, __ATOMIC_RELEASE);
 	return head - start;
 }
+
+size_t perf_ring_ready_sz(const struct perf_ring *ring)
+{
+	return ring->page ? __atomic_load_n(&ring->page->data_head, __ATOMIC_ACQUIRE) - ring->page->data_tail
+			  : 0;
+}
+
+void perf_ring_move(struct perf_ring *ring, char *to, size_t size)
+{
+	const char *data = (const char *)ring->page + getpagesize();
+	u64 tail = ring->page->data_tail;
+	size_t at = tail & (ring->data_sz - 1), first_sz = MIN(size, ring->data_sz - at);
+
+	memcpy(to, data + at, first_sz);
+	memcpy(to + first_sz, data, size - first_sz);
+	__atomic_store_n(&ring->page->data_tail, tail + size, __ATOMIC_RELEASE);
+}

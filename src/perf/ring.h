@@ -20,3 +20,8 @@ int perf_ring_map(struct perf_ring *ring, int fd, size_t data_sz);
 void perf_ring_unmap(struct perf_ring *ring);
 /* Hands over each record that has come. Returns how many bytes those took; 0 if it is not mapped. */
 size_t perf_ring_drain(struct perf_ring *ring, perf_record_fn *take, void *owner);
+
+/* The same in two steps, for a reader that copies: how many bytes of whole records there are, and moving
+ * those. */
+size_t perf_ring_ready_sz(const struct perf_ring *ring);
+void perf_ring_move(struct perf_ring *ring, char *to, size_t size);

@@ -86,6 +86,7 @@ struct probe_record {
 	__u64 owner; /* the task, or the goroutine */
 	__u64 sp;
 	__u64 caller;
+	__u64 stack_id; /* or 0 */
 };
 
 static inline __u32 probe_owner_slot(__u64 owner)

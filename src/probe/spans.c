@@ -54,6 +54,7 @@ static int report_call(struct spans *spans, struct open_call call, struct ending
 	} else {
 		args[call.probe->column_count] = value_uint(ending.left);
 	}
+	event.stack_id = call.entry->stack_id;
 	event.dur = ending.time_ns - event.ts;
 	return spans->emit(spans->owner, &event, err);
 }

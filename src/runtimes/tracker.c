@@ -47,8 +47,7 @@ struct runtime_tracker {
 
 void runtime_tracker_size_pool(struct bpf_map *walks)
 {
-	bpf_map__set_max_entries(walks,
-				 (u32)MIN(2 * hotplug_cpu_count() + 2 + WALK_SPARE_SLOTS, WALK_SLOTS_MAX));
+	bpf_map__set_max_entries(walks, hotplug_cpu_count() + WALK_SPARE_SLOTS);
 }
 
 struct runtime_tracker *runtime_tracker_new(u32 chosen, const struct bpf_map *walked, struct note_sink *notes)

@@ -1,9 +1,11 @@
 /*
- * Walks an interpreter's frames, for stack_send.h to put behind the native stack. Their size is known only
- * afterwards, so a walk is made in a slot of a pool: programs nest and sleep, and cannot share one by CPU.
+ * Walks an interpreter's frames, for sources/stack/send.bpf.h to put behind the native stack. Their size is
+ * known only afterwards, so a walk is made in a slot of a pool: programs nest and sleep, and cannot share one
+ * by CPU.
  */
 #pragma once
 
+#include "bpf/ring.bpf.h"
 #include "runtimes/go/walker.bpf.h"
 #include "runtimes/perl/walker.bpf.h"
 #include "runtimes/php/walker.bpf.h"
@@ -11,7 +13,7 @@
 #include "runtimes/ruby/walker.bpf.h"
 
 #define PF_FORKNOEXEC 0x40
-#define SLOT_TRIES (2 + WALK_SPARE_SLOTS)
+#define SLOT_TRIES (1 + WALK_SPARE_SLOTS)
 #define NO_WALK (-1)
 
 struct {
@@ -22,7 +24,7 @@ struct {
 	__type(value, struct walked_process);
 } walked SEC(".maps");
 
-/* Its size is set when it is loaded: two for each CPU, and the spare ones. */
+/* Its size is set when it is loaded: the spare ones, and then one for each CPU. */
 struct {
 	__uint(type, BPF_MAP_TYPE_ARRAY);
 	__uint(max_entries, 1);
@@ -46,7 +48,7 @@ __noinline int walk_take(__s32 pid, __u64 forked_from)
 		process = bpf_map_lookup_elem(&walked, &pid);
 	}
 	for (__u32 i = 0; process && i < SLOT_TRIES; i++) {
-		__u32 slot = (2 * bpf_get_smp_processor_id() + i) % WALK_SLOTS_MAX;
+		__u32 slot = i ? i - 1 : WALK_SPARE_SLOTS + bpf_get_smp_processor_id();
 		struct walk *walk = walk_in(slot);
 
 		if (!walk || __sync_lock_test_and_set(&walk->taken, 1))
@@ -109,18 +111,19 @@ static __always_inline __u32 walk_size(const struct walk *walk)
 	return sizeof(walk->head) + walk->head.frame_count * sizeof(*walk->frames) + walk->head.texts_sz;
 }
 
-/* Writes the walk at `at` if there is room, and gives its slot back. */
-static __always_inline void walk_end(struct walk *walk, struct bpf_dynptr *room, __u32 at)
+/* Writes the walk at `at` of a record, unless `room` is NULL, and gives its slot back. */
+static __always_inline void walk_end(struct walk *walk, const volatile struct ring_shape *shape,
+				     const struct ring_room *room, __u32 at)
 {
 	__u64 count = walk->head.frame_count, texts_sz = walk->head.texts_sz;
 
 	barrier_var(count);
 	barrier_var(texts_sz);
-	if (count <= WALK_FRAMES_MAX && texts_sz <= sizeof(walk->texts)) {
+	if (room && count <= WALK_FRAMES_MAX && texts_sz <= sizeof(walk->texts)) {
 		__u32 size = sizeof(walk->head) + count * sizeof(*walk->frames);
 
-		bpf_dynptr_write(room, at, &walk->head, size, 0);
-		bpf_dynptr_write(room, at + size, walk->texts, texts_sz, 0);
+		bpf_probe_read_kernel(ring_slice(shape, room, at), size, &walk->head);
+		bpf_probe_read_kernel(ring_slice(shape, room, at + size), texts_sz, walk->texts);
 	}
-	walk->taken = 0;
+	store_release(&walk->taken, false);
 }

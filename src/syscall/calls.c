@@ -10,8 +10,10 @@
 #define ERESTART_RESTARTBLOCK 516
 
 struct call_thread {
-	/* A mirror of the kernel side's known_files, as it stood when the call under way began. */
-	struct open_file *files[FILE_CACHE_SLOTS];
+	s32 pid, tid;
+	char comm[COMM_SZ];
+	/* By slot: a mirror of the kernel side's known_files, as it stood when the call under way began. */
+	struct map files;
 	struct buffer parts; /* the items sent ahead by the call `parts_serial` */
 	u32 parts_serial;
 	const char *interrupted;
@@ -45,8 +47,7 @@ static void thread_free(void *pointer)
 
 	if (!thread)
 		return;
-	for (size_t i = 0; i < FILE_CACHE_SLOTS; i++)
-		free(thread->files[i]);
+	map_free(&thread->files, free);
 	buffer_free(&thread->parts);
 	free(thread);
 }
@@ -77,11 +78,10 @@ static struct call_thread *thread_of(struct call_decoder *calls, const struct ca
 
 	if (!thread) {
 		thread = NEW(struct call_thread);
+		thread->pid = thread->tid = ID_UNKNOWN;
 		map_put(&calls->threads, record->task, thread);
 	}
-	if (thread->parts_serial != record->serial)
-		thread->parts.size = 0;
-	thread->parts_serial = record->serial;
+
 	return thread;
 }
 
@@ -103,7 +103,7 @@ static void add_items(struct call_decoder *calls, const char *bytes, size_t size
 static const struct open_file *recall_file(const struct call_decoder *calls, const struct call_thread *thread,
 					   u64 fingerprint)
 {
-	const struct open_file *known = thread->files[FILE_SLOT(fingerprint)];
+	const struct open_file *known = map_get(&thread->files, FILE_SLOT(fingerprint));
 
 	if (known && known->fingerprint == fingerprint)
 		return known;
@@ -114,12 +114,13 @@ static const struct open_file *recall_file(const struct call_decoder *calls, con
 }
 
 static void gather_items(struct call_decoder *calls, struct call_thread *thread,
-			 const struct call_record *record)
+			 const struct call_record *record, size_t size)
 {
 	struct call *call = &calls->call;
+	size_t items_at = sizeof(*record) + record->arg_count * sizeof(u64);
 
 	call->items.count = call->next_item = 0;
-	add_items(calls, (const char *)(record + 1), record->call.items_sz);
+	add_items(calls, (const char *)record + items_at, size - items_at);
 	add_items(calls, thread->parts.data, thread->parts.size);
 	for (size_t i = 0; i < call->items.count; i++) {
 		struct call_item *entry = &call->items.items[i];
@@ -137,11 +138,10 @@ static void remember_files(struct call_decoder *calls, struct call_thread *threa
 {
 	for (size_t i = 0; i < calls->described.count; i++) {
 		struct open_file *file = calls->described.items[i];
-		struct open_file **slot = &thread->files[FILE_SLOT(file->fingerprint)];
 
 		if (file->fingerprint) {
-			calls->described.items[i] = *slot;
-			*slot = file;
+			calls->described.items[i] = map_get(&thread->files, FILE_SLOT(file->fingerprint));
+			map_put(&thread->files, FILE_SLOT(file->fingerprint), file);
 		}
 	}
 }
@@ -162,7 +162,7 @@ static const struct value *decode_args(struct call *call, const struct call_form
 {
 	struct value *args = call_values(call, form->type.field_count);
 	u64 present = form->present ? form->present(call, NULL) : EVERY_MEMBER;
-	bool unreadable = call->record->call.head.flags & CALL_ARGS_UNREADABLE;
+	bool unreadable = call->record->call.flags & CALL_ARGS_UNREADABLE;
 
 	for (u32 i = 0; i < form->type.field_count; i++) {
 		bool only_if_set = form->args[i].slot->flags & (FIELD_AFTER | FIELD_GLUED);
@@ -179,15 +179,18 @@ static const struct value *decode_args(struct call *call, const struct call_form
 	return args;
 }
 
-static void decode_call(struct call_decoder *calls, const struct call_record *record, struct event *event)
+static void decode_call(struct call_decoder *calls, const struct call_thread *thread,
+			const struct call_record *record, struct event *event)
 {
 	const struct call_form *form = calls->table->forms.items[record->plan];
-	const struct record_head *head = &record->call.head;
+	const struct call_head *head = &record->call;
 	struct call *call = &calls->call;
 	bool failed = record->result < 0 && record->result >= -ERRNO_MAX;
 
 	arena_reset(&call->arena);
 	call->record = record;
+	call->tid = thread->tid;
+	call->interrupted = thread->interrupted;
 	call->word_sz = abi_word_sz(record->abi);
 	call->ended = head->kind == CALL_ENDED && !(head->flags & CALL_NO_RESULT);
 	call->succeeded = call->ended && !failed;
@@ -197,39 +200,52 @@ static void decode_call(struct call_decoder *calls, const struct call_record *re
 		.ts = record->start_ns,
 		.dur = MAX(head->time_ns, record->start_ns) - record->start_ns,
 		.cpu = head->kind == CALL_ENDED ? head->cpu : ID_UNKNOWN,
-		.pid = head->pid,
-		.tid = head->tid,
+		.pid = thread->pid,
+		.tid = thread->tid,
 		.flags = (head->kind == CALL_UNFINISHED ? EVENT_UNFINISHED : 0) |
 			 (head->flags & CALL_BEGAN_EARLIER ? EVENT_BEGAN_EARLIER : 0),
 		.args = decode_args(call, form),
 		.error = call->ended && failed ? (u32)-record->result : 0,
 	};
-	memcpy(event->comm, head->comm, COMM_SZ);
+	memcpy(event->comm, thread->comm, COMM_SZ);
+	if (call->items.count && call->items.items[0].item->kind == ITEM_STACK)
+		event->stack_id = call->items.items[0].item->key;
 	call->at_exit = true;
 	if (call->succeeded)
 		event->ret =
 			node_decode(call, &form->ret, (const u8 *)&record->result, sizeof(record->result));
 }
 
-bool calls_take(struct call_decoder *calls, const struct call_head *record, struct event *event)
+bool calls_take(struct call_decoder *calls, const struct call_head *record, size_t size, struct event *event)
 {
 	release_last_event(calls);
-	if (record->head.kind == CALL_TASK_GONE) {
+	if (record->kind == CALL_TASK_GONE) {
 		thread_free(map_remove(&calls->threads, record->task));
 		return false;
 	}
 	struct call_thread *thread = thread_of(calls, record);
 
-	if (record->head.kind == CALL_PART) {
-		memcpy(buffer_room(&thread->parts, ITEM_ALIGN(record->items_sz)), record + 1,
-		       record->items_sz);
-		thread->parts.size += ITEM_ALIGN(record->items_sz);
+	if (record->kind == CALL_TASK_NAMED) {
+		const struct task_name_record *name = (const struct task_name_record *)record;
+
+		thread->pid = name->pid;
+		thread->tid = name->tid;
+		memcpy(thread->comm, name->comm, COMM_SZ);
 		return false;
 	}
-	gather_items(calls, thread, (const struct call_record *)record);
-	calls->call.interrupted = thread->interrupted;
-	decode_call(calls, (const struct call_record *)record, event);
-	if (record->head.kind == CALL_UNFINISHED)
+	if (thread->parts_serial != record->serial)
+		thread->parts.size = 0;
+	thread->parts_serial = record->serial;
+	if (record->kind == CALL_PART) {
+		size_t item_sz = size - sizeof(*record);
+
+		memcpy(buffer_room(&thread->parts, ITEM_ALIGN(item_sz)), record + 1, item_sz);
+		thread->parts.size += ITEM_ALIGN(item_sz);
+		return false;
+	}
+	gather_items(calls, thread, (const struct call_record *)record, size);
+	decode_call(calls, thread, (const struct call_record *)record, event);
+	if (record->kind == CALL_UNFINISHED)
 		return true;
 	remember_files(calls, thread);
 	calls->spent_parts = thread->parts;

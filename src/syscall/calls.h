@@ -10,4 +10,4 @@ struct call_decoder;
 struct call_decoder *calls_new(const struct syscall_table *table, const struct remote_memory *remote);
 void calls_free(struct call_decoder *calls);
 /* False if the record is no event. The event is valid until the next record, and while this one is. */
-bool calls_take(struct call_decoder *calls, const struct call_head *record, struct event *event);
+bool calls_take(struct call_decoder *calls, const struct call_head *record, size_t size, struct event *event);

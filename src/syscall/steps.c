@@ -11,6 +11,10 @@ static void add_step(struct call_plan *plan, struct plan_step step, enum step_op
 	assert(plan->step_count < PLAN_STEPS_MAX);
 	memmove(&plan->steps[at + 1], &plan->steps[at], (plan->step_count++ - at) * sizeof(step));
 	step.op = op;
+	if ((op == STEP_BYTES || op == STEP_STRING) && !(step.flags & STEP_THROUGH) && !step.offset &&
+	    !(step.count_from & FROM_POINTED))
+		step.flags |= STEP_DIRECT;
+
 	plan->steps[at] = step;
 }
 

@@ -55,6 +55,7 @@ static void lay_out_args(struct table_builder *builder, struct call_form *form,
 		/* A 32-bit caller passes a 64-bit number in two registers. */
 		next = node->offset + (node->width > abi_word_sz(builder->abi) ? 2 : 1);
 		assert(next <= CALL_ARG_COUNT);
+		form->plan.arg_count = (u8)MAX(form->plan.arg_count, next);
 		if (slot->when >= WHEN_SUCCESS)
 			fields[i].flags |= FIELD_AT_END;
 	}

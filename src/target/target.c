@@ -209,9 +209,13 @@ const struct bpf_program *target_fork_program(const struct target *target)
 	return target->tasks->progs.inherit;
 }
 
-int target_map_fd(const struct target *target)
+int target_share_maps(const struct target *target, struct bpf_object *object, struct error *err)
 {
-	return bpf_map__fd(target->tasks->maps.traced);
+	const struct tasks_bpf *tasks = target->tasks;
+
+	if (loader_share_map(object, "traced", bpf_map__fd(tasks->maps.traced), err))
+		return -1;
+	return loader_share_map(object, "traced_slots", bpf_map__fd(tasks->maps.traced_slots), err);
 }
 
 int target_cgroup_fd(const struct target *target)

@@ -21,7 +21,8 @@ const struct shared_config *target_config(const struct target *target);
 /* Tasks that did not fit in the map, and the program each of whose skips may have missed one. */
 struct loss *target_untracked(const struct target *target);
 const struct bpf_program *target_fork_program(const struct target *target);
-int target_map_fd(const struct target *target);
+/* Before loading: gives an object the maps by which it knows who is traced. */
+int target_share_maps(const struct target *target, struct bpf_object *object, struct error *err);
 /* A directory of the cgroup that is traced, or -1. */
 int target_cgroup_fd(const struct target *target);
 /* NULL if there is no command. */

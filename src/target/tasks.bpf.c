@@ -1,5 +1,5 @@
 /*
- * Keeps the map `traced`. It is loaded first and goes last.
+ * Keeps the maps `traced` and `traced_slots`. It is loaded first and goes last.
  *
  * Context: `inherit` and `watch_command` run under the kernel's locks, `forget` in an RCU callback, and
  * `count_exit` in a task, where it can be skipped: target.c counts that as an exit. The others run when ktape
@@ -41,6 +41,12 @@ static __always_inline bool track(struct task_struct *task, __u32 flags)
 
 	if (failed && !traced_entry(task))
 		loss_add(&untracked, DROP_TABLE_FULL);
+	struct traced_slot *slot = traced_slot_of(task);
+
+	if (slot && !failed) {
+		slot->task = key;
+		__sync_fetch_and_add(&slot->count, 1);
+	}
 	return !failed;
 }
 
@@ -143,8 +149,12 @@ SEC("tp_btf/sched_process_free")
 int BPF_PROG(forget, struct task_struct *task)
 {
 	__u64 key = (__u64)task;
+	struct traced_slot *slot = traced_slot_of(task);
 
-	bpf_map_delete_elem(&traced, &key);
+	if (!slot || bpf_map_delete_elem(&traced, &key))
+		return 0;
+	__sync_val_compare_and_swap(&slot->task, as_number(key), 0);
+	__sync_fetch_and_add(&slot->count, -1);
 	return 0;
 }
 

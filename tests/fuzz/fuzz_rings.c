@@ -30,24 +30,26 @@ static void change_bytes(void *bytes, size_t size)
 }
 
 /* `other` is any record of the same ring. With its plan, the same memory is read as another call's. */
-static void change_call(struct call_record *record, const struct call_record *other)
+static void change_call(struct call_record *record, size_t size, const struct call_record *other)
 {
-	if (record->call.head.kind > CALL_UNFINISHED)
+	if (record->call.kind == CALL_TASK_NAMED)
+		change_bytes(((struct task_name_record *)record)->comm, TASK_COMM_SZ);
+	if (record->call.kind > CALL_UNFINISHED)
 		return;
-	char *items = (char *)(record + 1);
+	size_t args_sz = record->arg_count * sizeof(u64);
 
-	for (size_t at = 0; at < record->call.items_sz;) {
-		struct call_item_head *item = (struct call_item_head *)(items + at);
+	for (size_t at = sizeof(*record) + args_sz; at < size;) {
+		struct call_item_head *item = (struct call_item_head *)((char *)record + at);
 
 		if (item->kind != ITEM_FILE && below(2))
 			change_bytes(item + 1, item->size);
 		at += sizeof(*item) + ITEM_ALIGN(item->size);
 	}
 	if (!below(3))
-		change_bytes(record->args, sizeof(record->args));
+		change_bytes(record + 1, args_sz);
 	if (!below(4))
 		change_bytes(&record->result, sizeof(record->result));
-	if (!below(4) && other->call.head.kind == CALL_ENDED && other->abi == record->abi)
+	if (!below(4) && other->call.kind == CALL_ENDED && other->abi == record->abi)
 		record->plan = other->plan;
 }
 
@@ -83,10 +85,10 @@ static void change_record(struct entry_head *entry, const struct entry_head *oth
 
 	if (!below(8))
 		head->time_ns = ((const struct record_head *)(other + 1))->time_ns;
+	else if (entry->owner == OWNER_SYSCALLS)
+		change_call((void *)head, entry->size, peer);
 	else if (!below(8))
 		change_bytes(head->comm, sizeof(head->comm));
-	else if (entry->owner == OWNER_SYSCALLS)
-		change_call((void *)head, peer);
 	else if (entry->owner == OWNER_STACKS)
 		change_stack((void *)head);
 	else if (entry->owner == OWNER_PROBES)
@@ -119,6 +121,6 @@ size_t LLVMFuzzerCustomMutator(u8 *data, size_t size, size_t room, unsigned seed
 
 int LLVMFuzzerTestOneInput(const u8 *data, size_t size)
 {
-	fuzz_require(!dump_replay(cursor_over(data, size)) || size < sizeof(struct entry_head));
+	fuzz_require(!dump_replay(cursor_over(data, size), 1) || size < sizeof(struct entry_head));
 	return 0;
 }

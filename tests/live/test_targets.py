@@ -84,13 +84,12 @@ def test_ids_in_a_pid_namespace(tmp_path):
 thread = threading.Thread(target=time.sleep, args=[0.01])
 thread.start()
 thread.join()
-time.sleep(0.05)"""
-    run("unshare", "--pid", "--fork", *command, code, cwd=tmp_path)
+time.sleep(0.05)
+print(threading.get_native_id(), thread.native_id)"""
+    done = run("unshare", "--pid", "--fork", *command, code, cwd=tmp_path)
     switches = named(show(tmp_path / "trace.ktape"), "sched:switch")
-    assert {event["tid"] for event in switches if event["args"]["prev_state"] in "XZ" and event["pid"]} == {
-        2,
-        3,
-    }
+    ended = {event["tid"] for event in switches if event["args"]["prev_state"] in "XZ" and event["pid"]}
+    assert ended == set(map(int, done.stdout.split()))
     assert all(event["tid"] == 0 for event in switches if event["comm"].startswith("swapper/"))
 
 

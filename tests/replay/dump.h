@@ -9,10 +9,10 @@
 #include "base/cursor.h"
 
 enum entry_kind {
-	ENTRY_OPTIONS, /* of ktape trace, each with a NUL; dumps.py puts this first */
+	ENTRY_OPTIONS, /* a command and its options, each with a NUL; dumps.py puts this first */
 	ENTRY_RECORD,  /* of the ring `ring`, counted in the order in which they were made */
 	ENTRY_CHANGE,  /* a struct mapping_change */
-	ENTRY_ROUND,   /* a struct round, after the records that the merge saw in it */
+	ENTRY_ROUND,   /* a struct round, after the records that the merge handed over in it */
 };
 
 /* Whose records a ring holds. */
@@ -51,8 +51,11 @@ static inline const struct entry_head *dump_next(struct cursor *dump)
 	return cursor_overran(dump) ? NULL : entry;
 }
 
-/* Runs ktape trace on it, and returns the exit status. */
-int dump_replay(struct cursor dump);
+/*
+ * Runs its command on it, and returns the exit status. With more than one CPU, each has a task of its own,
+ * and the dump's syscalls are dealt out among those.
+ */
+int dump_replay(struct cursor dump, u32 cpu_count);
 
 /* NOLINTBEGIN(bugprone-macro-parentheses) */
 #define WRAP(name) __wrap_##name

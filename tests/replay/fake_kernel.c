@@ -1,30 +1,34 @@
 /* Fills ktape's rings from a dump. idle_kernel.c keeps all else from the real kernel. */
-#include <err.h>
 #include <stdlib.h>
-#include <sys/mman.h>
-#include <unistd.h>
+#include <sys/sysinfo.h>
 
 #include "capture/capture.h"
 #include "cli/command.h"
 #include "dump.h"
+#include "fake_ring.h"
 #include "runtimes/tracker.h"
+#include "syscall/decode/call_records.h"
 #include "target/stop_signals.h"
 
-DECLARE_REAL(merge_add_ring);
+/* Enough for a task to have sent its name and those of its files. */
+#define SHARED_RECORDS 200
+
+DECLARE_REAL(ring_open);
 DECLARE_REAL(merge_run);
 DECLARE_REAL(capture_new);
-extern const struct command trace_command;
+extern const struct command trace_command, record_command;
 
-struct fake_ring {
-	char *memory; /* the consumer's page, the producer's, and the data */
-	size_t size;
+struct replayed_ring {
+	struct fake_ring ring;
 	take_fn *take;
 	void *owner;
 };
 
 static struct replay {
 	struct cursor rest;
-	struct fake_ring rings[RINGS_MAX];
+	u32 cpu_count;
+	u64 record_count;
+	struct replayed_ring rings[RINGS_MAX];
 	u32 ring_count;
 	struct feed *changes;
 	struct address_spaces *spaces;
@@ -33,9 +37,9 @@ static struct replay {
 	struct round round;
 } replay;
 
-static size_t memory_size(const struct fake_ring *ring)
+int WRAP(get_nprocs)(void)
 {
-	return 2 * (getpagesize() + ring->size);
+	return (int)replay.cpu_count;
 }
 
 struct capture *WRAP(capture_new)(const struct capture_config *config)
@@ -47,7 +51,7 @@ struct capture *WRAP(capture_new)(const struct capture_config *config)
 /* In a block of just its size, so that ASan sees a read past its end. */
 static int take_copy(void *owner, const void *record, size_t size, struct error *err)
 {
-	const struct fake_ring *ring = owner;
+	const struct replayed_ring *ring = owner;
 	void *copy = memcpy(memory_resize(NULL, size, 1), record, size);
 	int failed = ring->take(ring->owner, copy, size, err);
 
@@ -55,34 +59,50 @@ static int take_copy(void *owner, const void *record, size_t size, struct error 
 	return failed;
 }
 
-int WRAP(merge_add_ring)(struct merge *merge, int map_fd, size_t ring_sz, size_t record_sz, take_fn *take,
-			 void *owner, struct error *error)
+struct ring *WRAP(ring_open)(int map_fd, const struct ring_layout *layout, struct drain *drain,
+			     struct merge *merge, take_fn *take, void *owner, struct error *err)
 {
-	struct fake_ring *ring = &replay.rings[replay.ring_count++];
-	int fd = memfd_create("ring", MFD_CLOEXEC);
+	struct replayed_ring *ring = &replay.rings[replay.ring_count++];
 
-	*ring = (struct fake_ring){ .size = ring_sz, .take = take, .owner = owner };
-	if (ftruncate(fd, (off_t)memory_size(ring)))
-		err(1, "ftruncate");
-	ring->memory = mmap(NULL, memory_size(ring), PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
-	int failed = REAL(merge_add_ring)(merge, fd, ring_sz, record_sz, take_copy, ring, error);
-
-	close(fd);
-	return failed;
+	*ring = (struct replayed_ring){ .ring = fake_ring_new(layout), .take = take, .owner = owner };
+	if (replay.cpu_count > 1)
+		return REAL(ring_open)(ring->ring.fd, layout, drain, merge, take, owner, err);
+	return REAL(ring_open)(ring->ring.fd, layout, drain, merge, take_copy, ring, err);
 }
 
-/* As the kernel does, it drops a record that finds no room. */
-static void produce(struct fake_ring *ring, const void *record, u32 size)
+/* A full ring is swept, as the drain's thread would have done. Only the task of CPU 0 is the dump's own. */
+static void produce(const struct entry_head *entry, u32 cpu)
 {
-	size_t page_sz = getpagesize(), room = roundup((size_t)size + BPF_RINGBUF_HDR_SZ, 8);
-	u64 *consumer = (u64 *)ring->memory, *producer = (u64 *)(ring->memory + page_sz);
-	char *place = ring->memory + 2 * page_sz + *producer % ring->size;
+	const struct fake_ring *ring = &replay.rings[entry->ring].ring;
+	struct ring_header *header = fake_ring_reserve(ring, cpu, entry->size);
 
-	if (*producer + room - *consumer >= ring->size)
+	if (!header) {
+		drain_sweep(replay.capture->drain);
+		header = fake_ring_reserve(ring, cpu, entry->size);
+	}
+	if (!header)
 		return;
-	memcpy(place, &size, sizeof(size));
-	memcpy(place + BPF_RINGBUF_HDR_SZ, record, size);
-	*producer += room;
+	memcpy(header + 1, entry + 1, entry->size);
+	header->state = RING_COMMITTED;
+	if (!cpu)
+		return;
+	struct call_head *call = (struct call_head *)(header + 1);
+
+	call->task += cpu;
+	call->cpu = (u16)cpu;
+	if (call->kind == CALL_TASK_NAMED)
+		((struct task_name_record *)call)->tid += (s32)cpu;
+}
+
+static void deal(const struct entry_head *entry)
+{
+	if (entry->owner != OWNER_SYSCALLS)
+		produce(entry, 0);
+	else if (++replay.record_count > SHARED_RECORDS)
+		produce(entry, (u32)(hash_mix(0, replay.record_count) % replay.cpu_count));
+	else
+		for (u32 cpu = 0; cpu < replay.cpu_count; cpu++)
+			produce(entry, cpu);
 }
 
 /* The process has gone, so its file is found by its path. */
@@ -121,7 +141,7 @@ bool WRAP(stop_signals_wait)(struct stop_signals *signals, struct target *target
 		const void *bytes = entry + 1;
 
 		if (entry->kind == ENTRY_RECORD) {
-			produce(&replay.rings[entry->ring], bytes, entry->size);
+			deal(entry);
 		} else if (entry->kind == ENTRY_CHANGE) {
 			feed_push(replay.changes, ((const struct mapping_change *)bytes)->time_ns, bytes,
 				  entry->size);
@@ -140,29 +160,31 @@ int WRAP(merge_run)(struct merge *merge, u64 horizon_ns, struct error *err)
 	return REAL(merge_run)(merge, replay.round.horizon_ns, err);
 }
 
-int dump_replay(struct cursor dump)
+int dump_replay(struct cursor dump, u32 cpu_count)
 {
 	const struct entry_head *first = dump_next(&dump);
 	ARRAY(char *) words = { 0 };
 	struct options options = { 0 };
 	struct error err;
 
-	if (!first || first->kind != ENTRY_OPTIONS)
+	if (!first || first->kind != ENTRY_OPTIONS || !first->size)
 		return STATUS_USAGE;
-	replay = (struct replay){ .rest = dump };
-	array_push(&words, (char *)trace_command.name);
+	replay = (struct replay){ .rest = dump, .cpu_count = cpu_count };
+
 	for (char *word = (char *)(first + 1); word < (char *)(first + 1) + first->size;
 	     word += strlen(word) + 1)
 		array_push(&words, word);
 	array_push(&words, NULL);
-	options_declare(&options, trace_command.options);
-	trace_command.declare(&options);
+	const struct command *command = strcmp(words.items[0], "record") ? &trace_command : &record_command;
+
+	options_declare(&options, command->options);
+	command->declare(&options);
 	int status = options_parse(&options, (int)words.count - 1, words.items, true, &err)
 			     ? say_error(&err)
-			     : trace_command.run(&options, &err);
+			     : command->run(&options, &err);
 
 	for (u32 i = 0; i < replay.ring_count; i++)
-		munmap(replay.rings[i].memory, memory_size(&replay.rings[i]));
+		fake_ring_free(&replay.rings[i].ring);
 	options_free(&options);
 	free(words.items);
 	return status;

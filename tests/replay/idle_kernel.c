@@ -13,10 +13,12 @@
 	}
 
 GIVES(bpf_map__reuse_fd, 0)
+GIVES(bpf_map_create, -1)
 GIVES(bpf_map_get_next_key, -1)
 GIVES(bpf_map_update_elem, 0)
 GIVES(bpf_prog_test_run_opts, 0)
 GIVES(cpu_events_open, 0)
+GIVES(drain_start, 0)
 GIVES(kernel_info_can_attach, true)
 GIVES(hooks_may_be_preempted, false)
 GIVES(links_add_uprobes, 0)

@@ -38,6 +38,14 @@ struct pinned_registers {
 	__u64 goroutine, php_frame, php_op;
 };
 
+/* No other CPU sees the store before the earlier ones. x86 keeps stores in order, so only clang must be told.
+ */
+static __always_inline void store_release(__u32 *place, __u32 value)
+{
+	barrier();
+	*(volatile __u32 *)place = value;
+}
+
 static __always_inline struct pt_regs *user_regs(struct task_struct *task)
 {
 	return (struct pt_regs *)bpf_task_pt_regs(task);
@@ -173,13 +181,13 @@ static __always_inline bool call_is_exec(struct task_struct *task, struct pt_reg
 
 /*
  * The interrupted registers are out of reach. But x86 moves to the interrupt stack unless it came from user
- * code, and a program's arguments, `ctx`, lie on the stack. `scratch` is a word in a map or a ring.
+ * code, and a program's arguments, `ctx`, lie on the stack.
  */
-static __always_inline bool interrupt_came_from_user(struct task_struct *task, void *ctx, __u64 *scratch)
+static __always_inline bool interrupt_came_from_user(struct task_struct *task, void *ctx)
 {
 	struct pt_regs *user = user_regs(task);
-	__u64 bottom = AS_NUMBER(*scratch, BPF_CORE_READ((struct task_struct___x86 *)task, stack));
-	__u64 top = AS_NUMBER(*scratch, user), here = AS_NUMBER(*scratch, ctx);
+	__u64 bottom = (__u64)BPF_CORE_READ((struct task_struct___x86 *)task, stack);
+	__u64 top = as_number((__u64)user), here = as_number((__u64)ctx);
 
 	return !(task->flags & (PF_KTHREAD | PF_IO_WORKER)) && here >= bottom && here < top &&
 	       call_number(user) < 0;

@@ -2,6 +2,25 @@
 
 #include "cli/flight.h"
 #include "cli/recording.h"
+#include "output/phrases.h"
+
+static void say_outcome(const struct live *live, const struct flight *flight)
+{
+	const struct tally *tally = &live->tally;
+	struct buffer line = { 0 };
+
+	buffer_printf(&line, "recorded %" PRIu64 " event%s%s in %s", tally->events,
+		      tally->events == 1 ? "" : "s", flight->series.path ? "; the latest are" : "",
+		      live->file.name);
+	if (tally->cut_stacks) {
+		buffer_printf(&line, "; cut stacks: %" PRIu64 " of %" PRIu64 " (", tally->cut_stacks,
+			      tally->stacks);
+		phrase_share(&line, tally->cut_stacks, tally->stacks);
+		buffer_add_char(&line, ')');
+	}
+	say("%s", buffer_text(&line));
+	buffer_free(&line);
+}
 
 static int run_record(struct options *options, struct error *err)
 {
@@ -15,9 +34,7 @@ static int run_record(struct options *options, struct error *err)
 		      live_guard_file(&live, &live.file, err) || live_run(&live, flight_writer(&flight), err);
 
 	if (!failed)
-		say("recorded %" PRIu64 " event%s%s in %s", live.tally.events,
-		    live.tally.events == 1 ? "" : "s", flight.series.path ? "; the latest are" : "",
-		    live.file.name);
+		say_outcome(&live, &flight);
 	flight_free(&flight);
 	return live_finish(&live, failed, err);
 }

@@ -8,7 +8,7 @@
 #define WALK_NAME_SZ_MAX 1024
 #define WALK_LINES_SZ_MAX 16384
 #define WALK_LAYOUT_WORDS 28
-#define WALK_SLOTS_MAX 128
+
 #define WALK_SPARE_SLOTS 8 /* for walks that are preempted, or asleep */
 
 enum walker {

@@ -17,7 +17,7 @@
 #define STOP 1
 
 struct walk {
-	__u64 taken; /* by a program that is running */
+	__u32 taken; /* by a program that is running */
 	__u64 serial;
 	__u64 word;
 	__u32 failed; /* since the step began */

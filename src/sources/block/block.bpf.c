@@ -7,6 +7,7 @@
 #include "sources/group/callers.bpf.h"
 #include "sources/group/twin_hook.bpf.h"
 
+#include "bpf/hook.bpf.h"
 #include "sources/block/records.h"
 
 #pragma clang attribute push(__attribute__((preserve_access_index)), apply_to = record)
@@ -151,10 +152,9 @@ TWIN_HOOK("block_bio_queue", on_submit)
 	return 0;
 }
 
-SEC("tp_btf/sched_switch")
-int on_switch(__u64 *ctx)
+SCHED_HOOK("sched_switch", on_switch)
 {
 	struct io_record room = { 0 };
 
-	return follow_wait(ctx, &pending, (struct wait_record *)&room, BLOCK_BUFFER_WAIT);
+	follow_wait(ctx, &pending, (struct wait_record *)&room, BLOCK_BUFFER_WAIT);
 }

@@ -37,6 +37,6 @@ static const struct group_kind kinds[BLOCK_KIND_COUNT] = {
 
 static const struct group_type block_group = { .name = "block",
 					       GROUP_KINDS(kinds),
-					       .ring_sz = (size_t)4 << 20 };
+					       .ring_sz = (size_t)512 << 10 };
 
 GROUP_SOURCE(block, STAGE_EVENTS)

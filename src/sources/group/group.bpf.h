@@ -1,6 +1,7 @@
 /* What the object of each of the kernel's groups has: a ring and a count of losses of its own. */
 #pragma once
 
+#include "bpf/ring.bpf.h"
 #include "capture/interrupt.bpf.h"
 #include "sources/group/records.h"
 
@@ -13,10 +14,10 @@ const volatile struct mark marks[MARKS_MAX];
 
 #define WANTED(kind) (wanted >> (kind)&1)
 
-/* Gives NULL, and counts the loss, if there is no room. The record is not zeroed. */
+/* Gives NULL, and counts the loss, if there is no room.  The record is zeroed. */
 static __always_inline void *record_begin(__u64 size, struct task_struct *task, __u16 kind)
 {
-	struct record_head *head = bpf_ringbuf_reserve(&ring, size, 0);
+	struct record_head *head = ring_reserve(RING_OF(ring), size);
 
 	if (head)
 		head_fill(head, task, kind);
@@ -27,7 +28,7 @@ static __always_inline void *record_begin(__u64 size, struct task_struct *task, 
 
 static __always_inline int record_end(void *record)
 {
-	bpf_ringbuf_submit(record, BPF_RB_NO_WAKEUP);
+	ring_close(record, RING_COMMITTED);
 	return 0;
 }
 

@@ -179,7 +179,7 @@ static int load(struct group *group, struct error *err)
 	struct capture *capture = group->capture;
 	const struct group_type *type = group->type;
 	struct bpf_object *object = *group->object.skeleton->obj;
-	struct bpf_map *ring = find_map(group, "ring");
+
 	bool has_twins = target_config(capture->target)->classic &&
 			 twins_choose(&group->twins, object, group->object.twins);
 	bool needs_context = has_twins, needs_names = false;
@@ -193,13 +193,18 @@ static int load(struct group *group, struct error *err)
 	if (needs_names && !(group->symbolizer = kernel_info_symbolizer(capture->kernel, err)))
 		return -1;
 	*group->object.wanted = group->wanted;
-	capture_size_ring(capture, ring, type->ring_sz);
-	if ((needs_context && kernel_info_share_interrupts(capture->kernel, object, err)) ||
-	    capture_load(capture, group->object.skeleton, group->object.config, type->name, err))
-		return -1;
+	capture_add_ring(capture, &(struct ring_request){
+					  .map = find_map(group, "ring"),
+					  .shape = group->object.ring_shape,
+					  .needs = { .cpu_sz = type->ring_sz },
+					  .take = group_take_record,
+					  .owner = group,
+				  });
 	losses_watch(capture->losses, type->name, group->object.lost);
 	group->unfinished = merge_add_feed(capture->merge, group_take_record, group);
-	return capture_read_ring(capture, ring, GROUP_RECORD_SZ_MAX, group_take_record, group, err);
+	if (needs_context && kernel_info_share_interrupts(capture->kernel, object, err))
+		return -1;
+	return capture_load(capture, group->object.skeleton, group->object.config, type->name, err);
 }
 
 int group_open(struct capture *capture, const struct group_type *type,

@@ -50,7 +50,7 @@ struct group_type {
 	const char *name;
 	const struct group_kind *kinds;
 	size_t kind_count;
-	size_t ring_sz;
+	size_t ring_sz;	 /* for each CPU */
 	bool is_context; /* of other events, and so recorded from before those start until after they stop */
 	/* Comes after the kinds have chosen their programs, and before those are loaded. */
 	void (*adjust)(struct group *group);
@@ -66,6 +66,7 @@ struct group_object {
 	void *memory;
 	struct bpf_object_skeleton *skeleton;
 	volatile void *config;
+	volatile struct ring_shape *ring_shape;
 	volatile __u32 *wanted;
 	volatile struct mark *marks;
 	struct loss *lost;
@@ -108,6 +109,7 @@ int group_take_record(void *owner, const void *bytes, size_t size, struct error 
 			.memory = bpf, \
 			.skeleton = bpf->skeleton, \
 			.config = &bpf->rodata->config, \
+			.ring_shape = &bpf->rodata->ring_shape, \
 			.wanted = &bpf->rodata->wanted, \
 			.marks = bpf->rodata->marks, \
 			.lost = &bpf->bss->lost, \

@@ -52,7 +52,7 @@ static __always_inline __u32 kind_of_call(struct task_struct *task, struct pt_re
 	return kind < IPC_KIND_COUNT && WANTED(kind) && is_traced(task) ? kind : IPC_KIND_COUNT;
 }
 
-TASK_HOOK("raw_syscalls/sys_enter", on_call)
+SYSCALL_HOOK("sys_enter", on_call)
 {
 	struct task_struct *task = bpf_get_current_task_btf();
 	__u64 args[6] = { 0 };
@@ -75,7 +75,7 @@ static __always_inline bool is_new(struct task_struct *task, __u32 kind, __s64 i
 	return id > *before || (after < *before && id <= after);
 }
 
-TASK_HOOK("raw_syscalls/sys_exit", on_return)
+SYSCALL_HOOK("sys_exit", on_return)
 {
 	struct task_struct *task = bpf_get_current_task_btf();
 	struct pt_regs *regs = hook_regs(ctx, task);

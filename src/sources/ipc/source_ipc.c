@@ -37,7 +37,7 @@ static void describe_calls(struct group *group)
 }
 
 static const struct group_type ipc_group = {
-	.name = "ipc", GROUP_KINDS(kinds), .ring_sz = (size_t)1 << 20, .adjust = describe_calls
+	.name = "ipc", GROUP_KINDS(kinds), .ring_sz = (size_t)256 << 10, .adjust = describe_calls
 };
 
 GROUP_SOURCE(ipc, STAGE_EVENTS)

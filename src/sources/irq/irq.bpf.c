@@ -69,7 +69,7 @@ static __always_inline void find_interrupted(struct irq_record *record, void *ct
 {
 	struct task_struct *task = bpf_get_current_task_btf();
 
-	if (interrupt_came_from_user(task, ctx, &record->function))
+	if (interrupt_came_from_user(task, ctx))
 		record->interrupted = INTERRUPTED_USER;
 	else
 		record->interrupted = task->pid ? INTERRUPTED_KERNEL : INTERRUPTED_IDLE;

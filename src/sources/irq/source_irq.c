@@ -44,6 +44,6 @@ static const struct group_kind kinds[IRQ_KIND_COUNT] = {
 };
 /* clang-format on */
 
-static const struct group_type irq_group = { .name = "irq", GROUP_KINDS(kinds), .ring_sz = (size_t)8 << 20 };
+static const struct group_type irq_group = { .name = "irq", GROUP_KINDS(kinds), .ring_sz = (size_t)1 << 20 };
 
 GROUP_SOURCE(irq, STAGE_EVENTS)

@@ -6,6 +6,7 @@
 #include "sources/group/callers.bpf.h"
 #include "sources/group/twin_hook.bpf.h"
 
+#include "bpf/hook.bpf.h"
 #include "sources/memory/records.h"
 
 #pragma clang attribute push(__attribute__((preserve_access_index)), apply_to = record)
@@ -160,10 +161,9 @@ TWIN_HOOK("mm_vmscan_write_folio", on_write_folio)
 	return send_pages(MEMORY_SWAP_OUT, pages, pages ? 0 : GROUP_UNREADABLE(SWAP_OUT_PAGES), false);
 }
 
-SEC("tp_btf/sched_switch")
-int on_switch(__u64 *ctx)
+SCHED_HOOK("sched_switch", on_switch)
 {
 	struct wait_record record = { 0 };
 
-	return follow_wait(ctx, &pending, &record, MEMORY_PAGE_WAIT);
+	follow_wait(ctx, &pending, &record, MEMORY_PAGE_WAIT);
 }

@@ -60,6 +60,6 @@ static const struct group_kind kinds[MEMORY_KIND_COUNT] = {
 
 static const struct group_type memory_group = { .name = "memory",
 						GROUP_KINDS(kinds),
-						.ring_sz = (size_t)16 << 20 };
+						.ring_sz = (size_t)2 << 20 };
 
 GROUP_SOURCE(memory, STAGE_EVENTS)

@@ -109,7 +109,7 @@ int find_ports(struct bpf_iter__task_file *ctx)
 	return 0;
 }
 
-TASK_HOOK("raw_syscalls/sys_exit", on_bind)
+SYSCALL_HOOK("sys_exit", on_bind)
 {
 	struct task_struct *task = bpf_get_current_task_btf();
 	struct pt_regs *regs = hook_regs(ctx, task);

@@ -54,7 +54,7 @@ static int find_ports(struct group *group, struct error *err)
 static const struct group_type net_group = {
 	.name = "net",
 	GROUP_KINDS(kinds),
-	.ring_sz = (size_t)8 << 20,
+	.ring_sz = (size_t)1 << 20,
 	.adjust = choose_port_tracking,
 	.dump = find_ports,
 };

@@ -16,7 +16,6 @@
 
 #include "probe/records.h"
 
-#define SHORT_TEXT_SZ 512
 #define STEPS_MAX 4096
 #define GO_STACK_TOP 8 /* in a goroutine's descriptor, which cgo fixes */
 
@@ -26,7 +25,7 @@ bool running;
 struct loss lost_hits, lost_calls;
 __u32 drops[PROBE_OWNER_SLOTS];
 
-RING(ring);
+RING_OF_LONG_RECORDS(ring)
 
 struct {
 	__uint(type, BPF_MAP_TYPE_ARRAY);
@@ -44,9 +43,13 @@ struct {
 
 /* All that a hit keeps on the stack, of which older verifiers allow 512 bytes. */
 struct hit {
-	struct bpf_dynptr room;
+	struct ring_room room;
 	__u64 registers; /* the address of pt_regs */
-	__u64 result;
+	union {
+		__u64 result;	/* of an fexit program */
+		__u64 stack_id; /* at any other site, or 0 */
+	};
+
 	__u64 address;
 	__u32 first, used, left, flags;
 	struct probe_value values[PROBE_FIELDS_MAX];
@@ -173,35 +176,17 @@ static long measure_field(__u64 index, struct hit *hit)
 	return 0;
 }
 
-static __always_inline long copy_slice(struct hit *hit, const __u32 slice_sz)
+static long copy_step(__u32 index, struct hit *hit)
 {
-	void *to = bpf_dynptr_data(&hit->room, hit->used, slice_sz);
 	__u64 size = hit->left;
 
 	barrier_var(size);
-	if (size > slice_sz)
-		size = slice_sz;
-	if (!to || read_memory(to, size, hit->address))
+	if (size > ARCH_PAGE_SZ_MIN)
+		size = ARCH_PAGE_SZ_MIN;
+	if (read_memory(ring_slice(&ring_shape, &hit->room, hit->used), size, hit->address))
 		return give_up(hit);
-	hit->used += slice_sz;
+	hit->used += size;
 	return advance(hit, size);
-}
-
-/*
- * A slice of a reservation must have a constant size, and each copy into one takes a lock in the kernel's
- * check of its bounds. So there is a size for each that a short text can have.
- */
-static long copy_step(__u32 index, struct hit *hit)
-{
-	__u64 room = padded(hit->left);
-
-	if (room >= ARCH_PAGE_SZ_MIN)
-		return copy_slice(hit, ARCH_PAGE_SZ_MIN);
-#pragma unroll
-	for (__u32 slice_sz = SHORT_TEXT_SZ; slice_sz > PROBE_TEXT_STEP; slice_sz -= PROBE_TEXT_STEP)
-		if (room >= slice_sz)
-			return copy_slice(hit, slice_sz);
-	return copy_slice(hit, PROBE_TEXT_STEP);
 }
 
 static long copy_field(__u64 index, struct hit *hit)
@@ -265,8 +250,7 @@ static __always_inline void send(void *ctx, struct pt_regs *regs, struct hit *hi
 	__u32 values_sz = count * sizeof(struct probe_value), texts_sz = hit->used;
 
 	hit->used = sizeof(struct probe_record) + values_sz;
-	bpf_ringbuf_reserve_dynptr(&ring, hit->used + texts_sz, 0, &hit->room);
-	struct probe_record *record = bpf_dynptr_data(&hit->room, 0, sizeof(*record));
+	struct probe_record *record = ring_reserve_room(&hit->room, hit->used + texts_sz, 0);
 
 	if (!record) {
 		/* A call whose exit is dropped is still reported, so only its entry counts as a loss. */
@@ -274,24 +258,25 @@ static __always_inline void send(void *ctx, struct pt_regs *regs, struct hit *hi
 			loss_add(kind == SITE_HIT ? &lost_hits : &lost_calls, DROP_RING_FULL);
 		if (kind >= SITE_ENTRY)
 			__sync_fetch_and_add(drops_of(owner_of(regs, site)), 1);
-		bpf_ringbuf_discard_dynptr(&hit->room, BPF_RB_NO_WAKEUP);
+
 		return;
 	}
 	if (texts_sz)
 		bpf_loop(count, copy_field, hit, 0);
 	record->site = bpf_get_attach_cookie(ctx);
+	record->stack_id = regs ? hit->stack_id : 0;
 	if (kind >= SITE_ENTRY) {
 		record->owner = owner_of(regs, site);
 		record->drops = *drops_of(record->owner);
 		record->sp = (__u64)ctx;
-		record->caller = 0;
+
 		if (regs)
 			place_call(record, regs, site);
 	}
 	head_fill(&record->head, bpf_get_current_task_btf(), kind);
 	record->head.flags = regs ? 0 : PROBE_FROM_TRAMPOLINE;
-	bpf_dynptr_write(&hit->room, sizeof(*record), hit->values, values_sz, 0);
-	bpf_ringbuf_submit_dynptr(&hit->room, BPF_RB_NO_WAKEUP);
+	bpf_probe_read_kernel(record + 1, values_sz, hit->values);
+	ring_close(record, RING_COMMITTED);
 }
 
 static __always_inline bool jump_leaves(struct pt_regs *regs, struct hit *hit, const struct probe_site *site)
@@ -314,11 +299,12 @@ static __always_inline const struct probe_site *site_if_traced(void *ctx)
 }
 
 /* This and send_stack() are calls of their own, so that their frames are not on the stack together. */
-static __noinline void send_site(struct pt_regs *regs, const struct probe_site *site)
+static __noinline void send_site(struct pt_regs *regs, const struct probe_site *site, __u64 stack_id)
 {
 	struct hit hit;
 
 	hit.registers = (__u64)regs;
+	hit.stack_id = stack_id;
 	hit.address = hit.left = hit.flags = 0;
 	__u32 kind = site->role;
 
@@ -326,12 +312,9 @@ static __noinline void send_site(struct pt_regs *regs, const struct probe_site *
 		send(regs, regs, &hit, site, kind);
 }
 
-static __noinline void send_stack(struct pt_regs *regs)
+static __noinline __u64 send_stack(struct pt_regs *regs)
 {
-	if (in_kernel)
-		stack_send_both(regs, STACK_OF_PROBE);
-	else
-		stack_send_user(bpf_get_current_task_btf(), STACK_OF_PROBE, false);
+	return in_kernel ? stack_send_both(regs, STACK_OF_PROBE) : stack_send_user(STACK_OF_PROBE);
 }
 
 static __always_inline int on_site(struct pt_regs *regs)
@@ -340,9 +323,7 @@ static __always_inline int on_site(struct pt_regs *regs)
 
 	if (!site)
 		return 0;
-	if (with_stacks && site->role <= SITE_ENTRY)
-		send_stack(regs);
-	send_site(regs, site);
+	send_site(regs, site, with_stacks && site->role <= SITE_ENTRY ? send_stack(regs) : 0);
 	return 0;
 }
 
@@ -399,7 +380,7 @@ static __always_inline void send_gone(struct task_struct *task, __u16 kind)
 		return;
 	record.drops = *drops_of(record.owner);
 	head_fill(&record.head, task, kind);
-	ring_send(&ring, &record, sizeof(record));
+	ring_send(RING_OF(ring), &record, sizeof(record));
 }
 
 TASK_HOOK("sched/sched_process_exit", on_exit)

@@ -7,7 +7,7 @@
 #include "probe/decode.h"
 #include "sources/stack/collector.h"
 
-#define RING_SZ ((size_t)32 << 20)
+#define RING_SZ ((size_t)8 << 20)
 #define STRING_SZ_MAX 65536
 
 static int emit(void *owner, struct event *event, struct error *err)
@@ -26,6 +26,7 @@ static int take_record(void *owner, const void *bytes, size_t size, struct error
 	struct value args[PROBE_FIELDS_MAX];
 	struct event event = event_from_head(probe->type, &record->head, args);
 
+	event.stack_id = record->stack_id;
 	/* A function whose exits are not known has no result. */
 	memset(args, 0, probe->column_count * sizeof(*args));
 	probe_decode(probe, record, false, args);
@@ -103,11 +104,19 @@ int probe_source_open(struct probe_source *probes, bool in_kernel, struct error 
 	bpf_program__set_autoload(bpf->progs.on_exec, plan->has_spans && !in_kernel);
 	bpf_map__set_max_entries(bpf->maps.sites, (u32)plan->sites.count);
 	bpf_map__set_max_entries(bpf->maps.fetches, (u32)MAX(plan->fetches.count, 1));
-	capture_size_ring(probes->capture, bpf->maps.ring, RING_SZ);
+	capture_add_ring(probes->capture,
+			 &(struct ring_request){
+				 .map = bpf->maps.ring,
+				 .shape = &bpf->rodata->ring_shape,
+				 .needs = { .cpu_sz = RING_SZ, .record_sz = plan->record_sz },
+				 .take = take_record,
+				 .owner = probes,
+			 });
+
 	bpf->rodata->with_stacks = probes->capture->config->event_stacks;
-	return bpf->rodata->with_stacks
-		       ? stack_collector_share(probes->capture->stack_collector, bpf->obj, err)
-		       : 0;
+	return bpf->rodata->with_stacks ? stack_collector_share(probes->capture->stack_collector, bpf->obj,
+								&bpf->rodata->stack_ring_shape, err)
+					: 0;
 }
 
 static int fill(const struct bpf_map *map, const void *items, size_t count, struct error *err)
@@ -127,6 +136,7 @@ int probe_source_load(struct probe_source *probes, struct error *err)
 	bool in_kernel = bpf->rodata->in_kernel;
 
 	if (capture_load(capture, bpf->skeleton, &bpf->rodata->config, "probes", err) ||
+	    capture_await_loads(capture, err) ||
 	    fill(bpf->maps.sites, plan->sites.items, plan->sites.count, err) ||
 	    fill(bpf->maps.fetches, plan->fetches.items, plan->fetches.count, err))
 		return -1;
@@ -135,7 +145,7 @@ int probe_source_load(struct probe_source *probes, struct error *err)
 	probes->spans =
 		(struct spans){ .plan = plan, .emit = emit, .owner = capture, .drops = bpf->bss->drops };
 	probes->moments = merge_add_feed(capture->merge, take_moment, probes);
-	return capture_read_ring(capture, bpf->maps.ring, plan->record_sz, take_record, probes, err);
+	return 0;
 }
 
 int probe_source_start(struct probe_source *probes, struct error *err)

@@ -31,6 +31,7 @@ static bool attach_fexit(struct kprobes *self, const char *name, u32 site)
 		return false;
 	array_push(&self->fexits, bpf);
 	bpf->rodata->in_kernel = true;
+	bpf->rodata->ring_shape = probes->bpf->rodata->ring_shape;
 	bpf_object__for_each_program(program, bpf->obj)
 		bpf_program__set_autoload(program, program == bpf->progs.on_fexit);
 	return !bpf_map__reuse_fd(bpf->maps.ring, bpf_map__fd(probes->bpf->maps.ring)) &&
@@ -39,6 +40,7 @@ static bool attach_fexit(struct kprobes *self, const char *name, u32 site)
 	       !bpf_map__reuse_fd(bpf->maps.bss, bpf_map__fd(probes->bpf->maps.bss)) &&
 	       !bpf_program__set_attach_target(bpf->progs.on_fexit, 0, name) &&
 	       !capture_load(probes->capture, bpf->skeleton, &bpf->rodata->config, name, &ignored) &&
+	       !capture_await_loads(probes->capture, &ignored) &&
 	       !links_add_fexit(&probes->links, bpf_program__fd(bpf->progs.on_fexit), site);
 }
 

@@ -6,6 +6,7 @@
  */
 #include "bpf/hook.bpf.h"
 
+#include "bpf/ring.bpf.h"
 #include "sources/process/records.h"
 
 #define EEXIST 17
@@ -54,25 +55,26 @@ static __always_inline struct process_record *begin_if_traced(struct task_struct
 	return is_traced(task) ? begin(task, kind) : NULL;
 }
 
-static __always_inline int finish(struct process_record *record, long text_sz, void *ring, struct loss *loss)
+static __always_inline int finish(struct process_record *record, long text_sz, void *ring,
+				  const volatile struct ring_shape *shape, struct loss *loss)
 {
 	if (text_sz < 0 || text_sz > PROCESS_TEXT_SZ) {
 		record->head.flags |= PROCESS_TEXT_UNREADABLE;
 		text_sz = 0;
 	}
-	if (!ring_send(ring, record, offsetof(struct process_record, text) + text_sz))
+	if (!ring_send(ring, shape, record, offsetof(struct process_record, text) + text_sz))
 		loss_add(loss, DROP_RING_FULL);
 	return 0;
 }
 
 static __always_inline int send_process(struct process_record *record, long text_sz)
 {
-	return finish(record, text_sz, &process_ring, &lost_process);
+	return finish(record, text_sz, RING_OF(process_ring), &lost_process);
 }
 
 static __always_inline int send_signal(struct process_record *record, long text_sz)
 {
-	return finish(record, text_sz, &signal_ring, &lost_signal);
+	return finish(record, text_sz, RING_OF(signal_ring), &lost_signal);
 }
 
 SEC("tp_btf/sched_wakeup_new")

@@ -10,8 +10,8 @@
 #include "model/tags.h"
 #include "process.skel.h"
 
-#define PROCESS_RING_SZ ((size_t)4 << 20)
-#define SIGNAL_RING_SZ ((size_t)2 << 20)
+#define PROCESS_RING_SZ ((size_t)512 << 10)
+#define SIGNAL_RING_SZ ((size_t)256 << 10)
 #define FIELDS_MAX SIGNAL_SEND_FIELD_COUNT
 
 static const struct event_type *const types[PROCESS_KIND_COUNT] = {
@@ -171,11 +171,6 @@ static void choose_programs(struct capture *capture, struct process_bpf *bpf, co
 	bpf_program__set_autoload(bpf->progs.note_tid, wanted[PROCESS_EXEC] && config->pid_level);
 }
 
-static int read_ring(struct processes *self, struct bpf_map *ring, struct error *err)
-{
-	return capture_read_ring(self->capture, ring, sizeof(struct process_record), take_record, self, err);
-}
-
 static int processes_open(struct capture *capture, struct source **source, struct error *err)
 {
 	bool wanted[PROCESS_KIND_COUNT], any = false;
@@ -196,14 +191,23 @@ static int processes_open(struct capture *capture, struct source **source, struc
 	if (!bpf)
 		return error_set(err, "cannot open the programs for processes: %s", strerror(errno));
 	choose_programs(capture, bpf, wanted);
-	capture_size_ring(capture, bpf->maps.process_ring, PROCESS_RING_SZ);
-	capture_size_ring(capture, bpf->maps.signal_ring, SIGNAL_RING_SZ);
-	if (capture_load(capture, bpf->skeleton, &bpf->rodata->config, "processes", err))
-		return -1;
+	capture_add_ring(capture, &(struct ring_request){
+					  .map = bpf->maps.process_ring,
+					  .shape = &bpf->rodata->process_ring_shape,
+					  .needs = { .cpu_sz = PROCESS_RING_SZ },
+					  .take = take_record,
+					  .owner = self,
+				  });
+	capture_add_ring(capture, &(struct ring_request){
+					  .map = bpf->maps.signal_ring,
+					  .shape = &bpf->rodata->signal_ring_shape,
+					  .needs = { .cpu_sz = SIGNAL_RING_SZ },
+					  .take = take_record,
+					  .owner = self,
+				  });
 	losses_watch(capture->losses, "process", &bpf->bss->lost_process);
 	losses_watch(capture->losses, "signal", &bpf->bss->lost_signal);
-	return read_ring(self, bpf->maps.process_ring, err) ? -1
-							    : read_ring(self, bpf->maps.signal_ring, err);
+	return capture_load(capture, bpf->skeleton, &bpf->rodata->config, "processes", err);
 }
 
 static int processes_list(const struct target_request *target, const char *selector, type_fn *found,

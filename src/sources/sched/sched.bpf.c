@@ -54,29 +54,36 @@ static __always_inline void pass_ids_on(struct sched_record *record, struct task
 		(struct occupant){ .task = (__u64)next, .pid = record->other_pid, .tid = record->other_tid };
 }
 
-SEC("tp_btf/sched_switch")
-int BPF_PROG(on_switch, bool preempted, struct task_struct *prev, struct task_struct *next, unsigned int bits)
+SCHED_HOOK("sched_switch", on_switch)
 {
+	struct task_struct *prev = (void *)ctx[1], *next = (void *)ctx[2];
+	bool preempted = ctx[0];
+	__u32 bits = ctx[3];
+
 	if (!interrupts_traced(prev) && !is_traced(next))
-		return 0;
+		return;
 	struct sched_record *record = begin(prev, SCHED_SWITCH, next);
 
 	if (!record)
-		return 0;
+		return;
 	/* A pending signal keeps a task runnable, and older kernels then pass the state that it asked for. */
 	record->state = preempted || !prev->__state ? STATE_RUNNABLE
 						    : state_from_bits(bits | SCHED(prev)->exit_state);
 	if (config.pid_level)
 		pass_ids_on(record, prev, next);
-	return record_end(record);
+	record_end(record);
 }
 
 static __always_inline int wake(struct task_struct *target, enum task_state state)
 {
 	struct task_struct *task = bpf_get_current_task_btf();
+	bool wakes_traced = is_traced(target);
+
+	if (!wakes_traced && !is_traced(task))
+		return 0;
 	enum cpu_context cause = waking_context(target);
 
-	if (!is_traced(target) && (cause != CONTEXT_TASK || !is_traced(task)))
+	if (!wakes_traced && cause != CONTEXT_TASK)
 		return 0;
 	struct sched_record *record = begin(task, SCHED_WAKING, target);
 
@@ -88,10 +95,11 @@ static __always_inline int wake(struct task_struct *target, enum task_state stat
 	return record_end(record);
 }
 
-SEC("tp_btf/sched_waking")
-int BPF_PROG(on_waking, struct task_struct *target)
+SCHED_HOOK("sched_waking", on_waking)
 {
-	return wake(target, state_from_bits(target->__state));
+	struct task_struct *target = (void *)ctx[0];
+
+	wake(target, state_from_bits(target->__state));
 }
 
 SEC("tp_btf/sched_wakeup_new")

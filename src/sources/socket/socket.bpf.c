@@ -29,7 +29,7 @@ static __always_inline int send_record(__u16 kind, struct sock *sock, __s32 numb
 	return record_end(record);
 }
 
-TASK_HOOK("raw_syscalls/sys_exit", on_create)
+SYSCALL_HOOK("sys_exit", on_create)
 {
 	struct task_struct *task = bpf_get_current_task_btf();
 	struct pt_regs *regs = hook_regs(ctx, task);
@@ -87,7 +87,7 @@ static long send_message(__u32 index, struct messages *messages)
 }
 
 /* In place of the two above. */
-TASK_HOOK("raw_syscalls/sys_exit", on_transfer)
+SYSCALL_HOOK("sys_exit", on_transfer)
 {
 	struct task_struct *task = bpf_get_current_task_btf();
 	struct pt_regs *regs = hook_regs(ctx, task);

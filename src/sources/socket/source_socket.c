@@ -38,7 +38,7 @@ static void fall_back_on_syscalls(struct group *group)
 }
 
 static const struct group_type socket_group = {
-	.name = "socket", GROUP_KINDS(kinds), .ring_sz = (size_t)8 << 20, .adjust = fall_back_on_syscalls
+	.name = "socket", GROUP_KINDS(kinds), .ring_sz = (size_t)1 << 20, .adjust = fall_back_on_syscalls
 };
 
 GROUP_SOURCE(socket, STAGE_EVENTS)

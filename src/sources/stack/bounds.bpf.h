@@ -61,11 +61,11 @@ static __always_inline __u64 stack_top(struct task_struct *task, __u64 sp, const
 
 static __always_inline void span_fill(struct stack_span *span, __u64 sp, __u64 top)
 {
-	span->address = (sp - RED_ZONE_SZ) & -STACK_PAGE_SZ;
+	span->address = (sp - RED_ZONE_SZ) & -STACK_COPY_STEP;
 	__u64 size = top ? top + sizeof(long) - span->address : STACK_GUESS_SZ_MAX;
 
-	span->size =
-		size < STACK_COPY_SZ_MAX ? (size + STACK_PAGE_SZ - 1) & -STACK_PAGE_SZ : STACK_COPY_SZ_MAX;
+	span->size = size < STACK_COPY_SZ_MAX ? (size + STACK_COPY_STEP - 1) & -STACK_COPY_STEP
+					      : STACK_COPY_SZ_MAX;
 }
 
 static long seek_context(__u64 index, struct context_search *search)

@@ -11,10 +11,12 @@
 #include "runtimes/tracker.h"
 #include "syscall/table.h"
 
+#include "bpf/chains.h"
+#include "runtimes/common/records.h"
 #include "stack.skel.h"
 
-#define RING_SZ ((size_t)32 << 20)
-#define LARGE_RING_SZ ((size_t)64 << 20)
+#define RING_SZ ((size_t)16 << 20)
+#define LARGE_RING_SZ ((size_t)32 << 20)
 #define LARGE_RING_FROM_HZ 500
 #define RECORD_SZ_MAX (sizeof(struct blocked_record) + (size_t)2 * STACK_COPY_SZ_MAX)
 
@@ -27,7 +29,7 @@ struct stack_collector {
 	struct capture *capture;
 	struct stack_bpf *bpf;
 	struct stack_subscriber subscribers[STACK_KIND_COUNT];
-	const u64 *drops;
+	const struct stack_drops *drops;
 	struct map tracepoints; /* hashes of the names of those that are followed */
 	ARRAY(struct bpf_link *) links;
 };
@@ -49,6 +51,7 @@ struct stack_collector *stack_collector_open(struct capture *capture, struct err
 
 void stack_collector_stop(struct stack_collector *self)
 {
+	chains_leave(self->bpf->obj);
 	while (self->links.count)
 		hooks_detach(self->links.items[--self->links.count]);
 }
@@ -76,9 +79,9 @@ void stack_collector_subscribe(struct stack_collector *self, enum stack_kind kin
 	self->subscribers[kind] = (struct stack_subscriber){ .take = take, .owner = owner };
 }
 
-u64 stack_collector_drops(const struct stack_collector *self)
+u64 stack_collector_last_drop(const struct stack_collector *self, s32 tid)
 {
-	return __atomic_load_n(self->drops, __ATOMIC_RELAXED);
+	return __atomic_load_n(&self->drops->last_ns[stack_drop_slot(tid)], __ATOMIC_RELAXED);
 }
 
 static int take_record(void *owner, const void *record, size_t size, struct error *err)
@@ -136,41 +139,61 @@ int stack_collector_load(struct stack_collector *self, struct stack_needs needs,
 	bpf_map__set_autocreate(bpf->maps.waiters, calls || waits);
 	bpf->rodata->min_wait_ns = config->min_wait_ns;
 	runtime_tracker_size_pool(bpf->maps.walks);
-	capture_size_ring(capture, bpf->maps.stack_ring, busy ? LARGE_RING_SZ : RING_SZ);
-	if ((waits && kernel_info_share_interrupts(capture->kernel, bpf->obj, err)) ||
-	    capture_load(capture, bpf->skeleton, &bpf->rodata->config, "stacks", err))
+	capture_add_ring(capture, &(struct ring_request){
+					  .map = bpf->maps.stack_ring,
+					  .shape = &bpf->rodata->stack_ring_shape,
+					  .needs = { .cpu_sz = busy ? LARGE_RING_SZ : RING_SZ,
+						     .record_sz = RECORD_SZ_MAX,
+						     .slice_sz = WALK_TEXTS_SZ + WALK_LINES_SZ_MAX },
+					  .take = take_record,
+					  .owner = self,
+				  });
+	if (waits && kernel_info_share_interrupts(capture->kernel, bpf->obj, err))
 		return -1;
-	void *drops = mmap(NULL, sizeof(u64), PROT_READ, MAP_SHARED, bpf_map__fd(bpf->maps.stack_drops), 0);
+	return capture_load(capture, bpf->skeleton, &bpf->rodata->config, "stacks", err);
+}
+
+int stack_collector_start(struct stack_collector *self, struct error *err)
+{
+	void *drops = mmap(NULL, sizeof(*self->drops), PROT_READ, MAP_SHARED,
+			   bpf_map__fd(self->bpf->maps.stack_drops), 0);
 
 	if (drops == MAP_FAILED)
 		return error_set(err, "cannot map the counters for stacks: %s", strerror(errno));
 	self->drops = drops;
-	return capture_read_ring(capture, bpf->maps.stack_ring, RECORD_SZ_MAX, take_record, self, err);
+	return 0;
 }
 
-int stack_collector_share(struct stack_collector *self, struct bpf_object *object, struct error *err)
+int stack_collector_share(struct stack_collector *self, struct bpf_object *object,
+			  volatile struct ring_shape *shape, struct error *err)
 {
-	const struct bpf_map *maps[] = { self->bpf->maps.stack_ring, self->bpf->maps.stack_drops,
-					 self->bpf->maps.walked, self->bpf->maps.walks };
+	const struct stack_bpf *bpf = self->bpf;
+	const struct bpf_map *maps[] = { bpf->maps.stack_ring, bpf->maps.stack_drops, bpf->maps.call_stack_id,
+					 bpf->maps.walked, bpf->maps.walks };
 
+	if (capture_await_loads(self->capture, err))
+		return -1;
+	if (shape)
+		*shape = bpf->rodata->stack_ring_shape;
 	for (size_t i = 0; i < COUNT_OF(maps); i++)
-		if (bpf_map__reuse_fd(bpf_object__find_map_by_name(object, bpf_map__name(maps[i])),
-				      bpf_map__fd(maps[i])))
-			return error_set(err, "cannot share the maps for stacks: %s", strerror(errno));
+		if (loader_share_map(object, bpf_map__name(maps[i]), bpf_map__fd(maps[i]), err))
+			return -1;
 	return 0;
 }
 
 int stack_collector_attach(struct stack_collector *self, const struct bpf_program *program, const char *what,
 			   struct error *err)
 {
-	struct bpf_link *link = hooks_attach(program);
+	bool is_chained = chains_take(self->bpf->obj, program);
+	struct bpf_link *link = is_chained ? NULL : hooks_attach(program);
 
-	if (!link)
+	if (is_chained ? chains_join(self->bpf->obj, program) : !link)
 		return error_set(err,
 				 "the kernel would not attach the programs for %s (%s): KTAPE_DEBUG=1 shows "
 				 "its reason",
 				 what, strerror(errno));
-	array_push(&self->links, link);
+	if (link)
+		array_push(&self->links, link);
 	return 0;
 }
 

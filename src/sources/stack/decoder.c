@@ -60,10 +60,11 @@ int stack_decoder_start(struct stack_decoder *self, struct error *err)
 	return mappings_start(self->mappings, err);
 }
 
-void stack_decoder_poll(struct stack_decoder *self, u64 now_ns)
+void stack_decoder_poll(struct stack_decoder *self, u64 now_ns, u64 merged_ns)
 {
 	mappings_poll(self->mappings, now_ns);
-	if (now_ns - self->swept_ns >= SWEEP_EVERY_NS) {
+	/* A sweep counts on the stream having passed the one before it. */
+	if (merged_ns >= self->swept_ns + SWEEP_EVERY_NS) {
 		pending_stacks_sweep(&self->pending);
 		self->swept_ns = now_ns;
 	}
@@ -177,9 +178,9 @@ const struct stack *stack_decoder_unwind_wait(struct stack_decoder *self, const 
 		return stack_decoder_unwind(self, record);
 	bool whole = add_kernel(self, record);
 	const struct pending_stack *user =
-		pending_stacks_take(&self->pending, wait, STACK_OF_WAIT, UINT64_MAX);
+		pending_stacks_take(&self->pending, wait, STACK_OF_WAIT, wait->ts, UINT64_MAX);
 
-	if (!user || user->time_ns < wait->ts)
+	if (!user)
 		return unwinder_finish(self->unwinder, true);
 	for (u32 i = 0; i < user->stack.depth; i++)
 		unwinder_add_frame(self->unwinder, user->stack.frames[i]);
@@ -194,15 +195,8 @@ int stack_decoder_keep(void *decoder, const void *record, size_t size, struct er
 	return 0;
 }
 
-/* An event's stack is taken just before it begins. */
-const struct stack *stack_decoder_claim(struct stack_decoder *self, const struct event *event,
-					enum stack_kind kind, u64 *drops)
+const struct pending_stack *stack_decoder_claim(struct stack_decoder *self, const struct event *event,
+						enum stack_kind kind, u64 from_ns, u64 until_ns)
 {
-	u64 until_ns = event->flags & EVENT_BEGAN_EARLIER ? UINT64_MAX : event->ts;
-	const struct pending_stack *found = pending_stacks_take(&self->pending, event, kind, until_ns);
-
-	if (!found)
-		return NULL;
-	*drops = found->drops;
-	return &found->stack;
+	return pending_stacks_take(&self->pending, event, kind, from_ns, until_ns);
 }

@@ -7,6 +7,7 @@
 #pragma once
 
 #include "capture/source.h"
+#include "sources/stack/pending_stacks.h"
 #include "sources/stack/records.h"
 
 /* `walked` is as for runtime_tracker_new(). NULL on failure. */
@@ -16,7 +17,7 @@ void stack_decoder_free(struct stack_decoder *decoder);
 /* Starts to follow mappings. */
 int stack_decoder_start(struct stack_decoder *decoder, struct error *err);
 /* Before each round of the merge. */
-void stack_decoder_poll(struct stack_decoder *decoder, u64 now_ns);
+void stack_decoder_poll(struct stack_decoder *decoder, u64 now_ns, u64 merged_ns);
 /* Whether any of the process's mappings are known. */
 bool stack_decoder_knows(const struct stack_decoder *decoder, s32 pid);
 /* They tell of the last record that was unwound. NULL unless the configuration asks for them. */
@@ -31,6 +32,6 @@ const struct stack *stack_decoder_unwind_wait(struct stack_decoder *decoder,
 
 /* A take_fn for the stacks of events that follow: it keeps them for stack_decoder_claim(). */
 int stack_decoder_keep(void *decoder, const void *record, size_t size, struct error *err);
-/* The stack that was kept for the event, and the count of drops that its record gave; or NULL. */
-const struct stack *stack_decoder_claim(struct stack_decoder *decoder, const struct event *event,
-					enum stack_kind kind, u64 *drops);
+/* As pending_stacks_take(). */
+const struct pending_stack *stack_decoder_claim(struct stack_decoder *decoder, const struct event *event,
+						enum stack_kind kind, u64 from_ns, u64 until_ns);

@@ -67,7 +67,7 @@ static void free_all(void *newest)
 }
 
 static struct pending_stack *unlink_stack(struct pending_stacks *pending, u64 key, enum stack_kind kind,
-					  u64 until_ns, bool remove)
+					  u64 from_ns, u64 until_ns, bool remove)
 {
 	struct pending_stack *newest = map_get(&pending->by_thread, key), **link = &newest;
 
@@ -75,7 +75,9 @@ static struct pending_stack *unlink_stack(struct pending_stacks *pending, u64 ke
 		link = &(*link)->older;
 	struct pending_stack *found = *link;
 
-	if (!found || !remove)
+	if (!found || found->time_ns < from_ns)
+		return NULL;
+	if (!remove)
 		return found;
 	*link = found->older;
 	if (newest)
@@ -92,7 +94,7 @@ void pending_stacks_add(struct pending_stacks *pending, const struct stack_recor
 	struct pending_stack *copy = copy_stack(stack);
 
 	if (record->head.kind != STACK_OF_PROBE)
-		free(unlink_stack(pending, key, record->head.kind, UINT64_MAX, true));
+		free(unlink_stack(pending, key, record->head.kind, 0, UINT64_MAX, true));
 	copy->older = map_get(&pending->by_thread, key);
 	if (copy->older && copy->older->count >= PENDING_FOR_THREAD_MAX) {
 		free_all(copy->older);
@@ -101,16 +103,16 @@ void pending_stacks_add(struct pending_stacks *pending, const struct stack_recor
 	copy->count = copy->older ? copy->older->count + 1 : 1;
 	copy->kind = record->head.kind;
 	copy->time_ns = record->head.time_ns;
-	copy->drops = record->drops;
+
 	map_put(&pending->by_thread, key, copy);
 }
 
 const struct pending_stack *pending_stacks_take(struct pending_stacks *pending, const struct event *event,
-						enum stack_kind kind, u64 until_ns)
+						enum stack_kind kind, u64 from_ns, u64 until_ns)
 {
 	bool remove = !(event->flags & EVENT_UNFINISHED);
 	struct pending_stack *found =
-		unlink_stack(pending, key_of(event->tid, event->cpu), kind, until_ns, remove);
+		unlink_stack(pending, key_of(event->tid, event->cpu), kind, from_ns, until_ns, remove);
 
 	free(pending->taken);
 	pending->taken = remove ? found : NULL;

@@ -9,12 +9,26 @@
 /* How much is copied: of a thread's own stack, and of one whose top is not known, such as a coroutine's. */
 #define STACK_COPY_SZ_MAX (2 << 20)
 #define STACK_GUESS_SZ_MAX (256 << 10)
+#define STACK_COPY_STEP 64	       /* a span starts and ends at a multiple of it */
 #define KERNEL_DEPTH_MAX 127	       /* the default of kernel.perf_event_max_stack */
 #define SAMPLER_TAG 0x6b74617065637075 /* in config1 of the perf events that take samples */
+
+/* A tracepoint's event cannot name its stack, so each thread's last drop is kept, in a slot that it may
+ * share. */
+struct stack_drops {
+	__u64 last_ns[1024];
+};
+
+static inline __u32 stack_drop_slot(__s32 tid)
+{
+	return (__u32)tid % (sizeof(struct stack_drops) / sizeof(__u64));
+}
 
 enum stack_kind {
 	/* Stacks for an event that follows. */
 	STACK_OF_CALL,
+	STACK_OF_BLOCKED_CALL, /* that began before the trace, and so knows no id */
+
 	STACK_OF_PROBE,
 	STACK_OF_TRACEPOINT,
 	STACK_OF_CALL_TRACEPOINT, /* sys_enter or sys_exit: most of these have no event */
@@ -41,9 +55,10 @@ struct stack_span {
 	__u32 size, at; /* in the record */
 };
 
+/* The time in its head is its id, by which an event of the same thread names it. */
 struct stack_record {
 	struct record_head head;
-	__u64 drops; /* how many stacks for other events had found no room by then */
+
 	__u64 registers[ARCH_REGS_WORDS];
 	struct stack_span spans[2];
 	__u32 walk_at, walk_sz; /* where an interpreter's frames are: a struct walk_head */
@@ -52,7 +67,7 @@ struct stack_record {
 	__u64 code_end; /* of the task's program; 0 if it has none */
 };
 
-/* Of every kind but STACK_OF_CALL and STACK_OF_WAIT. */
+/* Of every kind but those of calls and STACK_OF_WAIT. */
 struct deep_record {
 	struct stack_record stack;
 	__u64 kernel[KERNEL_DEPTH_MAX];

@@ -52,7 +52,7 @@ static bool comes_in_order(struct stack_source *self, const struct event *event,
 	};
 	u64 order = map_get_number(&self->orders, (uintptr_t)event->type);
 
-	if (order != UNTRIED || stack_collector_drops(self->collector) ||
+	if (order != UNTRIED || stack_collector_last_drop(self->collector, event->tid) ||
 	    !stack_decoder_knows(self->decoder, event->pid))
 		return order != REVERSED;
 	map_put_number(&self->orders, (uintptr_t)event->type, has_stack ? IN_ORDER : REVERSED);
@@ -63,22 +63,38 @@ static bool comes_in_order(struct stack_source *self, const struct event *event,
 	return has_stack;
 }
 
+/* perf's sample cannot name its stack, which is the thread's latest unless a later one has been dropped. */
+static const struct pending_stack *claim_for_tracepoint(struct stack_source *self, const struct event *event,
+							enum stack_kind kind)
+{
+	const struct pending_stack *latest = stack_decoder_claim(self->decoder, event, kind, 0, event->ts);
+
+	if (!comes_in_order(self, event, latest) || !latest)
+		return NULL;
+	return stack_collector_last_drop(self->collector, event->tid) < latest->time_ns ? latest : NULL;
+}
+
+static const struct pending_stack *claim(struct stack_source *self, const struct event *event,
+					 enum stack_kind kind)
+{
+	if (kind == STACK_OF_TRACEPOINT || kind == STACK_OF_CALL_TRACEPOINT)
+		return claim_for_tracepoint(self, event, kind);
+	if (event->flags & EVENT_BEGAN_EARLIER)
+		return stack_decoder_claim(self->decoder, event, STACK_OF_BLOCKED_CALL, 0, UINT64_MAX);
+	return stack_decoder_claim(self->decoder, event, kind, event->stack_id, event->stack_id);
+}
+
 static void stack_source_decorate(struct source *source, struct event *event)
 {
 	static const struct stack unknown = { .cut = true, .id = 1 };
 	struct stack_source *self = (struct stack_source *)source;
 	enum stack_kind kind;
-	u64 drops = 0;
 
 	if (!find_kind(event->type, &kind))
 		return;
-	const struct stack *stack = stack_decoder_claim(self->decoder, event, kind, &drops);
-	bool of_tracepoint = kind == STACK_OF_TRACEPOINT || kind == STACK_OF_CALL_TRACEPOINT;
+	const struct pending_stack *found = claim(self, event, kind);
 
-	if (of_tracepoint && !comes_in_order(self, event, stack))
-		stack = NULL;
-	/* If any stack has been dropped since, this may be that of an earlier event. */
-	event->stack = stack && drops == stack_collector_drops(self->collector) ? stack : &unknown;
+	event->stack = found ? &found->stack : &unknown;
 }
 
 static int stack_source_start(struct source *source, struct error *err)
@@ -86,7 +102,7 @@ static int stack_source_start(struct source *source, struct error *err)
 	struct stack_source *self = (struct stack_source *)source;
 	struct stack_bpf *bpf = stack_collector_bpf(self->collector);
 
-	if (stack_decoder_start(self->decoder, err))
+	if (stack_collector_start(self->collector, err) || stack_decoder_start(self->decoder, err))
 		return -1;
 	bpf->bss->following = true;
 	if (!bpf_program__autoload(bpf->progs.on_call))
@@ -98,7 +114,9 @@ static int stack_source_start(struct source *source, struct error *err)
 
 static int stack_source_poll(struct source *source, u64 now_ns, struct error *err)
 {
-	stack_decoder_poll(((struct stack_source *)source)->decoder, now_ns);
+	struct stack_source *self = (struct stack_source *)source;
+
+	stack_decoder_poll(self->decoder, now_ns, self->capture->merged_ns);
 	return 0;
 }
 

@@ -8,6 +8,7 @@
 #include "sources/stack/sample.bpf.h"
 #include "sources/stack/wait.bpf.h"
 
+#include "bpf/stack_id.bpf.h"
 #include "syscall/decode/call_records.h"
 
 /* By ABI; the last is for numbers past the table. */
@@ -26,18 +27,24 @@ static __always_inline bool is_call_wanted(struct task_struct *task, __u64 numbe
 	return call_wanted[call_abi(task) & 1][number];
 }
 
-TASK_HOOK("raw_syscalls/sys_enter", on_call)
+SYSCALL_HOOK("sys_enter", on_call)
 {
 	struct task_struct *task = bpf_get_current_task_btf();
 
-	if (is_call_wanted(task, (__u32)call_number(hook_regs(ctx, task))) && is_traced(task))
-		stack_send_user(task, STACK_OF_CALL, false);
+	if (!is_traced(task) || !is_call_wanted(task, (__u32)call_number(hook_regs(ctx, task))))
+		return;
+	__u64 id = stack_send_user(STACK_OF_CALL), *handed_on = call_stack_id_here();
+
+	if (handed_on)
+		*handed_on = id;
 }
 
 static __always_inline void send_tracepoint_stack(void *ctx, __u16 kind)
 {
-	if (following && is_traced(bpf_get_current_task_btf()))
-		stack_send_both(ctx, kind);
+	struct task_struct *task = bpf_get_current_task_btf();
+
+	if (following && is_traced(task) && !stack_send_both(ctx, kind))
+		stack_note_drop(task);
 }
 
 SEC("raw_tp")
@@ -79,14 +86,14 @@ static __always_inline bool send_foreign_stack(struct task_struct *task, __u16 k
 	struct stack_copy copy;
 	struct stack_record *record = stack_begin(&copy, task, sizeof(*record), true, true);
 
-	if (record)
-		stack_fill(&copy, record, task, kind, true);
-	if (!record || is_on_cpu(task) || switch_count(task) != switches) {
-		stack_abandon(&copy);
+	if (!record)
 		return false;
-	}
-	stack_end(&copy);
-	return true;
+	stack_fill(&copy, record, task, kind, true);
+
+	bool has_run = is_on_cpu(task) || switch_count(task) != switches;
+
+	ring_close(record, has_run ? RING_PADDING : RING_COMMITTED);
+	return !has_run;
 }
 
 SEC("iter.s/task")
@@ -104,7 +111,7 @@ int find_blocked(struct bpf_iter__task *ctx)
 	if (question == BLOCKED_IN_CALL ? !has_user_side(task) || !returns_as_it_is(task)
 					: !(waiter = waiter_asked(task, question, since_ns)))
 		return 0;
-	bool sent = send_foreign_stack(task, waiter ? STACK_OF_WAIT : STACK_OF_CALL, switches);
+	bool sent = send_foreign_stack(task, waiter ? STACK_OF_WAIT : STACK_OF_BLOCKED_CALL, switches);
 
 	if (!waiter)
 		return 0;

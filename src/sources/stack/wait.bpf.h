@@ -56,7 +56,7 @@ static __always_inline struct waiter *waiter_of(struct task_struct *task)
 {
 	__u64 key = (__u64)task;
 
-	return bpf_map_lookup_elem(&waiters, &key);
+	return may_have_been_traced(task) ? bpf_map_lookup_elem(&waiters, &key) : NULL;
 }
 
 static __always_inline struct waiter *waiter_new(struct task_struct *task)
@@ -79,7 +79,7 @@ static __always_inline void wait_send(struct waiter *waiter, struct task_struct 
 	struct blocked_record *record = stack_begin(&copy, task, sizeof(*record), with_user, false);
 
 	if (!record) {
-		stack_abandon(&copy);
+
 		loss_add(&lost_waits, DROP_RING_FULL);
 		return;
 	}
@@ -92,7 +92,7 @@ static __always_inline void wait_send(struct waiter *waiter, struct task_struct 
 	bpf_probe_read_kernel(&record->info, sizeof(record->info), &waiter->info);
 	bpf_probe_read_kernel(record->deep.kernel, sizeof(waiter->kernel), waiter->kernel);
 	kernel_depth_set(&record->deep.stack, waiter->kernel_sz);
-	stack_end(&copy);
+	stack_end(&record->deep.stack);
 }
 
 /* For a thread that runs again. Returns whether its wait is to be sent. */
@@ -161,7 +161,7 @@ static __always_inline void settle(__u64 *settled_task, struct task_struct *task
 
 __noinline int send_own_stack(void)
 {
-	return stack_send_user(bpf_get_current_task_btf(), STACK_OF_WAIT, false);
+	return stack_send_user(STACK_OF_WAIT) != 0;
 }
 
 static __always_inline void begin_wait(struct waiter *waiter, struct task_struct *task, __u64 now_ns,
@@ -215,14 +215,15 @@ static __noinline void switch_in(struct task_struct *task, struct waiter *waiter
 	waiter->phase = PHASE_OVER;
 }
 
-SEC("tp_btf/sched_switch")
-int BPF_PROG(wait_switch, bool preempted, struct task_struct *prev, struct task_struct *next)
+SCHED_HOOK("sched_switch", wait_switch)
 {
+	struct task_struct *prev = (void *)ctx[1], *next = (void *)ctx[2];
+	bool preempted = ctx[0];
 	struct waiter *waiter = next->pid ? waiter_of(next) : NULL;
 	__u64 *settled_task = settled_here();
 
 	if (!settled_task)
-		return 0;
+		return;
 	if (prev->pid) {
 		settle(settled_task, prev);
 		switch_out(prev, preempted);
@@ -230,33 +231,30 @@ int BPF_PROG(wait_switch, bool preempted, struct task_struct *prev, struct task_
 	if (waiter && waiter->phase == PHASE_BLOCKED)
 		switch_in(next, waiter);
 	*settled_task = waiter && waiter->phase == PHASE_OVER ? 0 : (__u64)next;
-	return 0;
 }
 
-SEC("tp_btf/sched_waking")
-int BPF_PROG(wait_waking, struct task_struct *target)
+SCHED_HOOK("sched_waking", wait_waking)
 {
-	struct task_struct *task = bpf_get_current_task_btf();
+	struct task_struct *target = (void *)ctx[0], *task = bpf_get_current_task_btf();
 	struct waiter *waiter = waiter_of(target);
 
 	/* The waking may come just before a thread's first switch. */
 	if (!waiter && is_traced(target))
 		waiter = waiter_new(target);
 	if (!waiter)
-		return 0;
+		return;
 	waiter->waking_ns = clock_now();
 	if (waiter->phase == PHASE_OVER)
-		return 0;
+		return;
 	waiter->info.has_waker = true;
 	waiter->info.in_interrupt = current_context() != CONTEXT_TASK;
 	waiter->info.waker_pid = task_pid(task);
 	waiter->info.waker_tid = task_tid(task);
 	task_comm(waiter->info.waker_comm, task);
 	waiter->woken_ns = waiter->waking_ns;
-	return 0;
 }
 
-TASK_HOOK("raw_syscalls/sys_exit", wait_return)
+SYSCALL_HOOK("sys_exit", wait_return)
 {
 	__u64 *settled_task = settled_here();
 

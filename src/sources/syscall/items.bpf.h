@@ -9,6 +9,7 @@
 
 #include "syscall/decode/file.bpf.h"
 
+#include "bpf/ring.bpf.h"
 #include "syscall/decode/call_records.h"
 
 #define SMALL_SZ 256
@@ -32,9 +33,14 @@ struct syscall_task {
 	__u32 announced;    /* the serial of the last call that was sent as unfinished */
 	__u32 failed_steps; /* a bit for each step to try again at exit */
 	__u32 parts_sz;
-	__u64 known_files[FILE_CACHE_SLOTS];
+	__u32 data_sz;
+	__u32 is_named; /* the reader has `name` */
+	struct task_name_record name;
+	__u64 operands[FROM_RESULT + 1];
 	struct call_record record;
-	char items[ITEMS_SZ + sizeof(struct call_item_head) + SMALL_SZ];
+	char data[ITEMS_SZ + sizeof(struct call_item_head) +
+		  SMALL_SZ]; /* the arguments in use, and the items */
+	__u64 known_files[FILE_CACHE_SLOTS];
 };
 
 /* Work that takes a loop. One flat loop runs all of it, as nested ones would pass the limit on call depth. */
@@ -73,23 +79,25 @@ static __always_inline void *payload_of(struct scratch *scratch)
 	return &scratch->file.info;
 }
 
+static const __u64 no_files[FILE_CACHE_SLOTS];
+
 /* What the reader has not received it cannot be taken to know. */
 static __always_inline void forget_files(struct syscall_task *thread)
 {
-	__builtin_memset(thread->known_files, 0, sizeof(thread->known_files));
+	bpf_probe_read_kernel(thread->known_files, sizeof(no_files), no_files);
 }
 
 /* Room in the record for an item of up to SMALL_SZ bytes, or NULL. To keep their order, none follows a part.
  */
 static __always_inline struct call_item_head *small_item(struct syscall_task *thread)
 {
-	__u64 used = thread->record.call.items_sz;
+	__u64 used = thread->data_sz;
 
 	barrier_var(used);
-	return used <= ITEMS_SZ && !thread->parts_sz ? (struct call_item_head *)&thread->items[used] : NULL;
+	return used <= ITEMS_SZ && !thread->parts_sz ? (struct call_item_head *)&thread->data[used] : NULL;
 }
 
-static __always_inline void item_fill(struct call_item_head *item, struct scratch *scratch, __u8 kind,
+static __always_inline void item_fill(struct call_item_head *item, const struct scratch *scratch, __u8 kind,
 				      __u64 key, __s32 number, __u32 size)
 {
 	item->key = key;
@@ -101,7 +109,7 @@ static __always_inline void item_fill(struct call_item_head *item, struct scratc
 
 static __always_inline void item_keep(struct syscall_task *thread, __u32 size)
 {
-	thread->record.call.items_sz += sizeof(struct call_item_head) + ITEM_ALIGN(size);
+	thread->data_sz += sizeof(struct call_item_head) + ITEM_ALIGN(size);
 }
 
 /* Adds the item that is in the scratch's part. */
@@ -120,12 +128,12 @@ __noinline int add_staged(struct syscall_task *thread, struct scratch *scratch)
 	}
 	if (size > sizeof(struct file_info) + sizeof(scratch->file.names))
 		return 0;
-	part->call.head.kind = CALL_PART;
-	part->call.head.time_ns = clock_now();
+	part->call.kind = CALL_PART;
+	part->call.time_ns = clock_now();
 	part->call.task = thread->record.call.task;
 	part->call.serial = thread->record.call.serial;
-	part->call.items_sz = sizeof(*item) + size;
-	if (thread->parts_sz > PARTS_SZ_MAX || !ring_send(&ring, part, sizeof(*part) + size))
+
+	if (thread->parts_sz > PARTS_SZ_MAX || !ring_send(RING_OF(ring), part, sizeof(*part) + size))
 		forget_files(thread);
 	thread->parts_sz += sizeof(*item) + size;
 	return 0;

@@ -9,10 +9,10 @@
 #include "syscall/calls.h"
 #include "syscall/decode/file_records.h"
 
+#include "sources/stack/collector.h"
 #include "syscall.skel.h"
 
-#define RING_SZ ((size_t)32 << 20)
-#define RECORD_SZ_MAX ((size_t)2 * FILE_NAMES_SZ)
+#define RING_SZ ((size_t)4 << 20)
 #define BLOCKED_NS (200 * NS_PER_MS)
 #define SEARCH_EVERY_NS (50 * NS_PER_MS)
 
@@ -30,7 +30,7 @@ static int take_call(void *owner, const void *record, size_t size, struct error 
 	struct syscalls *self = owner;
 	struct event event;
 
-	return calls_take(self->calls, record, &event) ? capture_emit(self->capture, &event, err) : 0;
+	return calls_take(self->calls, record, size, &event) ? capture_emit(self->capture, &event, err) : 0;
 }
 
 static int search(struct syscalls *self, struct blocked_search what, struct error *err)
@@ -39,11 +39,25 @@ static int search(struct syscalls *self, struct blocked_search what, struct erro
 	return loader_iterate(self->bpf->links.find_blocked, err);
 }
 
+static int hand_over_variants(const struct syscall_table *table, struct syscall_bpf *bpf, struct error *err)
+{
+	for (size_t i = 0; i < table->variants.count; i++) {
+		const struct variant *variant = &table->variants.items[i];
+
+		if (bpf_map_update_elem(bpf_map__fd(bpf->maps.variants), &variant->key, &variant->form,
+					BPF_ANY))
+			return error_set(err, "cannot hand the syscall table to the kernel: %s",
+					 strerror(errno));
+	}
+	return 0;
+}
+
 static int syscalls_start(struct source *source, struct error *err)
 {
 	struct syscalls *self = (struct syscalls *)source;
 
-	if (loader_attach(self->bpf->skeleton, "syscalls", err))
+	if (hand_over_variants(self->table, self->bpf, err) ||
+	    loader_attach(self->bpf->skeleton, "syscalls", err))
 		return -1;
 	__atomic_store_n(&self->bpf->bss->recording, true, __ATOMIC_SEQ_CST);
 	__atomic_store_n(&self->bpf->bss->started_ns, clock_ns(CLOCK_MONOTONIC), __ATOMIC_RELEASE);
@@ -143,19 +157,6 @@ static void hand_over_plans(const struct syscall_table *table, struct syscall_bp
 	bpf->rodata->vector_limit = table->options.vector_limit;
 }
 
-static int hand_over_variants(const struct syscall_table *table, struct syscall_bpf *bpf, struct error *err)
-{
-	for (size_t i = 0; i < table->variants.count; i++) {
-		const struct variant *variant = &table->variants.items[i];
-
-		if (bpf_map_update_elem(bpf_map__fd(bpf->maps.variants), &variant->key, &variant->form,
-					BPF_ANY))
-			return error_set(err, "cannot hand the syscall table to the kernel: %s",
-					 strerror(errno));
-	}
-	return 0;
-}
-
 static int syscalls_open(struct capture *capture, struct source **source, struct error *err)
 {
 	const struct capture_config *config = capture->config;
@@ -185,15 +186,21 @@ static int syscalls_open(struct capture *capture, struct source **source, struct
 	bpf->rodata->meets_running_tasks = !target_command_pid(capture->target) ||
 					   config->target->ids.count ||
 					   target_config(capture->target)->scope != SCOPE_TASKS;
-	capture_size_ring(capture, bpf->maps.ring, RING_SZ);
-	if (capture_load(capture, bpf->skeleton, &bpf->rodata->config, "syscalls", err) ||
-	    hand_over_variants(table, bpf, err))
-		return -1;
+	bpf->rodata->with_stacks = config->event_stacks;
+	capture_add_ring(capture, &(struct ring_request){
+					  .map = bpf->maps.ring,
+					  .shape = &bpf->rodata->ring_shape,
+					  .needs = { .cpu_sz = RING_SZ },
+					  .take = take_call,
+					  .owner = self,
+				  });
 	losses_watch(capture->losses, "syscall", &bpf->bss->lost);
 	losses_watch(capture->losses, "unfinished", &bpf->bss->lost_unfinished);
 	/* A skipped entry is made up for at the exit. */
 	losses_watch_program(capture->losses, "syscall", bpf->progs.on_exit);
-	return capture_read_ring(capture, bpf->maps.ring, RECORD_SZ_MAX, take_call, self, err);
+	if (config->event_stacks && stack_collector_share(capture->stack_collector, bpf->obj, NULL, err))
+		return -1;
+	return capture_load(capture, bpf->skeleton, &bpf->rodata->config, "syscalls", err);
 }
 
 static int syscalls_list(const struct target_request *target, const char *selector, type_fn *found,

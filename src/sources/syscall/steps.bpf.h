@@ -196,26 +196,38 @@ static __always_inline void run_jobs(struct syscall_task *thread, struct scratch
 	scratch->job_count = 0;
 }
 
-/* The result follows the arguments in the record. */
 static __always_inline __u64 operand(struct syscall_task *thread, __u64 from)
 {
 	from &= 7;
 	barrier_var(from);
-	return from <= FROM_RESULT ? ((__u64 *)thread->record.args)[from] : 0;
+	return from <= FROM_RESULT ? thread->operands[from] : 0;
 }
 
-static __always_inline __u64 step_count(struct syscall_task *thread, struct scratch *scratch,
-					const struct plan_step *step)
+/* For a count that does not lie in memory. */
+static __always_inline __u64 plain_count(struct syscall_task *thread, const struct plan_step *step)
 {
 	__u64 count = operand(thread, step->count_from);
 
 	if (step->count_from == FROM_LIMIT)
 		return step->limit;
+	return lesser(step->count_from & FROM_INT ? (__u32)count : count, step->limit);
+}
+
+static __always_inline __u64 step_count(struct syscall_task *thread, struct scratch *scratch,
+					const struct plan_step *step)
+{
 	if (step->count_from & FROM_POINTED)
-		count = user_int(scratch, count);
-	else if (step->count_from & FROM_INT)
-		count = (__u32)count;
-	return lesser(count, step->limit);
+		return lesser(user_int(scratch, operand(thread, step->count_from)), step->limit);
+	return plain_count(thread, step);
+}
+
+static __always_inline void run_fd_step(struct syscall_task *thread, struct scratch *scratch,
+					const struct plan_step *step)
+{
+	int fd = (int)operand(thread, step->arg);
+
+	if (fd >= 0 || (fd == AT_FDCWD && (step->flags & STEP_CWD)))
+		add_fd(thread, scratch, fd);
 }
 
 __noinline int run_step(struct syscall_task *thread, struct scratch *scratch, const struct plan_step *step)
@@ -225,8 +237,8 @@ __noinline int run_step(struct syscall_task *thread, struct scratch *scratch, co
 	__u64 address = operand(thread, step->arg);
 
 	if (step->op == STEP_FD) {
-		if ((int)address >= 0 || ((int)address == AT_FDCWD && (step->flags & STEP_CWD)))
-			add_fd(thread, scratch, (int)address);
+		run_fd_step(thread, scratch, step);
+
 		return 0;
 	}
 	if (!address)
@@ -271,14 +283,18 @@ static __always_inline void run_entry_steps(struct syscall_task *thread, struct 
 	}
 }
 
-static __always_inline void run_exit_steps(struct syscall_task *thread, struct scratch *scratch,
-					   const struct call_plan *plan)
+static __always_inline bool is_due_at_exit(const struct syscall_task *thread, const struct plan_step *step)
 {
 	bool failed = thread->record.result < 0 && thread->record.result >= -4095;
 
+	return !(failed && (step->flags & STEP_ON_SUCCESS));
+}
+
+static __always_inline void run_exit_steps(struct syscall_task *thread, struct scratch *scratch,
+					   const struct call_plan *plan, __u32 chosen)
+{
 	scratch->at_exit = true;
 	for (__u32 i = 0; i < PLAN_STEPS_MAX && i < plan->step_count; i++)
-		if ((plan->steps[i].flags & STEP_AT_EXIT) &&
-		    !(failed && (plan->steps[i].flags & STEP_ON_SUCCESS)))
+		if (((chosen >> i) & 1) && is_due_at_exit(thread, &plan->steps[i]))
 			run_step(thread, scratch, &plan->steps[i]);
 }

@@ -1,13 +1,15 @@
 /*
  * The group syscall. A call's record is built in its thread's storage, and sent once, when the call ends.
  *
- * Context: tasks. Only a thread itself writes its storage, but for `announced`. Each program has a slot of
- * `scratches` on each CPU, and `seen` serves the one search that runs at a time.
+ * Context: tasks. Only a thread itself writes its storage, but for `announced` and `is_named`. Each program
+ * has a slot of `scratches` on each CPU, and `seen` serves the one search that runs at a time.
  */
 #include "arch/arch.bpf.h"
 #include "bpf/hook.bpf.h"
-#include "sources/syscall/steps.bpf.h"
+#include "bpf/stack_id.bpf.h"
+#include "sources/syscall/shortcuts.bpf.h"
 
+#define SHORT_DATA_SZ 208 /* that of an fstat fits */
 #define SIGKILL 9
 #define EINTR 4
 #define ERESTARTSYS 512
@@ -16,7 +18,7 @@
 /* 0 where no call of that number is wanted. */
 const volatile __u16 plan_of_number[CALL_ABI_COUNT][CALL_NUMBER_LIMIT];
 const volatile __u16 plan_of_others[CALL_ABI_COUNT];
-const volatile bool keep_environment;
+const volatile bool keep_environment, with_stacks;
 const volatile bool meets_running_tasks; /* if not, the verifier is spared the code for them */
 struct call_plan plans[PLAN_COUNT_MAX];
 
@@ -81,13 +83,19 @@ static __always_inline __u32 first_plan(__u32 abi, __u64 number)
 
 static __always_inline void thread_init(struct syscall_task *thread, struct task_struct *task)
 {
-	head_fill(&thread->record.call.head, task, CALL_ENDED);
-	thread->record.call.task = (__u64)task;
-	/* Unlike that of an earlier task at this address, whose last parts the reader may still hold. */
-	thread->record.call.serial = thread->record.call.head.time_ns;
+	thread->name.pid = task_pid(task);
+	thread->name.tid = task_tid(task);
+	thread->is_named = false;
+	thread->record.call = (struct call_head){
+		.task = (__u64)task,
+		/* Unlike that of an earlier task at this address, whose last parts the reader may still hold.
+		 */
+		.serial = clock_now(),
+		.kind = CALL_ENDED,
+	};
 }
 
-/* Only traced tasks have storage, and it is found faster than an entry of the map. */
+/* Only traced tasks have storage. */
 static __always_inline struct syscall_task *known_thread(struct task_struct *task)
 {
 	return bpf_task_storage_get(&threads, task, NULL, 0);
@@ -123,9 +131,9 @@ __noinline int move_args(struct syscall_task *thread, const struct call_plan *pl
 			word = operand(thread, from);
 		moved[i] = word;
 	}
-	__builtin_memcpy(thread->record.args, moved, sizeof(moved));
+	__builtin_memcpy(thread->operands, moved, sizeof(moved));
 	if (failed)
-		thread->record.call.head.flags |= CALL_ARGS_UNREADABLE;
+		thread->record.call.flags |= CALL_ARGS_UNREADABLE;
 	return 0;
 }
 
@@ -138,8 +146,7 @@ __noinline int choose_variant(struct syscall_task *thread, int foreign)
 
 		if (plan->flags & PLAN_MOVES_ARGS)
 			move_args(thread, plan, foreign);
-		if (!(plan->flags & PLAN_HAS_VARIANTS) ||
-		    (thread->record.call.head.flags & CALL_ARGS_UNREADABLE))
+		if (!(plan->flags & PLAN_HAS_VARIANTS) || (thread->record.call.flags & CALL_ARGS_UNREADABLE))
 			break;
 		struct variant_key key = { .plan = thread->record.plan,
 					   .value = operand(thread, plan->variant_arg) & plan->variant_mask };
@@ -152,43 +159,60 @@ __noinline int choose_variant(struct syscall_task *thread, int foreign)
 	return 0;
 }
 
-/* Runs the entry steps that `chosen` has a bit for. */
+/* These run the steps that `chosen` has a bit for. */
+
 __noinline int copy_inputs(struct syscall_task *thread, __u32 user, __u32 chosen)
 {
 	if (!thread)
 		return 0;
 	struct scratch *scratch = scratch_for(user, thread);
 
-	if (scratch && !(thread->record.call.head.flags & CALL_ARGS_UNREADABLE))
+	if (scratch)
 		run_entry_steps(thread, scratch, plan_at(thread->record.plan), chosen);
 	return 0;
 }
 
-__noinline int copy_outputs(struct syscall_task *thread)
+__noinline int copy_outputs(struct syscall_task *thread, __u32 chosen)
 {
 	if (!thread)
 		return 0;
 	struct scratch *scratch = scratch_for(FOR_EXIT, thread);
 
-	if (scratch && !(thread->record.call.head.flags & CALL_ARGS_UNREADABLE))
-		run_exit_steps(thread, scratch, plan_at(thread->record.plan));
+	if (scratch)
+		run_exit_steps(thread, scratch, plan_at(thread->record.plan), chosen);
 	return 0;
+}
+
+static __always_inline bool has_args(const struct syscall_task *thread)
+{
+	return !(thread->record.call.flags & CALL_ARGS_UNREADABLE);
+}
+
+static __always_inline void add_stack_id(struct syscall_task *thread)
+{
+	struct call_item_head *item = small_item(thread);
+	__u64 *id = call_stack_id_here();
+
+	if (item && id) {
+		*item = (struct call_item_head){ .key = *id, .kind = ITEM_STACK };
+		item_keep(thread, 0);
+	}
 }
 
 /* Returns the call's plan, or NULL if it is not wanted after all. */
 static __always_inline const struct call_plan *begin_call(struct syscall_task *thread, struct pt_regs *regs,
-							  __u32 abi, __u32 index, __u32 user)
+							  __u32 abi, __u32 index, const __u32 user)
 {
 	struct call_record *record = &thread->record;
 	const struct call_plan *plan = plan_at(index);
 
 	record->call.serial++;
-	record->call.head.flags = record->call.items_sz = 0;
+	record->call.flags = 0;
 	thread->failed_steps = thread->parts_sz = 0;
 	record->number = call_number(regs);
 	record->abi = abi;
 	record->plan = index;
-	call_read_args(record->args, regs, abi);
+	call_read_args(thread->operands, regs, abi);
 	if (plan->flags & (PLAN_MOVES_ARGS | PLAN_HAS_VARIANTS)) {
 		choose_variant(thread, user == FOR_SEARCH);
 		plan = plan_at(record->plan);
@@ -196,38 +220,100 @@ static __always_inline const struct call_plan *begin_call(struct syscall_task *t
 	if (!(plan->flags & PLAN_WANTED))
 		return NULL;
 	if (plan->flags & PLAN_READS_STACK)
-		record->args[0] = regs_sp(regs);
-	if (plan->entry_step_count)
-		copy_inputs(thread, user, ~0U);
+		thread->operands[0] = regs_sp(regs);
+	__builtin_memcpy(__builtin_assume_aligned(thread->data, 8), thread->operands,
+			 CALL_ARG_COUNT * sizeof(__u64));
+	record->arg_count = plan->arg_count;
+	thread->data_sz = plan->arg_count * sizeof(__u64);
+	if (with_stacks && user == FOR_ENTER)
+		add_stack_id(thread);
+	if (!plan->entry_step_count || !has_args(thread))
+		return plan;
+	struct scratch *scratch = user == FOR_ENTER ? scratch_for(user, thread) : NULL;
+	__u32 left = scratch ? try_entry_steps(thread, scratch, plan) : ~0U;
+
+	if (left)
+		copy_inputs(thread, user, left);
 	return plan;
+}
+
+static __always_inline bool reader_knows_name(const struct syscall_task *thread, struct task_struct *task)
+{
+	const __u64 *sent = (const __u64 *)thread->name.comm, *own = (const __u64 *)task->comm;
+
+	return thread->is_named && sent[0] == own[0] && sent[1] == own[1];
+}
+
+/* Sends the name if the reader lacks it, and then the call. Global, so that it is verified once. */
+__noinline int send_named_call(struct syscall_task *thread)
+{
+	if (!thread)
+		return 0;
+	struct call_record *record = &thread->record;
+	__u64 data_sz = thread->data_sz;
+
+	if (!thread->is_named) {
+		thread->name.call = record->call;
+		thread->name.call.kind = CALL_TASK_NAMED;
+		thread->is_named = ring_send(RING_OF(ring), &thread->name, sizeof(thread->name));
+	}
+	barrier_var(data_sz);
+	if (thread->is_named && data_sz <= sizeof(thread->data) &&
+	    ring_send(RING_OF(ring), record, sizeof(*record) + data_sz))
+		return 0;
+	forget_files(thread);
+	loss_add(record->call.kind == CALL_ENDED ? &lost : &lost_unfinished, DROP_RING_FULL);
+	return 0;
 }
 
 static __always_inline void send_call(struct syscall_task *thread, struct task_struct *task)
 {
-	struct call_record *record = &thread->record;
-	__u64 items_sz = record->call.items_sz;
-
-	record->call.head.cpu = bpf_get_smp_processor_id();
-	task_comm(record->call.head.comm, task);
-	barrier_var(items_sz);
-	if (items_sz <= sizeof(thread->items) && ring_send(&ring, record, sizeof(*record) + items_sz))
-		return;
-	forget_files(thread);
-	loss_add(record->call.head.kind == CALL_ENDED ? &lost : &lost_unfinished, DROP_RING_FULL);
+	thread->record.call.cpu = bpf_get_smp_processor_id();
+	if (!reader_knows_name(thread, task)) {
+		task_comm(thread->name.comm, task);
+		thread->is_named = false;
+	}
+	send_named_call(thread);
 }
 
-TASK_HOOK("raw_syscalls/sys_enter", on_enter)
+/* As send_call(), with no call at all, for a short record of a thread that the reader knows. Returns whether
+ * it went. */
+static __always_inline bool try_send_call(struct syscall_task *thread, struct task_struct *task)
+{
+	const __u64 *from = (const __u64 *)thread->data;
+	__u64 data_sz = thread->data_sz;
+
+	if (data_sz > SHORT_DATA_SZ || !reader_knows_name(thread, task))
+		return false;
+	struct call_record *record = ring_reserve(RING_OF(ring), sizeof(*record) + data_sz);
+
+	if (!record)
+		return false;
+	*record = thread->record;
+	record->call.cpu = bpf_get_smp_processor_id();
+	/* The constant bound is for older verifiers, and the barrier keeps clang from finding it needless. */
+	barrier_var(data_sz);
+	for (__u64 i = 0; i < SHORT_DATA_SZ / 8 && i * 8 < data_sz; i++)
+		((volatile __u64 *)(record + 1))[i] = from[i];
+	ring_close(record, RING_COMMITTED);
+	return true;
+}
+
+SYSCALL_HOOK("sys_enter", on_enter)
 {
 	struct task_struct *task = bpf_get_current_task_btf();
+
+	if (!is_traced(task) || !recording)
+		return;
 	struct pt_regs *regs = hook_regs(ctx, task);
 	__u32 abi = call_abi(task), index = first_plan(abi, (__u32)call_number(regs));
 
-	if (!index || !recording || (config.scope == SCOPE_CGROUP && !is_traced(task)))
+	if (!index)
 		return;
 	struct syscall_task *thread = known_thread(task);
 
 	/* Without storage the call is seen again at its exit, and counted there. */
-	if (!thread && (!is_traced(task) || !(thread = new_thread(task))))
+	if (!thread && !(thread = new_thread(task)))
 		return;
 	const struct call_plan *plan = begin_call(thread, regs, abi, index, FOR_ENTER);
 
@@ -237,8 +323,8 @@ TASK_HOOK("raw_syscalls/sys_enter", on_enter)
 	}
 	thread->record.start_ns = clock_now();
 	if (plan->flags & PLAN_NO_RETURN) {
-		thread->record.call.head.time_ns = thread->record.start_ns;
-		thread->record.call.head.flags |= CALL_NO_RESULT;
+		thread->record.call.time_ns = thread->record.start_ns;
+		thread->record.call.flags |= CALL_NO_RESULT;
 		send_call(thread, task);
 	} else {
 		thread->in_call = CALL_OPEN;
@@ -277,7 +363,7 @@ begin_at_exit(struct syscall_task *thread, struct task_struct *task, struct pt_r
 	    !begin_call(thread, regs, abi, index, FOR_EXIT))
 		return NULL;
 	thread->record.start_ns = first ? under_way_since(task) : clock_now();
-	thread->record.call.head.flags |= CALL_BEGAN_EARLIER;
+	thread->record.call.flags |= CALL_BEGAN_EARLIER;
 	return thread;
 }
 
@@ -293,11 +379,12 @@ static __always_inline bool ends_in_death(struct task_struct *task, long result)
 	       (task->pending.signal.sig[0] & (1 << (SIGKILL - 1)));
 }
 
-TASK_HOOK("raw_syscalls/sys_exit", on_exit)
+SYSCALL_HOOK("sys_exit", on_exit)
 {
-	if (!recording)
-		return;
 	struct task_struct *task = bpf_get_current_task_btf();
+
+	if (!may_have_been_traced(task) || !recording)
+		return;
 	struct pt_regs *regs = hook_regs(ctx, task);
 	struct syscall_task *thread = known_thread(task);
 	__u32 in_call = thread ? thread->in_call : CALL_NONE;
@@ -314,19 +401,26 @@ TASK_HOOK("raw_syscalls/sys_exit", on_exit)
 	struct call_record *record = &thread->record;
 	const struct call_plan *plan = plan_at(record->plan);
 
-	record->call.head.time_ns = clock_now();
+	record->call.time_ns = clock_now();
 	record->result = record->abi && (__u32)result >= (__u32)-4095 ? (__s32)result : result;
+	thread->operands[FROM_RESULT] = record->result;
 	if (ends_in_death(task, result))
-		record->call.head.flags |= CALL_NO_RESULT;
+		record->call.flags |= CALL_NO_RESULT;
 	/* Read again: the kernel has touched the page by now, and we cannot fault it in ourselves. */
 	if (thread->failed_steps && in_call != CALL_EXECED)
 		copy_inputs(thread, FOR_EXIT, thread->failed_steps);
-	if (plan->step_count > plan->entry_step_count)
-		copy_outputs(thread);
+	if (plan->step_count > plan->entry_step_count && has_args(thread)) {
+		struct scratch *scratch = scratch_for(FOR_EXIT, thread);
+		__u32 left = scratch ? try_exit_steps(thread, scratch, plan) : 0;
+
+		if (left)
+			copy_outputs(thread, left);
+	}
 	/* The merge must not put a call before its parts. */
 	if (thread->parts_sz)
-		record->call.head.time_ns = clock_now();
-	send_call(thread, task);
+		record->call.time_ns = clock_now();
+	if (!try_send_call(thread, task))
+		send_call(thread, task);
 	if (in_call == CALL_EXECED)
 		thread_init(thread, task);
 }
@@ -403,7 +497,7 @@ int BPF_PROG(recover_exec_args, struct task_struct *task, int old_tid, struct li
 		add_staged(thread, scratch);
 	}
 	if (binary->interp != binary->filename)
-		thread->record.call.head.flags |= CALL_RAN_SCRIPT;
+		thread->record.call.flags |= CALL_RAN_SCRIPT;
 	add_activity(thread, scratch, task->mm->arg_start, task->mm->arg_end, ITEM_EXEC_ARGS);
 	if (keep_environment)
 		add_activity(thread, scratch, task->mm->env_start, task->mm->env_end, ITEM_EXEC_ENVIRONMENT);
@@ -419,14 +513,14 @@ TASK_HOOK("sched/sched_process_exit", on_task_exit)
 		return;
 	struct call_record *record = &thread->record;
 
-	record->call.head.time_ns = clock_now();
+	record->call.time_ns = clock_now();
 	if (recording && thread->in_call >= CALL_OPEN) {
-		record->call.head.flags |= CALL_NO_RESULT;
+		record->call.flags |= CALL_NO_RESULT;
 		send_call(thread, task);
 	}
 	thread->in_call = CALL_NONE;
-	record->call.head.kind = CALL_TASK_GONE;
-	ring_send(&ring, record, sizeof(record->call));
+	record->call.kind = CALL_TASK_GONE;
+	ring_send(RING_OF(ring), record, sizeof(record->call));
 }
 
 /* The search works on a copy: the thread may wake at any moment. Only one search runs at a time. */
@@ -440,11 +534,14 @@ static __always_inline bool see_known(struct syscall_task *thread)
 	    (thread->announced == serial && !search.stopped_ns))
 		return false;
 	bpf_probe_read_kernel(&seen, sizeof(seen), thread);
-	seen.record.call.head.time_ns = search.stopped_ns ?: clock_now();
+	seen.record.call.time_ns = search.stopped_ns ?: clock_now();
 	barrier();
 	if (thread->in_call < CALL_OPEN || thread->record.call.serial != serial)
 		return false;
 	thread->announced = serial;
+	/* The name that is sent from here may not be the one that the thread last sent. */
+	thread->is_named = seen.is_named = false;
+
 	return true;
 }
 
@@ -466,8 +563,8 @@ static __always_inline bool see_unknown(struct task_struct *task)
 		bpf_map_update_elem(&traced, &seen.record.call.task, &(__u32){ TRACED_FOUND_IN_CALL },
 				    BPF_NOEXIST);
 	seen.record.start_ns = under_way_since(task);
-	seen.record.call.head.time_ns = clock_now();
-	seen.record.call.head.flags |= CALL_BEGAN_EARLIER | CALL_MEMORY_UNREAD;
+	seen.record.call.time_ns = clock_now();
+	seen.record.call.flags |= CALL_BEGAN_EARLIER | CALL_MEMORY_UNREAD;
 	return true;
 }
 
@@ -482,7 +579,7 @@ int find_blocked(struct bpf_iter__task *ctx)
 
 	if (thread ? !see_known(thread) : !see_unknown(task))
 		return 0;
-	seen.record.call.head.kind = CALL_UNFINISHED;
+	seen.record.call.kind = CALL_UNFINISHED;
 	send_call(&seen, task);
 	return 0;
 }

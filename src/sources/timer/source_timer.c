@@ -33,6 +33,6 @@ static const struct group_kind kinds[TIMER_KIND_COUNT] = {
 
 static const struct group_type timer_group = { .name = "timer",
 					       GROUP_KINDS(kinds),
-					       .ring_sz = (size_t)4 << 20 };
+					       .ring_sz = (size_t)512 << 10 };
 
 GROUP_SOURCE(timer, STAGE_EVENTS)

@@ -5,45 +5,40 @@
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include "base/clock.h"
 #include "perf/hotplug.h"
 #include "perf/tracefs.h"
 #include "sources/stack/collector.h"
-#include "sources/tp/tp_events.h"
-#include "sources/tp/tp_samples.h"
+#include "sources/tp/tp_queue.h"
 
 #define RING_SZ ((size_t)2 << 20)
 #define NAMES_RING_SZ ((size_t)512 << 10)
+#define FENCED_EVENT_COUNT 3
 #define HOTPLUG_EVERY_NS (100 * NS_PER_MS)
 
 struct tp_cpu {
-	struct tp_events events;
-	/* Forks, exits and new names. They have a ring of their own, since a ring's losses are counted as
-	 * one. */
-	struct tp_events names;
+	struct tp_queue queue;
 	struct tp_source *source;
-	struct feed *feed;
 	struct hotplug_watch hotplug;
-	u64 lost_count;	       /* that has been reported */
-	u64 last_ns, named_ns; /* of each ring's latest record */
-	bool is_fenced;	       /* the next sample is a copy */
 };
 
 struct tp_source {
 	struct source source;
 	struct capture *capture;
 	struct tp_samples samples;
-	struct feed *names;
+
 	struct tp_cpu *cpus;
 	u32 cpu_count;
 	u64 hotplug_seen_ns;
 };
 
+/* Whether the events are opened for each thread, rather than for whole CPUs. */
 static bool follows_tasks(const struct tp_source *self)
 {
-	return target_config(self->capture->target)->scope == SCOPE_TASKS;
+	return target_config(self->capture->target)->scope == SCOPE_TASKS && !self->samples.sifts;
 }
 
 static const char *remedy_for(int error, unsigned long flags)
@@ -52,7 +47,8 @@ static const char *remedy_for(int error, unsigned long flags)
 		return "the cgroup lacks the perf_event controller, so enable any controller in its parent's "
 		       "cgroup.subtree_control, or use -p";
 	if (error == EMFILE)
-		return "each takes a descriptor for each CPU and thread, so choose fewer or use --cgroup";
+		return "each takes a descriptor for each CPU, so choose fewer or raise the limit with ulimit "
+		       "-n";
 	return error == ENOMEM ? "give a smaller --buffer-size"
 			       : "run ktape as the machine's root, or leave it out with -e '!NAME'";
 }
@@ -68,8 +64,7 @@ static struct perf_event_attr common_attr(u32 type)
 		.sample_id_all = true,
 		.use_clockid = true,
 		.clockid = CLOCK_MONOTONIC,
-		.watermark = true,
-		.wakeup_watermark = UINT32_MAX,
+
 	};
 }
 
@@ -100,12 +95,12 @@ static int open_events(struct tp_cpu *cpu, int pid, unsigned long flags, bool at
 
 	attr.disabled = at_exec || !self->capture->started_ns;
 	attr.enable_on_exec = at_exec;
-	attr.inherit = target_config(self->capture->target)->follow;
+	attr.inherit = follows_tasks(self) && target_config(self->capture->target)->follow;
 	for (size_t at = 0; (slot = map_next(&self->samples.tracepoints, &at));) {
 		attr.config = slot->key;
 		int error = follows_tasks(self) && is_about_another_task(slot->value)
-				    ? add_fenced(&cpu->events, &attr, pid)
-				    : tp_events_add(&cpu->events, &attr, pid, flags);
+				    ? add_fenced(&cpu->queue.events, &attr, pid)
+				    : tp_events_add(&cpu->queue.events, &attr, pid, flags);
 
 		/* The thread has ended, or the CPU is offline. */
 		if (error == ESRCH || error == ENODEV)
@@ -125,8 +120,8 @@ static int open_whole_cpu(struct tp_cpu *cpu, struct error *err)
 	attr.config = PERF_COUNT_SW_DUMMY;
 	attr.comm = true;
 	attr.task = true;
-	cpu->hotplug = hotplug_watch(cpu->events.cpu);
-	int error = tp_events_add(&cpu->names, &attr, -1, 0);
+	cpu->hotplug = hotplug_watch(cpu->queue.events.cpu);
+	int error = tp_events_add(&cpu->queue.names, &attr, -1, 0);
 
 	if (error && error != ENODEV)
 		return error_set(err, "cannot open the perf events for the names of tasks: %s; %s",
@@ -164,7 +159,22 @@ static int meet_tasks(struct tp_source *self, bool open_each, struct error *err)
 static void switch_all(struct tp_source *self, unsigned long request)
 {
 	for (u32 i = 0; i < self->cpu_count; i++)
-		tp_events_switch(&self->cpus[i].events, request);
+		tp_events_switch(&self->cpus[i].queue.events, request);
+}
+
+/* Events for each thread take a descriptor for each CPU too. Half of the limit is left for other work. */
+static bool has_too_many_threads(const struct tp_source *self)
+{
+	struct listed_task *tasks;
+	u64 count = target_tasks(self->capture->target, &tasks), each = 0;
+	const struct map_slot *slot;
+	struct rlimit limit;
+
+	free(tasks);
+	for (size_t at = 0; (slot = map_next(&self->samples.tracepoints, &at));)
+		each += is_about_another_task(slot->value) ? FENCED_EVENT_COUNT : 1;
+	return count > 1 && !getrlimit(RLIMIT_NOFILE, &limit) &&
+	       count * each * self->cpu_count > limit.rlim_cur / 2;
 }
 
 static int tp_start(struct source *source, struct error *err)
@@ -172,9 +182,17 @@ static int tp_start(struct source *source, struct error *err)
 	struct tp_source *self = (struct tp_source *)source;
 	s32 command_pid = target_command_pid(self->capture->target);
 
+	self->samples.sifts = follows_tasks(self) && !command_pid && has_too_many_threads(self);
 	for (u32 i = 0; i < self->cpu_count; i++)
 		if (open_whole_cpu(&self->cpus[i], err))
 			return -1;
+	if (self->samples.sifts) {
+		tp_samples_sift(&self->samples);
+		note_add(self->capture->notes, "there are too many threads to open tracepoints for each, so "
+					       "other tasks pay for them too; "
+					       "--cgroup, or a higher ulimit -Hn, avoids that");
+	}
+
 	if (meet_tasks(self, follows_tasks(self), err) < 0)
 		return -1;
 	switch_all(self, PERF_EVENT_IOC_ENABLE);
@@ -184,88 +202,34 @@ static int tp_start(struct source *source, struct error *err)
 		note_add(self->capture->notes,
 			 "threads that began while tracepoints were being opened may lack them");
 	self->hotplug_seen_ns = clock_ns(CLOCK_MONOTONIC);
-	return command_pid ? open_task(self, command_pid, true, err) : 0;
-}
-
-static void report_lost(struct tp_cpu *cpu, u64 count, u64 until_ns)
-{
-	struct capture *capture = cpu->source->capture;
-
-	if (count)
-		losses_add(capture->losses, (struct lost){
-						    .source = "tp",
-						    .cause = LOSS_BUFFER_FULL,
-						    .count = count,
-						    .first_ns = MAX(cpu->last_ns, capture->info.start_ns),
-						    .last_ns = until_ns,
-					    });
-	cpu->lost_count += count;
-}
-
-static void queue_record(void *owner, const struct perf_event_header *record)
-{
-	struct tp_cpu *cpu = owner;
-	u64 time_ns = tp_record_time(&cpu->source->samples, record);
-
-	if (record->type != PERF_RECORD_SAMPLE) {
-		cpu->is_fenced = false;
-	} else if (map_get_number(&cpu->events.fence_ids, tp_sample_event_id(record))) {
-		cpu->is_fenced = !cpu->is_fenced;
-		return;
-	} else if (cpu->is_fenced) {
-		return;
-	}
-	/* An id comes before the count. */
-	if (record->type == PERF_RECORD_LOST)
-		report_lost(cpu, ((const u64 *)(record + 1))[1], time_ns);
-	else if (record->type == PERF_RECORD_THROTTLE)
-		losses_add(cpu->source->capture->losses, (struct lost){
-								 .source = "tp",
-								 .cause = LOSS_THROTTLED,
-								 .count = LOST_UNCOUNTED,
-								 .first_ns = time_ns,
-								 .last_ns = time_ns,
-							 });
-	else
-		feed_push(cpu->feed, time_ns, record, record->size);
-	cpu->last_ns = time_ns;
-}
-
-static void queue_name(void *owner, const struct perf_event_header *record)
-{
-	struct tp_cpu *cpu = owner;
-	u64 time_ns = tp_record_time(&cpu->source->samples, record);
-
-	/* No name can be trusted from the start of the gap, nor one that was learnt during it. */
-	if (record->type == PERF_RECORD_LOST)
-		feed_push(cpu->source->names, cpu->named_ns, record, record->size);
-	feed_push(cpu->source->names, time_ns, record, record->size);
-	cpu->named_ns = time_ns;
-}
-
-/* A loss gets its record only with the next sample that fits. */
-static void report_last_losses(struct tp_cpu *cpu, u64 now_ns)
-{
-	u64 count = tp_events_lost(&cpu->events);
-
-	report_lost(cpu, count - MIN(count, cpu->lost_count), now_ns);
+	if (command_pid && open_task(self, command_pid, true, err))
+		return -1;
+	for (u32 i = 0; i < self->cpu_count; i++)
+		tp_queue_start(&self->cpus[i].queue);
+	return 0;
 }
 
 static int reopen_after_hotplug(struct tp_cpu *cpu, u64 now_ns, struct error *err)
 {
-	if (!hotplug_came_online(&cpu->hotplug, cpu->names.ring.page))
+	if (!hotplug_came_online(&cpu->hotplug, cpu->queue.names.ring.page))
 		return 0;
 	bool is_whole = !follows_tasks(cpu->source);
+	struct drain *drain = cpu->source->capture->drain;
 
-	tp_events_close(&cpu->names);
+	drain_sweep(drain);
+	drain_lock(drain);
+	tp_events_close(&cpu->queue.names);
 	if (is_whole) {
-		report_last_losses(cpu, now_ns);
-		tp_events_close(&cpu->events);
-		cpu->lost_count = 0;
+		tp_queue_report_last_losses(&cpu->queue, now_ns);
+		tp_events_close(&cpu->queue.events);
 	}
-	if (open_whole_cpu(cpu, err))
+	int failed = open_whole_cpu(cpu, err);
+
+	drain_unlock(drain);
+	if (failed)
 		return -1;
-	if (is_whole && cpu->events.ring.page)
+	tp_queue_watch(&cpu->queue);
+	if (is_whole && cpu->queue.events.ring.page)
 		losses_add(cpu->source->capture->losses, (struct lost){
 								 .source = "tp",
 								 .cause = LOSS_CPU_HOTPLUG,
@@ -283,10 +247,8 @@ static int tp_poll(struct source *source, u64 now_ns, struct error *err)
 	bool look = !stopped_ns && now_ns > self->hotplug_seen_ns + HOTPLUG_EVERY_NS;
 
 	for (struct tp_cpu *cpu = self->cpus; cpu < self->cpus + self->cpu_count; cpu++) {
-		perf_ring_drain(&cpu->events.ring, queue_record, cpu);
-		perf_ring_drain(&cpu->names.ring, queue_name, cpu);
 		if (stopped_ns)
-			report_last_losses(cpu, stopped_ns);
+			tp_queue_report_last_losses(&cpu->queue, stopped_ns);
 		if (look && reopen_after_hotplug(cpu, now_ns, err))
 			return -1;
 	}
@@ -305,8 +267,8 @@ static void tp_free(struct source *source)
 	struct tp_source *self = (struct tp_source *)source;
 
 	for (u32 i = 0; i < self->cpu_count; i++) {
-		tp_events_close(&self->cpus[i].events);
-		tp_events_close(&self->cpus[i].names);
+		tp_events_close(&self->cpus[i].queue.events);
+		tp_events_close(&self->cpus[i].queue.names);
 	}
 	tp_samples_free(&self->samples);
 	free(self->cpus);
@@ -334,16 +296,15 @@ static int tp_open(struct capture *capture, struct source **source, struct error
 		(struct tp_samples){ .capture = capture,
 				     .own_pid = getpid(),
 				     .clock_offset_ns = target_config(capture->target)->clock_offset_ns };
-	self->names = merge_add_feed(capture->merge, tp_samples_take, &self->samples);
+
 	*source = &self->source;
 	self->cpu_count = hotplug_cpu_count();
 	self->cpus = memory_new(self->cpu_count, sizeof(*self->cpus));
 	for (u32 i = 0; i < self->cpu_count; i++)
 		self->cpus[i] = (struct tp_cpu){
-			.events = { .cpu = i, .ring_sz = ring_sz },
-			.names = { .cpu = i, .ring_sz = NAMES_RING_SZ },
+			.queue = { .samples = &self->samples, .events = { .cpu = i, .ring_sz = ring_sz },
+			.names = { .cpu = i, .ring_sz = NAMES_RING_SZ }, },
 			.source = self,
-			.feed = merge_add_feed(capture->merge, tp_samples_take, &self->samples),
 		};
 	if (tracefs_find(capture->config->selection, keep_tracepoint, &self->samples.tracepoints, err))
 		return -1;

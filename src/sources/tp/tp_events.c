@@ -7,6 +7,8 @@
 
 #include "perf/event.h"
 
+#define WAKE_AT_SHARE 4 /* of a ring */
+
 /* The first event makes the ring. Returns an errno, or 0. */
 static int connect_to_ring(struct tp_events *events, int fd)
 {
@@ -16,9 +18,17 @@ static int connect_to_ring(struct tp_events *events, int fd)
 	return perf_ring_map(&events->ring, fd, events->ring_sz);
 }
 
+static int open_event(const struct tp_events *events, struct perf_event_attr attr, int pid,
+		      unsigned long flags)
+{
+	attr.watermark = true;
+	attr.wakeup_watermark = (u32)(events->ring_sz / WAKE_AT_SHARE);
+	return perf_event_open(&attr, pid, (int)events->cpu, flags);
+}
+
 int tp_events_add(struct tp_events *events, const struct perf_event_attr *attr, int pid, unsigned long flags)
 {
-	int fd = perf_event_open(attr, pid, (int)events->cpu, flags);
+	int fd = open_event(events, *attr, pid, flags);
 
 	if (fd < 0)
 		return errno;
@@ -30,7 +40,7 @@ int tp_events_add_fence(struct tp_events *events, struct perf_event_attr attr, i
 {
 	attr.disabled = true;
 	attr.enable_on_exec = false;
-	int fd = perf_event_open(&attr, pid, (int)events->cpu, 0);
+	int fd = open_event(events, attr, pid, 0);
 	u64 id = 0;
 
 	if (fd < 0)

@@ -89,12 +89,54 @@ static void inherit_name(struct tp_samples *samples, const struct task_record *f
 		free(map_remove(&samples->comms, (u32)fork->tid));
 }
 
+static void inherit_tracing(struct tp_samples *samples, const struct task_record *fork)
+{
+	if (target_config(samples->capture->target)->follow &&
+	    map_get_number(&samples->traced, (u32)fork->parent_tid))
+		map_put_number(&samples->traced, (u32)fork->tid, true);
+	else
+		map_remove(&samples->traced, (u32)fork->tid);
+}
+
+void tp_samples_sift(struct tp_samples *samples)
+{
+	struct listed_task *tasks;
+	size_t count = target_tasks(samples->capture->target, &tasks);
+
+	samples->sifts = true;
+	map_clear(&samples->traced);
+	for (size_t i = 0; i < count; i++)
+		map_put_number(&samples->traced, (u32)tasks[i].tid, true);
+	free(tasks);
+}
+
+void tp_samples_report_missed_forks(struct tp_samples *samples, u64 first_ns, u64 last_ns)
+{
+	if (samples->sifts)
+		losses_add(samples->capture->losses,
+			   (struct lost){
+				   .source = "tp",
+				   .cause = LOSS_BUFFER_FULL,
+				   .count = LOST_UNCOUNTED,
+				   .first_ns = MAX(first_ns, samples->capture->info.start_ns),
+				   .last_ns = last_ns,
+			   });
+}
+
+static void start_over(struct tp_samples *samples)
+{
+	map_free(&samples->comms, free);
+	if (samples->sifts)
+		tp_samples_sift(samples);
+}
+
 /* A task still has events after the record of its exit, so its name goes only after many more exits. */
 static void retire(struct tp_samples *samples, s32 tid)
 {
 	s32 *oldest = &samples->exited[samples->exit_count++ % COUNT_OF(samples->exited)];
 
 	free(map_remove(&samples->comms, (u32)*oldest));
+	map_remove(&samples->traced, (u32)*oldest);
 	*oldest = tid;
 }
 
@@ -104,6 +146,8 @@ static int take_sample(struct tp_samples *samples, const struct tp_sample *sampl
 	const struct sample_id *id = &sample->id;
 
 	if (!tracepoint || (id->pid == samples->own_pid && !(sample->flags & IN_INTERRUPT)))
+		return 0;
+	if (samples->sifts && !map_get_number(&samples->traced, (u32)id->tid))
 		return 0;
 	/* perf gives 0 for the idle task and for one outside the namespace, and -1 for one that is gone. */
 	bool idle = !sample->first_namespace_tid, known = idle || id->tid > 0;
@@ -137,9 +181,10 @@ int tp_samples_take(void *owner, const void *record, size_t size, struct error *
 		return 0;
 	case PERF_RECORD_FORK:
 		inherit_name(owner, task);
+		inherit_tracing(owner, task);
 		return 0;
 	case PERF_RECORD_LOST:
-		map_free(&((struct tp_samples *)owner)->comms, free);
+		start_over(owner);
 		return 0;
 	case PERF_RECORD_EXIT:
 		retire(owner, task->tid);
@@ -157,5 +202,6 @@ static void release_tracepoint(void *tracepoint)
 void tp_samples_free(struct tp_samples *samples)
 {
 	map_free(&samples->tracepoints, release_tracepoint);
+	map_free(&samples->traced, NULL);
 	map_free(&samples->comms, free);
 }

@@ -11,8 +11,7 @@
 
 #include "uring.skel.h"
 
-#define RING_SZ ((size_t)8 << 20)
-#define RECORD_SZ_MAX ((size_t)2 * FILE_NAMES_SZ)
+#define RING_SZ ((size_t)2 << 20)
 /* Of io_uring_complete where it passes a pointer: its own data, the ring, the request, the completion. */
 #define POINTER_FORM_PARAMETERS 4
 
@@ -111,15 +110,20 @@ static int uring_open(struct capture *capture, struct source **source, struct er
 	if (!bpf)
 		return error_set(err, "cannot open the programs for io_uring: %s", strerror(errno));
 	memcpy((void *)bpf->rodata->meanings, meanings, sizeof(meanings));
-	capture_size_ring(capture, bpf->maps.ring, RING_SZ);
-	if (fit_kernel(bpf, err) ||
-	    capture_load(capture, bpf->skeleton, &bpf->rodata->config, "io_uring", err))
+	capture_add_ring(capture, &(struct ring_request){
+					  .map = bpf->maps.ring,
+					  .shape = &bpf->rodata->ring_shape,
+					  .needs = { .cpu_sz = RING_SZ },
+					  .take = take_record,
+					  .owner = self,
+				  });
+	if (fit_kernel(bpf, err))
 		return -1;
 	losses_watch(capture->losses, "io_uring", &bpf->bss->lost);
 	losses_watch_program(capture->losses, "io_uring", bpf->progs.on_submit);
 	losses_watch_program(capture->losses, "io_uring", bpf->progs.on_complete);
 	self->end = merge_add_feed(capture->merge, take_end, self);
-	return capture_read_ring(capture, bpf->maps.ring, RECORD_SZ_MAX, take_record, self, err);
+	return capture_load(capture, bpf->skeleton, &bpf->rodata->config, "io_uring", err);
 }
 
 static int uring_list(const struct target_request *target, const char *selector, type_fn *found,

@@ -7,6 +7,7 @@
 #include "bpf/hook.bpf.h"
 #include "syscall/decode/file.bpf.h"
 
+#include "bpf/ring.bpf.h"
 #include "sources/uring/records.h"
 
 #define SETUP_SQE128 (1 << 10)
@@ -106,7 +107,7 @@ static __always_inline bool send(struct file_work *work, bool has_file)
 	record->head.time_ns = clock_now();
 	barrier_var(size);
 	return size <= sizeof(work->info) + sizeof(work->names) &&
-	       ring_send(&ring, record, sizeof(*record) + size);
+	       ring_send(RING_OF(ring), record, sizeof(*record) + size);
 }
 
 /* The entry that the kernel has just taken from the ring. */
@@ -130,7 +131,7 @@ static __always_inline void send_path(struct file_work *work, __u64 address)
 
 	record->head.kind = URING_PATH_RECORD;
 	if (size <= PATH_SZ_MAX)
-		ring_send(&ring, record, sizeof(*record) + size);
+		ring_send(RING_OF(ring), record, sizeof(*record) + size);
 	record->head.kind = URING_SUBMITTED;
 }
 
@@ -214,9 +215,8 @@ TASK_HOOK("io_uring/io_uring_complete", on_complete)
 	if (!work)
 		return;
 	read_completion(&completion, ctx);
-	__u64 uring = AS_NUMBER(work->spare, HOOK_ARG(0, trace_event_raw_io_uring_complete, ctx));
-	struct io_kiocb *request =
-		(void *)AS_NUMBER(work->spare, HOOK_ARG(1, trace_event_raw_io_uring_complete, req));
+	__u64 uring = as_number(HOOK_ARG(0, trace_event_raw_io_uring_complete, ctx));
+	struct io_kiocb *request = (void *)as_number(HOOK_ARG(1, trace_event_raw_io_uring_complete, req));
 	__u64 key = request ? (__u64)request : mix(uring, completion.user_data);
 	struct pending_operation *operation = bpf_map_lookup_elem(&pending, &key);
 

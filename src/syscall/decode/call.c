@@ -69,8 +69,7 @@ struct value call_join(struct call *call, const struct call_item_head *first, si
 static struct value peek(struct call *call, u64 address, size_t size)
 {
 	char *bytes = arena_alloc(&call->arena, size);
-	struct value got =
-		value_bytes(bytes, call->remote->memory(call->record->call.head.tid, address, bytes, size));
+	struct value got = value_bytes(bytes, call->remote->memory(call->tid, address, bytes, size));
 
 	got.cut = got.size < size;
 	return got.size ? got : value_unreadable(address);
@@ -126,7 +125,7 @@ static const struct call_item *find_fd(struct call *call, int fd)
 static struct value read_remote_path(struct call *call, int fd)
 {
 	char *path = arena_alloc(&call->arena, PATH_SZ_MAX);
-	size_t size = call->remote->path(call->record->call.head.tid, fd, path, PATH_SZ_MAX);
+	size_t size = call->remote->path(call->tid, fd, path, PATH_SZ_MAX);
 
 	return size ? value_bytes(path, size) : value_unreadable(0);
 }

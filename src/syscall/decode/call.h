@@ -20,6 +20,7 @@ struct call_item {
 
 struct call {
 	const struct call_record *record;
+	s32 tid;
 	ARRAY(struct call_item) items;
 	size_t next_item; /* where a search starts: items are asked for much in the order that they come in */
 	struct arena arena;		    /* for the values of this one call */
@@ -53,7 +54,7 @@ static inline struct value *call_values(struct call *call, size_t count)
 
 static inline u64 call_arg(const struct call *call, u32 index)
 {
-	return call->record->args[index];
+	return index < call->record->arg_count ? ((const u64 *)(call->record + 1))[index] : 0;
 }
 
 /* A number of 1, 2, 4 or 8 bytes. */

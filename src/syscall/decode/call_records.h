@@ -41,6 +41,7 @@ enum {
 	STEP_RETRY = 4,	  /* the call does not change this memory, so a failed read may be made up at exit */
 	STEP_THROUGH = 8, /* the address is stored at `offset` behind the argument */
 	STEP_CWD = 16,	  /* AT_FDCWD has its meaning */
+	STEP_DIRECT = 32, /* bytes or a string, whose address and count are in registers */
 };
 
 /* Where a number comes from. Below FROM_RESULT it is an argument's index. */
@@ -77,6 +78,8 @@ struct call_plan {
 	__u8 step_count, entry_step_count; /* those for the entry come first */
 	__u8 arg_from[CALL_ARG_COUNT];
 	__u8 variant_arg;
+	__u8 arg_count; /* of registers that the call uses */
+
 	__u32 variant_mask;
 	struct plan_step steps[PLAN_STEPS_MAX];
 };
@@ -92,6 +95,7 @@ enum item_kind {
 	ITEM_FILE,    /* `key` is a fingerprint; a struct file_info follows unless the thread has sent it */
 	ITEM_NO_FILE, /* the descriptor is not open */
 	ITEM_COUNT,
+	ITEM_STACK,	/* `key` is the id of the stack that was taken for the call */
 	ITEM_EXEC_PATH, /* from the kernel's copies, after an execve whose own could not be read */
 	ITEM_EXEC_ARGS,
 	ITEM_EXEC_ENVIRONMENT,
@@ -111,7 +115,8 @@ struct call_item_head {
 enum call_kind {
 	CALL_ENDED,
 	CALL_UNFINISHED,
-	CALL_PART, /* one item, sent ahead since its call had no room for it */
+	CALL_PART,	 /* one item, sent ahead since its call had no room for it */
+	CALL_TASK_NAMED, /* comes before a task's first call, and again when its ids or name have changed */
 	CALL_TASK_GONE,
 };
 
@@ -124,21 +129,28 @@ enum {
 };
 
 struct call_head {
-	struct record_head head;
+	__u64 time_ns;
 	__u64 task;
 	__u32 serial; /* of the call in its task */
-	__u32 items_sz;
+	__u8 kind, flags;
+	__u16 cpu;
 };
 
-/* Its items follow. */
+/* Its first `arg_count` arguments follow, and then its items. */
 struct call_record {
 	struct call_head call;
 	__u64 start_ns;
-	__u64 args[CALL_ARG_COUNT];
 	__s64 result;
 	__s32 number;
 	__u16 plan;
-	__u16 abi;
+	__u8 abi;
+	__u8 arg_count;
+};
+
+struct task_name_record {
+	struct call_head call;
+	__s32 pid, tid;
+	char comm[TASK_COMM_SZ];
 };
 
 /* Which calls that are under way to send as unfinished. */

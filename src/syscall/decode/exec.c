@@ -80,8 +80,7 @@ struct value decode_exec_argv(struct call *call, const struct slot_node *node, c
 		return own;
 	struct value given = split_strings(call, call_join(call, copy, SIZE_MAX));
 
-	return call->record->call.head.flags & CALL_RAN_SCRIPT ? without_interpreter(call, given, own)
-							       : given;
+	return call->record->call.flags & CALL_RAN_SCRIPT ? without_interpreter(call, given, own) : given;
 }
 
 /* Its members are the address and the count, or else the variables. */

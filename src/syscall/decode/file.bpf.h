@@ -19,6 +19,7 @@
 #define AT_FDCWD (-100)
 
 #define NAME_SZ 256
+#define SHORT_NAME_SZ 24 /* a dentry has room for more in itself */
 #define PATH_STEPS_MAX 4096
 #define STEPS_A_TURN 6
 
@@ -74,7 +75,7 @@ struct netlink_sock {
 struct file_work {
 	__u64 dentry, mount, socket;
 	__u64 hash;
-	__u64 at_dentry, at_mount, spare;
+	__u64 at_dentry, at_mount;
 	__u32 naming, reached_root;
 	__u32 described_sz, padding;
 	struct socket_info endpoints;
@@ -93,7 +94,7 @@ static __always_inline __u64 mix(__u64 hash, __u64 word)
 static __always_inline void file_set_path(struct file_work *work, __u64 dentry, __u64 vfsmount)
 {
 	work->dentry = dentry;
-	work->mount = AS_NUMBER(work->spare, vfsmount) - bpf_core_field_offset(struct mount, mnt);
+	work->mount = vfsmount - bpf_core_field_offset(struct mount, mnt);
 }
 
 static __always_inline void file_set(struct file_work *work, __u64 file)
@@ -106,19 +107,18 @@ static __always_inline void file_set(struct file_work *work, __u64 file)
 static __always_inline bool file_set_fd(struct file_work *work, __u64 task, int fd)
 {
 	if (fd == AT_FDCWD) {
-		__u64 fs = AS_NUMBER(work->spare, PEEK(struct task_struct, task, fs));
+		__u64 fs = PEEK(struct task_struct, task, fs);
 
 		file_set_path(work, PEEK(struct fs_struct, fs, pwd.dentry),
 			      PEEK(struct fs_struct, fs, pwd.mnt));
 		return fs;
 	}
-	__u64 files = AS_NUMBER(work->spare, PEEK(struct task_struct, task, files));
-	__u64 table = AS_NUMBER(work->spare, PEEK(struct files_struct, files, fdt));
+	__u64 files = PEEK(struct task_struct, task, files);
+	__u64 table = PEEK(struct files_struct, files, fdt);
 
 	if ((__u32)fd >= PEEK(struct fdtable, table, max_fds))
 		return false;
-	__u64 file = peek_word(AS_NUMBER(work->spare, PEEK(struct fdtable, table, fd)) +
-			       (__u32)fd * sizeof(void *));
+	__u64 file = peek_word(PEEK(struct fdtable, table, fd) + (__u32)fd * sizeof(void *));
 
 	if (file)
 		file_set(work, file);
@@ -145,11 +145,13 @@ static long walk_up(__u32 index, struct file_work **context)
 {
 	struct file_work *work = *context;
 	__u64 dentry = work->at_dentry, mount = work->at_mount, hash = work->hash;
-	__u64 top = AS_NUMBER(work->spare, PEEK(struct mount, mount, mnt.mnt_root));
+	__u64 top = PEEK(struct mount, mount, mnt.mnt_root);
 	__u64 root = mount == config.root_mount ? config.root_dentry : 0;
 
 	for (int step = 0; step < STEPS_A_TURN && dentry != top && dentry != root; step++) {
-		__u64 parent = AS_NUMBER(work->at_dentry, PEEK(struct dentry, dentry, d_parent));
+		__u64 parent = PEEK(struct dentry, dentry, d_parent);
+
+		work->at_dentry = parent;
 
 		if (parent == dentry || !parent)
 			return 1;
@@ -161,7 +163,9 @@ static long walk_up(__u32 index, struct file_work **context)
 	work->reached_root = dentry == root;
 	if (dentry != top || dentry == root)
 		return dentry == root;
-	__u64 parent = AS_NUMBER(work->at_mount, PEEK(struct mount, mount, mnt_parent));
+	__u64 parent = PEEK(struct mount, mount, mnt_parent);
+
+	work->at_mount = parent;
 
 	work->reached_root = parent == mount;
 	work->at_dentry = PEEK(struct mount, mount, mnt_mountpoint);
@@ -181,16 +185,30 @@ static __always_inline __u64 walk(struct file_work *work, bool naming)
 
 static __always_inline struct unix_address *unix_address_of(struct sock *sk)
 {
-	return bpf_core_type_exists(struct unix_sock) ? BPF_CORE_READ((struct unix_sock *)sk, addr) : NULL;
+	return bpf_core_type_exists(struct unix_sock) ? (void *)PEEK(struct unix_sock, sk, addr) : NULL;
+}
+
+static __always_inline __u64 peer_inode_of(struct sock *sk)
+{
+	__u64 peer = PEEK(struct unix_sock, sk, peer), socket = PEEK(struct sock, peer, sk_socket);
+	__u64 file = PEEK(struct socket, socket, file), dentry = PEEK(struct file, file, f_path.dentry);
+	__u64 inode = PEEK(struct dentry, dentry, d_inode);
+
+	return PEEK(struct inode, inode, i_ino);
+}
+
+static __always_inline void peek_ipv6(__u8 *to, const struct in6_addr *address)
+{
+	((__u64 *)to)[0] = peek_word((__u64)address);
+	((__u64 *)to)[1] = peek_word((__u64)address + sizeof(__u64));
 }
 
 /* Fills work->endpoints but for the path, and leaves their hash in work->hash. */
-__noinline int read_endpoints(struct file_work *work)
+static __always_inline void read_endpoints(struct file_work *work)
 {
-	if (!work)
-		return 0;
+
 	struct socket_info *info = &work->endpoints;
-	struct sock *sk = (void *)AS_NUMBER(work->spare, PEEK(struct socket, work->socket, sk));
+	struct sock *sk = (void *)PEEK(struct socket, work->socket, sk);
 	__u64 *words = (__u64 *)info, hash = 0;
 
 	__builtin_memset(info, 0, offsetof(struct socket_info, path));
@@ -204,11 +222,10 @@ __noinline int read_endpoints(struct file_work *work)
 		*(__u32 *)info->local = PEEK(struct sock, sk, __sk_common.skc_rcv_saddr);
 		*(__u32 *)info->remote = PEEK(struct sock, sk, __sk_common.skc_daddr);
 	} else if (info->family == AF_INET6 && bpf_core_field_exists(sk->__sk_common.skc_v6_daddr)) {
-		bpf_core_read(info->local, 16, &sk->__sk_common.skc_v6_rcv_saddr);
-		bpf_core_read(info->remote, 16, &sk->__sk_common.skc_v6_daddr);
+		peek_ipv6(info->local, &sk->__sk_common.skc_v6_rcv_saddr);
+		peek_ipv6(info->remote, &sk->__sk_common.skc_v6_daddr);
 	} else if (info->family == AF_UNIX && bpf_core_type_exists(struct unix_sock)) {
-		info->peer_inode = BPF_CORE_READ((struct unix_sock *)sk, peer, sk_socket, file, f_path.dentry,
-						 d_inode, i_ino);
+		info->peer_inode = peer_inode_of(sk);
 		hash = (__u64)unix_address_of(sk);
 	} else if (info->family == AF_NETLINK) {
 		info->port_id = BPF_CORE_READ((struct netlink_sock *)sk, portid);
@@ -216,7 +233,6 @@ __noinline int read_endpoints(struct file_work *work)
 	for (__u32 i = 0; i < offsetof(struct socket_info, path) / 8; i++)
 		hash = mix(hash, words[i]);
 	work->hash = hash;
-	return 0;
 }
 
 static __always_inline __u64 seal(struct file_work *work, __u64 hash)
@@ -226,40 +242,55 @@ static __always_inline __u64 seal(struct file_work *work, __u64 hash)
 	return mix(mix(hash, info->inode), ((__u64)info->magic << 32) ^ (info->mode << 16) ^ info->flags) | 1;
 }
 
-/* Fills work->facts, and leaves in work->hash the fingerprint, or 0 for a file that has none. */
-__noinline int file_fingerprint(struct file_work *work)
+/* Such dentries hold no hash of their names. 0 for a name that is too long to lie in the dentry. */
+static __always_inline __u64 hash_pseudo_name(__u64 dentry)
 {
-	if (!work)
+	__u64 name = PEEK(struct dentry, dentry, d_name.name);
+	__u64 size = PEEK(struct dentry, dentry, d_name.hash_len) >> 32, hash = 1;
+
+	if (size > SHORT_NAME_SZ)
 		return 0;
+#pragma unroll
+	for (__u64 at = 0; at < SHORT_NAME_SZ; at += sizeof(__u64))
+		hash = mix(hash + size, peek_word(name + at));
+	return hash;
+}
+
+/* Fills work->info, and leaves in work->hash the fingerprint, or 0 for a file that has none. */
+static __always_inline void file_fingerprint(struct file_work *work)
+{
+
 	struct file_info *info = &work->info;
 	__u64 dentry = work->dentry;
-	__u64 inode = AS_NUMBER(work->spare, PEEK(struct dentry, dentry, d_inode));
-	__u64 operations = AS_NUMBER(work->spare, PEEK(struct dentry, dentry, d_op));
-	bool is_top = dentry == AS_NUMBER(work->spare, PEEK(struct dentry, dentry, d_parent));
+	__u64 inode = PEEK(struct dentry, dentry, d_inode);
+	__u64 operations = PEEK(struct dentry, dentry, d_op);
+	bool is_top = dentry == PEEK(struct dentry, dentry, d_parent);
 
 	info->inode = PEEK(struct inode, inode, i_ino);
 	info->mode = PEEK(struct inode, inode, i_mode);
 	info->flags = 0;
 	if (!is_top || !operations || !PEEK(struct dentry_operations, operations, d_dname) ||
-	    dentry == AS_NUMBER(work->spare, PEEK(struct mount, work->mount, mnt.mnt_root))) {
+	    dentry == PEEK(struct mount, work->mount, mnt.mnt_root)) {
 		info->magic = 0;
 		if (!is_top && !PEEK(struct dentry, dentry, d_hash.pprev))
 			info->flags = FILE_DELETED;
 		work->hash = seal(work, walk(work, false));
-		return 0;
+		return;
 	}
 	info->flags = FILE_PSEUDO;
-	info->magic =
-		PEEK(struct super_block, AS_NUMBER(work->spare, PEEK(struct inode, inode, i_sb)), s_magic);
-	work->hash = 0;
+	__u64 file_system = PEEK(struct inode, inode, i_sb);
+
+	info->magic = PEEK(struct super_block, file_system, s_magic);
 	if (info->magic == SOCKFS_MAGIC) {
 		info->flags |= FILE_SOCKET;
 		read_endpoints(work);
-	}
-	/* The others may share one inode, and their dentries hold no hash of their names. */
-	if (info->magic == SOCKFS_MAGIC || info->magic == PIPEFS_MAGIC)
 		work->hash = seal(work, work->hash);
-	return 0;
+		return;
+	}
+	/* Many of these share one inode. */
+	__u64 name = info->magic == PIPEFS_MAGIC ? 1 : hash_pseudo_name(dentry);
+
+	work->hash = name ? seal(work, name) : 0;
 }
 
 static __always_inline void describe_pseudo(struct file_work *work)
@@ -288,7 +319,7 @@ static __always_inline void describe_pseudo(struct file_work *work)
 }
 
 /*
- * After file_fingerprint(): leaves work->described_sz bytes at work->facts, and their fingerprint in
+ * After file_fingerprint(): leaves work->described_sz bytes at work->info, and their fingerprint in
  * work->hash. The size is 0 if the file was being renamed each time that it was looked at.
  */
 __noinline int file_describe(struct file_work *work)

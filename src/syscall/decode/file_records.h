@@ -4,10 +4,10 @@
 #include "bpf/records.h"
 
 /* Each thread remembers this many fingerprints that it has described, and the user side does likewise. */
-#define FILE_CACHE_SLOTS 64
+#define FILE_CACHE_SLOTS 256
 #define FILE_SLOT(fingerprint) ((fingerprint) >> 1 & (FILE_CACHE_SLOTS - 1))
 /* The descriptor's number picks the slot, so that two files in use never push each other out by chance. */
-#define FILE_IN_SLOT(hash, fd) ((hash) << 7 | ((fd) & (FILE_CACHE_SLOTS - 1)) << 1 | 1)
+#define FILE_IN_SLOT(hash, fd) ((hash) << 9 | ((fd) & (FILE_CACHE_SLOTS - 1)) << 1 | 1)
 #define FILE_NAMES_SZ 8192
 
 enum {

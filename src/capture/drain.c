@@ -1,0 +1,254 @@
+#include "capture/drain.h"
+
+#include <bpf/bpf.h>
+#include <bpf/libbpf.h>
+#include <errno.h>
+#include <pthread.h>
+#include <stdlib.h>
+#include <sys/epoll.h>
+#include <sys/eventfd.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include "base/buffer.h"
+#include "base/clock.h"
+
+/* The spool's bounds are these multiples of --buffer-size, or without that of USUAL_BUFFER_SZ. */
+#define MEMORY_BUFFERS 2
+#define FILE_BUFFERS 64
+#define USUAL_BUFFER_SZ ((u64)32 << 20)
+/* How long a record that is reserved but not yet written may hold up all others. */
+#define STALL_NS_MAX NS_PER_S
+/* A ring that stays full cannot ring again, so after a sweep that left something the thread polls. */
+#define RETRY_MS 2
+
+struct drained {
+	struct channel *channel;
+	size_t ready_sz;
+};
+
+/* In a batch. Its bytes follow. */
+struct run_header {
+	struct channel *channel;
+	size_t size;
+};
+
+struct drain {
+	int epoll_fd, stop_fd, doorbell_fd;
+	struct ring_buffer *doorbell;
+	pthread_t thread;
+	bool has_thread;
+
+	pthread_mutex_t lock; /* over the rest */
+	ARRAY(struct drained) channels;
+	struct spool *spool;
+};
+
+struct drain *drain_new(u64 buffer_sz)
+{
+	struct drain *drain = NEW(struct drain);
+	u64 unit_sz = buffer_sz ?: USUAL_BUFFER_SZ;
+	pthread_mutexattr_t attributes;
+
+	drain->epoll_fd = drain->stop_fd = drain->doorbell_fd = -1;
+	drain->spool = spool_new(MEMORY_BUFFERS * unit_sz, FILE_BUFFERS * unit_sz);
+	/* On a busy machine the main thread may lose its CPU while it has the lock. */
+	pthread_mutexattr_init(&attributes);
+	pthread_mutexattr_setprotocol(&attributes, PTHREAD_PRIO_INHERIT);
+	pthread_mutex_init(&drain->lock, &attributes);
+	pthread_mutexattr_destroy(&attributes);
+	return drain;
+}
+
+static void stop_thread(struct drain *drain)
+{
+	if (drain->has_thread) {
+		eventfd_write(drain->stop_fd, 1);
+		pthread_join(drain->thread, NULL);
+	}
+	drain->has_thread = false;
+}
+
+void drain_free(struct drain *drain)
+{
+	if (!drain)
+		return;
+	const int fds[] = { drain->epoll_fd, drain->stop_fd, drain->doorbell_fd };
+
+	stop_thread(drain);
+	ring_buffer__free(drain->doorbell);
+	for (size_t i = 0; i < COUNT_OF(fds); i++)
+		if (fds[i] >= 0)
+			close(fds[i]);
+	spool_free(drain->spool);
+	free(drain->channels.items);
+	free(drain);
+}
+
+void drain_lock(struct drain *drain)
+{
+	pthread_mutex_lock(&drain->lock);
+}
+
+void drain_unlock(struct drain *drain)
+{
+	pthread_mutex_unlock(&drain->lock);
+}
+
+static void fill_batch(struct drain *drain, struct batch *batch)
+{
+	char *at = batch->bytes;
+
+	for (size_t i = 0; i < drain->channels.count; i++) {
+		const struct drained *drained = &drain->channels.items[i];
+		struct run_header *run = (struct run_header *)at;
+
+		if (!drained->ready_sz)
+			continue;
+		*run = (struct run_header){ .channel = drained->channel, .size = drained->ready_sz };
+		run->channel->move(run->channel, (char *)(run + 1), run->size);
+		at += sizeof(*run) + run->size;
+	}
+}
+
+/* With the lock. Returns whether it has left nothing behind. */
+static bool sweep(struct drain *drain, bool is_last)
+{
+	u64 horizon_ns = is_last ? UINT64_MAX : clock_ns(CLOCK_MONOTONIC) - DRAIN_WINDOW_NS,
+	    whole_ns = horizon_ns;
+	size_t size = 0;
+
+	for (size_t i = 0; i < drain->channels.count; i++) {
+		struct drained *drained = &drain->channels.items[i];
+		struct channel_state state = drained->channel->look(drained->channel, horizon_ns);
+
+		drained->ready_sz = state.ready_sz;
+		size += state.ready_sz ? sizeof(struct run_header) + state.ready_sz : 0;
+		whole_ns = MIN(whole_ns, state.whole_ns);
+	}
+	if (!is_last && spool_is_full(drain->spool, size))
+		return false;
+	struct batch *batch = memory_resize(NULL, sizeof(*batch) + size, 1);
+
+	batch->horizon_ns = is_last ? horizon_ns : MAX(whole_ns, horizon_ns - MIN(horizon_ns, STALL_NS_MAX));
+	batch->size = size;
+	fill_batch(drain, batch);
+	spool_push(drain->spool, batch);
+	return whole_ns == horizon_ns;
+}
+
+/* It only copies, and must get a CPU before those who fill the rings. */
+static void raise_priority(void)
+{
+	if (pthread_setschedparam(pthread_self(), SCHED_FIFO, &(struct sched_param){ .sched_priority = 1 }))
+		setpriority(PRIO_PROCESS, 0, PRIO_MIN);
+}
+
+static void *watch(void *context)
+{
+	struct drain *drain = context;
+	struct epoll_event woken;
+	int timeout_ms = -1;
+
+	raise_priority();
+	while (epoll_wait(drain->epoll_fd, &woken, 1, timeout_ms) < 1 || woken.data.fd != drain->stop_fd) {
+		ring_buffer__consume(drain->doorbell);
+		drain_lock(drain);
+		timeout_ms = sweep(drain, false) ? -1 : RETRY_MS;
+		drain_unlock(drain);
+	}
+	return NULL;
+}
+
+void drain_wake_on(struct drain *drain, int fd)
+{
+	epoll_ctl(drain->epoll_fd, EPOLL_CTL_ADD, fd,
+		  &(struct epoll_event){ .events = EPOLLIN | EPOLLET, .data = { .fd = fd } });
+}
+
+static int ignore_ring(void *context, void *record, size_t size)
+{
+	return 0;
+}
+
+int drain_start(struct drain *drain, struct error *err)
+{
+	if ((drain->epoll_fd = epoll_create1(EPOLL_CLOEXEC)) < 0 ||
+	    (drain->stop_fd = eventfd(0, EFD_CLOEXEC)) < 0 ||
+	    (drain->doorbell_fd =
+		     bpf_map_create(BPF_MAP_TYPE_RINGBUF, "doorbell", 0, 0, (u32)getpagesize(), NULL)) < 0 ||
+	    !(drain->doorbell = ring_buffer__new(drain->doorbell_fd, ignore_ring, NULL, NULL)))
+		return error_set(err,
+				 "cannot set up the draining of rings: %s; check the limits of ulimit -a",
+				 strerror(errno));
+	drain_wake_on(drain, drain->stop_fd);
+	drain_wake_on(drain, drain->doorbell_fd);
+	int error = pthread_create(&drain->thread, NULL, watch, drain);
+
+	drain->has_thread = !error;
+	return error ? error_set(err, "cannot start a thread: %s; check the limits of ulimit -a",
+				 strerror(error))
+		     : 0;
+}
+
+int drain_doorbell_fd(const struct drain *drain)
+{
+	return drain->doorbell_fd;
+}
+
+void drain_add(struct drain *drain, struct channel *channel)
+{
+	drain_lock(drain);
+	array_push(&drain->channels, (struct drained){ .channel = channel });
+	drain_unlock(drain);
+}
+
+void drain_sweep(struct drain *drain)
+{
+	drain_lock(drain);
+	sweep(drain, false);
+	drain_unlock(drain);
+}
+
+void drain_finish(struct drain *drain)
+{
+	stop_thread(drain);
+	sweep(drain, true);
+}
+
+int drain_pop(struct drain *drain, struct batch **batch, struct error *err)
+{
+	drain_lock(drain);
+	int failed = spool_pop(drain->spool, batch, err);
+
+	drain_unlock(drain);
+	return failed;
+}
+
+void drain_split(const struct batch *batch)
+{
+	for (const char *at = batch->bytes; at < batch->bytes + batch->size;) {
+		const struct run_header *run = (const struct run_header *)at;
+
+		run->channel->split(run->channel, (const char *)(run + 1), run->size);
+		at += sizeof(*run) + run->size;
+	}
+}
+
+u64 drain_backlog_sz(struct drain *drain)
+{
+	drain_lock(drain);
+	u64 size = spool_size(drain->spool);
+
+	drain_unlock(drain);
+	return size;
+}
+
+const char *drain_trouble(struct drain *drain)
+{
+	drain_lock(drain);
+	const char *trouble = spool_trouble(drain->spool);
+
+	drain_unlock(drain);
+	return trouble;
+}

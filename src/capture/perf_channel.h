@@ -1,0 +1,15 @@
+/* A perf event's ring as a channel of the drain. */
+#pragma once
+
+#include "capture/drain.h"
+#include "perf/ring.h"
+
+struct perf_channel {
+	struct channel channel;
+	struct perf_ring *ring; /* map and unmap it only with the drain's lock */
+	perf_record_fn *take;	/* may lend the record to a feed */
+	void *owner;
+};
+
+/* Fill in all but `channel` first. */
+void perf_channel_add(struct perf_channel *channel, struct drain *drain);

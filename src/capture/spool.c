@@ -1,0 +1,172 @@
+#include "capture/spool.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/statvfs.h>
+#include <unistd.h>
+
+#include "base/scratch.h"
+
+struct spool_entry {
+	struct spool_entry *newer;
+	struct batch *batch; /* or NULL: it is in the file */
+	size_t size;	     /* with its header */
+};
+
+/* The file is a ring of `file_sz` bytes, from the position `begin` to `end`. */
+struct spool {
+	struct spool_entry *oldest, *newest;
+	u64 memory_sz, used_sz;
+	u64 file_sz, begin, end;
+	int fd;
+	bool file_failed;
+	struct error trouble;
+};
+
+struct spool *spool_new(u64 memory_sz, u64 file_sz)
+{
+	struct spool *spool = NEW(struct spool);
+
+	spool->memory_sz = memory_sz;
+	spool->file_sz = file_sz;
+	spool->fd = -1;
+	return spool;
+}
+
+void spool_free(struct spool *spool)
+{
+	if (!spool)
+		return;
+	while (spool->oldest) {
+		struct spool_entry *entry = spool->oldest;
+
+		spool->oldest = entry->newer;
+		free(entry->batch);
+		free(entry);
+	}
+	if (spool->fd >= 0)
+		close(spool->fd);
+	free(spool);
+}
+
+static bool fits_memory(const struct spool *spool, size_t size)
+{
+	return !spool->oldest || spool->used_sz + size <= spool->memory_sz;
+}
+
+static bool fits_file(const struct spool *spool, size_t size)
+{
+	return !spool->file_failed && spool->end - spool->begin + size <= spool->file_sz;
+}
+
+bool spool_is_full(const struct spool *spool, size_t size)
+{
+	return !fits_memory(spool, sizeof(struct batch) + size) &&
+	       !fits_file(spool, sizeof(struct batch) + size);
+}
+
+/* The disk is the machine's, so half of what is free stays free. */
+static void open_file(struct spool *spool)
+{
+	struct statvfs disk;
+
+	spool->fd = scratch_open(&spool->trouble);
+	spool->file_failed = spool->fd < 0;
+	if (spool->fd >= 0 && !fstatvfs(spool->fd, &disk))
+		spool->file_sz = MIN(spool->file_sz, (u64)disk.f_bavail * disk.f_frsize / 2);
+}
+
+/* Returns -1 and sets errno, or 0. */
+static int transfer(const struct spool *spool, bool writes, char *bytes, size_t size, u64 position)
+{
+	while (size) {
+		u64 at = position % spool->file_sz;
+		size_t wanted_sz = MIN(size, spool->file_sz - at);
+		ssize_t done = writes ? pwrite(spool->fd, bytes, wanted_sz, (off_t)at)
+				      : pread(spool->fd, bytes, wanted_sz, (off_t)at);
+
+		if (done <= 0) {
+			errno = done ? errno : EIO;
+			return -1;
+		}
+		bytes += done;
+		size -= (size_t)done;
+		position += (u64)done;
+	}
+	return 0;
+}
+
+static bool move_to_file(struct spool *spool, struct batch *batch, size_t size)
+{
+	if (spool->fd < 0 && !spool->file_failed)
+		open_file(spool);
+	if (!fits_file(spool, size))
+		return false;
+	if (transfer(spool, true, (char *)batch, size, spool->end)) {
+		error_fill(&spool->trouble, ERROR_FAILURE, "cannot write " SCRATCH_NAME ": %s",
+			   strerror(errno));
+		spool->file_failed = true;
+		return false;
+	}
+	spool->end += size;
+	free(batch);
+	return true;
+}
+
+void spool_push(struct spool *spool, struct batch *batch)
+{
+	struct spool_entry *entry = NEW(struct spool_entry);
+
+	entry->size = sizeof(*batch) + batch->size;
+	if (fits_memory(spool, entry->size) || !move_to_file(spool, batch, entry->size)) {
+		entry->batch = batch;
+		spool->used_sz += entry->size;
+	}
+	*(spool->oldest ? &spool->newest->newer : &spool->oldest) = entry;
+	spool->newest = entry;
+}
+
+static int read_back(struct spool *spool, struct spool_entry *entry, struct error *err)
+{
+	struct batch *batch = memory_resize(NULL, entry->size, 1);
+
+	if (transfer(spool, false, (char *)batch, entry->size, spool->begin)) {
+		error_fill(err, ERROR_FAILURE, "cannot read " SCRATCH_NAME ": %s", strerror(errno));
+		free(batch);
+		return -1;
+	}
+	entry->batch = batch;
+	spool->begin += entry->size;
+	/* So that the file grows no larger than the largest backlog. */
+	if (spool->begin == spool->end)
+		spool->begin = spool->end = 0;
+	return 0;
+}
+
+int spool_pop(struct spool *spool, struct batch **batch, struct error *err)
+{
+	struct spool_entry *entry = spool->oldest;
+
+	*batch = NULL;
+	if (!entry)
+		return 0;
+	if (entry->batch)
+		spool->used_sz -= entry->size;
+	else if (read_back(spool, entry, err))
+		return -1;
+	*batch = entry->batch;
+	spool->oldest = entry->newer;
+	free(entry);
+	return 0;
+}
+
+u64 spool_size(const struct spool *spool)
+{
+	return spool->used_sz + (spool->end - spool->begin);
+}
+
+const char *spool_trouble(const struct spool *spool)
+{
+	return spool->file_failed ? spool->trouble.text : NULL;
+}

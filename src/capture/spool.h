@@ -1,0 +1,27 @@
+/*
+ * A bounded queue of batches, for what has left the kernel's rings and is not yet decoded. It is memory, and
+ * beyond that a nameless file. Its owner locks it.
+ */
+#pragma once
+
+#include "base/error.h"
+
+/* One allocation: release it with free(). */
+struct batch {
+	u64 horizon_ns; /* every record up to this time is in this batch, or in an earlier one */
+	size_t size;
+	char bytes[];
+};
+
+struct spool *spool_new(u64 memory_sz, u64 file_sz);
+void spool_free(struct spool *spool);
+/* Whether a batch of this size is to wait. An empty spool takes any. */
+bool spool_is_full(const struct spool *spool, size_t size);
+/* Takes over `batch`. It never fails: if the file does, memory holds this one, and the spool is full. */
+void spool_push(struct spool *spool, struct batch *batch);
+/* Sets `*batch` to the oldest, or NULL. */
+int spool_pop(struct spool *spool, struct batch **batch, struct error *err);
+/* The bytes that it holds. */
+u64 spool_size(const struct spool *spool);
+/* Why the file cannot be used, or NULL. */
+const char *spool_trouble(const struct spool *spool);
