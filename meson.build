@@ -4,6 +4,10 @@ project('ktape', 'c', version: '0.1.0', license: 'MIT', meson_version: '>= 1.0',
 cc = meson.get_compiler('c')
 add_project_arguments('-D_GNU_SOURCE', '-Wshadow', '-Wformat=2', '-Wno-unused-parameter',
 	'-Wno-missing-field-initializers', '-Wno-format-nonliteral', language: 'c')
+# Events and values are small and are read as soon as they are written. gcc would clear them with a string
+# instruction, which is slow to start, and copy them in vectors, which cannot be forwarded from narrower stores.
+add_project_arguments(cc.get_supported_arguments('-mmemset-strategy=unrolled_loop:256:noalign,libcall:-1:noalign',
+	'-fno-tree-slp-vectorize'), language: 'c')
 if get_option('b_sanitize') != 'none'
 	# gcc takes UBSan's own checks for NULL as signs that a pointer may be NULL.
 	add_project_arguments(cc.get_supported_arguments('-Wno-format-overflow', '-Wno-format-truncation'), language: 'c')

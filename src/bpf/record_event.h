@@ -4,11 +4,12 @@
 #include "bpf/records.h"
 #include "model/event.h"
 
-/* An event of `type` that happened when and where the record says. */
-static inline struct event event_from_head(const struct event_type *type, const struct record_head *head,
-					   const struct value *args)
+/* Makes an event of `type` that happened when and where the record says. A copy of one so fresh would stall.
+ */
+static inline void event_from_head(struct event *event, const struct event_type *type,
+				   const struct record_head *head, const struct value *args)
 {
-	struct event event = {
+	*event = (struct event){
 		.type = type,
 		.ts = head->time_ns,
 		.dur = 0,
@@ -17,7 +18,5 @@ static inline struct event event_from_head(const struct event_type *type, const 
 		.tid = head->tid,
 		.args = args,
 	};
-
-	memcpy(event.comm, head->comm, COMM_SZ);
-	return event;
+	memcpy(event->comm, head->comm, COMM_SZ);
 }

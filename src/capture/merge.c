@@ -86,31 +86,28 @@ static void make_room(struct feed *feed)
 }
 
 /* A feed's records come nearly in order, so an insertion sort has little to move. */
-static inline void insert(struct feed *feed, struct merge_entry entry)
+static inline void insert(struct feed *feed, u64 time_ns, const void *record, size_t size, bool is_copy)
 {
 	if (feed->end == feed->limit)
 		make_room(feed);
 	struct merge_entry *at = feed->end++;
 
-	for (; at > feed->next && at[-1].time_ns > entry.time_ns; at--)
+	for (; at > feed->next && at[-1].time_ns > time_ns; at--)
 		at[0] = at[-1];
-	*at = entry;
+	*at = (struct merge_entry){
+		.time_ns = time_ns, .record = record, .size = (u32)size, .is_copy = is_copy
+	};
 }
 
 void feed_push(struct feed *feed, u64 time_ns, const void *record, size_t size)
 {
-	insert(feed, (struct merge_entry){
-			     .time_ns = time_ns,
-			     .record = memcpy(memory_resize(NULL, size + 1, 1), record, size),
-			     .size = (u32)size,
-			     .is_copy = true,
-		     });
+	insert(feed, time_ns, memcpy(memory_resize(NULL, size + 1, 1), record, size), size, true);
 	feed->merge->was_pushed_to = true;
 }
 
 void feed_lend(struct feed *feed, u64 time_ns, const void *record, size_t size)
 {
-	insert(feed, (struct merge_entry){ .time_ns = time_ns, .record = record, .size = (u32)size });
+	insert(feed, time_ns, record, size, false);
 	feed->merge->newest_lent_ns = MAX(feed->merge->newest_lent_ns, time_ns);
 }
 

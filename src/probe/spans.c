@@ -39,9 +39,10 @@ struct ending {
 static int report_call(struct spans *spans, struct open_call call, struct ending ending, struct error *err)
 {
 	struct value args[PROBE_FIELDS_MAX] = { 0 };
-	struct event event = event_from_head(call.probe->type, &call.entry->head, args);
+	struct event event;
 	bool exit_seen = ending.left == LEFT_BY_RETURN || ending.left == LEFT_TAIL_CALL;
 
+	event_from_head(&event, call.probe->type, &call.entry->head, args);
 	/* One drop may be this call's exit. With a second, the exit in hand may be that of a later call. */
 	if (ending.drops - call.entry->drops > exit_seen)
 		ending.left = LEFT_LOST;

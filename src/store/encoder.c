@@ -5,15 +5,22 @@
 #include "store/encoder.h"
 
 #include <stdlib.h>
-#include <zstd.h>
 
 #include "base/intern.h"
 #include "store/description.h"
 #include "store/format.h"
 
+#define RECENT_THREADS 1024
+#define VALUE_HEAD_SZ_MAX 11
+
 struct encoded_thread {
 	s32 pid, tid;
 	char comm[COMM_SZ];
+};
+
+struct recent_thread {
+	struct encoded_thread thread;
+	u32 number; /* from 1; 0 in an empty slot */
 };
 
 struct encoder {
@@ -21,23 +28,16 @@ struct encoder {
 	struct chunk_header header;
 	u64 last_end_ns;
 	size_t frames_text_sz;
-	struct encoded_thread last_thread;
-	u32 last_thread_number; /* from 1; 0 before the first */
+	struct recent_thread recent[RECENT_THREADS]; /* by tid */
+
 	/* What this chunk has defined. The maps hold numbers from 1. */
 	struct map types, frames, nodes, stacks;
 	struct intern threads, strings;
-	ZSTD_CCtx *zstd;
 };
 
 struct encoder *encoder_new(void)
 {
-	struct encoder *encoder = NEW(struct encoder);
-
-	encoder->zstd = ZSTD_createCCtx();
-	if (!encoder->zstd)
-		abort();
-	ZSTD_CCtx_setParameter(encoder->zstd, ZSTD_c_compressionLevel, 1);
-	return encoder;
+	return NEW(struct encoder);
 }
 
 void encoder_free(struct encoder *encoder)
@@ -53,7 +53,7 @@ void encoder_free(struct encoder *encoder)
 	map_free(&encoder->stacks, NULL);
 	intern_free(&encoder->threads);
 	intern_free(&encoder->strings);
-	ZSTD_freeCCtx(encoder->zstd);
+
 	free(encoder);
 }
 
@@ -76,25 +76,34 @@ static u64 define_type(struct encoder *encoder, const struct event_type *type)
 	return add_next(&encoder->types, (uintptr_t)type) - 1;
 }
 
-static u64 define_thread(struct encoder *encoder, const struct event *event)
+static u32 add_thread(struct encoder *encoder, const struct encoded_thread *thread)
 {
-	struct encoded_thread thread = { .pid = event->pid, .tid = event->tid };
 	bool added;
-
-	memcpy(thread.comm, event->comm, COMM_SZ);
-	if (encoder->last_thread_number && !memcmp(&thread, &encoder->last_thread, sizeof(thread)))
-		return encoder->last_thread_number - 1;
-	u32 number = intern_add(&encoder->threads, &thread, sizeof(thread), &added);
+	u32 number = intern_add(&encoder->threads, thread, sizeof(*thread), &added);
 
 	if (added) {
 		buffer_add_varint(&encoder->records, TAG_THREAD);
-		buffer_add_varint(&encoder->records, zigzag(thread.pid));
-		buffer_add_varint(&encoder->records, zigzag(thread.tid));
-		buffer_add_sized(&encoder->records, thread.comm, strnlen(thread.comm, COMM_SZ));
+		buffer_add_varint(&encoder->records, zigzag(thread->pid));
+		buffer_add_varint(&encoder->records, zigzag(thread->tid));
+		buffer_add_sized(&encoder->records, thread->comm, strnlen(thread->comm, COMM_SZ));
 	}
-	encoder->last_thread = thread;
-	encoder->last_thread_number = number + 1;
 	return number;
+}
+
+static u64 define_thread(struct encoder *encoder, const struct event *event)
+{
+	/* Each CPU's idle task has the tid 0. */
+	struct recent_thread *recent = &encoder->recent[(u32)(event->tid ?: event->cpu) % RECENT_THREADS];
+	struct encoded_thread *thread = &recent->thread;
+
+	if (!recent->number || thread->tid != event->tid || thread->pid != event->pid ||
+	    memcmp(thread->comm, event->comm, COMM_SZ) != 0) {
+		thread->pid = event->pid;
+		thread->tid = event->tid;
+		memcpy(thread->comm, event->comm, COMM_SZ);
+		recent->number = add_thread(encoder, thread) + 1;
+	}
+	return recent->number - 1;
 }
 
 /* From 1; 0 for NULL. */
@@ -170,29 +179,44 @@ static u64 define_stack(struct encoder *encoder, const struct stack *stack)
 	return word;
 }
 
-/* `step` is 1 where each value has a field of its own, and 0 for an array's elements. */
-static void put_values(struct buffer *out, const struct field *field, size_t step, const struct value *value,
-		       size_t count)
+/*
+ * While an event is put together, its end is a pointer `at` that stays in a register, and the buffer's own
+ * size is stale. This gives that pointer again, with room for `more` bytes.
+ */
+static inline char *room_at(struct buffer *out, char *at, size_t more)
 {
-	for (; count--; value++, field += step) {
-		char *at = buffer_room(out, 11);
-		bool set = value->state == VALUE_SET;
+	if (__builtin_expect((size_t)(out->data + out->capacity - at) > more, 1))
+		return at;
+	out->size = (size_t)(at - out->data);
+	return buffer_room(out, more);
+}
+
+/* `step` is 1 where each value has a field of its own, and 0 for an array's elements. Returns their end. */
+static char *put_values(struct buffer *out, char *at, const struct field *field, size_t step,
+			const struct value *values, size_t count)
+{
+	at = room_at(out, at, count * VALUE_HEAD_SZ_MAX);
+	for (; count--; values++, field += step) {
+		struct value value = *values;
+		enum field_type type = field->type;
 		u32 member_count;
 
-		*at++ = (char)(value->state | (value->cut ? VALUE_CUT_BIT : 0));
-		if (set && field->type == FIELD_INT)
-			at = varint_put(at, zigzag(value->i));
-		else if (set && (field_is_text(field) || field->type == FIELD_ARRAY))
-			at = varint_put(at, value->size);
-		else if (set ? !field_has_items(field) : value->state != VALUE_ABSENT)
-			at = varint_put(at, value->u);
-		out->size = (size_t)(at - out->data);
-		if (set && field_is_text(field))
-			buffer_add(out, value->bytes, value->size);
-		else if (set && field_has_items(field))
-			put_values(out, field_members(field, &member_count), field->type != FIELD_ARRAY,
-				   value->items, value->size);
+		*at++ = (char)(value.state | (value.cut ? VALUE_CUT_BIT : 0));
+		if (value.state != VALUE_SET) {
+			at = value.state == VALUE_ABSENT ? at : varint_put(at, value.u);
+		} else if (type < FIELD_STRING) {
+			at = varint_put(at, type == FIELD_INT ? zigzag(value.i) : value.u);
+		} else if (type < FIELD_FD) {
+			at = room_at(out, varint_put(at, value.size), value.size + count * VALUE_HEAD_SZ_MAX);
+			at = value.size ? mempcpy(at, value.bytes, value.size) : at;
+		} else {
+			at = type == FIELD_ARRAY ? varint_put(at, value.size) : at;
+			at = put_values(out, at, field_members(field, &member_count), type != FIELD_ARRAY,
+					value.items, value.size);
+			at = room_at(out, at, count * VALUE_HEAD_SZ_MAX);
+		}
 	}
+	return at;
 }
 
 void encoder_add(struct encoder *encoder, const struct event *event)
@@ -218,10 +242,10 @@ void encoder_add(struct encoder *encoder, const struct event *event)
 	if (stack)
 		at = varint_put(at, stack_word);
 	if (type->ret.type != FIELD_NONE)
-		at = varint_put(at, event->error);
+		at = put_values(&encoder->records, varint_put(at, event->error), &type->ret, 1, &event->ret,
+				1);
+	at = put_values(&encoder->records, at, type->fields, 1, event->args, type->field_count);
 	encoder->records.size = (size_t)(at - encoder->records.data);
-	put_values(&encoder->records, &type->ret, 1, &event->ret, type->ret.type != FIELD_NONE);
-	put_values(&encoder->records, type->fields, 1, event->args, type->field_count);
 }
 
 size_t encoder_size(const struct encoder *encoder)
@@ -235,32 +259,12 @@ bool encoder_is_full(const struct encoder *encoder, size_t chunk_sz)
 	       encoder->frames_text_sz > CHUNK_FRAMES_TEXT_SZ_MAX - STACK_TEXT_SZ_MAX;
 }
 
-/* Each part ends a zstd block, so that it gets entropy tables of its own. */
-static int compress_part(ZSTD_CCtx *zstd, const struct buffer *part, ZSTD_EndDirective end,
-			 struct buffer *out, struct error *err)
-{
-	ZSTD_inBuffer from = { .src = part->data, .size = part->size, .pos = 0 };
-	size_t left;
-
-	do {
-		ZSTD_outBuffer to = { .dst = buffer_room(out, ZSTD_CStreamOutSize()),
-				      .size = ZSTD_CStreamOutSize(),
-				      .pos = 0 };
-
-		left = ZSTD_compressStream2(zstd, &to, &from, end);
-		if (ZSTD_isError(left))
-			return error_set(err, "cannot compress a chunk: %s", ZSTD_getErrorName(left));
-		out->size += to.pos;
-	} while (left);
-	return 0;
-}
-
 static void start_chunk(struct encoder *encoder)
 {
 	encoder->times.size = encoder->records.size = 0;
 	encoder->header = (struct chunk_header){ 0 };
 	encoder->last_end_ns = encoder->frames_text_sz = 0;
-	encoder->last_thread_number = 0;
+	memset(encoder->recent, 0, sizeof(encoder->recent));
 	map_clear(&encoder->types);
 	map_clear(&encoder->frames);
 	map_clear(&encoder->nodes);
@@ -269,32 +273,28 @@ static void start_chunk(struct encoder *encoder)
 	intern_clear(&encoder->strings);
 }
 
-int encoder_seal(struct encoder *encoder, const struct trace_info *info, unsigned chunk_flags,
-		 struct buffer *out, struct error *err)
+static void swap_buffers(struct buffer *a, struct buffer *b)
 {
-	struct chunk_header *header = &encoder->header;
-	struct buffer described = { 0 }, *lead = &encoder->scratch;
-	size_t header_at = out->size, packed_at = header_at + sizeof(*header);
+	struct buffer was = *a;
 
-	description_put_info(&described, info);
-	lead->size = 0;
-	buffer_add_sized(lead, described.data, described.size);
+	*a = *b;
+	*b = was;
+}
+
+void encoder_seal(struct encoder *encoder, const struct trace_info *info, unsigned chunk_flags,
+		  struct plain_chunk *chunk)
+{
+	struct buffer *described = &encoder->scratch, *lead = &chunk->parts[PART_LEAD];
+
+	described->size = lead->size = 0;
+	description_put_info(described, info);
+	buffer_add_sized(lead, described->data, described->size);
 	buffer_add_varint(lead, encoder->times.size);
-	buffer_free(&described);
-
-	buffer_add(out, header, sizeof(*header));
-	if (compress_part(encoder->zstd, lead, ZSTD_e_flush, out, err) ||
-	    compress_part(encoder->zstd, &encoder->times, ZSTD_e_flush, out, err) ||
-	    compress_part(encoder->zstd, &encoder->records, ZSTD_e_end, out, err))
-		return -1;
-	memcpy(header->magic, CHUNK_MAGIC, CHUNK_MAGIC_SZ);
-	header->version = FORMAT_VERSION;
-	header->flags = (u16)chunk_flags;
-	header->packed_sz = (u32)(out->size - packed_at);
-	header->unpacked_sz = (u32)(lead->size + encoder_size(encoder));
-	header->packed_crc = chunk_packed_crc(out->data + packed_at, header->packed_sz);
-	header->header_crc = chunk_header_crc(header);
-	memcpy(out->data + header_at, header, sizeof(*header));
+	swap_buffers(&encoder->times, &chunk->parts[PART_TIMES]);
+	swap_buffers(&encoder->records, &chunk->parts[PART_RECORDS]);
+	chunk->header = encoder->header;
+	memcpy(chunk->header.magic, CHUNK_MAGIC, CHUNK_MAGIC_SZ);
+	chunk->header.version = FORMAT_VERSION;
+	chunk->header.flags = (u16)chunk_flags;
 	start_chunk(encoder);
-	return 0;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/sink.h"
+#include "store/packer.h"
 
 struct encoder;
 
@@ -14,6 +15,6 @@ void encoder_add(struct encoder *encoder, const struct event *event);
 size_t encoder_size(const struct encoder *encoder);
 /* Whether the chunk has reached `chunk_sz`, or another event might take it past a limit of the format. */
 bool encoder_is_full(const struct encoder *encoder, size_t chunk_sz);
-/* Appends the finished chunk, header and all, to `out`, and starts the next. */
-int encoder_seal(struct encoder *encoder, const struct trace_info *info, unsigned chunk_flags,
-		 struct buffer *out, struct error *err);
+/* Moves what has been added into `chunk`, and starts a new one. */
+void encoder_seal(struct encoder *encoder, const struct trace_info *info, unsigned chunk_flags,
+		  struct plain_chunk *chunk);

@@ -15,6 +15,8 @@
 
 /* A bound is met in whole chunks, so they must be small beside it. */
 #define CHUNKS_IN_BOUND 16
+/* One thread is not enough once it has been this busy throughout a chunk. */
+#define BUSY_PERCENT 80
 #define NOTES_SZ_MAX 8192
 /* Room for the description of notes, and the ring's own. */
 #define HEAD_EXTRA_SZ 512
@@ -29,10 +31,12 @@ struct writer {
 	struct sink sink;
 	struct stream stream;
 	struct encoder *encoder;
+	struct packer *packer;
 	const struct trace_info *info;
 	struct writer_bounds bounds;
 	size_t chunk_sz, empty_chunk_sz;
-	u64 sealed_ns;
+	u64 sealed_ns, sealed_cpu_ns;
+	bool is_packing; /* a chunk that is not yet written */
 	struct intern notes;
 	size_t notes_sz;
 	u64 used_sz;   /* of the file or the ring */
@@ -41,11 +45,43 @@ struct writer {
 	struct held_chunk *oldest, *newest;
 };
 
+/* Adds any earlier chunk that is still being packed to `to`. */
+static int begin_packing(struct writer *writer, const struct trace_info *info, unsigned flags, bool in_thread,
+			 struct stream *to, struct error *err)
+{
+	if (packer_finish(writer->packer, &to->buf, err))
+		return -1;
+	writer->sealed_ns = clock_ns(CLOCK_MONOTONIC);
+	writer->sealed_cpu_ns = clock_ns(CLOCK_THREAD_CPUTIME_ID);
+	writer->is_packing = in_thread;
+	encoder_seal(writer->encoder, info, flags, packer_chunk(writer->packer));
+	packer_begin(writer->packer, in_thread);
+	return 0;
+}
+
 static int seal(struct writer *writer, const struct trace_info *info, unsigned flags, struct stream *to,
 		struct error *err)
 {
-	writer->sealed_ns = clock_ns(CLOCK_MONOTONIC);
-	return encoder_seal(writer->encoder, info, flags, &to->buf, err);
+	return begin_packing(writer, info, flags, false, to, err)
+		       ? -1
+		       : packer_finish(writer->packer, &to->buf, err);
+}
+
+/* Bounds are met chunk by chunk, so a writer with any must know each one's size at once. */
+static bool wants_second_thread(const struct writer *writer)
+{
+	u64 busy_ns = clock_ns(CLOCK_THREAD_CPUTIME_ID) - writer->sealed_cpu_ns;
+
+	return !writer->bounds.file_sz &&
+	       100 * busy_ns >= BUSY_PERCENT * (clock_ns(CLOCK_MONOTONIC) - writer->sealed_ns);
+}
+
+/* The chunk is written along with the next. */
+static int write_chunk_aside(struct writer *writer, struct error *err)
+{
+	return begin_packing(writer, writer->info, 0, true, &writer->stream, err)
+		       ? -1
+		       : stream_flush(&writer->stream, err);
 }
 
 static int write_chunk(struct writer *writer, unsigned flags, struct error *err)
@@ -54,6 +90,7 @@ static int write_chunk(struct writer *writer, unsigned flags, struct error *err)
 
 	if (seal(writer, writer->info, flags, &writer->stream, err))
 		return -1;
+
 	writer->used_sz += sealed->size;
 	writer->passed_ns = MAX(writer->passed_ns, ((const struct chunk_header *)sealed->data)->latest_ns);
 	return stream_flush(&writer->stream, err);
@@ -207,14 +244,16 @@ static int writer_event(struct sink *sink, const struct event *event, struct err
 	encoder_add(writer->encoder, event);
 	if (!encoder_is_full(writer->encoder, writer->chunk_sz))
 		return 0;
-	return writer->bounds.ring_sz ? hold_chunk(writer, err) : write_chunk(writer, 0, err);
+	if (writer->bounds.ring_sz)
+		return hold_chunk(writer, err);
+	return wants_second_thread(writer) ? write_chunk_aside(writer, err) : write_chunk(writer, 0, err);
 }
 
 static int writer_tick(struct sink *sink, struct error *err)
 {
 	struct writer *writer = (struct writer *)sink;
 
-	if (writer->bounds.ring_sz || !encoder_size(writer->encoder) ||
+	if (writer->bounds.ring_sz || (!encoder_size(writer->encoder) && !writer->is_packing) ||
 	    clock_ns(CLOCK_MONOTONIC) - writer->sealed_ns < WRITER_CHUNK_NS)
 		return 0;
 	return write_chunk(writer, 0, err);
@@ -236,6 +275,7 @@ static void writer_free(struct sink *sink)
 	while (writer->oldest)
 		drop_oldest(writer);
 	encoder_free(writer->encoder);
+	packer_free(writer->packer);
 	intern_free(&writer->notes);
 	buffer_free(&writer->stream.buf);
 	free(writer);
@@ -255,6 +295,7 @@ struct sink *writer_new_bounded(int fd, const char *name, const struct writer_bo
 	};
 	writer->stream = (struct stream){ .fd = fd, .name = name };
 	writer->encoder = encoder_new();
+	writer->packer = packer_new();
 	writer->bounds = *bounds;
 	writer->chunk_sz = bound_sz ? MIN(bound_sz / CHUNKS_IN_BOUND, WRITER_CHUNK_SZ) : WRITER_CHUNK_SZ;
 	return &writer->sink;

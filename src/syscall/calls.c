@@ -85,21 +85,6 @@ static struct call_thread *thread_of(struct call_decoder *calls, const struct ca
 	return thread;
 }
 
-static void add_items(struct call_decoder *calls, const char *bytes, size_t size)
-{
-	for (size_t at = 0; at < size;) {
-		const struct call_item_head *item = (const struct call_item_head *)(bytes + at);
-		struct open_file *file = NULL;
-
-		if (item->kind == ITEM_FILE && item->size) {
-			file = open_file_new(item->key, item + 1, item->size);
-			array_push(&calls->described, file);
-		}
-		array_push(&calls->call.items, (struct call_item){ .item = item, .file = file });
-		at += sizeof(*item) + ITEM_ALIGN(item->size);
-	}
-}
-
 static const struct open_file *recall_file(const struct call_decoder *calls, const struct call_thread *thread,
 					   u64 fingerprint)
 {
@@ -113,21 +98,38 @@ static const struct open_file *recall_file(const struct call_decoder *calls, con
 	return NULL;
 }
 
-static void gather_items(struct call_decoder *calls, struct call_thread *thread,
+static const struct open_file *file_of(struct call_decoder *calls, const struct call_thread *thread,
+				       const struct call_item_head *item)
+{
+	if (!item->size)
+		return recall_file(calls, thread, item->key);
+	struct open_file *file = open_file_new(item->key, item->number, item + 1, item->size);
+
+	array_push(&calls->described, file);
+	return file;
+}
+
+static inline void add_items(struct call_decoder *calls, const struct call_thread *thread, const char *bytes,
+			     size_t size)
+{
+	for (size_t at = 0; at < size;) {
+		const struct call_item_head *item = (const struct call_item_head *)(bytes + at);
+		const struct open_file *file = item->kind == ITEM_FILE ? file_of(calls, thread, item) : NULL;
+
+		array_push(&calls->call.items, (struct call_item){ .item = item, .file = file });
+		at += sizeof(*item) + ITEM_ALIGN(item->size);
+	}
+}
+
+/* In the order in which they were made, so that a file is described before it is recalled. */
+static void gather_items(struct call_decoder *calls, const struct call_thread *thread,
 			 const struct call_record *record, size_t size)
 {
-	struct call *call = &calls->call;
 	size_t items_at = sizeof(*record) + record->arg_count * sizeof(u64);
 
-	call->items.count = call->next_item = 0;
-	add_items(calls, (const char *)record + items_at, size - items_at);
-	add_items(calls, thread->parts.data, thread->parts.size);
-	for (size_t i = 0; i < call->items.count; i++) {
-		struct call_item *entry = &call->items.items[i];
-
-		if (entry->item->kind == ITEM_FILE && !entry->file)
-			entry->file = recall_file(calls, thread, entry->item->key);
-	}
+	calls->call.items.count = calls->call.next_item = 0;
+	add_items(calls, thread, (const char *)record + items_at, size - items_at);
+	add_items(calls, thread, thread->parts.data, thread->parts.size);
 }
 
 /*
@@ -152,10 +154,19 @@ static struct value decode_arg(struct call *call, const struct slot_node *node)
 
 	if (node->width > call->word_sz)
 		number |= call_arg(call, node->offset + 1) << 32;
+	if (node->form == FORM_NUMBER)
+		return node_number(node, number);
 	call->at_exit = call->only_before = false;
+
 	call->before = NULL;
 	call->bytes_left = UINT64_MAX;
 	return node_decode(call, node, (const u8 *)&number, sizeof(number));
+}
+
+static bool is_empty(const struct field *field, struct value value)
+{
+	return value.state == VALUE_POINTER ||
+	       (value.state == VALUE_SET && field->type == FIELD_ARRAY && !value.size);
 }
 
 static const struct value *decode_args(struct call *call, const struct call_form *form)
@@ -164,17 +175,18 @@ static const struct value *decode_args(struct call *call, const struct call_form
 	u64 present = form->present ? form->present(call, NULL) : EVERY_MEMBER;
 	bool unreadable = call->record->call.flags & CALL_ARGS_UNREADABLE;
 
-	for (u32 i = 0; i < form->type.field_count; i++) {
-		bool only_if_set = form->args[i].slot->flags & (FIELD_AFTER | FIELD_GLUED);
+	for (u32 i = 0, count = form->type.field_count; i < count; i++) {
+		const struct slot_node *node = &form->args[i];
+		struct value value = { 0 };
 
 		if (unreadable)
-			args[i] = value_unreadable(0);
-		else
-			args[i] = (present >> i) & 1 ? decode_arg(call, &form->args[i]) : (struct value){ 0 };
-		if (only_if_set && (args[i].state == VALUE_POINTER ||
-				    (args[i].state == VALUE_SET && form->type.fields[i].type == FIELD_ARRAY &&
-				     !args[i].size)))
-			args[i] = (struct value){ 0 };
+			value = value_unreadable(0);
+		else if ((present >> i) & 1)
+			value = decode_arg(call, node);
+		if ((node->slot->flags & (FIELD_AFTER | FIELD_GLUED)) &&
+		    is_empty(&form->type.fields[i], value))
+			value = (struct value){ 0 };
+		args[i] = value;
 	}
 	return args;
 }
@@ -195,6 +207,14 @@ static void decode_call(struct call_decoder *calls, const struct call_thread *th
 	call->ended = head->kind == CALL_ENDED && !(head->flags & CALL_NO_RESULT);
 	call->succeeded = call->ended && !failed;
 	call->remote = head->flags & CALL_MEMORY_UNREAD ? calls->remote : NULL;
+	const struct value *args = decode_args(call, form);
+	struct value ret = { 0 };
+
+	call->at_exit = true;
+	if (call->succeeded && form->ret.form == FORM_NUMBER)
+		ret = node_number(&form->ret, (u64)record->result);
+	else if (call->succeeded)
+		ret = node_decode(call, &form->ret, (const u8 *)&record->result, sizeof(record->result));
 	*event = (struct event){
 		.type = &form->type,
 		.ts = record->start_ns,
@@ -204,16 +224,13 @@ static void decode_call(struct call_decoder *calls, const struct call_thread *th
 		.tid = thread->tid,
 		.flags = (head->kind == CALL_UNFINISHED ? EVENT_UNFINISHED : 0) |
 			 (head->flags & CALL_BEGAN_EARLIER ? EVENT_BEGAN_EARLIER : 0),
-		.args = decode_args(call, form),
+		.args = args,
+		.ret = ret,
 		.error = call->ended && failed ? (u32)-record->result : 0,
 	};
 	memcpy(event->comm, thread->comm, COMM_SZ);
 	if (call->items.count && call->items.items[0].item->kind == ITEM_STACK)
 		event->stack_id = call->items.items[0].item->key;
-	call->at_exit = true;
-	if (call->succeeded)
-		event->ret =
-			node_decode(call, &form->ret, (const u8 *)&record->result, sizeof(record->result));
 }
 
 bool calls_take(struct call_decoder *calls, const struct call_head *record, size_t size, struct event *event)
@@ -248,8 +265,10 @@ bool calls_take(struct call_decoder *calls, const struct call_head *record, size
 	if (record->kind == CALL_UNFINISHED)
 		return true;
 	remember_files(calls, thread);
-	calls->spent_parts = thread->parts;
-	thread->parts = (struct buffer){ 0 };
+	if (thread->parts.data) {
+		calls->spent_parts = thread->parts;
+		thread->parts = (struct buffer){ 0 };
+	}
 	if (event->error == ERESTART_RESTARTBLOCK &&
 	    strcmp(event->type->name, "syscall:restart_syscall") != 0)
 		thread->interrupted = event_type_in_group(event->type, "syscall");

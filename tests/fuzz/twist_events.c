@@ -173,6 +173,19 @@ static const struct trace_info *copy_twisted(struct twist *twist, struct decoder
 	return info;
 }
 
+static int seal(struct encoder *encoder, const struct trace_info *info, struct buffer *chunk,
+		struct error *err)
+{
+	struct packer *packer = packer_new();
+
+	encoder_seal(encoder, info, 0, packer_chunk(packer));
+	packer_begin(packer, false);
+	int failed = packer_finish(packer, chunk, err);
+
+	packer_free(packer);
+	return failed;
+}
+
 size_t LLVMFuzzerCustomMutator(u8 *data, size_t size, size_t room, unsigned seed)
 {
 	struct twist twist = { .state = seed };
@@ -182,7 +195,7 @@ size_t LLVMFuzzerCustomMutator(u8 *data, size_t size, size_t room, unsigned seed
 	struct buffer chunk = { 0 };
 	struct error err;
 
-	if (info && !encoder_seal(encoder, info, 0, &chunk, &err) &&
+	if (info && !seal(encoder, info, &chunk, &err) &&
 	    ((struct chunk_header *)chunk.data)->unpacked_sz <= room)
 		size = ZSTD_decompress(data, room, chunk.data + sizeof(struct chunk_header),
 				       chunk.size - sizeof(struct chunk_header));

@@ -158,6 +158,7 @@ static struct event any_event(struct sample *sample)
 static void sample_make(struct sample *sample, u64 seed, size_t chunk_count, size_t chunk_events)
 {
 	struct encoder *encoder = encoder_new();
+	struct packer *packer = packer_new();
 	struct error err;
 
 	*sample = (struct sample){ .state = seed, .chunk_events = chunk_events };
@@ -175,10 +176,12 @@ static void sample_make(struct sample *sample, u64 seed, size_t chunk_count, siz
 			array_push(&sample->events, any_event(sample));
 			encoder_add(encoder, &sample->events.items[sample->events.count - 1]);
 		}
-		assert_int_equal(
-			encoder_seal(encoder, &info, chunk_count ? 0 : CHUNK_LAST, &sample->file, &err), 0);
+		encoder_seal(encoder, &info, chunk_count ? 0 : CHUNK_LAST, packer_chunk(packer));
+		packer_begin(packer, chunk_count % 2);
+		assert_int_equal(packer_finish(packer, &sample->file, &err), 0);
 		array_push(&sample->chunk_ends, sample->file.size);
 	}
+	packer_free(packer);
 	encoder_free(encoder);
 }
 

@@ -77,8 +77,9 @@ int group_take_record(void *owner, const void *bytes, size_t size, struct error 
 	const struct group_kind *kind = &group->type->kinds[head->kind];
 	const struct group_field *fields = kind->fields;
 	struct value args[GROUP_FIELDS_MAX];
-	struct event event = event_from_head(kind->type, head, args);
+	struct event event;
 
+	event_from_head(&event, kind->type, head, args);
 	if (!is_in_trace(group, head))
 		return 0;
 	for (u32 i = 0; i < event.type->field_count; i++) {

@@ -24,8 +24,9 @@ static int take_record(void *owner, const void *bytes, size_t size, struct error
 		return spans_take(&self->spans, record, size, err);
 	const struct probe *probe = self->plan.points.items[record->site].probe;
 	struct value args[PROBE_FIELDS_MAX];
-	struct event event = event_from_head(probe->type, &record->head, args);
+	struct event event;
 
+	event_from_head(&event, probe->type, &record->head, args);
 	event.stack_id = record->stack_id;
 	/* A function whose exits are not known has no result. */
 	memset(args, 0, probe->column_count * sizeof(*args));

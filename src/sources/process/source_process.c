@@ -93,8 +93,9 @@ static int take_record(void *owner, const void *bytes, size_t size, struct error
 	size_t text_sz = size - offsetof(struct process_record, text);
 	struct processes *self = owner;
 	struct value args[FIELDS_MAX] = { 0 };
-	struct event event = event_from_head(&self->types[record->head.kind], &record->head, args);
+	struct event event;
 
+	event_from_head(&event, &self->types[record->head.kind], &record->head, args);
 	switch (record->head.kind) {
 	case PROCESS_FORK:
 		args[PROCESS_FORK_CHILD_PID] = value_id(record->other_pid);

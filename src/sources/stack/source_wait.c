@@ -23,9 +23,10 @@ static int take_wait(void *owner, const void *bytes, size_t size, struct error *
 	const struct wait_info *info = &record->info;
 	const struct record_head *head = &record->deep.stack.head;
 	struct value args[WAIT_BLOCKED_FIELD_COUNT] = { [WAIT_BLOCKED_STATE] = value_uint(info->state) };
-	struct event event = event_from_head(&wait_blocked_type, head, args);
+	struct event event;
 	struct capture *capture = owner;
 
+	event_from_head(&event, &wait_blocked_type, head, args);
 	event.ts = info->blocked_ns;
 	event.dur = (info->ended_ns ? info->ended_ns : head->time_ns) - event.ts;
 	event.cpu = info->cpu;

@@ -106,7 +106,8 @@ u8 operations_meaning(const struct operations *self, u8 opcode)
 
 static struct open_file *file_in(const struct uring_record *record, size_t size)
 {
-	return size > sizeof(*record) ? open_file_new(0, record + 1, size - sizeof(*record)) : NULL;
+	return size > sizeof(*record) ? open_file_new(0, record->fd, record + 1, size - sizeof(*record))
+				      : NULL;
 }
 
 static struct value fd_value(struct value *members, int fd, const struct uring_record *record,

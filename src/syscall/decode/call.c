@@ -132,9 +132,12 @@ static struct value read_remote_path(struct call *call, int fd)
 
 struct value call_fd(struct call *call, int fd, bool may_be_cwd)
 {
-	struct value *members = call_values(call, FD_MEMBER_COUNT);
 	bool has_name = fd >= 0 || (fd == AT_FDCWD && may_be_cwd);
 	const struct call_item *entry = has_name ? find_fd(call, fd) : NULL;
+
+	if (entry && entry->file && entry->file->members[FD_NUMBER].i == fd)
+		return value_items(entry->file->members, FD_MEMBER_COUNT);
+	struct value *members = call_values(call, FD_MEMBER_COUNT);
 
 	if (entry && entry->file) {
 		memcpy(members, entry->file->members, sizeof(entry->file->members));

@@ -4,16 +4,6 @@
 
 #include "model/codes.h"
 
-static inline struct value decode_number(const struct slot_node *node, const u8 *bytes)
-{
-	u64 number = load_number(bytes, node->width);
-	unsigned spare = 64 - 8U * node->width;
-
-	if (node->slot->is_signed)
-		return value_int((s64)(number << spare) >> spare);
-	return value_uint(node->slot->big_endian ? __builtin_bswap64(number) >> spare : number);
-}
-
 static struct value decode_struct(struct call *call, const struct slot_node *node, const u8 *bytes,
 				  size_t size)
 {
@@ -33,7 +23,7 @@ static struct value decode_struct(struct call *call, const struct slot_node *nod
 		    member->offset + (may_be_short ? 1 : member->size) > size)
 			items[i] = (struct value){ 0 };
 		else if (member->form == FORM_NUMBER)
-			items[i] = decode_number(member, from + member->offset);
+			items[i] = node_number(member, load_number(from + member->offset, member->width));
 		else
 			items[i] = node_decode(call, member, from + member->offset, size - member->offset);
 	}
@@ -211,7 +201,7 @@ struct value node_decode(struct call *call, const struct slot_node *node, const 
 {
 	switch (node->form) {
 	case FORM_NUMBER:
-		return decode_number(node, bytes);
+		return node_number(node, load_number(bytes, node->width));
 	case FORM_FD:
 		return call_fd(call, (int)load_number(bytes, sizeof(int)), node->slot->names);
 	case FORM_CHARS:

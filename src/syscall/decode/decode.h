@@ -13,3 +13,13 @@ u32 node_limit(const struct slot_node *node, u32 string_sz, u32 vector_limit);
 /* The numbers of the bits that are set, as an array of `element`. */
 struct value bits_decode(struct call *call, const struct slot_node *element, const u8 *bytes,
 			 size_t bit_count);
+
+/* For a FORM_NUMBER. Whatever lies above its width is ignored. */
+static inline struct value node_number(const struct slot_node *node, u64 number)
+{
+	unsigned spare = 64 - 8U * node->width;
+
+	if (node->slot->is_signed)
+		return value_int((s64)(number << spare) >> spare);
+	return value_uint((node->slot->big_endian ? __builtin_bswap64(number) : number << spare) >> spare);
+}

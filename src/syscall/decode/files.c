@@ -11,6 +11,7 @@
 
 #define PIDFS_MAGIC 0x50494446
 #define MINOR_BITS 20
+#define USUAL_TEXT_SZ 80 /* beside the names */
 
 static void add_path(struct buffer *out, const char *names, size_t size)
 {
@@ -35,7 +36,9 @@ static bool add_pseudo_name(struct buffer *out, const struct file_info *info, co
 	switch (info->magic) {
 	case PIPEFS_MAGIC:
 	case SOCKFS_MAGIC:
-		buffer_printf(out, "%s:[%llu]", info->magic == PIPEFS_MAGIC ? "pipe" : "socket", info->inode);
+		buffer_add_text(out, info->magic == PIPEFS_MAGIC ? "pipe:[" : "socket:[");
+		buffer_add_unsigned(out, info->inode);
+		buffer_add_char(out, ']');
 		return false;
 	case NSFS_MAGIC:
 		buffer_printf(out, "%.*s:[%llu]", size, name, info->inode);
@@ -55,12 +58,21 @@ static bool add_pseudo_name(struct buffer *out, const struct file_info *info, co
 	}
 }
 
+/* A server has new sockets all the time, and inet_ntop() would take most of that with its sprintf(). */
 static void add_endpoint(struct buffer *out, int family, const u8 *address, u16 port)
 {
 	char text[INET6_ADDRSTRLEN];
 
-	buffer_printf(out, family == AF_INET ? "%s:%u" : "[%s]:%u",
-		      inet_ntop(family, address, text, sizeof(text)), port);
+	if (family == AF_INET) {
+		for (size_t i = 0; i < sizeof(struct in_addr); i++) {
+			buffer_add_text(out, i ? "." : "");
+			buffer_add_unsigned(out, address[i]);
+		}
+	} else {
+		buffer_printf(out, "[%s]", inet_ntop(family, address, text, sizeof(text)));
+	}
+	buffer_add_char(out, ':');
+	buffer_add_unsigned(out, port);
 }
 
 static void add_unix_endpoints(struct buffer *out, u64 inode, const struct socket_info *socket)
@@ -85,7 +97,8 @@ static void add_socket(struct buffer *out, const struct file_info *info, const c
 {
 	const char *netlink = names_find(&netlink_protocol_names, socket->protocol);
 
-	buffer_printf(out, "%.*s:[", size, name);
+	buffer_add(out, name, strnlen(name, (size_t)size));
+	buffer_add_text(out, ":[");
 	if (socket->local_port) {
 		add_endpoint(out, socket->family, socket->local, socket->local_port);
 		if (socket->remote_port) {
@@ -102,7 +115,7 @@ static void add_socket(struct buffer *out, const struct file_info *info, const c
 	buffer_add_char(out, ']');
 }
 
-struct open_file *open_file_new(u64 fingerprint, const void *bytes, size_t size)
+struct open_file *open_file_new(u64 fingerprint, int fd, const void *bytes, size_t size)
 {
 	struct file_info info = { 0 };
 	struct socket_info socket = { 0 };
@@ -115,7 +128,7 @@ struct open_file *open_file_new(u64 fingerprint, const void *bytes, size_t size)
 	size_t names_sz = cursor_left(&part);
 	bool deleted = info.flags & FILE_DELETED;
 
-	buffer_room(&text, sizeof(struct open_file) + names_sz + 32);
+	buffer_room(&text, sizeof(struct open_file) + names_sz + USUAL_TEXT_SZ);
 	text.size = sizeof(struct open_file);
 	if (info.flags & FILE_PSEUDO)
 		deleted = add_pseudo_name(&text, &info, names, (int)names_sz);
@@ -133,6 +146,7 @@ struct open_file *open_file_new(u64 fingerprint, const void *bytes, size_t size)
 	struct open_file *file = (struct open_file *)text.data;
 
 	*file = (struct open_file){ .fingerprint = fingerprint };
+	file->members[FD_NUMBER] = value_int(fd);
 	file->members[FD_PATH] = value_bytes(file->text, path_end - sizeof(*file));
 	file->members[FD_PATH].cut = info.flags & FILE_CUT;
 	if (deleted)

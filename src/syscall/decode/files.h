@@ -6,9 +6,9 @@
 /* One allocation: release it with free(). */
 struct open_file {
 	u64 fingerprint;
-	struct value members[FD_MEMBER_COUNT]; /* all but the number */
+	struct value members[FD_MEMBER_COUNT];
 	char text[];
 };
 
 /* `bytes` are a struct file_info and what follows it. */
-struct open_file *open_file_new(u64 fingerprint, const void *bytes, size_t size);
+struct open_file *open_file_new(u64 fingerprint, int fd, const void *bytes, size_t size);

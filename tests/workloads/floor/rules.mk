@@ -1,7 +1,7 @@
-PROGRAMS += $(OUT)/floor $(OUT)/floor.bpf.o
+PROGRAMS += $(OUT)/floor $(OUT)/floor.bpf.o $(OUT)/sketch.bpf.o
 
 $(OUT)/floor: floor/floor.c
 	$(CC) $(CFLAGS) -o $@ $< -lbpf
 
-$(OUT)/floor.bpf.o: floor/floor.bpf.c
+$(OUT)/%.bpf.o: floor/%.bpf.c
 	clang -O2 -g -target bpf -idirafter /usr/include/$(shell $(CC) -print-multiarch) -c -o $@ $<
