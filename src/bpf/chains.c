@@ -32,39 +32,18 @@ bool chains_take(const struct bpf_object *object, const struct bpf_program *prog
 	return find_next_map(object, program);
 }
 
-static int set_next(const struct chain_member *member, const struct bpf_program *next)
+/* The last member on the program's tracepoint, or NULL. */
+static const struct chain_member *find_last(const struct bpf_program *program)
 {
-	int fd = next ? bpf_program__fd(next) : -1;
-	u32 key = 0;
-
-	return next ? bpf_map_update_elem(member->next_fd, &key, &fd, BPF_ANY)
-		    : bpf_map_delete_elem(member->next_fd, &key);
-}
-
-/* The last of the members before `end` that still runs on the program's tracepoint, or NULL. */
-static struct chain_member *find_before(size_t end, const struct bpf_program *program)
-{
-	while (end--) {
-		struct chain_member *member = &members.items[end];
-
-		if ((member->link || !member->has_left) &&
-		    !strcmp(hooks_tracepoint(member->program), hooks_tracepoint(program)))
-			return member;
-	}
-	return NULL;
-}
-
-static const struct bpf_program *find_after(size_t at)
-{
-	for (size_t i = at + 1; i < members.count; i++)
-		if (!members.items[i].has_left && members.items[i].leader == members.items[at].leader)
-			return members.items[i].program;
+	for (size_t at = members.count; at--;)
+		if (!strcmp(hooks_tracepoint(members.items[at].program), hooks_tracepoint(program)))
+			return &members.items[at];
 	return NULL;
 }
 
 int chains_join(const struct bpf_object *object, const struct bpf_program *program)
 {
-	const struct chain_member *last = find_before(members.count, program);
+	const struct chain_member *last = find_last(program);
 	struct chain_member member = {
 		.object = object,
 		.program = program,
@@ -72,11 +51,21 @@ int chains_join(const struct bpf_object *object, const struct bpf_program *progr
 		.next_fd = bpf_map__fd(find_next_map(object, program)),
 		.link = last ? NULL : hooks_attach(program),
 	};
+	int fd = bpf_program__fd(program);
+	u32 key = 0;
 
-	if (last ? set_next(last, program) : !member.link)
+	if (last ? bpf_map_update_elem(last->next_fd, &key, &fd, BPF_ANY) : !member.link)
 		return -1;
 	array_push(&members, member);
 	return 0;
+}
+
+static bool is_in_use(const struct bpf_program *leader)
+{
+	for (size_t i = 0; i < members.count; i++)
+		if (members.items[i].leader == leader && !members.items[i].has_left)
+			return true;
+	return false;
 }
 
 void chains_leave(const struct bpf_object *object)
@@ -84,12 +73,8 @@ void chains_leave(const struct bpf_object *object)
 	for (size_t at = members.count; at--;) {
 		struct chain_member *member = &members.items[at];
 
-		if (member->object == object && !member->has_left) {
-			member->has_left = true;
-			if (!member->link)
-				set_next(find_before(at, member->program), find_after(at));
-		}
-		if (member->link && member->has_left && !find_after(at)) {
+		member->has_left |= member->object == object;
+		if (member->link && !is_in_use(member->program)) {
 			hooks_detach(member->link);
 			member->link = NULL;
 		}

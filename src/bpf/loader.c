@@ -103,20 +103,27 @@ int loader_share_map(struct bpf_object *object, const char *name, int fd, struct
 	return 0;
 }
 
-int loader_iterate(struct bpf_link *link, struct error *err)
+int loader_iterate_pausing(struct bpf_link *link, void (*pause)(void *context), void *context,
+			   struct error *err)
 {
 	int fd = bpf_iter_create(bpf_link__fd(link));
 	ssize_t got = -1;
-	char bytes[256];
+	char bytes[LOADER_PAUSE_SZ];
 
 	/* The kernel takes a break, with EAGAIN, after each million objects. */
 	while (fd >= 0 && (got = read(fd, bytes, sizeof(bytes))) && (got > 0 || errno == EAGAIN))
-		continue;
+		if (pause && got == sizeof(bytes))
+			pause(context);
 	if (got)
 		explain(errno, "run", "listing tasks", err);
 	if (fd >= 0)
 		close(fd);
 	return got ? -1 : 0;
+}
+
+int loader_iterate(struct bpf_link *link, struct error *err)
+{
+	return loader_iterate_pausing(link, NULL, NULL, err);
 }
 
 u64 loader_misses(const struct bpf_program *program)

@@ -18,5 +18,9 @@ int loader_attach(struct bpf_object_skeleton *skeleton, const char *what, struct
 void loader_detach(struct bpf_object_skeleton *skeleton);
 /* Runs an attached iterator program over all that it iterates. What it writes is dropped. */
 int loader_iterate(struct bpf_link *link, struct error *err);
+/* The same, but it stops to call `pause` whenever the program has written LOADER_PAUSE_SZ bytes. */
+#define LOADER_PAUSE_SZ 256
+int loader_iterate_pausing(struct bpf_link *link, void (*pause)(void *context), void *context,
+			   struct error *err);
 /* How often the kernel has skipped the program, since it was already running on that CPU. */
 u64 loader_misses(const struct bpf_program *program);

@@ -26,6 +26,7 @@ struct capture_run {
 	struct capture shared;
 	ARRAY(struct source *) sources;
 	size_t started_count;
+	struct spool *spool;
 	struct note_sink notes;
 	struct feed *note_feed;
 	struct stop_signals signals;
@@ -65,7 +66,8 @@ struct capture *capture_new(const struct capture_config *config)
 
 	capture->config = config;
 	capture->target = target_new();
-	capture->drain = drain_new(config->buffer_sz);
+	run->spool = spool_new(config->buffer_sz);
+	capture->drain = drain_new(run->spool);
 	capture->merge = merge_new();
 	capture->losses = losses_new(capture->merge, emit_loss, capture);
 	capture->notes = &run->notes;
@@ -98,6 +100,8 @@ static void free_sources(struct capture_run *run)
 	stop_sources(run);
 	drain_free(capture->drain);
 	capture->drain = NULL;
+	spool_free(run->spool);
+	run->spool = NULL;
 	merge_free(capture->merge);
 	capture->merge = NULL;
 	while (capture->rings.count)
@@ -261,6 +265,7 @@ int capture_start(struct capture *capture, struct error *err)
 	if (drain_start(capture->drain, err) || open_sources(run, err) || capture_await_loads(capture, err) ||
 	    open_rings(capture, err) || kernel_info_start(capture->kernel, err))
 		return -1;
+
 	capture->merged_ns = capture->info.start_ns = read_clocks(&capture->info);
 	while (run->started_count < run->sources.count) {
 		struct source *source = run->sources.items[run->started_count++];
@@ -284,9 +289,9 @@ static int poll_sources(struct capture_run *run, bool last, struct error *err)
 			return -1;
 	kernel_info_poll(capture->kernel, now_ns);
 	losses_poll(capture->losses, now_ns, last);
-	if (!run->told_of_trouble && drain_trouble(capture->drain)) {
+	if (!run->told_of_trouble && spool_trouble(run->spool)) {
 		note_add(capture->notes, "only memory can hold a backlog of events: %s",
-			 drain_trouble(capture->drain));
+			 spool_trouble(run->spool));
 		run->told_of_trouble = true;
 	}
 	return 0;
@@ -303,7 +308,7 @@ static int decode_batches(struct capture_run *run, u64 horizon_ns, struct error 
 	struct batch *batch;
 
 	do {
-		if (drain_pop(capture->drain, &batch, err))
+		if (spool_pop(run->spool, &batch, err))
 			return -1;
 		if (!batch)
 			break;
@@ -315,7 +320,7 @@ static int decode_batches(struct capture_run *run, u64 horizon_ns, struct error 
 			return -1;
 		capture->merged_ns = MAX(capture->merged_ns, merged_ns);
 	} while (merged_ns < horizon_ns && clock_ns(CLOCK_MONOTONIC) < until_ns);
-	run->is_behind = drain_backlog_sz(capture->drain);
+	run->is_behind = spool_size(run->spool);
 	return sink_tick(capture->sink, err);
 }
 

@@ -12,11 +12,9 @@
 
 #include "base/buffer.h"
 #include "base/clock.h"
+#include "base/lock.h"
+#include "capture/prefault.h"
 
-/* The spool's bounds are these multiples of --buffer-size, or without that of USUAL_BUFFER_SZ. */
-#define MEMORY_BUFFERS 2
-#define FILE_BUFFERS 64
-#define USUAL_BUFFER_SZ ((u64)32 << 20)
 /* How long a record that is reserved but not yet written may hold up all others. */
 #define STALL_NS_MAX NS_PER_S
 /* A ring that stays full cannot ring again, so after a sweep that left something the thread polls. */
@@ -39,24 +37,18 @@ struct drain {
 	pthread_t thread;
 	bool has_thread;
 
-	pthread_mutex_t lock; /* over the rest */
+	pthread_mutex_t lock; /* over sweeps and the channels */
 	ARRAY(struct drained) channels;
 	struct spool *spool;
 };
 
-struct drain *drain_new(u64 buffer_sz)
+struct drain *drain_new(struct spool *spool)
 {
 	struct drain *drain = NEW(struct drain);
-	u64 unit_sz = buffer_sz ?: USUAL_BUFFER_SZ;
-	pthread_mutexattr_t attributes;
 
 	drain->epoll_fd = drain->stop_fd = drain->doorbell_fd = -1;
-	drain->spool = spool_new(MEMORY_BUFFERS * unit_sz, FILE_BUFFERS * unit_sz);
-	/* On a busy machine the main thread may lose its CPU while it has the lock. */
-	pthread_mutexattr_init(&attributes);
-	pthread_mutexattr_setprotocol(&attributes, PTHREAD_PRIO_INHERIT);
-	pthread_mutex_init(&drain->lock, &attributes);
-	pthread_mutexattr_destroy(&attributes);
+	drain->spool = spool;
+	lock_init_inheriting(&drain->lock);
 	return drain;
 }
 
@@ -80,7 +72,7 @@ void drain_free(struct drain *drain)
 	for (size_t i = 0; i < COUNT_OF(fds); i++)
 		if (fds[i] >= 0)
 			close(fds[i]);
-	spool_free(drain->spool);
+
 	free(drain->channels.items);
 	free(drain);
 }
@@ -132,6 +124,9 @@ static bool sweep(struct drain *drain, bool is_last)
 
 	batch->horizon_ns = is_last ? horizon_ns : MAX(whole_ns, horizon_ns - MIN(horizon_ns, STALL_NS_MAX));
 	batch->size = size;
+	/* Page faults take several times as long as the copy, and alone would not keep up with a burst of
+	 * stacks. */
+	prefault(batch->bytes, size);
 	fill_batch(drain, batch);
 	spool_push(drain->spool, batch);
 	return whole_ns == horizon_ns;
@@ -216,15 +211,6 @@ void drain_finish(struct drain *drain)
 	sweep(drain, true);
 }
 
-int drain_pop(struct drain *drain, struct batch **batch, struct error *err)
-{
-	drain_lock(drain);
-	int failed = spool_pop(drain->spool, batch, err);
-
-	drain_unlock(drain);
-	return failed;
-}
-
 void drain_split(const struct batch *batch)
 {
 	for (const char *at = batch->bytes; at < batch->bytes + batch->size;) {
@@ -233,22 +219,4 @@ void drain_split(const struct batch *batch)
 		run->channel->split(run->channel, (const char *)(run + 1), run->size);
 		at += sizeof(*run) + run->size;
 	}
-}
-
-u64 drain_backlog_sz(struct drain *drain)
-{
-	drain_lock(drain);
-	u64 size = spool_size(drain->spool);
-
-	drain_unlock(drain);
-	return size;
-}
-
-const char *drain_trouble(struct drain *drain)
-{
-	drain_lock(drain);
-	const char *trouble = spool_trouble(drain->spool);
-
-	drain_unlock(drain);
-	return trouble;
 }

@@ -3,7 +3,7 @@
  * copies all that is ready into one batch, and reads none of it.
  *
  * The main thread sweeps once a round. A thread of the drain's own sleeps until a ring says that it is
- * filling up. One lock covers sweeps and the spool. Only the main thread calls these functions.
+ * filling up.  Only the main thread calls these functions.
  */
 #pragma once
 
@@ -27,8 +27,8 @@ struct channel {
 	void (*split)(struct channel *channel, const char *bytes, size_t size);
 };
 
-/* `buffer_sz` is --buffer-size, or 0. The spool is sized by it. */
-struct drain *drain_new(u64 buffer_sz);
+/* `spool` must outlive it. */
+struct drain *drain_new(struct spool *spool);
 /* Ends its thread. */
 void drain_free(struct drain *drain);
 /* Makes the map `doorbell` of bpf/ring.bpf.h, and starts the thread. */
@@ -47,11 +47,5 @@ void drain_sweep(struct drain *drain);
 /* Once nothing writes to the rings: ends the thread, and sweeps with no horizon, however full the spool is.
  */
 void drain_finish(struct drain *drain);
-/* Sets `*batch` to the oldest, or NULL. */
-int drain_pop(struct drain *drain, struct batch **batch, struct error *err);
 /* Gives each channel its part of a batch. */
 void drain_split(const struct batch *batch);
-/* The bytes in the spool. */
-u64 drain_backlog_sz(struct drain *drain);
-/* As spool_trouble(). */
-const char *drain_trouble(struct drain *drain);

@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include <pthread.h>
+#include <semaphore.h>
 
 #include "base/buffer.h"
 #include "bpf/loader.h"
@@ -12,6 +12,7 @@
 /* Starts out zeroed. */
 struct loads {
 	ARRAY(struct load *) running;
+	sem_t free_cpus; /* while any is running */
 };
 
 /* As loader_load(). Leave the object alone until loads_finish(). */

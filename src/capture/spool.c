@@ -1,12 +1,16 @@
 #include "capture/spool.h"
 
 #include <errno.h>
+#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/statvfs.h>
 #include <unistd.h>
 
+#include "base/lock.h"
 #include "base/scratch.h"
+
+#define USUAL_BUFFER_SZ ((u64)32 << 20)
 
 struct spool_entry {
 	struct spool_entry *newer;
@@ -16,20 +20,31 @@ struct spool_entry {
 
 /* The file is a ring of `file_sz` bytes, from the position `begin` to `end`. */
 struct spool {
+	u64 memory_sz;
+	/* A batch of `burst_sz` or more has filled faster than a file is written, so it may use more memory.
+	 */
+	u64 burst_sz, burst_memory_sz;
+
+	pthread_mutex_t lock; /* over the rest; it is not held while the file is read */
 	struct spool_entry *oldest, *newest;
-	u64 memory_sz, used_sz;
+	u64 used_sz;
+
 	u64 file_sz, begin, end;
 	int fd;
 	bool file_failed;
 	struct error trouble;
 };
 
-struct spool *spool_new(u64 memory_sz, u64 file_sz)
+struct spool *spool_new(u64 buffer_sz)
 {
 	struct spool *spool = NEW(struct spool);
 
-	spool->memory_sz = memory_sz;
-	spool->file_sz = file_sz;
+	buffer_sz = buffer_sz ?: USUAL_BUFFER_SZ;
+	spool->memory_sz = buffer_sz / 2;
+	spool->burst_sz = buffer_sz / 8;
+	spool->burst_memory_sz = 8 * buffer_sz;
+	spool->file_sz = 64 * buffer_sz;
+	lock_init_inheriting(&spool->lock);
 	spool->fd = -1;
 	return spool;
 }
@@ -52,7 +67,10 @@ void spool_free(struct spool *spool)
 
 static bool fits_memory(const struct spool *spool, size_t size)
 {
-	return !spool->oldest || spool->used_sz + size <= spool->memory_sz;
+	bool may_use_more = size >= spool->burst_sz || spool->file_failed;
+
+	return !spool->oldest ||
+	       spool->used_sz + size <= (may_use_more ? spool->burst_memory_sz : spool->memory_sz);
 }
 
 static bool fits_file(const struct spool *spool, size_t size)
@@ -60,10 +78,14 @@ static bool fits_file(const struct spool *spool, size_t size)
 	return !spool->file_failed && spool->end - spool->begin + size <= spool->file_sz;
 }
 
-bool spool_is_full(const struct spool *spool, size_t size)
+bool spool_is_full(struct spool *spool, size_t size)
 {
-	return !fits_memory(spool, sizeof(struct batch) + size) &&
-	       !fits_file(spool, sizeof(struct batch) + size);
+	pthread_mutex_lock(&spool->lock);
+	bool fits = fits_memory(spool, sizeof(struct batch) + size) ||
+		    fits_file(spool, sizeof(struct batch) + size);
+
+	pthread_mutex_unlock(&spool->lock);
+	return !fits;
 }
 
 /* The disk is the machine's, so half of what is free stays free. */
@@ -119,54 +141,67 @@ void spool_push(struct spool *spool, struct batch *batch)
 	struct spool_entry *entry = NEW(struct spool_entry);
 
 	entry->size = sizeof(*batch) + batch->size;
+	pthread_mutex_lock(&spool->lock);
 	if (fits_memory(spool, entry->size) || !move_to_file(spool, batch, entry->size)) {
 		entry->batch = batch;
 		spool->used_sz += entry->size;
 	}
 	*(spool->oldest ? &spool->newest->newer : &spool->oldest) = entry;
 	spool->newest = entry;
+	pthread_mutex_unlock(&spool->lock);
 }
 
-static int read_back(struct spool *spool, struct spool_entry *entry, struct error *err)
+static struct batch *read_back(const struct spool *spool, size_t size, struct error *err)
 {
-	struct batch *batch = memory_resize(NULL, entry->size, 1);
+	struct batch *batch = memory_resize(NULL, size, 1);
 
-	if (transfer(spool, false, (char *)batch, entry->size, spool->begin)) {
-		error_fill(err, ERROR_FAILURE, "cannot read " SCRATCH_NAME ": %s", strerror(errno));
-		free(batch);
-		return -1;
-	}
-	entry->batch = batch;
-	spool->begin += entry->size;
-	/* So that the file grows no larger than the largest backlog. */
-	if (spool->begin == spool->end)
-		spool->begin = spool->end = 0;
-	return 0;
+	if (!transfer(spool, false, (char *)batch, size, spool->begin))
+		return batch;
+	error_fill(err, ERROR_FAILURE, "cannot read " SCRATCH_NAME ": %s", strerror(errno));
+	free(batch);
+	return NULL;
 }
 
 int spool_pop(struct spool *spool, struct batch **batch, struct error *err)
 {
+	pthread_mutex_lock(&spool->lock);
 	struct spool_entry *entry = spool->oldest;
 
+	pthread_mutex_unlock(&spool->lock);
 	*batch = NULL;
 	if (!entry)
 		return 0;
+	*batch = entry->batch ?: read_back(spool, entry->size, err);
+	if (!*batch)
+		return -1;
+	pthread_mutex_lock(&spool->lock);
 	if (entry->batch)
 		spool->used_sz -= entry->size;
-	else if (read_back(spool, entry, err))
-		return -1;
-	*batch = entry->batch;
+	else
+		spool->begin += entry->size;
+	/* So that the file grows no larger than the largest backlog. */
+	if (spool->begin == spool->end)
+		spool->begin = spool->end = 0;
 	spool->oldest = entry->newer;
+	pthread_mutex_unlock(&spool->lock);
 	free(entry);
 	return 0;
 }
 
-u64 spool_size(const struct spool *spool)
+u64 spool_size(struct spool *spool)
 {
-	return spool->used_sz + (spool->end - spool->begin);
+	pthread_mutex_lock(&spool->lock);
+	u64 size = spool->used_sz + (spool->end - spool->begin);
+
+	pthread_mutex_unlock(&spool->lock);
+	return size;
 }
 
-const char *spool_trouble(const struct spool *spool)
+const char *spool_trouble(struct spool *spool)
 {
-	return spool->file_failed ? spool->trouble.text : NULL;
+	pthread_mutex_lock(&spool->lock);
+	bool failed = spool->file_failed;
+
+	pthread_mutex_unlock(&spool->lock);
+	return failed ? spool->trouble.text : NULL;
 }

@@ -1,6 +1,6 @@
 /*
  * A bounded queue of batches, for what has left the kernel's rings and is not yet decoded. It is memory, and
- * beyond that a nameless file. Its owner locks it.
+ * beyond that a nameless file. Any thread may push, one at a time, and one thread pops.
  */
 #pragma once
 
@@ -13,15 +13,16 @@ struct batch {
 	char bytes[];
 };
 
-struct spool *spool_new(u64 memory_sz, u64 file_sz);
+/* Its bounds are in proportion to `buffer_sz`, which is --buffer-size or 0. */
+struct spool *spool_new(u64 buffer_sz);
 void spool_free(struct spool *spool);
 /* Whether a batch of this size is to wait. An empty spool takes any. */
-bool spool_is_full(const struct spool *spool, size_t size);
+bool spool_is_full(struct spool *spool, size_t size);
 /* Takes over `batch`. It never fails: if the file does, memory holds this one, and the spool is full. */
 void spool_push(struct spool *spool, struct batch *batch);
 /* Sets `*batch` to the oldest, or NULL. */
 int spool_pop(struct spool *spool, struct batch **batch, struct error *err);
 /* The bytes that it holds. */
-u64 spool_size(const struct spool *spool);
+u64 spool_size(struct spool *spool);
 /* Why the file cannot be used, or NULL. */
-const char *spool_trouble(const struct spool *spool);
+const char *spool_trouble(struct spool *spool);

@@ -16,6 +16,7 @@
 struct engine {
 	struct fake_ring kernel;
 	struct ring *ring;
+	struct spool *spool;
 	struct drain *drain;
 	struct merge *merge;
 	ARRAY(u64) taken_ms;
@@ -51,8 +52,9 @@ static void start(struct engine *engine, u32 cpu_count, u64 buffer_sz)
 	struct error err;
 
 	*engine = (struct engine){ .kernel = fake_ring_new(&layout),
-				   .drain = drain_new(buffer_sz),
+				   .spool = spool_new(buffer_sz),
 				   .merge = merge_new() };
+	engine->drain = drain_new(engine->spool);
 	engine->ring =
 		ring_open(engine->kernel.fd, &layout, engine->drain, engine->merge, take, engine, &err);
 	assert_non_null(engine->ring);
@@ -62,6 +64,7 @@ static void start(struct engine *engine, u32 cpu_count, u64 buffer_sz)
 static void finish(struct engine *engine)
 {
 	drain_free(engine->drain);
+	spool_free(engine->spool);
 	merge_free(engine->merge);
 	ring_free(engine->ring);
 	fake_ring_free(&engine->kernel);
@@ -89,7 +92,7 @@ static void decode(struct engine *engine, size_t batch_count)
 	struct error err;
 
 	while (batch_count--) {
-		assert_int_equal(drain_pop(engine->drain, &batch, &err), 0);
+		assert_int_equal(spool_pop(engine->spool, &batch, &err), 0);
 		if (!batch)
 			return;
 		drain_split(batch);
@@ -164,7 +167,7 @@ static u64 fill_up(struct engine *engine)
 	while (produce(engine, 0, present_ms + 1, RING_COMMITTED))
 		if (++present_ms % 5 == 0)
 			drain_sweep(engine->drain);
-	return drain_backlog_sz(engine->drain);
+	return spool_size(engine->spool);
 }
 
 static void the_spool_is_bounded_and_keeps_order_around_its_file(void **state)
@@ -173,11 +176,11 @@ static void the_spool_is_bounded_and_keeps_order_around_its_file(void **state)
 
 	start(&engine, 1, 4 * KB);
 	for (int lap = 0; lap < 10; lap++) {
-		assert_in_range(fill_up(&engine), (2 + 64 - 2) * (4 * KB), (2 + 64) * (4 * KB));
+		assert_in_range(fill_up(&engine), 64 * (4 * KB), (64 + 8) * (4 * KB));
 		decode(&engine, 100);
 		drain_sweep(engine.drain);
 	}
-	assert_null(drain_trouble(engine.drain));
+	assert_null(spool_trouble(engine.spool));
 	drain_finish(engine.drain);
 	decode(&engine, SIZE_MAX);
 	assert_int_equal(engine.taken_ms.count, present_ms);
@@ -191,8 +194,8 @@ static void without_a_file_memory_still_serves(void **state)
 
 	setenv("TMPDIR", "/no/such/directory", true);
 	start(&engine, 1, 4 * KB);
-	assert_in_range(fill_up(&engine), 8 * KB, 12 * KB);
-	assert_non_null(strstr(drain_trouble(engine.drain), "/no/such/directory"));
+	assert_in_range(fill_up(&engine), 7 * (4 * KB), 9 * (4 * KB));
+	assert_non_null(strstr(spool_trouble(engine.spool), "/no/such/directory"));
 	drain_finish(engine.drain);
 	decode(&engine, SIZE_MAX);
 	assert_int_equal(engine.taken_ms.count, present_ms);

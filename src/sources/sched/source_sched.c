@@ -60,7 +60,7 @@ static int dump_state(struct group *group, struct error *err)
 static const struct group_type sched_group = {
 	.name = "sched",
 	GROUP_KINDS(kinds),
-	.ring_sz = (size_t)2 << 20,
+	.ring_sz = (size_t)1 << 20,
 	.is_context = true,
 	.dump = dump_state,
 };

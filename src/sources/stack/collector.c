@@ -228,6 +228,11 @@ void stack_collector_follow(struct stack_collector *self, const char *event_name
 			 event_name, strerror(errno));
 }
 
+static void sweep_rings(void *drain)
+{
+	drain_sweep(drain);
+}
+
 int stack_collector_find_blocked(struct stack_collector *self, enum blocked_question question, u64 since_ns,
 				 struct error *err)
 {
@@ -238,5 +243,5 @@ int stack_collector_find_blocked(struct stack_collector *self, enum blocked_ques
 		return error_set(err, "the kernel would not list blocked threads: %s", strerror(errno));
 	bpf->bss->question = question;
 	bpf->bss->since_ns = since_ns;
-	return loader_iterate(bpf->links.find_blocked, err);
+	return loader_iterate_pausing(bpf->links.find_blocked, sweep_rings, self->capture->drain, err);
 }

@@ -80,8 +80,19 @@ static __always_inline bool is_on_cpu(struct task_struct *task)
 	return BPF_CORE_READ_BITFIELD_PROBED(STACK_TASK(task), on_cpu);
 }
 
+/* The iterator writes a byte for each page that it sends, and so ktape can make it pause while it empties the
+ * ring. */
+static __always_inline void pace(struct seq_file *output, __u32 sent_sz)
+{
+	static const char marks[STACK_COPY_SZ_MAX / STACK_PAGE_SZ];
+	__u64 pages = sent_sz / STACK_PAGE_SZ + 1;
+
+	bpf_seq_write(output, marks, pages < sizeof(marks) ? pages : sizeof(marks));
+}
+
 /* Fails if the thread has run since its count was `switches`: the copy would mix two stacks. */
-static __always_inline bool send_foreign_stack(struct task_struct *task, __u16 kind, __u64 switches)
+static __always_inline bool send_foreign_stack(struct seq_file *output, struct task_struct *task, __u16 kind,
+					       __u64 switches)
 {
 	struct stack_copy copy;
 	struct stack_record *record = stack_begin(&copy, task, sizeof(*record), true, true);
@@ -92,6 +103,7 @@ static __always_inline bool send_foreign_stack(struct task_struct *task, __u16 k
 
 	bool has_run = is_on_cpu(task) || switch_count(task) != switches;
 
+	pace(output, record->walk_at);
 	ring_close(record, has_run ? RING_PADDING : RING_COMMITTED);
 	return !has_run;
 }
@@ -111,7 +123,8 @@ int find_blocked(struct bpf_iter__task *ctx)
 	if (question == BLOCKED_IN_CALL ? !has_user_side(task) || !returns_as_it_is(task)
 					: !(waiter = waiter_asked(task, question, since_ns)))
 		return 0;
-	bool sent = send_foreign_stack(task, waiter ? STACK_OF_WAIT : STACK_OF_BLOCKED_CALL, switches);
+	bool sent = send_foreign_stack(ctx->meta->seq, task, waiter ? STACK_OF_WAIT : STACK_OF_BLOCKED_CALL,
+				       switches);
 
 	if (!waiter)
 		return 0;

@@ -1,7 +1,7 @@
 # One program, built in each way that changes how it is unwound or named.
 STACKS_WAYS := shapes shapes-static shapes-32 shapes-pointers shapes-debug-frame
 STACKS_CFLAGS := $(CFLAGS) -fomit-frame-pointer
-PROGRAMS += $(addprefix $(OUT)/,$(STACKS_WAYS) shapes-stripped shapes-linked shapes-mini mangled waits \
+PROGRAMS += $(addprefix $(OUT)/,$(STACKS_WAYS) shapes-stripped shapes-linked shapes-mini mangled waits herd \
 	plugin-one.so plugin-two.so)
 
 $(OUT)/shapes-static: WAY := -static -Wl,--no-warnings
@@ -33,3 +33,6 @@ $(OUT)/mangled: stacks/mangled.cc stacks/burn.h
 
 $(OUT)/waits: stacks/waits.c stacks/burn.h
 	$(CC) $(STACKS_CFLAGS) -o $@ $<
+
+$(OUT)/herd: stacks/herd.c
+	$(CC) $(STACKS_CFLAGS) -pthread -o $@ $<
