@@ -18,6 +18,15 @@ SANITIZER_OPTIONS = {"UBSAN_OPTIONS": "halt_on_error=1:exitcode=99", "ASAN_OPTIO
 GUEST = os.environ.get("KTAPE_GUEST")  # the guest's kernel, or None on the host
 PATIENCE = 240 if GUEST else 60  # seconds; only a hang should reach it
 
+# Before a command: stops its tracer for short stretches, so that small rings are sure to fill and be emptied again.
+WHILE_STOPPED = [
+    "bash",
+    "-c",
+    """kill -STOP $PPID; "$@" &
+    while sleep 0.02; kill -CONT $PPID; kill -0 $! 2>/dev/null; do kill -STOP $PPID; done""",
+    "bash",
+]
+
 # A shell's background job, or nohup, ignores these, and ktape and its targets would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 signal.signal(signal.SIGQUIT, signal.SIG_DFL)

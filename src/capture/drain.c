@@ -19,6 +19,8 @@
 #define STALL_NS_MAX NS_PER_S
 /* A ring that stays full cannot ring again, so after a sweep that left something the thread polls. */
 #define RETRY_MS 2
+/* From this size on, a batch is left to the drain's thread. */
+#define BURST_SZ ((size_t)2 << 20)
 
 struct drained {
 	struct channel *channel;
@@ -32,10 +34,10 @@ struct run_header {
 };
 
 struct drain {
-	int epoll_fd, stop_fd, doorbell_fd;
+	int epoll_fd, wake_fd, doorbell_fd;
 	struct ring_buffer *doorbell;
 	pthread_t thread;
-	bool has_thread;
+	bool has_thread, is_stopping;
 
 	pthread_mutex_t lock; /* over sweeps and the channels */
 	ARRAY(struct drained) channels;
@@ -46,7 +48,7 @@ struct drain *drain_new(struct spool *spool)
 {
 	struct drain *drain = NEW(struct drain);
 
-	drain->epoll_fd = drain->stop_fd = drain->doorbell_fd = -1;
+	drain->epoll_fd = drain->wake_fd = drain->doorbell_fd = -1;
 	drain->spool = spool;
 	lock_init_inheriting(&drain->lock);
 	return drain;
@@ -55,7 +57,8 @@ struct drain *drain_new(struct spool *spool)
 static void stop_thread(struct drain *drain)
 {
 	if (drain->has_thread) {
-		eventfd_write(drain->stop_fd, 1);
+		__atomic_store_n(&drain->is_stopping, true, __ATOMIC_RELEASE);
+		eventfd_write(drain->wake_fd, 1);
 		pthread_join(drain->thread, NULL);
 	}
 	drain->has_thread = false;
@@ -65,7 +68,7 @@ void drain_free(struct drain *drain)
 {
 	if (!drain)
 		return;
-	const int fds[] = { drain->epoll_fd, drain->stop_fd, drain->doorbell_fd };
+	const int fds[] = { drain->epoll_fd, drain->wake_fd, drain->doorbell_fd };
 
 	stop_thread(drain);
 	ring_buffer__free(drain->doorbell);
@@ -103,11 +106,16 @@ static void fill_batch(struct drain *drain, struct batch *batch)
 	}
 }
 
-/* With the lock. Returns whether it has left nothing behind. */
-static bool sweep(struct drain *drain, bool is_last)
+struct sweep_plan {
+	u64 horizon_ns;
+	size_t size;
+	bool is_whole; /* no record is hidden */
+};
+
+/* This and take_batch() make a sweep, and need the lock. */
+static struct sweep_plan look(struct drain *drain, u64 horizon_ns)
 {
-	u64 horizon_ns = is_last ? UINT64_MAX : clock_ns(CLOCK_MONOTONIC) - DRAIN_WINDOW_NS,
-	    whole_ns = horizon_ns;
+	u64 whole_ns = horizon_ns;
 	size_t size = 0;
 
 	for (size_t i = 0; i < drain->channels.count; i++) {
@@ -118,18 +126,30 @@ static bool sweep(struct drain *drain, bool is_last)
 		size += state.ready_sz ? sizeof(struct run_header) + state.ready_sz : 0;
 		whole_ns = MIN(whole_ns, state.whole_ns);
 	}
-	if (!is_last && spool_is_full(drain->spool, size))
-		return false;
-	struct batch *batch = memory_resize(NULL, sizeof(*batch) + size, 1);
+	return (struct sweep_plan){
+		.horizon_ns = MAX(whole_ns, horizon_ns - MIN(horizon_ns, STALL_NS_MAX)),
+		.size = size,
+		.is_whole = whole_ns == horizon_ns,
+	};
+}
 
-	batch->horizon_ns = is_last ? horizon_ns : MAX(whole_ns, horizon_ns - MIN(horizon_ns, STALL_NS_MAX));
-	batch->size = size;
+static void take_batch(struct drain *drain, struct sweep_plan plan)
+{
+	struct batch *batch = memory_resize(NULL, sizeof(*batch) + plan.size, 1);
+
+	batch->horizon_ns = plan.horizon_ns;
+	batch->size = plan.size;
 	/* Page faults take several times as long as the copy, and alone would not keep up with a burst of
 	 * stacks. */
-	prefault(batch->bytes, size);
+	if (plan.size >= BURST_SZ)
+		prefault(batch->bytes, plan.size);
 	fill_batch(drain, batch);
 	spool_push(drain->spool, batch);
-	return whole_ns == horizon_ns;
+}
+
+static u64 present_horizon(void)
+{
+	return clock_ns(CLOCK_MONOTONIC) - DRAIN_WINDOW_NS;
 }
 
 /* It only copies, and must get a CPU before those who fill the rings. */
@@ -146,13 +166,20 @@ static void *watch(void *context)
 	int timeout_ms = -1;
 
 	raise_priority();
-	while (epoll_wait(drain->epoll_fd, &woken, 1, timeout_ms) < 1 || woken.data.fd != drain->stop_fd) {
+	for (;;) {
+		epoll_wait(drain->epoll_fd, &woken, 1, timeout_ms);
+		if (__atomic_load_n(&drain->is_stopping, __ATOMIC_ACQUIRE))
+			return NULL;
 		ring_buffer__consume(drain->doorbell);
 		drain_lock(drain);
-		timeout_ms = sweep(drain, false) ? -1 : RETRY_MS;
+		struct sweep_plan plan = look(drain, present_horizon());
+		bool has_room = !spool_is_full(drain->spool, plan.size);
+
+		if (has_room)
+			take_batch(drain, plan);
 		drain_unlock(drain);
+		timeout_ms = has_room && plan.is_whole ? -1 : RETRY_MS;
 	}
-	return NULL;
 }
 
 void drain_wake_on(struct drain *drain, int fd)
@@ -169,14 +196,14 @@ static int ignore_ring(void *context, void *record, size_t size)
 int drain_start(struct drain *drain, struct error *err)
 {
 	if ((drain->epoll_fd = epoll_create1(EPOLL_CLOEXEC)) < 0 ||
-	    (drain->stop_fd = eventfd(0, EFD_CLOEXEC)) < 0 ||
+	    (drain->wake_fd = eventfd(0, EFD_CLOEXEC)) < 0 ||
 	    (drain->doorbell_fd =
 		     bpf_map_create(BPF_MAP_TYPE_RINGBUF, "doorbell", 0, 0, (u32)getpagesize(), NULL)) < 0 ||
 	    !(drain->doorbell = ring_buffer__new(drain->doorbell_fd, ignore_ring, NULL, NULL)))
 		return error_set(err,
 				 "cannot set up the draining of rings: %s; check the limits of ulimit -a",
 				 strerror(errno));
-	drain_wake_on(drain, drain->stop_fd);
+	drain_wake_on(drain, drain->wake_fd);
 	drain_wake_on(drain, drain->doorbell_fd);
 	int error = pthread_create(&drain->thread, NULL, watch, drain);
 
@@ -201,14 +228,28 @@ void drain_add(struct drain *drain, struct channel *channel)
 void drain_sweep(struct drain *drain)
 {
 	drain_lock(drain);
-	sweep(drain, false);
+	struct sweep_plan plan = look(drain, present_horizon());
+
+	if (plan.size >= BURST_SZ && drain->has_thread)
+		eventfd_write(drain->wake_fd, 1);
+	else if (!spool_is_full(drain->spool, plan.size))
+		take_batch(drain, plan);
+
 	drain_unlock(drain);
+}
+
+void drain_flush(struct drain *drain)
+{
+	take_batch(drain, look(drain, present_horizon()));
 }
 
 void drain_finish(struct drain *drain)
 {
 	stop_thread(drain);
-	sweep(drain, true);
+	struct sweep_plan plan = look(drain, UINT64_MAX);
+
+	plan.horizon_ns = UINT64_MAX;
+	take_batch(drain, plan);
 }
 
 void drain_split(const struct batch *batch)

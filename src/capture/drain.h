@@ -42,7 +42,10 @@ void drain_wake_on(struct drain *drain, int fd);
 /* For a change to what a channel reads from. */
 void drain_lock(struct drain *drain);
 void drain_unlock(struct drain *drain);
+/* With the lock: sweeps at once, however full the spool is. */
+void drain_flush(struct drain *drain);
 
+/* If there is much, it only wakes the drain's thread. */
 void drain_sweep(struct drain *drain);
 /* Once nothing writes to the rings: ends the thread, and sweeps with no horizon, however full the spool is.
  */

@@ -5,40 +5,35 @@
 #include <sys/sysinfo.h>
 #include <unistd.h>
 
-#define PART_SZ_MIN ((size_t)3 << 20)
-#define PARTS_MAX 8
+#define STEP_SZ ((size_t)128 << 10)
+#define THREAD_SZ_MIN ((size_t)1 << 20)
+#define THREADS_MAX 8
 
-struct prefault_part {
-	char *start;
-	size_t size;
-	pthread_t thread;
-	bool has_thread;
+struct prefault_job {
+	char *start; /* of a page */
+	size_t size, taken_sz;
 };
 
+/* In steps, since some pages take far longer than others: those that a hypervisor has yet to provide. */
 static void *populate(void *context)
 {
-	const struct prefault_part *part = context;
-	size_t into_page = (uintptr_t)part->start % (size_t)getpagesize();
+	struct prefault_job *job = context;
 
-	madvise(part->start - into_page, part->size + into_page, MADV_POPULATE_WRITE);
+	for (size_t at; (at = __atomic_fetch_add(&job->taken_sz, STEP_SZ, __ATOMIC_RELAXED)) < job->size;)
+		madvise(job->start + at, MIN(job->size - at, STEP_SZ), MADV_POPULATE_WRITE);
 	return NULL;
 }
 
 void prefault(char *memory, size_t size)
 {
-	struct prefault_part parts[PARTS_MAX];
-	size_t count = MIN(size / PART_SZ_MIN, PARTS_MAX);
+	size_t into_page = (uintptr_t)memory % (size_t)getpagesize();
+	struct prefault_job job = { .start = memory - into_page, .size = size + into_page };
+	size_t wanted = MIN(MIN(size / THREAD_SZ_MIN, THREADS_MAX), (size_t)get_nprocs()), started = 0;
+	pthread_t helpers[THREADS_MAX];
 
-	count = count > 1 ? MIN(count, (size_t)get_nprocs()) : count;
-	for (size_t i = 0; i < count; i++) {
-		parts[i] =
-			(struct prefault_part){ .start = memory + i * (size / count), .size = size / count };
-		parts[i].has_thread =
-			i + 1 < count && !pthread_create(&parts[i].thread, NULL, populate, &parts[i]);
-		if (!parts[i].has_thread)
-			populate(&parts[i]);
-	}
-	for (size_t i = 0; i < count; i++)
-		if (parts[i].has_thread)
-			pthread_join(parts[i].thread, NULL);
+	while (started + 1 < wanted && !pthread_create(&helpers[started], NULL, populate, &job))
+		started++;
+	populate(&job);
+	while (started)
+		pthread_join(helpers[--started], NULL);
 }

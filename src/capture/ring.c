@@ -123,7 +123,7 @@ struct ring *ring_open(int map_fd, const struct ring_layout *layout, struct drai
 		       take_fn *take, void *owner, struct error *err)
 {
 	size_t count = (size_t)layout->shape.shard_mask + 1, mapped_sz = count * layout->value_sz;
-	char *memory = mmap(NULL, mapped_sz, PROT_READ | PROT_WRITE, MAP_SHARED, map_fd, 0);
+	char *memory = mmap(NULL, mapped_sz, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_POPULATE, map_fd, 0);
 
 	if (memory == MAP_FAILED) {
 		error_fill(err, ERROR_FAILURE,

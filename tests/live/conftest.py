@@ -9,6 +9,8 @@ from machine import allows_bpf
 
 def runs_here(item):
     marks = {mark.name for mark in item.iter_markers()}
+    if "many_cpus" in marks or "KTAPE_MANY_CPUS" in os.environ:
+        return "many_cpus" in marks and "KTAPE_MANY_CPUS" in os.environ
     if not GUEST:
         return "guest_only" not in marks
     if "host_only" in marks:

@@ -4,7 +4,7 @@ import socket
 import sys
 
 import pytest
-from harness import GUEST, named, trace, workload
+from harness import GUEST, WHILE_STOPPED, named, trace, workload
 
 pytestmark = pytest.mark.every_kernel
 CASES = (
@@ -76,7 +76,22 @@ def test_names_stay_right_after_loss(tmp_path):
         "import os\nfor i in range(30000):\n"
         " fd = os.open(f'f{i % 7}', os.O_CREAT); os.posix_fadvise(fd, i % 7, 0, 0); os.close(fd)"
     )
-    events, _ = trace(tmp_path, "--buffer-size", "4K", "-e", "fadvise64", sys.executable, "-c", script)
+    command = [*WHILE_STOPPED, sys.executable, "-c", script]
+    events, _ = trace(tmp_path, "--buffer-size", "4K", "-e", "fadvise64", *command)
     calls = [call["args"] for call in named(events, "syscall:fadvise64")]
     assert calls and named(events, "lost")
     assert all(args["fd_path"] == f"{tmp_path}/f{args['offset']}" for args in calls)
+
+
+@pytest.mark.host_only("python is slow to start under emulation")
+def test_many_descriptors_and_like_names_are_told_apart(tmp_path):
+    script = """import os, select
+poller = select.epoll()
+makers = [lambda: os.eventfd(0), lambda: os.dup(poller.fileno()), lambda: os.open('.', os.O_RDONLY)]
+makers += [lambda name=stem + end: os.memfd_create(name) for stem in ('', 'x' * 17, 'x' * 18) for end in 'ab']
+def show(fd): os.lseek(fd, 0, os.SEEK_CUR); print(os.readlink(f'/proc/self/fd/{fd}'))
+for make in makers * 3: fd = make(); show(fd); show(fd); os.close(fd)
+for fd in [make() for make in makers * 70] * 2: show(fd)"""
+    events, printed = trace(tmp_path, "-e", "lseek", sys.executable, "-c", script)
+    expected = printed.splitlines()
+    assert [as_in_proc(call["args"]) for call in named(events, "syscall:lseek")][-len(expected) :] == expected

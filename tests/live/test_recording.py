@@ -7,22 +7,20 @@ import stat
 import subprocess
 
 import pytest
-from harness import GUEST, KTAPE, PATIENCE, ktape, named, run, show, started, wait_until, workload
+from harness import WHILE_STOPPED, GUEST, KTAPE, PATIENCE, ktape, named, run, show, started, wait_until, workload
 
 CALLS = 5000 if GUEST else 100000
 
 
 def storm_count(recording):
     events = show(recording)
-    return len(named(events, "syscall:getppid")), sum(
-        event["args"]["count"] for event in named(events, "lost")
-    )
+    calls = [call for call in named(events, "syscall:getppid") if call["comm"] == "storm"]
+    return len(calls), sum(event["args"]["count"] for event in named(events, "lost"))
 
 
 def test_a_tiny_buffer_counts_what_it_loses(tmp_path):
-    done = ktape(
-        "record", "-e", "getppid", "--buffer-size", "4K", workload("storm"), "null", CALLS, cwd=tmp_path
-    )
+    command = [*WHILE_STOPPED, workload("storm"), "null", CALLS]
+    done = ktape("record", "-e", "getppid", "--buffer-size", "4K", *command, cwd=tmp_path)
     recorded, lost = storm_count(tmp_path / "trace.ktape")
     assert recorded + lost == CALLS
     assert lost and f"lost: {lost} syscall" in done.stderr

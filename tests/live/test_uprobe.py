@@ -6,7 +6,7 @@ import subprocess
 from collections import Counter
 
 import pytest
-from harness import KTAPE, ROOT, named, parse, run, show, started, trace, wait_until, workload
+from harness import KTAPE, ROOT, WHILE_STOPPED, named, parse, run, show, started, trace, wait_until, workload
 
 pytestmark = pytest.mark.every_kernel
 CALLS = workload("probe-calls")
@@ -174,7 +174,8 @@ def test_a_snapshot_shows_a_call_under_way_and_leaves_it_open(tmp_path):
 
 @same_everywhere
 def test_loss_never_pairs_the_wrong_exit(tmp_path):
-    events, _ = trace(tmp_path, "--buffer-size", "4K", "-e", f"uprobe:{CALLS}:inner", CALLS, 20000)
+    command = [*WHILE_STOPPED, CALLS, 20000]
+    events, _ = trace(tmp_path, "--buffer-size", "4K", "-e", f"uprobe:{CALLS}:inner", *command)
     lost = sum(event["args"]["count"] for event in named(events, "lost"))
     assert lost and lost + len(calls(events, "inner")) == 20000
     assert all(result in (number * 3, "lost") for number, result in outcomes(events, "inner"))

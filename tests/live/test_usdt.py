@@ -7,7 +7,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from harness import KTAPE, ROOT, ktape, named, parse, run, show, started, trace, wait_until, workload
+from harness import KTAPE, ROOT, WHILE_STOPPED, ktape, named, parse, run, show, started, trace, wait_until, workload
 
 HOST, LIBRARY = workload("probe-host"), workload("libgc.so")
 NAME = "mmtk::scheduler::gc_work::ScanRoots<VM>/" * 10
@@ -227,7 +227,7 @@ def test_list_shows_what_a_process_has_mapped(tmp_path):
 @same_everywhere
 def test_recorded_and_lost_add_up(tmp_path):
     selector = f"usdt:{LIBRARY}:{WORK}"
-    events, _ = trace(tmp_path, "--buffer-size", "16K", "-e", selector, HOST, LIBRARY, 20000)
+    events, _ = trace(tmp_path, "--buffer-size", "16K", "-e", selector, *WHILE_STOPPED, HOST, LIBRARY, 20000)
     lost = [event["args"] for event in named(events, "lost")]
     assert {loss["source"] for loss in lost} == {"usdt"}
     assert len(named(events, "usdt:mmtk:work")) + sum(loss["count"] for loss in lost) == 20000

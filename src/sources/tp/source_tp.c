@@ -216,8 +216,8 @@ static int reopen_after_hotplug(struct tp_cpu *cpu, u64 now_ns, struct error *er
 	bool is_whole = !follows_tasks(cpu->source);
 	struct drain *drain = cpu->source->capture->drain;
 
-	drain_sweep(drain);
 	drain_lock(drain);
+	drain_flush(drain);
 	tp_events_close(&cpu->queue.names);
 	if (is_whole) {
 		tp_queue_report_last_losses(&cpu->queue, now_ns);
