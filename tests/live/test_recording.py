@@ -7,7 +7,19 @@ import stat
 import subprocess
 
 import pytest
-from harness import WHILE_STOPPED, GUEST, KTAPE, PATIENCE, ktape, named, run, show, started, wait_until, workload
+from harness import (
+    GUEST,
+    KTAPE,
+    PATIENCE,
+    WHILE_STOPPED,
+    ktape,
+    named,
+    run,
+    show,
+    started,
+    wait_until,
+    workload,
+)
 
 CALLS = 5000 if GUEST else 100000
 

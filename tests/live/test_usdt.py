@@ -7,7 +7,20 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from harness import KTAPE, ROOT, WHILE_STOPPED, ktape, named, parse, run, show, started, trace, wait_until, workload
+from harness import (
+    KTAPE,
+    ROOT,
+    WHILE_STOPPED,
+    ktape,
+    named,
+    parse,
+    run,
+    show,
+    started,
+    trace,
+    wait_until,
+    workload,
+)
 
 HOST, LIBRARY = workload("probe-host"), workload("libgc.so")
 NAME = "mmtk::scheduler::gc_work::ScanRoots<VM>/" * 10

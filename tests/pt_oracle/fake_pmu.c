@@ -22,8 +22,8 @@
 
 #include "base/clock.h"
 #include "import/perf_file.h"
+#include "sources/pt/perf_stream.h"
 #include "sources/pt/pmu.h"
-#include "sources/pt/spool.h"
 
 /* As in perf_data.py. */
 #define FIRST_TSC ((u64)3 << 56 | 2000000000)
@@ -212,7 +212,7 @@ static bool put_trace(const struct auxtrace *chunk)
 static void play(u64 tsc)
 {
 	for (bool full = false; has_next && !full; has_next = records_next(records, &next)) {
-		struct spool_trailer trailer;
+		struct perf_stream_trailer trailer;
 		struct auxtrace chunk;
 
 		if (next.type == RECORD_AUXTRACE) {

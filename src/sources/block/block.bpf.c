@@ -154,6 +154,8 @@ TWIN_HOOK("block_bio_queue", on_submit)
 
 SCHED_HOOK("sched_switch", on_switch)
 {
+	if (!is_switch_of_io_waiter(ctx))
+		return;
 	struct io_record room = { 0 };
 
 	follow_wait(ctx, &pending, (struct wait_record *)&room, BLOCK_BUFFER_WAIT);

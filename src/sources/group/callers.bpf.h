@@ -55,6 +55,12 @@ static __always_inline bool waits_for_io(struct task_struct *task)
 	return BPF_CORE_READ_BITFIELD((struct task_struct___iowait *)task, in_iowait);
 }
 
+/* Most switches are not, and need no room to be cleared for follow_wait(). */
+static __always_inline bool is_switch_of_io_waiter(__u64 *ctx)
+{
+	return waits_for_io((void *)ctx[1]) || waits_for_io((void *)ctx[2]);
+}
+
 /*
  * For a switch: ends the wait of `next`, and begins one for `prev` if it blocks below a MARK_WAIT. `record`
  * is zeroed room of the size that `pending` holds. The wake-up is no end, as it may come before the switch.

@@ -163,6 +163,8 @@ TWIN_HOOK("mm_vmscan_write_folio", on_write_folio)
 
 SCHED_HOOK("sched_switch", on_switch)
 {
+	if (!is_switch_of_io_waiter(ctx))
+		return;
 	struct wait_record record = { 0 };
 
 	follow_wait(ctx, &pending, &record, MEMORY_PAGE_WAIT);

@@ -18,7 +18,7 @@
 #include "sources/pt/clocks.h"
 #include "sources/pt/config.h"
 #include "sources/pt/held_files.h"
-#include "sources/pt/spool.h"
+#include "sources/pt/perf_stream.h"
 
 /* Of each CPU's switch records, a flight recorder keeps between once and twice this much. */
 #define SWITCHES_SZ ((size_t)1 << 20)
@@ -140,7 +140,7 @@ static void take_record(void *owner, const struct perf_event_header *record)
 	struct recorder *self = cpu->recorder;
 	struct cursor whole = cursor_over(record, record->size), body = whole;
 	u32 type = record->type;
-	struct spool_trailer trailer;
+	struct perf_stream_trailer trailer;
 	bool of_tasks = type == PERF_RECORD_MMAP2 || type == PERF_RECORD_COMM || type == PERF_RECORD_FORK ||
 			type == PERF_RECORD_EXIT;
 
@@ -184,7 +184,7 @@ static void take_trace(struct recorder *self, struct pt_cpu_state *cpu, u64 tsc)
 {
 	struct pt_bytes bytes = pt_cpu_new_trace(&cpu->buffers);
 
-	spool_add_trace(&self->spool.buf, cpu->buffers.cpu, tsc, &bytes);
+	perf_stream_add_trace(&self->spool.buf, cpu->buffers.cpu, tsc, &bytes);
 	pt_cpu_release_trace(&cpu->buffers, &bytes);
 	if (self->tracing && (bytes.sizes[0] || cpu->had_trace))
 		pmu_control(cpu->buffers.trace_fd, PERF_EVENT_IOC_ENABLE, 0);
@@ -207,7 +207,7 @@ static bool take_snapshot(struct recorder *self)
 	for (size_t i = 0; i < self->cpus.count; i++) {
 		struct pt_bytes bytes = pt_cpu_snapshot(&self->cpus.items[i]->buffers, &wrapped);
 
-		spool_add_trace(&trace, self->cpus.items[i]->buffers.cpu, tsc, &bytes);
+		perf_stream_add_trace(&trace, self->cpus.items[i]->buffers.cpu, tsc, &bytes);
 	}
 	if (self->tracing)
 		switch_all(self, false, PERF_EVENT_IOC_ENABLE);
@@ -220,7 +220,7 @@ static bool take_snapshot(struct recorder *self)
 	buffer_free(&self->spool.buf);
 	self->spool.buf = trace;
 	self->choice.info[PT_INFO_SNAPSHOT] = wrapped;
-	spool_add_info(&self->spool.buf, self->choice.info);
+	perf_stream_add_info(&self->spool.buf, self->choice.info);
 	for (size_t i = 0; i < 2 * self->cpus.count; i++)
 		buffer_add(&self->spool.buf, self->cpus.items[i / 2]->switches[i % 2].data,
 			   self->cpus.items[i / 2]->switches[i % 2].size);
@@ -258,7 +258,7 @@ static int recorder_poll(struct source *source, u64 now_ns, struct error *err)
 			take_trace(self, self->cpus.items[i], tsc);
 	}
 	if (!self->scope.overwrite)
-		spool_end_round(&self->spool.buf);
+		perf_stream_end_round(&self->spool.buf);
 	/* What is written behind a snapshot would go with it. */
 	if (!self->snapshot_at)
 		write_spool(self);
@@ -286,11 +286,11 @@ static int recorder_start(struct source *source, struct error *err)
 	info[PT_INFO_TIME_MULT] = scale->mult;
 	info[PT_INFO_TIME_ZERO] = scale->zero;
 	info[PT_INFO_HAS_TIME_ZERO] = true;
-	spool_add_header(&self->spool.buf, &self->scope.trace);
-	spool_add_info(&self->spool.buf, info);
+	perf_stream_add_header(&self->spool.buf, &self->scope.trace);
+	perf_stream_add_info(&self->spool.buf, info);
 	int error = switch_all(self, true, PERF_EVENT_IOC_ENABLE);
 
-	spool_add_target(&self->spool.buf, self->capture->target, &self->files);
+	perf_stream_add_target(&self->spool.buf, self->capture->target, &self->files);
 	if (stream_flush(&self->spool, err))
 		return -1;
 	pt_clocks_pair(&self->clocks);

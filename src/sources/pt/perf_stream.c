@@ -1,4 +1,4 @@
-#include "sources/pt/spool.h"
+#include "sources/pt/perf_stream.h"
 
 #include <stdlib.h>
 #include <sys/mman.h>
@@ -29,12 +29,12 @@ static void end_with_text(struct buffer *out, size_t start, const char *text, si
 {
 	buffer_add(out, text, text_sz);
 	buffer_add_char(out, '\0');
-	buffer_add(out, &(struct spool_trailer){ 0 }, sizeof(struct spool_trailer));
+	buffer_add(out, &(struct perf_stream_trailer){ 0 }, sizeof(struct perf_stream_trailer));
 	end_record(out, start);
 }
 
 /* The tracking event has the same layout and is not told apart, so one attr describes both. */
-void spool_add_header(struct buffer *out, const struct perf_event_attr *attr)
+void perf_stream_add_header(struct buffer *out, const struct perf_event_attr *attr)
 {
 	struct perf_event_attr both = *attr;
 	struct utsname system;
@@ -51,7 +51,7 @@ void spool_add_header(struct buffer *out, const struct perf_event_attr *attr)
 	end_record(out, start);
 }
 
-void spool_add_info(struct buffer *out, const u64 info[PT_INFO_COUNT])
+void perf_stream_add_info(struct buffer *out, const u64 info[PT_INFO_COUNT])
 {
 	size_t start = begin_record(out, RECORD_AUXTRACE_INFO, 0, &(u64){ AUXTRACE_INTEL_PT }, sizeof(u64));
 
@@ -90,7 +90,7 @@ static void add_mapping(struct buffer *out, const struct mapping_change *change)
 		      change->path, strnlen(change->path, PATH_MAX));
 }
 
-void spool_add_target(struct buffer *out, struct target *target, struct map *files)
+void perf_stream_add_target(struct buffer *out, struct target *target, struct map *files)
 {
 	struct listed_task *tasks;
 	size_t count = target_tasks(target, &tasks);
@@ -114,7 +114,7 @@ void spool_add_target(struct buffer *out, struct target *target, struct map *fil
 	free(tasks);
 }
 
-void spool_add_trace(struct buffer *out, int cpu, u64 tsc, const struct pt_bytes *bytes)
+void perf_stream_add_trace(struct buffer *out, int cpu, u64 tsc, const struct pt_bytes *bytes)
 {
 	struct auxtrace body = {
 		.size = bytes->sizes[0] + bytes->sizes[1],
@@ -132,7 +132,7 @@ void spool_add_trace(struct buffer *out, int cpu, u64 tsc, const struct pt_bytes
 	buffer_add(out, bytes->parts[1], bytes->sizes[1]);
 }
 
-void spool_end_round(struct buffer *out)
+void perf_stream_end_round(struct buffer *out)
 {
 	end_record(out, begin_record(out, RECORD_FINISHED_ROUND, 0, NULL, 0));
 }
