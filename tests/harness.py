@@ -18,7 +18,7 @@ SANITIZER_OPTIONS = {"UBSAN_OPTIONS": "halt_on_error=1:exitcode=99", "ASAN_OPTIO
 GUEST = os.environ.get("KTAPE_GUEST")  # the guest's kernel, or None on the host
 PATIENCE = 240 if GUEST else 60  # seconds; only a hang should reach it
 
-# Before a command: stops its tracer for short stretches, so that small rings are sure to fill and be emptied again.
+# Before a command: stops its tracer again and again, so that small rings are sure to fill and be emptied.
 WHILE_STOPPED = [
     "bash",
     "-c",

@@ -11,16 +11,17 @@
 #include "arch/arch.bpf.h"
 #include "bpf/ring_records.h"
 
-/* Defines the map NAME and NAME_shape. capture_add_ring() sizes both. */
+/* Defines the map NAME and NAME_shape. capture_add_ring() sizes both. A ring that is not used keeps room for
+ * no record, in a way that satisfies 6.1's verifier, which goes through unused functions too. */
 #define RING(name) \
 	struct { \
 		__uint(type, BPF_MAP_TYPE_ARRAY); \
 		__uint(map_flags, BPF_F_MMAPABLE); \
 		__uint(max_entries, 1); \
 		__uint(key_size, sizeof(__u32)); \
-		__uint(value_size, sizeof(struct ring_control)); \
+		__uint(value_size, sizeof(struct ring_control) + 2 * sizeof(struct ring_header)); \
 	} name SEC(".maps"); \
-	const volatile struct ring_shape name##_shape
+	const volatile struct ring_shape name##_shape = { .size = sizeof(struct ring_header) }
 
 /* The functions here take a ring as these two arguments. */
 #define RING_OF(name) &name, &name##_shape

@@ -19,8 +19,6 @@
 #define STALL_NS_MAX NS_PER_S
 /* A ring that stays full cannot ring again, so after a sweep that left something the thread polls. */
 #define RETRY_MS 2
-/* From this size on, a batch is left to the drain's thread. */
-#define BURST_SZ ((size_t)2 << 20)
 
 struct drained {
 	struct channel *channel;

@@ -45,7 +45,7 @@ void drain_unlock(struct drain *drain);
 /* With the lock: sweeps at once, however full the spool is. */
 void drain_flush(struct drain *drain);
 
-/* If there is much, it only wakes the drain's thread. */
+/* It leaves a burst to the drain's thread, whose helpers have the priority for it. */
 void drain_sweep(struct drain *drain);
 /* Once nothing writes to the rings: ends the thread, and sweeps with no horizon, however full the spool is.
  */

@@ -20,10 +20,7 @@ struct spool_entry {
 
 /* The file is a ring of `file_sz` bytes, from the position `begin` to `end`. */
 struct spool {
-	u64 memory_sz;
-	/* A batch of `burst_sz` or more has filled faster than a file is written, so it may use more memory.
-	 */
-	u64 burst_sz, burst_memory_sz;
+	u64 memory_sz, burst_memory_sz;
 
 	pthread_mutex_t lock; /* over the rest; it is not held while the file is read */
 	struct spool_entry *oldest, *newest;
@@ -41,7 +38,7 @@ struct spool *spool_new(u64 buffer_sz)
 
 	buffer_sz = buffer_sz ?: USUAL_BUFFER_SZ;
 	spool->memory_sz = buffer_sz / 2;
-	spool->burst_sz = buffer_sz / 8;
+
 	spool->burst_memory_sz = 8 * buffer_sz;
 	spool->file_sz = 64 * buffer_sz;
 	lock_init_inheriting(&spool->lock);
@@ -67,7 +64,7 @@ void spool_free(struct spool *spool)
 
 static bool fits_memory(const struct spool *spool, size_t size)
 {
-	bool may_use_more = size >= spool->burst_sz || spool->file_failed;
+	bool may_use_more = size >= BURST_SZ || spool->file_failed;
 
 	return !spool->oldest ||
 	       spool->used_sz + size <= (may_use_more ? spool->burst_memory_sz : spool->memory_sz);

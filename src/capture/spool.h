@@ -6,6 +6,9 @@
 
 #include "base/error.h"
 
+/* A batch this large has filled faster than a file is written, so it may use more memory. */
+#define BURST_SZ ((size_t)2 << 20)
+
 /* One allocation: release it with free(). */
 struct batch {
 	u64 horizon_ns; /* every record up to this time is in this batch, or in an earlier one */

@@ -99,7 +99,10 @@ def test_memory_is_bounded(record):
     recorder = record("--ring", "64K", "--buffer-size", "1M", "-e", "lseek")
     recorder.do(100000)
     before = anonymous_kib(recorder.process.pid)
-    recorder.do(800000)
+    # In steps, since memory also grows with the events that are on their way at one time.
+    for _ in range(200):
+        recorder.do(4000)
+        recorder.do(0.03)
     assert anonymous_kib(recorder.process.pid) - before < 1024
     recorder.finish()
 

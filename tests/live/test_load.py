@@ -1,4 +1,4 @@
-"""Floods, bursts and slow readers lose nothing at the default settings, and beyond the spool loss is counted."""
+"""Floods, bursts and slow readers lose nothing by default, and beyond the spool loss is counted."""
 
 import os
 import re

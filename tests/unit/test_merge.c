@@ -176,7 +176,7 @@ static void the_spool_is_bounded_and_keeps_order_around_its_file(void **state)
 
 	start(&engine, 1, 4 * KB);
 	for (int lap = 0; lap < 10; lap++) {
-		assert_in_range(fill_up(&engine), 64 * (4 * KB), (64 + 8) * (4 * KB));
+		assert_in_range(fill_up(&engine), 63 * (4 * KB), 65 * (4 * KB));
 		decode(&engine, 100);
 		drain_sweep(engine.drain);
 	}

@@ -42,9 +42,9 @@ struct recorder {
 	ARRAY(struct pt_cpu_state *) cpus;
 	struct pt_clocks clocks;
 	struct map files;
-	struct stream spool;
-	off_t snapshot_at; /* where the undecoded snapshot starts in the spool; 0 if there is none */
-	bool tracing, spool_failed;
+	struct stream stream;
+	off_t snapshot_at; /* where the undecoded snapshot starts in the stream; 0 if there is none */
+	bool tracing, stream_failed;
 };
 
 static struct recorder *of_forwarder(struct sink *sink)
@@ -69,7 +69,7 @@ static int forward(struct sink *sink, const struct event *event, struct error *e
 static int decode(struct recorder *self, struct error *err)
 {
 	struct import_request request = {
-		.fd = self->spool.fd,
+		.fd = self->stream.fd,
 		.name = "the temporary file of Intel PT",
 		.named_only = self->scope.named_only,
 		.alone = !target_config(self->capture->target)->follow,
@@ -79,8 +79,8 @@ static int decode(struct recorder *self, struct error *err)
 
 	if (import_run(&request, &self->forwarder, err))
 		return -1;
-	if (self->snapshot_at && (ftruncate(self->spool.fd, self->snapshot_at) ||
-				  lseek(self->spool.fd, self->snapshot_at, SEEK_SET) < 0))
+	if (self->snapshot_at && (ftruncate(self->stream.fd, self->snapshot_at) ||
+				  lseek(self->stream.fd, self->snapshot_at, SEEK_SET) < 0))
 		return error_set(err, "cannot shorten %s: %s", SCRATCH_NAME, strerror(errno));
 	self->snapshot_at = 0;
 	return 0;
@@ -110,16 +110,16 @@ static void recorder_stop(struct source *source)
 }
 
 /* A full disk ends this source alone, and what it has written is still decoded. */
-static void write_spool(struct recorder *self)
+static void write_stream(struct recorder *self)
 {
 	struct error err;
 
-	if (!self->spool_failed && stream_flush(&self->spool, &err)) {
-		self->spool_failed = true;
+	if (!self->stream_failed && stream_flush(&self->stream, &err)) {
+		self->stream_failed = true;
 		recorder_stop(&self->source);
 		note_add(self->capture->notes, "Intel PT stops here: %s", err.text);
 	}
-	self->spool.buf.size = 0;
+	self->stream.buf.size = 0;
 }
 
 static void keep_switch(struct pt_cpu_state *cpu, const void *record, size_t size)
@@ -176,7 +176,7 @@ static void take_record(void *owner, const struct perf_event_header *record)
 	if (self->scope.overwrite && !of_tasks)
 		keep_switch(cpu, whole.at, cursor_left(&whole));
 	else
-		buffer_add(&self->spool.buf, whole.at, cursor_left(&whole));
+		buffer_add(&self->stream.buf, whole.at, cursor_left(&whole));
 }
 
 /* The kernel disables an event whose buffer is full. The record that says so may be lost or yet to come. */
@@ -184,12 +184,12 @@ static void take_trace(struct recorder *self, struct pt_cpu_state *cpu, u64 tsc)
 {
 	struct pt_bytes bytes = pt_cpu_new_trace(&cpu->buffers);
 
-	perf_stream_add_trace(&self->spool.buf, cpu->buffers.cpu, tsc, &bytes);
+	perf_stream_add_trace(&self->stream.buf, cpu->buffers.cpu, tsc, &bytes);
 	pt_cpu_release_trace(&cpu->buffers, &bytes);
 	if (self->tracing && (bytes.sizes[0] || cpu->had_trace))
 		pmu_control(cpu->buffers.trace_fd, PERF_EVENT_IOC_ENABLE, 0);
 	cpu->had_trace = bytes.sizes[0];
-	write_spool(self);
+	write_stream(self);
 }
 
 /* All CPUs pause together, so that it ends at one moment. Tracking goes on. False if it is empty. */
@@ -198,7 +198,7 @@ static bool take_snapshot(struct recorder *self)
 	struct buffer trace = { 0 };
 	bool wrapped = false;
 
-	if (self->snapshot_at || self->spool_failed)
+	if (self->snapshot_at || self->stream_failed)
 		return false;
 	if (self->tracing)
 		switch_all(self, false, PERF_EVENT_IOC_DISABLE);
@@ -213,19 +213,19 @@ static bool take_snapshot(struct recorder *self)
 		switch_all(self, false, PERF_EVENT_IOC_ENABLE);
 	for (size_t i = 0; i < self->cpus.count; i++)
 		perf_ring_drain(&self->cpus.items[i]->buffers.records, take_record, self->cpus.items[i]);
-	write_spool(self);
+	write_stream(self);
 	if (!trace.size)
 		return false;
-	self->snapshot_at = lseek(self->spool.fd, 0, SEEK_CUR);
-	buffer_free(&self->spool.buf);
-	self->spool.buf = trace;
+	self->snapshot_at = lseek(self->stream.fd, 0, SEEK_CUR);
+	buffer_free(&self->stream.buf);
+	self->stream.buf = trace;
 	self->choice.info[PT_INFO_SNAPSHOT] = wrapped;
-	perf_stream_add_info(&self->spool.buf, self->choice.info);
+	perf_stream_add_info(&self->stream.buf, self->choice.info);
 	for (size_t i = 0; i < 2 * self->cpus.count; i++)
-		buffer_add(&self->spool.buf, self->cpus.items[i / 2]->switches[i % 2].data,
+		buffer_add(&self->stream.buf, self->cpus.items[i / 2]->switches[i % 2].data,
 			   self->cpus.items[i / 2]->switches[i % 2].size);
-	write_spool(self);
-	buffer_free(&self->spool.buf);
+	write_stream(self);
+	buffer_free(&self->stream.buf);
 	return true;
 }
 
@@ -258,18 +258,18 @@ static int recorder_poll(struct source *source, u64 now_ns, struct error *err)
 			take_trace(self, self->cpus.items[i], tsc);
 	}
 	if (!self->scope.overwrite)
-		perf_stream_end_round(&self->spool.buf);
+		perf_stream_end_round(&self->stream.buf);
 	/* What is written behind a snapshot would go with it. */
 	if (!self->snapshot_at)
-		write_spool(self);
+		write_stream(self);
 	if (!self->capture->stopped_ns)
 		return 0;
-	off_t spool_sz = lseek(self->spool.fd, 0, SEEK_CUR);
+	off_t stream_sz = lseek(self->stream.fd, 0, SEEK_CUR);
 
-	if (!self->scope.overwrite && (u64)spool_sz >= SLOW_TO_DECODE_SZ)
+	if (!self->scope.overwrite && (u64)stream_sz >= SLOW_TO_DECODE_SZ)
 		note_add(self->capture->notes,
 			 "decoding %lld MB of Intel PT; --ring keeps only the end of a trace",
-			 (long long)spool_sz >> 20);
+			 (long long)stream_sz >> 20);
 	feed_push(self->feed, clock_ns(CLOCK_MONOTONIC), "end", strlen("end"));
 	return 0;
 }
@@ -286,12 +286,12 @@ static int recorder_start(struct source *source, struct error *err)
 	info[PT_INFO_TIME_MULT] = scale->mult;
 	info[PT_INFO_TIME_ZERO] = scale->zero;
 	info[PT_INFO_HAS_TIME_ZERO] = true;
-	perf_stream_add_header(&self->spool.buf, &self->scope.trace);
-	perf_stream_add_info(&self->spool.buf, info);
+	perf_stream_add_header(&self->stream.buf, &self->scope.trace);
+	perf_stream_add_info(&self->stream.buf, info);
 	int error = switch_all(self, true, PERF_EVENT_IOC_ENABLE);
 
-	perf_stream_add_target(&self->spool.buf, self->capture->target, &self->files);
-	if (stream_flush(&self->spool, err))
+	perf_stream_add_target(&self->stream.buf, self->capture->target, &self->files);
+	if (stream_flush(&self->stream, err))
 		return -1;
 	pt_clocks_pair(&self->clocks);
 	if (!error && !self->scope.trace.enable_on_exec)
@@ -313,10 +313,10 @@ static void recorder_free(struct source *source)
 		buffer_free(&self->cpus.items[i]->switches[1]);
 		free(self->cpus.items[i]);
 	}
-	if (self->spool.fd >= 0)
-		close(self->spool.fd);
+	if (self->stream.fd >= 0)
+		close(self->stream.fd);
 	held_files_free(&self->files);
-	buffer_free(&self->spool.buf);
+	buffer_free(&self->stream.buf);
 	free(self->clocks.pairs.items);
 	free(self->cpus.items);
 	free(self);
@@ -360,7 +360,7 @@ static int recorder_open(struct capture *capture, struct source **source, struct
 		.feed = merge_add_feed(capture->merge, take_marker, self),
 		.wants_calls = wants_calls,
 		.wants_gaps = wants_gaps,
-		.spool = { .fd = -1, .name = SCRATCH_NAME },
+		.stream = { .fd = -1, .name = SCRATCH_NAME },
 	};
 	*source = &self->source;
 	if (pt_choose(&self->choice, err))
@@ -368,8 +368,8 @@ static int recorder_open(struct capture *capture, struct source **source, struct
 	pt_scope_choose(&self->scope, capture, &self->choice);
 	if (open_cpus(self, err))
 		return -1;
-	self->spool.fd = scratch_open(err);
-	return self->spool.fd < 0 ? -1 : 0;
+	self->stream.fd = scratch_open(err);
+	return self->stream.fd < 0 ? -1 : 0;
 }
 
 static int recorder_list(const struct target_request *target, const char *selector, type_fn *found,
