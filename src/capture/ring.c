@@ -47,15 +47,16 @@ struct ring_layout ring_lay_out(const struct ring_needs *needs, u32 cpu_count, u
 	/* A size that a user has chosen is shared among CPUs, rather than cut into smaller shards than usual.
 	 */
 	u64 least_sz = MAX(wanted_sz ? needs->cpu_sz : SHARD_SZ_MIN, RECORDS_IN_SHARD_MIN * needs->record_sz);
+	u64 size = total_sz, shard_count = 1;
 
-	while (count > 1 && total_sz / count < least_sz)
-		count /= 2;
-	u32 size = (u32)MIN(total_sz / count, SHARD_SZ_MAX);
+	for (; shard_count < count && size / 2 >= least_sz; shard_count *= 2)
+		size /= 2;
+	size = MIN(size, SHARD_SZ_MAX);
 	size_t spare_sz = roundup(MAX(needs->slice_sz, RING_SLICE_SZ) + sizeof(struct ring_header),
 				  sizeof(struct ring_control));
 
 	return (struct ring_layout){
-		.shape = { .shard_mask = (u32)count - 1, .size = size },
+		.shape = { .shard_mask = (u32)shard_count - 1, .size = (u32)size },
 		.value_sz = sizeof(struct ring_control) + size + spare_sz,
 	};
 }

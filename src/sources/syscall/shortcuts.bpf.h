@@ -77,15 +77,13 @@ static __always_inline __u32 try_exit_steps(struct syscall_task *thread, struct 
 	if (done >= PLAN_STEPS_MAX)
 		return 0;
 	const struct plan_step *step = &plan->steps[done];
+	bool is_due = is_due_at_exit(thread, step);
 
 	scratch->at_exit = true;
-	if (!is_due_at_exit(thread, step)) {
-		done++;
-	} else if (step->op == STEP_FD) {
+
+	if (is_due && step->op == STEP_FD)
 		run_fd_step(thread, scratch, step);
+	if (!is_due || step->op == STEP_FD || try_copy_step(thread, scratch, step))
 		done++;
-	} else if (try_copy_step(thread, scratch, step)) {
-		done++;
-	}
 	return done < plan->step_count ? ~0U << done : 0;
 }
