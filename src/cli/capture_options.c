@@ -10,7 +10,7 @@
 const struct option_spec capture_options[] = {
 	{ "event", 'e', "SELECTOR,...", "what to trace; ktape list shows the choice" },
 	{ "duration-limit", 0, "TIME", "stop after this long" },
-	{ "buffer-size", 0, "SIZE", "of each ring between the kernel and ktape" },
+	{ "buffer-size", 0, "SIZE", "of each group's ring, for all CPUs; it scales the spool too" },
 	{ "runtimes", 0, "LIST", "whose frames to name: python,go,..., none (all)" },
 	{ "stacks", 'k', NULL, "put a stack on each syscall, probe and tracepoint" },
 	{ "frequency", 'F', "HZ", "CPU samples a second (99)" },
