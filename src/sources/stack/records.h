@@ -13,8 +13,7 @@
 #define KERNEL_DEPTH_MAX 127	       /* the default of kernel.perf_event_max_stack */
 #define SAMPLER_TAG 0x6b74617065637075 /* in config1 of the perf events that take samples */
 
-/* A tracepoint's event cannot name its stack, so each thread's last drop is kept, in a slot that it may
- * share. */
+/* A tracepoint's event cannot name its stack, so each thread's last drop is kept. Slots are shared. */
 struct stack_drops {
 	__u64 last_ns[1024];
 };
@@ -28,7 +27,6 @@ enum stack_kind {
 	/* Stacks for an event that follows. */
 	STACK_OF_CALL,
 	STACK_OF_BLOCKED_CALL, /* that began before the trace, and so knows no id */
-
 	STACK_OF_PROBE,
 	STACK_OF_TRACEPOINT,
 	STACK_OF_CALL_TRACEPOINT, /* sys_enter or sys_exit: most of these have no event */
