@@ -19,6 +19,7 @@
 #define STALL_NS_MAX NS_PER_S
 /* A ring that stays full cannot ring again, so after a sweep that left something the thread polls. */
 #define RETRY_MS 2
+#define BURST_SZ ((size_t)2 << 20) /* of a batch */
 
 struct drained {
 	struct channel *channel;

@@ -18,18 +18,22 @@ struct spool_entry {
 	size_t size;	     /* with its header */
 };
 
-/* The file is a ring of `file_sz` bytes, from the position `begin` to `end`. */
 struct spool {
-	u64 memory_sz, burst_memory_sz;
-
-	pthread_mutex_t lock; /* over the rest; it is not held while the file is read */
-	struct spool_entry *oldest, *newest;
-	u64 used_sz;
-
-	u64 file_sz, begin, end;
+	u64 usual_memory_sz, memory_sz;
+	pthread_t spiller; /* it alone opens and writes the file, which can take any time */
+	bool has_spiller;
 	int fd;
-	bool file_failed;
 	struct error trouble;
+
+	pthread_mutex_t lock; /* over the rest; it is never held while the file is used */
+	pthread_cond_t changed;
+	struct spool_entry *oldest, *newest;
+	struct spool_entry
+		*to_spill;	 /* the next to go to the file, or NULL. Entries go there in their order. */
+	bool is_spilling;	 /* that one */
+	u64 used_sz;		 /* of memory */
+	u64 file_sz, begin, end; /* the file is a ring, and these are positions in it */
+	bool file_failed, is_closing;
 };
 
 struct spool *spool_new(u64 buffer_sz)
@@ -37,12 +41,12 @@ struct spool *spool_new(u64 buffer_sz)
 	struct spool *spool = NEW(struct spool);
 
 	buffer_sz = buffer_sz ?: USUAL_BUFFER_SZ;
-	spool->memory_sz = buffer_sz / 2;
-
-	spool->burst_memory_sz = 8 * buffer_sz;
+	spool->usual_memory_sz = buffer_sz / 2;
+	spool->memory_sz = 8 * buffer_sz;
 	spool->file_sz = 64 * buffer_sz;
-	lock_init_inheriting(&spool->lock);
 	spool->fd = -1;
+	lock_init_inheriting(&spool->lock);
+	pthread_cond_init(&spool->changed, NULL);
 	return spool;
 }
 
@@ -50,6 +54,12 @@ void spool_free(struct spool *spool)
 {
 	if (!spool)
 		return;
+	pthread_mutex_lock(&spool->lock);
+	spool->is_closing = true;
+	pthread_cond_broadcast(&spool->changed);
+	pthread_mutex_unlock(&spool->lock);
+	if (spool->has_spiller)
+		pthread_join(spool->spiller, NULL);
 	while (spool->oldest) {
 		struct spool_entry *entry = spool->oldest;
 
@@ -62,38 +72,28 @@ void spool_free(struct spool *spool)
 	free(spool);
 }
 
-static bool fits_memory(const struct spool *spool, size_t size)
-{
-	bool may_use_more = size >= BURST_SZ || spool->file_failed;
-
-	return !spool->oldest ||
-	       spool->used_sz + size <= (may_use_more ? spool->burst_memory_sz : spool->memory_sz);
-}
-
-static bool fits_file(const struct spool *spool, size_t size)
-{
-	return !spool->file_failed && spool->end - spool->begin + size <= spool->file_sz;
-}
-
 bool spool_is_full(struct spool *spool, size_t size)
 {
 	pthread_mutex_lock(&spool->lock);
-	bool fits = fits_memory(spool, sizeof(struct batch) + size) ||
-		    fits_file(spool, sizeof(struct batch) + size);
+	bool is_full = spool->used_sz && spool->used_sz + sizeof(struct batch) + size > spool->memory_sz;
 
 	pthread_mutex_unlock(&spool->lock);
-	return !fits;
+	return is_full;
 }
 
-/* The disk is the machine's, so half of what is free stays free. */
-static void open_file(struct spool *spool)
+/* Returns how large it may grow, or 0. The disk is the machine's, so half of what is free stays free. */
+static u64 open_file(struct spool *spool)
 {
 	struct statvfs disk;
 
 	spool->fd = scratch_open(&spool->trouble);
-	spool->file_failed = spool->fd < 0;
-	if (spool->fd >= 0 && !fstatvfs(spool->fd, &disk))
-		spool->file_sz = MIN(spool->file_sz, (u64)disk.f_bavail * disk.f_frsize / 2);
+	if (spool->fd < 0)
+		return 0;
+	u64 room_sz = fstatvfs(spool->fd, &disk) ? spool->file_sz : (u64)disk.f_bavail * disk.f_frsize / 2;
+
+	if (!room_sz)
+		error_fill(&spool->trouble, ERROR_FAILURE, "there is no room for " SCRATCH_NAME);
+	return MIN(spool->file_sz, room_sz);
 }
 
 /* Returns -1 and sets errno, or 0. */
@@ -116,36 +116,85 @@ static int transfer(const struct spool *spool, bool writes, char *bytes, size_t 
 	return 0;
 }
 
-static bool move_to_file(struct spool *spool, struct batch *batch, size_t size)
+/* With the lock, which it lets go of while it writes. */
+static void spill_one(struct spool *spool)
 {
-	if (spool->fd < 0 && !spool->file_failed)
-		open_file(spool);
-	if (!fits_file(spool, size))
-		return false;
-	if (transfer(spool, true, (char *)batch, size, spool->end)) {
+	struct spool_entry *entry = spool->to_spill;
+	struct batch *batch = entry->batch;
+	u64 position = spool->end;
+
+	spool->is_spilling = true;
+	pthread_mutex_unlock(&spool->lock);
+	int failed = transfer(spool, true, (char *)batch, entry->size, position);
+
+	if (failed)
 		error_fill(&spool->trouble, ERROR_FAILURE, "cannot write " SCRATCH_NAME ": %s",
 			   strerror(errno));
-		spool->file_failed = true;
-		return false;
+	else
+		free(batch);
+	pthread_mutex_lock(&spool->lock);
+	spool->is_spilling = false;
+	spool->file_failed = failed;
+	if (!failed) {
+		entry->batch = NULL;
+		spool->used_sz -= entry->size;
+		spool->end += entry->size;
+		spool->to_spill = spool->used_sz > spool->usual_memory_sz ? entry->newer : NULL;
 	}
-	spool->end += size;
-	free(batch);
-	return true;
+	pthread_cond_broadcast(&spool->changed);
+}
+
+static void *spill(void *context)
+{
+	struct spool *spool = context;
+	u64 file_sz = open_file(spool);
+
+	pthread_mutex_lock(&spool->lock);
+	spool->file_sz = file_sz;
+	spool->file_failed = !file_sz;
+	while (!spool->file_failed && !spool->is_closing) {
+		/* So that the file grows no larger than the largest backlog. */
+		if (spool->begin == spool->end)
+			spool->begin = spool->end = 0;
+		if (spool->to_spill && spool->end - spool->begin + spool->to_spill->size <= spool->file_sz)
+			spill_one(spool);
+		else
+			pthread_cond_wait(&spool->changed, &spool->lock);
+	}
+	pthread_mutex_unlock(&spool->lock);
+	return NULL;
+}
+
+/* It does not inherit the real-time priority of the thread that pushes. */
+static void start_spiller(struct spool *spool)
+{
+	pthread_attr_t attributes;
+
+	pthread_attr_init(&attributes);
+	pthread_attr_setinheritsched(&attributes, PTHREAD_EXPLICIT_SCHED);
+	pthread_attr_setschedpolicy(&attributes, SCHED_OTHER);
+	spool->has_spiller = !pthread_create(&spool->spiller, &attributes, spill, spool);
+	pthread_attr_destroy(&attributes);
 }
 
 void spool_push(struct spool *spool, struct batch *batch)
 {
 	struct spool_entry *entry = NEW(struct spool_entry);
 
-	entry->size = sizeof(*batch) + batch->size;
+	*entry = (struct spool_entry){ .batch = batch, .size = sizeof(*batch) + batch->size };
 	pthread_mutex_lock(&spool->lock);
-	if (fits_memory(spool, entry->size) || !move_to_file(spool, batch, entry->size)) {
-		entry->batch = batch;
-		spool->used_sz += entry->size;
-	}
+	spool->used_sz += entry->size;
+	bool spills = spool->oldest && !spool->to_spill && spool->used_sz > spool->usual_memory_sz;
+
 	*(spool->oldest ? &spool->newest->newer : &spool->oldest) = entry;
 	spool->newest = entry;
+	if (spills) {
+		spool->to_spill = entry;
+		pthread_cond_broadcast(&spool->changed);
+	}
 	pthread_mutex_unlock(&spool->lock);
+	if (spills && !spool->has_spiller)
+		start_spiller(spool);
 }
 
 static struct batch *read_back(const struct spool *spool, size_t size, struct error *err)
@@ -159,30 +208,41 @@ static struct batch *read_back(const struct spool *spool, size_t size, struct er
 	return NULL;
 }
 
-int spool_pop(struct spool *spool, struct batch **batch, struct error *err)
+/* Takes the oldest entry out of the queue, but leaves it its room. */
+static struct spool_entry *take_oldest(struct spool *spool)
 {
 	pthread_mutex_lock(&spool->lock);
+	while (spool->is_spilling && spool->to_spill == spool->oldest)
+		pthread_cond_wait(&spool->changed, &spool->lock);
 	struct spool_entry *entry = spool->oldest;
 
+	if (entry) {
+		spool->oldest = entry->newer;
+		if (spool->to_spill == entry)
+			spool->to_spill = spool->used_sz > spool->usual_memory_sz ? entry->newer : NULL;
+	}
 	pthread_mutex_unlock(&spool->lock);
+	return entry;
+}
+
+int spool_pop(struct spool *spool, struct batch **batch, struct error *err)
+{
+	struct spool_entry *entry = take_oldest(spool);
+
 	*batch = NULL;
 	if (!entry)
 		return 0;
 	*batch = entry->batch ?: read_back(spool, entry->size, err);
-	if (!*batch)
-		return -1;
 	pthread_mutex_lock(&spool->lock);
-	if (entry->batch)
+	if (entry->batch) {
 		spool->used_sz -= entry->size;
-	else
+	} else {
 		spool->begin += entry->size;
-	/* So that the file grows no larger than the largest backlog. */
-	if (spool->begin == spool->end)
-		spool->begin = spool->end = 0;
-	spool->oldest = entry->newer;
+		pthread_cond_broadcast(&spool->changed);
+	}
 	pthread_mutex_unlock(&spool->lock);
 	free(entry);
-	return 0;
+	return *batch ? 0 : -1;
 }
 
 u64 spool_size(struct spool *spool)

@@ -6,9 +6,6 @@
 
 #include "base/error.h"
 
-/* A batch this large has filled faster than a file is written, so it may use more memory. */
-#define BURST_SZ ((size_t)2 << 20)
-
 /* One allocation: release it with free(). */
 struct batch {
 	u64 horizon_ns; /* every record up to this time is in this batch, or in an earlier one */
@@ -19,9 +16,9 @@ struct batch {
 /* Its bounds are in proportion to `buffer_sz`, which is --buffer-size or 0. */
 struct spool *spool_new(u64 buffer_sz);
 void spool_free(struct spool *spool);
-/* Whether a batch of this size is to wait. An empty spool takes any. */
+/* Whether a batch of this size is to wait. With nothing in memory, it takes any. */
 bool spool_is_full(struct spool *spool, size_t size);
-/* Takes over `batch`. It never fails: if the file does, memory holds this one, and the spool is full. */
+/* Takes over `batch`. It never waits for the file: a thread of the spool's own moves batches there. */
 void spool_push(struct spool *spool, struct batch *batch);
 /* Sets `*batch` to the oldest, or NULL. */
 int spool_pop(struct spool *spool, struct batch **batch, struct error *err);

@@ -161,13 +161,19 @@ static void many_shards_give_one_order(void **state)
 	finish(&engine);
 }
 
-/* Returns how many bytes the spool took before a record found no room. */
-static u64 fill_up(struct engine *engine)
+/* Returns how many bytes the spool holds once it has `least_sz`, and a record has found no room. */
+static u64 fill_up(struct engine *engine, u64 least_sz)
 {
-	while (produce(engine, 0, present_ms + 1, RING_COMMITTED))
-		if (++present_ms % 5 == 0)
-			drain_sweep(engine->drain);
-	return spool_size(engine->spool);
+	for (;;) {
+		while (produce(engine, 0, present_ms + 1, RING_COMMITTED))
+			if (++present_ms % 5 == 0)
+				drain_sweep(engine->drain);
+		if (spool_size(engine->spool) >= least_sz)
+			return spool_size(engine->spool);
+		/* For the thread that writes the file. */
+		usleep(100);
+		drain_sweep(engine->drain);
+	}
 }
 
 static void the_spool_is_bounded_and_keeps_order_around_its_file(void **state)
@@ -176,7 +182,7 @@ static void the_spool_is_bounded_and_keeps_order_around_its_file(void **state)
 
 	start(&engine, 1, 4 * KB);
 	for (int lap = 0; lap < 10; lap++) {
-		assert_in_range(fill_up(&engine), 63 * (4 * KB), 65 * (4 * KB));
+		assert_true(fill_up(&engine, 64 * (4 * KB)) <= (64 + 8) * (4 * KB));
 		decode(&engine, 100);
 		drain_sweep(engine.drain);
 	}
@@ -194,7 +200,9 @@ static void without_a_file_memory_still_serves(void **state)
 
 	setenv("TMPDIR", "/no/such/directory", true);
 	start(&engine, 1, 4 * KB);
-	assert_in_range(fill_up(&engine), 7 * (4 * KB), 9 * (4 * KB));
+	assert_true(fill_up(&engine, 7 * (4 * KB)) <= 8 * (4 * KB));
+	while (!spool_trouble(engine.spool))
+		usleep(100);
 	assert_non_null(strstr(spool_trouble(engine.spool), "/no/such/directory"));
 	drain_finish(engine.drain);
 	decode(&engine, SIZE_MAX);
@@ -233,6 +241,7 @@ int main(void)
 		cmocka_unit_test(many_shards_give_one_order),
 		cmocka_unit_test(the_spool_is_bounded_and_keeps_order_around_its_file),
 		cmocka_unit_test(without_a_file_memory_still_serves),
+
 		cmocka_unit_test(rings_are_sized_for_the_machine),
 	};
 
