@@ -112,7 +112,8 @@ def test_ten_thousand_idle_threads_have_whole_stacks(tmp_path):
 
 
 def test_threads_that_wake_together_have_whole_stacks(tmp_path):
-    with started(KTAPE, "record", HERD, 1000, 24, cwd=tmp_path, **PIPES) as recorder:
+    # A round fits in the ring and the four do not, so this needs the drain, but is no race with it.
+    with started(KTAPE, "record", HERD, 1000, 8, cwd=tmp_path, **PIPES) as recorder:
         for _ in range(4):
             recorder.stdout.readline()
             time.sleep(0.05)
