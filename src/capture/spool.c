@@ -173,8 +173,17 @@ static void start_spiller(struct spool *spool)
 	pthread_attr_init(&attributes);
 	pthread_attr_setinheritsched(&attributes, PTHREAD_EXPLICIT_SCHED);
 	pthread_attr_setschedpolicy(&attributes, SCHED_OTHER);
-	spool->has_spiller = !pthread_create(&spool->spiller, &attributes, spill, spool);
+	pthread_attr_setschedparam(&attributes, &(struct sched_param){ .sched_priority = 0 });
+	int error = pthread_create(&spool->spiller, &attributes, spill, spool);
+
 	pthread_attr_destroy(&attributes);
+	spool->has_spiller = !error;
+	if (!error)
+		return;
+	error_fill(&spool->trouble, ERROR_FAILURE, "cannot start a thread: %s", strerror(error));
+	pthread_mutex_lock(&spool->lock);
+	spool->file_failed = true;
+	pthread_mutex_unlock(&spool->lock);
 }
 
 void spool_push(struct spool *spool, struct batch *batch)
@@ -184,7 +193,8 @@ void spool_push(struct spool *spool, struct batch *batch)
 	*entry = (struct spool_entry){ .batch = batch, .size = sizeof(*batch) + batch->size };
 	pthread_mutex_lock(&spool->lock);
 	spool->used_sz += entry->size;
-	bool spills = spool->oldest && !spool->to_spill && spool->used_sz > spool->usual_memory_sz;
+	bool spills = !spool->file_failed && spool->oldest && !spool->to_spill &&
+		      spool->used_sz > spool->usual_memory_sz;
 
 	*(spool->oldest ? &spool->newest->newer : &spool->oldest) = entry;
 	spool->newest = entry;

@@ -61,10 +61,12 @@ def storm_count(lines):
     return len(calls), sum(loss["args"]["count"] for loss in named(events, "lost"))
 
 
-def test_loss_beyond_the_spool_is_counted(tmp_path):
-    lines, said = read_after_the_storm(tmp_path, 200_000, "--json", "--buffer-size", "64K", "-e", "getppid")
+def test_the_file_fills_before_loss_is_counted(tmp_path):
+    lines, said = read_after_the_storm(tmp_path, 900_000, "--json", "--buffer-size", "64K", "-e", "getppid")
     recorded, lost = storm_count(lines)
-    assert lost and recorded + lost == 200_000 and "--buffer-size" in said
+    assert lost and recorded + lost == 900_000 and "--buffer-size" in said
+    # At 56 bytes a call, memory alone would hold 9,000.
+    assert recorded > 70_000 and "only memory" not in said
 
 
 def test_a_spool_without_its_file_says_so(tmp_path):
