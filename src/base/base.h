@@ -28,3 +28,12 @@ char *memory_format(const char *format, ...) PRINTF_LIKE(1) __attribute__((retur
 void descriptors_raise_limit(void);
 
 #define NEW(type) ((type *)memory_new(1, sizeof(type)))
+
+static inline u64 power_of_two_from(u64 least)
+{
+	u64 power = 1;
+
+	while (power < least)
+		power *= 2;
+	return power;
+}

@@ -30,15 +30,6 @@ struct ring {
 	struct shard shards[];
 };
 
-static u64 power_of_two_from(u64 least)
-{
-	u64 power = 1;
-
-	while (power < least)
-		power *= 2;
-	return power;
-}
-
 struct ring_layout ring_lay_out(const struct ring_needs *needs, u32 cpu_count, u64 wanted_sz)
 {
 	u64 count = power_of_two_from(cpu_count);

@@ -1,6 +1,7 @@
 #include "capture/source.h"
 
 #include <sys/sysinfo.h>
+#include <unistd.h>
 
 int capture_emit(struct capture *capture, struct event *event, struct error *err)
 {
@@ -40,12 +41,9 @@ int capture_await_loads(struct capture *capture, struct error *err)
 	return loads_finish(&capture->loads, err);
 }
 
-size_t capture_buffer_sz(const struct capture *capture, size_t min_sz, size_t default_sz)
+size_t capture_buffer_sz(const struct capture *capture, size_t default_sz)
 {
 	u64 wanted_sz = capture->config->buffer_sz ?: default_sz;
-	size_t size = min_sz;
 
-	while (size < wanted_sz)
-		size *= 2;
-	return size;
+	return power_of_two_from(MAX(wanted_sz, (u64)getpagesize()));
 }

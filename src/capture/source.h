@@ -107,5 +107,5 @@ int capture_load(struct capture *capture, struct bpf_object_skeleton *skeleton, 
 		 const char *what, struct error *err);
 /* For a source that needs the descriptors sooner. */
 int capture_await_loads(struct capture *capture, struct error *err);
-/* --buffer-size or else `default_sz`, rounded up to `min_sz` times a power of two. */
-size_t capture_buffer_sz(const struct capture *capture, size_t min_sz, size_t default_sz);
+/* --buffer-size or else `default_sz`, rounded up to a power of two of pages. */
+size_t capture_buffer_sz(const struct capture *capture, size_t default_sz);

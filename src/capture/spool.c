@@ -116,6 +116,12 @@ static int transfer(const struct spool *spool, bool writes, char *bytes, size_t 
 	return 0;
 }
 
+/* With the lock, once `to_spill` has left memory or the queue. */
+static void choose_next_to_spill(struct spool *spool)
+{
+	spool->to_spill = spool->used_sz > spool->usual_memory_sz ? spool->to_spill->newer : NULL;
+}
+
 /* With the lock, which it lets go of while it writes. */
 static void spill_one(struct spool *spool)
 {
@@ -139,7 +145,7 @@ static void spill_one(struct spool *spool)
 		entry->batch = NULL;
 		spool->used_sz -= entry->size;
 		spool->end += entry->size;
-		spool->to_spill = spool->used_sz > spool->usual_memory_sz ? entry->newer : NULL;
+		choose_next_to_spill(spool);
 	}
 	pthread_cond_broadcast(&spool->changed);
 }
@@ -229,7 +235,7 @@ static struct spool_entry *take_oldest(struct spool *spool)
 	if (entry) {
 		spool->oldest = entry->newer;
 		if (spool->to_spill == entry)
-			spool->to_spill = spool->used_sz > spool->usual_memory_sz ? entry->newer : NULL;
+			choose_next_to_spill(spool);
 	}
 	pthread_mutex_unlock(&spool->lock);
 	return entry;

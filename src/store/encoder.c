@@ -204,9 +204,9 @@ static char *put_values(struct buffer *out, char *at, const struct field *field,
 		*at++ = (char)(value.state | (value.cut ? VALUE_CUT_BIT : 0));
 		if (value.state != VALUE_SET) {
 			at = value.state == VALUE_ABSENT ? at : varint_put(at, value.u);
-		} else if (type < FIELD_STRING) {
+		} else if (!field_is_text(field) && !field_has_items(field)) {
 			at = varint_put(at, type == FIELD_INT ? zigzag(value.i) : value.u);
-		} else if (type < FIELD_FD) {
+		} else if (field_is_text(field)) {
 			at = room_at(out, varint_put(at, value.size), value.size + count * VALUE_HEAD_SZ_MAX);
 			at = value.size ? mempcpy(at, value.bytes, value.size) : at;
 		} else {

@@ -88,6 +88,11 @@ void packer_begin(struct packer *packer, bool in_thread)
 		pack(packer);
 }
 
+bool packer_has_begun(const struct packer *packer)
+{
+	return packer->has_begun;
+}
+
 int packer_finish(struct packer *packer, struct buffer *out, struct error *err)
 {
 	if (!packer->has_begun)

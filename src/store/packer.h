@@ -25,5 +25,7 @@ void packer_free(struct packer *packer);
 /* Where the next chunk is to be put. Not between the two calls below. */
 struct plain_chunk *packer_chunk(struct packer *packer);
 void packer_begin(struct packer *packer, bool in_thread);
+/* Whether a chunk waits for packer_finish(). */
+bool packer_has_begun(const struct packer *packer);
 /* Adds the chunk that was begun, if one was, to `out`. */
 int packer_finish(struct packer *packer, struct buffer *out, struct error *err);

@@ -36,7 +36,6 @@ struct writer {
 	struct writer_bounds bounds;
 	size_t chunk_sz, empty_chunk_sz;
 	u64 sealed_ns, sealed_cpu_ns;
-	bool is_packing; /* a chunk that is not yet written */
 	struct intern notes;
 	size_t notes_sz;
 	u64 used_sz;   /* of the file or the ring */
@@ -53,7 +52,7 @@ static int begin_packing(struct writer *writer, const struct trace_info *info, u
 		return -1;
 	writer->sealed_ns = clock_ns(CLOCK_MONOTONIC);
 	writer->sealed_cpu_ns = clock_ns(CLOCK_THREAD_CPUTIME_ID);
-	writer->is_packing = in_thread;
+
 	encoder_seal(writer->encoder, info, flags, packer_chunk(writer->packer));
 	packer_begin(writer->packer, in_thread);
 	return 0;
@@ -253,7 +252,7 @@ static int writer_tick(struct sink *sink, struct error *err)
 {
 	struct writer *writer = (struct writer *)sink;
 
-	if (writer->bounds.ring_sz || (!encoder_size(writer->encoder) && !writer->is_packing) ||
+	if (writer->bounds.ring_sz || (!encoder_size(writer->encoder) && !packer_has_begun(writer->packer)) ||
 	    clock_ns(CLOCK_MONOTONIC) - writer->sealed_ns < WRITER_CHUNK_NS)
 		return 0;
 	return write_chunk(writer, 0, err);

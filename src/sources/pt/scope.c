@@ -28,7 +28,7 @@ void pt_scope_choose(struct pt_scope *scope, const struct capture *capture, cons
 		.trace = common,
 		.tracking = common,
 		.pid = of_command ? command_pid : -1,
-		.trace_sz = capture_buffer_sz(capture, (size_t)getpagesize(), TRACE_SZ),
+		.trace_sz = capture_buffer_sz(capture, TRACE_SZ),
 		.overwrite = capture->config->flight_recorder,
 	};
 	if (target_cgroup_fd(target) >= 0) {

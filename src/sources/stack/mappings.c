@@ -222,8 +222,7 @@ struct mappings *mappings_new(struct capture *capture, struct address_spaces *sp
 		.runtimes = runtimes,
 		.feed = merge_add_feed(capture->merge, take_change, self),
 		.follows_all = target_config(capture->target)->scope != SCOPE_TASKS,
-		.buffer_sz =
-			MAX(BUFFER_SZ, capture_buffer_sz(capture, (size_t)getpagesize(), 0) / BUFFER_SHARE),
+		.buffer_sz = MAX(BUFFER_SZ, capture_buffer_sz(capture, 0) / BUFFER_SHARE),
 		.epoll_fd = epoll_create1(EPOLL_CLOEXEC),
 		.stop_fd = eventfd(0, EFD_CLOEXEC),
 		.lock = PTHREAD_MUTEX_INITIALIZER,

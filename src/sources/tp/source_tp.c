@@ -282,7 +282,7 @@ static void keep_tracepoint(void *context, struct tracepoint *tracepoint)
 
 static int tp_open(struct capture *capture, struct source **source, struct error *err)
 {
-	size_t ring_sz = capture_buffer_sz(capture, (size_t)getpagesize(), RING_SZ);
+	size_t ring_sz = capture_buffer_sz(capture, RING_SZ);
 	const struct map_slot *slot;
 
 	if (!selection_names_group(capture->config->selection, "tp"))

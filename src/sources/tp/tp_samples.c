@@ -103,7 +103,6 @@ void tp_samples_sift(struct tp_samples *samples)
 	struct listed_task *tasks;
 	size_t count = target_tasks(samples->capture->target, &tasks);
 
-	samples->sifts = true;
 	map_clear(&samples->traced);
 	for (size_t i = 0; i < count; i++)
 		map_put_number(&samples->traced, (u32)tasks[i].tid, true);
