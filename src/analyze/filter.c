@@ -10,14 +10,12 @@ enum {
 
 struct filter_stage {
 	struct stage stage;
-	struct filter filter;
-	struct map verdicts; /* by type */
-	u64 start_ns;
+	struct filter_run run;
 };
 
 static int filter_start(struct sink *sink, const struct trace_info *info, struct error *err)
 {
-	((struct filter_stage *)sink)->start_ns = info->start_ns;
+	((struct filter_stage *)sink)->run.start_ns = info->start_ns;
 	return sink_start(((struct stage *)sink)->next, info, err);
 }
 
@@ -32,7 +30,22 @@ bool filter_selects(struct selection *selection, struct map *verdicts, const str
 	return verdict == WANTED;
 }
 
-static bool passes(struct filter_stage *self, const struct event *event)
+bool filter_wants_task(const struct filter *filter, s32 pid, s32 tid)
+{
+	return (!filter->pids && !filter->tids) || (filter->pids && map_get(filter->pids, (u32)pid)) ||
+	       (filter->tids && map_get(filter->tids, (u32)tid));
+}
+
+static bool is_of_wanted_task(const struct filter *filter, const struct event *event)
+{
+	enum event_kind kind = event->type->kind;
+
+	return filter_wants_task(filter, event->pid, event->tid) ||
+	       (filter->with_peers && (kind == KIND_SWITCH || kind == KIND_WAKING) &&
+		filter_wants_task(filter, tag_id(event, TAG_PEER_PID), tag_id(event, TAG_PEER_TID)));
+}
+
+bool filter_passes(struct filter_run *self, const struct event *event)
 {
 	const struct filter *filter = &self->filter;
 
@@ -47,8 +60,7 @@ static bool passes(struct filter_stage *self, const struct event *event)
 	if (event->type->shape == SHAPE_LOSS)
 		return true;
 	return (!filter->selection || filter_selects(filter->selection, &self->verdicts, event->type)) &&
-	       (!filter->pid || event->pid == filter->pid) && (!filter->tid || event->tid == filter->tid) &&
-	       (!filter->only_failed || event->error) &&
+	       is_of_wanted_task(filter, event) && (!filter->only_failed || event->error) &&
 	       (!filter->longer_than_ns || event->dur > filter->longer_than_ns);
 }
 
@@ -56,18 +68,23 @@ static int filter_event(struct sink *sink, const struct event *event, struct err
 {
 	struct filter_stage *self = (struct filter_stage *)sink;
 
-	return passes(self, event) ? self->stage.next->event(self->stage.next, event, err) : 0;
+	return filter_passes(&self->run, event) ? self->stage.next->event(self->stage.next, event, err) : 0;
+}
+
+void filter_run_free(struct filter_run *run)
+{
+	map_free(&run->verdicts, NULL);
 }
 
 static void filter_free(struct sink *sink)
 {
-	map_free(&((struct filter_stage *)sink)->verdicts, NULL);
+	filter_run_free(&((struct filter_stage *)sink)->run);
 	stage_free(sink);
 }
 
 struct sink *filter_new(const struct filter *filter, struct sink *next)
 {
-	if (!filter->selection && !filter->pid && !filter->tid && !filter->from_ns && !filter->to_ns &&
+	if (!filter->selection && !filter->pids && !filter->tids && !filter->from_ns && !filter->to_ns &&
 	    !filter->longer_than_ns && !filter->only_failed)
 		return next;
 	struct filter_stage *self = NEW(struct filter_stage);
@@ -75,6 +92,6 @@ struct sink *filter_new(const struct filter *filter, struct sink *next)
 	stage_init(&self->stage, next, filter_event);
 	self->stage.sink.start = filter_start;
 	self->stage.sink.free = filter_free;
-	self->filter = *filter;
+	self->run.filter = *filter;
 	return &self->stage.sink;
 }

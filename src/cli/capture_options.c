@@ -13,6 +13,8 @@ const struct option_spec capture_options[] = {
 	{ "buffer-size", 0, "SIZE", "of each group's ring, for all CPUs; it scales the spool too" },
 	{ "runtimes", 0, "LIST", "whose frames to name: python,go,..., none (all)" },
 	{ "stacks", 'k', NULL, "put a stack on each syscall, probe and tracepoint" },
+	{ "with-stacks", 'g' }, /* perf's ways to ask for them */
+	{ "call-graph", 0, "MODE" },
 	{ "frequency", 'F', "HZ", "CPU samples a second (99)" },
 	{ "min-wait", 0, "TIME", "the shortest wait that is recorded (1ms)" },
 	{ "string-size", 0, "SIZE", "bytes kept of each data buffer (32), and of a probe's strings (4K)" },
@@ -39,6 +41,7 @@ struct capture_config capture_config_default(const struct target_request *target
 static int read_stack_options(struct capture_config *config, const struct options *options, struct error *err)
 {
 	const char *runtimes = options_text(options, "runtimes");
+	bool as_perf = options_count(options, "with-stacks") || options_count(options, "call-graph");
 	u64 sample_hz = config->sample_hz;
 
 	if (options_number(options, "frequency", 1, SAMPLE_HZ_MAX, &sample_hz, err) ||
@@ -48,7 +51,7 @@ static int read_stack_options(struct capture_config *config, const struct option
 	if (options_count(options, "frequency") && !selection_wants(config->selection, cpu_sample_type.name))
 		return error_usage(err, "-F sets the rate of cpu:sample, which is not chosen; add -e cpu");
 	config->sample_hz = (u32)sample_hz;
-	config->event_stacks = options_count(options, "stacks");
+	config->event_stacks = options_count(options, "stacks") || as_perf;
 	return 0;
 }
 

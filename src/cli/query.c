@@ -23,6 +23,7 @@ struct passes {
 struct pass {
 	struct passes *owner;
 	struct reader *reader;
+	struct filter_run filter;
 	u64 count;
 };
 
@@ -34,6 +35,7 @@ static void pass_close(void *opened)
 		pass->owner->current = NULL;
 	if (pass->reader != pass->owner->whole)
 		reader_free(pass->reader);
+	filter_run_free(&pass->filter);
 	free(pass);
 }
 
@@ -45,10 +47,14 @@ static void *pass_open(struct event_passes *passes, const struct trace_info **in
 	*pass = (struct pass){ .owner = self,
 			       .reader = reader_new(self->recording->fd, self->recording->name) };
 	*info = reader_begin(pass->reader, err);
-	if (*info)
-		return pass;
-	pass_close(pass);
-	return NULL;
+	if (!*info) {
+		pass_close(pass);
+		return NULL;
+	}
+	pass->filter =
+		(struct filter_run){ .filter = self->recording->filter, .start_ns = (*info)->start_ns };
+	pass->filter.filter.with_peers = true;
+	return pass;
 }
 
 static void show_progress(struct event_passes *passes, bool at_rest)
@@ -65,9 +71,8 @@ static void show_progress(struct event_passes *passes, bool at_rest)
 		progress_show(progress, "sorting and joining", 0, 0);
 }
 
-static int pass_next(void *opened, struct event *event, struct error *err)
+static int read_next(struct pass *pass, struct event *event, struct error *err)
 {
-	struct pass *pass = opened;
 	struct passes *self = pass->owner;
 	int status = reader_next(pass->reader, event, err);
 
@@ -84,6 +89,17 @@ static int pass_next(void *opened, struct event *event, struct error *err)
 	if (pass->count % PROGRESS_STEP == 0)
 		show_progress(&self->passes, false);
 	return 1;
+}
+
+static int pass_next(void *opened, struct event *event, struct error *err)
+{
+	struct pass *pass = opened;
+	int status;
+
+	do
+		status = read_next(pass, event, err);
+	while (status > 0 && !filter_passes(&pass->filter, event));
+	return status;
 }
 
 /* Refuses what has been copied so far if that is no recording's start: the pipe may never end. */

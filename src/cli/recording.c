@@ -4,11 +4,14 @@
 #include <fcntl.h>
 #include <inttypes.h>
 #include <signal.h>
+#include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/clock.h"
 #include "cli/tally.h"
+#include "cli/target_options.h"
+#include "store/format.h"
 
 const struct option_spec recording_range_options[] = {
 	{ "from", 0, "TIME", "since the start; a bare number is in ms, as show prints it" },
@@ -16,10 +19,21 @@ const struct option_spec recording_range_options[] = {
 	{ 0 },
 };
 
+void recording_declare(struct options *options)
+{
+	static const struct option_spec specs[] = {
+		{ "input", 'i', "FILE", "the recording (" DEFAULT_RECORDING "); - is standard input" },
+		{ "pid", 'p', "PID,...", "only these processes" },
+		{ "tid", 't', "TID,...", "only these threads" },
+		{ 0 },
+	};
+
+	options_declare(options, specs);
+	options_declare(options, recording_range_options);
+}
+
 const struct option_spec recording_choice_options[] = {
 	{ "event", 'e', "SELECTOR,...", "only these events" },
-	{ "pid", 'p', "PID", "only this process" },
-	{ "tid", 't', "TID", "only this thread" },
 	{ 0 },
 };
 
@@ -47,11 +61,32 @@ int recording_open(struct recording *recording, const char *path, struct error *
 
 int recording_open_operand(struct recording *recording, const struct options *options, struct error *err)
 {
+	const char *input = options_text(options, "input");
+
 	*recording = (struct recording){ 0 };
-	if (options->operand_count > 1)
+	if (options->operand_count + !!input > 1)
 		return error_usage(err, "give one recording, not both %s and %s", options->operands[0],
-				   options->operands[1]);
-	return recording_open(recording, options->operands[0], err);
+				   input ?: options->operands[1]);
+	return recording_open(recording, input ?: options->operands[0], err);
+}
+
+bool recording_is_named(const struct options *options)
+{
+	const char *first = options->operands[0];
+	char start[CHUNK_MAGIC_SZ];
+	struct stat st;
+
+	if (options_count(options, "input"))
+		return true;
+	if (options->operand_count != 1 || stat(first, &st) || !S_ISREG(st.st_mode))
+		return false;
+	int fd = open(first, O_RDONLY | O_CLOEXEC);
+	bool is_recording = fd >= 0 && read(fd, start, sizeof(start)) == sizeof(start) &&
+			    !memcmp(start, CHUNK_MAGIC, sizeof(start));
+
+	if (fd >= 0)
+		close(fd);
+	return is_recording;
 }
 
 int recording_range_read(const struct options *options, u64 *from_ns, u64 *to_ns, struct error *err)
@@ -64,10 +99,23 @@ int recording_range_read(const struct options *options, u64 *from_ns, u64 *to_ns
 	return 0;
 }
 
+/* `*chosen` becomes `set` if the option was given. */
+static int read_ids(const struct options *options, const char *name, struct map *set,
+		    const struct map **chosen, struct error *err)
+{
+	struct target_request listed = { 0 };
+	int failed = target_ids_read(&listed, options, name, err);
+
+	for (size_t i = 0; i < listed.ids.count; i++)
+		map_put_number(set, (u32)listed.ids.items[i].id, true);
+	*chosen = set->count ? set : NULL;
+	free(listed.ids.items);
+	return failed;
+}
+
 int recording_choose(struct recording *recording, const struct options *options, struct error *err)
 {
 	struct filter *filter = &recording->filter;
-	u64 pid = 0, tid = 0;
 	const char *list;
 
 	for (size_t at = 0; (list = options_next(options, "event", &at));) {
@@ -76,13 +124,10 @@ int recording_choose(struct recording *recording, const struct options *options,
 			return -1;
 	}
 	selection_default(&recording->selection, "*:*");
-	if (options_number(options, "pid", 1, INT32_MAX, &pid, err) ||
-	    options_number(options, "tid", 1, INT32_MAX, &tid, err) ||
-	    recording_range_read(options, &filter->from_ns, &filter->to_ns, err))
+	if (read_ids(options, "pid", &recording->pids, &filter->pids, err) ||
+	    read_ids(options, "tid", &recording->tids, &filter->tids, err))
 		return -1;
-	filter->pid = (s32)pid;
-	filter->tid = (s32)tid;
-	return 0;
+	return recording_range_read(options, &filter->from_ns, &filter->to_ns, err);
 }
 
 void recording_warn(const struct recording *recording, const struct reader *reader)
@@ -160,9 +205,9 @@ static void explain_emptiness(const struct recording *recording, u64 events)
 		    "recording");
 	else if (unmatched)
 		say("no event that was read matches '%s'", unmatched->text);
-	else if (!events && (filter->pid || filter->tid))
+	else if (!events && (filter->pids || filter->tids))
 		say("no such event is of that %s; ktape sql 'SELECT * FROM threads' lists them",
-		    filter->tid ? "thread" : "process");
+		    filter->tids ? "thread" : "process");
 }
 
 int recording_run(struct recording *recording, struct sink *sink, struct error *err)
@@ -196,6 +241,8 @@ void recording_close(struct recording *recording)
 {
 	reader_free(recording->reader);
 	selection_free(&recording->selection);
+	map_free(&recording->pids, NULL);
+	map_free(&recording->tids, NULL);
 	if (recording->fd > STDERR_FILENO)
 		close(recording->fd);
 }

@@ -15,6 +15,7 @@ struct recording {
 	u64 size; /* or 0 where it is not known */
 	struct progress progress;
 	struct selection selection;
+	struct map pids, tids;
 	struct filter filter;
 	/* If set, the events before --from are not skipped but given to this. */
 	void (*earlier)(struct sink *sink, const struct event *event);
@@ -22,13 +23,18 @@ struct recording {
 	bool shows_notes; /* the sink does, so they need not be said */
 };
 
-/* --from and --to; --event, --pid and --tid. */
+/* What every command that reads a recording takes: -i, -p, -t, --from and --to. */
+void recording_declare(struct options *options);
+/* The last two of those; and the options that choose among events. */
 extern const struct option_spec recording_range_options[], recording_choice_options[];
 
 /* `path` may be NULL for the default one, or "-". Call recording_close() even if it fails. */
 int recording_open(struct recording *recording, const char *path, struct error *err);
-/* Likewise, for a command whose one operand, if it has one, is the file. */
+/* Likewise, for the file that -i names, or the command's one operand. */
 int recording_open_operand(struct recording *recording, const struct options *options, struct error *err);
+/* For a command that traces too: whether it was given -i, or an operand that is a recording and no program.
+ */
+bool recording_is_named(const struct options *options);
 /* Reads --from and --to. `*to_ns` is left alone if there is no --to. */
 int recording_range_read(const struct options *options, u64 *from_ns, u64 *to_ns, struct error *err);
 /* Makes recording_run() seek to, and pass on, only what those options ask for. */

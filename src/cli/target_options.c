@@ -9,6 +9,7 @@ const struct option_spec target_options[] = {
 	{ "cgroup", 0, "PATH", "every task in a cgroup, or below it" },
 	{ "all", 'a', NULL, "the whole machine" },
 	{ "no-inherit", 0, NULL, "leave out new threads and children" },
+	{ "follow-forks", 'f' }, /* strace's way to ask for what is the default here */
 	{ 0 },
 };
 
@@ -48,6 +49,8 @@ int target_request_read(struct target_request *request, const struct options *op
 	request->command.argv = options->operand_count ? options->operands : NULL;
 	int kinds = !!request->ids.count + !!request->cgroup + request->all;
 
+	if (request->alone && options_count(options, "follow-forks"))
+		return error_usage(err, "give only one of -f and --no-inherit");
 	if (kinds > 1)
 		return error_usage(err, "give only one of -p, --cgroup and -a");
 	if (!kinds && !request->command.argv)

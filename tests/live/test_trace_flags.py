@@ -5,7 +5,7 @@ import pty
 import re
 
 import pytest
-from harness import KTAPE, ktape, run
+from harness import KTAPE, ktape, run, trace
 
 pytestmark = pytest.mark.host_only("no kernel changes how flags are read")
 
@@ -56,3 +56,8 @@ def test_colour_on_a_terminal(no_color, coloured):
 
 def test_status_is_the_commands():
     ktape("trace", "-e", "exit_group", "sh", "-c", "exit 42", status=42)
+
+
+def test_habits_from_perf_and_strace(tmp_path):
+    events, _ = trace(tmp_path, "-f", "-g", "-e", "execve", "--", "sh", "-c", "/bin/true; /bin/true")
+    assert len({event["pid"] for event in events}) == 3 and all("stack" in event for event in events)

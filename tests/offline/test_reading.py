@@ -130,3 +130,29 @@ def test_a_profile_with_nothing_in_it_leaves_the_output_alone(long_tape, form, t
         done = sanitized("export", long_tape, "--format", form, "-o", tmp_path / name, status=1)
         assert "no CPU samples" in done.stderr
     assert [path.read_text() for path in tmp_path.iterdir()] == ["precious"]
+
+
+READERS = {
+    "show": ["show", "--json"],
+    "export": ["export", "--format", "jsonl"],
+    "sql": ["sql", "--json", "SELECT tid FROM events WHERE tid IS NOT NULL"],
+}
+
+
+@pytest.mark.parametrize("command", READERS)
+@pytest.mark.parametrize(
+    ("words", "tids"),
+    [
+        (["-p", "10,20"], [10, 11, 20, 10]),
+        (["-t", "11", "-t", "20"], [11, 20]),
+        (["-p", "20", "-t", "11"], [11, 20]),
+        (["-t", "11,20", "--from", "2.5ms", "--to", "4"], [20]),
+    ],
+)
+def test_readers_share_their_options(command, words, tids, tmp_path):
+    tape = tapes.write(tmp_path / "t.ktape", EVENTS)
+    name, *rest = READERS[command]
+    for file in ([tape], ["-i", tape]):
+        rows = parse(sanitized(name, *file, *words, *rest).stdout)
+        assert [row["tid"] for row in rows if row.get("tid")] == tids
+    assert "give " in sanitized(name, tape, "-i", tape, *rest, status=2).stderr

@@ -110,6 +110,7 @@ static int run_export(struct options *options, struct error *err)
 	    !recording_choose(recording, options, err))
 		sink = open_output(exporter, options, &file, &job, err);
 	recording->earlier = sink && exporter->earlier ? guard_earlier : NULL;
+	recording->filter.with_peers = true;
 	recording->prints = file.fd == STDOUT_FILENO;
 	stage_init(&guard.stage, sink, guard_event);
 	guard.stage.sink.start = guard_start;
@@ -129,7 +130,8 @@ static void declare(struct options *options)
 		{ 0 },
 	};
 
-	options_declare(options, recording_range_options);
+	options_declare(options, recording_choice_options);
+	recording_declare(options);
 	options_declare(options, profile_options);
 	options_declare(options, host_options);
 }

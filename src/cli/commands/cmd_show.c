@@ -28,7 +28,7 @@ static int run_show(struct options *options, struct error *err)
 static void declare(struct options *options)
 {
 	options_declare(options, recording_choice_options);
-	options_declare(options, recording_range_options);
+	recording_declare(options);
 	options_declare(options, printing_options);
 }
 

@@ -28,12 +28,12 @@ static int take_operands(const struct options *options, const char **path, struc
 	int count = options->operand_count;
 	const char *last = count ? options->operands[count - 1] : NULL;
 
-	if (count > 2)
+	if (count + options_count(options, "input") > 2)
 		return error_usage(err, "give a recording and one query, with the whole query in quotes");
 	if (!last || (strcmp(last, "-") != 0 && !access(last, F_OK)))
 		return error_usage(err, "give a query last, such as 'SELECT * FROM threads', or - to read "
 					"one from standard input");
-	*path = count == 2 ? options->operands[0] : NULL;
+	*path = count == 2 ? options->operands[0] : options_text(options, "input");
 	if (strcmp(last, "-") != 0) {
 		buffer_add_text(query, last);
 		return 0;
@@ -54,7 +54,8 @@ static int run_sql(struct options *options, struct error *err)
 
 	if (csv && json)
 		return error_usage(err, "give --csv or --json, not both");
-	if (!take_operands(options, &path, &query, err) && !recording_open(&recording, path, err))
+	if (!take_operands(options, &path, &query, err) && !recording_open(&recording, path, err) &&
+	    !recording_choose(&recording, options, err))
 		failed = query_run(&recording, buffer_text(&query),
 				   csv	  ? RESULTS_CSV
 				   : json ? RESULTS_JSON
@@ -76,7 +77,7 @@ static void skip_comments(char **argv)
 const struct command sql_command = {
 	.name = "sql",
 	.summary = "Query a recording with SQLite's SQL",
-	.usage = "[--csv|--json] [FILE] QUERY",
+	.usage = "[OPTION...] [FILE] QUERY",
 	.examples =
 		"  ktape sql 'SELECT name, count(*), percentile(dur, 99) FROM syscalls GROUP BY name'\n"
 		"  ktape sql server.ktape \"SELECT path FROM syscalls WHERE errno = 'ENOENT'\" --csv\n"
@@ -98,6 +99,7 @@ const struct command sql_command = {
 	.options = (const struct option_spec[]){ { "csv", 0, NULL, "comma-separated values, under a header" },
 						 { "json", 0, NULL, "one JSON object a row" },
 						 { 0 } },
+	.declare = recording_declare,
 	.rewrite_args = skip_comments,
 	.run = run_sql,
 };
