@@ -17,8 +17,10 @@ libraries = [cc.find_library('m')]
 foreach name : ['libbpf', 'libzstd', 'zlib', 'libisal', 'libelf', 'libdw', 'libtraceevent', 'sqlite3', 'liblzma', 'libmd', 'threads']
 	libraries += dependency(name)
 endforeach
-# Only its header: the agent loads it when it starts.
-libraries += dependency('libcurl').partial_dependency(compile_args: true, includes: true)
+# Only their headers: each is loaded when it is first needed.
+foreach name : ['libcurl', 'libdebuginfod']
+	libraries += dependency(name).partial_dependency(compile_args: true, includes: true)
+endforeach
 foreach name : ['ipt', 'iberty', 'Zydis', 'resolv']
 	libraries += cc.find_library(name)
 endforeach

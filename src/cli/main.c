@@ -4,6 +4,7 @@
 #include "base/nearest.h"
 #include "cli/command.h"
 #include "registry.h"
+#include "symbols/downloads.h"
 
 #define DECLARE(name) extern const struct command name##_command;
 #define ADDRESS_OF(name) &name##_command,
@@ -105,7 +106,9 @@ int main(int argc, char **argv)
 	for (int fd = 0; fd <= STDERR_FILENO; fd++)
 		if (fcntl(fd, F_GETFD) < 0)
 			open("/dev/null", O_RDONLY | O_CLOEXEC);
+	downloads_report_to(say);
 	int status = dispatch(argc - skipped, argv + skipped, &err);
 
+	downloads_stop();
 	return status < 0 ? say_error(&err) : status;
 }

@@ -5,6 +5,7 @@
 
 #include "symbols/debug_file.h"
 #include "symbols/demangle.h"
+#include "symbols/dwarf/debuginfo.h"
 #include "symbols/go_table.h"
 #include "symbols/safe_open.h"
 
@@ -12,7 +13,7 @@ enum binary_part {
 	PART_DEBUG_FILE = 1,
 	PART_SYMBOLS = 2,
 	PART_DWARF = 4,
-	PART_LINES = 8,
+	PART_DOWNLOAD = 8,
 	PART_EH_FRAME = 16,
 	PART_DEBUG_FRAME = 32,
 	PART_GO_TABLE = 64,
@@ -21,10 +22,12 @@ enum binary_part {
 struct binary {
 	char *root, *path;
 	unsigned tried; /* parts */
+	bool skips_lines;
 	struct image *image, *debug, *mini, *shared;
+	struct image *downloaded; /* it counts once its shared file is settled too */
+	bool has_download;
 	struct symbols symbols;
-	Dwarf *dwarf, *shared_dwarf;
-	struct source_lines *lines;
+	struct debuginfo *debuginfo;
 	struct cfi *eh_frame, *debug_frame;
 	struct go_table *go_table;
 };
@@ -59,12 +62,11 @@ void binary_free(struct binary *binary)
 	go_table_free(binary->go_table);
 	cfi_free(binary->eh_frame);
 	cfi_free(binary->debug_frame);
-	source_lines_free(binary->lines);
-	dwarf_end(binary->dwarf);
-	dwarf_end(binary->shared_dwarf);
+	debuginfo_free(binary->debuginfo);
 	symbols_free(&binary->symbols);
 	image_free(binary->image);
 	image_free(binary->debug);
+	image_free(binary->downloaded);
 	image_free(binary->mini);
 	image_free(binary->shared);
 	free(binary->root);
@@ -79,7 +81,7 @@ const struct image *binary_image(const struct binary *binary)
 
 void binary_skip_lines(struct binary *binary)
 {
-	binary->tried |= PART_LINES;
+	binary->skips_lines = true;
 }
 
 /* True once for each part, unless the file has been overwritten meanwhile. */
@@ -94,9 +96,40 @@ static bool must_read(struct binary *binary, enum binary_part part)
 /* The file that has the DWARF, if any has. */
 static struct image *described_by(struct binary *binary)
 {
-	if (must_read(binary, PART_DEBUG_FILE) && !image_section(binary->image, ".debug_info", NULL))
+	if (must_read(binary, PART_DEBUG_FILE) && !image_has_dwarf(binary->image))
 		binary->debug = debug_file_find(binary->image, binary->root, binary->path);
-	return binary->debug ? binary->debug : binary->image;
+	return binary->has_download ? binary->downloaded : binary->debug ? binary->debug : binary->image;
+}
+
+/* Returns whether that is settled. */
+static bool download_shared(struct binary *binary, const struct image *described, enum patience patience)
+{
+	char id[BUILD_ID_TEXT_SZ];
+	bool is_pending = false;
+
+	if (!binary->shared && !(binary->shared = debug_file_find_shared(described, binary->root)) &&
+	    debug_file_shared_id(described, id))
+		binary->shared = downloads_get(id, binary->path, patience, &is_pending);
+	return !is_pending;
+}
+
+bool binary_download(struct binary *binary, enum patience patience)
+{
+	bool is_pending = false;
+
+	if (binary->tried & PART_DOWNLOAD)
+		return false;
+	if (!binary->downloaded && downloads_are_on() && !image_has_dwarf(described_by(binary)))
+		binary->downloaded =
+			downloads_get(binary->image->build_id, binary->path, patience, &is_pending);
+	if (is_pending || (binary->downloaded && !download_shared(binary, binary->downloaded, patience)))
+		return false;
+	binary->tried |= PART_DOWNLOAD;
+	if (!binary->downloaded)
+		return false;
+	binary->has_download = true;
+	binary->tried &= ~(PART_SYMBOLS | PART_DWARF | (binary->debug_frame ? 0 : PART_DEBUG_FRAME));
+	return true;
 }
 
 const struct symbols *binary_symbols(struct binary *binary)
@@ -106,7 +139,7 @@ const struct symbols *binary_symbols(struct binary *binary)
 	symbols_add_tables(&binary->symbols, binary->image);
 	symbols_add_stubs(&binary->symbols, binary->image);
 	if (described_by(binary) != binary->image)
-		symbols_add_tables(&binary->symbols, binary->debug);
+		symbols_add_tables(&binary->symbols, described_by(binary));
 	else if ((binary->mini = debug_file_unpack(binary->image)))
 		symbols_add_tables(&binary->symbols, binary->mini);
 	symbols_sort(&binary->symbols);
@@ -134,28 +167,16 @@ const struct symbol *binary_next_named(struct binary *binary, const char *name, 
 	return found;
 }
 
-static Dwarf *begin_dwarf(struct image *image)
-{
-	/* libdw would read and unpack the first four for nothing, and open any path that the last names. */
-	static const char *const unwanted[] = { ".debug_loc", ".debug_loclists", ".debug_macro",
-						".debug_macinfo", ".gnu_debugaltlink" };
-
-	for (size_t i = 0; i < COUNT_OF(unwanted); i++)
-		image_hide_section(image, unwanted[i]);
-	return dwarf_begin_elf(image->elf, DWARF_C_READ, NULL);
-}
-
-static Dwarf *dwarf_of(struct binary *binary)
+struct debuginfo *binary_debuginfo(struct binary *binary)
 {
 	if (!must_read(binary, PART_DWARF))
-		return binary->dwarf;
+		return binary->debuginfo;
 	struct image *image = described_by(binary);
 
-	binary->shared = debug_file_find_shared(image, binary->root);
-	binary->dwarf = begin_dwarf(image);
-	if (binary->dwarf && binary->shared && (binary->shared_dwarf = begin_dwarf(binary->shared)))
-		dwarf_setalt(binary->dwarf, binary->shared_dwarf);
-	return binary->dwarf;
+	if (!binary->shared)
+		binary->shared = debug_file_find_shared(image, binary->root);
+	binary->debuginfo = debuginfo_new(image, binary->shared, binary->root, binary->path);
+	return binary->debuginfo;
 }
 
 static struct cfi *eh_frame_of(struct binary *binary)
@@ -167,9 +188,8 @@ static struct cfi *eh_frame_of(struct binary *binary)
 
 static struct cfi *debug_frame_of(struct binary *binary)
 {
-	if (must_read(binary, PART_DEBUG_FRAME) &&
-	    image_section(described_by(binary), ".debug_frame", NULL) && dwarf_of(binary))
-		binary->debug_frame = cfi_from_dwarf(described_by(binary), binary->dwarf);
+	if (must_read(binary, PART_DEBUG_FRAME))
+		binary->debug_frame = cfi_from_dwarf(described_by(binary));
 	return binary->debug_frame;
 }
 
@@ -205,23 +225,13 @@ bool binary_function_at(struct binary *binary, u64 address, struct function *fun
 	return bounded || function->name;
 }
 
-static struct source_lines *lines_of(struct binary *binary)
-{
-	if (must_read(binary, PART_LINES) && dwarf_of(binary))
-		binary->lines = source_lines_new(binary->dwarf);
-	return binary->lines;
-}
-
 size_t binary_lines_at(struct binary *binary, u64 address, struct source_place places[INLINED_DEPTH_MAX])
 {
 	size_t count = go_table_lines(go_table_of(binary), address, places);
 
-	return !count && lines_of(binary) ? source_lines_at(binary->lines, address, places) : count;
-}
-
-bool binary_describe_function(struct binary *binary, u64 address, Dwarf_Die *function)
-{
-	return lines_of(binary) && source_lines_function(binary->lines, address, function);
+	if (count || binary->skips_lines || !binary_debuginfo(binary))
+		return count;
+	return source_lines_at(binary->debuginfo, address, places);
 }
 
 const struct unwind_rule *binary_rule_at(struct binary *binary, u64 address, struct arena *arena)

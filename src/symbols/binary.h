@@ -7,6 +7,7 @@
 
 #include "base/error.h"
 #include "symbols/cfi.h"
+#include "symbols/downloads.h"
 #include "symbols/source_lines.h"
 #include "symbols/symbol.h"
 
@@ -18,6 +19,11 @@ void binary_free(struct binary *binary);
 const struct image *binary_image(const struct binary *binary);
 /* Keeps binary_lines_at() from reading DWARF, which can take more memory than all the rest. */
 void binary_skip_lines(struct binary *binary);
+/*
+ * Asks debuginfod for the DWARF, if none is at hand. True if that has just arrived: binary_symbols() has then
+ * changed, though no name has moved. It is cheap to call again.
+ */
+bool binary_download(struct binary *binary, enum patience patience);
 
 /* Every symbol, sorted by address. */
 const struct symbols *binary_symbols(struct binary *binary);
@@ -37,7 +43,7 @@ struct function {
 bool binary_function_at(struct binary *binary, u64 address, struct function *function);
 /* As source_lines_at(). */
 size_t binary_lines_at(struct binary *binary, u64 address, struct source_place places[INLINED_DEPTH_MAX]);
-/* As source_lines_function(). */
-bool binary_describe_function(struct binary *binary, u64 address, Dwarf_Die *function);
+/* NULL if it has no DWARF. */
+struct debuginfo *binary_debuginfo(struct binary *binary);
 /* As cfi_rule(). */
 const struct unwind_rule *binary_rule_at(struct binary *binary, u64 address, struct arena *arena);

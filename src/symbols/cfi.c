@@ -1,6 +1,7 @@
 #include "symbols/cfi.h"
 
 #include <dwarf.h>
+#include <fcntl.h>
 #include <stdlib.h>
 
 #include "symbols/ranges.h"
@@ -14,6 +15,9 @@ struct cfi {
 	bool has_functions;
 	struct ranges functions;
 	Elf *own; /* or NULL */
+	/* For .debug_frame. */
+	struct image *narrowed;
+	Dwarf *dwarf;
 };
 
 static struct cfi *wrap(const struct image *image, Dwarf_CFI *table, bool is_eh)
@@ -43,9 +47,31 @@ struct cfi *cfi_new(const struct image *image)
 	return cfi;
 }
 
-struct cfi *cfi_from_dwarf(const struct image *image, Dwarf *dwarf)
+/* libdw reads every section that it sees, and follows links, so it gets a view of the file with just this. */
+struct cfi *cfi_from_dwarf(const struct image *image)
 {
-	return wrap(image, dwarf_getcfi(dwarf), false);
+	struct cursor bytes = image_section_bytes(image, ".debug_frame");
+	struct image *narrowed = cursor_left(&bytes) ? image_new(fcntl(image->fd, F_DUPFD_CLOEXEC, 0)) : NULL;
+
+	if (!narrowed)
+		return NULL;
+	image_hide_dwarf(narrowed, ".debug_frame");
+	/* Only `image` knows where a module's sections are. */
+	struct cursor copy = image_section_bytes(narrowed, ".debug_frame");
+
+	if (cursor_left(&copy) == cursor_left(&bytes))
+		memcpy((void *)copy.at, bytes.at, cursor_left(&bytes));
+	Dwarf *dwarf = dwarf_begin_elf(narrowed->elf, DWARF_C_READ, NULL);
+	struct cfi *cfi = wrap(image, dwarf_getcfi(dwarf), false);
+
+	if (cfi) {
+		cfi->narrowed = narrowed;
+		cfi->dwarf = dwarf;
+	} else {
+		dwarf_end(dwarf);
+		image_free(narrowed);
+	}
+	return cfi;
 }
 
 void cfi_free(struct cfi *cfi)
@@ -55,6 +81,8 @@ void cfi_free(struct cfi *cfi)
 	if (cfi->is_eh)
 		dwarf_cfi_end(cfi->table);
 	elf_end(cfi->own);
+	dwarf_end(cfi->dwarf);
+	image_free(cfi->narrowed);
 	free(cfi->functions.list.items);
 	free(cfi);
 }

@@ -34,8 +34,8 @@ struct unwind_rule {
 
 /* From .eh_frame. NULL if there is none. */
 struct cfi *cfi_new(const struct image *image);
-/* From .debug_frame. `dwarf` is that of `image`. */
-struct cfi *cfi_from_dwarf(const struct image *image, Dwarf *dwarf);
+/* From .debug_frame. */
+struct cfi *cfi_from_dwarf(const struct image *image);
 void cfi_free(struct cfi *cfi);
 /* NULL if none covers `address`. It is slow: keep the answer. `cfi` may be NULL. */
 const struct unwind_rule *cfi_rule(struct cfi *cfi, u64 address, struct arena *arena);

@@ -1,6 +1,7 @@
 #include "symbols/debug_file.h"
 
 #include <lzma.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <zlib.h>
 
@@ -87,17 +88,26 @@ struct image *debug_file_find(const struct image *image, const char *root, const
 	return found;
 }
 
+bool debug_file_shared_id(const struct image *image, char id[BUILD_ID_TEXT_SZ])
+{
+	struct cursor link = image_section_bytes(image, ".gnu_debugaltlink");
+
+	if (!take_name(&link) || !cursor_left(&link) || cursor_left(&link) > BUILD_ID_SZ_MAX)
+		return false;
+	for (; cursor_left(&link); id += 2)
+		(void)snprintf(id, 3, "%02x", cursor_u8(&link));
+	return true;
+}
+
 struct image *debug_file_find_shared(const struct image *image, const char *root)
 {
 	struct cursor link = image_section_bytes(image, ".gnu_debugaltlink");
 	const char *name = take_name(&link);
-	struct buffer id = { 0 };
+	char id[BUILD_ID_TEXT_SZ];
 
-	if (!name || !cursor_left(&link) || cursor_left(&link) > BUILD_ID_SZ_MAX)
+	if (!name || !debug_file_shared_id(image, id))
 		return NULL;
-	while (cursor_left(&link))
-		buffer_printf(&id, "%02x", cursor_u8(&link));
-	struct wanted wanted = { .root = root, .build_id = buffer_text(&id), .stripped = image };
+	struct wanted wanted = { .root = root, .build_id = id, .stripped = image };
 	struct image *found = try_build_id(&wanted);
 	const char *last = strrchr(name, '/');
 
@@ -106,7 +116,6 @@ struct image *debug_file_find_shared(const struct image *image, const char *root
 		found = try_path(&wanted, *name == '/' ? memory_format("%s", name)
 						       : memory_format(DEBUG_DIRECTORY "/.dwz/%s",
 								       last ? last + 1 : name));
-	buffer_free(&id);
 	return found;
 }
 

@@ -40,13 +40,12 @@ static bool has_plain_counts(const struct image *image)
 	       header.elf64.e_shstrndx != SHN_XINDEX;
 }
 
-static void find_build_id(struct image *image, u64 offset, u64 size, u64 alignment)
+void build_id_in_notes(struct cursor notes, u64 alignment, char text[BUILD_ID_TEXT_SZ])
 {
-	u8 bytes[NOTES_SZ_MAX];
-	struct cursor notes = cursor_over(bytes, image_read(image, offset, bytes, MIN(size, sizeof(bytes))));
+	const u8 *bytes = notes.at;
 	size_t mask = alignment == 8 ? 7 : 3;
 
-	while (cursor_left(&notes) && !*image->build_id) {
+	while (cursor_left(&notes) && !*text) {
 		u32 name_sz = cursor_u32(&notes), id_sz = cursor_u32(&notes), type = cursor_u32(&notes);
 		struct cursor name = cursor_take(&notes, name_sz);
 
@@ -56,9 +55,17 @@ static void find_build_id(struct image *image, u64 offset, u64 size, u64 alignme
 		if (!cursor_overran(&notes) && type == NT_GNU_BUILD_ID && id_sz <= BUILD_ID_SZ_MAX &&
 		    name_sz == sizeof("GNU") && !memcmp(name.at, "GNU", name_sz))
 			for (size_t i = 0; i < id_sz; i++)
-				(void)snprintf(image->build_id + 2 * i, 3, "%02x", cursor_u8(&id));
+				(void)snprintf(text + 2 * i, 3, "%02x", cursor_u8(&id));
 		cursor_take(&notes, (size_t)(bytes - notes.at) & mask);
 	}
+}
+
+static void find_build_id(struct image *image, u64 offset, u64 size, u64 alignment)
+{
+	u8 bytes[NOTES_SZ_MAX];
+
+	build_id_in_notes(cursor_over(bytes, image_read(image, offset, bytes, MIN(size, sizeof(bytes)))),
+			  alignment, image->build_id);
 }
 
 static void hide(Elf_Scn *section, GElf_Shdr *header)
@@ -100,12 +107,6 @@ static bool has_plain_names(const struct image *image)
 	return true;
 }
 
-/* libdw follows the path in .gnu_debugaltlink under other spellings too, such as .zgnu_debugaltlink. */
-static bool is_disguised_link(const char *name)
-{
-	return strstr(name, "gnu_debugaltlink") && strcmp(name, ".gnu_debugaltlink") != 0;
-}
-
 /* The size that a section has in memory. A name with .z marks the older of two ways to pack one. */
 static u64 unpacked_size(const struct image *image, const char *name, const GElf_Shdr *header)
 {
@@ -143,7 +144,10 @@ static void survey(struct image *image)
 		const char *name = name_of(image, &header) ?: "";
 		u64 size = unpacked_size(image, name, &header);
 
-		if (size > SECTION_SZ_MAX || total_sz + size > SECTIONS_SZ_MAX || is_disguised_link(name))
+		if (!strcmp(name, ".debug_info") && !(header.sh_flags & SHF_COMPRESSED) &&
+		    header.sh_type == SHT_PROGBITS)
+			continue;
+		if (size > SECTION_SZ_MAX || total_sz + size > SECTIONS_SZ_MAX)
 			hide(section, &header);
 		else
 			total_sz += size;
@@ -159,6 +163,7 @@ struct image *image_new(int fd)
 	struct image *image = NEW(struct image);
 
 	image->fd = fd;
+	image->unpacked = NEW(struct arena);
 	elf_version(EV_CURRENT);
 	if (fstat(fd, &image->st) || !has_plain_counts(image) ||
 	    !(image->elf = elf_begin(fd, ELF_C_READ, NULL)) || !gelf_getehdr(image->elf, &image->header)) {
@@ -186,6 +191,8 @@ void image_free(struct image *image)
 		return;
 	elf_end(image->elf);
 	close(image->fd);
+	arena_free(image->unpacked);
+	free(image->unpacked);
 	free(image->segments.items);
 	free(image);
 }
@@ -214,24 +221,16 @@ Elf_Scn *image_section(const struct image *image, const char *name, GElf_Shdr *h
 	return NULL;
 }
 
-struct cursor image_section_bytes(const struct image *image, const char *name)
-{
-	GElf_Shdr header;
-	Elf_Scn *section = image_section(image, name, &header);
-
-	if (!section || ((header.sh_flags & SHF_COMPRESSED) && elf_compress(section, 0, 0) < 0))
-		return cursor_over(NULL, 0);
-	const Elf_Data *data = elf_getdata(section, NULL);
-
-	return data && data->d_buf ? cursor_over(data->d_buf, data->d_size) : cursor_over(NULL, 0);
-}
-
-void image_hide_section(struct image *image, const char *name)
+void image_hide_dwarf(struct image *image, const char *kept)
 {
 	GElf_Shdr header;
 
-	for (Elf_Scn *section; (section = image_section(image, name, &header));)
-		hide(section, &header);
+	for (Elf_Scn *section = NULL; (section = elf_nextscn(image->elf, section));) {
+		const char *name = gelf_getshdr(section, &header) ? name_of(image, &header) : NULL;
+
+		if (name && strstr(name, "debug") && strcmp(name, kept) != 0)
+			hide(section, &header);
+	}
 }
 
 bool image_address_of(const struct image *image, u64 offset, u64 *address)

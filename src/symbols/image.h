@@ -8,21 +8,37 @@
 #include <sys/stat.h>
 
 #include "arch/arch.h"
+#include "base/arena.h"
 #include "base/buffer.h"
 #include "base/cursor.h"
 
 #define BUILD_ID_SZ_MAX 64
-/* A larger section, once unpacked, is treated as absent. */
+#define BUILD_ID_TEXT_SZ (2 * BUILD_ID_SZ_MAX + 1)
+/* A larger section, once unpacked, is treated as absent; but a plain .debug_info is read in pieces. */
 #define SECTION_SZ_MAX ((u64)512 << 20)
 
 struct image {
 	Elf *elf;
 	GElf_Ehdr header;
-	ARRAY(GElf_Phdr) segments;		/* those that are loaded */
-	char build_id[2 * BUILD_ID_SZ_MAX + 1]; /* in hex; empty if there is none */
+	ARRAY(GElf_Phdr) segments;	 /* those that are loaded */
+	char build_id[BUILD_ID_TEXT_SZ]; /* in hex; empty if there is none */
+	struct arena *unpacked;
 	int fd;
 	struct stat st; /* when it was opened */
 };
+
+enum relocation_kind {
+	RELOCATION_OTHER,
+	RELOCATION_32, /* a symbol's address plus the addend, in this many bits */
+	RELOCATION_64,
+	RELOCATION_GOT,
+	RELOCATION_IFUNC,
+};
+
+/* The processor's, in arch/. */
+enum relocation_kind relocation_kind_of(const GElf_Rela *relocation);
+/* Leaves `text` alone if that is not empty, or if the notes have none. */
+void build_id_in_notes(struct cursor notes, u64 alignment, char text[BUILD_ID_TEXT_SZ]);
 
 /* Takes over `fd`, which may be -1. NULL if that is no ELF file. */
 struct image *image_new(int fd);
@@ -36,10 +52,16 @@ bool image_has_changed(const struct image *image);
 Elf_Scn *image_section(const struct image *image, const char *name, GElf_Shdr *header);
 /* A section's bytes, unpacked, which last as long as the image. Empty if there is none. */
 struct cursor image_section_bytes(const struct image *image, const char *name);
+/* Whether the section's bytes can be had straight from the file. */
+bool image_is_stored_plainly(const struct image *image, const GElf_Shdr *header);
+bool image_has_dwarf(const struct image *image);
+/* Gives a section of a kernel module its address. Do that before reading any. */
+void image_place_section(struct image *image, Elf_Scn *section, u64 address);
+u64 image_symbol_address(const struct image *image, const GElf_Sym *symbol);
 /* The string at `offset` in the section of number `table`, or NULL. */
 const char *image_text(const struct image *image, size_t table, size_t offset);
-/* Makes libelf and libdw pass a section over. */
-void image_hide_section(struct image *image, const char *name);
+/* Makes libelf and libdw pass over all DWARF but one section. */
+void image_hide_dwarf(struct image *image, const char *kept);
 
 /* An address is one that the file was linked for, as in its symbols. False outside the loaded bytes. */
 bool image_address_of(const struct image *image, u64 offset, u64 *address);

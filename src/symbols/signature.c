@@ -1,17 +1,15 @@
 #include "symbols/signature.h"
 
-#include <dwarf.h>
+#include "symbols/dwarf/debuginfo.h"
 
 #define FLOAT_REGISTERS 8
 #define CHILDREN_MAX 4096
 
-static struct scalar scalar_of_base(Dwarf_Die *type)
+static struct scalar scalar_of_base(struct die *type)
 {
-	Dwarf_Attribute attribute;
-	Dwarf_Word encoding = DW_ATE_signed;
-	int size = dwarf_bytesize(type);
+	u64 encoding = die_number(type, DW_AT_encoding, DW_ATE_signed),
+	    size = die_number(type, DW_AT_byte_size, 0);
 
-	dwarf_formudata(dwarf_attr(type, DW_AT_encoding, &attribute), &encoding);
 	if (size < 1 || size > 8 || encoding == DW_ATE_complex_float || encoding == DW_ATE_decimal_float)
 		return (struct scalar){ .kind = SCALAR_UNKNOWN };
 	if (encoding == DW_ATE_float)
@@ -21,24 +19,35 @@ static struct scalar scalar_of_base(Dwarf_Die *type)
 	return (struct scalar){ .kind = is_signed ? SCALAR_SIGNED : SCALAR_UNSIGNED, .size = (u8)size };
 }
 
-/* Of a parameter, or of what a function returns. */
-static struct scalar scalar_of(Dwarf_Die *entry)
+static bool peel(struct die *type)
 {
-	Dwarf_Attribute attribute;
-	Dwarf_Die type, beneath;
+	for (int i = 0; i < DIE_DEPTH_MAX; i++) {
+		if (type->tag != DW_TAG_typedef && type->tag != DW_TAG_const_type &&
+		    type->tag != DW_TAG_volatile_type && type->tag != DW_TAG_restrict_type &&
+		    type->tag != DW_TAG_atomic_type)
+			return true;
+		if (!die_reference(type, DW_AT_type, type))
+			break;
+	}
+	return false;
+}
 
-	if (!dwarf_attr_integrate(entry, DW_AT_type, &attribute))
+/* Of a parameter, or of what a function returns. */
+static struct scalar scalar_of(struct die *entry)
+{
+	struct die type, beneath;
+
+	if (!die_has(entry, DW_AT_type))
 		return (struct scalar){ .kind = SCALAR_VOID };
-	if (!dwarf_formref_die(&attribute, &type) || dwarf_peel_type(&type, &type))
+	if (!die_reference(entry, DW_AT_type, &type) || !peel(&type))
 		return (struct scalar){ .kind = SCALAR_UNKNOWN };
-	switch (dwarf_tag(&type)) {
+	switch (type.tag) {
 	case DW_TAG_pointer_type:
 	case DW_TAG_reference_type:
 	case DW_TAG_rvalue_reference_type:
 		return (struct scalar){ .kind = SCALAR_POINTER, .size = 8 };
 	case DW_TAG_enumeration_type:
-		if (dwarf_formref_die(dwarf_attr(&type, DW_AT_type, &attribute), &beneath) &&
-		    !dwarf_peel_type(&beneath, &beneath))
+		if (die_reference(&type, DW_AT_type, &beneath) && peel(&beneath))
 			return scalar_of_base(&beneath);
 		return scalar_of_base(&type);
 	case DW_TAG_base_type:
@@ -49,25 +58,22 @@ static struct scalar scalar_of(Dwarf_Die *entry)
 }
 
 /* With -g1 a function has neither types nor parameters, which would read as void f(void). */
-static bool is_fully_described(Dwarf_Die *function)
+static bool is_fully_described(struct die *function)
 {
-	Dwarf_Die unit, parameter;
+	struct die parameter;
 
-	if (!dwarf_diecu(function, &unit, NULL, NULL))
-		return false;
-	switch (dwarf_srclang(&unit)) {
+	switch (function->unit->language) {
 	case DW_LANG_C:
 	case DW_LANG_C89:
 	case DW_LANG_C99:
 	case DW_LANG_C11:
-		return dwarf_hasattr_integrate(function, DW_AT_prototyped);
+		return die_has(function, DW_AT_prototyped);
 	case DW_LANG_C_plus_plus:
 	case DW_LANG_C_plus_plus_03:
 	case DW_LANG_C_plus_plus_11:
 	case DW_LANG_C_plus_plus_14:
-		return dwarf_hasattr_integrate(function, DW_AT_type) ||
-		       (!dwarf_child(function, &parameter) &&
-			dwarf_tag(&parameter) == DW_TAG_formal_parameter);
+		return die_has(function, DW_AT_type) ||
+		       (die_child(function, &parameter) && parameter.tag == DW_TAG_formal_parameter);
 	default:
 		return false;
 	}
@@ -76,18 +82,22 @@ static bool is_fully_described(Dwarf_Die *function)
 struct signature signature_find(struct binary *binary, u64 address)
 {
 	struct signature signature = { 0 };
-	Dwarf_Die function, child;
+	struct die function, child;
 	unsigned floats = 0, children = 0;
 
-	if (!binary_describe_function(binary, address, &function) || !is_fully_described(&function) ||
-	    dwarf_hasattr_integrate(&function, DW_AT_calling_convention))
+	struct debuginfo *info = binary_debuginfo(binary);
+
+	if (info)
+		debuginfo_begin(info);
+	if (!info || !debuginfo_function_at(info, address, &function) || !is_fully_described(&function) ||
+	    die_has(&function, DW_AT_calling_convention))
 		return signature;
 	signature.result = scalar_of(&function);
 	/* A structure may be returned through a hidden first argument. */
 	if (signature.result.kind == SCALAR_UNKNOWN)
 		return signature;
-	for (int ended = dwarf_child(&function, &child); !ended; ended = dwarf_siblingof(&child, &child)) {
-		int tag = dwarf_tag(&child);
+	for (bool more = die_child(&function, &child); more; more = die_next(&child)) {
+		int tag = child.tag;
 
 		if (tag == DW_TAG_unspecified_parameters || tag == DW_TAG_GNU_formal_parameter_pack ||
 		    ++children > CHILDREN_MAX)

@@ -21,7 +21,7 @@ static void add_table(struct symbols *symbols, const struct image *image, const 
 			continue;
 		struct symbol symbol = {
 			.name = image_text(image, header.sh_link, entry.st_name),
-			.address = entry.st_value,
+			.address = image_symbol_address(image, &entry),
 			.size = (u32)MIN(entry.st_size, UINT32_MAX),
 			.kind = type == STT_GNU_IFUNC ? SYMBOL_RESOLVER : SYMBOL_FUNCTION,
 			.local = GELF_ST_BIND(entry.st_info) == STB_LOCAL,

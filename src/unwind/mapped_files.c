@@ -227,6 +227,10 @@ struct binary *mapped_file_binary(struct mapped_file *file)
 
 static struct site *site_at(struct mapped_file *file, u64 offset)
 {
+	/* What was found without the debug file is worth finding again. */
+	if (mapped_file_binary(file) &&
+	    binary_download(file->binary, file->is_live ? WAIT_BRIEFLY : WAIT_FULLY))
+		map_clear(&file->sites);
 	struct site *site = map_get(&file->sites, offset);
 
 	if (!site) {
