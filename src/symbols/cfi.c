@@ -4,7 +4,7 @@
 #include <fcntl.h>
 #include <stdlib.h>
 
-#include "symbols/ranges.h"
+#include "base/ranges.h"
 
 #define OPS_MAX 64
 

@@ -52,8 +52,6 @@ bool image_has_changed(const struct image *image);
 Elf_Scn *image_section(const struct image *image, const char *name, GElf_Shdr *header);
 /* A section's bytes, unpacked, which last as long as the image. Empty if there is none. */
 struct cursor image_section_bytes(const struct image *image, const char *name);
-/* Whether the section's bytes can be had straight from the file. */
-bool image_is_stored_plainly(const struct image *image, const GElf_Shdr *header);
 bool image_has_dwarf(const struct image *image);
 /* Gives a section of a kernel module its address. Do that before reading any. */
 void image_place_section(struct image *image, Elf_Scn *section, u64 address);

@@ -2,7 +2,9 @@
 #include <stdlib.h>
 #include <zstd.h>
 
+#include "symbols/dwarf/container.h"
 #include "symbols/image.h"
+#include "symbols/safe_open.h"
 
 #define COMPRESSED_BY_ZSTD 2 /* ELFCOMPRESS_ZSTD, which libelf reads only from 0.189 */
 
@@ -101,11 +103,6 @@ struct cursor image_section_bytes(const struct image *image, const char *name)
 	return cursor_over(data->d_buf, data->d_size);
 }
 
-bool image_is_stored_plainly(const struct image *image, const GElf_Shdr *header)
-{
-	return !(header->sh_flags & SHF_COMPRESSED) && image->header.e_type != ET_REL;
-}
-
 bool image_has_dwarf(const struct image *image)
 {
 	return image_section(image, ".debug_info", NULL) || image_section(image, ".zdebug_info", NULL);
@@ -123,4 +120,36 @@ void image_place_section(struct image *image, Elf_Scn *section, u64 address)
 		array_push(&image->segments, (GElf_Phdr){ .p_offset = header.sh_offset,
 							  .p_vaddr = address,
 							  .p_filesz = header.sh_size });
+}
+
+struct image *container_open(const char *root, const char *path)
+{
+	return image_new(safe_open(root, path));
+}
+
+void container_close(struct image *image)
+{
+	image_free(image);
+}
+
+struct cursor container_section(const struct image *image, const char *name)
+{
+	return image_section_bytes(image, name);
+}
+
+bool container_extent(const struct image *image, const char *name, u64 *offset, u64 *size)
+{
+	GElf_Shdr header;
+
+	if (!image_section(image, name, &header) || (header.sh_flags & SHF_COMPRESSED) ||
+	    image->header.e_type == ET_REL)
+		return false;
+	*offset = header.sh_offset;
+	*size = MIN(header.sh_size, (u64)image->st.st_size);
+	return true;
+}
+
+size_t container_read(const struct image *image, u64 offset, void *bytes, size_t size)
+{
+	return image_read(image, offset, bytes, size);
 }

@@ -1,8 +1,7 @@
 #include "symbols/dwarf/split.h"
 
+#include <limits.h>
 #include <stdlib.h>
-
-#include "symbols/safe_open.h"
 
 #define COLUMNS_MAX 8
 
@@ -74,17 +73,17 @@ static void open_package(struct split_files *split)
 	char *path = memory_format("%s.dwp", split->program_path);
 
 	split->sought_package = true;
-	split->package = image_new(safe_open(split->root, path));
+	split->package = container_open(split->root, path);
 	if (!split->package && split->root)
-		split->package = image_new(safe_open(NULL, path));
+		split->package = container_open(NULL, path);
 	free(path);
 	if (!split->package)
 		return;
 	struct dwarf_file *file = add_file(split);
 
 	file->image = split->package;
-	read_index(split, file, image_section_bytes(split->package, ".debug_cu_index"));
-	read_index(split, file, image_section_bytes(split->package, ".debug_tu_index"));
+	read_index(split, file, container_section(split->package, ".debug_cu_index"));
+	read_index(split, file, container_section(split->package, ".debug_tu_index"));
 }
 
 /* Releases `path`. */
@@ -163,5 +162,5 @@ void split_files_release(struct split_files *split)
 	free(split->files.items);
 	map_free(&split->packaged, NULL);
 	arena_free(&split->paths);
-	image_free(split->package);
+	container_close(split->package);
 }

@@ -3,8 +3,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "symbols/safe_open.h"
-
 #define TRIM_SZ ((size_t)32 << 20)
 #define CACHE_SZ_MAX ((size_t)2 << 30)
 #define PIECE_SZ_MAX ((u64)256 << 20)
@@ -98,11 +96,11 @@ static struct section_name name_of(const struct dwarf_file *file, enum dwarf_sec
 /* A program may have thousands of .dwo files, which is too many to keep open. */
 static void copy_sections(struct dwarf_file *file)
 {
-	struct image *image = image_new(safe_open(file->root, file->path));
+	struct image *image = container_open(file->root, file->path);
 
 	for (enum dwarf_section i = 0; i < DEBUG_SECTION_COUNT; i++) {
 		struct cursor bytes =
-			image ? image_section_bytes(image, name_of(file, i).text) : cursor_over(NULL, 0);
+			image ? container_section(image, name_of(file, i).text) : cursor_over(NULL, 0);
 		size_t size = has_room(file->cache, cursor_left(&bytes)) ? cursor_left(&bytes) : 0;
 
 		file->sections[i] = (struct section_view){
@@ -115,14 +113,14 @@ static void copy_sections(struct dwarf_file *file)
 			count_input(file->cache, size);
 	}
 	file->generation = file->cache->generation;
-	image_free(image);
+	container_close(image);
 }
 
 static void load_section(struct dwarf_file *file, enum dwarf_section section)
 {
 	struct section_view *view = &file->sections[section];
 
-	view->bytes = image_section_bytes(file->image, name_of(file, section).text);
+	view->bytes = container_section(file->image, name_of(file, section).text);
 	view->size = cursor_left(&view->bytes);
 	view->is_loaded = true;
 }
@@ -130,20 +128,14 @@ static void load_section(struct dwarf_file *file, enum dwarf_section section)
 static struct section_view *view_of(struct dwarf_file *file, enum dwarf_section section)
 {
 	struct section_view *view = &file->sections[section];
-	GElf_Shdr header;
 
 	if (!file->image && file->generation != file->cache->generation)
 		copy_sections(file);
 	if (view->is_known)
 		return view;
 	view->is_known = true;
-	if (image_section(file->image, name_of(file, section).text, &header) &&
-	    image_is_stored_plainly(file->image, &header)) {
-		view->size = MIN(header.sh_size, (u64)file->image->st.st_size);
-		view->file_offset = header.sh_offset;
-	} else {
+	if (!container_extent(file->image, name_of(file, section).text, &view->file_offset, &view->size))
 		load_section(file, section);
-	}
 	count_input(file->cache, view->size);
 	return view;
 }
@@ -183,7 +175,7 @@ static struct cursor read_piece(struct dwarf_file *file, enum dwarf_section sect
 	if (!has_room(file->cache, size) || !dwarf_cache_spend(file->cache, size / 16))
 		return cursor_over(NULL, 0);
 	room = room ? room : arena_alloc(&file->cache->arena, size);
-	return cursor_over(room, image_read(file->image, view->file_offset + offset, room, size));
+	return cursor_over(room, container_read(file->image, view->file_offset + offset, room, size));
 }
 
 static u64 take_length(struct cursor *cur, u8 *offset_sz)

@@ -11,8 +11,8 @@
 
 #include "base/arena.h"
 #include "base/map.h"
-#include "symbols/image.h"
-#include "symbols/ranges.h"
+#include "base/ranges.h"
+#include "symbols/dwarf/container.h"
 
 enum dwarf_section {
 	DEBUG_INFO,

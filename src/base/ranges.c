@@ -1,4 +1,4 @@
-#include "symbols/ranges.h"
+#include "base/ranges.h"
 
 #include <stdlib.h>
 
