@@ -1,13 +1,17 @@
 """The runtimes that the tests run, and what their programs in workloads/languages have in common."""
 
 import functools
+import json
 import os
 import re
+import signal
+import subprocess
 from collections import Counter
+from collections.abc import Callable
 from pathlib import Path
 
 from consumers import conda_tool
-from harness import GUEST, ROOT, named, run
+from harness import GUEST, KTAPE, PATIENCE, ROOT, ktape, named, run, show, started
 
 SOURCES = ROOT / "tests/workloads/languages"
 HZ, SPIN, SLEEP = (99, 1.0, 0.5) if GUEST else (499, 0.4, 0.2)
@@ -22,7 +26,19 @@ RECORD = [
     "process,sched,wait,cpu,clock_nanosleep,nanosleep,pselect6,ppoll,futex",
 ]
 DEBIAN_PYTHON = "3.11"
+DEBIAN_JAVA = "17"
 DEBIAN_GO, NEW_GO = "1.19", "1.26"
+
+
+def versions(usual: str, *others: str) -> list[str]:
+    """The tests take one version of each runtime. Under scripts/test-runtimes they take all."""
+    return [usual, *others] if "KTAPE_ALL_RUNTIMES" in os.environ else [usual]
+
+
+def java_home(version: str) -> Path:
+    if version == DEBIAN_JAVA:
+        return next(Path("/usr/lib/jvm").glob(f"java-{version}-openjdk-*"))
+    return conda_tool(f"java-{version}", f"openjdk={version}") / "lib/jvm"
 
 
 def python(version):
@@ -89,3 +105,31 @@ class Phases:
 
     def share(self, holds):
         return sum("stack" not in s.get("cut", []) and holds(s) for s in self.busy) / len(self.busy)
+
+
+def frames_of(event: dict, runtime: str) -> list[tuple]:
+    frames = [frame for frame in event.get("stack", []) if frame.get("runtime") == runtime]
+    return [(frame["function"], frame.get("source"), frame.get("line")) for frame in frames]
+
+
+def record_attached(folder: Path, target: subprocess.Popen) -> None:
+    """The target prints a line when it is warm, goes on when it gets one, and prints another after its sleep."""
+    target.stdout.readline()
+    with started(KTAPE, *RECORD, "-p", target.pid, cwd=folder, stderr=subprocess.PIPE) as tracer:
+        tracer.stderr.readline()
+        print(file=target.stdin, flush=True)
+        target.stdout.readline()
+        tracer.send_signal(signal.SIGINT)
+        tracer.communicate(timeout=PATIENCE)
+
+
+def assert_chain(folder: Path, holds: Callable[[dict], bool]) -> list[dict]:
+    """The recording has a chain on its busy samples, its sleep, that one's syscall, and `why`."""
+    events = show(folder / "trace.ktape")
+    phases = Phases(events)
+    assert notes(events) == []
+    assert phases.share(holds) >= 0.95
+    assert holds(phases.sleep) and holds(phases.call)
+    answer = json.loads(ktape("why", "--json", "--tid", phases.tid, cwd=folder).stdout)
+    assert any(holds(c["chain"][0]) for c in answer["subjects"][0]["causes"] if c["kind"] == "timer")
+    return events

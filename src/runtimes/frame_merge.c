@@ -11,6 +11,7 @@ struct frame_merger {
 	struct arena arena;
 	u64 addresses[STACK_DEPTH_MAX], ends[STACK_DEPTH_MAX];
 	bool is_loop[STACK_DEPTH_MAX];
+	struct named_frames names[STACK_DEPTH_MAX]; /* from the reader of compiled code */
 	/* Of the present stack. */
 	const struct frame_merge_request *request;
 	struct unwinder *unwinder;
@@ -77,12 +78,31 @@ static struct walk_frame next_run_end(const struct frame_merger *self)
 	return last;
 }
 
-static void add_native(struct frame_merger *self, u64 address, bool *whole)
+static enum walk_result step_compiled(void *context, struct frame_walk *walk, const struct mapping *mapping)
+{
+	struct frame_merger *self = context;
+	struct named_frames *names = &self->names[walk->depth];
+
+	*names = (struct named_frames){ 0 };
+	return self->request->code ? compiled_code_step(self->request->code, walk, mapping, names)
+				   : STEP_UNDECIDED;
+}
+
+static void add_native(struct frame_merger *self, size_t index, bool *whole)
 {
 	const struct frame_merge_request *request = self->request;
-	const struct frame *frame = request->jit ? jit_frame_at(request->jit, request->space, address,
-								request->time_ns, &self->arena, whole)
-						 : NULL;
+	const struct named_frames *names = &self->names[index];
+	u64 address = self->addresses[index];
+
+	for (u32 i = 0; i < names->count; i++)
+		unwinder_add_frame(self->unwinder, &names->frames[i]);
+	if (names->count)
+		return;
+	bool is_read = request->code && compiled_code_trouble(request->code) == CODE_READABLE;
+	const struct frame *frame =
+		request->jit ? jit_frame_at(request->jit, request->space, address, request->time_ns,
+					    &self->arena, is_read ? NULL : whole)
+			     : NULL;
 
 	if (frame)
 		unwinder_add_frame(self->unwinder, frame);
@@ -113,11 +133,13 @@ bool frame_merge(struct frame_merger *self, struct unwinder *unwinder,
 {
 	const struct walk_reader *walk = request->walk;
 	bool whole, walked = walk && walk->head.whole;
-	size_t count = unwind_with_ends(request->space, request->raw, self->addresses, self->ends,
-					STACK_DEPTH_MAX, &whole);
+	struct walk_guide guide = { .step = step_compiled, .context = self };
+
+	self->request = request;
+	size_t count = unwind_guided(request->space, request->raw, &guide, self->addresses, self->ends,
+				     STACK_DEPTH_MAX, &whole);
 
 	arena_reset(&self->arena);
-	self->request = request;
 	self->unwinder = unwinder;
 	self->added = 0;
 	self->frame_count = walk ? walk->head.frame_count : 0;
@@ -136,7 +158,7 @@ bool frame_merge(struct frame_merger *self, struct unwinder *unwinder,
 		if (self->added > added && self->added < self->frame_count)
 			next = next_run_end(self);
 		run += self->is_loop[i];
-		add_native(self, self->addresses[i], &whole);
+		add_native(self, i, &whole);
 	}
 	/* A loop with no frames means that the walker did not find the thread. */
 	whole &= self->added == self->frame_count && ((walked && self->frame_count) || !loop_count);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "runtimes/common/walk_reader.h"
+#include "runtimes/compiled_code.h"
 #include "runtimes/jit/jit.h"
 #include "unwind/unwinder.h"
 
@@ -13,6 +14,7 @@ struct frame_merge_request {
 	const struct runtime *runtime;	/* the interpreter whose frames are due, or NULL */
 	u64 code_start, code_sz;	/* its own */
 	const struct walk_reader *walk; /* NULL if there is none */
+	struct compiled_code *code;	/* likewise */
 	struct jit *jit;		/* likewise */
 };
 

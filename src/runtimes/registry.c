@@ -1,17 +1,19 @@
 #include "runtimes/registry.h"
 
-extern const struct runtime python_runtime, perl_runtime, php_runtime, ruby_runtime, go_runtime;
+extern const struct runtime python_runtime, perl_runtime, php_runtime, ruby_runtime, go_runtime,
+	hotspot_runtime;
 
 /* Go comes last: a Go program with an interpreter linked in is better walked as that. */
-const struct runtime *const walked_runtimes[] = { &python_runtime, &perl_runtime, &php_runtime,
-						  &ruby_runtime,   &go_runtime,	  NULL };
+const struct runtime *const walked_runtimes[] = {
+	&python_runtime, &perl_runtime, &php_runtime, &ruby_runtime, &hotspot_runtime, &go_runtime, NULL
+};
 
 bool runtime_may_be_in(const char *path)
 {
 	const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
 
 	return !strstr(name, ".so") || strstr(name, "libpython") || strstr(name, "libperl") ||
-	       strstr(name, "php") || strstr(name, "libruby");
+	       strstr(name, "php") || strstr(name, "libruby") || strstr(name, "libjvm");
 }
 
 void runtime_recognise(const struct image *image, u32 chosen, struct runtime_build *build)
@@ -20,8 +22,11 @@ void runtime_recognise(const struct image *image, u32 chosen, struct runtime_bui
 		*build = (struct runtime_build){ .runtime = *runtime, .version = "of an unknown version" };
 		if (!((chosen >> (*runtime)->kind) & 1) || !(*runtime)->recognise(image, build))
 			continue;
-		if (!image_is_native(image))
-			build->layout = NULL;
+		if (image_is_native(image))
+			return;
+		build->layout = NULL;
+		if (build->runtime->reader)
+			break;
 		return;
 	}
 	*build = (struct runtime_build){ 0 };
@@ -29,6 +34,10 @@ void runtime_recognise(const struct image *image, u32 chosen, struct runtime_bui
 
 void runtime_list_versions(const struct runtime *runtime, struct buffer *out)
 {
+	if (runtime->versions) {
+		buffer_add_text(out, runtime->versions);
+		return;
+	}
 	for (const struct versioned_layout *row = runtime->layouts; row->major; row++)
 		buffer_printf(out, "%s%u.%u", row == runtime->layouts ? "" : ", ", row->major, row->minor);
 }

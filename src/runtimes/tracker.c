@@ -23,10 +23,13 @@ struct known_file {
 struct instance {
 	struct runtime_build build;
 	u64 code_start, code_sz;
+	u64 bias;
 };
 
 struct runtime_process {
-	struct instance instance;
+	struct instance instance; /* that is walked */
+	struct instance compiler; /* that has a reader */
+	struct compiled_code *code;
 	struct jit *jit;
 };
 
@@ -35,6 +38,7 @@ struct runtime_tracker {
 	u32 chosen;
 	const struct bpf_map *walked_map;
 	struct frame_merger *frame_merger;
+	struct page_cache *pages;
 	struct map processes; /* as of the merge; only those with a runtime or a JIT compiler */
 	struct map noted;
 	struct walk_reader labels; /* of the last stack */
@@ -59,15 +63,20 @@ struct runtime_tracker *runtime_tracker_new(u32 chosen, const struct bpf_map *wa
 		.chosen = chosen,
 		.walked_map = walked,
 		.frame_merger = frame_merger_new(),
+		.pages = page_cache_new(),
 		.lock = PTHREAD_MUTEX_INITIALIZER,
 	};
 	return self;
 }
 
-static void free_process(void *process)
+static void free_process(void *item)
 {
-	if (process)
-		jit_free(((struct runtime_process *)process)->jit);
+	struct runtime_process *process = item;
+
+	if (!process)
+		return;
+	compiled_code_free(process->code);
+	jit_free(process->jit);
 	free(process);
 }
 
@@ -77,6 +86,7 @@ void runtime_tracker_free(struct runtime_tracker *self)
 		return;
 	frame_merger_free(self->frame_merger);
 	map_free(&self->processes, free_process);
+	page_cache_free(self->pages);
 	map_free(&self->noted, NULL);
 	map_free(&self->files, free);
 	map_free(&self->walked, NULL);
@@ -131,8 +141,9 @@ static bool find_instance(struct runtime_tracker *self, const struct mapping_cha
 	*instance = (struct instance){ .build = file.build,
 				       .code_start = change->start - change->offset + file.code_offset,
 				       .code_sz = file.code_sz };
-	instance->build.root += instance->code_start - file.code_address;
-	instance->build.check += instance->code_start - file.code_address;
+	instance->bias = instance->code_start - file.code_address;
+	instance->build.root += instance->bias;
+	instance->build.check += instance->bias;
 	return true;
 }
 
@@ -168,14 +179,18 @@ void runtime_tracker_foresee(struct runtime_tracker *self, const struct mapping_
 		tell_walkers(self, change->pid, &process);
 	} else if (change->kind != CHANGE_MAP) {
 		tell_walkers(self, change->pid, NULL);
-	} else if (find_instance(self, change, &instance) && instance.build.layout) {
+	} else if (find_instance(self, change, &instance)) {
 		const struct versioned_layout *layout = instance.build.layout;
 
+		/* An interpreter cannot do without its walker, as a reader can. */
+		if (!layout && (!instance.build.runtime->reader || is_walked(self, change->pid)))
+			return;
 		process = (struct walked_process){ .root = instance.build.root,
 						   .check = instance.build.check,
 						   .walker = instance.build.runtime->walker };
-		assert(layout->size <= sizeof(process.layout));
-		memcpy(process.layout, layout->offsets, layout->size);
+		assert(!layout || layout->size <= sizeof(process.layout));
+		if (layout)
+			memcpy(process.layout, layout->offsets, layout->size);
 		tell_walkers(self, change->pid, &process);
 	}
 }
@@ -210,6 +225,27 @@ static void note_unknown(struct runtime_tracker *self, const struct runtime_buil
 	buffer_free(&known);
 }
 
+static void note_trouble(struct runtime_tracker *self, const struct runtime_process *process, s32 pid)
+{
+	const struct runtime *runtime = process->compiler.build.runtime;
+	enum code_trouble trouble = compiled_code_trouble(process->code);
+
+	if (trouble == CODE_READABLE || !is_news(self, hash_mix((uintptr_t)runtime, trouble)))
+		return;
+	if (trouble == CODE_UNKNOWN_BUILD)
+		note_add(self->notes,
+			 "process %d runs a build of %s whose tables ktape cannot read; it knows %s", pid,
+			 runtime->title, runtime->versions);
+	else if (trouble == CODE_REFUSED)
+		note_add(self->notes,
+			 "%s code has no names in process %d: ktape needs CAP_SYS_PTRACE to read them",
+			 runtime->title, pid);
+	else
+		note_add(self->notes,
+			 "%s code has no names in process %d, which ended before they could be read",
+			 runtime->title, pid);
+}
+
 static struct runtime_process *process_for(struct runtime_tracker *self, s32 pid)
 {
 	struct runtime_process *process = map_get(&self->processes, (u32)pid);
@@ -227,6 +263,21 @@ static void expect_jit(struct runtime_tracker *self, s32 pid)
 		process->jit = jit_new(pid, self->chosen, note_once, self);
 }
 
+/* A runtime may map parts of its file again elsewhere, so the first mapping counts. */
+static void add_instance(struct runtime_tracker *self, s32 pid, const struct instance *instance)
+{
+	const struct runtime *runtime = instance->build.runtime;
+	struct runtime_process *process = process_for(self, pid);
+
+	if (!runtime->reader) {
+		process->instance = *instance;
+	} else if (!process->code) {
+		process->compiler = *instance;
+		process->code = compiled_code_new(runtime, remote_memory_of(self->pages, pid),
+						  instance->code_start, instance->bias);
+	}
+}
+
 void runtime_tracker_follow(struct runtime_tracker *self, const struct mapping_change *change)
 {
 	struct instance instance;
@@ -237,7 +288,7 @@ void runtime_tracker_follow(struct runtime_tracker *self, const struct mapping_c
 		if (jit_is_shown_by(change->path))
 			expect_jit(self, change->pid);
 		else if (find_instance(self, change, &instance))
-			process_for(self, change->pid)->instance = instance;
+			add_instance(self, change->pid, &instance);
 		return;
 	}
 	if (change->kind == CHANGE_MISSED)
@@ -248,6 +299,8 @@ void runtime_tracker_follow(struct runtime_tracker *self, const struct mapping_c
 
 	if (parent)
 		process_for(self, change->pid)->instance = parent->instance;
+	if (parent && parent->code)
+		add_instance(self, change->pid, &parent->compiler);
 	if (parent && parent->jit)
 		expect_jit(self, change->pid);
 }
@@ -267,11 +320,13 @@ bool runtime_tracker_unwind(struct runtime_tracker *self, struct unwinder *unwin
 		.time_ns = stack->time_ns,
 		.space = stack->space,
 		.raw = stack->raw,
+		.code = process->code,
 		.jit = process->jit,
 	};
 	struct walk_reader walk;
+	bool has_walk = walk_open(&walk, stack->walk);
 	/* For a moment after an exec, the walkers still go by the old program. */
-	bool walked = build->layout && walk_open(&walk, stack->walk) && walk.head.root == build->root;
+	bool walked = build->layout && has_walk && walk.head.root == build->root;
 
 	if (build->runtime && !build->layout) {
 		note_unknown(self, build, pid);
@@ -283,7 +338,14 @@ bool runtime_tracker_unwind(struct runtime_tracker *self, struct unwinder *unwin
 		request.code_sz = process->instance.code_sz;
 		request.walk = walked ? &walk : NULL;
 	}
-	return frame_merge(self->frame_merger, unwinder, &request);
+	if (!process->code)
+		return frame_merge(self->frame_merger, unwinder, &request);
+	compiled_code_begin(process->code, stack->space, stack->time_ns,
+			    has_walk && walk.head.root == process->compiler.build.root ? &walk : NULL);
+	bool whole = frame_merge(self->frame_merger, unwinder, &request);
+
+	note_trouble(self, process, pid);
+	return whole;
 }
 
 static struct value text_value(const struct walk_reader *walk, struct walk_text text)

@@ -62,6 +62,24 @@ __noinline int walk_take(__s32 pid, __u64 forked_from)
 	return NO_WALK;
 }
 
+/* Lets the recorder tell whether the code that it finds there later is the same. */
+static __always_inline void code_copy(struct walk_context *context)
+{
+	struct walk *walk = context->walk;
+
+	if (!fetch(context, walk->texts, WALK_CODE_SZ, walk->registers.pc & -WALK_CODE_SZ))
+		walk->head.texts_sz = WALK_CODE_SZ;
+}
+
+/* Whether the recorder needs the memory of the task's process to unwind its stacks. */
+static __always_inline bool is_read_by_recorder(struct task_struct *task)
+{
+	__s32 pid = task_pid(task);
+	const struct walked_process *process = bpf_map_lookup_elem(&walked, &pid);
+
+	return process && process->walker >= WALKER_CODE;
+}
+
 static __always_inline int walk_task(struct task_struct *task, const bool foreign)
 {
 	bool forked = task->group_leader->flags & PF_FORKNOEXEC;
@@ -82,8 +100,10 @@ static __always_inline int walk_task(struct task_struct *task, const bool foreig
 		php_walk(&context);
 	else if (walk->process.walker == WALKER_RUBY)
 		ruby_walk(&context);
-	else if (!foreign)
+	else if (!foreign && walk->process.walker == WALKER_GO)
 		go_walk(&context);
+	else if (!foreign)
+		code_copy(&context);
 	return slot;
 }
 

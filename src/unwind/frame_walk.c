@@ -7,26 +7,6 @@
 #define ENTRY_CODE_SZ 80
 #define STARTUP_CODE_SZ 240
 
-enum walk_result {
-	STEP_MADE,
-	STEP_ROOT,
-	STEP_FAILED,
-	STEP_UNDECIDED,
-};
-
-struct frame_walk {
-	const struct address_space *space;
-	const struct raw_stack *raw;
-	struct registers registers;
-	bool was_stopped; /* here, by an interrupt or a signal: the address is no return address */
-	bool came_by_pointer;
-};
-
-static u64 pc_of(const struct frame_walk *walk)
-{
-	return walk->registers.values[walk->registers.pc];
-}
-
 static bool recover(const struct frame_walk *walk, const struct recovery *recovery, u64 frame_address,
 		    u64 *value)
 {
@@ -85,6 +65,21 @@ static bool return_through(struct frame_walk *walk, u64 slot)
 	registers_set(&walk->registers, walk->registers.sp, slot + walk->registers.word_sz);
 	walk->was_stopped = false;
 	return true;
+}
+
+enum walk_result walk_return(struct frame_walk *walk, u64 pc, u64 sp, u64 fp)
+{
+	struct registers *registers = &walk->registers;
+	bool rises = walk->was_stopped ? sp >= walk_sp(walk) : sp > walk_sp(walk);
+
+	if (!rises || !address_space_find(walk->space, pc - 1))
+		return STEP_FAILED;
+	registers->known = 0;
+	registers_set(registers, registers->pc, pc);
+	registers_set(registers, registers->sp, sp);
+	registers_set(registers, registers->fp, fp);
+	walk->was_stopped = walk->came_by_pointer = false;
+	return STEP_MADE;
 }
 
 static enum walk_result follow_pointer(struct frame_walk *walk)
@@ -183,7 +178,7 @@ static enum walk_result take_step(struct frame_walk *walk, const struct mapping 
 	struct mapped_file *file = mapping ? mapping->file : NULL;
 	const struct unwind_rule *rule =
 		file ? mapped_file_rule(file, mapping_offset(mapping, *address)) : NULL;
-	u64 pc = pc_of(walk);
+	u64 pc = walk_pc(walk);
 
 	if (rule) {
 		*address = rule->is_signal ? pc : *address;
@@ -207,11 +202,11 @@ static enum walk_result take_step(struct frame_walk *walk, const struct mapping 
 size_t unwind(const struct address_space *space, const struct raw_stack *raw, u64 *addresses, size_t limit,
 	      bool *whole)
 {
-	return unwind_with_ends(space, raw, addresses, NULL, limit, whole);
+	return unwind_guided(space, raw, NULL, addresses, NULL, limit, whole);
 }
 
-size_t unwind_with_ends(const struct address_space *space, const struct raw_stack *raw, u64 *addresses,
-			u64 *ends, size_t limit, bool *whole)
+size_t unwind_guided(const struct address_space *space, const struct raw_stack *raw,
+		     const struct walk_guide *guide, u64 *addresses, u64 *ends, size_t limit, bool *whole)
 {
 	struct frame_walk walk = {
 		.space = space,
@@ -224,17 +219,20 @@ size_t unwind_with_ends(const struct address_space *space, const struct raw_stac
 	size_t count = 0;
 
 	while (step == STEP_MADE && count < limit) {
-		u64 address = pc_of(&walk) - !walk.was_stopped;
+		u64 address = walk_pc(&walk) - !walk.was_stopped;
 
 		if (!mapping || address < mapping->start || address >= mapping->end)
 			mapping = address_space_find(space, address);
 		if (!mapping && !walk.was_stopped) {
 			/* Some runtimes end a stack with a return address of 0. */
-			step = !pc_of(&walk) && !raw->has_holes ? STEP_ROOT : STEP_FAILED;
+			step = !walk_pc(&walk) && !raw->has_holes ? STEP_ROOT : STEP_FAILED;
 			break;
 		}
 		addresses[count] = address;
-		step = take_step(&walk, mapping, &addresses[count++]);
+		walk.depth = count++;
+		step = guide ? guide->step(guide->context, &walk, mapping) : STEP_UNDECIDED;
+		if (step == STEP_UNDECIDED)
+			step = take_step(&walk, mapping, &addresses[walk.depth]);
 		if (ends)
 			ends[count - 1] = step == STEP_MADE ? walk.registers.values[walk.registers.sp] : 0;
 	}

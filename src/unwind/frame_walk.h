@@ -4,12 +4,66 @@
 #include "unwind/address_spaces.h"
 #include "unwind/raw_stack.h"
 
+enum walk_result {
+	STEP_MADE,
+	STEP_ROOT,
+	STEP_FAILED,
+	STEP_UNDECIDED,
+};
+
+struct frame_walk {
+	const struct address_space *space;
+	const struct raw_stack *raw;
+	struct registers registers;
+	size_t depth;	  /* how many frames are behind it */
+	bool was_stopped; /* here, by an interrupt or a signal: the address is no return address */
+	bool came_by_pointer;
+};
+
+/* Knows the frames of a runtime's own code. It is asked first, and says STEP_UNDECIDED of all others. */
+struct walk_guide {
+	enum walk_result (*step)(void *context, struct frame_walk *walk, const struct mapping *mapping);
+	void *context;
+};
+
 /*
  * Writes at most `limit` addresses, leaf first; a caller's lies inside its call instruction. Returns how
  * many, and says whether the last is the root.
  */
 size_t unwind(const struct address_space *space, const struct raw_stack *raw, u64 *addresses, size_t limit,
 	      bool *whole);
-/* Also writes where each frame's part of the stack ends, or 0 if that is not known. `ends` may be NULL. */
-size_t unwind_with_ends(const struct address_space *space, const struct raw_stack *raw, u64 *addresses,
-			u64 *ends, size_t limit, bool *whole);
+/* Also writes where each frame's part of the stack ends, or 0 if that is not known. Both may be NULL. */
+size_t unwind_guided(const struct address_space *space, const struct raw_stack *raw,
+		     const struct walk_guide *guide, u64 *addresses, u64 *ends, size_t limit, bool *whole);
+
+static inline u64 walk_pc(const struct frame_walk *walk)
+{
+	return walk->registers.values[walk->registers.pc];
+}
+
+static inline u64 walk_sp(const struct frame_walk *walk)
+{
+	return walk->registers.values[walk->registers.sp];
+}
+
+/* 0 if it is not known. */
+static inline u64 walk_register(const struct frame_walk *walk, unsigned number)
+{
+	return registers_have(&walk->registers, number) ? walk->registers.values[number] : 0;
+}
+
+static inline u64 walk_fp(const struct frame_walk *walk)
+{
+	return walk_register(walk, walk->registers.fp);
+}
+
+/* 0 if it was not copied. */
+static inline u64 walk_word(const struct frame_walk *walk, u64 address)
+{
+	u64 word;
+
+	return raw_stack_read(walk->raw, address, &word) ? word : 0;
+}
+
+/* Moves to a caller of which nothing else is known. It fails unless that is further up, and in code. */
+enum walk_result walk_return(struct frame_walk *walk, u64 pc, u64 sp, u64 fp);

@@ -11,6 +11,8 @@
 /* For where a thread was stopped: how many words lie above its return address, or -1 if the code does not
  * tell. */
 int machine_words_pushed(const u8 *code);
+/* Whether the bytes before it can be a call. */
+bool machine_follows_call(const u8 *code);
 /* Whether the thread has just come out of a call to clone, as the new one. */
 bool machine_is_newborn(const u8 *code, const struct registers *registers);
 /* If the code returns from a signal handler, loads the registers that the signal interrupted. */

@@ -53,7 +53,9 @@ static void add_mapped(struct unwinder *unwinder, const struct mapping *mapping,
 	}
 	struct frame *frame = arena_alloc(&unwinder->passing, sizeof(*frame));
 
-	*frame = (struct frame){ .file = mapping ? "[anon]" : NULL, .offset = address };
+	/* Nothing tells where its functions start, so a region is one frame. */
+	*frame = (struct frame){ .file = mapping ? "[anon]" : NULL,
+				 .offset = mapping ? mapping->start : address };
 	frame_seal(frame);
 	unwinder_add_frame(unwinder, frame);
 }

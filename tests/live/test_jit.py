@@ -54,33 +54,6 @@ def assert_chain(folder, events, runtime, pattern, native_caller):
     assert any(holds(c["chain"][0]) for c in answer["subjects"][0]["causes"] if c["kind"] == "timer")
 
 
-@pytest.fixture(scope="module")
-def java(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("java")
-    run("javac", "-d", folder, SOURCES / "Chain.java")
-    # A perf map names neither inlined methods nor those compiled after it was written.
-    return ["java", "-Xbatch", "-XX:TieredStopAtLevel=1", "-XX:-Inline", "-XX:+UseSerialGC", "-cp", folder]
-
-
-@host_only
-def test_hotspot(tmp_path, java):
-    def write_map(pid):
-        run("jcmd", pid, "Compiler.perfmap")
-
-    events = record(tmp_path, *java, "-XX:+PreserveFramePointer", "Chain", when_warm=write_map)
-    assert_chain(tmp_path, events, "jvm", r"Chain\.(inner|middle|outer)\(", "JavaMain")
-
-
-@host_only
-def test_hotspot_without_its_options_is_told_them(tmp_path, java):
-    events = record(tmp_path, *java, "Chain")
-    pid = named(events, "cpu:sample")[0]["pid"]
-    pointer, no_map = notes(events)
-    assert "lack callers" in pointer and "-XX:+PreserveFramePointer" in pointer
-    assert f"jcmd {pid} Compiler.perfmap" in no_map
-    assert all("stack" in sample["cut"] for sample in Phases(events).busy)
-
-
 @host_only
 def test_node(tmp_path):
     events = record(tmp_path, "node", "--perf-basic-prof", NODE_FRAMES, SOURCES / "chain.js")

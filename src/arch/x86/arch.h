@@ -16,6 +16,11 @@
 /* How many integer arguments a C function takes in registers. */
 #define ARCH_ARG_REGISTERS 6
 
+/* By the same numbers: where HotSpot's interpreter keeps these while it has no frame for them. */
+#define ARCH_HOTSPOT_RETURN 0
+#define ARCH_HOTSPOT_SENDER_SP 3
+#define ARCH_HOTSPOT_BYTECODE 13
+
 /* Where the loader finds libraries, and the flags of their entries in its cache. */
 #define ARCH_LIBRARY_PATH "/lib/x86_64-linux-gnu:/usr/lib/x86_64-linux-gnu:/lib64:/usr/lib64:/lib:/usr/lib"
 #define ARCH_LOADER_CACHE_FLAGS 0x303

@@ -35,6 +35,7 @@ struct task_struct___x86 {
 
 /* What some runtimes keep in registers for as long as their own code runs. */
 struct pinned_registers {
+	__u64 pc, sp, fp;
 	__u64 goroutine, php_frame, php_op;
 };
 
@@ -68,6 +69,9 @@ static __always_inline __u64 regs_goroutine(struct pt_regs *regs)
 
 static __always_inline void pinned_registers_read(struct pinned_registers *pinned, struct pt_regs *regs)
 {
+	pinned->pc = regs->ip;
+	pinned->sp = regs->sp;
+	pinned->fp = regs->bp;
 	pinned->goroutine = regs_goroutine(regs);
 	pinned->php_frame = regs->r14;
 	pinned->php_op = regs->r15;

@@ -78,6 +78,20 @@ int machine_words_pushed(const u8 *code)
 	return STARTS_WITH(code - 1, make_frame) ? 1 : -1;
 }
 
+/* A direct one, or opcode FF with 2 in the middle of its ModRM byte, which also tells its length. */
+bool machine_follows_call(const u8 *code)
+{
+	for (int size = 2; size <= 7; size++) {
+		u8 form = code[1 - size], mode = form >> 6, base = form & 7;
+		int displacement = mode == 1 ? 1 : mode == 2 || (mode == 0 && base == 5) ? 4 : 0;
+
+		if (code[-size] == 0xff && ((form >> 3) & 7) == 2 &&
+		    size == 2 + (mode != 3 && base == 4) + displacement)
+			return true;
+	}
+	return code[-5] == 0xe8;
+}
+
 bool machine_is_newborn(const u8 *code, const struct registers *registers)
 {
 	static const char clone[] = "\xb8\x38\0\0\0" SYSCALL, clone3[] = "\xb8\xb3\x01\0\0" SYSCALL;

@@ -8,6 +8,7 @@
 #define WALK_NAME_SZ_MAX 1024
 #define WALK_LINES_SZ_MAX 16384
 #define WALK_LAYOUT_WORDS 28
+#define WALK_CODE_SZ 64
 
 #define WALK_SPARE_SLOTS 8 /* for walks that are preempted, or asleep */
 
@@ -18,6 +19,9 @@ enum walker {
 	WALKER_PHP,
 	WALKER_RUBY,
 	WALKER_GO, /* reads labels: the frames are on the stack */
+	/* For these the recorder reads the frames. A walk's texts are the code around the instruction
+	 * pointer. */
+	WALKER_CODE,
 };
 
 /* A list of groups (interpreters, Ractors), each with a list of threads. Offsets count from the links. */

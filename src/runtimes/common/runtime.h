@@ -26,4 +26,7 @@ struct runtime {
 	const char *top_level;
 	/* For frames that come with a table of lines. 0 if it does not tell. */
 	u32 (*find_line)(struct cursor table, u32 first_line, u32 instruction);
+	/* For one that compiles, and describes itself. It has no layouts. */
+	const struct code_reader *reader;
+	const char *versions; /* those that the reader was made for */
 };

@@ -4,7 +4,6 @@
 #include <fnmatch.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/uio.h>
 #include <unistd.h>
 
 #include "base/clock.h"
@@ -36,7 +35,6 @@ enum trouble {
 	TROUBLE_NO_FILE,
 	TROUBLE_BAD_FILE,
 	TROUBLE_FOREIGN_FILE,
-	TROUBLE_NO_FRAME_POINTER,
 };
 
 struct jit {
@@ -44,7 +42,7 @@ struct jit {
 	u32 chosen;
 	jit_note_fn *note;
 	void *context;
-	bool surveyed, omits_frame_pointer;
+	bool surveyed;
 	const struct compiler *compiler; /* NULL for another that writes such files */
 	/* These are read once, and serve after the process has ended. */
 	int root_fd;
@@ -137,29 +135,6 @@ static bool read_start(struct jit *jit)
 	return at;
 }
 
-/* HotSpot's flag, if its library has the symbol. */
-static bool omits_frame_pointer(const struct jit *jit, const struct mapping *library)
-{
-	struct binary *binary = mapped_file_binary(library->file);
-	u64 linked_start;
-	u8 flag = 1;
-
-	if (!binary || !image_address_of(binary_image(binary), library->offset, &linked_start))
-		return false;
-	const struct symbols *symbols = binary_symbols(binary);
-
-	for (size_t i = 0; i < symbols->list.count; i++) {
-		const struct symbol *symbol = &symbols->list.items[i];
-		struct iovec from = { .iov_base = (void *)(library->start - linked_start + symbol->address),
-				      .iov_len = 1 };
-
-		if (!strcmp(symbol->name, "PreserveFramePointer"))
-			process_vm_readv(jit->pid, &(struct iovec){ .iov_base = &flag, .iov_len = 1 }, 1,
-					 &from, 1, 0);
-	}
-	return !flag;
-}
-
 static void survey(struct jit *jit, const struct address_space *space)
 {
 	const struct mapping *mapping = NULL;
@@ -172,14 +147,6 @@ static void survey(struct jit *jit, const struct address_space *space)
 		return;
 	if (read_status(jit) && read_start(jit))
 		jit->root_fd = open(proc_path(jit->pid, "root").text, O_PATH | O_DIRECTORY | O_CLOEXEC);
-	jit->omits_frame_pointer =
-		mapping && jit->compiler->kind == RUNTIME_HOTSPOT && omits_frame_pointer(jit, mapping);
-	if (jit->omits_frame_pointer)
-		tell(jit, TROUBLE_NO_FRAME_POINTER,
-		     memory_format(
-			     "stacks through compiled Java code lack callers, as in process %d; start it "
-			     "with -XX:+PreserveFramePointer",
-			     jit->pid));
 }
 
 /* `path` is in the process's root. Its last part is not followed if it is a link. */
@@ -227,14 +194,14 @@ static int open_file(struct jit *jit, const struct address_space *space, enum ji
 	return fd;
 }
 
-static void catch_up(struct jit *jit, const struct address_space *space)
+static void catch_up(struct jit *jit, const struct address_space *space, bool is_needed)
 {
 	jit->read_ns = clock_ns(CLOCK_MONOTONIC);
 	int fd = open_file(jit, space, jit->format);
 
 	if (fd < 0 && !jit->map && (fd = open_file(jit, space, JIT_DUMP)) >= 0)
 		jit->format = JIT_DUMP;
-	if (fd < 0 && !jit->map && jit->compiler) {
+	if (fd < 0 && !jit->map && jit->compiler && is_needed) {
 		char *remedy = memory_format(jit->compiler->remedy, jit->pid);
 
 		tell(jit, TROUBLE_NO_FILE,
@@ -269,9 +236,11 @@ const struct frame *jit_frame_at(struct jit *jit, const struct address_space *sp
 		return NULL;
 	if (!jit->surveyed)
 		survey(jit, space);
-	*whole &= !jit->omits_frame_pointer;
+	/* HotSpot keeps no frame pointers unless it is told to. */
+	if (whole && jit->compiler && jit->compiler->kind == RUNTIME_HOTSPOT)
+		*whole = false;
 	if (jit->root_fd >= 0 && jit->read_ns < time_ns)
-		catch_up(jit, space);
+		catch_up(jit, space, whole);
 	const char *name = jit->map ? jit_map_name_at(jit->map, address) : NULL;
 
 	if (!name)

@@ -14,7 +14,8 @@ void jit_free(struct jit *jit);
 bool jit_is_shown_by(const char *path);
 /*
  * A sealed frame in `arena`, or NULL if no JIT compiler has named that address. It clears `*whole` where
- * the unwinder may have passed callers over.
+ * the unwinder may have passed callers over. `whole` is NULL if the runtime's own code is named otherwise,
+ * so that it needs no file.
  */
 const struct frame *jit_frame_at(struct jit *jit, const struct address_space *space, u64 address, u64 time_ns,
 				 struct arena *arena, bool *whole);

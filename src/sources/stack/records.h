@@ -31,6 +31,7 @@ enum stack_kind {
 	STACK_OF_TRACEPOINT,
 	STACK_OF_CALL_TRACEPOINT, /* sys_enter or sys_exit: most of these have no event */
 	STACK_OF_WAIT,
+	STACK_PREVIEW, /* of a wait that has just begun; it is unwound only for what that reads */
 	/* Events. */
 	STACK_SAMPLE,
 	STACK_TIMER_SAMPLE, /* its kernel frames start with those of the timer's interrupt */
@@ -65,7 +66,7 @@ struct stack_record {
 	__u64 code_end; /* of the task's program; 0 if it has none */
 };
 
-/* Of every kind but those of calls and STACK_OF_WAIT. */
+/* Of every kind but those of calls, STACK_OF_WAIT and STACK_PREVIEW. */
 struct deep_record {
 	struct stack_record stack;
 	__u64 kernel[KERNEL_DEPTH_MAX];

@@ -45,6 +45,12 @@ static int take_wait(void *owner, const void *bytes, size_t size, struct error *
 	return capture_emit(capture, &event, err);
 }
 
+static int take_preview(void *owner, const void *record, size_t size, struct error *err)
+{
+	stack_decoder_unwind(((struct capture *)owner)->stack_decoder, record);
+	return 0;
+}
+
 static int waits_start(struct source *source, struct error *err)
 {
 	struct waits *self = (struct waits *)source;
@@ -116,6 +122,7 @@ static int waits_open(struct capture *capture, struct source **source, struct er
 				.capture = capture, };
 	*source = &self->source;
 	stack_collector_subscribe(capture->stack_collector, STACK_WAIT, take_wait, capture);
+	stack_collector_subscribe(capture->stack_collector, STACK_PREVIEW, take_preview, capture);
 	losses_watch(capture->losses, "wait",
 		     &stack_collector_bpf(capture->stack_collector)->bss->lost_waits);
 	return 0;

@@ -19,6 +19,7 @@
 #define WAKING_RACE_NS 50000
 /* It gives a frame with no name, at address 0. */
 #define UNKNOWN_RETURN_ADDRESS 1
+#define PREVIEWS_MAX 8192
 
 enum wait_phase {
 	PHASE_NONE,
@@ -39,6 +40,7 @@ struct waiter {
 const volatile __u64 min_wait_ns;
 struct loss lost_waits;
 static struct waiter fresh_waiter;
+static __u32 preview_count;
 
 /* By the address of the task. */
 struct {
@@ -48,6 +50,14 @@ struct {
 	__type(key, __u64);
 	__type(value, struct waiter);
 } waiters SEC(".maps");
+
+struct {
+	__uint(type, BPF_MAP_TYPE_HASH);
+	__uint(max_entries, PREVIEWS_MAX);
+	__uint(map_flags, BPF_F_NO_PREALLOC);
+	__type(key, __u64);
+	__type(value, __u8);
+} previewed SEC(".maps");
 
 /* The task on each CPU, if it is known to have no wait to send. So a syscall seldom needs its waiter. */
 PER_CPU(__u64, settled)
@@ -159,9 +169,27 @@ static __always_inline void settle(__u64 *settled_task, struct task_struct *task
 	*settled_task = (__u64)task;
 }
 
-__noinline int send_own_stack(void)
+__noinline int send_own_stack(__u32 kind)
 {
-	return stack_send_user(STACK_OF_WAIT) != 0;
+	return stack_send_user(kind) != 0;
+}
+
+/*
+ * A program often ends right after a wait, and its memory is then gone before the recorder has the wait's
+ * stack. So the first wait at each place sends a stack as it begins, until the table of places is full.
+ */
+static __always_inline void preview_wait(struct task_struct *task)
+{
+	if (preview_count >= PREVIEWS_MAX || !is_read_by_recorder(task))
+		return;
+	__u64 place = regs_sp(user_regs(task)) ^ (__u64)task->tgid << 42;
+	__u8 sent = true;
+
+	if (!bpf_map_lookup_elem(&previewed, &place) &&
+	    !bpf_map_update_elem(&previewed, &place, &sent, BPF_NOEXIST)) {
+		preview_count++;
+		send_own_stack(STACK_PREVIEW);
+	}
 }
 
 static __always_inline void begin_wait(struct waiter *waiter, struct task_struct *task, __u64 now_ns,
@@ -194,8 +222,10 @@ static __always_inline void switch_out(struct task_struct *task, bool preempted)
 	if (!has_user_side(task)) {
 		waiter->stack_sent_for = now_ns;
 	} else if (!returns_as_it_is(task)) {
-		waiter->flags = send_own_stack() ? WAIT_USER_CAME_EARLIER : WAIT_USER_LOST;
+		waiter->flags = send_own_stack(STACK_OF_WAIT) ? WAIT_USER_CAME_EARLIER : WAIT_USER_LOST;
 		waiter->stack_sent_for = now_ns;
+	} else {
+		preview_wait(task);
 	}
 }
 

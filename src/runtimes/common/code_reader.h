@@ -1,0 +1,49 @@
+/*
+ * A runtime that compiles describes its code in its own memory. Its reader goes by that to unwind and name
+ * those frames. It runs some time after the stack was taken, so it must check that what it reads fits the
+ * stack, and give no name where it does not.
+ */
+#pragma once
+
+#include "runtimes/common/remote_memory.h"
+#include "runtimes/common/walk_reader.h"
+#include "unwind/frame_walk.h"
+#include "unwind/lookahead.h"
+
+#define INLINED_FRAMES_MAX 64
+
+/* What one place in the code stands for, the innermost first. */
+struct named_frames {
+	const struct frame *frames;
+	u32 count;
+};
+
+/* A reader's view of one process. */
+struct code_context {
+	struct remote_memory memory;
+	/* All that the reader keeps. Once that is much, it is dropped between two stacks, and opened anew. */
+	struct arena arena;
+	struct map cache;
+	bool is_unreadable;		/* set by the reader, for a build that it does not understand */
+	const struct walk_reader *walk; /* what the kernel side sent with this stack, or NULL */
+};
+
+struct code_reader {
+	/* Returns its state, which is in the arena. `bias` is added to the addresses in the runtime's file.
+	 */
+	void *(*open)(struct code_context *context, const struct image *image, u64 bias);
+	/* As that of a struct walk_guide. It may name a frame that it leaves undecided, or cannot leave. */
+	enum walk_result (*step)(void *state, struct frame_walk *walk, const struct mapping *mapping,
+				 struct named_frames *names);
+};
+
+/* Seals frames of which all but the last were inlined, and keeps a copy. */
+struct named_frames code_keep_frames(struct code_context *context, struct frame *frames, u32 count);
+/* For the runtime's own code, such as a stub. */
+struct named_frames code_name_stub(struct code_context *context, const char *runtime, const char *name);
+/* False if the code where the thread was stopped has been replaced since. */
+bool code_is_as_sampled(struct code_context *context, const struct frame_walk *walk);
+bool code_follows_call(struct code_context *context, u64 address);
+/* Ready for machine_look_ahead(), in the function from `start` to `end`. */
+struct lookahead code_lookahead(struct code_context *context, const struct frame_walk *walk, u64 start,
+				u64 end, unsigned steps_max);

@@ -1,0 +1,77 @@
+#include "runtimes/compiled_code.h"
+
+#include <stdlib.h>
+
+#define KEPT_SZ_MAX (4 << 20)
+
+struct compiled_code {
+	const struct code_reader *reader;
+	u64 code_start, bias;
+	struct code_context context;
+	void *state; /* NULL until it is opened */
+};
+
+struct compiled_code *compiled_code_new(const struct runtime *runtime, struct remote_memory memory,
+					u64 code_start, u64 bias)
+{
+	struct compiled_code *code = NEW(struct compiled_code);
+
+	*code = (struct compiled_code){
+		.reader = runtime->reader,
+		.code_start = code_start,
+		.bias = bias,
+		.context = { .memory = memory },
+	};
+	return code;
+}
+
+static void forget(struct compiled_code *code)
+{
+	arena_free(&code->context.arena);
+	map_free(&code->context.cache, NULL);
+	code->state = NULL;
+}
+
+void compiled_code_free(struct compiled_code *code)
+{
+	if (code)
+		forget(code);
+	free(code);
+}
+
+void compiled_code_begin(struct compiled_code *code, const struct address_space *space, u64 time_ns,
+			 const struct walk_reader *walk)
+{
+	struct code_context *context = &code->context;
+
+	context->memory.time_ns = time_ns;
+	context->walk = walk;
+	if (context->arena.total_sz > KEPT_SZ_MAX && !context->memory.is_gone)
+		forget(code);
+	if (code->state || context->is_unreadable)
+		return;
+	const struct mapping *mapping = address_space_find(space, code->code_start);
+	struct binary *binary = mapping && mapping->file ? mapped_file_binary(mapping->file) : NULL;
+
+	if (binary)
+		code->state = code->reader->open(context, binary_image(binary), code->bias);
+}
+
+enum walk_result compiled_code_step(struct compiled_code *code, struct frame_walk *walk,
+				    const struct mapping *mapping, struct named_frames *names)
+{
+	if (!code->state || code->context.is_unreadable)
+		return STEP_UNDECIDED;
+	return code->reader->step(code->state, walk, mapping, names);
+}
+
+enum code_trouble compiled_code_trouble(const struct compiled_code *code)
+{
+	const struct code_context *context = &code->context;
+
+	if (context->memory.is_refused)
+		return CODE_REFUSED;
+	if (!context->is_unreadable)
+		return CODE_READABLE;
+	return context->memory.is_gone ? CODE_GONE : CODE_UNKNOWN_BUILD;
+}
