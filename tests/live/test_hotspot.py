@@ -87,7 +87,7 @@ def test_a_warm_jvm_has_the_frames_that_jcmd_prints(tmp_path, classes, version):
         ktape("record", "-e", "wait", "--duration-limit", "100ms", "-o", "now", "-p", target.pid, cwd=tmp_path)
     assert_no_wrong_caller(assert_chain(tmp_path, holds))
     main = next(thread for thread in dump.split("\n\n") if thread.startswith('"main"'))
-    wanted = [(name, int(line) if line else None) for name, line in DUMPED_FRAME.findall(main)]
+    wanted = [(name, int(line or 0)) for name, line in DUMPED_FRAME.findall(main)]
     wait = next(wait for wait in show(tmp_path / "now") if own_frames(wait))
     frames = [frame for frame in frames_of(wait, "jvm") if frame[1]]
     assert [(name, line) for name, _, line in frames] == wanted

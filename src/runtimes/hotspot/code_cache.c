@@ -7,6 +7,7 @@
 #define HOPS_MAX 16384
 #define FRAME_WORDS_MAX (1 << 17)
 #define BLOB_NAME_SZ_MAX 128
+#define SLOW_PATH_STEPS 64
 #define SCOPE_SZ_MAX 16 /* of its first three numbers */
 
 /* Where a compiled method has its debug information. */
@@ -246,13 +247,32 @@ static struct named_frames name_scopes(struct jvm *jvm, u64 blob, const struct d
 	return code_keep_frames(jvm->context, frames, count);
 }
 
+/* Slow paths, such as a collector's barriers, lie behind the last PcDesc. They jump back to their place. */
+static u64 find_continuation(struct jvm *jvm, const struct blob *blob, u64 pc)
+{
+	const struct frame_walk no_stack = { .raw = &(struct raw_stack){ .has_holes = false } };
+	struct lookahead ahead = code_lookahead(jvm->context, &no_stack, pc, blob->end, SLOW_PATH_STEPS);
+
+	ahead.pc = pc;
+	enum lookahead_end end = machine_look_ahead(&ahead);
+
+	if (end == AHEAD_CALLS)
+		end = machine_look_ahead(&ahead);
+	return end == AHEAD_JUMPS && ahead.pc >= blob->start && ahead.pc < pc ? ahead.pc : 0;
+}
+
 static void describe(struct jvm *jvm, struct code_site *site, u64 pc, bool was_stopped)
 {
 	const struct blob *blob = site->blob;
 	struct debug_tables tables = find_tables(jvm, blob->address);
 	s64 offset = (s64)(pc - blob->start);
 	u64 desc = find_desc(jvm, &tables, offset + was_stopped);
+	u64 continuation = desc && vm_read(jvm->memory, desc, jvm->layout.desc_scope)
+				   ? 0
+				   : find_continuation(jvm, blob, pc);
 
+	if (continuation)
+		desc = find_desc(jvm, &tables, (s64)(continuation - blob->start));
 	if (!desc)
 		return;
 	struct named_frames names =
