@@ -425,6 +425,24 @@ const struct event_type wait_blocked_type = {
 	.name = "wait:blocked", .shape = SHAPE_SPAN, .kind = KIND_WAIT, EVENT_FIELDS(wait_blocked_fields),
 };
 
+/* request */
+
+static const struct field request_unread_fields[] = {
+	[UNREAD_FD] = { "fd", FIELD_INT, .tag = TAG_DESCRIPTOR },
+	[UNREAD_SIZE] = { "size", FIELD_UINT, .tag = TAG_BYTE_COUNT },
+};
+const struct event_type request_unread_type = {
+	.name = "request:unread", .shape = SHAPE_SPAN, .kind = KIND_UNREAD, EVENT_FIELDS(request_unread_fields),
+};
+
+static const struct field request_goroutine_fields[] = {
+	[GOROUTINE_ADDRESS] = { "address", FIELD_HEX, .tag = TAG_GOROUTINE },
+	[GOROUTINE_INTERRUPTED] = { "interrupted", FIELD_BOOL, .tag = TAG_IN_INTERRUPT },
+};
+const struct event_type request_goroutine_type = {
+	.name = "request:goroutine", .shape = SHAPE_INSTANT, .kind = KIND_GOROUTINE, EVENT_FIELDS(request_goroutine_fields),
+};
+
 /* io_uring */
 
 static const struct field uring_fields[] = {
@@ -440,7 +458,7 @@ static const struct field uring_fields[] = {
 	[URING_MORE] = { "more", FIELD_BOOL },
 };
 const struct event_type uring_operation_type = {
-	.name = "io_uring:*", .shape = SHAPE_SPAN, EVENT_FIELDS(uring_fields),
+	.name = "io_uring:*", .shape = SHAPE_SPAN, .kind = KIND_URING, EVENT_FIELDS(uring_fields),
 };
 
 /* cpu */
@@ -519,6 +537,8 @@ const struct event_group catalogue_groups[] = {
 	  TYPES(&ipc_sem_create_type, &ipc_msg_create_type, &ipc_shm_create_type) },
 	{ .name = "wait", .in_kernel = true,
 	  TYPES(&wait_blocked_type) },
+	{ .name = "request", .only_of_traced = true,
+	  TYPES(&request_unread_type, &request_goroutine_type) },
 	{ .name = "io_uring", .in_kernel = true,
 	  TYPES(&uring_operation_type) },
 	{ .name = "cpu",

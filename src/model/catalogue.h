@@ -38,6 +38,7 @@ extern const struct event_type net_receive_type, net_transmit_type, net_tcp_stat
 extern const struct event_type socket_create_type, socket_send_type, socket_receive_type;
 extern const struct event_type ipc_sem_create_type, ipc_msg_create_type, ipc_shm_create_type;
 extern const struct event_type wait_blocked_type;
+extern const struct event_type request_unread_type, request_goroutine_type;
 /* The fields of every io_uring:OPERATION. */
 extern const struct event_type uring_operation_type;
 /* Three forms of cpu:sample: plain, with Go's labels, and from a perf.data. */

@@ -78,6 +78,9 @@ enum field_tag {
 	TAG_READY,   /* those of them that became ready */
 	TAG_ARGV,
 	TAG_FUTEX,
+	TAG_MUTEX_OWNER, /* a structure whose last member is a tid */
+	TAG_TIMEOUT_MS,
+	TAG_GOROUTINE,
 	TAG_BYTE_COUNT,
 	TAG_COUNT,    /* of events */
 	TAG_PEER_PID, /* the task that the event names beside its own */
@@ -142,6 +145,9 @@ enum event_kind {
 	KIND_SAMPLE,
 	KIND_IRQ,
 	KIND_PROBE, /* usdt, uprobe, kprobe and pt:call */
+	KIND_URING,
+	KIND_UNREAD,
+	KIND_GOROUTINE,
 	KIND_COUNT
 };
 
@@ -157,10 +163,13 @@ enum call_action {
 	CALL_EXEC,
 	CALL_EXIT, /* of the whole process */
 	CALL_FUTEX,
-	CALL_POLL, /* waits for any of some descriptors */
+	CALL_POLL, /* waits for any of some descriptors, or for io_uring's completions */
 	CALL_SOCKET,
 	CALL_SOCKETPAIR,
 	CALL_BIND,
+	CALL_CONNECT,
+	CALL_ACCEPT,
+	CALL_CLOSE,
 	CALL_SEMGET,
 	CALL_MSGGET,
 	CALL_SHMGET,

@@ -28,7 +28,7 @@ static int run_record(struct options *options, struct error *err)
 		options_count(options, "output") ? options_text(options, "output") : DEFAULT_RECORDING;
 	struct live live = { .tally.say_notes = true };
 	struct flight flight = { 0 };
-	bool failed = live_prepare(&live, options, "syscall,process,signal,sched,wait,cpu", err) ||
+	bool failed = live_prepare(&live, options, "syscall,process,signal,sched,wait,cpu,request", err) ||
 		      flight_prepare(&flight, &live, path, err) ||
 		      outfile_open(&live.file, path, -1, OUTFILE_PRIVATE | OUTFILE_BINARY, err) ||
 		      live_guard_file(&live, &live.file, err) || live_run(&live, flight_writer(&flight), err);

@@ -18,6 +18,7 @@ typedef struct {
 struct sock_common {
 	__u32 skc_daddr, skc_rcv_saddr;
 	__u16 skc_dport, skc_num, skc_family;
+	unsigned char skc_state;
 	possible_net_t skc_net;
 	struct in6_addr skc_v6_daddr, skc_v6_rcv_saddr;
 };
@@ -39,18 +40,20 @@ struct socket {
 /* NULL if it is no socket. A socket's node in a directory can be opened too, but then has no private data. */
 static __always_inline struct sock *sock_of_file(struct file *file)
 {
-	if ((BPF_CORE_READ(file, f_path.dentry, d_inode, i_mode) & S_IFMT) != S_IFSOCK)
-		return NULL;
-	struct socket *socket = BPF_CORE_READ(file, private_data);
+	__u64 dentry = PEEK(struct file, file, f_path.dentry), inode = PEEK(struct dentry, dentry, d_inode);
 
-	return BPF_CORE_READ(socket, sk);
+	if ((PEEK(struct inode, inode, i_mode) & S_IFMT) != S_IFSOCK)
+		return NULL;
+	__u64 socket = PEEK(struct file, file, private_data);
+
+	return (struct sock *)PEEK(struct socket, socket, sk);
 }
 
 static __always_inline struct sock *sock_of_fd(struct task_struct *task, __u32 fd)
 {
-	struct fdtable *table = BPF_CORE_READ(task, files, fdt);
+	__u64 files = PEEK(struct task_struct, task, files), table = PEEK(struct files_struct, files, fdt);
 
-	if (fd >= BPF_CORE_READ(table, max_fds))
+	if (fd >= PEEK(struct fdtable, table, max_fds))
 		return NULL;
-	return sock_of_file((void *)peek_word((__u64)(BPF_CORE_READ(table, fd) + fd)));
+	return sock_of_file((void *)peek_word(PEEK(struct fdtable, table, fd) + fd * sizeof(void *)));
 }

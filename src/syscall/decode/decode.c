@@ -133,7 +133,7 @@ static struct value decode_pointer(struct call *call, const struct slot_node *no
 		bytes = memcpy(arena_new(&call->arena, 1, target->size), bytes, size);
 	struct value value = node_decode(call, target, bytes, size);
 
-	return value.state == VALUE_ABSENT && !(node->slot->flags & (FIELD_GLUED | FIELD_AFTER))
+	return value.state == VALUE_ABSENT && !(node->slot->flags & (FIELD_GLUED | FIELD_AFTER | FIELD_EXTRA))
 		       ? value_pointer(address)
 		       : value;
 }

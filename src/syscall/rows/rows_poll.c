@@ -63,7 +63,7 @@ static const struct slot epoll_event = { "event", .size = { 12, 12 }, STRUCT_OF(
 	{ "data", AT(4, 4), STRUCT_OF({ "u32", UINT }, { "u64", U64, AT(0, 0) }) }) };
 
 const struct row poll_rows[] = {
-	{ "poll", SLOTS(ASKED, { "timeout_msecs", INT }, READY), COUNT_READY, .action = CALL_POLL, .classes = CLASS_DESC },
+	{ "poll", SLOTS(ASKED, { "timeout_msecs", INT, .tag = TAG_TIMEOUT_MS }, READY), COUNT_READY, .action = CALL_POLL, .classes = CLASS_DESC },
 	{ "ppoll", PPOLL(&timespec_type), .action = CALL_POLL, .classes = CLASS_DESC },
 	{ "ppoll_time64", PPOLL(&timespec64_type), .action = CALL_POLL, .classes = CLASS_DESC },
 	{ "select _newselect", SELECT, .action = CALL_POLL, .classes = CLASS_DESC },
@@ -75,10 +75,10 @@ const struct row poll_rows[] = {
 	{ "epoll_create1", SLOTS({ "flags", FLAGS(epoll_create) }), GIVES(FD), .classes = CLASS_DESC },
 	{ "epoll_ctl", SLOTS({ "epfd", FD }, { "op", ENUM(epoll_op) }, { "fd", FD }, { "event", IN(&epoll_event) }),
 		VARIANTS(ARG(1), { "EPOLL_CTL_DEL", SLOTS({ "fd", FD }, { "unused", ADDRESS }) }), .classes = CLASS_DESC },
-	{ "epoll_wait", SLOTS(EPOLL_WAIT, { "timeout", INT }), .classes = CLASS_DESC },
-	{ "epoll_pwait", SLOTS(EPOLL_WAIT, { "timeout", INT }, { "sigmask", IN(&sigset_type) }, { "sigsetsize", ULONG }),
-		.classes = CLASS_DESC },
+	{ "epoll_wait", SLOTS(EPOLL_WAIT, { "timeout", INT, .tag = TAG_TIMEOUT_MS }), .action = CALL_POLL, .classes = CLASS_DESC },
+	{ "epoll_pwait", SLOTS(EPOLL_WAIT, { "timeout", INT, .tag = TAG_TIMEOUT_MS }, { "sigmask", IN(&sigset_type) }, { "sigsetsize", ULONG }),
+		.action = CALL_POLL, .classes = CLASS_DESC },
 	{ "epoll_pwait2", SLOTS(EPOLL_WAIT, { "timeout", IN(&timespec64_type) }, { "sigmask", IN(&sigset_type) }, { "sigsetsize", ULONG }),
-		.classes = CLASS_DESC },
+		.action = CALL_POLL, .classes = CLASS_DESC },
 	{ 0 },
 };

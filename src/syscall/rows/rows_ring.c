@@ -21,7 +21,7 @@ const struct row ring_rows[] = {
 	{ "io_uring_setup", SLOTS({ "entries", UINT }, { "params", POINTER(WHEN_EXIT, &parameters) }), GIVES(FD),
 		.classes = CLASS_DESC },
 	{ "io_uring_enter", SLOTS({ "fd", FD }, { "to_submit", UINT }, { "min_complete", UINT }, { "flags", FLAGS(uring_enter) },
-		{ "argp", ADDRESS }, { "argsz", ULONG }), .classes = CLASS_DESC | CLASS_SIGNAL },
+		{ "argp", ADDRESS }, { "argsz", ULONG }), .action = CALL_POLL, .classes = CLASS_DESC | CLASS_SIGNAL },
 	{ "io_uring_register", SLOTS({ "fd", FD }, { "opcode", FLAGS(uring_register) }, { "arg", ADDRESS }, { "nr_args", UINT }),
 		VARIANTS(ARG(1), { "IORING_REGISTER_FILES IORING_REGISTER_EVENTFD",
 			SLOTS({ "fds", VECTOR(WHEN_ENTRY, TYPE(FD), INT_ARG(3)) }, { "nr_args", UINT }) },

@@ -1,16 +1,33 @@
 /* Scheduling, limits and futexes. */
+#include "syscall/decode/decode.h"
 #include "syscall/rows/rows.h"
 
 #define CPU_MASK_SZ_MAX 1024
 #define FUTEX_COMMAND_BITS 0x7f
 
+#define MUTEX_CONTENDED 2
+#define FUTEX_OWNER_BITS 0x3fffffff
+#define TID_MAX (1 << 22)
+
+/* Whether the futex looks like the start of a glibc mutex that is held: a plain one, or one that names its
+ * owner. */
+static u64 mutex_present(struct call *call, const u8 *bytes)
+{
+	u64 lock = load_number(bytes, 4), owner = load_number(bytes + 8, 4);
+	bool is_plain = lock == MUTEX_CONTENDED && (u32)call_arg(call, 2) == MUTEX_CONTENDED;
+
+	return owner && owner <= TID_MAX && (is_plain || (lock & FUTEX_OWNER_BITS) == owner) ? EVERY_MEMBER
+											     : 0;
+}
+
 /* clang-format off */
 #define LIMIT(bytes, table) UNSIGNED(bytes), .names = &table##_names, .flags = FIELD_KIB
 #define BITSET { "val3", FLAGS(futex_bitset), .from = ARG(5) }
+#define MUTEX { "mutex", IN(&mutex), .from = ARG(0), .flags = FIELD_VERBOSE | FIELD_EXTRA, .tag = TAG_MUTEX_OWNER }
 #define FUTEX(time) SLOTS({ "uaddr", ADDRESS, .tag = TAG_FUTEX }, { "op", FLAGS(futex) }, { "val", UINT }, { "arg4", XLONG }, { "uaddr2", ADDRESS }, \
 	{ "val3", HEX(4) }), .select_mask = FUTEX_COMMAND_BITS, VARIANTS(ARG(1), \
-	{ "FUTEX_WAIT", SLOTS({ "val", UINT }, { "utime", IN(time) }) }, \
-	{ "FUTEX_WAIT_BITSET", SLOTS({ "val", UINT }, { "utime", IN(time) }, BITSET) }, \
+	{ "FUTEX_WAIT", SLOTS({ "val", UINT }, { "utime", IN(time) }, MUTEX) }, \
+	{ "FUTEX_WAIT_BITSET", SLOTS({ "val", UINT }, { "utime", IN(time) }, BITSET, MUTEX) }, \
 	{ "FUTEX_WAIT_REQUEUE_PI", SLOTS({ "val", UINT }, { "utime", IN(time) }, { "uaddr2", ADDRESS }) }, \
 	{ "FUTEX_WAKE FUTEX_FD", SLOTS({ "val", UINT }) }, \
 	{ "FUTEX_WAKE_BITSET", SLOTS({ "val", UINT }, BITSET) }, \
@@ -18,9 +35,10 @@
 	{ "FUTEX_REQUEUE", SLOTS({ "val", UINT }, { "val2", UINT }, { "uaddr2", ADDRESS }) }, \
 	{ "FUTEX_CMP_REQUEUE FUTEX_CMP_REQUEUE_PI", SLOTS({ "val", UINT }, { "val2", UINT }, { "uaddr2", ADDRESS }, \
 		{ "expected", UINT }) }, \
-	{ "FUTEX_LOCK_PI FUTEX_LOCK_PI2", SLOTS({ "utime", IN(time), .from = ARG(3) }) }, \
+	{ "FUTEX_LOCK_PI FUTEX_LOCK_PI2", SLOTS({ "utime", IN(time), .from = ARG(3) }, MUTEX) }, \
 	{ "FUTEX_UNLOCK_PI FUTEX_TRYLOCK_PI", NO_ARGS })
 
+static const struct slot mutex = { "mutex", .present = mutex_present, STRUCT_OF({ "lock", HEX(4) }, { "count", UINT }, { "owner", INT }) };
 static const struct slot limit = { "rlimit", STRUCT_OF({ "rlim_cur", LIMIT(WIDTH_LONG, limit) }, { "rlim_max", LIMIT(WIDTH_LONG, limit) }) };
 static const struct slot limit64 = { "rlimit", STRUCT_OF({ "rlim_cur", LIMIT(8, limit64) }, { "rlim_max", LIMIT(8, limit64) }) };
 static const struct slot attributes = { "attr", STRUCT_OF({ "size", UINT }, { "sched_policy", FLAGS(policy) },
