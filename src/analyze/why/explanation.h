@@ -1,7 +1,7 @@
 /* Where a stretch of one thread's time went: the causes, and the chains of waits that lead to them. */
 #pragma once
 
-#include "analyze/why/timeline.h"
+#include "analyze/timeline/timeline.h"
 
 #define CHAIN_MAX 16 /* links */
 

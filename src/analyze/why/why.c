@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "analyze/why/timeline_build.h"
+#include "analyze/timeline/timeline_build.h"
 #include "analyze/why/why_spans.h"
 #include "analyze/why/why_stuck.h"
 #include "base/clock.h"

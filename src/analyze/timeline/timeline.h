@@ -6,7 +6,7 @@
 
 #include "analyze/call_object.h"
 #include "analyze/thread_states.h"
-#include "analyze/why/stack_table.h"
+#include "analyze/timeline/stack_table.h"
 #include "base/intern.h"
 #include "model/tags.h"
 

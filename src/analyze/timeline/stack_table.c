@@ -1,4 +1,4 @@
-#include "analyze/why/stack_table.h"
+#include "analyze/timeline/stack_table.h"
 
 #include <stdlib.h>
 

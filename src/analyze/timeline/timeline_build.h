@@ -1,7 +1,7 @@
 /* Builds a timeline from events. */
 #pragma once
 
-#include "analyze/why/timeline.h"
+#include "analyze/timeline/timeline.h"
 
 /* Feed it as a sink, and release it with sink_free(). */
 struct timeline *timeline_new(void);

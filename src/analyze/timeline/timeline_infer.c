@@ -1,5 +1,5 @@
 /* What can be told of a thread's waits only once all of them are known. */
-#include "analyze/why/timeline_infer.h"
+#include "analyze/timeline/timeline_infer.h"
 
 /* A thread that ran for under one part in so many of its timeout only looked at the clock. */
 #define GLANCE_PARTS 10

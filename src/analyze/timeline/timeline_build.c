@@ -1,8 +1,8 @@
-#include "analyze/why/timeline_build.h"
+#include "analyze/timeline/timeline_build.h"
 
 #include <stdlib.h>
 
-#include "analyze/why/timeline_infer.h"
+#include "analyze/timeline/timeline_infer.h"
 #include "base/clock.h"
 
 /* A call that did not block is kept only if it took this long. */

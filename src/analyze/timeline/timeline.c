@@ -1,4 +1,4 @@
-#include "analyze/why/timeline.h"
+#include "analyze/timeline/timeline.h"
 
 /* How many of a sorted array's first items pass `test`, which speaks of `item`. */
 #define COUNT_PASSING(array, test) \
