@@ -78,6 +78,7 @@ enum field_tag {
 	TAG_READY,   /* those of them that became ready */
 	TAG_ARGV,
 	TAG_FUTEX,
+	TAG_FUTEX_OP,
 	TAG_MUTEX_OWNER, /* a structure whose last member is a tid */
 	TAG_TIMEOUT_MS,
 	TAG_GOROUTINE,

@@ -24,7 +24,7 @@ static u64 mutex_present(struct call *call, const u8 *bytes)
 #define LIMIT(bytes, table) UNSIGNED(bytes), .names = &table##_names, .flags = FIELD_KIB
 #define BITSET { "val3", FLAGS(futex_bitset), .from = ARG(5) }
 #define MUTEX { "mutex", IN(&mutex), .from = ARG(0), .flags = FIELD_VERBOSE | FIELD_EXTRA, .tag = TAG_MUTEX_OWNER }
-#define FUTEX(time) SLOTS({ "uaddr", ADDRESS, .tag = TAG_FUTEX }, { "op", FLAGS(futex) }, { "val", UINT }, { "arg4", XLONG }, { "uaddr2", ADDRESS }, \
+#define FUTEX(time) SLOTS({ "uaddr", ADDRESS, .tag = TAG_FUTEX }, { "op", FLAGS(futex), .tag = TAG_FUTEX_OP }, { "val", UINT }, { "arg4", XLONG }, { "uaddr2", ADDRESS }, \
 	{ "val3", HEX(4) }), .select_mask = FUTEX_COMMAND_BITS, VARIANTS(ARG(1), \
 	{ "FUTEX_WAIT", SLOTS({ "val", UINT }, { "utime", IN(time) }, MUTEX) }, \
 	{ "FUTEX_WAIT_BITSET", SLOTS({ "val", UINT }, { "utime", IN(time) }, BITSET, MUTEX) }, \
