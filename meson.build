@@ -68,6 +68,15 @@ foreach path : paths
 	endforeach
 endforeach
 
+# Each page becomes a header, with its style sheets and scripts inside it.
+web_files = run_command('sh', '-c', 'cd "$MESON_SOURCE_ROOT" && ls src/output/page/web/*', check: true).stdout().split()
+foreach path : web_files
+	if path.endswith('.html') or path.endswith('.svg')
+		generated += custom_target(input: path, output: fs.name(path) + '.h', depend_files: web_files, capture: true,
+			command: [find_program('scripts/embed'), '@INPUT@'])
+	endif
+endforeach
+
 definitions = configuration_data()
 definitions.set_quoted('KTAPE_VERSION', meson.project_version())
 foreach kind, list : registry

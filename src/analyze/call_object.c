@@ -6,7 +6,7 @@
 #include "model/tags.h"
 
 #define DESCRIPTORS_NAMED 3
-#define COMMAND_LINE_SZ 400
+#define COMMAND_LINE_SZ 4096
 
 /* An array of descriptors, as select takes, or of structures that start with one, as poll does. */
 static bool is_descriptor_list(const struct field *field)

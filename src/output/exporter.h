@@ -14,7 +14,7 @@ struct export_request {
 	int fd;		  /* stays the caller's; -1 for a format that writes a directory */
 	const char *name; /* of the file or directory */
 	const char *host; /* in place of the recorded name, or NULL */
-	enum profile_kind profile_kind;
+	struct profile_request profile;
 	u64 from_ns; /* --from, since the start of the trace */
 	struct export_progress *progress;
 };

@@ -52,22 +52,11 @@ static void add_frames(struct buffer *out, const struct stack *stack, u32 first,
 	buffer_add_text(out, at < end || stack->cut ? " < ..." : "");
 }
 
-static bool is_plumbing(const struct frame *frame)
-{
-	static const char *const libraries[] = { "/libc.so", "/libc-2.", "/libpthread", "/ld-musl",
-						 "/libstdc++" };
-
-	for (size_t i = 0; frame->file && i < COUNT_OF(libraries); i++)
-		if (strstr(frame->file, libraries[i]))
-			return true;
-	return frame->flags & FRAME_KERNEL;
-}
-
 static u32 first_telling_frame(const struct stack *stack, enum stack_start start)
 {
 	u32 at = 0;
 
-	while (start == STACK_FROM_PROGRAM && at < stack->depth && is_plumbing(stack->frames[at]))
+	while (start == STACK_FROM_PROGRAM && at < stack->depth && frame_is_plumbing(stack->frames[at]))
 		at++;
 	if (start == STACK_WHOLE || (at && at < stack->depth))
 		return at;
@@ -82,9 +71,9 @@ void phrase_stack(struct buffer *out, const struct stack *stack, enum stack_star
 	u32 first = first_telling_frame(stack, start), end = stack->depth;
 
 	/* Below a thread's own function there is only libc, and below that a program's entry point. */
-	if (!stack->cut && end > first + 2 && is_plumbing(stack->frames[end - 2]))
+	if (!stack->cut && end > first + 2 && frame_is_plumbing(stack->frames[end - 2]))
 		end--;
-	while (!stack->cut && end > first && is_plumbing(stack->frames[end - 1]))
+	while (!stack->cut && end > first && frame_is_plumbing(stack->frames[end - 1]))
 		end--;
 	add_frames(out,
 		   &(struct stack){ .frames = stack->frames,

@@ -1,7 +1,6 @@
 """ktape profile, and the formats that hold a profile."""
 
 import re
-import shutil
 from collections import Counter
 from xml.etree import ElementTree
 
@@ -98,42 +97,25 @@ def test_pprof_as_go_reads_it(folder, samples):
 
 def test_the_flame_graph_keeps_names_as_text(folder, samples):
     root = ElementTree.parse(folder / "flame.svg").getroot()
-    assert len(list(root.iter(f"{SVG}script"))) == 1
+    assert not any("alert" in script.text for script in root.iter(f"{SVG}script"))
     widths = Counter()
-    for box in root.findall(f"{SVG}svg"):
+    for box in root.findall(f"{SVG}g/{SVG}svg"):
         widths[box.find(f"{SVG}text").text] += float(box.get("width").rstrip("%"))
     assert widths["middle"] == pytest.approx(100 * holding(samples, "middle") / len(samples), abs=0.01)
     assert any(name.startswith(HOSTILE.split("\x1b")[0]) for name in widths)
 
 
-DRIVER = """<script><![CDATA[
-const all = [...document.querySelectorAll('svg svg')], name = box => box.querySelector('text').textContent;
-const input = document.querySelector('input'), deep = all.filter(box => name(box) == 'deep').pop();
-input.value = 'RECURSE';
-input.dispatchEvent(new Event('input'));
-const facts = [document.querySelector('.status').textContent, document.querySelectorAll('.found').length];
-deep.dispatchEvent(new Event('click'));
-facts.push(deep.getAttribute('width'), all.some(box => name(box) == 'middle' && box.style.display != 'none'));
-document.documentElement.setAttribute('facts', facts.join('|'));
-]]></script></svg>"""
-
-
-def test_the_flame_graph_zooms_and_searches(folder, samples):
-    if not shutil.which("chromium"):
-        pytest.skip("chromium is not installed")
-    page = folder / "driven.svg"
-    page.write_text((folder / "flame.svg").read_text().rstrip().removesuffix("</svg>") + DRIVER)
-    quiet = (
-        "--disable-background-networking",
-        "--disable-component-update",
-        "--host-resolver-rules=MAP * ~NOTFOUND",
-    )
-    words = ("--headless", "--no-sandbox", "--disable-gpu", f"--user-data-dir={folder}/browser", *quiet)
-    dom = run("chromium", *words, "--dump-dom", page.as_uri()).stdout
-    status, found, width, sibling_shown = re.search(r'facts="([^"]*)"', dom)[1].split("|")
+def test_the_flame_graph_zooms_and_searches(folder, samples, browser):
+    browser.open(folder / "flame.svg")
+    browser.type("input[type=search]", "RECURSE")
     share = 100 * holding(samples, "recurse") / len(samples)
-    assert float(re.fullmatch(r"Matched: (.*)%", status)[1]) == pytest.approx(share, abs=0.06)
-    assert (found, width, sibling_shown) == ("5", "100%", "false")
+    assert float(re.fullmatch(r"Matched: (.*)%", browser.text(".matched"))[1]) == pytest.approx(share, abs=0.06)
+    assert browser.texts(".found") == ["recurse"] * 5 and "middle" in browser.texts(".boxes div")
+    browser.click(".found")
+    assert browser.run("$1.style.width", browser.find(".found")) == "100%"
+    assert "middle" not in browser.texts(".boxes div")
+    browser.click("label", " Source lines")
+    assert any(re.fullmatch(r"recurse shapes\.c:\d+", label) for label in browser.texts(".boxes div"))
 
 
 @pytest.mark.parametrize(

@@ -1,15 +1,13 @@
 """The report's figures, against the recording's own events; and its page, in headless Chromium."""
 
-import html
-import json
 import math
-import os
 import re
 import shutil
 from collections import Counter
+from itertools import repeat
 
 import pytest
-from harness import ktape, named, run, show, workload
+from harness import ktape, named, show, workload
 
 pytestmark = pytest.mark.host_only("it only reads a recording, and needs a browser")
 
@@ -137,75 +135,53 @@ def test_a_page_never_replaces_a_recording(recording, tmp_path):
     assert recording.read_bytes() == before
 
 
-LOOK = """
-const all = (selector) => [...document.querySelectorAll(selector)];
-const burn = all("#on-cpu svg").find((box) => box.querySelector("text").textContent == "burn");
-const widths = [burn.getAttribute("width")];
-burn.dispatchEvent(new MouseEvent("click"));
-widths.push(burn.getAttribute("width"));
-const seen = {
-    widths: widths.map(parseFloat),
-    frames: all("#off-cpu svg text").map((label) => label.textContent),
-    title: document.title,
-    injected: all("#bad, img").length,
-    requests: performance.getEntriesByType("resource").length,
-    sections: all("section").map((section) => section.id),
-    links: all("nav a").map((link) => link.hash.slice(1)),
-    files: all("#io td:first-child").map((cell) => cell.textContent),
-    chain: all("#why li").map((item) => item.textContent),
-    tallest: all("#latency .columns").map(
-        (chart) => Math.max(...[...chart.children].map((bar) => bar.offsetHeight))),
-    overflows: document.documentElement.scrollWidth > innerWidth,
-};
-document.body.textContent = JSON.stringify(seen);
-"""
-
-
 @pytest.fixture(scope="module")
-def seen(recording):
-    """What a script that is put behind the page finds in it."""
-    browser = shutil.which("chromium") or pytest.skip("chromium is not installed")
-    page = recording.with_suffix(".html")
-    ktape("report", recording, "--html", page)
-    page.write_text(f"{page.read_text()}<script>{{{LOOK}}}</script>")
-    flags = ["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync"]
-    flags += ["--disable-background-networking", "--disable-component-update", "--window-size=1200,900"]
-    flags += ["--no-sandbox"] if os.geteuid() == 0 else []
-    dom = run(
-        browser, *flags, f"--user-data-dir={page.parent / 'profile'}", "--dump-dom", page.as_uri()
-    ).stdout
-    return json.loads(html.unescape(re.search(r"<body>(.*)</body>", dom, re.DOTALL)[1]))
+def page(recording, browser):
+    ktape("report", recording, "--html", recording.with_suffix(".html"))
+    browser.open(recording.with_suffix(".html"))
+    return browser
 
 
-def test_the_page_has_every_section_and_loads_nothing(seen):
-    wanted = {
-        "why",
-        "latency",
-        "flames",
-        "threads",
-        "syscalls",
-        "io",
-        "processes",
-        "delay",
-        "interrupts",
-        "stacks",
-        "loss",
-    }
-    assert wanted <= set(seen["sections"]) >= set(seen["links"])
-    assert any("wait4(child " in step for step in seen["chain"])
-    assert min(seen["tallest"]) > 50
-    assert not seen["requests"]
-    assert not seen["overflows"]
+def test_the_page_has_every_section_and_loads_nothing(page):
+    wanted = {"why", "timeline", "latency", "flames", "threads", "syscalls", "failures", "io", "processes"}
+    wanted |= {"delay", "interrupts", "stacks", "loss"}
+    sections = page.run("[...document.querySelectorAll('section:not([hidden])')].map(({ id }) => id)")
+    assert wanted <= set(sections) and len(page.texts("nav button")) == len(sections)
+    assert any("wait4(child " in step for step in page.texts("#why li"))
+    charts = "[...document.querySelectorAll('#latency .columns')]"
+    assert min(page.run(f"{charts}.map((chart) => Math.max(...[...chart.children].map((bar) => bar.offsetHeight)))")) > 50
+    assert not page.run("performance.getEntriesByType('resource').length")
+    assert page.run("document.documentElement.scrollWidth <= innerWidth")
 
 
-def test_a_click_zooms_the_flame_graph(seen):
-    before, after = seen["widths"]
-    assert 5 < before < 50
-    assert after == 100
+def test_a_click_zooms_the_flame_graph(page):
+    def width():
+        return float(page.run("parseFloat($1.style.width)", page.find("#on-cpu .boxes div", "burn")))
+
+    assert 5 < width() < 50
+    page.click("#on-cpu .boxes div", "burn")
+    assert width() == 100
 
 
-def test_a_targets_text_stays_text_in_the_page(seen):
-    assert not seen["injected"]
-    assert seen["title"].startswith("ktape: sh -c ")
-    names = {path.rsplit("/", 1)[-1] for path in seen["files"]}
+def test_a_targets_text_stays_text_in_the_page(page):
+    page.type("#io input", ".out")
+    assert not page.texts("#bad, img")
+    assert page.run("document.title").startswith("ktape: sh -c ")
+    names = {row["file"].rsplit("/", 1)[-1] for row in page.rows("io")}
     assert {f"{name}.out" for name in (*MARKUP[:-1], r"\33[2J\n")} <= names
+
+
+def test_a_range_of_everything_gives_the_tables_of_the_whole(recording, page):
+    """ktape works out the one, and the page's script the other."""
+
+    def tables(address):
+        page.open(recording.with_suffix(".html"), address)
+        found = page.run("page.tables.map(({ section }) => section.data)")
+        return {table["id"]: sorted(map(exact_cells, table["rows"], repeat(table["heads"]))) for table in found}
+
+    def exact_cells(row, heads):
+        # The first are within 1.6%, and the two sides may round a half differently.
+        cells = zip(heads, row["cells"], row["values"], strict=True)
+        return [str(value or cell) for head, cell, value in cells if head not in ("p50", "p90", "p99", "pid")]
+
+    assert tables("#range=0-1000000000000") == tables("")

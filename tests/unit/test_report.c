@@ -1,3 +1,4 @@
+#include "output/report/report_html.h"
 #include "output/report/report_tables.h"
 #include "output/why/why_text.h"
 #include "scene.h"
@@ -32,7 +33,7 @@ static void percentiles_are_near_those_of_the_sorted_times(void **state)
 
 static void the_tables_have_probe_spans_and_loss(void **state)
 {
-	struct report *report = report_new(true);
+	struct report *report = report_new(&(struct why_request){ 0 });
 	struct buffer text = { 0 };
 	struct scene scene;
 
@@ -102,12 +103,13 @@ static void add_random_event(struct scene *scene, u64 *seed, u64 ms)
 static void nonsense_adds_up_too(void **state)
 {
 	for (u64 round = 0; round < 1500; round++) {
-		struct report *report = report_new(true);
+		struct report *report = report_new(&(struct why_request){ 0 });
+		struct page_events *events = page_events_new(report, round % 2 ? 16 : PAGE_SPANS_MAX);
 		struct buffer text = { 0 };
 		struct scene scene;
 		u64 seed = round, total_ns = 0;
 
-		scene_start(&scene, &report->sink);
+		scene_start(&scene, &events->sink);
 		for (u64 ms = 0; ms < round % 150; ms += next_random(&seed, 3))
 			add_random_event(&scene, &seed, ms);
 		scene_finish(&scene);
@@ -121,9 +123,10 @@ static void nonsense_adds_up_too(void **state)
 		report_text_add(&text, report, 3, true);
 		why_json_add(&text, report->why);
 		text.size = 0;
-		report_html_add(&text, report, 3);
+		report_html_add(&text, events, &(struct page_request){ .file = "<blink>", .rows = 3 });
 		assert_null(strstr(buffer_text(&text), "<blink"));
 		buffer_free(&text);
+		sink_free(&events->sink);
 		sink_free(&report->sink);
 	}
 }

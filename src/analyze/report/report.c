@@ -40,8 +40,9 @@ static void count_event(struct timing *row, const struct event *event)
 		histogram_add(&row->times, event->dur);
 }
 
-static void count_by_type(struct report *self, struct timings *timings, const struct event *event,
-			  const char *name)
+/* Returns the name of its row. */
+static const char *count_by_type(struct report *self, struct timings *timings, const struct event *event,
+				 const char *name)
 {
 	struct timing *row = map_get(&self->timing_by_type, (uintptr_t)event->type);
 
@@ -50,25 +51,56 @@ static void count_by_type(struct report *self, struct timings *timings, const st
 		map_put(&self->timing_by_type, (uintptr_t)event->type, row = find_timing(self, timings));
 	}
 	count_event(row, event);
+	return row->name;
 }
 
-/* "irq:softirq NET_RX", "pt:call main" */
-static void count_by_name(struct report *self, struct timings *timings, const struct event *event)
+static bool is_told_by_name(const struct event_type *type)
 {
+	return (type->kind == KIND_PROBE || type->kind == KIND_IRQ) && tag_find(type, TAG_NAME) >= 0;
+}
+
+void report_name_event(struct buffer *out, const struct event *event)
+{
+	buffer_add_text(out, event->type->name);
+	if (!is_told_by_name(event->type))
+		return;
 	const struct value *name = tag_text(event, TAG_NAME);
 	const char *constant = tag_enum_name(event, TAG_NAME);
 
-	if (tag_find(event->type, TAG_NAME) < 0) {
+	buffer_add_char(out, ' ');
+	if (name)
+		buffer_add(out, name->bytes, name->size);
+	else
+		buffer_add_text(out, *constant ? constant : "[unknown]");
+}
+
+static void count_by_name(struct report *self, struct timings *timings, const struct event *event)
+{
+	if (!is_told_by_name(event->type)) {
 		count_by_type(self, timings, event, event->type->name);
 		return;
 	}
-	buffer_add_text(&self->scratch, event->type->name);
-	buffer_add_char(&self->scratch, ' ');
-	if (name)
-		buffer_add(&self->scratch, name->bytes, name->size);
-	else
-		buffer_add_text(&self->scratch, *constant ? constant : "[unknown]");
+	report_name_event(&self->scratch, event);
 	count_event(find_timing(self, timings), event);
+}
+
+static void count_failure(struct report *self, const struct event *event, const char *syscall)
+{
+	bool added;
+
+	/* What follows the NUL is part of the row's key, and not of its name. */
+	call_object_name(&self->scratch, event);
+	buffer_add_char(&self->scratch, '\0');
+	buffer_add_text(&self->scratch, syscall);
+	buffer_add(&self->scratch, &event->error, sizeof(event->error));
+	struct failure *row = find_row(self, &self->failure_by_key, sizeof(*row), &added);
+
+	if (added)
+		array_push(&self->failures, row);
+	row->syscall = syscall;
+	row->error = event->error;
+	row->count++;
+	row->ns += event->dur;
 }
 
 static void count_transfer(struct report *self, const struct event *event, enum field_tag tag,
@@ -95,8 +127,11 @@ static void count_call(struct report *self, const struct event *event)
 {
 	enum call_action action = event->type->action;
 	u64 size = event->type->ret.tag == TAG_BYTE_COUNT ? call_result(event) : 0;
+	const char *name =
+		count_by_type(self, &self->calls, event, event_type_in_group(event->type, "syscall"));
 
-	count_by_type(self, &self->calls, event, event_type_in_group(event->type, "syscall"));
+	if (event->error)
+		count_failure(self, event, name);
 	if (action == CALL_READ || action == CALL_WRITE || action == CALL_FLUSH) {
 		count_transfer(self, event, TAG_DESCRIPTOR, action, size);
 	} else if (action == CALL_COPY) {
@@ -153,11 +188,6 @@ static int report_event(struct sink *sink, const struct event *event, struct err
 {
 	struct report *self = (struct report *)sink;
 
-	if (self->on_cpu.detail && (event->type->kind == KIND_SAMPLE || event->type->kind == KIND_WAIT ||
-				    event->type->kind == KIND_LOSS)) {
-		profile_add(&self->on_cpu, event);
-		profile_add(&self->off_cpu, event);
-	}
 	if (!(event->flags & EVENT_UNFINISHED))
 		add_to_sums(self, event);
 	return self->why->sink.event(&self->why->sink, event, err);
@@ -223,6 +253,13 @@ static int traffic_order(const void *first, const void *second)
 	return descending(a->ns, b->ns) ?: strcmp(a->name, b->name);
 }
 
+static int failure_order(const void *first, const void *second)
+{
+	const struct failure *a = *(struct failure *const *)first, *b = *(struct failure *const *)second;
+
+	return descending(a->count, b->count) ?: strcmp(a->object, b->object) ?: strcmp(a->syscall, b->syscall) ?: ascending(a->error, b->error);
+}
+
 static int thread_order(const void *first, const void *second)
 {
 	const struct thread_total *a = first, *b = second;
@@ -246,6 +283,7 @@ static int report_finish(struct sink *sink, struct error *err)
 	add_up_stacks(timeline, &self->samples, false);
 	add_up_stacks(timeline, &self->waits, true);
 	array_sort(&self->threads, thread_order);
+	array_sort(&self->failures, failure_order);
 	array_sort(&self->traffic, traffic_order);
 	array_sort(&self->calls.rows, timing_order);
 	array_sort(&self->probes.rows, timing_order);
@@ -256,11 +294,7 @@ static int report_finish(struct sink *sink, struct error *err)
 
 static int report_start(struct sink *sink, const struct trace_info *info, struct error *err)
 {
-	struct report *self = (struct report *)sink;
-
-	profile_start(&self->on_cpu, info);
-	profile_start(&self->off_cpu, info);
-	return sink_start(&self->why->sink, info, err);
+	return sink_start(&((struct report *)sink)->why->sink, info, err);
 }
 
 static void timings_free(struct timings *timings)
@@ -287,8 +321,8 @@ static void report_free(struct sink *sink)
 	histogram_free(&self->delay);
 	free(self->samples.rows.items);
 	free(self->waits.rows.items);
-	profile_free(&self->on_cpu);
-	profile_free(&self->off_cpu);
+	free(self->failures.items);
+	map_free(&self->failure_by_key, NULL);
 	map_free(&self->timing_by_type, NULL);
 	map_free(&self->traffic_by_name, NULL);
 	for (size_t cause = 0; cause < LOSS_CAUSE_COUNT; cause++)
@@ -298,7 +332,7 @@ static void report_free(struct sink *sink)
 	free(self);
 }
 
-struct report *report_new(bool with_trees)
+struct report *report_new(const struct why_request *request)
 {
 	struct report *self = NEW(struct report);
 
@@ -309,9 +343,6 @@ struct report *report_new(bool with_trees)
 		.finish = report_finish,
 		.free = report_free,
 	};
-	self->on_cpu =
-		(struct profile){ .kind = PROFILE_CPU, .detail = with_trees ? TREE_OF_FUNCTIONS : TREE_NONE };
-	self->off_cpu = (struct profile){ .kind = PROFILE_OFF_CPU, .detail = self->on_cpu.detail };
-	self->why = why_new(&(struct why_request){ 0 });
+	self->why = why_new(request);
 	return self;
 }

@@ -1,7 +1,6 @@
 /* The sums behind ktape report. Once it is finished, each list but those of stacks has its largest first. */
 #pragma once
 
-#include "analyze/profile/profile.h"
 #include "analyze/report/histogram.h"
 #include "analyze/why/why.h"
 #include "model/loss.h"
@@ -23,6 +22,14 @@ struct traffic {
 	const char *name;
 	u64 reads, read_sz, writes, written_sz, flushes;
 	u64 ns;
+};
+
+/* The calls of one syscall that failed with one errno, on one object. */
+struct failure {
+	const char *object; /* "" if it has none */
+	const char *syscall;
+	u32 error;
+	u64 count, ns;
 };
 
 struct loss_total {
@@ -51,21 +58,24 @@ struct stack_totals {
 struct report {
 	struct sink sink;
 	struct why *why; /* it has no subject if the recording has nothing to explain */
+	bool cut;	 /* the recording lacks its end; whoever feeds the report sets this */
 	struct timings calls, probes, interrupts, other_spans;
 	ARRAY(struct traffic *) traffic;
+	ARRAY(struct failure *) failures;
 	ARRAY(struct loss_total *) losses;
 	ARRAY(const char *) notes;
 	ARRAY(struct thread_total) threads;
 	struct histogram delay;		    /* every wait for a CPU */
 	struct stack_totals samples, waits; /* in samples; in nanoseconds */
-	struct profile on_cpu, off_cpu;	    /* empty unless trees were asked for */
 
-	struct map timing_by_type, traffic_by_name, loss_by_source[LOSS_CAUSE_COUNT];
+	struct map timing_by_type, traffic_by_name, failure_by_key, loss_by_source[LOSS_CAUSE_COUNT];
 	struct arena arena;
 	struct buffer scratch;
 };
 
 /* Feed it as a sink, and release it with sink_free(). */
-struct report *report_new(bool with_trees);
+struct report *report_new(const struct why_request *request);
+/* Adds what the tables call an event that is no syscall: "block:io", "irq:softirq NET_RX", "pt:call main". */
+void report_name_event(struct buffer *out, const struct event *event);
 /* Adds each of the thread's waits for a CPU. */
 void thread_delays(const struct timeline_thread *thread, struct histogram *delay);

@@ -79,7 +79,7 @@ static struct sink *open_output(const struct exporter *exporter, const struct op
 		.progress = &job->progress,
 	};
 
-	if (profile_kind_read(options, &request.profile_kind, err))
+	if (profile_request_read(&request.profile, options, false, &job->recording.selection, err))
 		return NULL;
 	if (exporter->directory && (!request.name || !strcmp(request.name, "-"))) {
 		error_fill(err, ERROR_USAGE, "%s is a directory; name it with -o", exporter->name);

@@ -3,23 +3,53 @@
 #include "base/stream.h"
 #include "cli/outfile.h"
 #include "cli/recording.h"
+#include "output/report/report_html.h"
 #include "output/report/report_tables.h"
 
 #define TERMINAL_ROWS 10
-#define PAGE_ROWS 100
+#define PAGE_ROWS 1000
 
-static int write_report(const struct report *report, struct outfile *file, bool html, u64 limit,
+/* The page is for sending on, so it gets the recording's name without its directory. */
+static void add_page(struct buffer *out, struct page_events *events, const struct recording *recording,
+		     u64 limit)
+{
+	const struct filter *filter = &recording->filter;
+	const char *slash = strrchr(recording->name, '/');
+	const char *name = slash ? slash + 1 : recording->name;
+
+	report_html_add(out, events,
+			&(struct page_request){
+				.file = recording->fd == STDIN_FILENO ? "FILE" : name,
+				.from_ns = filter->from_ns,
+				.to_ns = filter->to_ns,
+				.narrowed = filter->pids || filter->tids,
+				.rows = limit,
+			});
+}
+
+static int write_report(struct recording *recording, struct outfile *file, bool html, u64 limit,
 			struct error *err)
 {
+	struct why_request request = { .from_ns = recording->filter.from_ns,
+				       .to_ns = recording->filter.to_ns };
+	struct report *report = report_new(&request);
+	struct page_events *events = html ? page_events_new(report, PAGE_SPANS_MAX) : NULL;
 	struct stream out = { .fd = file->fd, .name = file->name };
 
-	if (html)
-		report_html_add(&out.buf, report, limit);
-	else
-		report_text_add(&out.buf, report, limit, wants_colour(file->fd));
-	int failed = outfile_begin(file, err) || stream_flush(&out, err);
+	recording->filter.with_peers = true;
+	int failed = recording_run(recording, html ? &events->sink : &report->sink, err);
 
+	if (!failed) {
+		report->cut = reader_report(recording->reader)->cut;
+		if (html)
+			add_page(&out.buf, events, recording, limit);
+		else
+			report_text_add(&out.buf, report, limit, wants_colour(file->fd));
+		failed = outfile_begin(file, err) || stream_flush(&out, err);
+	}
 	buffer_free(&out.buf);
+	sink_free(html ? &events->sink : NULL);
+	sink_free(&report->sink);
 	return failed ? -1 : 0;
 }
 
@@ -32,31 +62,31 @@ static int run_report(struct options *options, struct error *err)
 	if (suffix && !strcmp(suffix, ".ktape"))
 		return error_usage(err, "--html names the page to write; give ktape report %s --html OUT",
 				   page);
-	struct report *report = report_new(page);
 	struct recording recording = { 0 };
 	struct outfile file = { 0 };
 	int failed = options_number(options, "limit", 1, UINT32_MAX, &limit, err) ||
 		     recording_open_operand(&recording, options, err) ||
+		     recording_choose(&recording, options, err) ||
 		     outfile_open(&file, page, STDOUT_FILENO, OUTFILE_PRIVATE, err) ||
 		     outfile_check_distinct(&file, recording.fd, err) ||
-		     recording_run(&recording, &report->sink, err) ||
-		     write_report(report, &file, page, limit, err);
+		     write_report(&recording, &file, page, limit, err);
 
 	outfile_close(&file);
 	recording_close(&recording);
-	sink_free(&report->sink);
 	return failed ? -1 : 0;
 }
 
 const struct command report_command = {
 	.name = "report",
-	.summary = "Sum up a recording, in the terminal or as a page",
+	.summary = "Sum up a recording, in the terminal or as a page with a timeline",
 	.usage = "[OPTION...] [FILE]",
-	.examples = "  ktape report\n  ktape report server.ktape --html server.html\n",
+	.examples = "  ktape report\n  ktape report server.ktape --html server.html\n"
+		    "  ktape report server.ktape --from 1.5s --to 2s --html part.html\n",
 	.options =
 		(const struct option_spec[]){
 			{ "html", 'o', "OUT", "write one page that needs no network" },
-			{ "limit", 'n', "N", "rows in each table (10, or 100 in a page)" },
+			{ "limit", 'n', "N", "rows in each table (10, or 1000 in a page)" },
 			{ 0 } },
+	.declare = recording_declare,
 	.run = run_report,
 };

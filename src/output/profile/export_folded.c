@@ -16,6 +16,14 @@ static void add_name(struct buffer *out, const struct profile_function *function
 	buffer_add_text(out, function->kind == FUNCTION_KERNEL ? "_[k]" : "");
 }
 
+/* Samples are counted, and other times are in microseconds. */
+static u64 folded_weight(const struct profile *profile, const struct profile_node *node)
+{
+	if (profile->request.kind == PROFILE_CPU)
+		return node->self_count;
+	return profile->request.weight == WEIGHT_TIME ? node->self_weight / NS_PER_US : node->self_weight;
+}
+
 static int write_folded(struct stream *stream, const struct profile *profile, struct error *err)
 {
 	const struct profile_node *nodes = profile->nodes.items;
@@ -23,8 +31,7 @@ static int write_folded(struct stream *stream, const struct profile *profile, st
 	int failed = 0;
 
 	for (u32 leaf = 1; leaf < profile->nodes.count && !failed; leaf++) {
-		u64 weight = profile->kind == PROFILE_CPU ? nodes[leaf].self_count
-							  : nodes[leaf].self_ns / NS_PER_US;
+		u64 weight = folded_weight(profile, &nodes[leaf]);
 
 		if (!weight)
 			continue;

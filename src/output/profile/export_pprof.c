@@ -169,9 +169,11 @@ static void add_location(struct pprof *pprof, u32 index)
 	protobuf_end(&pprof->out, message);
 }
 
-static bool has_times(const struct profile *profile)
+/* Beside its count. */
+static bool has_weight(const struct profile *profile)
 {
-	return profile->sample_hz || profile->kind != PROFILE_CPU;
+	return profile->request.weight != WEIGHT_COUNT &&
+	       (profile->sample_hz || profile->request.kind != PROFILE_CPU);
 }
 
 static void add_sample(struct pprof *pprof, u32 leaf)
@@ -182,7 +184,8 @@ static void add_sample(struct pprof *pprof, u32 leaf)
 
 	while (nodes[thread].parent)
 		thread = nodes[thread].parent;
-	u32 key = string_of(pprof, "thread");
+	u32 key =
+		string_of(pprof, pprof->profile->request.grouping == GROUP_BY_PROCESS ? "process" : "thread");
 	u32 name = string_of(pprof, pprof->profile->functions.items[nodes[thread].function].label);
 	size_t message = protobuf_begin(out, PPROF_SAMPLE), list = protobuf_begin(out, SAMPLE_LOCATIONS);
 
@@ -190,24 +193,27 @@ static void add_sample(struct pprof *pprof, u32 leaf)
 		buffer_add_varint(out, nodes[node].frame + 1);
 	protobuf_end(out, list);
 	protobuf_number(out, SAMPLE_VALUES, nodes[leaf].self_count);
-	if (has_times(pprof->profile))
-		protobuf_number(out, SAMPLE_VALUES, nodes[leaf].self_ns);
+	if (has_weight(pprof->profile))
+		protobuf_number(out, SAMPLE_VALUES, nodes[leaf].self_weight);
 	add_pair(out, SAMPLE_LABEL, LABEL_KEY, key, LABEL_TEXT, name);
 	protobuf_end(out, message);
 }
 
 static void add_head(struct pprof *pprof)
 {
-	static const char *const counted[] = { [PROFILE_CPU] = "samples", "waits", "events" };
-	static const char *const timed[] = { [PROFILE_CPU] = "cpu", "off_cpu", "wall" };
+	static const char *const counted[] = { [PROFILE_CPU] = "samples", "waits", "events", "events" };
+	static const char *const timed[] = { [PROFILE_CPU] = "cpu", "off_cpu", "wall", "duration" };
 	const struct profile *profile = pprof->profile;
 	struct buffer comment = { 0 };
 
 	string_of(pprof, "");
-	add_type(pprof, PPROF_SAMPLE_TYPE, counted[profile->kind], "count");
-	if (has_times(profile))
-		add_type(pprof, PPROF_SAMPLE_TYPE, timed[profile->kind], "nanoseconds");
-	if ((profile->kind & PROFILE_CPU) && profile->sample_hz) {
+	add_type(pprof, PPROF_SAMPLE_TYPE, counted[profile->request.kind], "count");
+	if (profile->request.weight == WEIGHT_FIELD)
+		add_type(pprof, PPROF_SAMPLE_TYPE, profile->request.field,
+			 profile->weighs_bytes ? "bytes" : "count");
+	else if (has_weight(profile))
+		add_type(pprof, PPROF_SAMPLE_TYPE, timed[profile->request.kind], "nanoseconds");
+	if ((profile->request.kind & PROFILE_CPU) && profile->sample_hz) {
 		add_type(pprof, PPROF_PERIOD_TYPE, "cpu", "nanoseconds");
 		protobuf_number(&pprof->out, PPROF_PERIOD, NS_PER_S / profile->sample_hz);
 	}
@@ -227,12 +233,12 @@ static int write_pprof(struct stream *stream, const struct profile *profile, str
 		return error_set(err, "cannot compress %s: out of memory", stream->name);
 	add_head(&pprof);
 	for (u32 i = 0; i < profile->frames.count && !failed; i++) {
-		if (profile->functions.items[profile->frames.items[i].function].kind != FUNCTION_THREAD)
+		if (profile->functions.items[profile->frames.items[i].function].kind != FUNCTION_GROUP)
 			add_location(&pprof, i);
 		failed = pack(&pprof, Z_NO_FLUSH, err);
 	}
 	for (u32 i = 1; i < profile->nodes.count && !failed; i++) {
-		if (profile->nodes.items[i].self_count || profile->nodes.items[i].self_ns)
+		if (profile->nodes.items[i].self_count || profile->nodes.items[i].self_weight)
 			add_sample(&pprof, i);
 		failed = pack(&pprof, Z_NO_FLUSH, err);
 	}

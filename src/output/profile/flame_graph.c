@@ -1,6 +1,7 @@
 /*
- * Each call is a nested <svg>, placed in percent: it clips its own label, and the graph fits any window
- * without the script. A target's text is only ever the text of an element.
+ * The file holds a still picture, for where no script runs, and the tree from which the script draws the
+ * page's flame graph in its place. In the picture each call is a nested <svg>, placed in percent: it clips
+ * its own label, and fits any window. A target's text is only ever the text of an element.
  */
 #include "output/profile/flame_graph.h"
 
@@ -8,59 +9,26 @@
 
 #include "base/sort.h"
 #include "output/markup.h"
+#include "output/page/page.h"
+#include "output/page/page_tree.h"
 #include "output/phrases.h"
 #include "output/profile/profile_text.h"
 
+#include "flame.svg.h"
+
 #define ROW_HEIGHT 17
-#define HEAD_HEIGHT 72
+#define HEAD_HEIGHT 50
 #define LABEL_SZ_MAX 400
 /* Narrower calls are left out: those under one part in so many, or more until few enough remain. */
 #define PARTS_MAX 20000
 #define BOXES_MAX 40000
 
-static const char style[] =
-	".flame{font:12px sans-serif;background:#fff}.flame text{fill:#111}.flame svg{cursor:pointer}"
-	".flame rect{stroke:#fff;stroke-width:1}.flame svg:hover rect{stroke:#111}"
-	".flame .h{font-size:15px;font-weight:bold}.flame input{width:95%;font:inherit}"
-	".flame .u0{fill:#f6b26b}.flame .u1{fill:#f9cb7c}.flame .u2{fill:#f4a07a}.flame .u3{fill:#f7d98b}"
-	".flame .k0{fill:#9fc5e8}.flame .k1{fill:#b4d4ee}.flame .k2{fill:#a8d5dc}.flame .k3{fill:#b9c7ef}"
-	".flame .t{fill:#d9d9d9}.flame .c{fill:#ea8c8c}.flame .found rect{fill:#d98cf0}.flame "
-	".above{opacity:.55}";
-
-/* Boxes are in the order of a walk, so those that one calls come right behind it. */
-static const char script[] =
-	"(root=>{"
-	"const boxes=[...root.querySelectorAll('svg')].map(e=>({e,x:parseFloat(e.getAttribute('x')),"
-	"w:parseFloat(e.getAttribute('width')),y:+e.getAttribute('y'),name:e.querySelector('text')."
-	"textContent}));"
-	"const input=root.querySelector('input'),status=root.querySelector('.status');let "
-	"found=status.textContent;"
-	"const hint=found;"
-	"function zoom(at){const to=boxes[at],shown=new Set();"
-	"for(let i=at+1;i<boxes.length&&boxes[i].y>to.y;i++)shown.add(i);shown.add(at);"
-	"const above=new Set();for(let i=at,y=to.y;i--;)if(boxes[i].y<y){above.add(i);y=boxes[i].y}"
-	"boxes.forEach((b,i)=>{const up=above.has(i);b.e.classList.toggle('above',up);"
-	"b.e.style.display=up||shown.has(i)?'':'none';"
-	"b.e.setAttribute('x',(up?0:(b.x-to.x)/to.w*100)+'%');b.e.setAttribute('width',(up?100:b.w/"
-	"to.w*100)+'%')})}"
-	"function search(){const wanted=input.value.toLowerCase();let share=0,inside=Infinity;"
-	"for(const b of boxes){const hit=wanted!=''&&b.name.toLowerCase().includes(wanted);"
-	"b.e.classList.toggle('found',hit);if(b.y<=inside){inside=hit?b.y:Infinity;share+=hit?b.w:0}}"
-	"status.textContent=found=wanted?'Matched: '+share.toFixed(1)+'%':hint}"
-	"boxes.forEach((b,i)=>{b.e.onclick=()=>zoom(i);"
-	"b.e.onmouseenter=()=>status.textContent=b.e.querySelector('title').textContent;"
-	"b.e.onmouseleave=()=>status.textContent=found});"
-	"input.oninput=search;"
-	"document.addEventListener('keydown',e=>{if(e.key=='Escape'){input.value='';search();if(boxes.length)"
-	"zoom(0)}})"
-	"})";
-
 struct box {
 	u32 node, parent, depth;
 	const char *label;
-	u64 total_ns;
+	u64 weight;
 	u32 first_child, child_count; /* among the sorted boxes */
-	u64 start_ns;
+	u64 start;
 };
 
 struct graph {
@@ -105,12 +73,12 @@ static void choose_boxes(struct graph *graph)
 	u32 *box_of = memory_new(count, sizeof(*box_of));
 
 	for (size_t i = count; --i;) {
-		totals[i] += nodes[i].self_ns;
+		totals[i] += nodes[i].self_weight;
 		totals[nodes[i].parent] += totals[i];
 	}
 	u64 min = find_least(totals, count);
 
-	array_push(&graph->boxes, (struct box){ .label = "all", .total_ns = totals[0] });
+	array_push(&graph->boxes, (struct box){ .label = "all", .weight = totals[0] });
 	for (u32 i = 1; i < count; i++)
 		if (totals[i] >= min)
 			array_push(&graph->boxes,
@@ -119,7 +87,7 @@ static void choose_boxes(struct graph *graph)
 					   .parent = nodes[i].parent,
 					   .depth = 0,
 					   .label = profile->functions.items[nodes[i].function].label,
-					   .total_ns = totals[i],
+					   .weight = totals[i],
 				   });
 	struct box *boxes = graph->boxes.items;
 
@@ -130,8 +98,8 @@ static void choose_boxes(struct graph *graph)
 
 		box_of[boxes[i].node] = i;
 		boxes[i].depth = parent->depth + 1;
-		boxes[i].start_ns = parent->child_count ? boxes[i - 1].start_ns + boxes[i - 1].total_ns
-							: parent->start_ns;
+		boxes[i].start =
+			parent->child_count ? boxes[i - 1].start + boxes[i - 1].weight : parent->start;
 		if (!parent->child_count++)
 			parent->first_child = i;
 	}
@@ -144,28 +112,26 @@ static void add_box(struct graph *graph, const struct box *box)
 	const struct profile *profile = graph->profile;
 	const struct profile_function *function =
 		box->node ? &profile->functions.items[profile->nodes.items[box->node].function] : NULL;
-	enum function_kind kind = function ? function->kind : FUNCTION_THREAD;
-	double percent = 100.0 / (double)profile->total_ns;
-	char class[] = { "uktc"[kind],
-			 kind <= FUNCTION_KERNEL ? (char)('0' + hash_text(0, box->label) % 4) : '\0', '\0' };
+	double percent = 100.0 / (double)profile->total_weight;
 
 	buffer_printf(graph->out, "<svg x=\"%.5f%%\" y=\"%u\" width=\"%.5f%%\" height=\"%d\"><title>",
-		      (double)box->start_ns * percent, HEAD_HEIGHT + box->depth * ROW_HEIGHT,
-		      (double)box->total_ns * percent, ROW_HEIGHT);
+		      (double)box->start * percent, HEAD_HEIGHT + box->depth * ROW_HEIGHT,
+		      (double)box->weight * percent, ROW_HEIGHT);
 	phrase_name(&graph->text, box->label, LABEL_SZ_MAX);
 	buffer_add_text(&graph->text, " (");
-	phrase_share(&graph->text, box->total_ns, profile->total_ns);
-	if (profile->sample_hz || !profile->sample_count) {
+	phrase_share(&graph->text, box->weight, profile->total_weight);
+	if (profile_knows_unit(profile)) {
 		buffer_add_text(&graph->text, ", ");
-		phrase_time(&graph->text, box->total_ns);
+		phrase_weight(&graph->text, profile, box->weight);
 	}
 	buffer_add_text(&graph->text, ") ");
 	if (function && function->file)
 		phrase_name(&graph->text, function->file, LABEL_SZ_MAX);
 	flush_text(graph);
-	buffer_printf(graph->out,
-		      "</title><rect class=\"%s\" width=\"100%%\" height=\"16\"/><text x=\"3\" y=\"12\">",
-		      class);
+	buffer_printf(
+		graph->out,
+		"</title><rect class=\"tint-%s\" width=\"100%%\" height=\"16\"/><text x=\"3\" y=\"12\">",
+		function ? page_tint(function) : "group");
 	phrase_name(&graph->text, box->label, LABEL_SZ_MAX);
 	flush_text(graph);
 	buffer_add_text(graph->out, "</text></svg>\n");
@@ -173,36 +139,42 @@ static void add_box(struct graph *graph, const struct box *box)
 		add_box(graph, &graph->boxes.items[box->first_child + i]);
 }
 
-void flame_graph_add(struct buffer *out, const struct profile *profile, const char *id, const char *title)
+/* Returns its height. */
+static u32 add_picture(struct buffer *out, const struct profile *profile)
 {
 	struct graph graph = { .profile = profile, .out = out };
 	u32 rows = 0;
 
-	if (profile->total_ns)
+	if (profile->total_weight)
 		choose_boxes(&graph);
 	for (size_t i = 0; i < graph.boxes.count; i++)
 		rows = MAX(rows, graph.boxes.items[i].depth + 1);
-	buffer_printf(out,
-		      "<svg xmlns=\"http://www.w3.org/2000/svg\" id=\"%s\" class=\"flame\" width=\"100%%\" "
-		      "height=\"%u\">\n"
-		      "<style>%s</style>\n<text class=\"h\" x=\"4\" y=\"20\">",
-		      id, HEAD_HEIGHT + rows * ROW_HEIGHT, style);
-	phrase_name(&graph.text, title, SCREEN_COLUMNS);
+	buffer_add_text(out, "<text id=\"title\" x=\"4\" y=\"20\">");
+	profile_title(&graph.text, profile);
 	flush_text(&graph);
-	buffer_add_text(out, "</text>\n<text x=\"4\" y=\"40\">");
+	buffer_add_text(out, "</text>\n<text id=\"summary\" x=\"4\" y=\"40\">");
 	profile_describe(&graph.text, profile);
 	flush_text(&graph);
-	buffer_add_text(
-		out,
-		"</text>\n<text class=\"status\" x=\"4\" y=\"62\">"
-		"Click a call to zoom in; click a caller, or press Escape, to zoom out.</text>\n"
-		"<foreignObject x=\"80%\" y=\"24\" width=\"20%\" height=\"26\">"
-		"<input xmlns=\"http://www.w3.org/1999/xhtml\" placeholder=\"Search\" aria-label=\"Search\"/>"
-		"</foreignObject>\n");
+	buffer_add_text(out, "</text>\n");
 	if (graph.boxes.count)
 		add_box(&graph, graph.boxes.items);
-	buffer_printf(out, "<script><![CDATA[%s(document.getElementById('%s'))]]></script>\n</svg>\n", script,
-		      id);
 	buffer_free(&graph.text);
 	free(graph.boxes.items);
+	return HEAD_HEIGHT + rows * ROW_HEIGHT;
+}
+
+void flame_graph_add(struct buffer *out, const struct profile *profile)
+{
+	struct buffer picture = { 0 }, tree = { 0 }, packed = { 0 }, height = { 0 };
+
+	buffer_add_unsigned(&height, add_picture(&picture, profile));
+	page_add_tree(&tree, profile);
+	page_add_packed(&packed, &tree);
+	page_fill(out, flame_svg,
+		  (const struct page_slot[]){
+			  { "height", &height }, { "picture", &picture }, { "tree", &packed }, { 0 } });
+	buffer_free(&picture);
+	buffer_free(&tree);
+	buffer_free(&packed);
+	buffer_free(&height);
 }

@@ -42,7 +42,7 @@ struct sink *profile_export_open(const struct export_request *request, enum prof
 	struct profile_export *self = NEW(struct profile_export);
 
 	*self = (struct profile_export){
-		.profile = { .kind = request->profile_kind, .detail = detail },
+		.profile = { .request = request->profile, .detail = detail },
 		.stream = { .fd = request->fd, .name = request->name },
 		.write = write,
 	};

@@ -52,6 +52,7 @@ static void begin_row(struct row_builder *self, struct table_row row)
 
 static void add_figure(struct row_builder *self, void (*phrase)(struct buffer *, u64), u64 number)
 {
+	self->row->values[self->column] = number;
 	if (number)
 		phrase(&self->cell, number);
 	else
@@ -98,7 +99,7 @@ static void add_threads(struct row_builder *self)
 		const struct thread_total *total = &self->report->threads.items[i];
 
 		phrase_actor(&self->cell, thread_actor(total->thread));
-		begin_row(self, (struct table_row){ .state_ns = total->state_ns });
+		begin_row(self, (struct table_row){ .thread = total->thread, .state_ns = total->state_ns });
 		for (size_t state = THREAD_RUNNING; state <= THREAD_STATE_COUNT; state++)
 			add_figure(self, phrase_time, total->state_ns[state % THREAD_STATE_COUNT]);
 		add_figure(self, phrase_count, total->waits);
@@ -129,6 +130,28 @@ static void add_traffic(struct row_builder *self)
 	}
 }
 
+static void add_failures(struct row_builder *self)
+{
+	struct report_table table = {
+		.id = "failures",
+		.title = "Failed calls",
+		.heads = { "path", "errno", "syscall", "calls", "time" },
+	};
+
+	for (size_t i = 0, count = begin_table(self, table, self->report->failures.count); i < count; i++) {
+		const struct failure *failure = self->report->failures.items[i];
+
+		phrase_name(&self->cell, *failure->object ? failure->object : "-", 0);
+		begin_row(self, (struct table_row){ 0 });
+		errno_format(&self->cell, failure->error);
+		end_cell(self);
+		phrase_name(&self->cell, failure->syscall, 0);
+		end_cell(self);
+		add_figure(self, phrase_count, failure->count);
+		add_figure(self, phrase_time, failure->ns);
+	}
+}
+
 static void add_process(struct row_builder *self, const struct process *process)
 {
 	const struct timeline_thread *leader = process->leader;
@@ -139,7 +162,8 @@ static void add_process(struct row_builder *self, const struct process *process)
 		phrase_command(&self->cell, actor->command, 0);
 	else
 		phrase_name(&self->cell, actor->comm, 0);
-	begin_row(self, (struct table_row){ .depth = process->depth });
+	begin_row(self, (struct table_row){
+				.thread = leader, .depth = process->depth, .values[1] = (u32)leader->pid });
 	buffer_add_signed(&self->cell, leader->pid);
 	end_cell(self);
 	add_figure(self, phrase_time, leader->parent || actor->command ? process->from_ns : 0);
@@ -178,9 +202,10 @@ static int by_delay(const void *first, const void *second)
 		       ?: ascending(a->thread->index, b->thread->index);
 }
 
-static void add_delay_row(struct row_builder *self, const struct histogram *delay)
+static void add_delay_row(struct row_builder *self, const struct timeline_thread *thread,
+			  const struct histogram *delay)
 {
-	begin_row(self, (struct table_row){ 0 });
+	begin_row(self, (struct table_row){ .thread = thread });
 	add_figure(self, phrase_count, delay->count);
 	add_times(self, delay);
 }
@@ -203,7 +228,7 @@ static void add_delays(struct row_builder *self)
 	if (delayed.count > 1) {
 		array_sort(&delayed, by_delay);
 		buffer_add_text(&self->cell, "all threads");
-		add_delay_row(self, &self->report->delay);
+		add_delay_row(self, NULL, &self->report->delay);
 	}
 	for (size_t i = 0; i < delayed.count && i < self->limit; i++) {
 		struct histogram *delay = arena_new(&self->out->arena, 1, sizeof(*delay));
@@ -211,7 +236,7 @@ static void add_delays(struct row_builder *self)
 		thread_delays(delayed.items[i].thread, delay);
 		array_push(&self->out->delays, delay);
 		phrase_actor(&self->cell, thread_actor(delayed.items[i].thread));
-		add_delay_row(self, delay);
+		add_delay_row(self, delayed.items[i].thread, delay);
 	}
 	free(delayed.items);
 }
@@ -248,7 +273,7 @@ static void add_stacks(struct row_builder *self, struct report_table table, cons
 	array_sort(&lines, by_weight);
 	for (size_t i = 0, count = begin_table(self, table, lines.count); i < count; i++) {
 		buffer_add_text(&self->cell, lines.items[i].text);
-		begin_row(self, (struct table_row){ 0 });
+		begin_row(self, (struct table_row){ .values[2] = lines.items[i].weight });
 		add_figure(self, sampled ? phrase_count : phrase_time, lines.items[i].weight);
 		phrase_share(&self->cell, lines.items[i].weight, totals->weight);
 		end_cell(self);
@@ -263,7 +288,7 @@ static void add_losses(struct row_builder *self)
 		.id = "loss",
 		.title = "Lost events",
 		.heads = { "source", "events", "times", "over" },
-		.absence = "none",
+		.absence = self->report->cut ? "not known, as the recording is cut" : "none",
 	};
 
 	for (size_t i = 0, count = begin_table(self, table, self->report->losses.count); i < count; i++) {
@@ -272,7 +297,7 @@ static void add_losses(struct row_builder *self)
 		phrase_name(&self->cell, loss->source, 0);
 		if (loss->cause)
 			buffer_printf(&self->cell, ", as %s", loss_cause_text(loss->cause));
-		begin_row(self, (struct table_row){ 0 });
+		begin_row(self, (struct table_row){ .values[1] = loss->count });
 		buffer_add_text(&self->cell, !loss->uncounted ? "" : loss->count ? "over " : "unknown");
 		if (loss->count || !loss->uncounted)
 			phrase_count(&self->cell, loss->count);
@@ -302,6 +327,7 @@ void report_tables_build(struct report_tables *out, const struct report *report,
 			    .absence = "the recording has no call that finished",
 		    },
 		    &report->calls);
+	add_failures(&self);
 	add_traffic(&self);
 	add_timings(&self,
 		    (struct report_table){ .id = "probes",
@@ -364,4 +390,13 @@ void phrase_report_totals(struct buffer *out, const struct report *report)
 	phrase_name(out, *timeline->info.kernel ? timeline->info.kernel : "of an unknown version", 0);
 	if (report->losses.count)
 		buffer_add_text(out, ". Events were lost, and the figures leave them out");
+}
+
+void phrase_report_cut(struct buffer *out, const struct report *report)
+{
+	buffer_add_text(out, "This recording is cut: it stops at ");
+	phrase_time(out, report->why->timeline->end_ns);
+	buffer_add_text(
+		out, ", before its end, or is still being written. What came later is not known, so a wait "
+		     "that was under way then may well have ended.");
 }

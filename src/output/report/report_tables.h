@@ -4,9 +4,12 @@
 #include "analyze/report/report.h"
 
 #define TABLE_COLUMNS_MAX 8
+#define PAGE_FRAMES_SHOWN 12 /* of a stack in a table */
 
 struct table_row {
 	const char *cells[TABLE_COLUMNS_MAX]; /* the first names the row; the others are figures */
+	u64 values[TABLE_COLUMNS_MAX];	      /* by which the figures sort */
+	const struct timeline_thread *thread; /* that it is about, or NULL */
 	u32 depth;			      /* in a tree */
 	/* What the page draws beside the figures; either may be NULL. */
 	const struct histogram *times;
@@ -32,6 +35,7 @@ void report_tables_build(struct report_tables *out, const struct report *report,
 void report_tables_free(struct report_tables *tables);
 /* "158 events of 4 threads in 302.1 ms, on Linux 6.12.0" */
 void phrase_report_totals(struct buffer *out, const struct report *report);
+/* "This recording is cut: ..." */
+void phrase_report_cut(struct buffer *out, const struct report *report);
 
 void report_text_add(struct buffer *out, const struct report *report, size_t limit, bool colour);
-void report_html_add(struct buffer *out, const struct report *report, size_t limit);

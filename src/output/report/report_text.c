@@ -59,6 +59,11 @@ void report_text_add(struct buffer *out, const struct report *report, size_t lim
 	struct report_tables tables;
 	struct buffer line = { 0 };
 
+	if (report->cut) {
+		phrase_report_cut(&line, report);
+		phrase_wrap(out, buffer_text(&line), 0, 0);
+		line.size = 0;
+	}
 	phrase_report_totals(&line, report);
 	phrase_wrap(out, buffer_text(&line), 0, 0);
 	buffer_free(&line);

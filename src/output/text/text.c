@@ -74,26 +74,25 @@ static bool is_idle_directory(const struct event *event, u32 at)
 	       event->args[at].items[FD_NUMBER].i < 0;
 }
 
-static void add_args(struct text *text, struct buffer *out, const struct event *event)
+static void add_args(struct value_style style, struct buffer *out, const struct event *event)
 {
 	size_t start = out->size;
 
 	for (u32 i = 0; i < event->type->field_count; i++) {
 		const struct field *field = &event->type->fields[i];
 
-		if (!value_is_shown(&text->style, field, &event->args[i]))
+		if (!value_is_shown(&style, field, &event->args[i]))
 			continue;
 		if (out->size > start)
 			buffer_add(out, ", ", 2);
 		buffer_add_text(out, field->name);
 		buffer_add(out, ": ", 2);
-		text->style.paths = !is_idle_directory(event, i);
-		value_format(out, &text->style, field, &event->args[i]);
+		style.paths = !is_idle_directory(event, i);
+		value_format(out, &style, field, &event->args[i]);
 	}
-	text->style.paths = true;
 }
 
-static void add_result(struct text *text, struct buffer *out, const struct event *event)
+static void add_result(const struct value_style *style, struct buffer *out, const struct event *event)
 {
 	if (event->flags & EVENT_UNFINISHED) {
 		buffer_add_text(out, " ... (unfinished)");
@@ -103,17 +102,25 @@ static void add_result(struct text *text, struct buffer *out, const struct event
 		return;
 	buffer_add(out, " = ", 3);
 	if (event->error) {
-		colour_add(out, &text->style, COLOUR_ALERT);
+		colour_add(out, style, COLOUR_ALERT);
 		buffer_add_text(out, errno_is_restart(event->error) ? "? " : "-1 ");
 		errno_explain(out, event->error);
-		colour_add(out, &text->style, COLOUR_OFF);
+		colour_add(out, style, COLOUR_OFF);
 	} else if (event->ret.state == VALUE_ABSENT) {
 		buffer_add_char(out, '?');
 	} else if (event->type->ret.type == FIELD_INT && event->ret.state == VALUE_SET) {
 		buffer_add_signed(out, event->ret.i);
 	} else {
-		value_format(out, &text->style, &event->type->ret, &event->ret);
+		value_format(out, style, &event->type->ret, &event->ret);
 	}
+}
+
+void text_add_call(struct buffer *out, const struct value_style *style, const struct event *event)
+{
+	buffer_add_char(out, '(');
+	add_args(*style, out, event);
+	buffer_add_char(out, ')');
+	add_result(style, out, event);
 }
 
 static void add_stack(struct buffer *out, const struct stack *stack)
@@ -143,10 +150,7 @@ static int text_event(struct sink *sink, const struct event *event, struct error
 	colour_add(out, &text->style, event->type->shape == SHAPE_LOSS ? COLOUR_ALERT : COLOUR_NAME);
 	escape_text(out, name, strlen(name), ESCAPE_BARE);
 	colour_add(out, &text->style, COLOUR_OFF);
-	buffer_add_char(out, '(');
-	add_args(text, out, event);
-	buffer_add_char(out, ')');
-	add_result(text, out, event);
+	text_add_call(out, &text->style, event);
 	if (event->type->abi)
 		buffer_printf(out, " [%s]", event->type->abi);
 	if (event->flags & EVENT_LATE)

@@ -1,0 +1,106 @@
+#include "output/report/page_why.h"
+
+#include "output/page/page.h"
+#include "output/phrases.h"
+#include "output/why/why_phrases.h"
+
+#define CHAIN_FRAMES_SHOWN 3
+#define CAUSES_SHOWN 20
+#define TITLE_COLUMNS 8192 /* the page shortens it, and can expand it again */
+
+struct why_writer {
+	struct buffer *out;
+	struct buffer phrase;
+};
+
+/* What the step did is in self->phrase. */
+static void add_step(struct why_writer *self, const struct chain_step *step)
+{
+	page_open(self->out, NULL, '{');
+	page_phrase(self->out, "text", &self->phrase);
+	phrase_actor(&self->phrase, step->actor);
+	page_phrase(self->out, "actor", &self->phrase);
+	page_number(self->out, "thread", step->actor->thread->index);
+	phrase_step_stack(&self->phrase, step, CHAIN_FRAMES_SHOWN);
+	page_phrase(self->out, "stack", &self->phrase);
+	buffer_add_char(self->out, '}');
+}
+
+static void add_cause(struct why_writer *self, const struct cause *cause)
+{
+	const struct link *links[CHAIN_MAX];
+	size_t count = cause_chain(cause, links);
+
+	page_open(self->out, NULL, '{');
+	page_string(self->out, "kind", cause_kind_names[cause->kind]);
+	page_number(self->out, "ns", (s64)cause->ns);
+	page_flag(self->out, "crossesLoss", cause->crosses_loss);
+	phrase_cause(&self->phrase, cause, TITLE_COLUMNS);
+	page_phrase(self->out, "title", &self->phrase);
+	page_open(self->out, "steps", '[');
+	for (size_t i = 0; i < count; i++) {
+		phrase_link(&self->phrase, links[i]);
+		add_step(self, &links[i]->step);
+	}
+	phrase_chain_end(&self->phrase, cause);
+	add_step(self, &cause->step);
+	buffer_add_text(self->out, "]}");
+}
+
+static void add_totals(struct why_writer *self, const struct explanation *explanation)
+{
+	page_open(self->out, "totals", '[');
+	for (size_t kind = 0; kind < CAUSE_KIND_COUNT; kind++) {
+		if (!explanation->kind_ns[kind])
+			continue;
+		page_open(self->out, NULL, '{');
+		page_string(self->out, "kind", cause_kind_names[kind]);
+		page_string(self->out, "name", cause_kind_phrases[kind]);
+		page_number(self->out, "ns", (s64)explanation->kind_ns[kind]);
+		buffer_add_char(self->out, '}');
+	}
+	buffer_add_char(self->out, ']');
+}
+
+static void add_subject(struct why_writer *self, const struct why *why, const struct subject *subject)
+{
+	const struct explanation *explanation = &subject->explanation;
+
+	page_open(self->out, NULL, '{');
+	phrase_subject(&self->phrase, why, subject);
+	page_phrase(self->out, "title", &self->phrase);
+	page_number(self->out, "thread", subject->thread->index);
+	page_number(self->out, "from", (s64)explanation->from_ns);
+	page_number(self->out, "to", (s64)explanation->to_ns);
+	add_totals(self, explanation);
+	page_number(self->out, "causeCount", (s64)explanation->causes.count);
+	page_open(self->out, "causes", '[');
+	for (size_t i = 0; i < MIN(explanation->causes.count, CAUSES_SHOWN); i++)
+		add_cause(self, &explanation->causes.items[i]);
+	buffer_add_text(self->out, "]}");
+}
+
+void page_add_why(struct buffer *out, const struct report *report, size_t limit)
+{
+	const struct why *why = report->why;
+	struct why_writer self = { .out = out };
+	size_t stuck_count = report->cut ? 0 : why->stuck.count;
+
+	page_open(out, NULL, '{');
+	page_open(out, "subjects", '[');
+	for (size_t i = 0; i < why->subjects.count; i++)
+		add_subject(&self, why, &why->subjects.items[i]);
+	buffer_add_char(out, ']');
+	page_number(out, "stuckCount", (s64)stuck_count);
+	page_open(out, "stuck", '[');
+	for (size_t i = 0; i < MIN(stuck_count, limit); i++) {
+		phrase_last_wait(&self.phrase, &why->stuck.items[i]);
+		add_step(&self, &why->stuck.items[i].step);
+	}
+	buffer_add_char(out, ']');
+	page_open(out, "notes", '[');
+	for (size_t i = 0; i < why->notes.count; i++)
+		page_name(out, NULL, why->notes.items[i]);
+	buffer_add_text(out, "]}");
+	buffer_free(&self.phrase);
+}

@@ -1,0 +1,10 @@
+"""Fixtures for every part of the tests."""
+
+import pytest
+from browser import chromium
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as started:
+        yield started
