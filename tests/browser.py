@@ -17,8 +17,9 @@ QUIET = [
     "--disable-component-update",
     "--host-resolver-rules=MAP * ~NOTFOUND",
 ]
+KEY_CODES = {"Tab": 9, "Enter": 13, "Escape": 27, "ArrowLeft": 37, "ArrowUp": 38, "ArrowRight": 39, "ArrowDown": 40}
 # Resolves once the page has started, and has drawn a frame since.
-SETTLED = """const done = arguments[0], busy = () => document.documentElement.hasAttribute("aria-busy");
+SETTLED = """const done = arguments[0], busy = () => document.querySelector("[aria-busy]");
 const look = () => requestAnimationFrame(busy() ? look : () => requestAnimationFrame(() => done()));
 look();
 """
@@ -72,7 +73,17 @@ class Browser:
         self.settle()
 
     def type(self, selector: str, *keys: str) -> None:
-        self.find(selector).send_keys(*keys)
+        self.run("$1.focus()", self.find(selector))
+        self.press(*keys)
+
+    def press(self, *keys: str) -> None:
+        """Each is text to type, or a key's name such as "ArrowUp"."""
+        for key in keys:
+            for name in [key] if key in KEY_CODES else key:
+                event = {"key": name, "windowsVirtualKeyCode": KEY_CODES.get(name, 0)}
+                text = "\r" if name == "Enter" else "" if name in KEY_CODES else name
+                self.driver.execute_cdp_cmd("Input.dispatchKeyEvent", {"type": "keyDown", "text": text, **event})
+                self.driver.execute_cdp_cmd("Input.dispatchKeyEvent", {"type": "keyUp", **event})
         self.settle()
 
     def mouse(self, kind: str, point: dict[str, float], **more: object) -> None:

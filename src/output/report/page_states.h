@@ -1,7 +1,7 @@
 /* The states of threads for the page: StatesData of page/web/types.d.ts. */
 #pragma once
 
-#include "analyze/why/timeline.h"
+#include "analyze/timeline/timeline.h"
 
 /* Adds one JSON object. If there are over `limit` states, runs of the shortest become one, with their sums.
  */

@@ -130,7 +130,7 @@ function unpack(packed) {
 }
 
 function endLoading() {
-	document.documentElement.removeAttribute("aria-busy");
+	document.querySelector("[aria-busy]")?.removeAttribute("aria-busy");
 }
 
 /** @param {string} id */

@@ -86,7 +86,10 @@ class ReportPage {
 const page = new ReportPage(JSON.parse(embeddedText("summary-data")));
 page.ready
 	.catch((error) => {
-		byId("timeline").replaceChildren(element("h2", "", "Timeline"), element("p", "warning", `The timeline and flame graphs cannot be shown: ${error}`));
+		byId("timeline").replaceChildren(
+			element("h2", "", "Timeline"),
+			element("p", "warning", `The timeline and flame graphs cannot be shown: ${error}`),
+		);
 		throw error;
 	})
 	.finally(endLoading);
