@@ -11,7 +11,9 @@ from collections.abc import Callable
 from pathlib import Path
 
 from consumers import conda_tool
+from debian_releases import LIBRARIES, debian_root, launcher, script
 from harness import GUEST, KTAPE, PATIENCE, ROOT, ktape, named, run, show, started
+from layout_rows import go_environment
 
 SOURCES = ROOT / "tests/workloads/languages"
 HZ, SPIN, SLEEP = (99, 1.0, 0.5) if GUEST else (499, 0.4, 0.2)
@@ -25,14 +27,55 @@ RECORD = [
     "-e",
     "process,sched,wait,cpu,clock_nanosleep,nanosleep,pselect6,ppoll,futex",
 ]
-DEBIAN_PYTHON = "3.11"
-DEBIAN_JAVA = "17"
+DEBIAN_PYTHON, DEBIAN_JAVA = "3.11", "17"
 DEBIAN_GO, NEW_GO = "1.19", "1.26"
+INSTALLED = {
+    ("python", DEBIAN_PYTHON): "/usr/bin/python3",
+    ("perl", "5.36"): "/usr/bin/perl",
+    ("php", "8.2"): "/usr/bin/php",
+    ("ruby", "3.1"): "/usr/bin/ruby",
+    ("go", DEBIAN_GO): "/usr/bin/go",
+}
+PERL_RELEASES = {"5.40": "trixie", "5.42": "forky"}
 
 
-def versions(usual: str, *others: str) -> list[str]:
-    """The tests take one version of each runtime. Under scripts/test-runtimes they take all."""
-    return [usual, *others] if "KTAPE_ALL_RUNTIMES" in os.environ else [usual]
+def versions(usual: str, others: str) -> list[str]:
+    """The tests take few versions of each runtime. Under scripts/test-runtimes they take all."""
+    return usual.split() + others.split() * ("KTAPE_ALL_RUNTIMES" in os.environ)
+
+
+VERSIONS = {
+    "python": versions("3.11 3.12 3.13", "3.9 3.10 3.13t 3.14 3.14t 3.15"),
+    "perl": versions("5.36", "5.32 5.40 5.42 5.44"),
+    "php": versions("8.2", "8.1 8.4 8.5"),
+    "ruby": versions("3.1", "3.2 3.3 3.3-debian 3.4 4.0"),
+    "go": versions("1.19 1.26", "1.18 1.20 1.21 1.22 1.23 1.24 1.25"),
+    "java": versions("17", "11 21 25"),
+}
+
+
+def debian_program(runtime: str, version: str) -> Path | None:
+    """For the versions that conda-forge lacks, and for a stripped Ruby."""
+    if runtime == "perl" and version in PERL_RELEASES:
+        root = debian_root(PERL_RELEASES[version], "perl")
+        return launcher(root, "perl", *(f"-I{root}/{part}/perl/{version}" for part in (LIBRARIES, "usr/share")))
+    if (runtime, version) == ("php", "8.4"):
+        root = debian_root("trixie", "php8.4-cli", "php8.4-dev")
+        headers = next(root.glob("usr/include/php/*"))
+        script(root / "php-config8.4", f"echo -I{headers} -I{headers}/main -I{headers}/TSRM -I{headers}/Zend")
+        return launcher(root, "php8.4", "-n")
+    if (runtime, version) == ("ruby", "3.3-debian"):
+        return launcher(debian_root("trixie", "ruby3.3"), "ruby3.3", "--disable-gems")
+    return None
+
+
+@functools.cache
+def program_of(runtime: str, version: str) -> Path:
+    if (runtime, version) in INSTALLED:
+        return Path(INSTALLED[runtime, version])
+    package = "python-freethreading" if version.endswith("t") else {"go": "go-nocgo"}.get(runtime, runtime)
+    wanted = f"{package}={version.rstrip('t')}"
+    return debian_program(runtime, version) or conda_tool(f"{runtime}-{version}", wanted) / "bin" / runtime
 
 
 def java_home(version: str) -> Path:
@@ -42,25 +85,16 @@ def java_home(version: str) -> Path:
 
 
 def python(version):
-    if version == DEBIAN_PYTHON:
-        return Path("/usr/bin/python3")
-    return conda_tool(f"python-{version}", f"python={version}") / "bin/python"
+    return program_of("python", version)
 
 
 @functools.cache
-def go_program(version, *flags, cgo=False):
-    go = (
-        "/usr/bin/go"
-        if version == DEBIAN_GO
-        else conda_tool(f"go-{version}", f"go-nocgo={version}") / "bin/go"
-    )
-    program = ROOT / "build/workloads" / re.sub(r"\W+", "-", " ".join(["chain-go", version, *flags]))
-    env = {
-        "GOCACHE": str(ROOT / "build/tools/go-cache"),
-        "CGO_ENABLED": str(int(cgo)),
-        "GOTOOLCHAIN": "local",
-    }
-    run(go, "build", *flags, "-o", program, SOURCES / "chain.go", env=os.environ | env, timeout=900)
+def go_program(version, *flags, cgo=False, source="chain.go"):
+    name = re.sub(r"\W+", "-", " ".join([source, version, *flags]))
+    program, env = ROOT / "build/workloads" / name, go_environment(cgo) | {"CC": "gcc"}
+    folder, target = (SOURCES, source) if source.endswith(".go") else (SOURCES / source, ".")
+    command = [program_of("go", version), "build", "-buildvcs=false", *flags, "-o", program, target]
+    run(*command, cwd=folder, env=env, timeout=900)
     return program
 
 

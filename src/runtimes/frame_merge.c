@@ -47,10 +47,11 @@ static bool is_in_loop(const struct frame_merge_request *request, u64 address)
 		mapped_file_frames(mapping->file, mapping_offset(mapping, address), &count);
 	const char *function = frames[count - 1].function;
 
-	for (const char *const *loop = request->runtime->loops; function && *loop; loop++)
+	for (const char *const *loop = request->build->runtime->loops; function && *loop; loop++)
 		if (!strncmp(function, *loop, strlen(*loop)))
 			return true;
-	return false;
+	return !function && request->build->loop_offset &&
+	       frames[count - 1].offset == request->build->loop_offset;
 }
 
 static void add_runs_through(struct frame_merger *self, s64 last_run)
@@ -63,7 +64,7 @@ static void add_runs_through(struct frame_merger *self, s64 last_run)
 		if (raw.run > last_run)
 			break;
 		unwinder_add_frame(self->unwinder,
-				   walk_name(request->walk, &raw, request->runtime, &self->arena));
+				   walk_name(request->walk, &raw, request->build, &self->arena));
 	}
 }
 
@@ -78,14 +79,18 @@ static struct walk_frame next_run_end(const struct frame_merger *self)
 	return last;
 }
 
-static enum walk_result step_compiled(void *context, struct frame_walk *walk, const struct mapping *mapping)
+static enum walk_result step_runtime(void *context, struct frame_walk *walk, const struct mapping *mapping)
 {
 	struct frame_merger *self = context;
+	const struct frame_merge_request *request = self->request;
 	struct named_frames *names = &self->names[walk->depth];
 
 	*names = (struct named_frames){ 0 };
-	return self->request->code ? compiled_code_step(self->request->code, walk, mapping, names)
-				   : STEP_UNDECIDED;
+	enum walk_result step = request->go ? go_switches_step(request->go, walk, mapping) : STEP_UNDECIDED;
+
+	return step == STEP_UNDECIDED && request->code
+		       ? compiled_code_step(request->code, walk, mapping, names)
+		       : step;
 }
 
 static void add_native(struct frame_merger *self, size_t index, bool *whole)
@@ -117,7 +122,7 @@ static size_t find_loops(struct frame_merger *self, size_t count, bool whole)
 
 	for (size_t i = 0; i < count; i++)
 		found += self->is_loop[i] =
-			self->request->runtime && is_in_loop(self->request, self->addresses[i]);
+			self->request->build && is_in_loop(self->request, self->addresses[i]);
 	if (found || !whole || !self->frame_count)
 		return found;
 	size_t at = 0;
@@ -133,7 +138,7 @@ bool frame_merge(struct frame_merger *self, struct unwinder *unwinder,
 {
 	const struct walk_reader *walk = request->walk;
 	bool whole, walked = walk && walk->head.whole;
-	struct walk_guide guide = { .step = step_compiled, .context = self };
+	struct walk_guide guide = { .step = step_runtime, .context = self };
 
 	self->request = request;
 	size_t count = unwind_guided(request->space, request->raw, &guide, self->addresses, self->ends,
@@ -157,6 +162,8 @@ bool frame_merge(struct frame_merger *self, struct unwinder *unwinder,
 			add_runs_through(self, next.anchor ? next.run : run);
 		if (self->added > added && self->added < self->frame_count)
 			next = next_run_end(self);
+		else if (self->is_loop[i] && next.anchor && added == self->frame_count)
+			whole = false; /* frames further out were not found */
 		run += self->is_loop[i];
 		add_native(self, i, &whole);
 	}

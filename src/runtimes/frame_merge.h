@@ -3,6 +3,7 @@
 
 #include "runtimes/common/walk_reader.h"
 #include "runtimes/compiled_code.h"
+#include "runtimes/go/stack_switch.h"
 #include "runtimes/jit/jit.h"
 #include "unwind/unwinder.h"
 
@@ -11,11 +12,12 @@ struct frame_merge_request {
 	u64 time_ns;
 	const struct address_space *space;
 	const struct raw_stack *raw;
-	const struct runtime *runtime;	/* the interpreter whose frames are due, or NULL */
-	u64 code_start, code_sz;	/* its own */
-	const struct walk_reader *walk; /* NULL if there is none */
-	struct compiled_code *code;	/* likewise */
-	struct jit *jit;		/* likewise */
+	const struct runtime_build *build; /* of the interpreter whose frames are due, or NULL */
+	u64 code_start, code_sz;	   /* its own */
+	const struct walk_reader *walk;	   /* NULL if there is none */
+	struct compiled_code *code;	   /* likewise */
+	struct go_switches *go;		   /* likewise */
+	struct jit *jit;		   /* likewise */
 };
 
 struct frame_merger *frame_merger_new(void);

@@ -24,7 +24,7 @@ void runtime_recognise(const struct image *image, u32 chosen, struct runtime_bui
 			continue;
 		if (image_is_native(image))
 			return;
-		build->layout = NULL;
+		build->has_layout = false;
 		if (build->runtime->reader)
 			break;
 		return;
@@ -34,10 +34,10 @@ void runtime_recognise(const struct image *image, u32 chosen, struct runtime_bui
 
 void runtime_list_versions(const struct runtime *runtime, struct buffer *out)
 {
-	if (runtime->versions) {
-		buffer_add_text(out, runtime->versions);
-		return;
-	}
-	for (const struct versioned_layout *row = runtime->layouts; row->major; row++)
+	const struct versioned_layout *row = runtime->layouts;
+
+	for (; row && row->major; row++)
 		buffer_printf(out, "%s%u.%u", row == runtime->layouts ? "" : ", ", row->major, row->minor);
+	if (runtime->versions)
+		buffer_printf(out, "%s%s", row ? ", " : "", runtime->versions);
 }

@@ -1,6 +1,5 @@
 #include "runtimes/tracker.h"
 
-#include <assert.h>
 #include <bpf/bpf.h>
 #include <pthread.h>
 #include <stdlib.h>
@@ -143,7 +142,6 @@ static bool find_instance(struct runtime_tracker *self, const struct mapping_cha
 				       .code_sz = file.code_sz };
 	instance->bias = instance->code_start - file.code_address;
 	instance->build.root += instance->bias;
-	instance->build.check += instance->bias;
 	return true;
 }
 
@@ -180,17 +178,13 @@ void runtime_tracker_foresee(struct runtime_tracker *self, const struct mapping_
 	} else if (change->kind != CHANGE_MAP) {
 		tell_walkers(self, change->pid, NULL);
 	} else if (find_instance(self, change, &instance)) {
-		const struct versioned_layout *layout = instance.build.layout;
+		const struct runtime_build *build = &instance.build;
 
 		/* An interpreter cannot do without its walker, as a reader can. */
-		if (!layout && (!instance.build.runtime->reader || is_walked(self, change->pid)))
+		if (!build->has_layout && (!build->runtime->reader || is_walked(self, change->pid)))
 			return;
-		process = (struct walked_process){ .root = instance.build.root,
-						   .check = instance.build.check,
-						   .walker = instance.build.runtime->walker };
-		assert(!layout || layout->size <= sizeof(process.layout));
-		if (layout)
-			memcpy(process.layout, layout->offsets, layout->size);
+		process = (struct walked_process){ .root = build->root, .walker = build->runtime->walker };
+		memcpy(process.layout, build->layout, sizeof(process.layout));
 		tell_walkers(self, change->pid, &process);
 	}
 }
@@ -221,7 +215,9 @@ static void note_unknown(struct runtime_tracker *self, const struct runtime_buil
 	runtime_list_versions(runtime, &known);
 	note_add(self->notes, "process %d runs %s %s, so its stacks have %s; ktape knows %s", pid,
 		 runtime->title, build->version,
-		 runtime->walker == WALKER_GO ? "no labels" : "only native frames", buffer_text(&known));
+		 runtime->walker == WALKER_GO ? "no labels, and end where they change stacks"
+					      : "only native frames",
+		 buffer_text(&known));
 	buffer_free(&known);
 }
 
@@ -323,17 +319,20 @@ bool runtime_tracker_unwind(struct runtime_tracker *self, struct unwinder *unwin
 		.code = process->code,
 		.jit = process->jit,
 	};
+	struct go_switches switches;
 	struct walk_reader walk;
 	bool has_walk = walk_open(&walk, stack->walk);
 	/* For a moment after an exec, the walkers still go by the old program. */
-	bool walked = build->layout && has_walk && walk.head.root == build->root;
+	bool walked = build->has_layout && has_walk && walk.head.root == build->root;
 
-	if (build->runtime && !build->layout) {
+	if (build->runtime && !build->has_layout) {
 		note_unknown(self, build, pid);
 	} else if (build->runtime && build->runtime->walker == WALKER_GO) {
 		self->labels = walked ? walk : (struct walk_reader){ 0 };
+		go_switches_begin(&switches, &self->labels);
+		request.go = walked ? &switches : NULL;
 	} else {
-		request.runtime = build->runtime;
+		request.build = build->runtime ? build : NULL;
 		request.code_start = process->instance.code_start;
 		request.code_sz = process->instance.code_sz;
 		request.walk = walked ? &walk : NULL;

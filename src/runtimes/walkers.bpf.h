@@ -56,6 +56,7 @@ __noinline int walk_take(__s32 pid, __u64 forked_from)
 		bpf_probe_read_kernel(&walk->process, sizeof(*process), process);
 		walk->head = (struct walk_head){ .root = process->root };
 		walk->at = walk->end = walk->outer = walk->outer_end = walk->extra = walk->failed = 0;
+		walk->other_sp = walk->other_top = walk->own_top = 0;
 		walk->serial++;
 		return slot;
 	}
@@ -100,7 +101,7 @@ static __always_inline int walk_task(struct task_struct *task, const bool foreig
 		php_walk(&context);
 	else if (walk->process.walker == WALKER_RUBY)
 		ruby_walk(&context);
-	else if (!foreign && walk->process.walker == WALKER_GO)
+	else if (walk->process.walker == WALKER_GO)
 		go_walk(&context);
 	else if (!foreign)
 		code_copy(&context);

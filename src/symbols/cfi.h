@@ -26,8 +26,9 @@ struct unwind_rule {
 	/* The frame's address: an expression if it has one, or else register `number` plus `offset`. */
 	struct recovery frame;
 	u8 return_register;
-	bool is_root;	/* there is no caller */
-	bool is_signal; /* the caller was interrupted, so its address is no return address */
+	bool is_root;	     /* there is no caller */
+	bool is_signal;	     /* the caller was interrupted, so its address is no return address */
+	bool switches_stack; /* a Go function that sets the stack pointer: the rule holds only before that */
 	u8 count;
 	struct recovery saved[]; /* the other registers keep their values */
 };

@@ -269,13 +269,12 @@ const struct unwind_rule *go_table_rule(const struct go_table *table, u64 addres
 	bool is_root = !strcmp(function.name, "runtime.mcall") ||
 		       ((function.flags & FLAG_TOP_FRAME) && strcmp(function.name, "runtime.sigtramp") != 0);
 
-	if ((function.flags & FLAG_WRITES_SP) && !is_root)
-		return NULL;
 	struct unwind_rule *rule = arena_new(arena, 1, sizeof(*rule) + 2 * sizeof(*rule->saved));
 
 	rule->frame = (struct recovery){ .number = REGISTER_SP, .offset = size + WORD_SZ };
 	rule->return_register = REGISTER_PC;
 	rule->is_root = is_root;
+	rule->switches_stack = (function.flags & FLAG_WRITES_SP) && !is_root;
 	rule->is_signal = !strcmp(function.name, "runtime.asyncPreempt");
 	rule->count = size ? 2 : 1;
 	rule->saved[0] =

@@ -1,9 +1,11 @@
 #include "unwind/file_locator.h"
 
 #include <fcntl.h>
+#include <linux/magic.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/sendfile.h>
+#include <sys/vfs.h>
 #include <unistd.h>
 
 #include "base/clock.h"
@@ -101,6 +103,14 @@ static void replace_by_copy(struct file_locator *self, u64 key, struct mapping_c
 	close(original);
 }
 
+/* There too stat may show another device, but a path in one overlay is one file. */
+static bool is_on_overlay(int fd)
+{
+	struct statfs st;
+
+	return !fstatfs(fd, &st) && st.f_type == OVERLAYFS_SUPER_MAGIC;
+}
+
 /* While a file is held, its inode's number cannot pass to another. The address tells the two vDSOs apart. */
 void file_locator_locate(struct file_locator *self, struct mapping_change *change)
 {
@@ -118,7 +128,8 @@ void file_locator_locate(struct file_locator *self, struct mapping_change *chang
 	if (is_to_be_copied(change, &st))
 		replace_by_copy(self, key, change, &st);
 	/* Where stat shows another device, as on btrfs, two files may share a device and inode. */
-	else if (!change->file.device || st.st_dev == change->file.device)
+	else if (!change->file.device || st.st_dev == change->file.device ||
+		 is_on_overlay(change->file.located_fd))
 		keep(self, key, &change->file);
 }
 

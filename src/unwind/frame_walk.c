@@ -25,6 +25,8 @@ static enum walk_result follow_rule(struct frame_walk *walk, const struct unwind
 
 	if (rule->is_root)
 		return STEP_ROOT;
+	if (rule->switches_stack)
+		return STEP_FAILED;
 	if (rule->frame.op_count ? !expression_evaluate(&rule->frame, registers, walk->raw, 0, &frame_address)
 				 : !registers_have(registers, rule->frame.number))
 		return STEP_FAILED;

@@ -17,3 +17,8 @@ bool machine_follows_call(const u8 *code);
 bool machine_is_newborn(const u8 *code, const struct registers *registers);
 /* If the code returns from a signal handler, loads the registers that the signal interrupted. */
 bool machine_leave_signal(const u8 *code, const struct raw_stack *raw, struct registers *registers);
+
+/* For the whole function at `address`: the first variable that it loads, and the first function that it jumps
+ * to. 0 if there is none. */
+u64 machine_first_variable(const u8 *code, size_t size, u64 address);
+u64 machine_first_tail_call(const u8 *code, size_t size, u64 address);

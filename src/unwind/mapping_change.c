@@ -134,6 +134,14 @@ static bool accept_link(struct mapping_change *change, struct proc_path link)
 	return accept_file(change, safe_locate(NULL, link.text), link.text);
 }
 
+/* A process in a container has, as a rule, the root of its parent. */
+static void accept_after_exit(struct mapping_change *change)
+{
+	if (!change->parent_pid ||
+	    !accept_file(change, safe_locate(proc_path(change->parent_pid, "root").text, change->path), NULL))
+		accept_file(change, safe_locate("/", change->path), NULL);
+}
+
 void mapping_change_locate(struct mapping_change *change)
 {
 	u64 start = change->start, end = start + change->size;
@@ -145,7 +153,7 @@ void mapping_change_locate(struct mapping_change *change)
 	else if (!accept_link(change, proc_path(change->tid, "map_files/%" PRIx64 "-%" PRIx64, start, end)) &&
 		 !accept_link(change, proc_path(change->tid, "exe")) &&
 		 !accept_file(change, safe_locate(proc_path(change->tid, "root").text, change->path), NULL))
-		accept_file(change, safe_locate("/", change->path), NULL);
+		accept_after_exit(change);
 }
 
 /* START-END MODE OFFSET MAJOR:MINOR INODE PATH. NULL unless it is executable. */

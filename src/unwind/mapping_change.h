@@ -16,7 +16,8 @@ enum mapping_change_kind {
 struct mapping_change {
 	u64 time_ns;
 	enum mapping_change_kind kind;
-	s32 pid, tid, parent_pid;
+	s32 pid, tid;
+	s32 parent_pid; /* 0 if it is not known */
 	u64 start, size, offset;
 	u64 generation;		  /* of the inode */
 	struct file_request file; /* its path is not set */

@@ -12,17 +12,17 @@ from languages import (
     RECORD,
     SOURCES,
     SPIN_AND_SLEEP,
+    VERSIONS,
     Phases,
     assert_chain,
     frames_of,
     java_home,
     notes,
     record_attached,
-    versions,
 )
 
 pytestmark = pytest.mark.host_only("the recorder reads a JVM alike on any kernel")
-each_version = pytest.mark.parametrize("version", versions("17", "11", "21", "25"))
+each_version = pytest.mark.parametrize("version", VERSIONS["java"])
 CHAIN = ["Chain.inner", "Chain.middle", "Chain.outer"]
 CALLERS = {
     "Chain$Step.take": {"Chain.inner"},

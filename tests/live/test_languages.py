@@ -13,12 +13,15 @@ from languages import (
     DEBIAN_PYTHON,
     HZ,
     NEW_GO,
+    PERL_RELEASES,
     RECORD,
     SOURCES,
     SPIN_AND_SLEEP,
+    VERSIONS,
     Phases,
     go_program,
     notes,
+    program_of,
     python,
 )
 
@@ -31,6 +34,9 @@ SLEEPING_CALLS = {"230", "270", "271"}
 # line, and a plain name is a native frame.
 PYTHON = ["_PyEval_EvalFrameDefault", ("Größe.middle", "middle"), ("outer", "outer")]
 PYTHON += ["_PyEval_EvalFrameDefault", ("<module>", "top"), "_PyEval_EvalFrameDefault", "PyEval_EvalCode"]
+# These have no qualified names, and call the loop for each frame.
+UNQUALIFIED = ("3.9", "3.10")
+PYTHON_UNQUALIFIED = ["_PyEval_EvalFrameDefault", ("middle", "middle"), "_PyEval_EvalFrameDefault", *PYTHON[2:]]
 PERL = ["Perl_runops_standard", "Perl_pp_entersub", ("Shape::middle", "middle"), ("main::outer", "outer")]
 PERL += [("(main)", "top"), "Perl_runops_standard", "perl_run"]
 PHP = [
@@ -43,6 +49,9 @@ PHP = [
 PHP += [("{main}", "top"), "execute_ex", "zend_execute"]
 RUBY = [("block in middle", "block"), "rb_vm_exec", "rb_ary_each", ("middle", "middle"), ("outer", "outer")]
 RUBY += [("<main>", "top"), "rb_vm_exec", "ruby_run_node"]
+# Later releases hide these from a stripped library.
+PERL_STRIPPED = [frame for frame in PERL if frame != "Perl_pp_entersub"]
+RUBY_STRIPPED = [frame for frame in RUBY if frame != "rb_vm_exec"]
 GO = [("main.middle", "middle"), ("main.outer", "outer"), ("main.main", "top")]
 
 
@@ -78,8 +87,14 @@ class Program:
         return frames[next((at for at, frame in enumerate(frames) if frame[0] == self.inner), 0) :]
 
 
-def python_chain(version):
-    return Program("cpython", "chain.py", "inner", PYTHON, lambda: python(version))
+def interpreted(runtime: str, version: str) -> Program:
+    name, source, inner, callers = {
+        "python": ("cpython", "chain.py", "inner", PYTHON_UNQUALIFIED if version in UNQUALIFIED else PYTHON),
+        "perl": ("perl", "chain.pl", "main::inner", PERL_STRIPPED if version in PERL_RELEASES else PERL),
+        "php": ("php", "chain.php", "inner", PHP),
+        "ruby": ("ruby", "chain.rb", "inner", RUBY_STRIPPED if version == "3.3-debian" else RUBY),
+    }[runtime]
+    return Program(name, source, inner, callers, lambda: program_of(runtime, version))
 
 
 def go_chain(*words, **options):
@@ -87,12 +102,9 @@ def go_chain(*words, **options):
 
 
 INTERPRETERS = {
-    "python": python_chain(DEBIAN_PYTHON),
-    "python-3.12": python_chain("3.12"),
-    "python-3.13": python_chain("3.13"),
-    "perl": Program("perl", "chain.pl", "main::inner", PERL, lambda: "/usr/bin/perl"),
-    "php": Program("php", "chain.php", "inner", PHP, lambda: "/usr/bin/php"),
-    "ruby": Program("ruby", "chain.rb", "inner", RUBY, lambda: "/usr/bin/ruby"),
+    f"{runtime}-{version}": interpreted(runtime, version)
+    for runtime in ("python", "perl", "php", "ruby")
+    for version in VERSIONS[runtime]
 }
 GO_PROGRAMS = {
     "go": go_chain(DEBIAN_GO),
@@ -104,7 +116,7 @@ PROGRAMS = INTERPRETERS | GO_PROGRAMS
 
 
 def each(programs):
-    names = [pytest.param(name, marks=[] if name == "python" else host_only) for name in programs]
+    names = [pytest.param(name, marks=[] if name == f"python-{DEBIAN_PYTHON}" else host_only) for name in programs]
     return pytest.mark.parametrize("name", names)
 
 
@@ -148,11 +160,17 @@ def test_why_shows_the_chain(recorded, name):
     assert " < ".join(wanted[:2]) in text
 
 
+def is_sleeping(pid: int) -> bool:
+    """From 3.3 on, Ruby sleeps on a futex with a timeout."""
+    number, *arguments = Path(f"/proc/{pid}/syscall").read_text().split()
+    return number in SLEEPING_CALLS or (number == "202" and arguments[3] != "0x0")
+
+
 @each(INTERPRETERS)
 def test_a_thread_that_was_blocked_before_the_trace_shows_the_chain(tmp_path, name):
     program = PROGRAMS[name]
     with started(*program.command, 0, 1000) as target:
-        wait_until(lambda: Path(f"/proc/{target.pid}/syscall").read_text().split()[0] in SLEEPING_CALLS)
+        wait_until(lambda: is_sleeping(target.pid))
         ktape("record", "-e", "wait", "--duration-limit", "100ms", "-p", target.pid, cwd=tmp_path)
     waits = [event for event in show(tmp_path / "trace.ktape") if event.get("tid") == target.pid]
     assert waits
@@ -174,7 +192,7 @@ def language_functions(event):
 
 
 @host_only
-@pytest.mark.parametrize("version", [DEBIAN_PYTHON, "3.12", "3.13"])
+@pytest.mark.parametrize("version", VERSIONS["python"])
 def test_threads_a_child_and_deep_recursion(tmp_path, version):
     ktape(
         "record",
@@ -190,13 +208,17 @@ def test_threads_a_child_and_deep_recursion(tmp_path, version):
     waits = named(show(tmp_path / "trace.ktape"), "wait:blocked")
     seen = {(*language_functions(wait), "stack" in wait.get("cut", [])) for wait in waits}
     start = ("Thread.run", "Thread._bootstrap_inner", "Thread._bootstrap")
+    if version in UNQUALIFIED:
+        start = tuple(name.removeprefix("Thread.") for name in start)
     assert seen >= {
         ("in_first_thread", *start, False),
         ("in_second_thread", *start, False),
         ("in_child", "<module>", False),
         (*["descend"] * 501, "<module>", False),
-        (*["descend"] * 1024, True),
     }
+    # Where each frame has several native ones, the limit of a stack's depth comes first.
+    kept = range(512, 1025) if version in UNQUALIFIED else [1024]
+    assert any((*["descend"] * count, True) in seen for count in kept)
 
 
 ELSEWHERE = {
@@ -223,10 +245,46 @@ ELSEWHERE = {
 @host_only
 @pytest.mark.parametrize(("command", "wanted"), ELSEWHERE.values(), ids=ELSEWHERE)
 def test_other_threads_and_generators(tmp_path, command, wanted):
-    ktape("record", "-e", "wait", "--min-wait", "50ms", *command, cwd=tmp_path)
-    assert wanted in [
-        language_functions(wait) for wait in show(tmp_path / "trace.ktape") if "cut" not in wait
-    ]
+    assert wanted in naps(tmp_path, *command)
+
+
+def naps(folder: Path, *command) -> list[list[str]]:
+    ktape("record", "-e", "wait", "--min-wait", "50ms", *command, cwd=folder)
+    events = show(folder / "trace.ktape")
+    assert notes(events) == []
+    return [language_functions(wait) for wait in events if "cut" not in wait]
+
+
+@host_only
+@pytest.mark.parametrize("version", VERSIONS["python"])
+def test_frames_outside_a_subinterpreter(tmp_path, version):
+    found = naps(tmp_path, python(version), "-S", SOURCES / "subinterpreter.py")
+    assert ["nap", "<module>", "launch", "<module>"] in found
+
+
+@host_only
+def test_an_interpreter_that_is_linked_in_and_not_exported(tmp_path):
+    library = next(Path(f"/usr/lib/python{DEBIAN_PYTHON}").glob(f"config-*/libpython{DEBIAN_PYTHON}.a"))
+    program, script = tmp_path / "embedded", "import time\ndef nap(): time.sleep(0.1)\nnap()"
+    run("gcc", "-no-pie", "-o", program, SOURCES / "embedded.c", library, "-lm", "-lz", "-lexpat")
+    assert ["nap", "<module>"] in naps(tmp_path, program, "-Sc", script)
+    run("strip", program)
+    ktape("record", "-e", "wait", program, "-Sc", script, cwd=tmp_path)
+    (note,) = notes(show(tmp_path / "trace.ktape"))
+    assert "CPython without its symbols" in note
+
+
+@host_only
+def test_a_later_cpython_needs_no_change(tmp_path):
+    program, table = python("3.13").resolve(), b"xdebugpy"
+    contents = bytearray(program.read_bytes())
+    (at,) = (found.start() for found in re.finditer(table + b"..\x0d\x03", contents, re.DOTALL))
+    contents[at + len(table) + 2] = 99
+    (tmp_path / "python").write_bytes(contents)
+    (tmp_path / "python").chmod(0o755)
+    home = [f"PYTHONHOME={program.parents[1]}", f"LD_LIBRARY_PATH={program.parents[1]}/lib"]
+    script = "import time\ndef nap(): time.sleep(0.1)\nnap()"
+    assert ["nap", "<module>"] in naps(tmp_path, "env", *home, tmp_path / "python", "-Sc", script)
 
 
 def native_only(folder, *words):
@@ -249,10 +307,10 @@ def test_an_unknown_version_gives_native_frames_and_one_note(tmp_path):
         file.write(bytes([0xF0, 1, 99, 3]))
     twice = f"for i in 1 2; do {program} {SOURCES}/chain.py 0.1 0; done"
     (note,) = native_only(tmp_path, "sh", "-ec", twice)
-    assert re.fullmatch(r"process \d+ runs CPython 3.99.1, .* only native frames; ktape knows 3.11, .*", note)
+    assert re.fullmatch(r"process \d+ runs CPython 3.99, .* only native frames; ktape knows 3.9, .*", note)
 
 
 @host_only
 @pytest.mark.parametrize("choice", ["none", "perl,go"])
 def test_a_runtime_that_is_not_chosen_is_not_walked(tmp_path, choice):
-    assert native_only(tmp_path, "--runtimes", choice, *PROGRAMS["python"].command, 0.1, 0) == []
+    assert native_only(tmp_path, "--runtimes", choice, *PROGRAMS[f"python-{DEBIAN_PYTHON}"].command, 0.1, 0) == []

@@ -6,7 +6,7 @@ import shutil
 from collections import Counter
 
 import pytest
-from harness import GUEST, ROOT, ktape, named, run, show, started, wait_until, workload
+from harness import GUEST, ROOT, ktape, named, run, show, started, trace, wait_until, workload
 
 SHAPES = workload("shapes")
 HZ = 199 if GUEST else 999
@@ -297,3 +297,17 @@ def test_the_whole_machine_and_a_cpu_that_returns(tmp_path):
     # By its pid, as the command too is called ktape until late in its exec.
     assert not {0, int((tmp_path / "pid").read_text())} & {sample["pid"] for sample in samples}
     assert "cpu" in {event["args"]["source"] for event in named(events, "lost")}
+
+
+@pytest.mark.host_only("a guest's folders cannot hold an overlay")
+def test_a_process_of_a_container_on_overlayfs_is_named_after_its_exit(tmp_path):
+    """ktape is stopped for all of that process's life."""
+    for name in "lower", "upper", "work", "merged":
+        (tmp_path / name).mkdir()
+    source = "#include <unistd.h>\nvoid brief(void) { getppid(); } int main(void) { brief(); }"
+    run("gcc", "-o", tmp_path / "lower/brief", "-x", "c", "-", input=source)
+    mount = "mount -t overlay -o lowerdir=lower,upperdir=upper,workdir=work overlay merged"
+    script = f"{mount}; kill -STOP $PPID; merged/brief; kill -CONT $PPID; sleep 0.5; true"
+    events, _ = trace(tmp_path, "-k", "-e", "getppid", "unshare", "--mount", "sh", "-ec", script)
+    (call,) = (event for event in named(events, "syscall:getppid") if event["comm"] == "brief")
+    assert functions(call)[1:3] == ["brief", "main"]

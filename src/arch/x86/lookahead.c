@@ -2,6 +2,8 @@
 
 #include <Zydis/Zydis.h>
 
+#include "unwind/instructions.h"
+
 #define WORD_SZ 8
 
 /* NULL for a register that is not followed. */
@@ -123,4 +125,41 @@ enum lookahead_end machine_look_ahead(struct lookahead *ahead)
 		}
 	}
 	return AHEAD_LOST;
+}
+
+/* Decodes the instruction at `*at`, and moves on. */
+static bool take_instruction(const u8 *code, size_t size, size_t *at, ZydisDecodedInstruction *is,
+			     ZydisDecodedOperand *operands)
+{
+	ZydisDecoder decoder;
+
+	ZydisDecoderInit(&decoder, ZYDIS_MACHINE_MODE_LONG_64, ZYDIS_STACK_WIDTH_64);
+	if (!ZYAN_SUCCESS(ZydisDecoderDecodeFull(&decoder, code + *at, size - *at, is, operands)))
+		return false;
+	*at += is->length;
+	return true;
+}
+
+u64 machine_first_variable(const u8 *code, size_t size, u64 address)
+{
+	ZydisDecodedOperand operands[ZYDIS_MAX_OPERAND_COUNT];
+	ZydisDecodedInstruction is;
+
+	for (size_t at = 0; take_instruction(code, size, &at, &is, operands);)
+		if (is.mnemonic == ZYDIS_MNEMONIC_MOV && operands[1].type == ZYDIS_OPERAND_TYPE_MEMORY &&
+		    operands[1].mem.base == ZYDIS_REGISTER_RIP)
+			return address + at + (u64)operands[1].mem.disp.value;
+	return 0;
+}
+
+u64 machine_first_tail_call(const u8 *code, size_t size, u64 address)
+{
+	ZydisDecodedOperand operands[ZYDIS_MAX_OPERAND_COUNT];
+	ZydisDecodedInstruction is;
+
+	for (size_t at = 0; take_instruction(code, size, &at, &is, operands);)
+		if (is.mnemonic == ZYDIS_MNEMONIC_JMP && operands[0].type == ZYDIS_OPERAND_TYPE_IMMEDIATE &&
+		    at + operands[0].imm.value.u >= size)
+			return address + at + operands[0].imm.value.u;
+	return 0;
 }

@@ -7,7 +7,7 @@
 #define WALK_TEXTS_SZ (96 << 10)
 #define WALK_NAME_SZ_MAX 1024
 #define WALK_LINES_SZ_MAX 16384
-#define WALK_LAYOUT_WORDS 28
+#define WALK_LAYOUT_WORDS 36
 #define WALK_CODE_SZ 64
 
 #define WALK_SPARE_SLOTS 8 /* for walks that are preempted, or asleep */
@@ -18,7 +18,7 @@ enum walker {
 	WALKER_PERL,
 	WALKER_PHP,
 	WALKER_RUBY,
-	WALKER_GO, /* reads labels: the frames are on the stack */
+	WALKER_GO, /* reads labels, and where the other stack is: the frames are on the stack */
 	/* For these the recorder reads the frames. A walk's texts are the code around the instruction
 	 * pointer. */
 	WALKER_CODE,
@@ -28,13 +28,13 @@ enum walker {
 struct thread_layout {
 	__s32 root_groups, group_next, group_threads;
 	__s32 thread_next, thread_id;
+	__s32 thread_native;		 /* if not 0, a pointer to what holds the id */
 	__s32 thread_state, state_frame; /* a thread that runs code has a pointer at the end of these */
 };
 
 /* A value of the map `walked`, whose keys are pids. */
 struct walked_process {
-	__u64 root;  /* the address of the variable where a walk starts */
-	__u64 check; /* CPython's PyCode_Type */
+	__u64 root; /* the address of the variable where a walk starts */
 	__u32 walker;
 	__s32 layout[WALK_LAYOUT_WORDS]; /* the runtime's own structure */
 };

@@ -75,8 +75,9 @@ static const char *join(const struct walk_reader *walk, struct walk_text scope, 
 }
 
 const struct frame *walk_name(const struct walk_reader *walk, const struct walk_frame *raw,
-			      const struct runtime *runtime, struct arena *arena)
+			      const struct runtime_build *build, struct arena *arena)
 {
+	const struct runtime *runtime = build->runtime;
 	struct frame *frame = arena_alloc(arena, sizeof(*frame));
 
 	*frame = (struct frame){ .source = join(walk, (struct walk_text){ 0 }, raw->source, arena),
@@ -87,7 +88,8 @@ const struct frame *walk_name(const struct walk_reader *walk, const struct walk_
 	else
 		frame->function = raw->kind == WALK_EVAL ? "(eval)" : runtime->top_level;
 	if (runtime->find_line)
-		frame->line = runtime->find_line(walk_bytes(walk, raw->lines), raw->line, raw->instruction);
+		frame->line = runtime->find_line(build->minor, walk_bytes(walk, raw->lines), raw->line,
+						 raw->instruction);
 	frame_seal(frame);
 	return frame;
 }

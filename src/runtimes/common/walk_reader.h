@@ -18,4 +18,4 @@ struct walk_frame walk_frame_at(const struct walk_reader *walk, u32 index);
 struct cursor walk_bytes(const struct walk_reader *walk, struct walk_text text);
 /* Sealed. It and its texts are in `arena`. */
 const struct frame *walk_name(const struct walk_reader *walk, const struct walk_frame *raw,
-			      const struct runtime *runtime, struct arena *arena);
+			      const struct runtime_build *build, struct arena *arena);

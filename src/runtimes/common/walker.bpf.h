@@ -23,6 +23,10 @@ struct walk {
 	__u32 failed; /* since the step began */
 	/* Each walker gives these its own meaning. */
 	__u64 at, end, outer, outer_end, extra;
+	__u64 python_frame, python_cframe, python_code_type;
+	/* For Go: the used part of the thread's other stack, and the top of the present one. 0 if not known.
+	 */
+	__u64 other_sp, other_top, own_top;
 	__u64 own_id; /* pthread_self() */
 	struct pinned_registers registers;
 	__u32 is_first_thread;
@@ -178,7 +182,9 @@ static __always_inline long seek_thread(struct walk_context *context)
 		walk->outer = WORD(walk->outer, group_next);
 		return GO_ON;
 	}
-	if (WORD(walk->at, thread_id) == walk->own_id) {
+	__u64 native = layout->thread_native ? WORD(walk->at, thread_native) : walk->at;
+
+	if (native && WORD(native, thread_id) == walk->own_id) {
 		__u64 state = WORD(walk->at, thread_state);
 
 		walk->extra = state && WORD(state, state_frame) ? state : 0;
@@ -188,14 +194,19 @@ static __always_inline long seek_thread(struct walk_context *context)
 }
 WALK_STEP(seek_thread)
 
-/* The state of this thread, or 0. The walk is whole already if the thread runs no interpreted code. */
-static __always_inline __u64 find_thread(struct walk_context *context, __u64 root)
+static __always_inline void seek_begin(struct walk_context *context, __u64 root)
 {
 	struct walk *walk = context->walk;
 	const struct thread_layout *layout = walk_layout(walk);
 
 	walk->outer_end = root + layout->root_groups;
 	walk->outer = word_at(context, walk->outer_end);
+}
+
+/* The state of this thread, or 0. The walk is whole already if the thread runs no interpreted code. */
+static __always_inline __u64 find_thread(struct walk_context *context, __u64 root)
+{
+	seek_begin(context, root);
 	WALK_LOOP(seek_thread, THREAD_STEPS_MAX);
-	return walk->extra;
+	return context->walk->extra;
 }

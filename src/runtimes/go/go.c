@@ -1,4 +1,4 @@
-/* Go's labels. Its frames are native ones, which symbols/go_table.c names. */
+/* Recognises Go. Its frames are native ones, which symbols/go_table.c names. */
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -26,7 +26,7 @@ static bool go_recognise(const struct image *image, struct runtime_build *build)
 	unsigned minor = (unsigned)strtoul(version + strlen(VERSION_LEAD), NULL, 10);
 
 	(void)snprintf(build->version, sizeof(build->version), "1.%u", minor);
-	build->layout = layout_find(go_layouts, 1, minor);
+	runtime_build_use(build, layout_find(go_layouts, 1, minor));
 	return true;
 }
 

@@ -1,6 +1,7 @@
 /*
- * The pprof labels of the goroutine that a thread is running. They are a slice of pairs of strings, or before
- * 1.24 a map: `at` is then a bucket, and `outer` the next of the array that ends at `outer_end`.
+ * Where a thread's two stacks are, and the pprof labels of the goroutine that a thread is running. They are a
+ * slice of pairs of strings, or before 1.24 a map: `at` is then a bucket, and `outer` the next of the array
+ * that ends at `outer_end`.
  */
 #pragma once
 
@@ -82,6 +83,40 @@ static __always_inline __u64 go_thread_of(struct walk_context *context, __u64 g)
 	return m && WORD(WORD(m, m_g0), g_m) == m ? m : 0;
 }
 
+/* A g starts with the bounds of its stack, and its `sched` with a stack pointer and an address. */
+static __always_inline void go_find_stacks(struct walk_context *context, __u64 m, __u64 g)
+{
+	struct walk *walk = context->walk;
+	const struct go_layout *layout = walk_layout(walk);
+	struct go_stacks *stacks = (void *)walk->texts;
+	__u64 g0 = WORD(m, m_g0), sp = walk->registers.sp;
+
+	__builtin_memset(stacks, 0, sizeof(*stacks));
+	walk->head.texts_sz = sizeof(*stacks);
+	stacks->vdso_sp = WORD(m, m_vdso_sp);
+	stacks->vdso_pc = stacks->vdso_sp ? WORD(m, m_vdso_pc) : 0;
+	if (g)
+		fetch(context, &stacks->low, 2 * sizeof(__u64), g);
+	if (sp >= stacks->low && sp < stacks->high) {
+		walk->own_top = stacks->high;
+		/* The goroutine of a callback from C is locked to its thread. */
+		if (INT(m, m_locked))
+			walk->other_sp = stacks->system_sp = WORD(g0, g_sched);
+		return;
+	}
+	if (sp >= word_at(context, g0) && sp < word_at(context, g0 + sizeof(__u64)))
+		walk->own_top = walk->word;
+	if (!g)
+		return;
+	fetch(context, &stacks->sp, 2 * sizeof(__u64), g + layout->g_sched);
+	stacks->system_sp = WORD(g0, g_sched);
+	sp = stacks->vdso_sp >= stacks->low && stacks->vdso_sp < stacks->high ? stacks->vdso_sp : stacks->sp;
+	if (sp >= stacks->low && sp < stacks->high) {
+		walk->other_sp = sp;
+		walk->other_top = stacks->high;
+	}
+}
+
 static __always_inline void go_walk(struct walk_context *context)
 {
 	struct walk *walk = context->walk;
@@ -89,9 +124,15 @@ static __always_inline void go_walk(struct walk_context *context)
 	/* Go code keeps its goroutine in a register. For C code it is in a thread-local word, as a rule. */
 	__u64 m = go_thread_of(context, word_at(context, walk->own_id + GOROUTINE_TLS_AT))
 			  ?: go_thread_of(context, walk->registers.goroutine);
+	__u64 g = m ? WORD(m, m_curg) : 0;
 
+	if (m)
+		go_find_stacks(context, m, g);
+	/* Only samples have labels. */
+	if (context->foreign)
+		return;
 	walk->failed = 0;
-	__u64 g = m ? WORD(m, m_curg) : 0, labels = g ? WORD(g, g_labels) : 0;
+	__u64 labels = g ? WORD(g, g_labels) : 0;
 	__u64 first = labels ? word_at(context, labels) : 0;
 
 	if (!first) {

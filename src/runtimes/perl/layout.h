@@ -11,6 +11,7 @@ struct perl_layout {
 	__s32 value_flags;
 	__s32 sub_flags, sub_glob, sub_package;
 	__s32 glob_name, glob_package;
+	__s32 package_array, package_last_bucket; /* before 5.36, when the name was behind the buckets */
 	__s32 package_name, package_name_count;
 	__s32 key_length, key_text;
 };

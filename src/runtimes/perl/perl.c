@@ -21,11 +21,11 @@ static bool perl_recognise(const struct image *image, struct runtime_build *buil
 	/* Threads, debugging and other options each change the interpreter's size. */
 	export_read(image, "PL_interp_size", 0, &interpreter_sz, sizeof(interpreter_sz));
 	if (offsets && interpreter_sz == offsets->interpreter_sz && export_find(image, "PL_thr_key", &key)) {
-		build->layout = layout;
+		runtime_build_use(build, layout);
 		build->root = key.st_value;
 	}
 	(void)snprintf(build->version, sizeof(build->version), "%u.%u%s", major, minor,
-		       layout && !build->layout ? " with other options than Debian's" : "");
+		       layout && !build->has_layout ? " built without threads, or with unusual options" : "");
 	return true;
 }
 

@@ -42,6 +42,8 @@ static __always_inline void perl_name_sub(struct walk_context *context, struct w
 	if (!package || !(INT(package, value_flags) & PERL_HASH_HAS_NAME))
 		return;
 	body = word_at(context, package);
+	if (layout->package_array)
+		body = WORD(package, package_array) + (WORD(body, package_last_bucket) + 1) * sizeof(__u64);
 	name = WORD(body, package_name);
 	perl_key(context, &frame->scope, INT(body, package_name_count) ? word_at(context, name) : name);
 }

@@ -30,11 +30,11 @@ static bool php_recognise(const struct image *image, struct runtime_build *build
 
 	if (offsets && export_find(image, "executor_globals", &globals) &&
 	    globals.st_size == (u64)offsets->globals_sz) {
-		build->layout = layout;
+		runtime_build_use(build, layout);
 		build->root = globals.st_value;
 	}
 	(void)snprintf(build->version, sizeof(build->version), "%u.%u%s", major, minor,
-		       layout && !build->layout ? " for threads or debugging" : "");
+		       layout && !build->has_layout ? " for threads or debugging" : "");
 	return true;
 }
 

@@ -3,6 +3,22 @@
 #include "runtimes/common/runtime.h"
 #include "runtimes/ruby/layout.h"
 #include "symbols/exports.h"
+#include "unwind/instructions.h"
+
+#define FUNCTION_SZ_MAX 1024
+
+/* From 3.3 on, much is hidden that only the code of an exported function leads to. */
+static u64 find_in_function(const struct image *image, const char *name,
+			    u64 (*find)(const u8 *code, size_t size, u64 address))
+{
+	u8 code[FUNCTION_SZ_MAX];
+	GElf_Sym symbol;
+
+	if (!export_find(image, name, &symbol) || symbol.st_size > sizeof(code) ||
+	    !export_read(image, name, 0, code, symbol.st_size))
+		return 0;
+	return find(code, symbol.st_size, symbol.st_value);
+}
 
 static bool ruby_recognise(const struct image *image, struct runtime_build *build)
 {
@@ -12,10 +28,13 @@ static bool ruby_recognise(const struct image *image, struct runtime_build *buil
 	if (!export_read(image, "ruby_api_version", 0, version, sizeof(version)))
 		return false;
 	(void)snprintf(build->version, sizeof(build->version), "%u.%u", version[0], version[1]);
-	if (export_find(image, "ruby_current_vm_ptr", &machine)) {
-		build->layout = layout_find(ruby_layouts, version[0], version[1]);
-		build->root = machine.st_value;
-	}
+	build->root = export_find(image, "ruby_current_vm_ptr", &machine)
+			      ? machine.st_value
+			      : find_in_function(image, "ruby_vm_at_exit", machine_first_variable);
+	image_offset_of(image, find_in_function(image, "rb_iseq_eval_main", machine_first_tail_call),
+			&build->loop_offset);
+	if (build->root)
+		runtime_build_use(build, layout_find(ruby_layouts, version[0], version[1]));
 	return true;
 }
 

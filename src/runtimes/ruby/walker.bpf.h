@@ -30,10 +30,11 @@ static __always_inline void ruby_string(struct walk_context *context, struct wal
 
 	if ((flags & RUBY_TYPE_MASK) != RUBY_STRING)
 		return;
-	if (flags & RUBY_STRING_ON_HEAP) {
+	if (flags & RUBY_STRING_ON_HEAP)
 		address = WORD(string, string_pointer);
+	/* In 3.1 a short string's bytes take the place of its length. */
+	if ((flags & RUBY_STRING_ON_HEAP) || layout->string_embedded != layout->string_length)
 		size = WORD(string, string_length);
-	}
 	name_copy(context, text, address, size);
 }
 

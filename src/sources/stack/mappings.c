@@ -50,6 +50,7 @@ struct mappings {
 	struct cpu_events events;
 	struct cpu_buffer *buffers;
 	struct map followed; /* pids */
+	struct map parents;  /* of those of them that were seen to be forked */
 	struct map ending;   /* those of them whose first thread has ended */
 	struct file_locator locator;
 	mapping_change_list read; /* from the buffers, and not yet sifted */
@@ -131,6 +132,14 @@ static bool concerns_us(struct mappings *self, const struct mapping_change *chan
 	return was_followed;
 }
 
+static void note_parent(struct mappings *self, struct mapping_change *change)
+{
+	if (change->kind == CHANGE_FORK)
+		map_put_number(&self->parents, (u64)change->pid, (u64)change->parent_pid);
+	else
+		change->parent_pid = (s32)map_get_number(&self->parents, (u64)change->pid);
+}
+
 static int compare_changes(const void *first, const void *second)
 {
 	const struct mapping_change *a = *(struct mapping_change *const *)first,
@@ -154,6 +163,7 @@ static void gather(struct mappings *self)
 		if (change->time_ns > now_ns) {
 			self->read.items[kept++] = change;
 		} else if (concerns_us(self, change)) {
+			note_parent(self, change);
 			file_locator_locate(&self->locator, change);
 			runtime_tracker_foresee(self->runtimes, change);
 			array_push(&self->ready, change);
@@ -267,6 +277,7 @@ void mappings_free(struct mappings *self)
 	close(self->epoll_fd);
 	close(self->stop_fd);
 	map_free(&self->followed, NULL);
+	map_free(&self->parents, NULL);
 	map_free(&self->ending, NULL);
 	file_locator_free(&self->locator);
 	free_changes(&self->read);
@@ -388,6 +399,7 @@ static void find_ended(struct mappings *self)
 	for (size_t i = first; i < after; i++) {
 		runtime_tracker_foresee(self->runtimes, self->ready.items[i]);
 		map_remove(&self->followed, (u64)self->ready.items[i]->pid);
+		map_remove(&self->parents, (u64)self->ready.items[i]->pid);
 		map_remove(&self->ending, (u64)self->ready.items[i]->pid);
 	}
 }

@@ -62,6 +62,19 @@ static long copy_foreign_page(__u32 index, struct stack_copy *copy)
 	return copy_page(copy, index, true);
 }
 
+/* The bounds that Go has for a thread's own stack are a guess if C made the thread. */
+static __always_inline void add_go_spans(struct stack_span spans[2], struct task_struct *task,
+					 const struct walk *walk)
+{
+	const __u64 no_goroutine[2] = { 0 };
+
+	if (walk->own_top && spans[0].size == STACK_GUESS_SZ_MAX)
+		span_fill(&spans[0], walk->registers.sp, walk->own_top);
+	if (walk->other_sp && !spans[1].size)
+		span_fill(&spans[1], walk->other_sp,
+			  walk->other_top ?: stack_top(task, walk->other_sp, no_goroutine) ?: walk->other_sp);
+}
+
 /*
  * Reserves a record of `head_sz` bytes with room behind it for the user stack, if that is wanted and fits.
  * Follow it with ring_close(), unless it gives NULL.
@@ -76,6 +89,9 @@ static __always_inline void *stack_begin(struct stack_copy *copy, struct task_st
 	if (copy->has_user)
 		find_spans(copy->spans, task, foreign);
 	struct walk *walk = copy->has_user ? walk_begin(task, foreign) : NULL;
+
+	if (walk)
+		add_go_spans(copy->spans, task, walk);
 	__u32 walk_at = head_sz + copy->spans[0].size + copy->spans[1].size,
 	      walk_sz = walk ? walk_size(walk) : 0;
 	/* The last eighth is for records without bytes: a cut stack is better than a lost event. */

@@ -1,20 +1,19 @@
 #include <EXTERN.h>
 #include <perl.h>
 
-#include "compare.h"
-#include "runtimes/perl/layout.c"
+#include "report.h"
 
 _Static_assert(CXTYPEMASK == 0xf && CXt_NULL == 0 && CXt_SUB == 9 && CXt_FORMAT == 10 && CXt_EVAL == 11 &&
-		       (CXp_EVALBLOCK | CXp_TRY) == 0xc0 && CVf_NAMED == 0x8000 && SVf_OOK == 0x02000000,
-	       "as in walk_perl.h");
+		       (CXp_TRYBLOCK & 0xc0) == CXp_TRYBLOCK && CVf_NAMED == 0x8000 && SVf_OOK == 0x02000000,
+	       "as in walker.bpf.h");
 _Static_assert(offsetof(PERL_CONTEXT, blk_sub.retop) == offsetof(PERL_CONTEXT, blk_eval.retop) &&
 		       offsetof(PERL_CONTEXT, blk_sub.cv) == offsetof(PERL_CONTEXT, blk_format.cv),
 	       "one offset serves each kind of context");
 
 int main(void)
 {
-	const struct perl_layout *layout = layout_find(perl_layouts, PERL_REVISION, PERL_VERSION)->offsets;
-
+	IS(major, PERL_REVISION);
+	IS(minor, PERL_VERSION);
 	IS(interpreter_sz, sizeof(PerlInterpreter));
 	AT(interpreter_cop, PerlInterpreter, Icurcop);
 	AT(interpreter_stack, PerlInterpreter, Icurstackinfo);
@@ -33,9 +32,15 @@ int main(void)
 	AT(sub_package, XPVCV, xcv_stash);
 	AT(glob_name, XPVGV, xiv_u.xivu_namehek);
 	AT(glob_package, XPVGV, xnv_u.xgv_stash);
+#if PERL_VERSION < 36
+	AT(package_array, SV, sv_u.svu_hash);
+	AT(package_last_bucket, XPVHV, xhv_max);
+	AT(package_name, struct xpvhv_aux, xhv_name_u);
+	AT(package_name_count, struct xpvhv_aux, xhv_name_count);
+#else
 	AT(package_name, struct xpvhv_with_aux, xhv_aux.xhv_name_u);
 	AT(package_name_count, struct xpvhv_with_aux, xhv_aux.xhv_name_count);
+#endif
 	AT(key_length, HEK, hek_len);
 	AT(key_text, HEK, hek_key);
-	return VERDICT;
 }

@@ -1,15 +1,13 @@
 #include <php.h>
 
-#include "compare.h"
-#include "runtimes/php/layout.c"
+#include "report.h"
 
-_Static_assert(ZEND_INTERNAL_FUNCTION == 1 && ZEND_CALL_TOP == 1 << 17, "as in walk_php.h");
+_Static_assert(ZEND_INTERNAL_FUNCTION == 1 && ZEND_CALL_TOP == 1 << 17, "as in walker.bpf.h");
 
 int main(void)
 {
-	const struct php_layout *layout =
-		layout_find(php_layouts, PHP_MAJOR_VERSION, PHP_MINOR_VERSION)->offsets;
-
+	IS(major, PHP_MAJOR_VERSION);
+	IS(minor, PHP_MINOR_VERSION);
 	IS(globals_sz, sizeof(zend_executor_globals));
 	AT(globals_frame, zend_executor_globals, current_execute_data);
 	AT(frame_op, zend_execute_data, opline);
@@ -26,5 +24,4 @@ int main(void)
 	AT(op_line, zend_op, lineno);
 	AT(string_length, zend_string, len);
 	AT(string_text, zend_string, val);
-	return VERDICT;
 }

@@ -1,0 +1,60 @@
+"""Go's stacks where a thread changes from one to another. Go's own profile is the judge."""
+
+import re
+from collections import Counter
+from pathlib import Path
+
+import pytest
+from harness import ktape, named, run, show
+from languages import HZ, VERSIONS, go_program, notes
+
+pytestmark = pytest.mark.host_only("the walkers run alike on any kernel, as Python's shows")
+# For each way, a function that is on the other stack or leads there.
+WAYS = {
+    "cgo": "runtime.cgocall",
+    "callback": "main.countInGo",
+    "systemstack": "runtime.systemstack",
+    "vdso": "time.Since",
+    "morestack": "runtime.copystack",
+}
+
+
+def callers(names: list[str], way: str) -> tuple[str, ...]:
+    """The program's own functions behind the way's, with a recursion as one."""
+    behind = names[names.index(WAYS[way]) + 1 :]
+    return tuple(dict.fromkeys(name for name in behind if name.startswith(("main.", "runtime.main"))))
+
+
+def own_profile(path: Path) -> list[list[str]]:
+    traces = run("go", "tool", "pprof", "-traces", "-symbolize=none", path).stdout
+    return [re.findall(r"^.{10}   (\S+)", trace, re.MULTILINE) for trace in re.split(r"-+\+-+\n", traces)[1:]]
+
+
+def samples_of(folder: Path, *command) -> list[dict]:
+    ktape("record", "-e", "cpu", "-F", HZ, *command, cwd=folder)
+    events = show(folder / "trace.ktape")
+    assert notes(events) == []
+    return named(events, "cpu:sample")
+
+
+@pytest.mark.parametrize("version", VERSIONS["go"])
+@pytest.mark.parametrize("way", WAYS)
+def test_callers_are_those_of_pprof(tmp_path, version, way):
+    samples = samples_of(tmp_path, go_program(version, cgo=True, source="switches"), way, "own.pprof")
+    stacks = [[frame["function"] or "" for frame in s["stack"]] for s in samples if "cut" not in s]
+    assert len(stacks) >= 0.95 * len(samples)
+    ours = Counter(callers(names, way) for names in stacks if WAYS[way] in names)
+    theirs = {callers(names, way) for names in own_profile(tmp_path / "own.pprof") if WAYS[way] in names}
+    ((chain, count),) = ours.most_common(1)
+    assert chain and count >= 0.9 * ours.total()
+    assert chain in theirs
+    roots = {names[-1] for names in stacks if names and WAYS[way] in names}
+    assert roots <= {"runtime.goexit", "runtime.mcall", "runtime.mstart", "runtime.rt0_go"}
+    if way == "callback":
+        assert all("call_go" in names for names in stacks if WAYS[way] in names and "main.repeat" in names)
+
+
+def test_nearly_all_stacks_of_gofmt_are_whole(tmp_path):
+    sources = Path(run("go", "env", "GOROOT").stdout.strip(), "src/net/http").resolve()
+    samples = samples_of(tmp_path, "gofmt", "-l", sources)
+    assert len(samples) > 50 and sum("cut" in sample for sample in samples) <= 0.05 * len(samples)
