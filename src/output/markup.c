@@ -14,3 +14,10 @@ void markup_add_text(struct buffer *out, const char *text)
 		}
 	}
 }
+
+void markup_add_paragraph(struct buffer *out, const char *class, const char *text)
+{
+	buffer_printf(out, "<p class=\"%s\">", class);
+	markup_add_text(out, text);
+	buffer_add_text(out, "</p>\n");
+}

@@ -34,7 +34,7 @@ static u32 function_for(struct profile *profile, const struct frame *frame, enum
 	frame_label(&profile->label, frame);
 	const char *label = buffer_text(&profile->label);
 	u64 key = hash_text(hash_text(hash_mix(kind, kind == FUNCTION_GROUP ? frame->offset : 0), label),
-			    frame->file);
+			    profile->ignores_files ? NULL : frame->file);
 
 	if (!map_get_number(&profile->function_by_key, key)) {
 		array_push(&profile->functions,

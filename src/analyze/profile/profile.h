@@ -71,6 +71,7 @@ struct profile_frame {
 struct profile {
 	struct profile_request request;
 	enum profile_detail detail;
+	bool ignores_files; /* functions of one name are one, as they must be across two builds */
 	/* The rest starts out zeroed. */
 	u32 sample_hz;
 	u64 start_ns, end_ns, start_wall_ns; /* the last is 0 if unknown */

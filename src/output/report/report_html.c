@@ -16,9 +16,7 @@
 /* Empties `phrase`. */
 static void add_paragraph(struct buffer *out, const char *class, struct buffer *phrase)
 {
-	buffer_printf(out, "<p class=\"%s\">", class);
-	markup_add_text(out, buffer_text(phrase));
-	buffer_add_text(out, "</p>\n");
+	markup_add_paragraph(out, class, buffer_text(phrase));
 	phrase->size = 0;
 }
 

@@ -1,17 +1,6 @@
 // The report's tables for a range of time, worked out from the events. Their columns are those of
 // output/report/report_tables.c, which makes the tables of the whole recording.
 
-/** @typedef {[format: (value: number) => string, value: number] | string} Cell */
-
-/** @param {Cell[]} cells @param {Partial<RowData>} [more] @returns {RowData} */
-function makeRow(cells, more) {
-	return {
-		cells: cells.map((cell) => (typeof cell === "string" ? cell : cell[1] ? cell[0](cell[1]) : "-")),
-		values: cells.map((cell) => (typeof cell === "string" ? 0 : cell[1])),
-		...more,
-	};
-}
-
 /** @param {RowData[]} rows @param {number} column */
 function largestFirst(rows, column) {
 	return rows.sort((a, b) => b.values[column] - a.values[column]);

@@ -5,6 +5,17 @@ const TABLE_DEPTH_MAX = 24;
 const STATE_NAMES = ["unknown", "running", "runnable", "blocked"];
 const collator = new Intl.Collator("en", { numeric: true });
 
+/** @typedef {[format: (value: number) => string, value: number] | string} Cell */
+
+/** @param {Cell[]} cells @param {Partial<RowData>} [more] @returns {RowData} */
+function makeRow(cells, more) {
+	return {
+		cells: cells.map((cell) => (typeof cell === "string" ? cell : cell[1] ? cell[0](cell[1]) : "-")),
+		values: cells.map((cell) => (typeof cell === "string" ? 0 : cell[1])),
+		...more,
+	};
+}
+
 class TableSection {
 	/** @param {TableData} data @param {(thread: number) => void} [showThread] */
 	constructor(data, showThread) {

@@ -159,3 +159,25 @@ interface TraceData {
 	/** By subject. */
 	paths: PathData[];
 }
+
+interface DiffViewData {
+	id: string;
+	title: string;
+	noun: string;
+	/** What `counts` are of, or "". */
+	counted: string;
+	/** Each pair is before and after. */
+	rows: { name: string; times: number[]; counts: number[] }[];
+	omitted: number;
+}
+
+/** From output/diff/diff_html.c. */
+interface DiffData {
+	floor: number;
+	deviations: number;
+	parts: number;
+	/** `samples` are by node. */
+	runs: { name: string; period: number; samples: number[] }[];
+	views: DiffViewData[];
+	tree: TreeData;
+}
