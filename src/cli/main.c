@@ -3,6 +3,7 @@
 
 #include "base/nearest.h"
 #include "cli/command.h"
+#include "cli/recording.h"
 #include "registry.h"
 #include "symbols/downloads.h"
 
@@ -38,6 +39,13 @@ static int print_help(const struct command *command, const struct options *optio
 	return print_buffer(&out, err);
 }
 
+/* In a command's place it ends no options: ktape profile trace.ktape --off-cpu */
+static bool starts_with_recording(const struct options *options)
+{
+	return options->operand_count > 1 &&
+	       recording_is_named(&(struct options){ .operands = options->operands, .operand_count = 1 });
+}
+
 static int run_command(const struct command *command, int argc, char **argv, struct error *err)
 {
 	static const struct option_spec help[] = { { "help", 'h' }, { 0 } };
@@ -51,6 +59,10 @@ static int run_command(const struct command *command, int argc, char **argv, str
 		command->rewrite_args(argv);
 	int status = options_parse(&options, argc, argv, command->runs_command, err);
 
+	if (!status && command->runs_command && starts_with_recording(&options)) {
+		options.given.count = 0;
+		status = options_parse(&options, argc, argv, false, err);
+	}
 	if (!status)
 		status = options_count(&options, "help") ? print_help(command, &options, err)
 							 : command->run(&options, err);

@@ -9,6 +9,9 @@
 
 #define FLOOR_NS (2 * NS_PER_MS)
 #define FLOOR_PARTS 50 /* of the longer run */
+/* Where elapsed time has changed by less than a part in the first, the floor is a part in the second. */
+#define QUIET_PARTS 20
+#define QUIET_FLOOR_PARTS 10
 
 static const char *const side_names[] = { [BEFORE] = "first", [AFTER] = "second" };
 
@@ -192,19 +195,61 @@ static int by_change(const void *first, const void *second)
 	return descending(diff_distance(a->ns), diff_distance(b->ns)) ?: strcmp(a->name, b->name);
 }
 
-static void judge(struct diff *self, enum diff_view view)
+static void judge(const struct diff *self, enum diff_view view, struct diff_row *row)
 {
-	struct diff_table *table = &self->tables[view];
+	u64 larger_ns = MAX(row->ns[BEFORE], row->ns[AFTER]);
 
-	for (size_t i = 0; i < table->rows.count; i++) {
-		struct diff_row *row = &table->rows.items[i];
+	row->noise_ns = MAX(self->floor_ns, larger_ns / NOISE_PARTS_OF_ROW);
+	/* Even in a quiet diff, a time that has grown or shrunk fourfold is news. */
+	row->noise_ns = MAX(row->noise_ns, MIN(self->quiet_floor_ns, larger_ns / 4 * 3));
+	if (view == BY_FUNCTION)
+		row->noise_ns = MAX(row->noise_ns, sampling_noise(self, row));
+}
 
-		row->noise_ns =
-			MAX(self->floor_ns, MAX(row->ns[BEFORE], row->ns[AFTER]) / NOISE_PARTS_OF_ROW);
-		if (view == BY_FUNCTION)
-			row->noise_ns = MAX(row->noise_ns, sampling_noise(self, row));
+static void add_up(struct diff_row *sum, const struct diff_row *part)
+{
+	for (size_t side = 0; side < SIDE_COUNT; side++) {
+		sum->ns[side] += part->ns[side];
+		sum->count[side] += part->count[side];
 	}
-	array_sort(&table->rows, by_change);
+}
+
+/*
+ * A change may be spread over many functions, too thinly to stand out in any. So the time that no row
+ * explains moves up the tree, from callees to callers, until there is enough of it in one call.
+ */
+static void gather_callees(struct diff *self)
+{
+	const struct profile_node *nodes = self->stacks.nodes.items;
+	struct diff_row *rests = memory_new(self->stacks.nodes.count + 1, sizeof(*rests));
+
+	for (u32 node = (u32)self->stacks.nodes.count; node-- > 1;) {
+		const struct profile_function *function = &self->stacks.functions.items[nodes[node].function];
+		struct diff_row own = { 0 }, *rest = &rests[node];
+
+		for (size_t side = 0; side < SIDE_COUNT; side++) {
+			own.count[side] = diff_samples_at(&self->runs[side], node);
+			own.ns[side] = own.count[side] * self->runs[side].sample_ns;
+		}
+		if (own.count[BEFORE] || own.count[AFTER]) {
+			struct diff_row *row = function_row(self, nodes[node].function);
+
+			judge(self, BY_FUNCTION, row);
+			if (!diff_stands_out(row))
+				add_up(rest, &own);
+		}
+		judge(self, BY_FUNCTION, rest);
+		if (diff_stands_out(rest) && function->kind <= FUNCTION_KERNEL) {
+			struct diff_row *row =
+				find_row(self, BY_FUNCTION, ~(u64)nodes[node].function, function->label);
+
+			row->with_callees = true;
+			add_up(row, rest);
+		} else {
+			add_up(&rests[nodes[node].parent], rest);
+		}
+	}
+	free(rests);
 }
 
 /* Says so if only one of the recordings has what a view needs. */
@@ -253,6 +298,10 @@ void diff_compare(struct diff *self)
 		has_calls[side] = why->timeline->seen[KIND_SYSCALL];
 		of_commands &= why->timeline->info.command_pid > 0;
 	}
+	const u64 elapsed_ns[] = { self->runs[BEFORE].elapsed_ns, self->runs[AFTER].elapsed_ns };
+
+	if (of_commands && diff_distance(elapsed_ns) < elapsed_ns[BEFORE] / QUIET_PARTS)
+		self->quiet_floor_ns = elapsed_ns[BEFORE] / QUIET_FLOOR_PARTS;
 	if (!of_commands)
 		array_push(&self->notes,
 			   memory_format("Without a command, elapsed time is only how long ktape recorded. "
@@ -270,17 +319,22 @@ void diff_compare(struct diff *self)
 		if (tables[BY_SYSCALL].comparable)
 			add_calls(self, side);
 	}
-	if (tables[BY_FUNCTION].comparable)
+	if (tables[BY_FUNCTION].comparable) {
 		name_callers(self);
-	for (size_t view = 0; view < VIEW_COUNT; view++)
-		judge(self, view);
+		gather_callees(self);
+	}
+	for (size_t view = 0; view < VIEW_COUNT; view++) {
+		for (size_t i = 0; i < tables[view].rows.count; i++)
+			judge(self, view, &tables[view].rows.items[i]);
+		array_sort(&tables[view].rows, by_change);
+	}
 }
 
 struct diff *diff_new(const struct why_request *request)
 {
 	struct diff *self = NEW(struct diff);
 
-	self->stacks = (struct profile){ .detail = TREE_OF_FRAMES, .ignores_files = true };
+	self->stacks = (struct profile){ .detail = TREE_OF_FUNCTIONS, .ignores_files = true };
 	for (size_t side = 0; side < SIDE_COUNT; side++)
 		self->runs[side] = (struct diff_run){
 			.sink = { .start = run_start, .event = run_event, .finish = run_finish },

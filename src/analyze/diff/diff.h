@@ -29,13 +29,14 @@ struct diff_row {
 	u64 count[SIDE_COUNT];	   /* of calls or samples */
 	u64 noise_ns;		   /* a change up to this says nothing */
 	const struct cause *cause; /* the longest of those that the row stands for, or NULL */
-	const char *caller;	   /* of a function: the one under which it changed most, or NULL */
+	bool with_callees;  /* of a function: it has the time of those that have no row that stands out */
+	const char *caller; /* of a function: the one under which it changed most, or NULL */
 };
 
 struct diff_table {
 	ARRAY(struct diff_row) rows; /* the largest change first */
 	bool comparable;	     /* both recordings have the events for it */
-	struct map row_by_key;
+	struct map row_by_key;	     /* until the rows are sorted */
 };
 
 struct diff_run {
@@ -53,6 +54,7 @@ struct diff {
 	struct diff_table tables[VIEW_COUNT];
 	struct profile stacks; /* of both runs' samples, with no weights */
 	u64 floor_ns;	       /* no smaller change is worth a word */
+	u64 quiet_floor_ns;    /* a higher one if elapsed time has hardly changed, or else 0 */
 	ARRAY(char *) notes;
 	struct intern texts;
 	struct buffer scratch;

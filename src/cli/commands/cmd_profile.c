@@ -164,7 +164,7 @@ static int profile_target(struct presentation *shown, struct options *options, s
 	enum profile_kind kind = shown->profile.request.kind;
 
 	if (kind == PROFILE_EVENTS)
-		options_add(options, "stacks", NULL);
+		options_add(options, "stacks", "");
 	else
 		options_add(options, "event", groups[kind]);
 	bool failed = live_prepare(&live, options, groups[kind], err) ||

@@ -90,10 +90,7 @@ void diff_html_add(struct buffer *out, const struct diff *diff, const struct dif
 	phrase_elapsed(&title, diff);
 	for (size_t i = 0; i < diff->notes.count; i++)
 		markup_add_paragraph(&notes, "warning", diff->notes.items[i]);
-	if (style->with_noise)
-		buffer_add_text(&scratch, "A ~ marks a change that is within noise.");
-	else
-		phrase_noise(&scratch, diff);
+	phrase_noise(&scratch, style->with_noise);
 	markup_add_paragraph(&notes, "note", buffer_text(&scratch));
 	scratch.size = 0;
 	add_data(&scratch, diff, style);

@@ -43,8 +43,10 @@ static void add_row(struct buffer *out, const struct diff_row *row, enum diff_vi
 	} else {
 		add_text(out, "{", view_words[view].noun, row->name);
 	}
-	if (view == BY_FUNCTION)
+	if (view == BY_FUNCTION) {
 		add_text(out, ",", "caller", row->caller);
+		buffer_printf(out, ",\"with_callees\":%s", truth(row->with_callees));
+	}
 	for (size_t side = 0; side < SIDE_COUNT; side++) {
 		buffer_printf(out, ",\"%s\":%" PRIu64, side_keys[side], row->ns[side]);
 		if (view_words[view].counted)

@@ -9,7 +9,7 @@
 const struct view_words view_words[] = {
 	[BY_CAUSE] = { .id = "causes", .title = "By cause, on the critical path", .noun = "cause" },
 	[BY_FUNCTION] = { .id = "functions",
-			  .title = "By function, its own time on a CPU",
+			  .title = "By function, on a CPU",
 			  .noun = "function",
 			  .counted = "samples" },
 	[BY_SYSCALL] = { .id = "syscalls",
@@ -76,11 +76,16 @@ static void add_cause(struct buffer *out, const struct diff_row *row, size_t lim
 
 void phrase_diff_row(struct buffer *out, const struct diff_row *row, size_t limit)
 {
-	static const char called_by[] = " < ";
+	static const char called_by[] = " < ", and_callees[] = " and callees";
 	size_t start = out->size;
 
 	if (row->cause) {
 		add_cause(out, row, limit);
+		return;
+	}
+	if (row->with_callees) {
+		phrase_function(out, row->name, limit ? limit - strlen(and_callees) : 0);
+		buffer_add_text(out, and_callees);
 		return;
 	}
 	phrase_function(out, row->name, row->caller ? limit * 2 / 3 : limit);
@@ -90,11 +95,8 @@ void phrase_diff_row(struct buffer *out, const struct diff_row *row, size_t limi
 	phrase_function(out, row->caller, limit ? MAX(limit - MIN(out->size - start, limit), limit / 4) : 0);
 }
 
-void phrase_noise(struct buffer *out, const struct diff *diff)
+void phrase_noise(struct buffer *out, bool is_shown)
 {
-	buffer_add_text(out, "Changes under ");
-	phrase_time(out, diff->floor_ns);
-	buffer_printf(
-		out, ", under %d%% of a row's time, or within sampling error are left out; --all shows them.",
-		100 / NOISE_PARTS_OF_ROW);
+	buffer_add_text(out, is_shown ? "A ~ marks a change that is within noise."
+				      : "Changes within noise are left out; --all shows them.");
 }

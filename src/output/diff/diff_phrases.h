@@ -19,5 +19,5 @@ void phrase_elapsed(struct buffer *out, const struct diff *diff);
 void phrase_run(struct buffer *out, const struct diff_run *run, size_t limit);
 /* What the row is about, in about `limit` bytes; 0 is no limit. */
 void phrase_diff_row(struct buffer *out, const struct diff_row *row, size_t limit);
-/* What counts as noise. */
-void phrase_noise(struct buffer *out, const struct diff *diff);
+/* Says what has become of the changes that are within noise. */
+void phrase_noise(struct buffer *out, bool is_shown);

@@ -83,7 +83,6 @@ static bool add_view(struct buffer *out, const struct diff *diff, enum diff_view
 void diff_text_add(struct buffer *out, const struct diff *diff, const struct diff_style *style)
 {
 	static const char *const labels[] = { [BEFORE] = "Before  ", [AFTER] = "After   " };
-	struct buffer line = { 0 };
 	bool any = false;
 
 	buffer_add_text(out, style->colour ? COLOUR_NAME : "");
@@ -99,10 +98,6 @@ void diff_text_add(struct buffer *out, const struct diff *diff, const struct dif
 	for (size_t view = 0; view < VIEW_COUNT; view++)
 		any |= add_view(out, diff, view, style);
 	buffer_add_text(out, any ? "\n" : "\nNothing changed by more than noise.\n");
-	if (style->with_noise)
-		buffer_add_text(&line, "A ~ marks a change that is within noise.");
-	else
-		phrase_noise(&line, diff);
-	phrase_wrap(out, buffer_text(&line), 0, 0);
-	buffer_free(&line);
+	phrase_noise(out, style->with_noise);
+	buffer_add_char(out, '\n');
 }

@@ -41,10 +41,12 @@ static void add_functions(struct buffer *out, const struct profile *profile)
 static void add_frames(struct buffer *out, const struct profile *profile)
 {
 	struct intern sources = { 0 };
+	bool by_frame = profile->detail == TREE_OF_FRAMES;
 
 	page_open(out, "frames", '[');
-	for (size_t i = 0; i < profile->frames.count; i++) {
-		const struct profile_frame *frame = &profile->frames.items[i];
+	for (u32 i = 0; i < (by_frame ? profile->frames.count : profile->functions.count); i++) {
+		const struct profile_frame *frame =
+			by_frame ? &profile->frames.items[i] : &(struct profile_frame){ .function = i };
 		const char *source = frame->frame.source ? frame->frame.source : "";
 
 		page_open(out, NULL, '[');

@@ -3,7 +3,7 @@
 
 #include "analyze/profile/profile.h"
 
-/* Adds one JSON object. The profile needs a TREE_OF_FRAMES. */
+/* Adds one JSON object. Only a TREE_OF_FRAMES has source lines. */
 void page_add_tree(struct buffer *out, const struct profile *profile);
 /* Which of web/flame.css's colours the function has: "native", "kernel", "cpython" and so on. */
 const char *page_tint(const struct profile_function *function);

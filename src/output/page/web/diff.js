@@ -44,7 +44,7 @@ function diffFlames({ runs, tree, floor, deviations, parts }) {
 				: "Widths are those after, so what is gone has no box.",
 			compare: ({ weight, otherWeight }) => (isOfBefore ? compare(weight, otherWeight) : compare(otherWeight, weight)),
 		});
-	graph.matched.before(checkbox("Widths of before", show).label);
+	graph.linesChoice.replaceWith(checkbox("Widths of before", show).label);
 	graph.key.append(
 		swatch("tint-more", "more time"),
 		swatch("tint-less", "less time"),

@@ -63,6 +63,7 @@ class FlameGraph {
 			lines.input.disabled = true;
 			lines.label.title = "No frame has a source line. Build with -g, and record again.";
 		}
+		this.linesChoice = lines.label;
 		this.tools = element("div", "tools", this.search, inverted.label, lines.label, this.matched);
 		this.element = element("div", "flame", element("h3", "", title), this.summary, this.tools);
 		this.element.append(this.graph, this.status, this.key);
