@@ -1,5 +1,6 @@
 #include "output/stack_phrases.h"
 
+#include "output/function_name.h"
 #include "output/phrases.h"
 
 #define FUNCTION_SZ 48
@@ -10,7 +11,7 @@ static void phrase_frame(struct buffer *out, const struct frame *frame, size_t l
 	const char *slash = frame->file ? strrchr(frame->file, '/') : NULL;
 
 	if (frame->function) {
-		phrase_name(out, frame->function, limit);
+		phrase_function(out, frame->function, limit);
 		return;
 	}
 	const char *file = slash ? slash + 1 : frame->file ? frame->file : "unknown";

@@ -215,14 +215,14 @@ static void add_stack(struct profile *profile, const struct event *event, u64 *c
 
 	weight = MIN(weight, UINT64_MAX - profile->total_weight);
 	node->self_weight += weight;
-	node->ends_wait |= is_wait;
+	node->ends_in_call |= event->type->shape != SHAPE_SAMPLE;
 	profile->total_weight += weight;
 	if (seen)
 		return;
 	node->self_count++;
 	(*count)++;
 	profile->cut_count += !event->stack || event->stack->cut;
-	profile->stackless_count += !event->stack;
+	profile->stackless_count += !event->stack || !event->stack->depth;
 }
 
 /* Loss is counted by group, so for chosen events any loss may be of theirs. */
@@ -330,9 +330,8 @@ int profile_check_filled(const struct profile *profile, struct error *err)
 	if (!count)
 		return error_set(err, "there are %s", texts[request->kind]);
 	if (profile->event_count && profile->stackless_count == count)
-		return error_set(err,
-				 "none of those events has a stack; -k gives one to syscalls, probes and "
-				 "tp: events, such as tp:exceptions:page_fault_user");
+		return error_set(err, "none of those events has a stack; -k gives one to syscalls, probes, "
+				      "tp: events and memory:fault");
 	if (profile->unweighed_count < count)
 		return 0;
 	if (request->weight == WEIGHT_FIELD)

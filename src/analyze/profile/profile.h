@@ -58,8 +58,9 @@ struct profile_function {
 struct profile_node {
 	u32 parent;
 	u32 function;
-	u32 frame; /* in a TREE_OF_FRAMES */
-	bool ends_wait;
+	u32 frame;	   /* in a TREE_OF_FRAMES */
+	bool ends_in_call; /* of the program's: it is the stack of a wait or another event, and of no sample
+			    */
 	u64 self_count, self_weight;
 };
 

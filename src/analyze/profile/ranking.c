@@ -40,8 +40,8 @@ static struct ranked *count_stack(struct tally *tally, struct ranked wanted, u32
 	return row;
 }
 
-/* Where a wait ends, for the program: in an interpreted function if there is one, and past any plumbing. */
-static u32 waiting_node(const struct profile *profile, u32 leaf)
+/* Where a stack ends, for the program: in an interpreted function if there is one, and past any plumbing. */
+static u32 calling_node(const struct profile *profile, u32 leaf)
 {
 	u32 native = 0;
 
@@ -68,7 +68,7 @@ static void count_leaf(struct tally *tally, const struct ranking_request *reques
 {
 	const struct profile *profile = tally->profile;
 	const struct profile_node *nodes = profile->nodes.items;
-	u32 end = nodes[leaf].ends_wait ? waiting_node(profile, leaf) : leaf, top = leaf;
+	u32 end = nodes[leaf].ends_in_call ? calling_node(profile, leaf) : leaf, top = leaf;
 	bool in_program = false;
 
 	while (request->by_group && nodes[top].parent)

@@ -5,7 +5,8 @@
 
 /*
  * `self` is the weight of the stacks that end in it, and `total` of those that hold it, each counted once.
- * The stack of a wait ends in the program's innermost function, and all that this called is plumbing.
+ * The stack of any event but a sample ends in the program's innermost function, and all that this called is
+ * plumbing.
  */
 struct ranked {
 	const struct profile_function *function;

@@ -211,7 +211,7 @@ const struct command profile_command = {
 	.examples = "  ktape profile -- make\n"
 		    "  ktape profile -F 999 --flamegraph cpu.svg --duration-limit 10s -p 4007\n"
 		    "  ktape profile --off-cpu --by thread trace.ktape\n"
-		    "  ktape profile -e read --weight ret -- make\n",
+		    "  ktape profile -e memory:fault --lines -- make\n",
 	.options =
 		(const struct option_spec[]){
 			{ "output", 'o', "FILE", "keep the recording" },

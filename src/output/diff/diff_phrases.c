@@ -1,7 +1,7 @@
 #include "output/diff/diff_phrases.h"
 
+#include "output/function_name.h"
 #include "output/phrases.h"
-#include "output/profile/function_name.h"
 #include "output/why/why_phrases.h"
 
 #define CAUSE_FRAMES_SHOWN 2

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 
 #include "base/nearest.h"
+#include "output/function_name.h"
 #include "output/phrases.h"
-#include "output/profile/function_name.h"
 
 #define FIGURE_COLUMNS 18
 #define PLACE_SZ_MAX 24

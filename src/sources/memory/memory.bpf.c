@@ -6,14 +6,11 @@
 #include "sources/group/callers.bpf.h"
 #include "sources/group/twin_hook.bpf.h"
 
+#include "bpf/faults.bpf.h"
 #include "bpf/hook.bpf.h"
 #include "sources/memory/records.h"
 
 #pragma clang attribute push(__attribute__((preserve_access_index)), apply_to = record)
-
-struct task_struct___faults {
-	int pagefault_disabled;
-};
 
 struct folio___old {
 	unsigned int _folio_nr_pages;
@@ -50,8 +47,7 @@ static __always_inline int fault(__u64 address, struct pt_regs *regs, __u64 code
 {
 	struct task_struct *task = bpf_get_current_task_btf();
 
-	/* The kernel serves no fault of a reader that must not sleep, as ktape's programs are. */
-	if (((struct task_struct___faults *)task)->pagefault_disabled || !is_traced(task))
+	if (!task_serves_faults(task) || !is_traced(task))
 		return 0;
 	if (WANTED(MEMORY_SWAP_IN)) {
 		__u64 *missing = bpf_task_storage_get(&faults, task, NULL, BPF_LOCAL_STORAGE_GET_F_CREATE);

@@ -120,6 +120,7 @@ int stack_collector_load(struct stack_collector *self, struct stack_needs needs,
 	bool samples = needs.samples, waits = needs.waits;
 	bool calls = config->event_stacks && choose_calls(config->selection, bpf);
 	bool tracepoints = config->event_stacks && selection_names_group(config->selection, "tp");
+	bool faults = config->event_stacks && selection_wants(config->selection, memory_fault_type.name);
 	bool classic = target_config(capture->target)->classic;
 	bool busy = config->event_stacks || (samples && config->sample_hz >= LARGE_RING_FROM_HZ);
 	struct bpf_program *program;
@@ -133,6 +134,8 @@ int stack_collector_load(struct stack_collector *self, struct stack_needs needs,
 	bpf_program__set_autoload(bpf->progs.after_sample, samples);
 	bpf_program__set_autoload(bpf->progs.on_call, calls);
 	bpf_program__set_autoload(bpf->progs.on_tracepoint, tracepoints);
+	bpf_program__set_autoload(bpf->progs.on_user_fault, faults);
+	bpf_program__set_autoload(bpf->progs.on_kernel_fault, faults);
 	bpf_program__set_autoload(bpf->progs.on_call_tracepoint, tracepoints && !classic);
 	bpf_program__set_autoload(bpf->progs.on_classic_call_tracepoint, tracepoints && classic);
 	bpf_program__set_autoload(bpf->progs.find_blocked, calls || waits);

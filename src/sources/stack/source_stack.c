@@ -36,7 +36,8 @@ static bool find_kind(const struct event_type *type, enum stack_kind *kind)
 		if (event_type_in_group(type, groups[i].group))
 			return true;
 	}
-	return false;
+	*kind = STACK_OF_TRACEPOINT;
+	return type == &memory_fault_type;
 }
 
 /*
@@ -69,7 +70,7 @@ static const struct pending_stack *claim_for_tracepoint(struct stack_source *sel
 {
 	const struct pending_stack *latest = stack_decoder_claim(self->decoder, event, kind, 0, event->ts);
 
-	if (!comes_in_order(self, event, latest) || !latest)
+	if ((event->type != &memory_fault_type && !comes_in_order(self, event, latest)) || !latest)
 		return NULL;
 	return stack_collector_last_drop(self->collector, event->tid) < latest->time_ns ? latest : NULL;
 }
@@ -105,6 +106,10 @@ static int stack_source_start(struct source *source, struct error *err)
 	if (stack_collector_start(self->collector, err) || stack_decoder_start(self->decoder, err))
 		return -1;
 	bpf->bss->following = true;
+	if (bpf_program__autoload(bpf->progs.on_user_fault) &&
+	    (stack_collector_attach(self->collector, bpf->progs.on_user_fault, "stacks", err) ||
+	     stack_collector_attach(self->collector, bpf->progs.on_kernel_fault, "stacks", err)))
+		return -1;
 	if (!bpf_program__autoload(bpf->progs.on_call))
 		return 0;
 	if (stack_collector_attach(self->collector, bpf->progs.on_call, "stacks", err))

@@ -1,5 +1,5 @@
 /*
- * Everything that takes stacks: the groups cpu and wait, and -k for syscalls and tracepoints.
+ * Everything that takes stacks: the groups cpu and wait, and -k for syscalls, tracepoints and page faults.
  *
  * Context: any, and `find_blocked` sleeps. A stack is copied straight into the ring, and an interpreter's
  * frames into a slot that is taken atomically. `seen` serves only `find_blocked`, which ktape runs from
@@ -8,6 +8,7 @@
 #include "sources/stack/sample.bpf.h"
 #include "sources/stack/wait.bpf.h"
 
+#include "bpf/faults.bpf.h"
 #include "bpf/stack_id.bpf.h"
 #include "syscall/decode/call_records.h"
 
@@ -52,6 +53,26 @@ int on_tracepoint(void *ctx)
 {
 	send_tracepoint_stack(ctx, STACK_OF_TRACEPOINT);
 	return 0;
+}
+
+/* For memory:fault, whose own programs are attached after these and so run after them. */
+static __always_inline int send_fault_stack(void *ctx)
+{
+	if (task_serves_faults(bpf_get_current_task_btf()))
+		send_tracepoint_stack(ctx, STACK_OF_TRACEPOINT);
+	return 0;
+}
+
+SEC("tp_btf/page_fault_user")
+int on_user_fault(void *ctx)
+{
+	return send_fault_stack(ctx);
+}
+
+SEC("tp_btf/page_fault_kernel")
+int on_kernel_fault(void *ctx)
+{
+	return send_fault_stack(ctx);
 }
 
 /* One program in two forms, as in bpf/hook.bpf.h. Were it skipped, an event would get an earlier call's

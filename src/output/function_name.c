@@ -1,4 +1,4 @@
-#include "output/profile/function_name.h"
+#include "output/function_name.h"
 
 #include "output/phrases.h"
 
