@@ -91,7 +91,7 @@ def test_it_fits_one_screen(diff):
     files = [(f"/{'directory/' * 20}{n}", 300) for n in range(12)]
     text = diff({}, {"stacks": stacks, "files": files})
     assert len(text.splitlines()) <= 40 and max(map(len, text.splitlines())) <= 100
-    assert "std::vector<...>::sort0" in text and "and 6 smaller" in text and "\x1b" not in text
+    assert "std::vector<std::pair<...>>::sort0" in text and "and 6 smaller" in text and "\x1b" not in text
 
 
 def test_what_cannot_be_compared_is_said(tmp_path):

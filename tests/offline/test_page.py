@@ -297,7 +297,14 @@ def test_a_page_of_a_part_says_so(browser, tmp_path):
     browser.open(page_of(tmp_path, scene(), "--from", "65ms", "--to", "80ms", "-p", 10))
     assert view(browser) == [65, 80] and column(browser, "syscalls", "syscall") == ["write"]
     assert "only a part of the recording, from 65.0 ms to 80.0 ms" in browser.text("header")
-    assert pixel(browser, 66, 10, "states") == "#2f9e6b"
+    assert pixel(browser, 67.3, 10, "states") == "#2f9e6b"
+    assert [(row["thread"], row["running"]) for row in browser.rows("threads")] == [("work (10)", "15.0 ms")]
+
+
+def test_a_wait_that_outlasts_the_range_is_no_deadlock(html):
+    text = sanitized("report", html.with_name("scene.ktape"), "--from", "25ms", "--to", "50ms").stdout
+    assert text.startswith("4 events of 2 threads in 25.0 ms") and "never woken" not in text
+    assert re.search(r"25.0 ms +100.0% +await_answer < main", text)
 
 
 def test_a_recording_with_no_events(browser, tmp_path):

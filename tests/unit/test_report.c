@@ -33,7 +33,7 @@ static void percentiles_are_near_those_of_the_sorted_times(void **state)
 
 static void the_tables_have_probe_spans_and_loss(void **state)
 {
-	struct report *report = report_new(&(struct why_request){ 0 });
+	struct report *report = report_new(&(struct filter){ 0 });
 	struct buffer text = { 0 };
 	struct scene scene;
 
@@ -47,6 +47,7 @@ static void the_tables_have_probe_spans_and_loss(void **state)
 	loses(&scene, "syscall", 300, 301);
 	loses(&scene, "syscall", 302, 303);
 	scene_finish(&scene);
+	report_conclude(report, false);
 	report_text_add(&text, report, 10, false);
 	assert_non_null(strstr(buffer_text(&text),
 			       "      1  9.0 ms  9.0 ms  9.0 ms  9.0 ms  9.0 ms  pt:call load\n"
@@ -103,7 +104,7 @@ static void add_random_event(struct scene *scene, u64 *seed, u64 ms)
 static void nonsense_adds_up_too(void **state)
 {
 	for (u64 round = 0; round < 1500; round++) {
-		struct report *report = report_new(&(struct why_request){ 0 });
+		struct report *report = report_new(&(struct filter){ 0 });
 		struct page_events *events = page_events_new(report, round % 2 ? 16 : PAGE_SPANS_MAX);
 		struct buffer text = { 0 };
 		struct scene scene;
@@ -113,6 +114,7 @@ static void nonsense_adds_up_too(void **state)
 		for (u64 ms = 0; ms < round % 150; ms += next_random(&seed, 3))
 			add_random_event(&scene, &seed, ms);
 		scene_finish(&scene);
+		report_conclude(report, round % 3 == 0);
 		for (size_t i = 0; i < report->why->subjects.count; i++) {
 			const struct explanation *explanation = &report->why->subjects.items[i].explanation;
 

@@ -46,7 +46,7 @@ static int run_event(struct sink *sink, const struct event *event, struct error 
 
 	if (event->tid > 0 && event->tid == timeline_of(run)->info.command_pid)
 		memcpy(run->comm, event->comm, COMM_SZ);
-	if (event->type->kind == KIND_SAMPLE)
+	if (event->type->kind == KIND_SAMPLE && report_covers(run->report, event))
 		take_sample(run, event);
 	return run->report->sink.event(&run->report->sink, event, err);
 }
@@ -272,7 +272,8 @@ static void measure(struct diff *self, enum diff_side side)
 	const struct why *why = run->report->why;
 	u32 sample_hz = why->timeline->info.sample_hz;
 
-	run->elapsed_ns = why->subjects.count ? subject_length(why->subjects.items) : why->timeline->end_ns;
+	run->elapsed_ns = why->subjects.count ? subject_length(why->subjects.items)
+					      : run->report->to_ns - run->report->from_ns;
 	run->sample_ns = sample_hz ? NS_PER_S / sample_hz : 0;
 	self->floor_ns = MAX(self->floor_ns, MAX(FLOOR_NS, run->elapsed_ns / FLOOR_PARTS));
 	if (run->report->cut)
@@ -330,7 +331,7 @@ void diff_compare(struct diff *self)
 	}
 }
 
-struct diff *diff_new(const struct why_request *request)
+struct diff *diff_new(const struct filter *scope)
 {
 	struct diff *self = NEW(struct diff);
 
@@ -339,7 +340,7 @@ struct diff *diff_new(const struct why_request *request)
 		self->runs[side] = (struct diff_run){
 			.sink = { .start = run_start, .event = run_event, .finish = run_finish },
 			.diff = self,
-			.report = report_new(request),
+			.report = report_new(scope),
 		};
 	return self;
 }

@@ -60,8 +60,8 @@ struct diff {
 	struct buffer scratch;
 };
 
-/* Feed each run's sink, BEFORE first, set its report's `cut`, and then call diff_compare(). */
-struct diff *diff_new(const struct why_request *request);
+/* Feed each run's sink, BEFORE first, conclude its report, and then call diff_compare(). */
+struct diff *diff_new(const struct filter *scope);
 void diff_compare(struct diff *diff);
 void diff_free(struct diff *diff);
 

@@ -5,8 +5,9 @@
 #include "base/sort.h"
 
 /* Returns the process of each thread. */
-static struct process **gather(struct process_tree *tree, const struct timeline *timeline)
+static struct process **gather(struct process_tree *tree, const struct report *report)
 {
+	const struct timeline *timeline = report->why->timeline;
 	struct process **process_of = memory_new(timeline->threads.count + 1, sizeof(void *));
 	struct map by_pid = { 0 };
 
@@ -14,7 +15,7 @@ static struct process **gather(struct process_tree *tree, const struct timeline 
 		const struct timeline_thread *thread = timeline->threads.items[i];
 		struct process *process = map_get(&by_pid, (u32)thread->pid);
 
-		if (!thread->traced)
+		if (!report_covers_thread(report, thread))
 			continue;
 		/* A pid may be used again. */
 		if (!process || (thread->parent && thread->tid == thread->pid)) {
@@ -92,7 +93,7 @@ static void list(struct process_tree *tree, size_t limit)
 void process_tree_build(struct process_tree *tree, const struct report *report, size_t limit)
 {
 	*tree = (struct process_tree){ .all = memory_new(report->threads.count + 1, sizeof(struct process)) };
-	struct process **process_of = gather(tree, report->why->timeline);
+	struct process **process_of = gather(tree, report);
 
 	for (size_t i = 0; i < report->threads.count; i++)
 		process_of[report->threads.items[i].thread->index]->running_ns +=

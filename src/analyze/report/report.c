@@ -184,22 +184,43 @@ static void add_to_sums(struct report *self, const struct event *event)
 		keep_note(self, event);
 }
 
+bool report_covers(struct report *self, const struct event *event)
+{
+	return filter_passes(&self->scope, event);
+}
+
+bool report_covers_thread(const struct report *self, const struct timeline_thread *thread)
+{
+	return thread->traced && thread->first_ns <= self->to_ns && thread_end(thread) >= self->from_ns &&
+	       filter_wants_task(&self->scope.filter, thread->pid, thread->tid);
+}
+
+u64 report_overlap(const struct report *self, u64 from_ns, u64 to_ns)
+{
+	from_ns = MAX(from_ns, self->from_ns);
+	return MAX(MIN(to_ns, self->to_ns), from_ns) - from_ns;
+}
+
 static int report_event(struct sink *sink, const struct event *event, struct error *err)
 {
 	struct report *self = (struct report *)sink;
 
-	if (!(event->flags & EVENT_UNFINISHED))
-		add_to_sums(self, event);
+	if (report_covers(self, event)) {
+		self->event_count += !(event->flags & EVENT_NO_TASK);
+		if (!(event->flags & EVENT_UNFINISHED))
+			add_to_sums(self, event);
+	}
 	return self->why->sink.event(&self->why->sink, event, err);
 }
 
-void thread_delays(const struct timeline_thread *thread, struct histogram *delay)
+void report_delays(const struct report *self, const struct timeline_thread *thread, struct histogram *delay)
 {
 	for (size_t i = 0; i < thread->segments.count; i++) {
 		const struct segment *segment = &thread->segments.items[i];
+		u64 end_ns = segment_end(thread, segment);
 
-		if (segment->state == THREAD_RUNNABLE)
-			histogram_add(delay, segment_end(thread, segment) - segment->ts);
+		if (segment->state == THREAD_RUNNABLE && report_overlap(self, segment->ts, end_ns))
+			histogram_add(delay, end_ns - segment->ts);
 	}
 }
 
@@ -209,25 +230,31 @@ static void add_up_thread(struct report *self, const struct timeline_thread *thr
 
 	for (size_t i = 0; i < thread->segments.count; i++) {
 		const struct segment *segment = &thread->segments.items[i];
+		u64 ns = report_overlap(self, segment->ts, segment_end(thread, segment));
 
-		total.state_ns[segment->state] += segment_end(thread, segment) - segment->ts;
-		total.waits += segment->state == THREAD_BLOCKED;
-		total.preemptions += segment->preempted;
+		total.state_ns[segment->state] += ns;
+		total.waits += ns && segment->state == THREAD_BLOCKED;
+		total.preemptions += ns && segment->preempted;
 	}
 	array_push(&self->threads, total);
-	thread_delays(thread, &self->delay);
+	report_delays(self, thread, &self->delay);
 }
 
-static void add_up_stacks(const struct timeline *timeline, struct stack_totals *totals, bool waits)
+static void add_up_stacks(const struct report *self, struct stack_totals *totals, bool waits)
 {
+	const struct timeline *timeline = self->why->timeline;
 	u64 *weights = memory_new(timeline->stacks.stacks.count + 1, sizeof(*weights));
 
-	for (size_t i = 0; i < timeline->threads.count; i++) {
-		const struct timeline_thread *thread = timeline->threads.items[i];
+	for (size_t i = 0; i < self->threads.count; i++) {
+		const struct timeline_thread *thread = self->threads.items[i].thread;
 		const activities *list = waits ? &thread->waits : &thread->samples;
 
-		for (size_t at = 0; at < list->count; at++)
-			weights[list->items[at].id] += waits ? list->items[at].end - list->items[at].ts : 1;
+		for (size_t at = 0; at < list->count; at++) {
+			const struct activity *one = &list->items[at];
+
+			weights[one->id] += waits ? report_overlap(self, one->ts, one->end)
+						  : one->ts >= self->from_ns && one->ts <= self->to_ns;
+		}
 	}
 	for (u32 id = 0; id <= timeline->stacks.stacks.count; id++) {
 		totals->weight += weights[id];
@@ -268,20 +295,19 @@ static int thread_order(const void *first, const void *second)
 		       ?: ascending(a->thread->index, b->thread->index);
 }
 
-static int report_finish(struct sink *sink, struct error *err)
+void report_conclude(struct report *self, bool cut)
 {
-	struct report *self = (struct report *)sink;
 	const struct timeline *timeline = self->why->timeline;
 	struct error nothing_to_explain;
 
-	if (sink_finish(&self->why->sink, err))
-		return -1;
+	self->cut = cut;
+	self->to_ns = MAX(MIN(self->to_ns, timeline->end_ns), self->from_ns);
 	(void)why_answer(self->why, &nothing_to_explain);
 	for (size_t i = 0; i < timeline->threads.count; i++)
-		if (timeline->threads.items[i]->traced)
+		if (report_covers_thread(self, timeline->threads.items[i]))
 			add_up_thread(self, timeline->threads.items[i]);
-	add_up_stacks(timeline, &self->samples, false);
-	add_up_stacks(timeline, &self->waits, true);
+	add_up_stacks(self, &self->samples, false);
+	add_up_stacks(self, &self->waits, true);
 	array_sort(&self->threads, thread_order);
 	array_sort(&self->failures, failure_order);
 	array_sort(&self->traffic, traffic_order);
@@ -289,12 +315,19 @@ static int report_finish(struct sink *sink, struct error *err)
 	array_sort(&self->probes.rows, timing_order);
 	array_sort(&self->interrupts.rows, timing_order);
 	array_sort(&self->other_spans.rows, timing_order);
-	return 0;
+}
+
+static int report_finish(struct sink *sink, struct error *err)
+{
+	return sink_finish(&((struct report *)sink)->why->sink, err);
 }
 
 static int report_start(struct sink *sink, const struct trace_info *info, struct error *err)
 {
-	return sink_start(&((struct report *)sink)->why->sink, info, err);
+	struct report *self = (struct report *)sink;
+
+	self->scope.start_ns = info->start_ns;
+	return sink_start(&self->why->sink, info, err);
 }
 
 static void timings_free(struct timings *timings)
@@ -327,12 +360,13 @@ static void report_free(struct sink *sink)
 	map_free(&self->traffic_by_name, NULL);
 	for (size_t cause = 0; cause < LOSS_CAUSE_COUNT; cause++)
 		map_free(&self->loss_by_source[cause], NULL);
+	filter_run_free(&self->scope);
 	arena_free(&self->arena);
 	buffer_free(&self->scratch);
 	free(self);
 }
 
-struct report *report_new(const struct why_request *request)
+struct report *report_new(const struct filter *scope)
 {
 	struct report *self = NEW(struct report);
 
@@ -343,6 +377,9 @@ struct report *report_new(const struct why_request *request)
 		.finish = report_finish,
 		.free = report_free,
 	};
-	self->why = why_new(request);
+	self->scope.filter = *scope;
+	self->from_ns = scope->from_ns;
+	self->to_ns = scope->to_ns ? scope->to_ns : UINT64_MAX;
+	self->why = why_new(&(struct why_request){ .from_ns = scope->from_ns, .to_ns = scope->to_ns });
 	return self;
 }

@@ -1,6 +1,7 @@
 /* The sums behind ktape report. Once it is finished, each list but those of stacks has its largest first. */
 #pragma once
 
+#include "analyze/filter.h"
 #include "analyze/report/histogram.h"
 #include "analyze/why/why.h"
 #include "model/loss.h"
@@ -57,8 +58,10 @@ struct stack_totals {
 
 struct report {
 	struct sink sink;
-	struct why *why; /* it has no subject if the recording has nothing to explain */
-	bool cut;	 /* the recording lacks its end; whoever feeds the report sets this */
+	struct why *why;    /* it has no subject if the recording has nothing to explain */
+	bool cut;	    /* the recording lacks its end */
+	u64 from_ns, to_ns; /* what it covers, since the start of the trace */
+	u64 event_count;
 	struct timings calls, probes, interrupts, other_spans;
 	ARRAY(struct traffic *) traffic;
 	ARRAY(struct failure *) failures;
@@ -68,14 +71,24 @@ struct report {
 	struct histogram delay;		    /* every wait for a CPU */
 	struct stack_totals samples, waits; /* in samples; in nanoseconds */
 
+	struct filter_run scope;
 	struct map timing_by_type, traffic_by_name, failure_by_key, loss_by_source[LOSS_CAUSE_COUNT];
 	struct arena arena;
 	struct buffer scratch;
 };
 
-/* Feed it as a sink, and release it with sink_free(). */
-struct report *report_new(const struct why_request *request);
+/*
+ * Feed it as a sink, call report_conclude(), and release it with sink_free(). It sums up only the threads and
+ * the time of `scope`, but wants every event: a state, or a chain of waits, may begin and end anywhere.
+ */
+struct report *report_new(const struct filter *scope);
+void report_conclude(struct report *report, bool cut);
+bool report_covers(struct report *report, const struct event *event);
+bool report_covers_thread(const struct report *report, const struct timeline_thread *thread);
+/* How much of this time it covers. */
+u64 report_overlap(const struct report *report, u64 from_ns, u64 to_ns);
 /* Adds what the tables call an event that is no syscall: "block:io", "irq:softirq NET_RX", "pt:call main". */
 void report_name_event(struct buffer *out, const struct event *event);
 /* Adds each of the thread's waits for a CPU. */
-void thread_delays(const struct timeline_thread *thread, struct histogram *delay);
+void report_delays(const struct report *report, const struct timeline_thread *thread,
+		   struct histogram *delay);

@@ -53,27 +53,26 @@ static int open_recordings(struct comparison *self, const struct options *option
 		if (recording_open(&self->recordings[side], paths[side], err) ||
 		    recording_choose(&self->recordings[side], options, err))
 			return -1;
-		self->recordings[side].filter.with_peers = true;
 	}
 	return 0;
 }
 
 static int read_run(struct diff_run *run, struct recording *recording, struct error *err)
 {
+	/* The report applies it itself. */
+	recording->filter = (struct filter){ 0 };
 	if (recording_run(recording, &run->sink, err))
 		return -1;
 	run->name = recording->name;
-	run->report->cut = reader_report(recording->reader)->cut;
-	if (!run->report->why->timeline->event_count)
+	report_conclude(run->report, reader_report(recording->reader)->cut);
+	if (!run->report->event_count)
 		return error_set(err, "%s has no events to compare", recording->name);
 	return 0;
 }
 
 static int compare(struct comparison *self, struct error *err)
 {
-	const struct filter *filter = &self->recordings->filter;
-	struct diff *diff =
-		diff_new(&(struct why_request){ .from_ns = filter->from_ns, .to_ns = filter->to_ns });
+	struct diff *diff = diff_new(&self->recordings->filter);
 	struct stream out = { .fd = self->file.fd, .name = self->file.name };
 	bool failed = read_run(&diff->runs[BEFORE], &self->recordings[BEFORE], err) ||
 		      read_run(&diff->runs[AFTER], &self->recordings[AFTER], err);

@@ -13,16 +13,12 @@
 static void add_page(struct buffer *out, struct page_events *events, const struct recording *recording,
 		     u64 limit)
 {
-	const struct filter *filter = &recording->filter;
 	const char *slash = strrchr(recording->name, '/');
 	const char *name = slash ? slash + 1 : recording->name;
 
 	report_html_add(out, events,
 			&(struct page_request){
 				.file = recording->fd == STDIN_FILENO ? "FILE" : name,
-				.from_ns = filter->from_ns,
-				.to_ns = filter->to_ns,
-				.narrowed = filter->pids || filter->tids,
 				.rows = limit,
 			});
 }
@@ -30,17 +26,19 @@ static void add_page(struct buffer *out, struct page_events *events, const struc
 static int write_report(struct recording *recording, struct outfile *file, bool html, u64 limit,
 			struct error *err)
 {
-	struct why_request request = { .from_ns = recording->filter.from_ns,
-				       .to_ns = recording->filter.to_ns };
-	struct report *report = report_new(&request);
+	struct report *report = report_new(&recording->filter);
 	struct page_events *events = html ? page_events_new(report, PAGE_SPANS_MAX) : NULL;
 	struct stream out = { .fd = file->fd, .name = file->name };
 
-	recording->filter.with_peers = true;
+	/* The report applies it itself. */
+	recording->filter = (struct filter){ 0 };
 	int failed = recording_run(recording, html ? &events->sink : &report->sink, err);
 
 	if (!failed) {
-		report->cut = reader_report(recording->reader)->cut;
+		report_conclude(report, reader_report(recording->reader)->cut);
+		if (!report->event_count && report->why->timeline->event_count)
+			say("no event is of those threads and that time; --from and --to count from the "
+			    "start");
 		if (html)
 			add_page(&out.buf, events, recording, limit);
 		else

@@ -186,6 +186,8 @@ static int take_event(struct sink *sink, const struct event *event, struct error
 
 	if (self->report->sink.event(&self->report->sink, event, err))
 		return -1;
+	if (!report_covers(self->report, event))
+		return 0;
 	switch (event->type->kind) {
 	case KIND_SWITCH:
 	case KIND_WAKING:

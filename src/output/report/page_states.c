@@ -18,30 +18,52 @@ struct state_columns {
 	struct buffer counts, starts, lengths, codes, others, mixes;
 };
 
+/* Those of a thread's states that the report covers. */
+struct state_range {
+	const struct timeline_thread *thread;
+	size_t first, end;
+};
+
+static struct state_range range_of(const struct report *report, const struct timeline_thread *thread)
+{
+	const struct segment *items = thread->segments.items;
+	struct state_range range = { .thread = thread };
+
+	range.end = report_covers_thread(report, thread) ? thread->segments.count : 0;
+	while (range.first < range.end && segment_end(thread, &items[range.first]) <= report->from_ns)
+		range.first++;
+	while (range.end > range.first && items[range.end - 1].ts >= report->to_ns)
+		range.end--;
+	return range;
+}
+
 static u64 length_of(const struct timeline_thread *thread, size_t at)
 {
 	return segment_end(thread, &thread->segments.items[at]) - thread->segments.items[at].ts;
 }
 
 /* The end of the run that starts at `at`: states under `least_ns` each, until they fill that together. */
-static size_t run_end(const struct timeline_thread *thread, size_t at, u64 least_ns)
+static size_t run_end(const struct state_range *range, size_t at, u64 least_ns)
 {
+	const struct timeline_thread *thread = range->thread;
 	u64 filled_ns = length_of(thread, at++);
 
-	while (at < thread->segments.count && filled_ns < least_ns && length_of(thread, at) < least_ns)
+	while (at < range->end && filled_ns < least_ns && length_of(thread, at) < least_ns)
 		filled_ns += length_of(thread, at++);
 	return at;
 }
 
-static u64 find_least(const struct timeline *timeline, size_t limit)
+static u64 find_least(const struct report *report, size_t limit)
 {
+	const struct timeline *timeline = report->why->timeline;
+
 	for (u64 least_ns = 0;; least_ns = MAX(least_ns * 2, LEAST_NS_MIN)) {
 		size_t runs = 0;
 
 		for (size_t i = 0; i < timeline->threads.count; i++) {
-			const struct timeline_thread *thread = timeline->threads.items[i];
+			struct state_range range = range_of(report, timeline->threads.items[i]);
 
-			for (size_t at = 0; at < thread->segments.count; at = run_end(thread, at, least_ns))
+			for (size_t at = range.first; at < range.end; at = run_end(&range, at, least_ns))
 				runs++;
 		}
 		if (runs <= limit || least_ns > timeline->end_ns)
@@ -97,24 +119,26 @@ static void add_column(struct buffer *out, const char *key, struct buffer *colum
 	buffer_free(column);
 }
 
-void page_add_states(struct buffer *out, const struct timeline *timeline, size_t limit)
+void page_add_states(struct buffer *out, const struct report *report, size_t limit)
 {
+	const struct timeline *timeline = report->why->timeline;
 	struct state_columns columns = { 0 };
-	u64 least_ns = find_least(timeline, limit);
+	u64 least_ns = find_least(report, limit);
 
 	for (size_t i = 0; i < timeline->threads.count; i++) {
 		const struct timeline_thread *thread = timeline->threads.items[i];
+		struct state_range range = range_of(report, thread);
 		s64 count = 0;
 
-		for (size_t at = 0, end; at < thread->segments.count; at = end, count++) {
-			end = run_end(thread, at, least_ns);
+		for (size_t at = range.first, end; at < range.end; at = end, count++) {
+			end = run_end(&range, at, least_ns);
 			if (end == at + 1)
 				add_state(&columns, thread, at);
 			else
 				add_mix(&columns, thread, at, end);
 		}
 		page_number(&columns.counts, NULL, count);
-		page_number(&columns.starts, NULL, count ? (s64)thread->segments.items[0].ts : 0);
+		page_number(&columns.starts, NULL, count ? (s64)thread->segments.items[range.first].ts : 0);
 	}
 	page_open(out, NULL, '{');
 	page_number(out, "least", (s64)least_ns);

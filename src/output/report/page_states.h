@@ -1,8 +1,8 @@
 /* The states of threads for the page: StatesData of page/web/types.d.ts. */
 #pragma once
 
-#include "analyze/timeline/timeline.h"
+#include "analyze/report/report.h"
 
 /* Adds one JSON object. If there are over `limit` states, runs of the shortest become one, with their sums.
  */
-void page_add_states(struct buffer *out, const struct timeline *timeline, size_t limit);
+void page_add_states(struct buffer *out, const struct report *report, size_t limit);

@@ -235,7 +235,7 @@ void page_add_trace(struct buffer *out, const struct page_events *events)
 	page_number(out, "sampleHz", self.timeline->info.sample_hz);
 	add_threads(&self);
 	page_key(out, "states");
-	page_add_states(out, self.timeline, events->logs[LOG_EVENTS].limit);
+	page_add_states(out, events->report, events->logs[LOG_EVENTS].limit);
 	add_log(&self, "events", &events->logs[LOG_EVENTS]);
 	add_log(&self, "samples", &events->logs[LOG_SAMPLES]);
 	add_log(&self, "waits", &events->logs[LOG_WAITS]);

@@ -32,25 +32,23 @@ static void add_warning(struct buffer *out, const struct report *report)
 	buffer_free(&phrase);
 }
 
-static void add_facts(struct buffer *out, const struct report *report, const struct page_request *request)
+static void add_facts(struct buffer *out, const struct report *report)
 {
+	const struct filter *scope = &report->scope.filter;
 	struct buffer phrase = { 0 };
 
 	phrase_report_totals(&phrase, report);
 	add_paragraph(out, report->losses.count ? "alert" : "note", &phrase);
-	if (request->from_ns || request->to_ns) {
+	if (scope->from_ns || scope->to_ns) {
 		buffer_add_text(&phrase, "This page has only a part of the recording, from ");
-		phrase_time(&phrase, request->from_ns);
+		phrase_time(&phrase, report->from_ns);
 		buffer_add_text(&phrase, " to ");
-		phrase_time(&phrase,
-			    MIN(request->to_ns ? request->to_ns : UINT64_MAX, report->why->timeline->end_ns));
+		phrase_time(&phrase, report->to_ns);
 		buffer_add_text(&phrase, ".");
 		add_paragraph(out, "note", &phrase);
 	}
-	if (request->narrowed) {
-		buffer_add_text(&phrase, "This page has only the threads and events that were asked for.");
-		add_paragraph(out, "note", &phrase);
-	}
+	if (scope->pids || scope->tids)
+		markup_add_paragraph(out, "note", "This page has only the threads that were asked for.");
 	for (size_t i = 0; i < report->notes.count; i++) {
 		phrase_name(&phrase, report->notes.items[i], 0);
 		add_paragraph(out, "note", &phrase);
@@ -111,15 +109,14 @@ static void add_table(struct buffer *out, const struct report_table *table)
 /* SummaryData of page/web/types.d.ts: what the page shows at once. */
 static void add_summary(struct buffer *out, const struct report *report, const struct page_request *request)
 {
-	u64 to_ns = MIN(request->to_ns ? request->to_ns : UINT64_MAX, report->why->timeline->end_ns);
 	struct report_tables tables;
 
 	report_tables_build(&tables, report, request->rows, PAGE_FRAMES_SHOWN);
 	page_open(out, NULL, '{');
 	page_name(out, "file", request->file);
 	page_flag(out, "cut", report->cut);
-	page_number(out, "from", (s64)MIN(request->from_ns, to_ns));
-	page_number(out, "to", (s64)to_ns);
+	page_number(out, "from", (s64)report->from_ns);
+	page_number(out, "to", (s64)report->to_ns);
 	page_key(out, "why");
 	page_add_why(out, report, request->rows);
 	page_open(out, "tables", '[');
@@ -152,7 +149,7 @@ void report_html_add(struct buffer *out, struct page_events *events, const struc
 	markup_add_text(&parts[TARGET], buffer_text(scratch));
 	scratch->size = 0;
 	add_warning(&parts[WARNING], report);
-	add_facts(&parts[FACTS], report, request);
+	add_facts(&parts[FACTS], report);
 	add_summary(&parts[SUMMARY], report, request);
 	page_add_arguments(&parts[ARGUMENTS], &events->logs[LOG_EVENTS], ARGUMENTS_SZ_MAX);
 	page_add_trace(scratch, events);

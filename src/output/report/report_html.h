@@ -4,11 +4,9 @@
 #include "output/report/page_events.h"
 
 struct page_request {
-	const char *file;   /* the recording's name, for the commands that the page suggests */
-	u64 from_ns, to_ns; /* the part that was read; 0 for the start or the end */
-	bool narrowed;	    /* to some threads or events */
-	size_t rows;	    /* of each table */
+	const char *file; /* the recording's name, for the commands that the page suggests */
+	size_t rows;	  /* of each table */
 };
 
-/* `events` must be finished, and serves for one page. */
+/* `events` must be finished and its report concluded. It serves for one page. */
 void report_html_add(struct buffer *out, struct page_events *events, const struct page_request *request);

@@ -233,7 +233,7 @@ static void add_delays(struct row_builder *self)
 	for (size_t i = 0; i < delayed.count && i < self->limit; i++) {
 		struct histogram *delay = arena_new(&self->out->arena, 1, sizeof(*delay));
 
-		thread_delays(delayed.items[i].thread, delay);
+		report_delays(self->report, delayed.items[i].thread, delay);
 		array_push(&self->out->delays, delay);
 		phrase_actor(&self->cell, thread_actor(delayed.items[i].thread));
 		add_delay_row(self, delayed.items[i].thread, delay);
@@ -381,11 +381,11 @@ void phrase_report_totals(struct buffer *out, const struct report *report)
 {
 	const struct timeline *timeline = report->why->timeline;
 
-	phrase_count(out, timeline->event_count);
-	buffer_add_text(out, timeline->event_count == 1 ? " event of " : " events of ");
+	phrase_count(out, report->event_count);
+	buffer_add_text(out, report->event_count == 1 ? " event of " : " events of ");
 	phrase_count(out, report->threads.count);
 	buffer_add_text(out, report->threads.count == 1 ? " thread in " : " threads in ");
-	phrase_time(out, timeline->end_ns);
+	phrase_time(out, report->to_ns - report->from_ns);
 	buffer_add_text(out, ", on Linux ");
 	phrase_name(out, *timeline->info.kernel ? timeline->info.kernel : "of an unknown version", 0);
 	if (report->losses.count)
