@@ -1,6 +1,7 @@
 """What the benchmarks share. Each takes turns between its contenders, and reports medians."""
 
 import os
+import re
 import statistics
 import subprocess
 import tempfile
@@ -14,6 +15,7 @@ ROOT = Path(__file__).resolve().parent.parent
 PRIVATE_MOUNTS = ["unshare", "--mount"]
 KTAPE = ROOT / "build/ktape"
 WORKLOADS = ROOT / "build/workloads"
+TRIAL_ROUNDS = 20_000
 Command = Sequence[str | Path | int]
 
 
@@ -46,6 +48,19 @@ def run(command: Command, keep_output: bool = True) -> Run:
     if status:
         raise SystemExit(f"{' '.join(words)} failed: {stderr}")
     return Run(stdout, stderr, seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
+
+
+def record_storm(path: Path, mode: str, events: int) -> int:
+    """Records about that many of the default events, and returns how many."""
+
+    def record(rounds: int) -> int:
+        done = run([KTAPE, "record", "-o", path, WORKLOADS / "storm", mode, rounds])
+        count = re.search(r"recorded (\d+) events", done.stderr)
+        if not count:
+            raise SystemExit(done.stderr)
+        return int(count[1])
+
+    return record(round(events * TRIAL_ROUNDS / record(TRIAL_ROUNDS)))
 
 
 def medians(contenders: Mapping[str, Callable[[], float]], rounds: int) -> dict[str, float]:

@@ -185,3 +185,26 @@ def test_a_range_of_everything_gives_the_tables_of_the_whole(recording, page):
         return [str(value or cell) for head, cell, value in cells if head not in ("p50", "p90", "p99", "pid")]
 
     assert tables("#range=0-1000000000000") == tables("")
+
+
+def test_a_large_recording_is_summed_up_and_names_the_command_for_a_part(browser, tmp_path):
+    # Its reads and writes alone are more than a page holds.
+    ktape("record", "--buffer-size", "256M", workload("storm"), "ping", 320_000, cwd=tmp_path)
+    ktape("report", "--html", "all.html", cwd=tmp_path)
+    assert (tmp_path / "all.html").stat().st_size < 20e6
+
+    def sums():
+        tables = {table["id"]: table["rows"] for table in browser.run("page.tables.map(({ section }) => section.data)")}
+        return {name: sorted([row["cells"][0], *row["values"][1:4]] for row in tables[name]) for name in ("syscalls", "io", "threads")}
+
+    browser.open(tmp_path / "all.html")
+    exact = sums()
+    longest = max(row["values"][-1] for row in browser.run("page.tables.find(({ whole }) => whole.id == 'syscalls').whole.rows"))
+    kept = "page.ready.then(({ trace: { events } }) => events.dur.some((ns, row) => ns == $1 && !events.count[row]))"
+    assert browser.run(kept, longest)
+    browser.open(tmp_path / "all.html", "#view=100000000-101000000&range=0-1000000000000")
+    assert sums() == exact and "keeps summaries and the longest spans" in browser.text(".thinned")
+    command = browser.text(".thinned code").split()
+    ktape(*command[1:], cwd=tmp_path)
+    browser.open(tmp_path / command[-1])
+    assert browser.run("document.querySelector('.thinned').hidden") and "in 1.0 ms" in browser.text("header")

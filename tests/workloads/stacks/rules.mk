@@ -36,3 +36,7 @@ $(OUT)/waits: stacks/waits.c stacks/burn.h
 
 $(OUT)/herd: stacks/herd.c
 	$(CC) $(STACKS_CFLAGS) -pthread -o $@ $<
+
+PROGRAMS += $(OUT)/phases
+$(OUT)/phases: stacks/phases.c stacks/burn.h
+	$(CC) $(STACKS_CFLAGS) -o $@ $<

@@ -1,0 +1,52 @@
+"""ktape diff on real runs: of one program twice, and with a regression planted."""
+
+import json
+import shutil
+
+import pytest
+from harness import ktape, workload
+
+pytestmark = pytest.mark.host_only("it only reads recordings, and compares times")
+MS = 1_000_000
+
+
+def record(folder, name, parse=200, hash=100, sleep=100):
+    """Each run is of a copy of its own, as two builds would be."""
+    program = shutil.copy(workload("phases"), folder / name)
+    ktape("record", "-F", 499, "-o", folder / f"{name}.ktape", program, parse, hash, sleep, 0)
+    return folder / f"{name}.ktape"
+
+
+@pytest.fixture(scope="module")
+def before(tmp_path_factory):
+    return record(tmp_path_factory.mktemp("diff"), "old")
+
+
+def diff(before, after):
+    return json.loads(ktape("diff", before, after, "--json").stdout)
+
+
+def own_causes(found):
+    """The program spends fixed times running and asleep. All else is the machine's doing, and does vary."""
+    return {(row["kind"], row["comm"]): row["change"] for row in found["causes"] if row["kind"] in ("running", "timer")}
+
+
+def test_two_runs_of_one_program(before, tmp_path):
+    found = diff(before, record(tmp_path, "same"))
+    assert found["functions"] == found["files"] == [] and own_causes(found) == {}
+
+
+def test_a_slower_function(before, tmp_path):
+    found = diff(before, record(tmp_path, "new", hash=500))
+    (row,) = found["functions"]
+    assert (row["function"], row["caller"]) == ("burn", "hash")
+    assert row["change"] == pytest.approx(400 * MS, abs=row["noise"])
+    assert own_causes(found) == {("running", "old"): pytest.approx(400 * MS, rel=0.25)}
+
+
+def test_a_longer_sleep(before, tmp_path):
+    after = record(tmp_path, "new", sleep=500)
+    found = diff(before, after)
+    assert own_causes(found) == {("timer", "old"): pytest.approx(400 * MS, rel=0.25)} and not found["functions"]
+    assert {"clock_nanosleep", "futex"} <= {row["syscall"] for row in found["syscalls"]}
+    assert "timer: old in clock_nanosleep, at back_off < main" in ktape("diff", before, after).stdout
