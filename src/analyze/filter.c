@@ -54,14 +54,19 @@ bool filter_passes(struct filter_run *self, const struct event *event)
 		filter_selects(filter->selection, &self->verdicts, event->type);
 	if (event_is_note(event))
 		return true;
-	if ((filter->from_ns && event_end(event) < self->start_ns + filter->from_ns) ||
-	    (filter->to_ns && event->ts > self->start_ns + filter->to_ns))
-		return false;
+	bool is_in_range = !(filter->from_ns && event_end(event) < self->start_ns + filter->from_ns) &&
+			   !(filter->to_ns && event->ts > self->start_ns + filter->to_ns);
+
 	if (event->type->shape == SHAPE_LOSS)
-		return true;
-	return (!filter->selection || filter_selects(filter->selection, &self->verdicts, event->type)) &&
-	       is_of_wanted_task(filter, event) && (!filter->only_failed || event->error) &&
-	       (!filter->longer_than_ns || event->dur > filter->longer_than_ns);
+		return is_in_range;
+	if (filter->selection && !filter_selects(filter->selection, &self->verdicts, event->type))
+		return false;
+	if (is_in_range && is_of_wanted_task(filter, event))
+		return !filter->where || matcher_judge(filter->where, event) != MATCH_NO;
+	/* A name is no mistake just because its events lie elsewhere. */
+	if (filter->where)
+		matcher_bind(filter->where, event->type);
+	return false;
 }
 
 static int filter_event(struct sink *sink, const struct event *event, struct error *err)
@@ -85,7 +90,7 @@ static void filter_free(struct sink *sink)
 struct sink *filter_new(const struct filter *filter, struct sink *next)
 {
 	if (!filter->selection && !filter->pids && !filter->tids && !filter->from_ns && !filter->to_ns &&
-	    !filter->longer_than_ns && !filter->only_failed)
+	    !filter->where)
 		return next;
 	struct filter_stage *self = NEW(struct filter_stage);
 

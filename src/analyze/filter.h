@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/map.h"
+#include "model/query/matcher.h"
 #include "model/selector.h"
 #include "model/sink.h"
 
@@ -11,8 +12,7 @@ struct filter {
 	const struct map *pids, *tids; /* sets; an event passes if its task is in either */
 	bool with_peers; /* and so does a switch to such a task, or its wake-up: thread states need those */
 	u64 from_ns, to_ns; /* since the start of the trace; an event passes if it overlaps them */
-	u64 longer_than_ns;
-	bool only_failed;
+	struct matcher *where;
 };
 
 /* A filter at work on one stream. Set the first two members, and zero the rest. */

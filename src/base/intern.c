@@ -2,16 +2,32 @@
 
 #include <stdlib.h>
 
-u32 intern_add(struct intern *table, const void *bytes, size_t size, bool *added)
+/* The entry's number plus 1; or 0, with `*key` left at a free one. */
+static u64 search(const struct intern *table, const void *bytes, size_t size, u64 *key)
 {
-	u64 key = hash_bytes(0, bytes, size), found;
+	u64 found;
 
-	for (; (found = map_get_number(&table->by_hash, key)); key++) {
+	for (*key = hash_bytes(0, bytes, size); (found = map_get_number(&table->by_hash, *key)); ++*key) {
 		const struct interned *entry = &table->entries.items[found - 1];
 
 		if (entry->size == size && (!size || !memcmp(entry->bytes, bytes, size)))
 			break;
 	}
+	return found;
+}
+
+bool intern_find(const struct intern *table, const void *bytes, size_t size, u32 *number)
+{
+	u64 key, found = search(table, bytes, size, &key);
+
+	*number = (u32)(found - 1);
+	return found;
+}
+
+u32 intern_add(struct intern *table, const void *bytes, size_t size, bool *added)
+{
+	u64 key, found = search(table, bytes, size, &key);
+
 	if (added)
 		*added = !found;
 	if (!found) {

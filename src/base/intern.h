@@ -18,6 +18,8 @@ struct intern {
 
 /* `added` may be NULL. */
 u32 intern_add(struct intern *table, const void *bytes, size_t size, bool *added);
+/* Whether it has the bytes; sets `*number` if so. */
+bool intern_find(const struct intern *table, const void *bytes, size_t size, u32 *number);
 /* The table's own copy of a C string; NULL for NULL. */
 const char *intern_text(struct intern *table, const char *text);
 void intern_clear(struct intern *table);

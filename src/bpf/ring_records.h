@@ -32,6 +32,7 @@ enum ring_state {
 	RING_OPEN, /* it is being written, and hides all behind it */
 	RING_COMMITTED,
 	RING_PADDING,
+	RING_STAGED, /* only of a record that lies outside the ring */
 };
 
 /* Comes before each record. A record starts with its time, as a __u64. */

@@ -70,6 +70,7 @@ struct capture *capture_new(const struct capture_config *config)
 	capture->drain = drain_new(run->spool);
 	capture->merge = merge_new();
 	capture->losses = losses_new(capture->merge, emit_loss, capture);
+	capture->queries = queries_new(&config->question, config->counts, capture->merge);
 	capture->notes = &run->notes;
 	capture->kernel = kernel_info_new(capture);
 	run->notes.add = queue_note;
@@ -81,6 +82,7 @@ struct capture *capture_new(const struct capture_config *config)
 
 static void stop_sources(struct capture_run *run)
 {
+	queries_stop(run->shared.queries);
 	if (!run->shared.stopped_ns)
 		run->shared.stopped_ns = clock_ns(CLOCK_MONOTONIC);
 	while (run->started_count) {
@@ -98,6 +100,8 @@ static void free_sources(struct capture_run *run)
 
 	capture_await_loads(capture, &ignored);
 	stop_sources(run);
+	queries_free(capture->queries);
+	capture->queries = NULL;
 	drain_free(capture->drain);
 	capture->drain = NULL;
 	spool_free(run->spool);
@@ -161,6 +165,18 @@ static int open_sources(struct capture_run *run, struct error *err)
 	return run->sources.count ? 0 : error_usage(err, "-e leaves no event to trace");
 }
 
+static int check_types(struct capture *capture, struct error *err)
+{
+	const struct capture_config *config = capture->config;
+	size_t count;
+
+	if (queries_check(capture->queries, config->selection, capture->notes, err))
+		return -1;
+	const struct event_type *const *types = queries_types(capture->queries, &count);
+
+	return config->check_types ? config->check_types(config->check_context, types, count, err) : 0;
+}
+
 static int open_rings(struct capture *capture, struct error *err)
 {
 	for (size_t i = 0; i < capture->rings.count; i++) {
@@ -178,6 +194,7 @@ static int open_rings(struct capture *capture, struct error *err)
 static void describe_trace(struct capture_run *run)
 {
 	const struct target_request *request = run->shared.config->target;
+	const struct matcher *where = run->shared.config->question.where;
 	struct trace_info *info = &run->shared.info;
 	struct buffer *text = &run->target_text;
 
@@ -198,6 +215,7 @@ static void describe_trace(struct capture_run *run)
 		.kernel = run->system.release,
 		.machine = run->system.machine,
 		.target = text->size ? buffer_text(text) + strlen(" ") : "",
+		.filter = where ? matcher_expression(where)->text.data : "",
 	};
 }
 
@@ -262,7 +280,8 @@ int capture_start(struct capture *capture, struct error *err)
 	losses_watch_program(capture->losses, "tasks", target_fork_program(capture->target));
 	claim_resources();
 	describe_trace(run);
-	if (drain_start(capture->drain, err) || open_sources(run, err) || capture_await_loads(capture, err) ||
+	if (drain_start(capture->drain, err) || open_sources(run, err) || check_types(capture, err) ||
+	    capture_await_loads(capture, err) || queries_fill(capture->queries, err) ||
 	    open_rings(capture, err) || kernel_info_start(capture->kernel, err))
 		return -1;
 
@@ -274,6 +293,7 @@ int capture_start(struct capture *capture, struct error *err)
 			return -1;
 	}
 	capture->started_ns = clock_ns(CLOCK_MONOTONIC);
+	queries_start(capture->queries, capture->info.start_ns);
 	stream_set_stall_handler(waits_for_reader, run);
 	return target_release(capture->target, err);
 }
@@ -287,6 +307,8 @@ static int poll_sources(struct capture_run *run, bool last, struct error *err)
 		if (run->sources.items[i]->poll &&
 		    run->sources.items[i]->poll(run->sources.items[i], now_ns, err))
 			return -1;
+	if (queries_poll(capture->queries, now_ns, last, err))
+		return -1;
 	kernel_info_poll(capture->kernel, now_ns);
 	losses_poll(capture->losses, now_ns, last);
 	if (!run->told_of_trouble && spool_trouble(run->spool)) {
@@ -378,9 +400,10 @@ static int run_last_rounds(struct capture_run *run, struct error *err)
 static bool goes_on(struct capture_run *run)
 {
 	struct capture *capture = &run->shared;
+	u64 until_ns =
+		MIN(capture->info.pair_ns + capture->config->round_ns, queries_due_ns(capture->queries));
 
-	return !run->asked_to_stop &&
-	       !is_told_to_end(run, run->is_behind ? 0 : capture->info.pair_ns + capture->config->round_ns) &&
+	return !run->asked_to_stop && !is_told_to_end(run, run->is_behind ? 0 : until_ns) &&
 	       !target_has_ended(capture->target);
 }
 

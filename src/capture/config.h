@@ -1,6 +1,7 @@
 /* What a live trace is asked to do. cli/capture_options.c fills it in, and everything else only reads it. */
 #pragma once
 
+#include "bpf/query/compile.h"
 #include "model/selector.h"
 #include "target/request.h"
 
@@ -16,6 +17,13 @@ struct capture_config {
 	u64 round_ns;			  /* between two looks at the rings; under a second */
 	u64 limit_ns;			  /* of the trace's length, or 0 */
 	u64 buffer_sz;			  /* of each source's ring, or 0 for sizes that suit the machine */
+
+	struct question question;  /* the filter, and what to count */
+	struct count_sink *counts; /* takes what the kernel counts; the stream has only the rest */
+	/* May refuse the trace once it is known which types were chosen. May be NULL. */
+	int (*check_types)(void *context, const struct event_type *const *types, size_t count,
+			   struct error *err);
+	void *check_context;
 
 	u32 data_sz;	     /* kept of each data buffer of a syscall */
 	u32 probe_string_sz; /* kept of each string of a probe */

@@ -7,6 +7,10 @@ int capture_emit(struct capture *capture, struct event *event, struct error *err
 {
 	for (size_t i = 0; i < capture->decorators.count; i++)
 		capture->decorators.items[i]->decorate(capture->decorators.items[i], event);
+	struct matcher *where = capture->config->question.where;
+
+	if (where && event->type->shape != SHAPE_LOSS && matcher_judge(where, event) == MATCH_NO)
+		return 0;
 	if (event_end(event) < capture->newest_ns)
 		event->flags |= EVENT_LATE;
 	else
@@ -32,6 +36,7 @@ int capture_load(struct capture *capture, struct bpf_object_skeleton *skeleton, 
 	if (target_share_maps(capture->target, *skeleton->obj, err) ||
 	    loader_share_map(*skeleton->obj, "doorbell", drain_doorbell_fd(capture->drain), err))
 		return -1;
+	queries_size_object(capture->queries, *skeleton->obj);
 	loads_begin(&capture->loads, skeleton, target_config(capture->target)->classic, what);
 	return 0;
 }

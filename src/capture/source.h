@@ -9,6 +9,7 @@
 #include "capture/config.h"
 #include "capture/loads.h"
 #include "capture/losses.h"
+#include "capture/queries.h"
 #include "capture/ring.h"
 #include "model/note.h"
 #include "model/origins.h"
@@ -44,6 +45,7 @@ struct capture {
 	struct drain *drain;
 	struct merge *merge;
 	struct losses *losses;
+	struct queries *queries;
 	struct note_sink *notes; /* for what is missing or inexact: the user and the recording get it */
 	struct kernel_info *kernel;
 	struct trace_info info;

@@ -1,6 +1,7 @@
 #include "cli/capture_options.h"
 
 #include "base/clock.h"
+#include "cli/where.h"
 #include "runtimes/common/runtime_set.h"
 #include "sources/sources.h"
 
@@ -9,6 +10,7 @@
 
 const struct option_spec capture_options[] = {
 	{ "event", 'e', "SELECTOR,...", "what to trace; ktape list shows the choice" },
+	WHERE_OPTION,
 	{ "duration-limit", 0, "TIME", "stop after this long" },
 	{ "buffer-size", 0, "SIZE", "of each group's ring, for all CPUs; it scales the spool too" },
 	{ "runtimes", 0, "LIST", "whose frames to name: python,go,..., none (all)" },

@@ -16,7 +16,8 @@
 
 const struct option_spec flight_options[] = {
 	{ "ring", 0, "SIZE", "keep only the latest events, in memory; SIGUSR2 writes a snapshot" },
-	{ "trigger", 0, "SELECTOR[>TIME]", "with --ring: write a snapshot after such an event" },
+	{ "trigger", 0, "CONDITION",
+	  "with --ring: write a snapshot after SELECTOR[>TIME], or an expression" },
 	{ "rotate", 0, "SIZE", "start a new file at this size; earlier ones get numbers" },
 	{ "keep", 0, "N", "only the newest N files, or N snapshots" },
 	{ 0 },

@@ -25,8 +25,9 @@ int live_prepare(struct live *live, const struct options *options, const char *d
 	live->config = capture_config_default(&live->target, &live->selection);
 	live->config.awaited_probes = &live->awaited_probes;
 	live->config.live = live->watched;
-	if (target_request_read(&live->target, options, err))
+	if (where_read(&live->where, options, err) || target_request_read(&live->target, options, err))
 		return -1;
+	live->config.question.where = live->where.matcher;
 	return capture_options_read(&live->config, options, err);
 }
 
@@ -60,6 +61,20 @@ static void announce(struct live *live)
 		say(text);
 }
 
+static void warn_of_no_spans(const struct live *live)
+{
+	size_t count;
+	const struct event_type *const *types = queries_types(live->capture->queries, &count);
+
+	for (size_t i = 0; i < count; i++)
+		if (types[i]->shape == SHAPE_SPAN)
+			return;
+	if (options_count(live->options, "duration"))
+		note_add(live->capture->notes,
+			 "the chosen events have no duration, so --duration leaves none; "
+			 "START..END joins two probes into a span");
+}
+
 int live_run(struct live *live, struct sink *sink, struct error *err)
 {
 	live->capture = capture_new(&live->config);
@@ -67,8 +82,10 @@ int live_run(struct live *live, struct sink *sink, struct error *err)
 	live->started = !capture_start(live->capture, err);
 	bool failed = !live->started || outfile_begin(&live->file, err);
 
-	if (!failed)
+	if (!failed) {
+		warn_of_no_spans(live);
 		announce(live);
+	}
 	failed = failed || capture_run(live->capture, sink, err);
 	sink_free(sink);
 	tally_finish(&live->tally, true);
@@ -110,6 +127,7 @@ int live_finish(struct live *live, bool failed, const struct error *err)
 	outfile_await_reader(&live->file, cut_short);
 	selection_free(&live->selection);
 	selection_free(&live->awaited_probes);
+	where_free(&live->where);
 	free(live->target.ids.items);
 	return status;
 }

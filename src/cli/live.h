@@ -6,6 +6,7 @@
 #include "cli/options.h"
 #include "cli/outfile.h"
 #include "cli/tally.h"
+#include "cli/where.h"
 
 #define LIVE_USAGE "[OPTION...] [--] COMMAND... | -p PID | --cgroup PATH | -a"
 
@@ -14,6 +15,7 @@ struct live {
 	const struct options *options;
 	struct selection selection;
 	struct selection awaited_probes;
+	struct where where;
 	struct target_request target;
 	struct capture_config config;
 	struct outfile file; /* begun once the trace has started; may stay unopened */

@@ -5,8 +5,8 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "base/clock.h"
 #include "base/nearest.h"
+#include "base/quantity.h"
 
 #define FIRST_LONG_ONLY 256
 
@@ -156,42 +156,22 @@ int options_flag(const struct options *options, const char *name, bool *is_on, s
 	return error_usage(err, "--%s takes true or false, not '%s'", name, text);
 }
 
-struct unit {
-	const char *names; /* each between spaces */
-	u64 factor;
-};
-
-/* A decimal number and one of `units`, which end with an entry of no names. */
-static bool read_quantity(const char *text, const struct unit *units, u64 *number)
+/* Whether `amount` is whole and in range. */
+static bool take_amount(long double amount, u64 min, u64 max, u64 *number)
 {
-	char *rest;
-	long double amount = strtold(text, &rest);
-
-	text += strspn(text, " \t");
-	if (rest <= text || strspn(text, "+0123456789.") < (size_t)(rest - text))
+	if (amount < min || amount > MIN(max, INT64_MAX) || amount != (u64)amount)
 		return false;
-	rest += strspn(rest, " \t");
-	size_t size = strcspn(rest, " \t\r\n");
-	char *word = memory_format(" %.*s ", (int)size, rest);
-
-	while (units->names && !(units->factor && strcasestr(units->names, word)))
-		units++;
-	free(word);
-	amount *= units->factor;
-	if (!units->names || amount >= 0x1p63L || rest[size + strspn(rest + size, " \t\r\n")] ||
-	    (units->factor == 1 && amount != (u64)amount))
-		return false;
-	*number = (u64)(amount + 0.5L);
+	*number = (u64)amount;
 	return true;
 }
 
 int options_number(const struct options *options, const char *name, u64 min, u64 max, u64 *number,
 		   struct error *err)
 {
-	static const struct unit units[] = { { "  ", 1 }, { 0 } };
 	const char *text = options_text(options, name);
+	long double amount;
 
-	if (text && (!read_quantity(text, units, number) || *number < min || *number > max))
+	if (text && !(quantity_plain(text, &amount) && take_amount(amount, min, max, number)))
 		return error_usage(err, "--%s takes a whole number from %" PRIu64 " to %" PRIu64 ", not '%s'",
 				   name, min, max, text);
 	return 0;
@@ -200,14 +180,10 @@ int options_number(const struct options *options, const char *name, u64 min, u64
 int options_size(const struct options *options, const char *name, u64 min, u64 max, u64 *number,
 		 struct error *err)
 {
-	static const struct unit units[] = { { "  B ", 1 },
-					     { " K KB KiB ", 1 << 10 },
-					     { " M MB MiB ", 1 << 20 },
-					     { " G GB GiB ", 1 << 30 },
-					     { 0 } };
 	const char *text = options_text(options, name);
+	long double amount;
 
-	if (text && (!read_quantity(text, units, number) || *number < min || *number > max))
+	if (text && !(quantity_size(text, &amount) && take_amount(amount, min, max, number)))
 		return error_usage(err,
 				   "--%s takes a size from %" PRIu64 " to %" PRIu64
 				   " bytes (K, M and G multiply), not '%s'",
@@ -217,17 +193,10 @@ int options_size(const struct options *options, const char *name, u64 min, u64 m
 
 int options_time(const struct options *options, const char *name, u64 unit_ns, u64 *ns, struct error *err)
 {
-	const struct unit units[] = { { "  ", unit_ns },
-				      { " ns ", 1 },
-				      { " us µs usec ", NS_PER_US },
-				      { " ms msec ", NS_PER_MS },
-				      { " s sec secs second seconds ", NS_PER_S },
-				      { " m min mins minute minutes ", 60 * NS_PER_S },
-				      { " h ", 3600 * NS_PER_S },
-				      { 0 } };
 	const char *text = options_text(options, name);
+	long double amount;
 
-	if (text && !read_quantity(text, units, ns))
+	if (text && !(quantity_time(text, unit_ns, &amount) && take_amount(amount, 0, UINT64_MAX, ns)))
 		return error_usage(err, "--%s takes a time such as 200ms, 1.5s or 2m, not '%s'", name, text);
 	return 0;
 }

@@ -1,6 +1,5 @@
 #include "cli/printing.h"
 
-#include "base/clock.h"
 #include "cli/command.h"
 #include "output/json/json_lines.h"
 #include "output/text/summary.h"
@@ -24,19 +23,15 @@ struct sink *printing_open(const struct options *options, int fd, const char *na
 				     .colour = wants_colour(fd) };
 	bool json = options_count(options, "json"), with_summary = options_count(options, "with-summary");
 	bool summary = with_summary || options_count(options, "summary");
-	struct filter filter = { 0 };
 	struct sink *sink = NULL;
 
-	if (options_time(options, "duration", NS_PER_MS, &filter.longer_than_ns, err))
-		return NULL;
 	if (json && summary) {
 		error_fill(err, ERROR_USAGE, "the summary is a text table; leave out --json or the summary");
 		return NULL;
 	}
-	filter.only_failed = options_count(options, "failure");
 	if (with_summary || !summary)
 		sink = json ? json_lines_new(fd, name) : text_new(fd, name, &text);
 	if (summary)
 		sink = sink ? sink_tee(sink, summary_new(fd, name)) : summary_new(fd, name);
-	return filter_new(&filter, sink);
+	return sink;
 }

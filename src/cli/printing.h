@@ -1,8 +1,8 @@
 /* How `trace` and `show` print: the options that they share, and the sink that those ask for. */
 #pragma once
 
-#include "analyze/filter.h"
 #include "cli/options.h"
+#include "model/sink.h"
 
 extern const struct option_spec printing_options[];
 

@@ -3,7 +3,6 @@
 #include <regex.h>
 #include <stdlib.h>
 
-#include "analyze/call_filter.h"
 #include "base/nearest.h"
 #include "model/codes.h"
 #include "model/uapi_names.h"

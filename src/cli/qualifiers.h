@@ -3,6 +3,13 @@
 
 #include "cli/options.h"
 
+enum {
+	OUTCOME_SUCCESSFUL = 1,
+	OUTCOME_FAILED = 2,
+	OUTCOME_UNFINISHED = 4, /* it never returned */
+	OUTCOME_ANY = 7,
+};
+
 struct qualifiers {
 	struct buffer selectors; /* for the chosen calls, each followed by a comma */
 	u64 signals;		 /* bit N - 1 for signal N */

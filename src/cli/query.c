@@ -16,6 +16,7 @@ struct passes {
 	struct recording *recording;
 	struct sink *counting; /* is given each loss and note once, by the pass that gets there first */
 	u64 counted;
+	bool has_begun;
 	struct reader *whole; /* the first that reached the end */
 	struct pass *current; /* the one that has read most recently, unless it has ended */
 };
@@ -51,6 +52,9 @@ static void *pass_open(struct event_passes *passes, const struct trace_info **in
 		pass_close(pass);
 		return NULL;
 	}
+	if (!self->has_begun)
+		recording_say_filter(self->recording, *info);
+	self->has_begun = true;
 	pass->filter =
 		(struct filter_run){ .filter = self->recording->filter, .start_ns = (*info)->start_ns };
 	pass->filter.filter.with_peers = true;

@@ -34,6 +34,7 @@ void recording_declare(struct options *options)
 
 const struct option_spec recording_choice_options[] = {
 	{ "event", 'e', "SELECTOR,...", "only these events" },
+	WHERE_OPTION,
 	{ 0 },
 };
 
@@ -125,9 +126,17 @@ int recording_choose(struct recording *recording, const struct options *options,
 	}
 	selection_default(&recording->selection, "*:*");
 	if (read_ids(options, "pid", &recording->pids, &filter->pids, err) ||
-	    read_ids(options, "tid", &recording->tids, &filter->tids, err))
+	    read_ids(options, "tid", &recording->tids, &filter->tids, err) ||
+	    where_read(&recording->where, options, err))
 		return -1;
+	filter->where = recording->where.matcher;
 	return recording_range_read(options, &filter->from_ns, &filter->to_ns, err);
+}
+
+void recording_say_filter(const struct recording *recording, const struct trace_info *info)
+{
+	if (*info->filter)
+		say("%s has only the events that matched this filter: %s", recording->name, info->filter);
 }
 
 void recording_warn(const struct recording *recording, const struct reader *reader)
@@ -180,6 +189,7 @@ static int feed(struct recording *recording, struct sink *sink, struct sink *las
 
 	if (!info || sink_start(sink, info, err))
 		return -1;
+	recording_say_filter(recording, info);
 	for (u32 count = 1; (status = reader_next(recording->reader, &event, err)) > 0; count++) {
 		if (recording->earlier && from_ns && event_end(&event) < info->start_ns + from_ns)
 			recording->earlier(last, &event);
@@ -192,7 +202,7 @@ static int feed(struct recording *recording, struct sink *sink, struct sink *las
 			progress_show(&recording->progress, "reading", reader_position(recording->reader),
 				      recording->size);
 	}
-	return status;
+	return status || !recording->filter.where ? status : matcher_check(recording->filter.where, err);
 }
 
 static void explain_emptiness(const struct recording *recording, u64 events)
@@ -222,6 +232,7 @@ int recording_run(struct recording *recording, struct sink *sink, struct error *
 	struct sink *first = &outlet.stage.sink;
 
 	first = filter_new(&recording->filter, tally_stage(&tally, first));
+	first = recording->derive ? recording->derive(first) : first;
 	progress_start(&recording->progress, recording->prints);
 	int failed = feed(recording, first, sink, err);
 
@@ -241,6 +252,7 @@ void recording_close(struct recording *recording)
 {
 	reader_free(recording->reader);
 	selection_free(&recording->selection);
+	where_free(&recording->where);
 	map_free(&recording->pids, NULL);
 	map_free(&recording->tids, NULL);
 	if (recording->fd > STDERR_FILENO)

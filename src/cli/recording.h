@@ -4,6 +4,7 @@
 #include "analyze/filter.h"
 #include "cli/command.h"
 #include "cli/progress.h"
+#include "cli/where.h"
 #include "store/reader.h"
 
 #define DEFAULT_RECORDING "trace.ktape"
@@ -16,9 +17,12 @@ struct recording {
 	struct progress progress;
 	struct selection selection;
 	struct map pids, tids;
+	struct where where;
 	struct filter filter;
 	/* If set, the events before --from are not skipped but given to this. */
 	void (*earlier)(struct sink *sink, const struct event *event);
+	/* If set, makes a stage that adds events before any are filtered. */
+	struct sink *(*derive)(struct sink *next);
 	bool prints;	  /* the sink writes to standard output as events come */
 	bool shows_notes; /* the sink does, so they need not be said */
 };
@@ -43,4 +47,6 @@ int recording_choose(struct recording *recording, const struct options *options,
 int recording_run(struct recording *recording, struct sink *sink, struct error *err);
 /* For a command that has readers of its own: says what is cut or damaged, after a whole pass. */
 void recording_warn(const struct recording *recording, const struct reader *reader);
+/* Likewise: says what filter made the recording, if one did. */
+void recording_say_filter(const struct recording *recording, const struct trace_info *info);
 void recording_close(struct recording *recording);

@@ -2,24 +2,25 @@
 
 #include <stdlib.h>
 
+#include "analyze/filter.h"
+#include "base/quantity.h"
 #include "capture/listing.h"
 #include "model/probe_selector.h"
 #include "sources/sources.h"
 
-#define NEVER UINT64_MAX
-
 struct check {
 	struct trigger *trigger;
 	struct selection *recorded;
-	bool any_recorded, any_span;
+	bool any_recorded, any_span, any_field;
 };
 
 static void check_type(void *context, const struct event_type *type)
 {
 	struct check *check = context;
+	struct selection *selection = &check->trigger->selection;
 
-	if (selection_wants(&check->trigger->selection, type->name) &&
-	    selection_wants(check->recorded, type->name)) {
+	check->any_field |= term_bind(type, selection->selectors.items->text).root != TERM_NONE;
+	if (selection_wants(selection, type->name) && selection_wants(check->recorded, type->name)) {
 		check->any_recorded = true;
 		check->any_span |= type->shape == SHAPE_SPAN;
 	}
@@ -34,100 +35,139 @@ static bool names_probe(const char *text)
 	return false;
 }
 
-static int check_trigger(struct trigger *trigger, struct live *live, struct error *err)
+static int check_selectors(struct check *check, struct live *live, struct error *err)
 {
-
-	struct selection *selection = &trigger->selection;
-	struct check check = { .trigger = trigger, .recorded = &live->selection };
+	struct selection *selection = &check->trigger->selection;
 
 	for (size_t i = 0; i < selection->selectors.count; i++) {
 		struct selector *selector = &selection->selectors.items[i];
 
 		if (!names_probe(selector->text)) {
-			if (sources_list(source_types, &live->target, selector->text, check_type, &check,
-					 err))
+			if (sources_list(source_types, &live->target, selector->text, check_type, check, err))
 				return -1;
 			continue;
 		}
 		/* A probe's events are named only once its file has been read. */
-		selector->matched = check.any_recorded = true;
-		check.any_span |= strncmp(selector->text, "usdt", strlen("usdt")) != 0;
+		selector->matched = check->any_recorded = true;
+		check->any_span |=
+			strncmp(selector->text, "usdt", strlen("usdt")) != 0 || strstr(selector->text, "..");
 		if (selection_add(&live->awaited_probes, selector->text, err))
 			return -1;
 	}
-	if (selection_unmatched(selection))
-		return sources_refuse(source_types, &live->target, selection_unmatched(selection)->text, err);
-	if (!check.any_recorded)
-		return error_usage(err, "--trigger '%s' names no recorded event; add it with -e",
-				   trigger->text);
-	if (trigger->timed && !check.any_span)
-		return error_usage(err, "--trigger '%s' names events that have no length; leave out the time",
-				   trigger->text);
 	return 0;
 }
 
-static int read_trigger(struct trigger *trigger, struct error *err)
+/* The > of SELECTOR>TIME, or the text's end; NULL if the text can only be an expression. */
+static const char *find_time_sign(const char *text)
 {
-	const char *sign = strchrnul(trigger->text, '>');
+	const char *sign = strrchr(text, '>'), *end = text + strlen(text);
+
+	/* A probe's selector has signs of its own, in its fields and in C++ names. */
+	if (names_probe(text))
+		return sign && !strpbrk(sign, "):") && strpbrk(sign, "0123456789") ? sign : end;
+	if (strpbrk(text, "=<~&|(\"'") || strstr(text, " and ") || strstr(text, " or ") ||
+	    strstr(text, "not "))
+		return NULL;
+	return sign ?: end;
+}
+
+static int read_expression(struct trigger *trigger, struct error *err)
+{
+	selection_free(&trigger->selection);
+	return expression_add(&trigger->where.expression, trigger->text, "--trigger", err);
+}
+
+static int read_trigger(struct trigger *trigger, struct live *live, struct error *err)
+{
+	struct check check = { .trigger = trigger, .recorded = &live->selection };
+	const char *sign = find_time_sign(trigger->text);
+	long double ns = 0;
+
+	if (!sign)
+		return read_expression(trigger, err);
 	char *selectors = memory_format("%.*s", (int)(sign - trigger->text), trigger->text);
-	struct options time = { 0 };
+	int failed = selection_add(&trigger->selection, selectors, err);
 
-	trigger->timed = *sign;
-	if (trigger->timed)
-		options_add(&time, "trigger", sign + 1);
-	bool failed = selection_add(&trigger->selection, selectors, err) ||
-		      options_time(&time, "trigger", 0, &trigger->longer_than_ns, err);
-
-	options_free(&time);
 	free(selectors);
-	return failed ? -1 : 0;
+	if (failed || check_selectors(&check, live, err))
+		return -1;
+	const struct selector *unmatched = selection_unmatched(&trigger->selection);
+	bool lacks_time = *sign && !quantity_time(sign + 1, 0, &ns);
+
+	/* dur>50ms and size>100 have the same shape. */
+	if (unmatched && (check.any_field || lacks_time))
+		return read_expression(trigger, err);
+	if (unmatched)
+		return sources_refuse(source_types, &live->target, unmatched->text, err);
+	if (lacks_time)
+		return error_usage(err, "--trigger takes a time such as 200ms, 1.5s or 2m, not '%s'",
+				   sign + 1);
+	if (!check.any_recorded)
+		return error_usage(err, "--trigger '%s' names no recorded event; add it with -e",
+				   trigger->text);
+	if (*sign && !check.any_span)
+		return error_usage(err, "--trigger '%s' names events that have no length; leave out the time",
+				   trigger->text);
+	return *sign ? where_add_duration(&trigger->where, (u64)ns, err) : 0;
+}
+
+static int check_names(void *context, const struct event_type *const *types, size_t count, struct error *err)
+{
+	struct triggers *triggers = context;
+
+	for (size_t i = 0; i < triggers->list.count; i++) {
+		struct matcher *matcher = triggers->list.items[i].where.matcher;
+
+		for (size_t at = 0; at < count; at++)
+			matcher_bind(matcher, types[at]);
+		if (matcher_check(matcher, err))
+			return -1;
+	}
+	return 0;
 }
 
 int triggers_read(struct triggers *triggers, struct live *live, struct error *err)
 {
 	const char *text;
 
-	for (size_t at = 0; (text = options_next(live->options, "trigger", &at));) {
+	for (size_t at = 0; (text = options_next(live->options, "trigger", &at));)
 		array_push(&triggers->list, (struct trigger){ .text = text });
-		struct trigger *trigger = &triggers->list.items[triggers->list.count - 1];
-
-		if (read_trigger(trigger, err) || check_trigger(trigger, live, err))
-			return -1;
-	}
-	return 0;
-}
-
-static u64 least_for(struct triggers *triggers, const struct event_type *type)
-{
-	u64 min = NEVER;
-
 	for (size_t i = 0; i < triggers->list.count; i++) {
 		struct trigger *trigger = &triggers->list.items[i];
 
-		if (selection_wants(&trigger->selection, type->name))
-			min = MIN(min, trigger->timed ? MIN(trigger->longer_than_ns, NEVER - 2) + 2 : 1);
+		if (read_trigger(trigger, live, err))
+			return -1;
+		trigger->where.matcher = matcher_new(&trigger->where.expression);
 	}
-	return min;
+	live->config.check_types = check_names;
+	live->config.check_context = triggers;
+	return 0;
+}
+
+static bool fires(struct trigger *trigger, const struct event *event)
+{
+	if (trigger->selection.selectors.count
+		    ? !filter_selects(&trigger->selection, &trigger->verdicts, event->type)
+		    : event->flags & EVENT_NO_TASK)
+		return false;
+	return matcher_judge(trigger->where.matcher, event) == MATCH_YES;
 }
 
 bool triggers_fire(struct triggers *triggers, const struct event *event)
 {
 	/* A snapshot itself makes unfinished events. */
-	if (!triggers->list.count || (event->flags & EVENT_UNFINISHED))
-		return false;
-	u64 min = map_get_number(&triggers->least_by_type, (uintptr_t)event->type);
-
-	if (!min) {
-		min = least_for(triggers, event->type);
-		map_put_number(&triggers->least_by_type, (uintptr_t)event->type, min);
-	}
-	return event->dur >= min - 1;
+	for (size_t i = 0; i < triggers->list.count && !(event->flags & EVENT_UNFINISHED); i++)
+		if (fires(&triggers->list.items[i], event))
+			return true;
+	return false;
 }
 
 void triggers_free(struct triggers *triggers)
 {
-	for (size_t i = 0; i < triggers->list.count; i++)
+	for (size_t i = 0; i < triggers->list.count; i++) {
 		selection_free(&triggers->list.items[i].selection);
+		map_free(&triggers->list.items[i].verdicts, NULL);
+		where_free(&triggers->list.items[i].where);
+	}
 	free(triggers->list.items);
-	map_free(&triggers->least_by_type, NULL);
 }

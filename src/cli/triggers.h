@@ -1,4 +1,4 @@
-/* What --trigger takes: SELECTOR for any such event, or SELECTOR>TIME for a span that lasts longer. */
+/* What --trigger takes: an expression; SELECTOR for any such event; or SELECTOR>TIME for a longer span. */
 #pragma once
 
 #include "base/map.h"
@@ -8,15 +8,14 @@
 
 struct trigger {
 	const char *text;
-	struct selection selection;
-	bool timed;
-	u64 longer_than_ns;
+	struct selection selection; /* empty for an expression */
+	struct map verdicts;	    /* of that, by type */
+	struct where where;
 };
 
 /* Starts out zeroed. */
 struct triggers {
 	ARRAY(struct trigger) list;
-	struct map least_by_type; /* the shortest length that fires, plus 1 */
 };
 
 /* Refuses a trigger that no selected event could fire, or leaves that to the capture if it names a probe. */

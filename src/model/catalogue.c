@@ -193,6 +193,15 @@ const struct event_type sched_state_type = {
 	.name = "sched:state", .shape = SHAPE_INSTANT, .kind = KIND_STATE, EVENT_FIELDS(sched_state_fields),
 };
 
+/* runqueue */
+
+static const struct field runqueue_wait_fields[] = {
+	[RUNQUEUE_WAIT_PREEMPTED] = { "preempted", FIELD_BOOL },
+};
+const struct event_type runqueue_wait_type = {
+	.name = "runqueue:wait", .shape = SHAPE_SPAN, EVENT_FIELDS(runqueue_wait_fields),
+};
+
 /* irq */
 
 static const struct field irq_handler_fields[] = {
@@ -520,6 +529,8 @@ const struct event_group catalogue_groups[] = {
 	  TYPES(&signal_send_type, &signal_deliver_type) },
 	{ .name = "sched", .in_kernel = true,
 	  TYPES(&sched_switch_type, &sched_waking_type, &sched_migrate_type, &sched_state_type) },
+	{ .name = "runqueue",
+	  TYPES(&runqueue_wait_type) },
 	{ .name = "irq", .in_kernel = true,
 	  TYPES(&irq_handler_type, &irq_vector_type, &irq_softirq_type, &irq_tasklet_type, &irq_work_type) },
 	{ .name = "timer", .in_kernel = true,

@@ -27,6 +27,7 @@ extern const struct event_type process_fork_type, process_exec_type, process_exi
 	process_free_type, process_rename_type;
 extern const struct event_type signal_send_type, signal_deliver_type;
 extern const struct event_type sched_switch_type, sched_waking_type, sched_migrate_type, sched_state_type;
+extern const struct event_type runqueue_wait_type;
 extern const struct event_type irq_handler_type, irq_vector_type, irq_softirq_type, irq_tasklet_type,
 	irq_work_type;
 extern const struct event_type timer_expire_type, timer_hrtimer_expire_type, timer_itimer_set_type,

@@ -265,6 +265,20 @@ static void add_marks(struct buffer *out, const char *opening, const struct buff
 	buffer_add_char(out, closing);
 }
 
+void json_add_marks(struct buffer *out, const struct json_marks *marks)
+{
+	add_marks(out, ",\"cut\":[", &marks->cut, ']');
+	add_marks(out, ",\"unreadable\":[", &marks->unreadable, ']');
+	add_marks(out, ",\"hex\":{", &marks->hex, '}');
+}
+
+void json_add_value(struct buffer *out, const struct field *field, const struct value *value,
+		    struct json_marks *marks)
+{
+	marks->cut.size = marks->unreadable.size = marks->hex.size = 0;
+	add_value(out, marks, &(struct json_path){ .name = field->name }, field, value);
+}
+
 void json_add_args(struct buffer *out, const struct event *event, struct json_marks *marks)
 {
 	marks->cut.size = marks->unreadable.size = marks->hex.size = 0;
@@ -290,9 +304,7 @@ void json_add_event(struct buffer *out, const struct event *event, struct json_m
 		if (event->stack->cut)
 			mark(&marks->cut, &(struct json_path){ .name = "stack" });
 	}
-	add_marks(out, ",\"cut\":[", &marks->cut, ']');
-	add_marks(out, ",\"unreadable\":[", &marks->unreadable, ']');
-	add_marks(out, ",\"hex\":{", &marks->hex, '}');
+	json_add_marks(out, marks);
 	buffer_add_char(out, '}');
 }
 

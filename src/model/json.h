@@ -12,6 +12,11 @@ struct json_marks {
 void json_add_event(struct buffer *out, const struct event *event, struct json_marks *marks);
 /* Just the object under "args". Leaves in `marks` what was amiss in it. */
 void json_add_args(struct buffer *out, const struct event *event, struct json_marks *marks);
+/* Just one value, likewise. */
+void json_add_value(struct buffer *out, const struct field *field, const struct value *value,
+		    struct json_marks *marks);
+/* The members "cut", "unreadable" and "hex", each behind a comma, where they are not empty. */
+void json_add_marks(struct buffer *out, const struct json_marks *marks);
 /* Just the array under "stack". */
 void json_add_stack(struct buffer *out, const struct stack *stack);
 void json_marks_free(struct json_marks *marks);

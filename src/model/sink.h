@@ -14,6 +14,7 @@ struct trace_info {
 	u32 sample_hz; /* of cpu:sample, or 0 */
 	const char *clock, *host, *kernel, *machine;
 	const char *target; /* as the user named it */
+	const char *filter; /* the expression that each event had to match, or "" */
 };
 
 /*

@@ -62,6 +62,8 @@ void description_put_info(struct buffer *out, const struct trace_info *info)
 		buffer_add_varint(out, numbers[i]);
 	for (size_t i = 0; i < COUNT_OF(texts); i++)
 		put_text(out, texts[i]);
+	if (info->filter && *info->filter)
+		put_text(out, info->filter);
 }
 
 static const char *take_text(struct cursor *cur, struct arena *arena)
@@ -212,4 +214,5 @@ void description_take_info(struct cursor *cur, struct arena *arena, struct trace
 	info->kernel = take_text(cur, arena);
 	info->machine = take_text(cur, arena);
 	info->target = take_text(cur, arena);
+	info->filter = cursor_left(cur) ? take_text(cur, arena) : "";
 }

@@ -151,8 +151,8 @@ static void add_damage(struct reader *reader, u64 at, u64 size)
 
 static void keep_info(struct reader *reader, const struct trace_info *info)
 {
-	const char **texts[] = { &reader->info.clock, &reader->info.host, &reader->info.kernel,
-				 &reader->info.machine, &reader->info.target };
+	const char **texts[] = { &reader->info.clock,	&reader->info.host,   &reader->info.kernel,
+				 &reader->info.machine, &reader->info.target, &reader->info.filter };
 
 	reader->info = *info;
 	for (size_t i = 0; i < COUNT_OF(texts); i++)

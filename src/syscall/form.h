@@ -15,4 +15,5 @@ struct call_form {
 	struct call_plan plan;
 	struct slot_node *args, ret;
 	present_fn *present;
+	u32 always_present; /* how many of the first arguments */
 };

@@ -127,6 +127,7 @@ static u32 add_form(struct table_builder *builder, const char *name, const struc
 		.action = find_row(builder, name)->action,
 	};
 	form->present = row->present;
+	form->always_present = row->present ? row->always_present : signature.count;
 	form->plan.flags = row->plan_flags;
 	if (row->arg_from) {
 		form->plan.flags |= PLAN_MOVES_ARGS;

@@ -8,7 +8,6 @@
 #include <stdio.h>
 #include <zstd.h>
 
-#include "analyze/call_filter.h"
 #include "base/cursor.h"
 #include "cli/command.h"
 #include "fuzz.h"
@@ -145,12 +144,10 @@ static void print_as_strace(int fd, bool fully)
 					  .say_attached = true,
 					  .say_exits = true,
 					  .signals = UINT64_MAX, };
-	struct call_filter filter = { .outcomes = OUTCOME_ANY };
 	struct reader *reader = reader_new(fd, "input");
 	struct error err;
-	struct sink *sink =
-		call_filter_new(&filter, sink_tee(strace_new(STDOUT_FILENO, "output", &options),
-						  strace_summary_new(STDOUT_FILENO, "output", NULL, &err)));
+	struct sink *sink = sink_tee(strace_new(STDOUT_FILENO, "output", &options),
+				     strace_summary_new(STDOUT_FILENO, "output", NULL, &err));
 
 	catch_output();
 	reader_run(reader, sink, &err);

@@ -1,6 +1,5 @@
 #include <unistd.h>
 
-#include "base/clock.h"
 #include "cli/printing.h"
 #include "cli/recording.h"
 
@@ -10,13 +9,9 @@ static int run_show(struct options *options, struct error *err)
 	struct sink *sink = NULL;
 	int failed = -1;
 
-	if (!recording_open_operand(&recording, options, err) &&
-	    !recording_choose(&recording, options, err) &&
-	    !options_time(options, "duration", NS_PER_MS, &recording.filter.longer_than_ns, err))
+	if (!recording_open_operand(&recording, options, err) && !recording_choose(&recording, options, err))
 		sink = printing_open(options, STDOUT_FILENO, "standard output", err);
 	if (sink) {
-		/* Progress gives way to each event that passes this filter, so it must be the whole one. */
-		recording.filter.only_failed = options_count(options, "failure");
 		recording.prints = recording.shows_notes = !options_count(options, "summary");
 		failed = recording_run(&recording, sink, err);
 	}

@@ -3,7 +3,6 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "analyze/call_filter.h"
 #include "cli/live.h"
 #include "cli/qualifiers.h"
 #include "output/strace/strace.h"
@@ -24,7 +23,6 @@ static const struct option_spec refused[] = {
 struct strace_job {
 	struct live live;
 	struct qualifiers qualifiers;
-	struct call_filter filter;
 	ARRAY(char *) environment;
 	ARRAY(s32) attached;
 };
@@ -46,24 +44,59 @@ static int check_usage(const struct options *options, struct error *err)
 	return 0;
 }
 
-static void read_filter(struct strace_job *job, const struct options *options)
+/* Adds what is in `choices`, each of which follows " || ", as a condition on syscalls. */
+static int add_condition(struct strace_job *job, struct buffer *choices, struct error *err)
 {
-	const char *path;
+	char *text = memory_format("event !~ \"syscall:*\"%s", buffer_text(choices));
+	int failed = expression_add(&job->live.where.expression, text, NULL, err);
 
-	job->filter.outcomes = job->qualifiers.outcomes;
+	free(text);
+	buffer_free(choices);
+	return failed;
+}
+
+static int read_outcomes(struct strace_job *job, const struct options *options, struct error *err)
+{
+	unsigned outcomes = job->qualifiers.outcomes;
+	struct buffer choices = { 0 };
+
 	for (size_t i = 0; i < options->given.count; i++) {
 		if (!strcmp(options->given.items[i].name, "successful-only"))
-			job->filter.outcomes = OUTCOME_SUCCESSFUL;
+			outcomes = OUTCOME_SUCCESSFUL;
 		if (!strcmp(options->given.items[i].name, "failed-only"))
-			job->filter.outcomes = OUTCOME_FAILED;
+			outcomes = OUTCOME_FAILED;
 	}
+	if (outcomes == OUTCOME_ANY)
+		return 0;
+	if (outcomes & OUTCOME_SUCCESSFUL)
+		buffer_add_text(&choices, " || ret != null && !errno");
+	if (outcomes & OUTCOME_FAILED)
+		buffer_add_text(&choices, " || errno");
+	if (outcomes & OUTCOME_UNFINISHED)
+		buffer_add_text(&choices, " || ret == null && !unfinished");
+	return add_condition(job, &choices, err);
+}
+
+static void add_path(struct buffer *choices, const char *path)
+{
+	buffer_add_text(choices, " || any_path == ");
+	expression_quote(choices, path);
+}
+
+static int read_paths(struct strace_job *job, const struct options *options, struct error *err)
+{
+	struct buffer choices = { 0 };
+	const char *path;
+
 	for (size_t at = 0; (path = options_next(options, "trace-path", &at));) {
 		char *resolved = realpath(path, NULL);
 
-		array_push(&job->filter.paths, memory_format("%s", path));
-		if (resolved)
-			array_push(&job->filter.paths, resolved);
+		add_path(&choices, path);
+		if (resolved && strcmp(resolved, path) != 0)
+			add_path(&choices, resolved);
+		free(resolved);
 	}
+	return choices.size ? add_condition(job, &choices, err) : 0;
 }
 
 static int read_target(struct strace_job *job, struct options *options, struct error *err)
@@ -157,9 +190,7 @@ static struct sink *open_sink(struct strace_job *job, const struct options *opti
 		sink_free(summary);
 		return NULL;
 	}
-	return call_filter_new(&job->filter, sink && summary ? sink_tee(sink, summary)
-					     : sink	     ? sink
-							     : summary);
+	return sink && summary ? sink_tee(sink, summary) : sink ?: summary;
 }
 
 /* Whoever waits for strace sees the death that the command died. */
@@ -181,17 +212,13 @@ static int run_strace(struct options *options, struct error *err)
 	struct sink *sink = NULL;
 
 	if (!check_usage(options, err) && !qualifiers_read(&job.qualifiers, options, err) &&
-	    !read_target(&job, options, err) && !open_output(&job, options, err)) {
-		read_filter(&job, options);
+	    !read_outcomes(&job, options, err) && !read_paths(&job, options, err) &&
+	    !read_target(&job, options, err) && !open_output(&job, options, err))
 		sink = open_sink(&job, options, err);
-	}
 	bool failed = !sink || live_run(&job.live, sink, err);
 	bool own_fault = failed && !error_is_readers(err);
 	int status = live_finish(&job.live, failed, err);
 
-	for (size_t i = 0; i < job.filter.paths.count; i++)
-		free(job.filter.paths.items[i]);
-	free(job.filter.paths.items);
 	free(job.environment.items);
 	free(job.attached.items);
 	buffer_free(&job.qualifiers.selectors);

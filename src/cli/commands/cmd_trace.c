@@ -43,7 +43,7 @@ static int run_trace(struct options *options, struct error *err)
 		sink = printing_open(options, live.file.fd, live.file.name, err);
 	bool failed = !sink || live_run(&live, sink, err);
 
-	if (!failed && !live.tally.events)
+	if (!failed && !live.tally.events && !live.where.matcher)
 		hint_at_successors(&live);
 	return live_finish(&live, failed, err);
 }

@@ -61,6 +61,19 @@ static __always_inline bool is_switch_of_io_waiter(__u64 *ctx)
 	return waits_for_io((void *)ctx[1]) || waits_for_io((void *)ctx[2]);
 }
 
+/* Whether a MARK_WAIT is among the callers. A call of its own, so that its frame is not below a query's. */
+static __noinline bool find_waiter(void *ctx, __u64 *function)
+{
+	struct callers callers = { 0 };
+
+	callers_find(ctx, &callers);
+	if (!(callers.bits & MARK_WAIT))
+		return false;
+	if (callers.outermost < CALLERS_MAX - 1)
+		bpf_probe_read_kernel(function, sizeof(*function), callers.addresses + callers.outermost + 1);
+	return true;
+}
+
 /*
  * For a switch: ends the wait of `next`, and begins one for `prev` if it blocks below a MARK_WAIT. `record`
  * is zeroed room of the size that `pending` holds. The wake-up is no end, as it may come before the switch.
@@ -69,19 +82,14 @@ static __always_inline int follow_wait(__u64 *ctx, void *pending, struct wait_re
 {
 	struct task_struct *prev = (void *)ctx[1], *next = (void *)ctx[2];
 	struct wait_record *ended = waits_for_io(next) ? pending_find(pending, next) : NULL;
-	struct callers callers = { 0 };
 
 	if (ended)
 		pending_end(pending, next, &ended->span, sizeof(*ended));
 	if ((bool)ctx[0] || !prev->__state || !waits_for_io(prev) || !is_traced(prev))
 		return 0;
-	callers_find(ctx, &callers);
-	if (!(callers.bits & MARK_WAIT))
+	if (!find_waiter(ctx, &record->function))
 		return 0;
 	head_fill(&record->span.head, prev, kind);
-	if (callers.outermost < CALLERS_MAX - 1)
-		bpf_probe_read_kernel(&record->function, sizeof(__u64),
-				      callers.addresses + callers.outermost + 1);
 	pending_begin(pending, prev, &record->span);
 	return 0;
 }

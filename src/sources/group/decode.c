@@ -1,4 +1,4 @@
-/* Turns the records of a group into events, by its table. */
+/* Turns the records of a group into events, by its table; and tells a query where their values lie. */
 #include <arpa/inet.h>
 
 #include "sources/group/group.h"
@@ -95,4 +95,53 @@ int group_take_record(void *owner, const void *bytes, size_t size, struct error 
 		event.flags = head->flags & GROUP_UNFINISHED ? EVENT_UNFINISHED : 0;
 	}
 	return capture_emit(group->capture, &event, err);
+}
+
+static struct query_place place_of(void *context, const struct event_term *term)
+{
+	const struct group_kind *kind = context;
+
+	if (term->root == TERM_DUR)
+		return (struct query_place){ .kind = OPERAND_DUR };
+	if (term->root != TERM_ARGS)
+		return query_place_in_head(term);
+	const struct group_field *field = &kind->fields[term->steps[0]];
+	bool is_signed = field->size == sizeof(u64)
+				 ? term_is_signed(term)
+				 : field->size == sizeof(s32) && term->field->type == FIELD_INT;
+
+	return (struct query_place){
+		.kind = field_is_text(term->field) ? OPERAND_CHARS : OPERAND_NUMBER,
+		.flags = (is_signed ? OPERAND_SIGNED : 0) | (field->reading == READ_ID ? OPERAND_ID : 0),
+		.offset = field->offset,
+		.size = field->size,
+		.bit = GROUP_ABSENT(term->steps[0]),
+		.is_opaque = field->reading > READ_ID,
+	};
+}
+
+static struct value decode_key(void *owner, const struct event_type *type, const struct event_term *term,
+			       const void *bytes)
+{
+	struct group *group = owner;
+	const struct group_kind *kind = group->type->kinds;
+
+	while (kind->type != type)
+		kind++;
+	return read_field(group, term->field, &kind->fields[term->steps[0]], bytes, &group->texts[0]);
+}
+
+void group_plan_query(struct group *group)
+{
+	struct queries *queries = group->capture->queries;
+	struct query_source source = { .place = place_of, .decode = decode_key, .owner = group };
+	struct kernel_query *query = queries_add_object(queries, group->object.query, source);
+
+	for (size_t i = 0; i < group->type->kind_count; i++) {
+		const struct group_kind *kind = &group->type->kinds[i];
+
+		if (group_wants(group, i))
+			group->object.query_handles[i] =
+				queries_add_kernel_type(queries, query, kind->type, (void *)kind, NULL);
+	}
 }

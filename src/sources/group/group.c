@@ -193,6 +193,7 @@ static int load(struct group *group, struct error *err)
 	if (needs_names && !(group->symbolizer = kernel_info_symbolizer(capture->kernel, err)))
 		return -1;
 	*group->object.wanted = group->wanted;
+	group_plan_query(group);
 	capture_add_ring(capture, &(struct ring_request){
 					  .map = find_map(group, "ring"),
 					  .shape = group->object.ring_shape,

@@ -59,7 +59,6 @@ struct group_type {
 };
 
 #define GROUP_KINDS(array) .kinds = (array), .kind_count = COUNT_OF(array)
-#define GROUP_RECORD_SZ_MAX 256
 
 /* The parts of a skeleton that bpftool made. */
 struct group_object {
@@ -71,6 +70,8 @@ struct group_object {
 	volatile struct mark *marks;
 	struct loss *lost;
 	struct twin_state *twins;
+	struct query_object query;
+	volatile __u32 *query_handles;
 };
 
 struct group {
@@ -94,6 +95,8 @@ static inline bool group_wants(const struct group *group, size_t kind)
 int group_open(struct capture *capture, const struct group_type *type,
 	       struct group_object (*open_object)(void), struct source **source, struct error *err);
 int group_list(const struct group_type *type, type_fn *found, void *context);
+/* Tells the trace's filter or count where the records have their values. */
+void group_plan_query(struct group *group);
 /* A take_fn for a struct group. */
 int group_take_record(void *owner, const void *bytes, size_t size, struct error *err);
 
@@ -114,6 +117,8 @@ int group_take_record(void *owner, const void *bytes, size_t size, struct error 
 			.marks = bpf->rodata->marks, \
 			.lost = &bpf->bss->lost, \
 			.twins = &bpf->bss->twins, \
+			.query = QUERY_OBJECT(bpf), \
+			.query_handles = bpf->rodata->query_handles, \
 		}; \
 	} \
 	static int open_source(struct capture *capture, struct source **source, struct error *err) \

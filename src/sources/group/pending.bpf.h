@@ -44,8 +44,7 @@ static __always_inline void pending_drop(void *pending, void *key, struct span_h
 static __always_inline int pending_end(void *pending, void *key, struct span_head *span, __u64 size)
 {
 	span->head.time_ns = clock_now();
-	if (!ring_send(RING_OF(ring), span, size))
-		loss_add(&lost, DROP_RING_FULL);
+	record_send(span, size);
 	pending_drop(pending, key, span);
 	return 0;
 }

@@ -10,6 +10,8 @@
 #define GROUP_UNREADABLE(field) (1U << (12 + (field)))
 #define GROUP_UNFINISHED (1U << 25)
 #define GROUP_FIELDS_MAX 12
+#define GROUP_KINDS_MAX 16
+#define GROUP_RECORD_SZ_MAX 256
 
 struct span_head {
 	struct record_head head;

@@ -96,6 +96,8 @@ int probe_source_open(struct probe_source *probes, bool in_kernel, struct error 
 		return error_set(err, "cannot open the programs for probes: %s", strerror(errno));
 	if (!plan->sites.count)
 		return error_usage(err, "-e leaves no probe to trace");
+	for (size_t i = 0; i < plan->types.count; i++)
+		queries_add_type(probes->capture->queries, plan->types.items[i]);
 	bpf->rodata->in_kernel = in_kernel;
 	bpf_program__set_autoload(bpf->progs.on_uprobe, !in_kernel);
 	bpf_program__set_autoload(bpf->progs.on_kprobe, in_kernel);

@@ -6,6 +6,7 @@
  */
 #include "bpf/hook.bpf.h"
 
+#include "bpf/query/query.bpf.h"
 #include "bpf/ring.bpf.h"
 #include "sources/process/records.h"
 
@@ -33,6 +34,7 @@ struct trace_event_raw_sched_process_wait {
 RING(process_ring);
 RING(signal_ring);
 struct loss lost_process, lost_signal;
+const volatile __u32 query_handles[PROCESS_KIND_COUNT];
 
 struct {
 	__uint(type, BPF_MAP_TYPE_PERCPU_ARRAY);
@@ -62,6 +64,11 @@ static __always_inline int finish(struct process_record *record, long text_sz, v
 		record->head.flags |= PROCESS_TEXT_UNREADABLE;
 		text_sz = 0;
 	}
+	if (query_config.is_on &&
+	    query_settle(query_handles[record->head.kind % PROCESS_KIND_COUNT], as_number((__u64)record),
+			 record->head.flags & PROCESS_NO_SENDER, record->head.flags & PROCESS_TEXT_UNREADABLE,
+			 0))
+		return 0;
 	if (!ring_send(ring, shape, record, offsetof(struct process_record, text) + text_sz))
 		loss_add(loss, DROP_RING_FULL);
 	return 0;

@@ -139,6 +139,47 @@ static int take_record(void *owner, const void *bytes, size_t size, struct error
 	return capture_emit(self->capture, &event, err);
 }
 
+#define IN_RECORD(kind, member) QUERY_PLACE_OF(kind, struct process_record, member)
+#define ID_AT(member) IN_RECORD(OPERAND_NUMBER, member), .flags = OPERAND_SIGNED | OPERAND_ID
+#define INT_AT(member) IN_RECORD(OPERAND_NUMBER, member), .flags = OPERAND_SIGNED
+#define TEXT IN_RECORD(OPERAND_CHARS, text), .bit = PROCESS_TEXT_UNREADABLE
+
+/* Of the fields that take_record() copies as they are. */
+/* clang-format off */
+static const struct query_place places[PROCESS_KIND_COUNT][FIELDS_MAX] = {
+	[PROCESS_FORK] = { [PROCESS_FORK_CHILD_PID] = { ID_AT(other_pid) }, [PROCESS_FORK_CHILD_TID] = { ID_AT(other_tid) },
+			   [PROCESS_FORK_THREAD] = { INT_AT(number) } },
+	[PROCESS_EXEC] = { [PROCESS_EXEC_FILENAME] = { TEXT }, [PROCESS_EXEC_OLD_TID] = { ID_AT(other_tid) } },
+	[PROCESS_RENAME] = { [PROCESS_RENAME_NEW_COMM] = { TEXT } },
+	[SIGNAL_SEND] = { [SIGNAL_SEND_SIG] = { INT_AT(number) }, [SIGNAL_SEND_RESULT] = { INT_AT(result) },
+			  [SIGNAL_SEND_TARGET_PID] = { ID_AT(other_pid) }, [SIGNAL_SEND_TARGET_TID] = { ID_AT(other_tid) } },
+	[SIGNAL_DELIVER] = { [SIGNAL_DELIVER_SIG] = { INT_AT(number) } },
+};
+/* clang-format on */
+
+/* `context` is the kind's row of `places`. */
+static struct query_place place_of(void *context, const struct event_term *term)
+{
+	if (term->root == TERM_ARGS)
+		return ((const struct query_place *)context)[term->steps[0]];
+	struct query_place place = query_place_in_head(term);
+
+	place.bit = term->root == TERM_CPU ? 0 : PROCESS_NO_SENDER;
+	return place;
+}
+
+static void plan_query(struct processes *self, const bool *wanted)
+{
+	struct queries *queries = self->capture->queries;
+	struct kernel_query *query = queries_add_object(queries, QUERY_OBJECT(self->bpf),
+							(struct query_source){ .place = place_of });
+
+	for (size_t kind = 0; kind < PROCESS_KIND_COUNT; kind++)
+		if (wanted[kind])
+			self->bpf->rodata->query_handles[kind] = queries_add_kernel_type(
+				queries, query, &self->types[kind], (void *)places[kind], NULL);
+}
+
 static int processes_start(struct source *source, struct error *err)
 {
 	return loader_attach(((struct processes *)source)->bpf->skeleton, "processes", err);
@@ -192,6 +233,7 @@ static int processes_open(struct capture *capture, struct source **source, struc
 	if (!bpf)
 		return error_set(err, "cannot open the programs for processes: %s", strerror(errno));
 	choose_programs(capture, bpf, wanted);
+	plan_query(self, wanted);
 	capture_add_ring(capture, &(struct ring_request){
 					  .map = bpf->maps.process_ring,
 					  .shape = &bpf->rodata->process_ring_shape,

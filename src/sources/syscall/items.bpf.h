@@ -10,10 +10,8 @@
 #include "syscall/decode/file.bpf.h"
 
 #include "bpf/ring.bpf.h"
-#include "syscall/decode/call_records.h"
+#include "sources/syscall/task_records.h"
 
-#define SMALL_SZ 256
-#define ITEMS_SZ 1024
 /* What one call may send ahead. The kernel allows an execve 6 MiB. */
 #define PARTS_SZ_MAX (16 << 20)
 #define JOBS_MAX 8
@@ -25,22 +23,6 @@ enum {
 	CALL_SKIPPED, /* its number was wanted, but not its variant */
 	CALL_OPEN,
 	CALL_EXECED,
-};
-
-/* In task storage. */
-struct syscall_task {
-	__u32 in_call;
-	__u32 announced;    /* the serial of the last call that was sent as unfinished */
-	__u32 failed_steps; /* a bit for each step to try again at exit */
-	__u32 parts_sz;
-	__u32 data_sz;
-	__u32 is_named; /* the reader has `name` */
-	struct task_name_record name;
-	__u64 operands[FROM_RESULT + 1];
-	struct call_record record;
-	char data[ITEMS_SZ + sizeof(struct call_item_head) +
-		  SMALL_SZ]; /* the arguments in use, and the items */
-	__u64 known_files[FILE_CACHE_SLOTS];
 };
 
 /* Work that takes a loop. One flat loop runs all of it, as nested ones would pass the limit on call depth. */
@@ -254,6 +236,7 @@ __noinline int add_fd(struct syscall_task *thread, struct scratch *scratch, int 
 	if (!work->described_sz)
 		return 0;
 	fingerprint = work->hash ? FILE_IN_SLOT(work->hash, fd) : 0;
+	thread->has_described = true;
 	if (fingerprint)
 		thread->known_files[FILE_SLOT(fingerprint)] = fingerprint;
 	item_fill(&part_of(scratch)->item, scratch, ITEM_FILE, fingerprint, fd, work->described_sz);

@@ -5,6 +5,7 @@
 
 #include "base/clock.h"
 #include "capture/source.h"
+#include "sources/syscall/call_query.h"
 #include "sources/syscall/remote_memory.h"
 #include "syscall/calls.h"
 #include "syscall/decode/file_records.h"
@@ -182,6 +183,9 @@ static int syscalls_open(struct capture *capture, struct source **source, struct
 	*source = &self->source;
 	if (!bpf)
 		return error_set(err, "cannot open the programs for syscalls: %s", strerror(errno));
+	bool at_entry = bpf->rodata->counts_at_entry = call_query_plan(capture, table, QUERY_OBJECT(bpf));
+
+	bpf_program__set_autoload(bpf->progs.on_exit, !at_entry);
 	hand_over_plans(table, bpf);
 	bpf->rodata->meets_running_tasks = !target_command_pid(capture->target) ||
 					   config->target->ids.count ||
@@ -197,7 +201,7 @@ static int syscalls_open(struct capture *capture, struct source **source, struct
 	losses_watch(capture->losses, "syscall", &bpf->bss->lost);
 	losses_watch(capture->losses, "unfinished", &bpf->bss->lost_unfinished);
 	/* A skipped entry is made up for at the exit. */
-	losses_watch_program(capture->losses, "syscall", bpf->progs.on_exit);
+	losses_watch_program(capture->losses, "syscall", at_entry ? bpf->progs.on_enter : bpf->progs.on_exit);
 	if (config->event_stacks && stack_collector_share(capture->stack_collector, bpf->obj, NULL, err))
 		return -1;
 	return capture_load(capture, bpf->skeleton, &bpf->rodata->config, "syscalls", err);

@@ -7,6 +7,7 @@
 #include "arch/arch.bpf.h"
 #include "bpf/hook.bpf.h"
 #include "bpf/stack_id.bpf.h"
+#include "sources/syscall/query.bpf.h"
 #include "sources/syscall/send.bpf.h"
 #include "sources/syscall/shortcuts.bpf.h"
 
@@ -20,6 +21,7 @@ const volatile __u16 plan_of_number[CALL_ABI_COUNT][CALL_NUMBER_LIMIT];
 const volatile __u16 plan_of_others[CALL_ABI_COUNT];
 const volatile bool keep_environment, with_stacks;
 const volatile bool meets_running_tasks; /* if not, the verifier is spared the code for them */
+const volatile bool counts_at_entry;	 /* every plan is QUERY_CALL_AT_ENTRY, and on_exit is not loaded */
 struct call_plan plans[PLAN_COUNT_MAX];
 
 bool recording;
@@ -187,6 +189,11 @@ static __always_inline bool has_args(const struct syscall_task *thread)
 	return !(thread->record.call.flags & CALL_ARGS_UNREADABLE);
 }
 
+static __always_inline bool is_timed(const struct syscall_task *thread)
+{
+	return !call_has_query_flag(thread, QUERY_CALL_UNTIMED);
+}
+
 static __always_inline void add_stack_id(struct syscall_task *thread)
 {
 	struct call_item_head *item = small_item(thread);
@@ -220,13 +227,17 @@ static __always_inline const struct call_plan *begin_call(struct syscall_task *t
 		return NULL;
 	if (plan->flags & PLAN_READS_STACK)
 		thread->operands[0] = regs_sp(regs);
+	if (query_config.is_on && (user != FOR_ENTER || !has_args(thread)))
+		query_pass_call(thread);
+	else if (query_config.is_on && query_enter_call(thread, plan))
+		return NULL;
 	__builtin_memcpy(__builtin_assume_aligned(thread->data, 8), thread->operands,
 			 CALL_ARG_COUNT * sizeof(__u64));
 	record->arg_count = plan->arg_count;
 	thread->data_sz = plan->arg_count * sizeof(__u64);
 	if (with_stacks && user == FOR_ENTER)
 		add_stack_id(thread);
-	if (!plan->entry_step_count || !has_args(thread))
+	if (!plan->entry_step_count || !has_args(thread) || call_has_query_flag(thread, QUERY_CALL_BARE))
 		return plan;
 	struct scratch *scratch = user == FOR_ENTER ? scratch_for(user, thread) : NULL;
 	__u32 left = scratch ? try_entry_steps(thread, scratch, plan) : ~0U;
@@ -258,8 +269,10 @@ SYSCALL_HOOK("sys_enter", on_enter)
 		thread->in_call = CALL_SKIPPED;
 		return;
 	}
-	thread->record.start_ns = clock_now();
-	if (plan->flags & PLAN_NO_RETURN) {
+	bool is_whole = (plan->flags & PLAN_NO_RETURN) || counts_at_entry;
+
+	thread->record.start_ns = is_whole || is_timed(thread) ? clock_now() : 0;
+	if (is_whole) {
 		thread->record.call.time_ns = thread->record.start_ns;
 		thread->record.call.flags |= CALL_NO_RESULT;
 		send_call(thread, task);
@@ -316,6 +329,31 @@ static __always_inline bool ends_in_death(struct task_struct *task, long result)
 	       (task->pending.signal.sig[0] & (1 << (SIGKILL - 1)));
 }
 
+static __always_inline void finish_call(struct syscall_task *thread, struct task_struct *task, __u32 in_call)
+{
+	struct call_record *record = &thread->record;
+	const struct call_plan *plan = plan_at(record->plan);
+
+	/* Read again: the kernel has touched the page by now, and we cannot fault it in ourselves. */
+	if (thread->failed_steps && in_call != CALL_EXECED)
+		copy_inputs(thread, FOR_EXIT, thread->failed_steps);
+	if (plan->step_count > plan->entry_step_count && has_args(thread) &&
+	    !call_has_query_flag(thread, QUERY_CALL_BARE)) {
+		struct scratch *scratch = scratch_for(FOR_EXIT, thread);
+		__u32 left = scratch ? try_exit_steps(thread, scratch, plan) : 0;
+
+		if (left)
+			copy_outputs(thread, left);
+	}
+	/* The merge must not put a call before its parts. */
+	if (thread->parts_sz)
+		record->call.time_ns = clock_now();
+	if (!is_timed(thread))
+		record->start_ns = record->call.time_ns = clock_now();
+	if (!try_send_call(thread, task))
+		send_call(thread, task);
+}
+
 SYSCALL_HOOK("sys_exit", on_exit)
 {
 	struct task_struct *task = bpf_get_current_task_btf();
@@ -336,28 +374,15 @@ SYSCALL_HOOK("sys_exit", on_exit)
 	if (!thread)
 		return;
 	struct call_record *record = &thread->record;
-	const struct call_plan *plan = plan_at(record->plan);
 
-	record->call.time_ns = clock_now();
+	if (is_timed(thread))
+		record->call.time_ns = clock_now();
 	record->result = record->abi && (__u32)result >= (__u32)-4095 ? (__s32)result : result;
 	thread->operands[FROM_RESULT] = record->result;
 	if (ends_in_death(task, result))
 		record->call.flags |= CALL_NO_RESULT;
-	/* Read again: the kernel has touched the page by now, and we cannot fault it in ourselves. */
-	if (thread->failed_steps && in_call != CALL_EXECED)
-		copy_inputs(thread, FOR_EXIT, thread->failed_steps);
-	if (plan->step_count > plan->entry_step_count && has_args(thread)) {
-		struct scratch *scratch = scratch_for(FOR_EXIT, thread);
-		__u32 left = scratch ? try_exit_steps(thread, scratch, plan) : 0;
-
-		if (left)
-			copy_outputs(thread, left);
-	}
-	/* The merge must not put a call before its parts. */
-	if (thread->parts_sz)
-		record->call.time_ns = clock_now();
-	if (!try_send_call(thread, task))
-		send_call(thread, task);
+	if (!query_config.is_on || !query_leave_call(thread, task))
+		finish_call(thread, task, in_call);
 	if (in_call == CALL_EXECED)
 		thread_init(thread, task);
 }
@@ -452,6 +477,7 @@ TASK_HOOK("sched/sched_process_exit", on_task_exit)
 
 	record->call.time_ns = clock_now();
 	if (recording && thread->in_call >= CALL_OPEN) {
+		record->start_ns = record->start_ns ?: record->call.time_ns;
 		record->call.flags |= CALL_NO_RESULT;
 		send_call(thread, task);
 	}
@@ -478,7 +504,11 @@ static __always_inline bool see_known(struct syscall_task *thread)
 	thread->announced = serial;
 	/* The name that is sent from here may not be the one that the thread last sent. */
 	thread->is_named = seen.is_named = false;
-
+	seen.record.start_ns = seen.record.start_ns ?: seen.record.call.time_ns;
+	if (call_has_query_flag(&seen, QUERY_CALL_BARE)) {
+		copy_inputs(&seen, FOR_SEARCH, ~0U);
+		seen.record.call.flags |= CALL_MEMORY_UNREAD;
+	}
 	return true;
 }
 

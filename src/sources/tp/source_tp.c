@@ -308,6 +308,8 @@ static int tp_open(struct capture *capture, struct source **source, struct error
 		};
 	if (tracefs_find(capture->config->selection, keep_tracepoint, &self->samples.tracepoints, err))
 		return -1;
+	for (size_t at = 0; (slot = map_next(&self->samples.tracepoints, &at));)
+		queries_add_type(capture->queries, tracepoint_type(slot->value));
 	if (!capture->config->event_stacks)
 		return 0;
 	/* A stack must be taken before perf's sample, and a classic hook brings perf to its tracepoint too.

@@ -97,6 +97,9 @@ static int uring_open(struct capture *capture, struct source **source, struct er
 		operations_free(operations);
 		return 0;
 	}
+	for (size_t opcode = 0; opcode < URING_OPCODE_COUNT; opcode++)
+		if (meanings[opcode])
+			queries_add_type(capture->queries, operations_type(operations, opcode));
 	struct uring *self = NEW(struct uring);
 	struct uring_bpf *bpf = uring_bpf__open();
 

@@ -70,6 +70,14 @@ enum {
 	PLAN_READS_STACK = 32, /* the stack pointer stands in for the first argument */
 };
 
+/* A plan's query_flags. */
+enum {
+	QUERY_CALL_BARE = 1,	 /* it is counted by its numbers alone, so the steps are left out */
+	QUERY_CALL_UNTIMED = 2,	 /* nor is the clock read */
+	QUERY_CALL_AT_ENTRY = 4, /* nor is its exit waited for */
+	QUERY_CALL_RENAMES = 8,	 /* its task may have another name by then */
+};
+
 /* In a plan's arg_from: the 32-bit word `word` of what argument `arg` points to. */
 #define ARG_IN_MEMORY(arg, word) (0x80 | (arg) << 4 | (word))
 
@@ -79,7 +87,8 @@ struct call_plan {
 	__u8 arg_from[CALL_ARG_COUNT];
 	__u8 variant_arg;
 	__u8 arg_count; /* of registers that the call uses */
-
+	__u8 query_flags;
+	__u32 query; /* a handle of bpf/query/records.h */
 	__u32 variant_mask;
 	struct plan_step steps[PLAN_STEPS_MAX];
 };

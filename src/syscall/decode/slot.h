@@ -94,6 +94,7 @@ struct row {
 	u8 abis; /* 0 for both */
 	u8 plan_flags;
 	present_fn *present;
+	u8 always_present; /* how many of the first arguments `present` never leaves out */
 
 	u8 select;		    /* the ARG() that picks one of `variants` */
 	u32 select_mask;	    /* 0 for every bit */

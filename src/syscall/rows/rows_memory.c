@@ -25,7 +25,7 @@ const struct row memory_rows[] = {
 	{ "pkey_alloc", SLOTS({ "flags", XLONG }, { "init_val", FLAGS(pkey) }) },
 	{ "pkey_free", SLOTS({ "pkey", INT }) },
 	{ "mremap", SLOTS({ "addr", ADDRESS }, { "old_len", ULONG }, { "new_len", ULONG }, { "flags", FLAGS(mremap) },
-		{ "new_addr", ADDRESS }), GIVES(XLONG), .present = mremap_present, .classes = CLASS_MEMORY },
+		{ "new_addr", ADDRESS }), GIVES(XLONG), .present = mremap_present, .always_present = 4, .classes = CLASS_MEMORY },
 	{ "madvise", SLOTS({ "start", ADDRESS }, { "len_in", ULONG }, { "behavior", ENUM(madvise) }), .classes = CLASS_MEMORY },
 	{ "msync", SLOTS(RANGE, { "flags", FLAGS(msync) }), .action = CALL_FLUSH, .classes = CLASS_MEMORY },
 	{ "mincore", SLOTS(RANGE, { "vec", ADDRESS }), .classes = CLASS_MEMORY },

@@ -73,7 +73,7 @@ static struct value decode_true(struct call *call, const struct slot_node *node,
 	{ "pidfd", OUT(TYPE(FD)), .from = ARG(2), .strace = "parent_tid=[%]" }, \
 	{ "tls", ADDRESS, .from = ARG(tls), .flags = FIELD_AT_END, .strace = "tls=%" }, \
 	{ "child_tidptr", ADDRESS, .from = ARG(child), .flags = FIELD_AT_END, .strace = "child_tidptr=%" }), \
-	.present = clone_present, .plan_flags = PLAN_FORKS
+	.present = clone_present, .always_present = 2, .plan_flags = PLAN_FORKS
 #define PRCTL_REST { "arg3", XLONG }, { "arg4", XLONG }, { "arg5", XLONG }
 
 static const struct slot clone_args = { "args", .present = clone3_present, STRUCT_OF(

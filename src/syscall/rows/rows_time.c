@@ -44,7 +44,7 @@ static u64 file_time64_present(struct call *call, const u8 *bytes)
 	{ "timerfd_settime" end, SLOTS({ "ufd", FD }, { "flags", FLAGS(timerfd) }, { "utmr", IN(PERIOD(time)) }, \
 		{ "otmr", OUT(PERIOD(time)) }), .classes = CLASS_DESC }
 #define SLEEP(time) SLOTS(CLOCK, { "flags", FLAGS(timer) }, { "rqtp", IN(time) }, { "rmtp", POINTER(WHEN_INTERRUPTED, time) }, \
-	{ "unused", ADDRESS, .from = ARG(3), .flags = FIELD_AT_END }), .present = sleep_present
+	{ "unused", ADDRESS, .from = ARG(3), .flags = FIELD_AT_END }), .present = sleep_present, .always_present = 3
 
 static const struct slot zone = { "timezone", STRUCT_OF({ "tz_minuteswest", INT }, { "tz_dsttime", INT }) };
 static const struct slot timex = { "timex", STRUCT_OF({ "modes", HEX(4) }, { "offset", LONG }, { "freq", LONG },
