@@ -30,17 +30,6 @@ void frame_label(struct buffer *out, const struct frame *frame)
 	buffer_add_hex(out, frame->offset);
 }
 
-bool frame_is_plumbing(const struct frame *frame)
-{
-	static const char *const libraries[] = { "/libc.so", "/libc-2.", "/libpthread", "/ld-musl",
-						 "/libstdc++" };
-
-	for (size_t i = 0; frame->file && i < COUNT_OF(libraries); i++)
-		if (strstr(frame->file, libraries[i]))
-			return true;
-	return frame->flags & FRAME_KERNEL;
-}
-
 void stack_seal(struct stack *stack)
 {
 	stack->id = stack->cut;

@@ -36,8 +36,6 @@ struct stack {
 /* Appends what profiles call the frame's function: its name, or for stripped code FILE+0xSTART. Not escaped.
  */
 void frame_label(struct buffer *out, const struct frame *frame);
-/* Whether it is of the kernel, libc or libstdc++, and so says little about the program. */
-bool frame_is_plumbing(const struct frame *frame);
 void frame_seal(struct frame *frame);
 /* The frames must be sealed. */
 void stack_seal(struct stack *stack);

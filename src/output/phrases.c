@@ -1,5 +1,7 @@
 #include "output/phrases.h"
 
+#include <ctype.h>
+
 #include "base/clock.h"
 #include "base/escape.h"
 
@@ -66,11 +68,54 @@ void phrase_name(struct buffer *out, const char *text, size_t limit)
 	escape_text(out, text + tail, size - tail, ESCAPE_BARE);
 }
 
+/* "src/main.c", and not "-O2", "-o" or what "-o" names. */
+static bool is_input_file(const char *word, size_t size, const char *before)
+{
+	static const char *const named_by[] = { "-o ",	"-MF ",	 "-MD ", "-MMD ", "-MT ",
+						"-MQ ", "-dump", "-I ",	 "-i",	  "-plugin " };
+	const char *dot = memrchr(word, '.', size);
+
+	for (size_t i = 0; i < COUNT_OF(named_by); i++)
+		if (!strncmp(before, named_by[i], strlen(named_by[i])))
+			return false;
+	return *word != '-' && dot && dot + 1 < word + size && isalpha((unsigned char)dot[1]) &&
+	       !memchr(dot, '/', size - (size_t)(dot - word));
+}
+
+/* Of a compiler's many arguments, the source file says most. Adds nothing if the command has no such word. */
+static void add_program_and_file(struct buffer *out, const char *command, size_t limit)
+{
+	size_t program_sz = strcspn(command, " ");
+	const char *before = command;
+
+	for (const char *word = command + program_sz; *word++;) {
+		size_t size = strcspn(word, " ");
+		const char *slash = memrchr(word, '/', size), *end = word + size;
+
+		if (size && is_input_file(word, size, before)) {
+			const char *shown =
+				slash && program_sz + size + strlen(" ...  ...") > limit ? slash + 1 : word;
+
+			buffer_printf(out, "%.*s %s%.*s%s", (int)program_sz, command,
+				      shown > command + program_sz + 1 ? "... " : "", (int)(end - shown),
+				      shown, *end ? " ..." : "");
+			return;
+		}
+		before = word;
+		word = end;
+	}
+}
+
 void phrase_command(struct buffer *out, const char *command, size_t limit)
 {
 	const char *slash = memrchr(command, '/', strcspn(command, " "));
+	struct buffer brief = { 0 };
 
-	phrase_name(out, slash ? slash + 1 : command, limit);
+	command = slash ? slash + 1 : command;
+	if (limit && strlen(command) > limit)
+		add_program_and_file(&brief, command, limit);
+	phrase_name(out, brief.size ? buffer_text(&brief) : command, limit);
+	buffer_free(&brief);
 }
 
 size_t phrase_width(const char *text, size_t size)

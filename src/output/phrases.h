@@ -15,7 +15,7 @@ void phrase_count(struct buffer *out, u64 count);
 void phrase_share(struct buffer *out, u64 part, u64 whole);
 /* A target's text. If it has over `limit` bytes its middle is left out; 0 is no limit. */
 void phrase_name(struct buffer *out, const char *text, size_t limit);
-/* Likewise for a command line, without the program's directory. */
+/* Likewise for a command line, without the program's directory. A long one keeps its first input file. */
 void phrase_command(struct buffer *out, const char *command, size_t limit);
 /* The columns that text takes, at one for each character. */
 size_t phrase_width(const char *text, size_t size);

@@ -1,5 +1,6 @@
 #include "output/stack_phrases.h"
 
+#include "model/plumbing.h"
 #include "output/function_name.h"
 #include "output/phrases.h"
 
@@ -29,7 +30,21 @@ static bool repeats(const struct stack *stack, u32 at)
 	return !frame->function && !callee->function && frame->file == callee->file;
 }
 
-/* In few frames, those of an interpreter itself would crowd out the program that it runs. */
+/* The first frame from `at` on that is the program's own, or the stack's depth. */
+static u32 program_start(const struct stack *stack, u32 at)
+{
+	while (at < stack->depth && frame_is_plumbing(stack->frames[at]))
+		at++;
+	/* A stripped interpreter's way from a script to libc says nothing. */
+	u32 named = at;
+
+	while (named < stack->depth &&
+	       (!stack->frames[named]->function || frame_is_plumbing(stack->frames[named])))
+		named++;
+	return named < stack->depth && stack->frames[named]->runtime ? named : at;
+}
+
+/* In few frames, those of an interpreter or a standard library would crowd out the program's. */
 static void add_frames(struct buffer *out, const struct stack *stack, u32 first, u32 count)
 {
 	u32 at = first, end = stack->depth;
@@ -37,12 +52,15 @@ static void add_frames(struct buffer *out, const struct stack *stack, u32 first,
 
 	while (brief && end > first && !stack->frames[end - 1]->runtime)
 		end--;
-	bool only_interpreted = brief && end > first;
+	bool only_interpreted = brief && end > first,
+	     has_program = program_start(stack, first) < stack->depth;
 
 	for (end = only_interpreted ? end : stack->depth; at < end && count; at++) {
 		const char *function = stack->frames[at]->function;
 
 		if (at > first && (only_interpreted ? !stack->frames[at]->runtime : repeats(stack, at)))
+			continue;
+		if (at > first && brief && has_program && frame_is_plumbing(stack->frames[at]))
 			continue;
 		buffer_add_text(out, at > first ? " < " : "");
 		phrase_frame(out, stack->frames[at], brief ? FUNCTION_SZ : 0);
@@ -55,10 +73,8 @@ static void add_frames(struct buffer *out, const struct stack *stack, u32 first,
 
 static u32 first_telling_frame(const struct stack *stack, enum stack_start start)
 {
-	u32 at = 0;
+	u32 at = start == STACK_FROM_PROGRAM ? program_start(stack, 0) : 0;
 
-	while (start == STACK_FROM_PROGRAM && at < stack->depth && frame_is_plumbing(stack->frames[at]))
-		at++;
 	if (start == STACK_WHOLE || (at && at < stack->depth))
 		return at;
 	for (at = 0; at + 1 < stack->depth && (stack->frames[at]->flags & FRAME_KERNEL); at++)

@@ -341,7 +341,7 @@ static void the_slowest_spans_each_count_once(void **state)
 	struct error err;
 
 	assert_int_equal(selection_add(&spans, "read,pt", &err), 0);
-	begin((struct why_request){ .spans = &spans, .span_count = 2 });
+	begin((struct why_request){ .spans = &spans, .slowest = 2 });
 	calls(scene, &read_type, 1, 0, 10, "/quick");
 	calls(scene, &fsync_type, 1, 10, 900, "/unwanted");
 	switches(scene, 901, 1, 'S', 0);
@@ -359,12 +359,16 @@ static void the_slowest_spans_each_count_once(void **state)
 
 static void a_range_cuts_a_wait_at_both_ends(void **state)
 {
-	begin((struct why_request){ .tid = 2, .from_ns = MS(20), .to_ns = MS(70) });
+	struct map tids = { 0 };
+
+	map_put_number(&tids, 2, true);
+	begin((struct why_request){ .tids = &tids, .from_ns = MS(20), .to_ns = MS(70) });
 	found(scene, 2, 'S');
 	switches(scene, 40, 1, 'S', 0);
 	resumes(scene, 90, 0, 1, BY_TIMER);
 	resumes(scene, 100, 1, 2, BY_TASK);
 	expect("timer 30 2>1, running 20 2>1");
+	map_free(&tids, NULL);
 }
 
 static void a_chain_of_a_thousand_threads_fits_a_screen(void **state)

@@ -4,6 +4,7 @@
 
 #include "analyze/filter.h"
 #include "base/clock.h"
+#include "model/plumbing.h"
 #include "model/tags.h"
 
 void profile_start(struct profile *profile, const struct trace_info *info)
@@ -11,21 +12,6 @@ void profile_start(struct profile *profile, const struct trace_info *info)
 	profile->sample_hz = info->sample_hz;
 	profile->start_ns = profile->end_ns = info->start_ns;
 	profile->start_wall_ns = info->wall_ns ? info->wall_ns - (info->pair_ns - info->start_ns) : 0;
-}
-
-/* Locks of C++, Rust, Go and Java are compiled into the program, and so have its file. */
-static bool is_plumbing(const struct frame *frame)
-{
-	static const char *const prefixes[] = {
-		"std::",	"<std::", "__gthread_", "__gnu_cxx::",
-		"runtime.",	"sync.",  "syscall.",	"java.util.concurrent.",
-		"jdk.internal."
-	};
-
-	for (size_t i = 0; frame->function && i < COUNT_OF(prefixes); i++)
-		if (!strncmp(frame->function, prefixes[i], strlen(prefixes[i])))
-			return true;
-	return frame_is_plumbing(frame);
 }
 
 static u32 function_for(struct profile *profile, const struct frame *frame, enum function_kind kind)
@@ -43,7 +29,7 @@ static u32 function_for(struct profile *profile, const struct frame *frame, enum
 				   .file = intern_text(&profile->texts, frame->file),
 				   .runtime = intern_text(&profile->texts, frame->runtime),
 				   .kind = kind,
-				   .is_plumbing = is_plumbing(frame),
+				   .is_plumbing = frame_is_plumbing(frame),
 			   });
 		map_put_number(&profile->function_by_key, key, profile->functions.count);
 	}

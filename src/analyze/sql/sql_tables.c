@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "analyze/sql/sql_requests.h"
 #include "analyze/thread_list.h"
 
 /* These go on from enum event_column. */
@@ -62,6 +63,7 @@ struct sql_scan {
 	struct thread_list threads;
 	struct thread_states *states;
 	ARRAY(struct thread_interval) intervals;
+	struct sql_requests *requests;
 };
 
 struct sql_scan *sql_scan_open(struct event_passes *passes, struct map *stack_numbers, struct error *err)
@@ -91,6 +93,7 @@ void sql_scan_close(struct sql_scan *scan)
 	thread_list_free(&scan->threads);
 	thread_states_free(scan->states);
 	free(scan->intervals.items);
+	sql_requests_free(scan->requests);
 	free(scan);
 }
 
@@ -315,6 +318,19 @@ static struct cell interval_cell(struct sql_scan *scan, int id)
 	}
 }
 
+static int next_request(struct sql_scan *scan, struct error *err)
+{
+	if (!scan->requests &&
+	    !(scan->requests = sql_requests_read(scan->passes, scan->pass, scan->info, err)))
+		return -1;
+	return sql_requests_next(scan->requests);
+}
+
+static struct cell request_cell(struct sql_scan *scan, int id)
+{
+	return sql_requests_cell(scan->requests, id);
+}
+
 static int next_recording(struct sql_scan *scan, struct error *err)
 {
 	return ++scan->rows_taken == 1;
@@ -381,6 +397,7 @@ const struct sql_table sql_tables[] = {
 	  COLUMNS(INT("ts", TS), INT("cpu", CPU), TASK, TEXT("leaf_function", FUNCTION), TEXT("leaf_file", FILE),
 		  TEXT("args", ARGS), INT("stack_id", STACK_ID), INT("stack_cut", STACK_CUT)),
 	  next_sample, event_cell },
+	{ "requests", sql_request_columns, next_request, request_cell },
 	{ "frames",
 	  COLUMNS(INT("stack_id", STACK_ID), INT("depth", DEPTH), TEXT("function", FUNCTION), TEXT("file", FILE),
 		  INT("offset", OFFSET), TEXT("source", SOURCE), INT("line", LINE), TEXT("runtime", RUNTIME),

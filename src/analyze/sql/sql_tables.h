@@ -2,24 +2,10 @@
 #pragma once
 
 #include "analyze/event_row.h"
+#include "analyze/sql/sql_source.h"
 #include "base/map.h"
-#include "model/sink.h"
-
-/* Gives any number of passes over one trace, side by side. An implementation starts with this structure. */
-struct event_passes {
-	void *(*open)(struct event_passes *passes, const struct trace_info **info, struct error *err);
-	/* 1 with an event that lasts until the next call, 0 at the end. */
-	int (*next)(void *pass, struct event *event, struct error *err);
-	void (*close)(void *pass);
-};
 
 struct sql_scan;
-
-/* Lists of these end with one that has no name. */
-struct sql_column {
-	const char *name, *type;
-	int id; /* for the table's `cell` */
-};
 
 struct sql_table {
 	const char *name;
@@ -29,7 +15,7 @@ struct sql_table {
 	bool small; /* it does not grow with the count of events */
 };
 
-#define SQL_TABLE_COUNT 7
+#define SQL_TABLE_COUNT 8
 extern const struct sql_table sql_tables[SQL_TABLE_COUNT];
 
 /* `stack_numbers` starts out zeroed, and is shared by all scans so that they agree on stack_id. */

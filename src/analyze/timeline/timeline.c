@@ -1,20 +1,5 @@
 #include "analyze/timeline/timeline.h"
 
-/* How many of a sorted array's first items pass `test`, which speaks of `item`. */
-#define COUNT_PASSING(array, test) \
-	({ \
-		size_t low = 0, high = (array)->count; \
-		while (low < high) { \
-			size_t middle = low + (high - low) / 2; \
-			const __typeof__(*(array)->items) *item = &(array)->items[middle]; \
-			if (test) \
-				low = middle + 1; \
-			else \
-				high = middle; \
-		} \
-		low; \
-	})
-
 bool timeline_lost_between(const struct timeline *timeline, u64 from_ns, u64 to_ns)
 {
 	size_t count = COUNT_PASSING(&timeline->losses, item->ts <= to_ns);
@@ -31,9 +16,44 @@ const struct actor *thread_actor_at(const struct timeline_thread *thread, u64 ns
 
 const struct activity *activities_find(const activities *list, u64 from_ns, u64 to_ns)
 {
-	size_t count = COUNT_PASSING(list, item->ts < to_ns);
+	size_t count = activities_before(list, to_ns);
 
 	return count && list->items[count - 1].end > from_ns ? &list->items[count - 1] : NULL;
+}
+
+size_t segments_before(const struct timeline_thread *thread, u64 ns)
+{
+	return COUNT_PASSING(&thread->segments, item->ts < ns);
+}
+
+size_t activities_before(const activities *list, u64 ns)
+{
+	return COUNT_PASSING(list, item->ts < ns);
+}
+
+const struct segment *thread_last_wait(const struct timeline_thread *thread, u64 from_ns, u64 to_ns)
+{
+	for (size_t at = segments_before(thread, to_ns); at--;) {
+		const struct segment *segment = &thread->segments.items[at];
+
+		if (segment_end(thread, segment) <= from_ns)
+			break;
+		if (segment->state == THREAD_BLOCKED)
+			return segment;
+	}
+	return NULL;
+}
+
+const struct call_name *timeline_wait_call(const struct timeline *timeline,
+					   const struct timeline_thread *thread, const struct segment *wait)
+{
+	return timeline_call(timeline, activities_find(&thread->calls, wait->ts, segment_end(thread, wait)));
+}
+
+const struct stack *timeline_wait_stack(const struct timeline *timeline, const struct timeline_thread *thread,
+					const struct segment *wait)
+{
+	return timeline_stack(timeline, activities_find(&thread->waits, wait->ts, segment_end(thread, wait)));
 }
 
 bool segment_is_final(const struct timeline_thread *thread, const struct segment *segment)

@@ -10,7 +10,24 @@
 #include "base/intern.h"
 #include "model/tags.h"
 
-#define TIME_BITS 55
+#define TIME_BITS 54
+/* A thread that ran for under one part in so many of its timeout only looked at the clock. */
+#define GLANCE_PARTS 10
+
+/* How many of a sorted array's first items pass `test`, which speaks of `item`. */
+#define COUNT_PASSING(array, test) \
+	({ \
+		size_t low = 0, high = (array)->count; \
+		while (low < high) { \
+			size_t middle = low + (high - low) / 2; \
+			const __typeof__(*(array)->items) *item = &(array)->items[middle]; \
+			if (test) \
+				low = middle + 1; \
+			else \
+				high = middle; \
+		} \
+		low; \
+	})
 
 /* One state of a thread. It lasts until the next begins. */
 struct segment {
@@ -18,6 +35,7 @@ struct segment {
 	u64 state : 2; /* enum thread_state */
 	u64 cause : 3; /* enum wake_cause */
 	u64 uninterruptible : 1, stopped : 1, preempted : 1, unfinished : 1;
+	u64 resumed : 1;	       /* it is counted with a later wait, which goes on with it */
 	struct timeline_thread *other; /* who woke it, or had the CPU that it waited for; or NULL */
 };
 _Static_assert(sizeof(struct segment) == 16, "there may be more segments than events");
@@ -27,9 +45,10 @@ _Static_assert(sizeof(struct segment) == 16, "there may be more segments than ev
 /* A call, a wait or a sample. */
 struct activity {
 	u64 ts, end;
-	u32 id : 31;	    /* of the call or stack, plus 1 */
-	u32 after_send : 1; /* of a call: its thread has written past the standard streams since the last */
-	u32 other;	    /* the index, plus 1, of the child that a call reaped or the waker of a wait */
+	u32 id : 30;	     /* of the call or stack, plus 1 */
+	u32 after_send : 1;  /* of a call: its thread has written past the standard streams since the last */
+	u32 interrupted : 1; /* of a call: a signal ended it */
+	u32 other;	     /* the index, plus 1, of the child that a call reaped or the waker of a wait */
 };
 
 /* In order of time, and not overlapping. */
@@ -73,6 +92,8 @@ struct timeline_thread {
 struct call_name {
 	const char *name, *object; /* the object is "" if there is none */
 	enum call_action action;
+	u64 futex;		/* its address, or 0 */
+	bool lists_descriptors; /* a poll that names those that it waits for, as epoll does not */
 };
 
 struct loss_window {
@@ -89,7 +110,7 @@ struct timeline {
 	ARRAY(struct loss_window) losses; /* in order, and not overlapping */
 	struct stack_table stacks;
 
-	struct map by_tid, outsiders, call_ids, arrivals;
+	struct map by_tid, outsiders, call_ids, arrivals, futexes;
 	struct intern texts;
 	struct arena arena;
 	struct buffer scratch;
@@ -107,6 +128,16 @@ bool timeline_lost_between(const struct timeline *timeline, u64 from_ns, u64 to_
 const struct actor *thread_actor_at(const struct timeline_thread *thread, u64 ns);
 /* The last of the list that overlaps these times, or NULL. */
 const struct activity *activities_find(const activities *list, u64 from_ns, u64 to_ns);
+/* How many begin before `ns`. */
+size_t segments_before(const struct timeline_thread *thread, u64 ns);
+size_t activities_before(const activities *list, u64 ns);
+/* The last blocked segment that overlaps these times, or NULL. */
+const struct segment *thread_last_wait(const struct timeline_thread *thread, u64 from_ns, u64 to_ns);
+/* These give NULL where that was not recorded. */
+const struct call_name *timeline_wait_call(const struct timeline *timeline,
+					   const struct timeline_thread *thread, const struct segment *wait);
+const struct stack *timeline_wait_stack(const struct timeline *timeline, const struct timeline_thread *thread,
+					const struct segment *wait);
 /* Whether the segment is a wait that nothing but the thread's death, or the end of the trace, ended. */
 bool segment_is_final(const struct timeline_thread *thread, const struct segment *segment);
 

@@ -1,12 +1,17 @@
 #include "analyze/timeline/timeline_build.h"
 
+#include <errno.h>
 #include <stdlib.h>
 
+#include "analyze/timeline/timeline_futex.h"
 #include "analyze/timeline/timeline_infer.h"
 #include "base/clock.h"
 
 /* A call that did not block is kept only if it took this long. */
 #define LONG_CALL_NS (100 * NS_PER_US)
+/* The kernel's ERESTARTSYS and ERESTART_RESTARTBLOCK */
+#define ERESTART_FIRST 512
+#define ERESTART_LAST 516
 
 /* The last task that was seen to get a CPU. */
 struct arrival {
@@ -165,18 +170,23 @@ static struct activity activity_of(const struct timeline *self, const struct eve
 }
 
 /* The object's name is in self->scratch. */
-static u32 call_id(struct timeline *self, const struct event_type *type)
+static u32 call_id(struct timeline *self, const struct event *event)
 {
+	const struct event_type *type = event->type;
 	u64 key = hash_bytes(hash_text(0, type->name), self->scratch.data, self->scratch.size);
 	u64 id = map_get_number(&self->call_ids, key);
 
 	if (!id) {
+		const struct value *futex = tag_number(event, TAG_FUTEX);
+
 		array_push(&self->calls,
 			   (struct call_name){
 				   .name = intern_text(&self->texts, event_type_in_group(type, "syscall")),
 				   .object = arena_copy(&self->arena, buffer_text(&self->scratch),
 							self->scratch.size),
-				   .action = type->action });
+				   .action = type->action,
+				   .futex = futex ? futex->u : 0,
+				   .lists_descriptors = tag_find(type, TAG_WATCHED) >= 0 });
 		map_put_number(&self->call_ids, key, id = self->calls.count);
 	}
 	return (u32)id;
@@ -228,6 +238,8 @@ static void take_call(struct timeline *self, struct timeline_thread *thread, con
 	thread->sent |= call_sends(event);
 	if (thread->net_target)
 		credit_sender(thread, event, call.ts);
+	if (action == CALL_FUTEX)
+		timeline_add_futex(self, thread, event, &call);
 	self->scratch.size = 0;
 	if (action == CALL_EXEC && event->ret.state == VALUE_SET && !event->error) {
 		call_command_line(&self->scratch, event);
@@ -246,7 +258,9 @@ static void take_call(struct timeline *self, struct timeline_thread *thread, con
 		buffer_printf(&self->scratch, "child %d", reaped);
 	else
 		call_object_name(&self->scratch, event);
-	call.id = call_id(self, event->type);
+	call.id = call_id(self, event);
+	call.interrupted =
+		event->error == EINTR || (event->error >= ERESTART_FIRST && event->error <= ERESTART_LAST);
 	call.other = child ? child->index + 1 : 0;
 	call.after_send = thread->sent;
 	thread->sent = false;
@@ -369,6 +383,8 @@ static int timeline_event(struct sink *sink, const struct event *event, struct e
 		break;
 	case KIND_OTHER:
 	case KIND_IRQ:
+	case KIND_URING:
+	case KIND_UNREAD:
 		break;
 	default:
 		if (event->tid > 0)
@@ -422,6 +438,7 @@ static void timeline_free(struct sink *sink)
 	map_free(&self->outsiders, NULL);
 	map_free(&self->call_ids, NULL);
 	map_free(&self->arrivals, NULL);
+	map_free(&self->futexes, NULL);
 	intern_free(&self->texts);
 	arena_free(&self->arena);
 	buffer_free(&self->scratch);

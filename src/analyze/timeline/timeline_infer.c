@@ -1,8 +1,11 @@
 /* What can be told of a thread's waits only once all of them are known. */
 #include "analyze/timeline/timeline_infer.h"
 
-/* A thread that ran for under one part in so many of its timeout only looked at the clock. */
-#define GLANCE_PARTS 10
+#include "analyze/timeline/timeline_futex.h"
+#include "base/clock.h"
+
+/* A signal's handler may take this long, and the wait that follows it still be the same. */
+#define HANDLER_NS (10 * NS_PER_MS)
 
 /* Without sched events, waits and reaped children still show some of who waited for whom. */
 static void guess_segments(struct timeline *self, struct timeline_thread *thread)
@@ -47,14 +50,46 @@ static bool lists_first_of(const char *list, const char *ready)
 	return size && memmem(list, strlen(list), ready, size);
 }
 
+/* A wait, and the call that it was in. */
+struct called_wait {
+	const struct segment *wait;
+	const struct call_name *call;
+};
+
 /*
- * curl and event loops wait for a socket in polls that time out, and poll again. All of those are one wait,
- * which the last one's waker ended. A thread that sends something in between was waiting for its own timer.
+ * Whether a wait that timed out is part of a later one. curl waits for a socket in polls that time out, and
+ * the GIL, HotSpot's monitors and timed mutexes do so for a futex.
  */
-static void join_timeouts(const struct timeline *self, struct timeline_thread *thread)
+static bool times_out_into(const struct called_wait *first, const struct called_wait *later)
 {
-	const struct segment *answer = NULL; /* the last wait of the loop that is being followed */
-	const struct activity *answered = NULL;
+	const struct call_name *call = first->call;
+
+	if (first->wait->cause != WAKE_TIMER || call->action != later->call->action)
+		return false;
+	if (call->action == CALL_FUTEX)
+		return later->wait->cause == WAKE_TASK &&
+		       futex_group(call->futex) == futex_group(later->call->futex);
+	return call->lists_descriptors &&
+	       (later->wait->cause == WAKE_NET || later->wait->cause == WAKE_TASK) &&
+	       lists_first_of(call->object, later->call->object);
+}
+
+static bool is_restarted(const struct call_name *call, const struct call_name *later)
+{
+	/* These name what they found only once they have found it. */
+	bool any_object = call->action == CALL_REAP || call->lists_descriptors;
+
+	return call == later || (any_object && call->name == later->name) ||
+	       !strcmp(later->name, "restart_syscall");
+}
+
+/*
+ * Waits that a timeout or a signal parted are one, which the last one's waker ended. A thread that sends
+ * something in between, or works for long, had stopped waiting.
+ */
+static void join_waits(const struct timeline *self, struct timeline_thread *thread)
+{
+	struct called_wait later = { 0 }; /* the last of the series that is being followed */
 	size_t calls = thread->calls.count;
 	u64 running_ns = 0;
 
@@ -66,23 +101,31 @@ static void join_timeouts(const struct timeline *self, struct timeline_thread *t
 		if (wait->state != THREAD_BLOCKED)
 			continue;
 		for (; calls && thread->calls.items[calls - 1].ts > wait->ts; calls--)
-			answer = thread->calls.items[calls - 1].after_send ? NULL : answer;
+			later.call = thread->calls.items[calls - 1].after_send ? NULL : later.call;
 		struct activity *call = calls ? &thread->calls.items[calls - 1] : NULL;
-		bool polls = call && call->end > wait->ts && timeline_call(self, call)->action == CALL_POLL;
+		struct called_wait first = { .wait = wait,
+					     .call = call && call->end > wait->ts ? timeline_call(self, call)
+										  : NULL };
+		bool joins = first.call && later.call && !wait->stopped && !later.wait->stopped &&
+			     running_ns < ns / GLANCE_PARTS;
 
-		if (polls && (wait->cause == WAKE_NET || wait->cause == WAKE_TASK)) {
-			answer = wait;
-			answered = call;
-		} else if (polls && wait->cause == WAKE_TIMER && answer && running_ns < ns / GLANCE_PARTS &&
-			   lists_first_of(timeline_call(self, call)->object,
-					  timeline_call(self, answered)->object)) {
-			wait->cause = answer->cause;
-			wait->other = answer->other;
-			call->id = answered->id;
-		} else {
-			answer = NULL;
-		}
+		if (joins && call->interrupted)
+			joins = running_ns < HANDLER_NS && is_restarted(first.call, later.call);
+		else if (joins)
+			joins = times_out_into(&first, &later);
 		running_ns = 0;
+		if (!joins) {
+			later = first;
+			continue;
+		}
+		wait->cause = later.wait->cause;
+		wait->other = later.wait->other;
+		wait->unfinished = later.wait->unfinished;
+		wait->resumed = call->interrupted || first.call->action == CALL_FUTEX;
+		if (later.call->name == first.call->name)
+			call->id = (u32)(later.call - self->calls.items) + 1;
+		else
+			later.call = first.call;
 	}
 }
 
@@ -92,7 +135,7 @@ void timeline_infer(struct timeline *timeline)
 		struct timeline_thread *thread = timeline->threads.items[i];
 
 		if (thread->segments.count)
-			join_timeouts(timeline, thread);
+			join_waits(timeline, thread);
 		else if (thread->traced)
 			guess_segments(timeline, thread);
 	}

@@ -2,11 +2,16 @@
 
 #include <stdlib.h>
 
+#include "analyze/timeline/timeline_futex.h"
 #include "base/sort.h"
 
+/* A cause with one thread, one object and one site. */
 struct cause_place {
 	struct cause cause;
-	u64 waiter_ns, any_other_ns;
+	size_t index;
+	u64 site; /* or 0 while none is known */
+	u64 waiter_ns, any_other_ns, inferred_ns;
+	u64 queue_ns[REQUEST_QUEUE_COUNT];
 };
 
 struct sampled_stack {
@@ -17,17 +22,20 @@ struct sampled_stack {
 
 struct causes {
 	struct explanation *out;
+	bool keeps_path;
+	ARRAY(struct link *) links;
 	ARRAY(struct cause_place *) places;
 	ARRAY(struct sampled_stack) sampled;
 	struct map place_by_key, link_by_key;
 	struct map weights; /* of each pair of a step and one of its stacks, chains or other tasks */
 };
 
-struct causes *causes_new(struct explanation *out)
+struct causes *causes_new(struct explanation *out, bool keeps_path)
 {
 	struct causes *causes = NEW(struct causes);
 
 	causes->out = out;
+	causes->keeps_path = keeps_path;
 	return causes;
 }
 
@@ -49,10 +57,17 @@ static bool weigh(struct causes *causes, const void *owner, const void *choice, 
 	return true;
 }
 
+/* The two futexes of a condition variable are one object. */
+static u64 hash_place(u64 hash, const struct actor *actor, const struct call_name *call)
+{
+	return hash_mix(hash_mix(hash, (uintptr_t)actor),
+			call && call->futex ? futex_group(call->futex) : (uintptr_t)call);
+}
+
 struct link *causes_link(struct causes *causes, struct link *waiter, const struct actor *actor,
 			 const struct call_name *call, bool unborn)
 {
-	u64 key = hash_pair(hash_mix(unborn, (uintptr_t)waiter), actor, call);
+	u64 key = hash_place(hash_mix(unborn, (uintptr_t)waiter), actor, call);
 	struct link *link = map_get(&causes->link_by_key, key);
 
 	if (!link) {
@@ -64,31 +79,79 @@ struct link *causes_link(struct causes *causes, struct link *waiter, const struc
 			.depth = waiter ? waiter->depth + 1 : 1,
 		};
 		map_put(&causes->link_by_key, key, link);
+		array_push(&causes->links, link);
 	}
 	return link;
 }
 
-struct chain_step *causes_add(struct causes *causes, const struct path_piece *piece)
+/* What is done, and whether by the subject itself or by a thread that it waits for. */
+static u64 hash_role(const struct path_piece *piece)
 {
-	u64 key = hash_pair(hash_mix(0, piece->kind), piece->actor, piece->call);
+	return hash_mix(hash_mix(hash_mix(piece->kind, piece->doing), piece->label), piece->waiter != NULL);
+}
+
+static struct cause_place *add_place(struct causes *causes, const struct path_piece *piece)
+{
+	struct cause_place *place = arena_new(&causes->out->arena, 1, sizeof(*place));
+
+	place->index = causes->places.count;
+	place->cause = (struct cause){
+		.kind = piece->kind,
+		.doing = piece->doing,
+		.key = hash_text(hash_text(hash_role(piece), piece->actor->comm),
+				 piece->call ? piece->call->name : NULL),
+		.step = { .actor = piece->actor, .call = piece->call, .label = piece->label },
+	};
+	array_push(&causes->places, place);
+	return place;
+}
+
+/* A short wait has no stack, and goes with its neighbour. */
+static struct cause_place *place_of(struct causes *causes, const struct path_piece *piece)
+{
+	u64 key = hash_place(hash_role(piece), piece->actor, piece->call),
+	    site = stack_kept(piece->stack)->site;
 	struct cause_place *place = map_get(&causes->place_by_key, key);
 
-	if (!place) {
-		place = arena_alloc(&causes->out->arena, sizeof(*place));
-		*place = (struct cause_place){ .cause = { .kind = piece->kind,
-							  .places = 1,
-							  .step = { .actor = piece->actor,
-								    .call = piece->call }, }, };
-		map_put(&causes->place_by_key, key, place);
-		array_push(&causes->places, place);
-	}
+	if (place && (!site || site == place->site))
+		return place;
+	if (place && place->site)
+		place = map_get(&causes->place_by_key, hash_mix(key, site));
+	if (!place)
+		place = add_place(causes, piece);
+	place->site = site;
+	map_put(&causes->place_by_key, key, place);
+	map_put(&causes->place_by_key, hash_mix(key, site), place);
+	return place;
+}
+
+static void add_to_path(struct explanation *out, const struct path_piece *piece, size_t place)
+{
+	struct path_stretch *last = out->path.count ? &out->path.items[out->path.count - 1] : NULL;
+
+	if (last && last->cause == place)
+		last->from_ns = piece->from_ns;
+	else
+		array_push(&out->path, (struct path_stretch){ .thread = piece->actor->thread,
+							      .from_ns = piece->from_ns,
+							      .to_ns = piece->from_ns + piece->ns,
+							      .cause = place });
+}
+
+struct chain_step *causes_add(struct causes *causes, const struct path_piece *piece)
+{
+	struct cause_place *place = place_of(causes, piece);
 	struct cause *cause = &place->cause;
 
+	if (causes->keeps_path)
+		add_to_path(causes->out, piece, place->index);
+	place->inferred_ns += piece->inferred ? piece->ns : 0;
+	place->queue_ns[piece->queue] += piece->ns;
 	causes->out->kind_ns[piece->kind] += piece->ns;
 	cause->ns += piece->ns;
 	cause->step.ns += piece->ns;
 	cause->crosses_loss |= piece->crosses_loss;
-	if (piece->running && piece->kind != CAUSE_RUNNING)
+	if (piece->running && piece->doing != CAUSE_RUNNING)
 		cause->running_ns += piece->ns;
 	cause->step.count += piece->waiting;
 	if (weigh(causes, place, piece->waiter, piece->ns, &place->waiter_ns))
@@ -173,52 +236,101 @@ static void sum_up_samples(struct causes *causes)
 	free(rows);
 }
 
-static int by_time(const void *first, const void *second)
+static void label_step(struct chain_step *step)
 {
-	const struct cause *a = first, *b = second;
-
-	return descending(a->ns, b->ns) ?: ascending(a->kind, b->kind) ?: strcmp(a->step.actor->comm, b->step.actor->comm);
+	/* One sample in a lock's code does not say that the time went there. */
+	if (!step->label && !step->sampled)
+		step->label = stack_kept(step->stack)->label;
 }
 
-/* A thousand runs of one compiler, or reads of a thousand files, are one cause. */
-static void merge_place(struct explanation *out, struct map *index_by_key, const struct cause *place)
+static void finish_place(struct cause_place *place)
 {
-	const struct chain_step *step = &place->step;
-	u64 key = hash_text(hash_text(place->kind, step->actor->comm), step->call ? step->call->name : NULL);
+	struct cause *cause = &place->cause;
+	const struct timeline_thread *thread = cause->step.actor->thread;
+
+	if (place->any_other_ns < cause->ns / 4)
+		cause->other = NULL;
+	cause->inferred = place->inferred_ns > cause->ns / 2;
+	for (enum request_queue queue = QUEUE_SOCKET; queue < REQUEST_QUEUE_COUNT; queue++)
+		if (place->queue_ns[queue] > cause->ns / 2)
+			cause->queue = queue;
+	label_step(&cause->step);
+	/* Threads of one name that began in different functions have different jobs. */
+	if (cause->step.sampled && thread != thread->leader)
+		place->site = stack_kept(cause->step.stack)->entry;
+}
+
+static int by_time(const void *first, const void *second)
+{
+	const struct cause_place *a = *(struct cause_place *const *)first,
+				 *b = *(struct cause_place *const *)second;
+
+	return descending(a->site != 0, b->site != 0) ?: descending(a->cause.ns, b->cause.ns) ?: ascending(a->index, b->index);
+}
+
+/* Counts `member` once for each cause. */
+static bool is_new(struct map *seen, size_t index, const void *member)
+{
+	u64 key = hash_mix(hash_mix(0, index), (uintptr_t)member);
+	bool known = map_get_number(seen, key);
+
+	map_put_number(seen, key, true);
+	return !known;
+}
+
+/*
+ * A thousand runs of one compiler, or reads of a thousand files, are one cause if they have one site. Places
+ * with no site come last, and join the heaviest of their like. Returns the cause's index.
+ */
+static size_t merge_place(struct explanation *out, struct map *index_by_key, struct map *seen,
+			  const struct cause_place *place)
+{
+	const struct cause *part = &place->cause;
+	u64 key = place->site ? hash_mix(part->key, place->site) : part->key;
 	u64 index = map_get_number(index_by_key, key);
 
 	if (!index) {
-		array_push(&out->causes, *place);
-		map_put_number(index_by_key, key, out->causes.count);
-		return;
+		array_push(&out->causes, (struct cause){ 0 });
+		map_put_number(index_by_key, key, index = out->causes.count);
+		if (!map_get_number(index_by_key, part->key))
+			map_put_number(index_by_key, part->key, index);
 	}
 	struct cause *cause = &out->causes.items[index - 1], before = *cause;
 
-	if (step->ns > cause->step.ns)
-		*cause = *place;
-	cause->ns = before.ns + place->ns;
-	cause->places = before.places + 1;
-	cause->crosses_loss = before.crosses_loss || place->crosses_loss;
+	if (part->step.ns >= cause->step.ns)
+		*cause = *part;
+	cause->ns = before.ns + part->ns;
+	cause->threads = before.threads + is_new(seen, index, part->step.actor->thread);
+	cause->objects = before.objects + (part->step.call && is_new(seen, index, part->step.call));
+	cause->crosses_loss = before.crosses_loss || part->crosses_loss;
+	return index - 1;
 }
 
 void causes_finish(struct causes *causes)
 {
 	struct explanation *out = causes->out;
-	struct map index_by_key = { 0 };
+	struct map index_by_key = { 0 }, seen = { 0 };
+	size_t *cause_of_place = memory_new(causes->places.count + 1, sizeof(*cause_of_place));
 
 	sum_up_samples(causes);
-	for (size_t i = 0; i < causes->places.count; i++) {
-		struct cause_place *place = causes->places.items[i];
-
-		if (place->any_other_ns < place->cause.ns / 4)
-			place->cause.other = NULL;
-		merge_place(out, &index_by_key, &place->cause);
-	}
-	array_sort(&out->causes, by_time);
+	for (size_t i = 0; i < causes->links.count; i++)
+		label_step(&causes->links.items[i]->step);
+	for (size_t i = 0; i < causes->places.count; i++)
+		finish_place(causes->places.items[i]);
+	array_sort(&causes->places, by_time);
+	for (size_t i = 0; i < causes->places.count; i++)
+		cause_of_place[causes->places.items[i]->index] =
+			merge_place(out, &index_by_key, &seen, causes->places.items[i]);
+	for (size_t i = 0; i < out->path.count; i++)
+		out->path.items[i].cause = cause_of_place[out->path.items[i].cause];
+	explanation_sort(out);
+	free(cause_of_place);
 	map_free(&index_by_key, NULL);
+	map_free(&seen, NULL);
 	map_free(&causes->place_by_key, NULL);
 	map_free(&causes->link_by_key, NULL);
 	map_free(&causes->weights, NULL);
+	free(causes->links.items);
 	free(causes->places.items);
 	free(causes);
 }

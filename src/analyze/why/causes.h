@@ -5,17 +5,20 @@
 
 /* Some time on the path. */
 struct path_piece {
-	enum cause_kind kind;
+	enum cause_kind kind, doing;
 	const struct actor *actor, *other;
 	const struct call_name *call;
 	struct link *waiter;
-	u64 ns;
-	bool waiting, running, crosses_loss;
+	const struct stack *stack; /* of a wait, or NULL */
+	enum stack_label label;	   /* where the stack of a wait does not give it */
+	enum request_queue queue;
+	u64 from_ns, ns;
+	bool waiting, running, crosses_loss, inferred;
 };
 
 struct causes;
 
-struct causes *causes_new(struct explanation *out);
+struct causes *causes_new(struct explanation *out, bool keeps_path);
 /* The one link that has these three. */
 struct link *causes_link(struct causes *causes, struct link *waiter, const struct actor *actor,
 			 const struct call_name *call, bool unborn);

@@ -1,11 +1,18 @@
-/* Explains a stretch of one thread's time: each moment of it goes to exactly one cause. */
+/* Explains a stretch of a thread's or a request's time: each moment of it goes to exactly one cause. */
 #pragma once
 
+#include "analyze/traffic/traffic.h"
 #include "analyze/why/explanation.h"
 
-/*
- * With `of_process`, the thread's end stands for its process's. Takes time in proportion to the timeline's
- * size. The result points into the timeline.
- */
-void critical_path_explain(struct explanation *out, const struct timeline *timeline,
-			   const struct timeline_thread *thread, bool of_process, u64 from_ns, u64 to_ns);
+struct path_question {
+	const struct timeline_thread *thread;
+	const struct request *request; /* if set, that is followed and not the thread */
+	bool of_process;	       /* the thread's end stands for its process's */
+	bool keeps_path;
+	u64 from_ns, to_ns;
+};
+
+/* Takes time in proportion to what happened in that time. The result points into the traffic and its
+ * timeline. */
+void critical_path_explain(struct explanation *out, const struct socket_traffic *traffic,
+			   const struct path_question *question);

@@ -1,8 +1,8 @@
-/* Keeps the slowest of the spans that --span chose. */
+/* Keeps the slowest of the spans that were asked for. */
 #pragma once
 
 #include "analyze/why/subjects.h"
 
-/* Makes the event a subject if the request wants it, and it is among the slowest so far. */
+/* Give it each event once the timeline has had it. */
 void why_offer_span(struct why *why, const struct event *event);
-void why_drop_subject(struct why *why, size_t at);
+int why_choose_spans(struct why *why, struct error *err);

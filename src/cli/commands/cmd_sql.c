@@ -92,6 +92,8 @@ const struct command sql_command = {
 		"  thread_states  ts dur cpu pid tid comm state kernel_state preempted cause waker_pid\n"
 		"                 waker_tid waker_comm unfinished\n"
 		"  samples        ts cpu pid tid comm leaf_function leaf_file args stack_id stack_cut\n"
+		"  requests       ts dur pid tid comm side port address peer socket first_bytes accept_dur\n"
+		"                 unread_dur overlap unfinished began_earlier side_inferred crosses_loss\n"
 		"  frames         stack_id depth function file offset source line runtime kernel inlined "
 		"build_id\n"
 		"  recording      start_ts wall_offset clock host kernel machine cpus target command_pid\n"

@@ -1,3 +1,5 @@
+#include <inttypes.h>
+
 #include "base/escape.h"
 #include "output/why/why_phrases.h"
 #include "output/why/why_text.h"
@@ -102,10 +104,12 @@ static void begin_step(struct buffer *out, const struct chain_step *step)
 	add_number(out, "waits", step->count);
 	add_text(out, "syscall", step->call ? step->call->name : NULL);
 	add_text(out, "object", step->call && *step->call->object ? step->call->object : NULL);
+	if (step->label)
+		add_text(out, "label", stack_label_names[step->label]);
 	add_stack(out, step);
 }
 
-static void add_cause(struct buffer *out, const struct cause *cause)
+static void add_cause(struct buffer *out, const struct subject *subject, const struct cause *cause)
 {
 	const struct link *links[CHAIN_MAX];
 	size_t count = cause_chain(cause, links);
@@ -113,7 +117,15 @@ static void add_cause(struct buffer *out, const struct cause *cause)
 	begin(out, NULL, '{');
 	add_text(out, "kind", cause_kind_names[cause->kind]);
 	add_number(out, "dur", cause->ns);
-	add_number(out, "alike", cause->places);
+	add_number(out, "alike", cause->threads);
+	add_number(out, "objects", cause->objects);
+	add_flag(out, "inferred", cause->inferred);
+	if (cause->kind == CAUSE_BUSY)
+		add_text(out, "doing", cause_kind_names[cause->doing]);
+	if (cause->queue)
+		add_text(out, "queue", request_queue_names[cause->queue]);
+	if (subject->request && service_has_median(subject->service))
+		add_number(out, "median_dur", cause->median_ns);
 	add_flag(out, "crosses_loss", cause->crosses_loss);
 	begin(out, "chain", '[');
 	for (size_t i = 0; i < count; i++) {
@@ -121,6 +133,8 @@ static void add_cause(struct buffer *out, const struct cause *cause)
 		add_number(out, "blocked", links[i]->step.total_weight);
 		if (links[i]->unborn)
 			add_flag(out, "not_started", true);
+		if (links[i]->inferred)
+			add_flag(out, "inferred", true);
 		if (links[i]->deeper)
 			add_flag(out, "links_omitted", true);
 		buffer_add_char(out, '}');
@@ -136,9 +150,85 @@ static void add_cause(struct buffer *out, const struct cause *cause)
 	buffer_add_text(out, "}]}");
 }
 
+static void add_server(struct buffer *out, const struct connection *connection)
+{
+	const struct endpoint *server = connection_server(connection);
+
+	add_text(out, "side", connection_side_names[connection->side]);
+	add_text(out, "address", server->address);
+	add_id(out, "port", server->port ? server->port : ID_UNKNOWN);
+}
+
+static void add_request(struct buffer *out, const struct request *request)
+{
+	struct buffer bytes = { 0 };
+
+	request_add_first_bytes(&bytes, request);
+	add_server(out, request->first->connection);
+	add_text(out, "peer", request->first->connection->remote.address);
+	add_text(out, "first_bytes", request->first->head ? buffer_text(&bytes) : NULL);
+	if (!request_asks(request)) {
+		add_number(out, "accept_dur", request_accept_ns(request));
+		add_number(out, "unread_dur", request_unread_ns(request));
+	}
+	buffer_free(&bytes);
+}
+
+static void add_service(struct buffer *out, const struct service *service)
+{
+	static const struct {
+		const char *key;
+		unsigned percent;
+	} percentiles[] = { { "p50", 50 }, { "p90", 90 }, { "p99", 99 }, { "max", 100 } };
+
+	begin(out, NULL, '{');
+	add_server(out, service->connection);
+	add_number(out, "count", service->answered.count);
+	add_number(out, "unanswered", service->unanswered);
+	add_number(out, "pipelined", service->connections[ORDER_PIPELINED]);
+	add_number(out, "multiplexed", service->connections[ORDER_MULTIPLEXED]);
+	for (size_t i = 0; i < COUNT_OF(percentiles); i++) {
+		if (service->answered.count)
+			add_number(out, percentiles[i].key,
+				   service_percentile(service, percentiles[i].percent));
+		else
+			add_text(out, percentiles[i].key, NULL);
+	}
+	buffer_add_char(out, '}');
+}
+
+/* Leaves the object open. */
+static void begin_last_wait(struct buffer *out, const struct last_wait *wait)
+{
+	begin_step(out, &wait->step);
+	add_flag(out, "killed", wait->killed);
+	if (wait->owner) {
+		begin(out, "held_by", '{');
+		add_actor(out, wait->owner);
+		buffer_add_char(out, '}');
+	}
+}
+
+static void add_deadlocks(struct buffer *out, const struct why *why)
+{
+	begin(out, "deadlocks", '[');
+	for (size_t i = 0; i < why->deadlocked.count; i++) {
+		const struct last_wait *wait = &why->deadlocked.items[i];
+
+		if (!i || wait->deadlock != wait[-1].deadlock)
+			begin(out, NULL, '[');
+		begin_last_wait(out, wait);
+		add_key(out, "holds");
+		buffer_printf(out, "\"0x%" PRIx64 "\"}", why_held_mutex(why, i));
+		if (i + 1 == why->deadlocked.count || wait->deadlock != wait[1].deadlock)
+			buffer_add_char(out, ']');
+	}
+	buffer_add_char(out, ']');
+}
+
 static void add_subject(struct buffer *out, const struct why *why, const struct subject *subject)
 {
-	static const char *const kinds[] = { "command", "thread", "span" };
+	static const char *const kinds[] = { "command", "thread", "span", "request" };
 	const struct explanation *explanation = &subject->explanation;
 
 	begin(out, NULL, '{');
@@ -149,6 +239,10 @@ static void add_subject(struct buffer *out, const struct why *why, const struct 
 	if (subject->kind == SUBJECT_SPAN) {
 		add_text(out, "event", subject->event);
 		add_text(out, "object", *subject->detail ? subject->detail : NULL);
+	}
+	if (subject->kind == SUBJECT_REQUEST)
+		add_request(out, subject->request);
+	if (subject->kind == SUBJECT_SPAN || subject->kind == SUBJECT_REQUEST) {
 		add_flag(out, "unfinished", subject->unfinished);
 		add_flag(out, "began_earlier", subject->began_earlier);
 	}
@@ -158,7 +252,7 @@ static void add_subject(struct buffer *out, const struct why *why, const struct 
 	buffer_add_char(out, '}');
 	begin(out, "causes", '[');
 	for (size_t i = 0; i < explanation->causes.count; i++)
-		add_cause(out, &explanation->causes.items[i]);
+		add_cause(out, subject, &explanation->causes.items[i]);
 	buffer_add_text(out, "]}");
 }
 
@@ -169,11 +263,16 @@ void why_json_add(struct buffer *out, const struct why *why)
 		add_subject(out, why, &why->subjects.items[i]);
 	buffer_add_text(out, "],\"stuck\":[");
 	for (size_t i = 0; i < why->stuck.count; i++) {
-		begin_step(out, &why->stuck.items[i].step);
-		add_flag(out, "killed", why->stuck.items[i].killed);
+		begin_last_wait(out, &why->stuck.items[i]);
 		buffer_add_char(out, '}');
 	}
-	buffer_add_text(out, "],\"notes\":[");
+	buffer_add_text(out, "],\"ports\":[");
+	for (size_t i = 0; i < why->services.count; i++)
+		add_service(out, why->services.items[i]);
+	buffer_add_char(out, ']');
+	add_deadlocks(out, why);
+	add_flag(out, "cut", why->cut);
+	begin(out, "notes", '[');
 	for (size_t i = 0; i < why->notes.count; i++)
 		add_text(out, NULL, why->notes.items[i]);
 	buffer_add_text(out, "]}\n");

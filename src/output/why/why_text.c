@@ -8,6 +8,9 @@
 #define FRAMES_SHOWN 4
 #define CHAIN_INDENT 4
 #define TITLE_COLUMN 19
+#define SERVICES_SHOWN 8
+
+#define FIGURE_COLUMNS 10
 
 struct why_printer {
 	struct buffer *out;
@@ -176,15 +179,99 @@ static void add_stuck(struct why_printer *page, const struct why *why, size_t la
 			      why->stuck.count - shown);
 }
 
+static void add_deadlocks(struct why_printer *page, const struct why *why)
+{
+	for (size_t i = 0; i < why->deadlocked.count; i++) {
+		const struct last_wait *wait = &why->deadlocked.items[i];
+
+		if (!i || wait->deadlock != wait[-1].deadlock) {
+			buffer_add_text(&page->line, "Deadlock:");
+			end_line(page, 0, 0, COLOUR_ALERT);
+		}
+		begin_step(page, &wait->step);
+		phrase_deadlocked(&page->line, why, i);
+		end_step(page, &wait->step, 0);
+	}
+	buffer_add_text(page->out, why->deadlocked.count ? "\n" : "");
+}
+
+static void add_figure(struct why_printer *page)
+{
+	buffer_printf(page->out, "%*s", FIGURE_COLUMNS, buffer_text(&page->line));
+	page->line.size = 0;
+}
+
+static void add_remark(struct buffer *out, u64 count, const char *what)
+{
+	if (!count)
+		return;
+	buffer_add_text(out, out->size ? ", " : "and ");
+	phrase_count(out, count);
+	buffer_printf(out, " %s", what);
+}
+
+static void add_service(struct why_printer *page, const struct service *service, size_t columns)
+{
+	static const unsigned percents[] = { 50, 90, 99, 100 };
+	const u64 *connections = service->connections;
+
+	phrase_service(&page->line, service);
+	buffer_printf(page->out, "%s%*s", buffer_text(&page->line),
+		      (int)(columns - phrase_width(page->line.data, page->line.size)), "");
+	page->line.size = 0;
+	phrase_count(&page->line, service->answered.count);
+	add_figure(page);
+	for (size_t i = 0; service->answered.count && i < COUNT_OF(percents); i++) {
+		phrase_time(&page->line, service_percentile(service, percents[i]));
+		add_figure(page);
+	}
+	buffer_add_char(page->out, '\n');
+	add_remark(&page->line, service->unanswered, "with no answer");
+	add_remark(&page->line, connections[ORDER_PIPELINED],
+		   connections[ORDER_PIPELINED] == 1 ? "pipelined connection" : "pipelined connections");
+	add_remark(&page->line, connections[ORDER_MULTIPLEXED],
+		   connections[ORDER_MULTIPLEXED] == 1 ? "multiplexed connection"
+						       : "multiplexed connections");
+	if (page->line.size)
+		end_step(page, NULL, 0);
+}
+
+static void add_services(struct why_printer *page, const struct why *why)
+{
+	size_t count = page->style->lines ? MIN(why->services.count, SERVICES_SHOWN) : why->services.count;
+	size_t columns = strlen("Requests");
+
+	for (size_t i = 0; i < count; i++) {
+		phrase_service(&page->line, why->services.items[i]);
+		columns = MAX(columns, phrase_width(page->line.data, page->line.size));
+		page->line.size = 0;
+	}
+	buffer_printf(page->out, "%-*s%*s%*s%*s%*s%*s\n", (int)columns, "Requests", FIGURE_COLUMNS, "count",
+		      FIGURE_COLUMNS, "median", FIGURE_COLUMNS, "90%", FIGURE_COLUMNS, "99%", FIGURE_COLUMNS,
+		      "slowest");
+	for (size_t i = 0; i < count; i++)
+		add_service(page, why->services.items[i], columns);
+	if (count < why->services.count)
+		buffer_printf(page->out, "and %zu more; ktape why --all lists them\n",
+			      why->services.count - count);
+	buffer_add_text(page->out, why->subjects.count ? "\n" : "");
+}
+
 void why_text_add(struct buffer *out, const struct why *why, const struct why_style *style)
 {
 	struct why_printer page = { .out = out, .style = style, .counted_sz = out->size };
 	size_t room = MAX(style->lines, 2 * why->notes.count + 4) - 2 * why->notes.count - 1;
 	size_t parts = why->subjects.count + !!why->stuck.count;
 
+	add_deadlocks(&page, why);
+	if (why->services.count)
+		add_services(&page, why);
+	size_t used = MIN(lines_so_far(&page), room);
+
 	for (size_t i = 0; i < why->subjects.count; i++) {
 		buffer_add_text(out, i ? "\n" : "");
-		add_subject(&page, why, &why->subjects.items[i], MAX(room * (i + 1) / parts, 1));
+		add_subject(&page, why, &why->subjects.items[i],
+			    MAX(used + (room - used) * (i + 1) / parts, 1));
 	}
 	if (why->stuck.count)
 		add_stuck(&page, why, room);

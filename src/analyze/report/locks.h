@@ -1,0 +1,21 @@
+/* The locks that threads had to wait for: pthread mutexes, the GIL, Java's monitors and their like. */
+#pragma once
+
+#include "analyze/timeline/timeline.h"
+
+struct contended_lock {
+	s32 pid;
+	u64 address; /* of the futex; 0 for a lock that its waiters' stack tells, as they wait on futexes of
+			their own */
+	enum stack_label label;
+	u64 waits, ns, longest_ns;
+	/* Who waited longest, and where; who was waited for longest, and where that was meanwhile. Any may be
+	 * NULL. */
+	const struct actor *waiter, *holder;
+	const struct stack *waiter_stack, *holder_stack;
+};
+
+typedef ARRAY(struct contended_lock) contended_locks;
+
+/* The longest waited for first. `out` starts out zeroed, and points into the timeline; free its items. */
+void locks_find(contended_locks *out, const struct timeline *timeline);

@@ -1,0 +1,8 @@
+/* Tells the frames of a program from those of what it is built on. */
+#pragma once
+
+#include "model/stack.h"
+
+/* Whether it is of the kernel, or of a language's standard library or runtime, and so says little about the
+ * program. */
+bool frame_is_plumbing(const struct frame *frame);
