@@ -300,7 +300,7 @@ void report_conclude(struct report *self, bool cut)
 	const struct timeline *timeline = self->why->timeline;
 	struct error nothing_to_explain;
 
-	self->cut = cut;
+	self->cut = self->why->cut = cut;
 	self->to_ns = MAX(MIN(self->to_ns, timeline->end_ns), self->from_ns);
 	(void)why_answer(self->why, &nothing_to_explain);
 	for (size_t i = 0; i < timeline->threads.count; i++)
@@ -380,6 +380,7 @@ struct report *report_new(const struct filter *scope)
 	self->scope.filter = *scope;
 	self->from_ns = scope->from_ns;
 	self->to_ns = scope->to_ns ? scope->to_ns : UINT64_MAX;
-	self->why = why_new(&(struct why_request){ .from_ns = scope->from_ns, .to_ns = scope->to_ns });
+	self->why = why_new(&(struct why_request){
+		.pids = scope->pids, .tids = scope->tids, .from_ns = scope->from_ns, .to_ns = scope->to_ns });
 	return self;
 }
