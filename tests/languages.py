@@ -34,6 +34,7 @@ INSTALLED = {
     ("perl", "5.36"): "/usr/bin/perl",
     ("php", "8.2"): "/usr/bin/php",
     ("ruby", "3.1"): "/usr/bin/ruby",
+    ("node", "20"): "/usr/bin/node",
     ("go", DEBIAN_GO): "/usr/bin/go",
 }
 PERL_RELEASES = {"5.40": "trixie", "5.42": "forky"}
@@ -50,6 +51,7 @@ VERSIONS = {
     "php": versions("8.2", "8.1 8.4 8.5"),
     "ruby": versions("3.1", "3.2 3.3 3.3-debian 3.4 4.0"),
     "go": versions("1.19 1.26", "1.18 1.20 1.21 1.22 1.23 1.24 1.25"),
+    "node": versions("20", "18 22 24 26"),
     "java": versions("17", "11 21 25"),
 }
 
@@ -73,7 +75,7 @@ def debian_program(runtime: str, version: str) -> Path | None:
 def program_of(runtime: str, version: str) -> Path:
     if (runtime, version) in INSTALLED:
         return Path(INSTALLED[runtime, version])
-    package = "python-freethreading" if version.endswith("t") else {"go": "go-nocgo"}.get(runtime, runtime)
+    package = "python-freethreading" if version.endswith("t") else {"go": "go-nocgo", "node": "nodejs"}.get(runtime, runtime)
     wanted = f"{package}={version.rstrip('t')}"
     return debian_program(runtime, version) or conda_tool(f"{runtime}-{version}", wanted) / "bin" / runtime
 
@@ -141,6 +143,10 @@ class Phases:
         return sum("stack" not in s.get("cut", []) and holds(s) for s in self.busy) / len(self.busy)
 
 
+def functions(event: dict) -> list[str | None]:
+    return [frame["function"] for frame in event["stack"]]
+
+
 def frames_of(event: dict, runtime: str) -> list[tuple]:
     frames = [frame for frame in event.get("stack", []) if frame.get("runtime") == runtime]
     return [(frame["function"], frame.get("source"), frame.get("line")) for frame in frames]
@@ -165,5 +171,6 @@ def assert_chain(folder: Path, holds: Callable[[dict], bool]) -> list[dict]:
     assert phases.share(holds) >= 0.95
     assert holds(phases.sleep) and holds(phases.call)
     answer = json.loads(ktape("why", "--json", "--tid", phases.tid, cwd=folder).stdout)
-    assert any(holds(c["chain"][0]) for c in answer["subjects"][0]["causes"] if c["kind"] == "timer")
+    timers = [cause["chain"][0] for cause in answer["subjects"][0]["causes"] if cause["kind"] == "timer"]
+    assert functions(phases.sleep) in map(functions, timers)
     return events

@@ -30,12 +30,17 @@ from opentelemetry.proto.collector.profiles.v1development import profiles_servic
 
 FOLDER = Path(sys.argv[1])
 TABLES = ("mapping", "location", "function", "link", "string", "attribute", "stack")
+ON_CPU, OFF_CPU = ("samples/count", "cpu/nanoseconds"), ("off_cpu/nanoseconds", "off_cpu/nanoseconds")
 LOCK = threading.Lock()
 TURNS = collections.defaultdict(itertools.count)
 
 
 class Decoder:
-    """Resolves a request's indices, and holds it to each MUST and SHOULD of profiles.proto."""
+    """Resolves a request's indices, and holds it to profiles.proto and to what back ends demand beyond that.
+
+    Those are Parca (pkg/normalizer/otel.go), Pyroscope (pkg/ingester/otlp/convert.go), and Elastic's exporter
+    in the collector (serializeprofiles).
+    """
 
     def __init__(self, request):
         self.tables = {name: getattr(request.dictionary, f"{name}_table") for name in TABLES}
@@ -50,10 +55,11 @@ class Decoder:
         ]
         for name, table in self.tables.items():
             entries = [entry if name == "string" else entry.SerializeToString() for entry in table]
-            zero = b"\n\x10" + bytes(16) + b"\x12\x08" + bytes(8) if name == "link" else b""
-            self.check(entries and (entries[0] or b"") == zero, f"{name} 0 is not zero")
+            self.check(entries and not entries[0], f"{name} 0 is not empty")
             self.check(len(set(entries)) == len(entries), f"a {name} is there twice")
             self.check(len(self.used[name]) == len(entries), f"a {name} is not used")
+        kinds = {(profile["type"], profile["period"][0]) for profile in self.profiles}
+        self.check(kinds in ({ON_CPU}, {OFF_CPU}), "Elastic would refuse samples, or Pyroscope misname them")
         size = request.ByteSize()
         request.DiscardUnknownFields()
         self.check(request.ByteSize() == size, "a field is unknown")
@@ -98,6 +104,7 @@ class Decoder:
             "type": self.attributes(location)["profile.frame.type"],
             "file": self.get("string", mapping.filename_strindex),
             "ids": ids,
+            "address": location.address,
             "offset": location.address - mapping.memory_start + mapping.file_offset,
             "lines": [self.line(line) for line in location.lines],
         }
@@ -105,6 +112,7 @@ class Decoder:
     def sample(self, profile, sample):
         times = list(sample.timestamps_unix_nano)
         self.check(times and len(sample.values) in (0, len(times)), "values and times differ in number")
+        self.check(len(sample.values) <= 1, "Pyroscope takes one value in a sample")
         self.check(
             all(0 <= at - profile.time_unix_nano < profile.duration_nano for at in times), "a time is outside"
         )
@@ -118,8 +126,11 @@ class Decoder:
         }
 
     def profile(self, resource, scope, profile):
-        identities = {(sample.stack_index, frozenset(sample.attribute_indices)) for sample in profile.samples}
-        self.check(len(identities) == len(profile.samples), "equal samples are not combined")
+        counted = [sample for sample in profile.samples if not sample.values]
+        identities = {(sample.stack_index, frozenset(sample.attribute_indices)) for sample in counted}
+        self.check(len(identities) == len(counted), "equal samples are not combined")
+        self.check(profile.HasField("period_type"), "Parca needs a period's type")
+        self.check(profile.period > 0, "Pyroscope passes over the type of a period of 0")
         self.check(len(profile.profile_id) == 16 and any(profile.profile_id), "a profile has no id")
         return {
             "resource": self.pairs([(item.key, item.value) for item in resource.resource.attributes]),

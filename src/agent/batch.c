@@ -12,6 +12,7 @@
 #include "model/tags.h"
 #include "registry.h"
 
+#define LOST_FUNCTION "[lost]"
 #define LABEL_PREFIX "process.context.label."
 /* Upper bounds of what surrounds each, once encoded. */
 #define POINT_SZ 18
@@ -24,15 +25,16 @@ enum point_kind {
 	POINT_LOSS
 };
 
+/* What was lost counts among the CPU's samples, since some back ends take no other type. */
 static const struct {
-	const char *type, *unit;
+	const char *type, *unit, *period_type;
 } kinds[] = {
-	[POINT_CPU] = { "samples", "count" },
-	[POINT_WAIT] = { "off_cpu", "nanoseconds" },
-	[POINT_LOSS] = { "lost", "count" },
+	[POINT_CPU] = { "samples", "count", "cpu" },
+	[POINT_WAIT] = { "off_cpu", "nanoseconds", "off_cpu" },
+	[POINT_LOSS] = { "samples", "count", "cpu" },
 };
 
-/* One event. Those that are equal up to `identity` make one Sample. */
+/* One event. CPU samples that are equal up to `identity` make one Sample. */
 struct point {
 	u32 resource, kind, identity;
 	u64 time_ns, value;
@@ -159,12 +161,35 @@ static void add_task_attributes(struct batch *batch, const struct event *event, 
 		add_wait_state(batch, event);
 }
 
+static u32 loss_stack(struct batch *batch, const struct event *loss, u32 resource)
+{
+	struct frame frame = { .function = LOST_FUNCTION };
+	struct stack stack = { .frames = (const struct frame *[]){ &frame }, .depth = 1 };
+	struct event event = *loss;
+
+	frame_seal(&frame);
+	stack_seal(&stack);
+	event.stack = &stack;
+	return dictionary_stack(&batch->dict, &event, resource);
+}
+
+/* Only lost samples stand for time on a CPU. */
+static u64 lost_samples(const struct event *loss)
+{
+	const struct value *source = &loss->args[LOST_SOURCE], *count = &loss->args[LOST_COUNT];
+	bool is_cpu = source->size == strlen("cpu") && !memcmp(source->bytes, "cpu", source->size);
+
+	return is_cpu && count->state == VALUE_SET ? count->u : 0;
+}
+
 static u32 identity_of(struct batch *batch, const struct event *event, const struct point *point)
 {
 	struct buffer *out = &batch->entry;
 
 	out->size = 0;
-	protobuf_number(out, 1, dictionary_stack(&batch->dict, event, point->resource));
+	protobuf_number(out, 1,
+			point->kind == POINT_LOSS ? loss_stack(batch, event, point->resource)
+						  : dictionary_stack(&batch->dict, event, point->resource));
 	size_t list = protobuf_begin(out, 2);
 
 	if (point->kind != POINT_LOSS) {
@@ -172,7 +197,9 @@ static u32 identity_of(struct batch *batch, const struct event *event, const str
 	} else {
 		add_attribute(batch, "ktape.lost.source", FIELD_STRING, event->args[LOST_SOURCE]);
 		add_attribute(batch, "ktape.lost.cause", FIELD_STRING, event->args[LOST_CAUSE]);
-		if (event->args[LOST_COUNT].state != VALUE_SET)
+		if (event->args[LOST_COUNT].state == VALUE_SET)
+			add_attribute(batch, "ktape.lost.count", FIELD_INT, event->args[LOST_COUNT]);
+		else
 			add_attribute(batch, "ktape.lost.uncounted", FIELD_BOOL, value_uint(true));
 	}
 	protobuf_end(out, list);
@@ -186,7 +213,7 @@ void batch_add(struct batch *batch, const struct event *event)
 
 	if (event->type == &lost_event_type) {
 		point.kind = POINT_LOSS;
-		point.value = event->args[LOST_COUNT].state == VALUE_SET ? event->args[LOST_COUNT].u : 1;
+		point.value = lost_samples(event);
 	} else if (!event->stack || (event->flags & EVENT_UNFINISHED)) {
 		return;
 	} else if (event->type->shape != SHAPE_SAMPLE) {
@@ -240,13 +267,15 @@ static void write_sample(struct request_writer *pass)
 	struct buffer *out = pass->out;
 	size_t sample = protobuf_begin(out, 2), list;
 
-	while (in_profile(pass, first) && pass->next->identity == first->identity)
+	/* Pyroscope takes at most one value in a Sample. */
+	do
 		pass->next++;
+	while (first->kind == POINT_CPU && in_profile(pass, first) &&
+	       pass->next->identity == first->identity);
 	buffer_add(out, identity->bytes, identity->size);
 	if (first->kind != POINT_CPU) {
 		list = protobuf_begin(out, 4);
-		for (const struct point *point = first; point < pass->next; point++)
-			buffer_add_varint(out, point->value);
+		buffer_add_varint(out, first->value);
 		protobuf_end(out, list);
 	}
 	list = protobuf_begin(out, 5);
@@ -277,10 +306,9 @@ static void write_profile(struct request_writer *pass)
 		write_sample(pass);
 	protobuf_fixed64(out, 3, pass->from_ns + pass->to_wall_ns);
 	protobuf_number(out, 4, pass->to_ns - pass->from_ns);
-	if (first->kind == POINT_CPU) {
-		write_value_type(pass, 5, "cpu", "nanoseconds");
-		protobuf_number(out, 6, NS_PER_S / pass->batch->info->sample_hz);
-	}
+	/* Parca needs a period's type, and Pyroscope names the profile by it. */
+	write_value_type(pass, 5, kinds[first->kind].period_type, "nanoseconds");
+	protobuf_number(out, 6, first->kind == POINT_WAIT ? 1 : NS_PER_S / pass->batch->info->sample_hz);
 	/* By this a back end can tell a request that was sent again. */
 	if (getrandom(id, sizeof(id), GRND_INSECURE) == sizeof(id))
 		protobuf_bytes(out, 7, id, sizeof(id));

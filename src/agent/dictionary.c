@@ -63,12 +63,8 @@ static void add_unless_zero(struct buffer *out, u32 field, u64 number)
 
 void dictionary_clear(struct dictionary *dict)
 {
-	static const char zeros[16];
-
 	map_clear(&dict->known);
 	dict->size = 0;
-	protobuf_bytes(&dict->entries[OTLP_LINKS], 1, zeros, 16);
-	protobuf_bytes(&dict->entries[OTLP_LINKS], 2, zeros, 8);
 	for (enum otlp_table table = 0; table < OTLP_TABLE_COUNT; table++) {
 		intern_clear(&dict->tables[table]);
 		enter(dict, table);
@@ -130,30 +126,31 @@ static u32 remember(struct dictionary *dict, u64 key, u32 index)
 }
 
 /*
- * A mapping is a whole file at address 0, so that an address is an offset in that file and processes can
- * share locations. The protocol allows none without a build id.
+ * A mapping is a segment of a file, at the address that it was linked for: back ends look a location's
+ * address up as such, and processes can share locations. The protocol allows none without a build id.
  */
-static u32 mapping_of(struct dictionary *dict, const struct event *event, const struct frame *frame,
+static u32 mapping_of(struct dictionary *dict, const struct frame *frame, const struct file_origin *origin,
 		      u32 process)
 {
-	u64 key = hash_text(hash_text(key_in(OTLP_MAPPINGS, process), frame->file), frame->build_id);
+	u64 key = hash_text(hash_text(hash_mix(key_in(OTLP_MAPPINGS, process), origin->start), frame->file),
+			    frame->build_id);
 	u64 known = map_get_number(&dict->known, key);
 	struct buffer *out = &dict->entries[OTLP_MAPPINGS];
 
-	if (known || !frame->file)
-		return known ? (u32)known - 1 : 0;
-	struct file_ids ids = dict->origins->of_file(dict->origins, event, frame);
-
-	if (ids.gnu || ids.htlhash) {
-		protobuf_number(out, 2, INT64_MAX);
+	if (known)
+		return (u32)known - 1;
+	if (origin->gnu || origin->htlhash) {
+		add_unless_zero(out, 1, origin->start);
+		add_unless_zero(out, 2, origin->end);
+		add_unless_zero(out, 3, origin->offset);
 		protobuf_number(out, 4, dictionary_string(dict, frame->file));
-		add_text_attribute(dict, out, 5, "process.executable.build_id.gnu", ids.gnu);
-		add_text_attribute(dict, out, 5, "process.executable.build_id.htlhash", ids.htlhash);
+		add_text_attribute(dict, out, 5, "process.executable.build_id.gnu", origin->gnu);
+		add_text_attribute(dict, out, 5, "process.executable.build_id.htlhash", origin->htlhash);
 	}
 	return remember(dict, key, enter(dict, OTLP_MAPPINGS));
 }
 
-/* Code with no name gets no line if it has a mapping: that is how a back end knows to look it up. */
+/* Code with no name gets no line if it has an address: that is how a back end knows to look it up. */
 static void add_line(struct dictionary *dict, struct buffer *out, const struct frame *frame, bool mapped)
 {
 	struct buffer *function = &dict->entries[OTLP_FUNCTIONS], label = { 0 };
@@ -186,14 +183,17 @@ static u32 location_of(struct dictionary *dict, const struct event *event, const
 		key = hash_mix(key, frames[i]->id);
 	if ((known = map_get_number(&dict->known, key)))
 		return (u32)known - 1;
-	u32 mapping = mapping_of(dict, event, outer, process);
+	struct file_origin origin =
+		outer->file ? dict->origins->of_file(dict->origins, event, outer) : (struct file_origin){ 0 };
+	u32 mapping = outer->file ? mapping_of(dict, outer, &origin, process) : 0;
+	/* The kernel's frames are in no segment, and its addresses are a secret of the machine. */
+	bool has_address = mapping && origin.end;
 
 	add_unless_zero(out, 1, mapping);
-	/* The kernel's frames have no offset in a file, and its addresses are a secret of the machine. */
-	add_unless_zero(out, 2, mapping && !kernel ? outer->offset : 0);
+	add_unless_zero(out, 2, has_address ? outer->offset - origin.offset + origin.start : 0);
 	for (u32 i = 0; i < count; i++)
 		add_line(dict, out, kernel && !frames[i]->function ? &(struct frame){ 0 } : frames[i],
-			 mapping && !kernel);
+			 has_address);
 	add_text_attribute(dict, out, 4, "profile.frame.type",
 			   outer->runtime ? outer->runtime
 			   : kernel	  ? "kernel"

@@ -22,7 +22,9 @@ struct reporter {
 	log_fn *log;
 	const struct trace_info *info;
 	struct buffer host;
-	struct batch *batch;
+	/* Waits go in requests of their own, so that a back end which refuses those still takes the samples.
+	 */
+	struct batch *samples, *waits;
 	u64 from_ns, due_ns;
 	struct loss_totals losses;
 	u64 loss_due_ns;
@@ -93,23 +95,30 @@ static int reporter_start(struct sink *sink, const struct trace_info *info, stru
 	self->info = info;
 	self->from_ns = info->start_ns;
 	self->due_ns = info->start_ns + settings->interval_ns;
-	self->batch = batch_new(info, &self->host, self->origins);
+	self->samples = batch_new(info, &self->host, self->origins);
+	self->waits = batch_new(info, &self->host, self->origins);
 	describe_host(self);
 	self->log("sampling at %u Hz, and sending to %s over %s %s TLS", info->sample_hz, settings->collector,
 		  settings->grpc ? "gRPC" : "HTTP", settings->tls ? "with" : "without");
 	return 0;
 }
 
-static void send_batch(struct reporter *self, u64 to_ns)
+static void send_batch(struct reporter *self, struct batch *batch, u64 to_ns)
 {
-	size_t sample_count = batch_sample_count(self->batch);
+	size_t sample_count = batch_sample_count(batch);
 	struct buffer message = { 0 };
 
 	if (sample_count) {
-		batch_write(self->batch, self->from_ns, to_ns, &message);
+		batch_write(batch, self->from_ns, to_ns, &message);
 		sender_add(self->sender, &message, sample_count);
 	}
 	buffer_free(&message);
+}
+
+static void send_batches(struct reporter *self, u64 to_ns)
+{
+	send_batch(self, self->samples, to_ns);
+	send_batch(self, self->waits, to_ns);
 	self->from_ns = to_ns;
 }
 
@@ -118,7 +127,7 @@ static void advance(struct reporter *self, u64 now_ns)
 {
 	if (now_ns < self->due_ns)
 		return;
-	send_batch(self, self->due_ns);
+	send_batches(self, self->due_ns);
 	self->from_ns = now_ns - (now_ns - self->due_ns) % self->settings->interval_ns;
 	self->due_ns = self->from_ns + self->settings->interval_ns;
 }
@@ -148,9 +157,11 @@ static int reporter_event(struct sink *sink, const struct event *event, struct e
 		self->loss_unsaid = true;
 	}
 	advance(self, event_end(event));
-	batch_add(self->batch, event);
-	if (batch_size(self->batch) >= REQUEST_SZ)
-		send_batch(self, MAX(event_end(event), self->from_ns));
+	struct batch *batch = event->type == &wait_blocked_type ? self->waits : self->samples;
+
+	batch_add(batch, event);
+	if (batch_size(batch) >= REQUEST_SZ)
+		send_batches(self, MAX(event_end(event), self->from_ns));
 	return 0;
 }
 
@@ -168,7 +179,7 @@ static int reporter_finish(struct sink *sink, struct error *err)
 {
 	struct reporter *self = (struct reporter *)sink;
 
-	send_batch(self, MAX(self->info->pair_ns, self->from_ns));
+	send_batches(self, MAX(self->info->pair_ns, self->from_ns));
 	if (self->loss_unsaid)
 		log_loss(self);
 	sender_finish(self->sender);
@@ -180,7 +191,8 @@ static void reporter_free(struct sink *sink)
 	struct reporter *self = (struct reporter *)sink;
 
 	sender_free(self->sender);
-	batch_free(self->batch);
+	batch_free(self->samples);
+	batch_free(self->waits);
 	loss_totals_free(&self->losses);
 	buffer_free(&self->host);
 	free(self);

@@ -104,6 +104,7 @@ static int read_config(struct capture_config *config, const struct options *opti
 	config->min_wait_ns = 10 * NS_PER_MS;
 	config->round_ns = ROUND_NS;
 	config->origins = true;
+	config->lazy_mappings = true;
 	if (selection_add(config->selection, off_cpu ? "cpu,wait" : "cpu", err))
 		return -1;
 	return capture_options_read(config, options, err);

@@ -8,14 +8,16 @@ struct task_origin {
 	const char *executable, *container_id;
 };
 
-struct file_ids {
+struct file_origin {
 	const char *gnu;     /* the build id */
 	const char *htlhash; /* OpenTelemetry's hash of a file's head, tail and length */
+	/* The segment that holds the frame: its addresses as linked, and its offset. All 0 if not known. */
+	u64 start, end, offset;
 };
 
 /* An implementation starts with this structure. Ask only about an event that has a stack. */
 struct origins {
 	struct task_origin (*of_task)(struct origins *origins, const struct event *event);
-	struct file_ids (*of_file)(struct origins *origins, const struct event *event,
-				   const struct frame *frame);
+	struct file_origin (*of_file)(struct origins *origins, const struct event *event,
+				      const struct frame *frame);
 };

@@ -5,21 +5,20 @@
 #define KEPT_SZ_MAX (4 << 20)
 
 struct compiled_code {
-	const struct code_reader *reader;
-	u64 code_start, bias;
+	struct runtime_build build;
+	u64 mapped_at;
 	struct code_context context;
 	void *state; /* NULL until it is opened */
 };
 
-struct compiled_code *compiled_code_new(const struct runtime *runtime, struct remote_memory memory,
-					u64 code_start, u64 bias)
+struct compiled_code *compiled_code_new(const struct runtime_build *build, struct remote_memory memory,
+					u64 mapped_at)
 {
 	struct compiled_code *code = NEW(struct compiled_code);
 
 	*code = (struct compiled_code){
-		.reader = runtime->reader,
-		.code_start = code_start,
-		.bias = bias,
+		.build = *build,
+		.mapped_at = mapped_at,
 		.context = { .memory = memory },
 	};
 	return code;
@@ -50,11 +49,11 @@ void compiled_code_begin(struct compiled_code *code, const struct address_space 
 		forget(code);
 	if (code->state || context->is_unreadable)
 		return;
-	const struct mapping *mapping = address_space_find(space, code->code_start);
+	const struct mapping *mapping = address_space_find(space, code->mapped_at);
 	struct binary *binary = mapping && mapping->file ? mapped_file_binary(mapping->file) : NULL;
 
 	if (binary)
-		code->state = code->reader->open(context, binary_image(binary), code->bias);
+		code->state = code->build.runtime->reader->open(context, &code->build, binary_image(binary));
 }
 
 enum walk_result compiled_code_step(struct compiled_code *code, struct frame_walk *walk,
@@ -62,7 +61,7 @@ enum walk_result compiled_code_step(struct compiled_code *code, struct frame_wal
 {
 	if (!code->state || code->context.is_unreadable)
 		return STEP_UNDECIDED;
-	return code->reader->step(code->state, walk, mapping, names);
+	return code->build.runtime->reader->step(code->state, walk, mapping, names);
 }
 
 enum code_trouble compiled_code_trouble(const struct compiled_code *code)

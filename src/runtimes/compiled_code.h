@@ -3,9 +3,9 @@
 
 #include "runtimes/common/code_reader.h"
 
-/* The runtime's own file is mapped at `code_start`, and `bias` above its addresses. */
-struct compiled_code *compiled_code_new(const struct runtime *runtime, struct remote_memory memory,
-					u64 code_start, u64 bias);
+/* Code of the runtime's own file is mapped at `mapped_at`. */
+struct compiled_code *compiled_code_new(const struct runtime_build *build, struct remote_memory memory,
+					u64 mapped_at);
 void compiled_code_free(struct compiled_code *code);
 
 /* Before each stack. The names of the one before are then gone. `walk` may be NULL. */

@@ -1,19 +1,21 @@
 #include "runtimes/registry.h"
 
 extern const struct runtime python_runtime, perl_runtime, php_runtime, ruby_runtime, go_runtime,
-	hotspot_runtime;
+	hotspot_runtime, v8_runtime;
 
 /* Go comes last: a Go program with an interpreter linked in is better walked as that. */
-const struct runtime *const walked_runtimes[] = {
-	&python_runtime, &perl_runtime, &php_runtime, &ruby_runtime, &hotspot_runtime, &go_runtime, NULL
-};
+const struct runtime *const walked_runtimes[] = { &python_runtime,  &perl_runtime,
+						  &php_runtime,	    &ruby_runtime,
+						  &hotspot_runtime, &v8_runtime,
+						  &go_runtime,	    NULL };
 
 bool runtime_may_be_in(const char *path)
 {
 	const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
 
 	return !strstr(name, ".so") || strstr(name, "libpython") || strstr(name, "libperl") ||
-	       strstr(name, "php") || strstr(name, "libruby") || strstr(name, "libjvm");
+	       strstr(name, "php") || strstr(name, "libruby") || strstr(name, "libjvm") ||
+	       strstr(name, "libnode");
 }
 
 void runtime_recognise(const struct image *image, u32 chosen, struct runtime_build *build)

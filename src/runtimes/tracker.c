@@ -22,7 +22,7 @@ struct known_file {
 struct instance {
 	struct runtime_build build;
 	u64 code_start, code_sz;
-	u64 bias;
+	u64 mapped_at; /* of the part that was seen */
 };
 
 struct runtime_process {
@@ -140,8 +140,8 @@ static bool find_instance(struct runtime_tracker *self, const struct mapping_cha
 	*instance = (struct instance){ .build = file.build,
 				       .code_start = change->start - change->offset + file.code_offset,
 				       .code_sz = file.code_sz };
-	instance->bias = instance->code_start - file.code_address;
-	instance->build.root += instance->bias;
+	instance->mapped_at = change->start;
+	instance->build.root += instance->code_start - file.code_address;
 	return true;
 }
 
@@ -181,7 +181,7 @@ void runtime_tracker_foresee(struct runtime_tracker *self, const struct mapping_
 		const struct runtime_build *build = &instance.build;
 
 		/* An interpreter cannot do without its walker, as a reader can. */
-		if (!build->has_layout && (!build->runtime->reader || is_walked(self, change->pid)))
+		if (build->runtime->reader ? is_walked(self, change->pid) : !build->has_layout)
 			return;
 		process = (struct walked_process){ .root = build->root, .walker = build->runtime->walker };
 		memcpy(process.layout, build->layout, sizeof(process.layout));
@@ -269,8 +269,8 @@ static void add_instance(struct runtime_tracker *self, s32 pid, const struct ins
 		process->instance = *instance;
 	} else if (!process->code) {
 		process->compiler = *instance;
-		process->code = compiled_code_new(runtime, remote_memory_of(self->pages, pid),
-						  instance->code_start, instance->bias);
+		process->code = compiled_code_new(&instance->build, remote_memory_of(self->pages, pid),
+						  instance->mapped_at);
 	}
 }
 

@@ -11,6 +11,7 @@
 #include "runtimes/php/walker.bpf.h"
 #include "runtimes/python/walker.bpf.h"
 #include "runtimes/ruby/walker.bpf.h"
+#include "runtimes/v8/walker.bpf.h"
 
 #define PF_FORKNOEXEC 0x40
 #define SLOT_TRIES (1 + WALK_SPARE_SLOTS)
@@ -103,8 +104,10 @@ static __always_inline int walk_task(struct task_struct *task, const bool foreig
 		ruby_walk(&context);
 	else if (walk->process.walker == WALKER_GO)
 		go_walk(&context);
-	else if (!foreign)
+	else
 		code_copy(&context);
+	if (walk->process.walker == WALKER_V8)
+		v8_walk(&context);
 	return slot;
 }
 

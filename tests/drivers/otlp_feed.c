@@ -20,6 +20,7 @@
 
 #define DEPTH_MAX 64
 #define LABELS_MAX 2
+#define LINKED_AT 0x400000 /* each file is */
 
 static const struct value unknown_wait[WAIT_BLOCKED_FIELD_COUNT];
 
@@ -29,9 +30,14 @@ static struct task_origin of_task(struct origins *origins, const struct event *e
 				     .container_id = event->pid % 2 ? "odd" : NULL };
 }
 
-static struct file_ids of_file(struct origins *origins, const struct event *event, const struct frame *frame)
+static struct file_origin of_file(struct origins *origins, const struct event *event,
+				  const struct frame *frame)
 {
-	return (struct file_ids){ .gnu = frame->build_id };
+	if (frame->flags & FRAME_KERNEL)
+		return (struct file_origin){ .gnu = frame->build_id };
+	return (struct file_origin){
+		.gnu = frame->build_id, .start = LINKED_AT, .end = INT32_MAX, .offset = 0
+	};
 }
 
 static char *next_text(char **rest, const char *between)

@@ -68,6 +68,19 @@ def test_samples_add_up_to_the_time_spent(collector, name):
 
 
 @on_host
+def test_a_back_end_finds_stripped_code_by_its_address(collector, tmp_path):
+    """In a program that is not position-independent, an address is far from its offset in the file."""
+    inbox, program, stripped = collector.inbox(), tmp_path / "spin", tmp_path / "stripped"
+    source = "void spin(void) { for (volatile long i = 0; i < 300000000; i++); } int main(void) { spin(); }"
+    run("gcc", "-no-pie", "-o", program, "-x", "c", "-", input=source)
+    run("strip", "-o", stripped, program)
+    run(FEED, "-samples-per-second=200", stripped, env=inbox.environment("grpc"))
+    stack = max(samples(inbox.requests()), key=lambda sample: len(sample["times"]))["stack"]
+    addresses = [hex(place["address"]) for place in stack if place["file"] == str(stripped)]
+    assert run("addr2line", "-fe", program, *addresses).stdout.split()[::2] == ["spin", "main", "_start"]
+
+
+@on_host
 def test_source_lines_come_on_request(collector):
     inbox = collector.inbox()
     run(FEED, "--source-lines", workload("service"), 1, 400, 0, env=inbox.environment("http"))

@@ -14,7 +14,6 @@ from languages import RECORD, SOURCES, SPIN_AND_SLEEP, Phases, notes
 
 host_only = pytest.mark.host_only("these files are read alike on any kernel")
 CHAIN = ["inner", "middle", "outer"]
-NODE_FRAMES = "--interpreted-frames-native-stack"
 # .NET 10 gives its jitdump file up at the first whole block of stubs that it tries to write.
 DOTNET_SETTINGS = {
     "perf-map": ["DOTNET_PerfMapEnabled=1"],
@@ -52,19 +51,6 @@ def assert_chain(folder, events, runtime, pattern, native_caller):
     assert holds(phases.sleep) and holds(phases.call)
     answer = json.loads(ktape("why", "--json", "--tid", phases.tid, cwd=folder).stdout)
     assert any(holds(c["chain"][0]) for c in answer["subjects"][0]["causes"] if c["kind"] == "timer")
-
-
-@host_only
-def test_node(tmp_path):
-    events = record(tmp_path, "node", "--perf-basic-prof", NODE_FRAMES, SOURCES / "chain.js")
-    assert notes(events) == []
-    assert_chain(tmp_path, events, "v8js", r"\W(inner|middle|outer) /.*chain.js:", "node::Start")
-
-
-@host_only
-def test_node_without_its_options_is_told_them(tmp_path):
-    (note,) = notes(record(tmp_path, "node", SOURCES / "chain.js"))
-    assert note.endswith(f"--perf-basic-prof {NODE_FRAMES}")
 
 
 @pytest.fixture(scope="module")

@@ -67,9 +67,8 @@ def test_a_request_says_what_the_events_did(collector):
     inbox = collector.inbox()
     resource = "team=a%2Cb, host.name = mine ,team=c%20d,process.pid=1"
     environment = inbox.environment("grpc", OTEL_RESOURCE_ATTRIBUTES=resource, OTEL_SERVICE_NAME="shop")
-    log = feed(f"{busy}sample 42  main\n{busy}wait 41 7000 nap\nlost 9\ntick\n", environment)
-    (request,) = inbox.requests()
-    cpu, waits, other, lost = request["profiles"]
+    log = feed(f"{busy}sample 42  main\n{busy}wait 41 7000 nap\nwait 41 900 nap\nlost 9\ntick\n", environment)
+    (cpu, other, lost), (waits,) = (request["profiles"] for request in inbox.requests())
 
     assert cpu["resource"] | {"host.id": ""} == {
         **{
@@ -93,21 +92,22 @@ def test_a_request_says_what_the_events_did(collector):
     thread = {"thread.id": 42, "thread.name": r"worker\303", "cpu.logical_number": 1}
     assert sample["attributes"] == thread | {"process.context.label.handler": "/cart"}
     assert [tuple(location.values()) for location in sample["stack"]] == [
-        ("kernel", "[kernel]", {"gnu": "aa"}, 0, [["do_read", "", 0]]),
-        ("kernel", "[kernel]", {"gnu": "aa"}, 0, [["[unknown]", "", 0]]),
-        ("native", "/lib/a.so", {"gnu": "bb"}, 4096, [["tiny", "a.h", 7], ["outer", "a.c", 30]]),
-        ("native", "/lib/a.so", {"gnu": "bb"}, 8192, []),
-        ("native", "", {}, 0, [["gone.so+0x40", "", 0]]),
-        ("cpython", "", {}, 0, [["handle", "app.py", 12]]),
+        ("kernel", "[kernel]", {"gnu": "aa"}, 0, 0, [["do_read", "", 0]]),
+        ("kernel", "[kernel]", {"gnu": "aa"}, 0, 0, [["[unknown]", "", 0]]),
+        ("native", "/lib/a.so", {"gnu": "bb"}, 0x401000, 4096, [["tiny", "a.h", 7], ["outer", "a.c", 30]]),
+        ("native", "/lib/a.so", {"gnu": "bb"}, 0x402000, 8192, []),
+        ("native", "", {}, 0, 0, [["gone.so+0x40", "", 0]]),
+        ("cpython", "", {}, 0, 0, [["handle", "app.py", 12]]),
     ]
     assert (waits["resource"], waits["type"]) == (cpu["resource"], "off_cpu/nanoseconds")
-    assert [(each["times"], each["values"]) for each in waits["samples"]] == [([START + 4000], [7000])]
+    assert [(each["times"], each["values"]) for each in waits["samples"]] == [([START + 4000], [7000]), ([START + 5000], [900])]
     assert other["resource"]["process.pid"] == 42 and "container.id" not in other["resource"]
     assert other["samples"][0]["attributes"] == thread | {"thread.id": 43}
-    assert lost["type"] == "lost/count" and "process.pid" not in lost["resource"]
+    assert lost["type"] == "samples/count" and "process.pid" not in lost["resource"]
     assert [(each["attributes"], each["values"]) for each in lost["samples"]] == [
-        ({"ktape.lost.source": "cpu", "ktape.lost.cause": "buffer_full"}, [9])
+        ({"ktape.lost.source": "cpu", "ktape.lost.cause": "buffer_full", "ktape.lost.count": 9}, [9])
     ]
+    assert lost["samples"][0]["stack"][0]["lines"] == [["[lost]", "", 0]]
     assert "events were lost: 9 cpu, as a buffer was full" in log and "its own process.pid" in log
 
 

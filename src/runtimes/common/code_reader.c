@@ -64,3 +64,19 @@ struct lookahead code_lookahead(struct code_context *context, const struct frame
 		.fp = walk_fp(walk),
 	};
 }
+
+struct lookahead code_lookahead_at(struct code_context *context, u64 pc, u64 end, unsigned steps_max)
+{
+	static const struct raw_stack no_stack;
+
+	return (struct lookahead){
+		.read = read_code,
+		.context = &context->memory,
+		.raw = &no_stack,
+		.start = pc,
+		.end = end,
+		.steps_max = steps_max,
+		.pc = pc,
+		.sp = pc,
+	};
+}

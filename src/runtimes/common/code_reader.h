@@ -5,12 +5,15 @@
  */
 #pragma once
 
+#include "base/clock.h"
 #include "runtimes/common/remote_memory.h"
 #include "runtimes/common/walk_reader.h"
 #include "unwind/frame_walk.h"
 #include "unwind/lookahead.h"
 
 #define INLINED_FRAMES_MAX 64
+/* Within this time of a look, what is at an address is not taken to have been replaced unseen. */
+#define CODE_RECENT_NS NS_PER_S
 
 /* What one place in the code stands for, the innermost first. */
 struct named_frames {
@@ -29,13 +32,20 @@ struct code_context {
 };
 
 struct code_reader {
-	/* Returns its state, which is in the arena. `bias` is added to the addresses in the runtime's file.
-	 */
-	void *(*open)(struct code_context *context, const struct image *image, u64 bias);
+	/* Returns its state, which is in the arena. The build's `root` is how far the file is from its
+	 * addresses. */
+	void *(*open)(struct code_context *context, const struct runtime_build *build,
+		      const struct image *image);
 	/* As that of a struct walk_guide. It may name a frame that it leaves undecided, or cannot leave. */
 	enum walk_result (*step)(void *state, struct frame_walk *walk, const struct mapping *mapping,
 				 struct named_frames *names);
 };
+
+/* For the cache. Each reader numbers its own kinds of entry. */
+static inline u64 code_key(unsigned kind, u64 first, u64 second)
+{
+	return hash_mix(hash_mix(hash_mix(0, kind), first), second);
+}
 
 /* Seals frames of which all but the last were inlined, and keeps a copy. */
 struct named_frames code_keep_frames(struct code_context *context, struct frame *frames, u32 count);
@@ -47,3 +57,5 @@ bool code_follows_call(struct code_context *context, u64 address);
 /* Ready for machine_look_ahead(), in the function from `start` to `end`. */
 struct lookahead code_lookahead(struct code_context *context, const struct frame_walk *walk, u64 start,
 				u64 end, unsigned steps_max);
+/* The same with no stack, for code from `pc` to `end`. Its stack pointer tells only how far it has moved. */
+struct lookahead code_lookahead_at(struct code_context *context, u64 pc, u64 end, unsigned steps_max);

@@ -22,6 +22,7 @@ enum walker {
 	/* For these the recorder reads the frames. A walk's texts are the code around the instruction
 	 * pointer. */
 	WALKER_CODE,
+	WALKER_V8,
 };
 
 /* A list of groups (interpreters, Ractors), each with a list of threads. Offsets count from the links. */

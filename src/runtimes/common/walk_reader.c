@@ -3,6 +3,9 @@
 #define CUT_MARK "..."
 #define SCOPE_MARK "::"
 #define REPLACEMENT_CHARACTER 0xfffd
+#define SURROGATE_MASK 0xfc00
+#define HIGH_SURROGATE 0xd800
+#define LOW_SURROGATE 0xdc00
 /* Python keeps the bytes of a path that are not UTF-8 as the characters from here. */
 #define ESCAPED_BYTES 0xdc80
 
@@ -47,6 +50,22 @@ static char *put_character(char *at, u32 code)
 	while (more--)
 		*at++ = (char)(0x80 | ((code >> (6 * more)) & 0x3f));
 	return at;
+}
+
+const char *utf16_text(const u16 *units, size_t count, bool cut, struct arena *arena)
+{
+	char *text = arena_alloc(arena, 3 * count + sizeof(CUT_MARK)), *at = text;
+
+	for (size_t i = 0; i < count; i++) {
+		u32 code = units[i];
+
+		if ((code & SURROGATE_MASK) == HIGH_SURROGATE && i + 1 < count &&
+		    (units[i + 1] & SURROGATE_MASK) == LOW_SURROGATE)
+			code = 0x10000 + ((code - HIGH_SURROGATE) << 10) + (units[++i] - LOW_SURROGATE);
+		at = put_character(at, code - HIGH_SURROGATE < 0x800 ? REPLACEMENT_CHARACTER : code);
+	}
+	stpcpy(at, cut ? CUT_MARK : "");
+	return text;
 }
 
 static char *put_text(char *at, const struct walk_reader *walk, struct walk_text text)

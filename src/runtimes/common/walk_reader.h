@@ -19,3 +19,5 @@ struct cursor walk_bytes(const struct walk_reader *walk, struct walk_text text);
 /* Sealed. It and its texts are in `arena`. */
 const struct frame *walk_name(const struct walk_reader *walk, const struct walk_frame *raw,
 			      const struct runtime_build *build, struct arena *arena);
+/* In UTF-8, in `arena`. */
+const char *utf16_text(const u16 *units, size_t count, bool cut, struct arena *arena);

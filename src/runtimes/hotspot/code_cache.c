@@ -74,9 +74,9 @@ static u64 read_identity(struct jvm *jvm, u64 address, enum blob_kind kind)
 
 	if (!vm_read(jvm->memory, address - layout->heap_block_sz, layout->block_used))
 		return 0;
-	return jvm_key(is_method(kind) ? (u32)vm_read(jvm->memory, address, layout->code_compile_id) : 0,
-		       vm_read(jvm->memory, address, layout->blob_name),
-		       vm_read(jvm->memory, address, layout->blob_size));
+	return code_key(is_method(kind) ? (u32)vm_read(jvm->memory, address, layout->code_compile_id) : 0,
+			vm_read(jvm->memory, address, layout->blob_name),
+			vm_read(jvm->memory, address, layout->blob_size));
 }
 
 static bool is_still_there(struct jvm *jvm, struct blob *blob)
@@ -160,13 +160,13 @@ static struct blob *read_blob(struct jvm *jvm, u64 address)
 /* Where code that was in use a moment ago has been replaced, it is not known which of the two ran. */
 static void note_replacement(struct jvm *jvm, struct blob *blob, const struct blob *old)
 {
-	if (old && old != blob && jvm->memory->time_ns < old->seen_ns + JVM_RECENT_NS)
+	if (old && old != blob && jvm->memory->time_ns < old->seen_ns + CODE_RECENT_NS)
 		blob->trusted_from_ns = clock_ns(CLOCK_MONOTONIC);
 }
 
 static struct blob *blob_at(struct jvm *jvm, u64 pc)
 {
-	u64 address = find_blob_address(jvm, pc), key = jvm_key(JVM_BLOB, address, 0);
+	u64 address = find_blob_address(jvm, pc), key = code_key(JVM_BLOB, address, 0);
 	struct blob *old = map_get(&jvm->context->cache, key), *blob = old;
 
 	if (address && (!old || !is_still_there(jvm, old)) && (blob = read_blob(jvm, address))) {
@@ -250,10 +250,7 @@ static struct named_frames name_scopes(struct jvm *jvm, u64 blob, const struct d
 /* Slow paths, such as a collector's barriers, lie behind the last PcDesc. They jump back to their place. */
 static u64 find_continuation(struct jvm *jvm, const struct blob *blob, u64 pc)
 {
-	const struct frame_walk no_stack = { .raw = &(struct raw_stack){ .has_holes = false } };
-	struct lookahead ahead = code_lookahead(jvm->context, &no_stack, pc, blob->end, SLOW_PATH_STEPS);
-
-	ahead.pc = pc;
+	struct lookahead ahead = code_lookahead_at(jvm->context, pc, blob->end, SLOW_PATH_STEPS);
 	enum lookahead_end end = machine_look_ahead(&ahead);
 
 	if (end == AHEAD_CALLS)
@@ -286,7 +283,7 @@ static void describe(struct jvm *jvm, struct code_site *site, u64 pc, bool was_s
 const struct code_site *jvm_site_at(struct jvm *jvm, u64 pc, bool was_stopped)
 {
 	struct code_context *context = jvm->context;
-	u64 key = jvm_key(JVM_SITE, pc, was_stopped);
+	u64 key = code_key(JVM_SITE, pc, was_stopped);
 	struct code_site *site = map_get(&context->cache, key);
 
 	if (!site || !is_still_there(jvm, site->blob)) {

@@ -193,13 +193,14 @@ static enum walk_result hotspot_step(void *state, struct frame_walk *walk, const
 	return leave_blob(jvm, walk, blob) ? STEP_MADE : STEP_FAILED;
 }
 
-static void *hotspot_open(struct code_context *context, const struct image *image, u64 bias)
+static void *hotspot_open(struct code_context *context, const struct runtime_build *build,
+			  const struct image *image)
 {
 	struct jvm *jvm = arena_new(&context->arena, 1, sizeof(*jvm));
 
 	jvm->context = context;
 	jvm->memory = &context->memory;
-	context->is_unreadable = !hotspot_exports_find(&jvm->exports, image, bias);
+	context->is_unreadable = !hotspot_exports_find(&jvm->exports, image, build->root);
 	return jvm;
 }
 

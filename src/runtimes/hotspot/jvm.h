@@ -1,13 +1,10 @@
 /* One process's HotSpot, and what its methods and its code cache tell. */
 #pragma once
 
-#include "base/clock.h"
 #include "runtimes/common/code_reader.h"
 #include "runtimes/hotspot/layout.h"
 
 #define JVM_FRAME_TYPE "jvm"
-/* Within this time of a look, what is at an address is not taken to have been replaced unseen. */
-#define JVM_RECENT_NS NS_PER_S
 
 struct jvm {
 	struct code_context *context;
@@ -25,11 +22,6 @@ enum {
 	JVM_BLOB,
 	JVM_SITE,
 };
-
-static inline u64 jvm_key(unsigned kind, u64 first, u64 second)
-{
-	return hash_mix(hash_mix(hash_mix(0, kind), first), second);
-}
 
 struct java_method {
 	const char *name, *source;

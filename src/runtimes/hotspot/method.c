@@ -95,7 +95,7 @@ const struct java_method *java_method_at(struct jvm *jvm, u64 address)
 
 	if (const_method && read_names(jvm, const_method, &names)) {
 		u64 code_sz = vm_read(jvm->memory, const_method, jvm->layout.const_code_size);
-		u64 key = jvm_key(JVM_METHOD, const_method, hash_bytes(code_sz, names.data, names.size));
+		u64 key = code_key(JVM_METHOD, const_method, hash_bytes(code_sz, names.data, names.size));
 
 		if (!(method = map_get(&context->cache, key))) {
 			const char *name = arena_copy(&context->arena, names.data, names.size);
@@ -149,10 +149,10 @@ struct frame java_frame(const struct jvm *jvm, const struct java_method *method,
 static const struct java_method *interpreted_method(struct jvm *jvm, u64 address, u64 mirror)
 {
 	struct code_context *context = jvm->context;
-	u64 key = jvm_key(JVM_METHOD, address, mirror), time_ns = jvm->memory->time_ns;
+	u64 key = code_key(JVM_METHOD, address, mirror), time_ns = jvm->memory->time_ns;
 	struct interpreted_method *known = map_get(&context->cache, key);
 
-	if (known && (time_ns < known->seen_ns + JVM_RECENT_NS || jvm->memory->is_gone))
+	if (known && (time_ns < known->seen_ns + CODE_RECENT_NS || jvm->memory->is_gone))
 		return known->method;
 	const struct java_method *method = java_method_at(jvm, address);
 
@@ -172,7 +172,7 @@ struct named_frames java_name_bytecode(struct jvm *jvm, u64 address, u64 mirror,
 	/* A native method has no bytecodes. Its frame holds 0, or the place where they would be. */
 	if (!method || (bytecode - method->code >= MAX(method->code_sz, 1) && (bytecode || method->code_sz)))
 		return (struct named_frames){ 0 };
-	u64 key = jvm_key(JVM_BYTECODE, (uintptr_t)method, bytecode);
+	u64 key = code_key(JVM_BYTECODE, (uintptr_t)method, bytecode);
 	const struct frame *kept = map_get(&context->cache, key);
 
 	if (!kept) {

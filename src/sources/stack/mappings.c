@@ -1,6 +1,7 @@
 /*
  * perf reports each executable mapping, fork and exec. A thread of our own waits for those records and takes
- * hold of each file at once, since by the time of the merge the process and the file may both be gone.
+ * hold of each file at once, since by the time of the merge the process and the file may both be gone. Each
+ * wake-up costs the process that caused it, so with `lazy_mappings` the records wait for the next round.
  */
 #include "sources/stack/mappings.h"
 
@@ -249,7 +250,7 @@ struct mappings *mappings_new(struct capture *capture, struct address_spaces *sp
 						      .mmap2 = 1,
 						      .comm_exec = 1,
 						      .use_clockid = 1,
-						      .wakeup_watermark = 1,
+						      .wakeup_watermark = capture->config->lazy_mappings ? self->buffer_sz / 4 : 1,
 						      .clockid = CLOCK_MONOTONIC, },
 					    .prepare = map_buffer,
 					    .owner = self, };

@@ -186,17 +186,17 @@ static const struct image *image_of(const struct address_space *space, const str
 	return found && !strcmp(found->build_id, frame->build_id ? frame->build_id : "") ? found : NULL;
 }
 
-static struct file_ids find_file(struct origins *origins, const struct event *event,
-				 const struct frame *frame)
+static struct file_origin find_file(struct origins *origins, const struct event *event,
+				    const struct frame *frame)
 {
 	struct origin_finder *self = (struct origin_finder *)origins;
 
 	if (frame->flags & FRAME_KERNEL)
-		return (struct file_ids){ .gnu = unless_empty(kernel_build_id(self, frame->file)) };
+		return (struct file_origin){ .gnu = unless_empty(kernel_build_id(self, frame->file)) };
 	const struct image *image = image_of(address_spaces_get(self->spaces, event->pid), frame);
 
 	if (!image)
-		return (struct file_ids){ .gnu = frame->build_id };
+		return (struct file_origin){ .gnu = frame->build_id };
 	u64 key = hash_bytes(hash_mix(hash_mix(0, image->st.st_dev), image->st.st_ino), &image->st.st_ctim,
 			     sizeof(image->st.st_ctim));
 	const char *hash = map_get(&self->answers, key);
@@ -205,7 +205,18 @@ static struct file_ids find_file(struct origins *origins, const struct event *ev
 		hash_image(image, &self->text);
 		hash = keep(self, key);
 	}
-	return (struct file_ids){ .gnu = frame->build_id, .htlhash = unless_empty(hash) };
+	struct file_origin origin = { .gnu = frame->build_id, .htlhash = unless_empty(hash) };
+
+	for (size_t i = 0; i < image->segments.count; i++) {
+		const GElf_Phdr *segment = &image->segments.items[i];
+
+		if (frame->offset - segment->p_offset < segment->p_filesz) {
+			origin.start = segment->p_vaddr;
+			origin.end = segment->p_vaddr + segment->p_filesz;
+			origin.offset = segment->p_offset;
+		}
+	}
+	return origin;
 }
 
 static int open_cgroups(struct note_sink *notes)

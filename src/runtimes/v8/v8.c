@@ -1,0 +1,198 @@
+/*
+ * Unwinds V8's frames, which all have a frame pointer once they are built. A frame is named only if two sides
+ * agree: the function that it holds, and its bytecode or the code that it runs.
+ */
+#include "runtimes/v8/heap.h"
+#include "symbols/exports.h"
+#include "unwind/instructions.h"
+
+#define WORD_SZ sizeof(u64)
+#define STEPS_MAX 48
+#define BUILTIN_REACH 4096
+#define PUSHED_WORDS_MAX 4
+
+_Static_assert(sizeof(struct v8_layout) <= WALK_LAYOUT_WORDS * sizeof(s32), "it must fit the map");
+
+/* The builtins are a part of V8's file that has no unwind table, or a copy of it. */
+static bool is_generated(const struct v8 *v8, const struct mapping *mapping, u64 address)
+{
+	if (!mapping || !mapping->file)
+		return mapping;
+	struct binary *binary = mapped_file_binary(mapping->file);
+
+	return binary && binary_image(binary) == v8->image &&
+	       !mapped_file_rule(mapping->file, mapping_offset(mapping, address));
+}
+
+static bool is_function_frame(const struct frame_walk *walk, u64 fp)
+{
+	return v8_is_object(walk_word(walk, fp - V8_CONTEXT_AT)) &&
+	       v8_is_object(walk_word(walk, fp - V8_FUNCTION_AT));
+}
+
+/* The frame's SharedFunctionInfo as the kernel side saw it, or 0. The hints are in the order of the stack. */
+static u64 find_hint(const struct v8 *v8, u64 fp)
+{
+	const struct walk_reader *walk = v8->context->walk;
+	size_t size = walk ? cursor_left(&walk->texts) : 0;
+	size_t low = 0, high = size > WALK_CODE_SZ ? (size - WALK_CODE_SZ) / sizeof(struct v8_hint) : 0;
+
+	while (low < high) {
+		size_t middle = low + (high - low) / 2;
+		struct v8_hint hint;
+
+		memcpy(&hint, walk->texts.at + WALK_CODE_SZ + middle * sizeof(hint), sizeof(hint));
+		if (hint.frame == fp)
+			return hint.shared;
+		if (hint.frame < fp)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	return 0;
+}
+
+static u64 shared_of(struct v8 *v8, const struct frame_walk *walk, u64 fp)
+{
+	return find_hint(v8, fp)
+		       ?: v8_field(v8, walk_word(walk, fp - V8_FUNCTION_AT), v8->layout.function_shared);
+}
+
+/* Without the kernel side's word for it, a return address must at least follow a call in that code. */
+static bool runs_optimized(struct v8 *v8, const struct frame_walk *walk, const struct js_site *site)
+{
+	u64 fp = walk_fp(walk);
+
+	if (!site || !site->shared)
+		return false;
+	return site->shared == shared_of(v8, walk, fp) ||
+	       (!find_hint(v8, fp) && (walk->was_stopped || code_follows_call(v8->context, walk_pc(walk))));
+}
+
+/* `site` is NULL in a builtin, such as the interpreter. */
+static struct named_frames name_function(struct v8 *v8, const struct frame_walk *walk,
+					 const struct js_site *site)
+{
+	if (runs_optimized(v8, walk, site))
+		return site->names;
+	u64 fp = walk_fp(walk), bytecode = walk_word(walk, fp - V8_BYTECODE_AT);
+	u64 offset = walk_word(walk, fp - V8_BYTECODE_OFFSET_AT);
+	const struct js_function *function = js_function_at(v8, shared_of(v8, walk, fp));
+
+	if (function && function->bytecode != bytecode && find_hint(v8, fp))
+		return js_name_bytecode(v8, function, -1);
+	if (!function || function->bytecode != bytecode)
+		function = js_function_with(v8, bytecode);
+	if (!function)
+		return (struct named_frames){ 0 };
+	if (site || v8_is_object(offset))
+		return js_name_bytecode(v8, function,
+					site && site->bytecode == bytecode ? site->bytecode_offset : -1);
+	return js_name_bytecode(v8, function,
+				(s64)v8_number(offset) + V8_POINTER_TAG - v8->layout.bytecode_data);
+}
+
+static bool is_return_address(struct v8 *v8, const struct frame_walk *walk, u64 address)
+{
+	return address_space_find(walk->space, address) && code_follows_call(v8->context, address);
+}
+
+static enum walk_result leave_frameless(struct frame_walk *walk, u64 slot, u64 fp)
+{
+	return walk_return(walk, walk_word(walk, slot), slot + WORD_SZ, fp);
+}
+
+/* For a thread that was stopped while the frame pointer was its caller's. STEP_UNDECIDED if it was not. */
+static enum walk_result leave_unbuilt(struct v8 *v8, struct frame_walk *walk, const struct js_site *site)
+{
+	u64 pc = walk_pc(walk), sp = walk_sp(walk), fp = walk_fp(walk);
+	struct lookahead ahead = code_lookahead(v8->context, walk, site ? site->start : pc - BUILTIN_REACH,
+						site ? site->end : pc + BUILTIN_REACH, STEPS_MAX);
+	enum lookahead_end end = machine_look_ahead(&ahead);
+
+	/* Between the push and the move, it is the move that shows a frame to be new. */
+	if (!ahead.saved_at && ahead.fp == sp && fp != sp && walk_word(walk, sp) == fp)
+		ahead.saved_at = sp;
+	if (ahead.saved_at && (ahead.fp == ahead.saved_at || end == AHEAD_RETURNS) &&
+	    is_return_address(v8, walk, walk_word(walk, ahead.saved_at + WORD_SZ)))
+		return leave_frameless(walk, ahead.saved_at + WORD_SZ, fp);
+	if (end == AHEAD_RETURNS && ahead.sp && ahead.fp == fp &&
+	    is_return_address(v8, walk, walk_word(walk, ahead.sp)))
+		return leave_frameless(walk, ahead.sp, fp);
+	if (!is_function_frame(walk, fp))
+		return STEP_UNDECIDED;
+	/* Bytecode handlers and many builtins have no frame, and nor has code in its first or last
+	 * instructions. */
+	u64 shared = shared_of(v8, walk, fp);
+	bool is_own = site && (site->shared ? site->shared == shared
+					    : site->bytecode == walk_word(walk, fp - V8_BYTECODE_AT));
+
+	if (is_own || !js_function_at(v8, shared))
+		return STEP_UNDECIDED;
+	for (u64 slot = sp; slot < MIN(sp + PUSHED_WORDS_MAX * WORD_SZ, fp - V8_FUNCTION_AT); slot += WORD_SZ)
+		if (is_return_address(v8, walk, walk_word(walk, slot)))
+			return leave_frameless(walk, slot, fp);
+	return STEP_UNDECIDED;
+}
+
+static enum walk_result v8_step(void *state, struct frame_walk *walk, const struct mapping *mapping,
+				struct named_frames *names)
+{
+	struct v8 *v8 = state;
+	u64 address = walk_pc(walk) - !walk->was_stopped, fp = walk_fp(walk);
+
+	if (!is_generated(v8, mapping, address))
+		return STEP_UNDECIDED;
+	bool is_current = code_is_as_sampled(v8->context, walk);
+	const struct js_site *site =
+		mapping->file || !is_current ? NULL : js_site_at(v8, address, walk->was_stopped);
+	enum walk_result step =
+		walk->was_stopped && is_current ? leave_unbuilt(v8, walk, site) : STEP_UNDECIDED;
+
+	if (step != STEP_UNDECIDED) {
+		if (site)
+			*names = site->names;
+		return step;
+	}
+	if (fp < walk_sp(walk))
+		return STEP_FAILED;
+	if (is_function_frame(walk, fp) && fp - walk_sp(walk) >= V8_FUNCTION_AT)
+		*names = name_function(v8, walk, site);
+	else if (site)
+		*names = site->names;
+	return walk_return(walk, walk_word(walk, fp + WORD_SZ), fp + 2 * WORD_SZ, walk_word(walk, fp));
+}
+
+static void *v8_open(struct code_context *context, const struct runtime_build *build,
+		     const struct image *image)
+{
+	struct v8 *v8 = arena_alloc(&context->arena, sizeof(*v8));
+
+	*v8 = (struct v8){ .context = context, .memory = &context->memory, .image = image };
+	memcpy(&v8->layout, build->layout, sizeof(v8->layout));
+	context->is_unreadable = !build->has_layout;
+	return v8;
+}
+
+static bool v8_recognise(const struct image *image, struct runtime_build *build)
+{
+	struct v8_layout layout;
+	GElf_Sym symbol;
+
+	if (!export_find(image, "v8dbg_HeapObjectTag", &symbol))
+		return false;
+	if (v8_layout_read(&layout, image))
+		runtime_build_use(build,
+				  &(struct versioned_layout){ .offsets = &layout, .size = sizeof(layout) });
+	return true;
+}
+
+const struct runtime v8_runtime = {
+	.kind = RUNTIME_V8,
+	.walker = WALKER_V8,
+	.title = "Node",
+	.name = V8_FRAME_TYPE,
+	.recognise = v8_recognise,
+	.reader = &(const struct code_reader){ .open = v8_open, .step = v8_step },
+	.versions = "18 to 26",
+};
