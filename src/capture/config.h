@@ -32,7 +32,8 @@ struct capture_config {
 	bool event_stacks; /* put a stack on each syscall, probe and tracepoint */
 	u32 sample_hz;
 	u64 min_wait_ns;
-	u32 runtimes;	   /* a bit for each enum runtime_kind whose frames are named */
-	bool source_lines; /* read from DWARF, with inlined calls */
-	bool origins;	   /* provide the capture's `origins` */
+	u32 runtimes;	    /* a bit for each enum runtime_kind whose frames are named */
+	bool source_lines;  /* read from DWARF, with inlined calls */
+	bool origins;	    /* provide the capture's `origins` */
+	bool lazy_mappings; /* learn of new mappings once a round, which is cheaper, and not at once */
 };
