@@ -54,7 +54,7 @@ def stage(tmp_path_factory):
     for name, text in FILES.items():
         (folder / name).write_text(text)
     (folder / "server").chmod(0o755)
-    for name in ("libgc.so", "slow"):
+    for name in ("libgc.so", "slow", "phases"):
         shutil.copy(workload(name), folder)
     server = ["sleep", "1000"] if GUEST else ["/usr/bin/python3", "-c", SERVER]
     with started(*server, cwd=folder) as process:
