@@ -1,7 +1,5 @@
 #include "cli/profile_options.h"
 
-#define ARGUMENT_PREFIX "args."
-
 const struct option_spec profile_options[] = {
 	{ "off-cpu", 0, NULL, "profile the time spent blocked, not on a CPU" },
 	{ "wall", 0, NULL, "profile both" },
@@ -33,9 +31,7 @@ static void read_weight(struct profile_request *request, const char *word)
 		request->weight = WEIGHT_TIME;
 	} else {
 		request->weight = WEIGHT_FIELD;
-		request->field = word + (strncmp(word, ARGUMENT_PREFIX, strlen(ARGUMENT_PREFIX))
-						 ? 0
-						 : strlen(ARGUMENT_PREFIX));
+		request->field = word;
 	}
 }
 

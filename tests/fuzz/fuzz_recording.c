@@ -21,7 +21,8 @@
 #define EXPORT_DIRECTORY "exported"
 #define RUN(name, path, ...) run(&name##_command, (char *[]){ #name, path, __VA_ARGS__, NULL })
 
-extern const struct command show_command, why_command, report_command, sql_command, export_command;
+extern const struct command show_command, why_command, report_command, diff_command, profile_command,
+	sql_command, export_command;
 
 static const char every_table[] =
 	"SELECT * FROM events; SELECT * FROM syscalls; SELECT * FROM threads;"
@@ -166,6 +167,9 @@ static void read_every_way(int fd, bool other)
 	RUN(why, path, other ? "--json" : "--all");
 	RUN(why, path, "--span=*:*", other ? "--slowest=2" : "--json");
 	RUN(report, path, other ? "--html=-" : "--limit=3");
+	RUN(diff, path, path, "--all", other ? "--json" : "--html=-");
+	RUN(profile, "-i", path, "--flamegraph=-", other ? "--by=thread" : "--function=a",
+	    other ? "--wall" : "--lines");
 	RUN(sql, path, other ? "--json" : "--", (char *)every_table);
 #define EXPORT(name) export_as(#name, path, other ? "1us" : "0");
 	FOR_EACH_EXPORTER(EXPORT)

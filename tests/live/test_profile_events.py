@@ -29,3 +29,9 @@ def test_pprof_weighs_page_faults_as_go_reads_it(tmp_path):
 def test_a_table_of_waits_opens_with_the_programs_functions():
     table = ktape("profile", "--off-cpu", PHASES, 0, 0, 300, 0).stdout.splitlines()
     assert {line.split()[-2] for line in table[3:5]} == {"take_turn", "back_off"}
+
+
+@pytest.mark.every_kernel
+def test_a_tracepoint_has_stacks_too():
+    table = ktape("profile", "-e", "tp:exceptions:page_fault_user", "--buffer-size", "32M", PHASES, 0, 0, 0, PAGES).stdout
+    assert re.fullmatch(rf" *[\d.]+% +{PAGES} +[\d.]+% +{PAGES}  fill  \(phases\)", table.splitlines()[3])

@@ -208,3 +208,42 @@ def test_a_large_recording_is_summed_up_and_names_the_command_for_a_part(browser
     ktape(*command[1:], cwd=tmp_path)
     browser.open(tmp_path / command[-1])
     assert browser.run("document.querySelector('.thinned').hidden") and "in 1.0 ms" in browser.text("header")
+
+
+def test_contended_locks(tmp_path):
+    ktape("record", workload("slow"), "chain", cwd=tmp_path)
+    table = ktape("report", cwd=tmp_path).stdout.split("Contended locks\n")[1].split("\n\n")[0]
+    row = r"(\d+) 1 ([\d.]+) ms \2 ms a mutex at 0x\w+, wanted most by locker \(\d+\) at take_lock < run_locker, "
+    found = re.search(row + r"held by holder \(\d+\) at nap < run_holder", " ".join(table.split()))
+    assert found and float(found[2]) > 250, table
+    assert "Contended locks" not in ktape("report", "--to", "100us", cwd=tmp_path).stdout
+
+
+SERVICE = """import socket, threading, time
+listener = socket.create_server(("127.0.0.1", 0))
+def serve():
+    with listener.accept()[0] as connection:
+        while request := connection.recv(99):
+            time.sleep(0.2 if b"slow" in request else 0)
+            connection.send(b"done")
+threading.Thread(target=serve).start()
+with socket.create_connection(listener.getsockname()) as client:
+    for number in range(20):
+        client.send(b"GET /slow" if number == 7 else b"GET /quick")
+        client.recv(99)
+"""
+
+
+def test_a_request_is_a_span_and_leads_to_its_path(browser, tmp_path):
+    ktape("record", "/usr/bin/python3", "-c", SERVICE, cwd=tmp_path)
+    ktape("report", "--html", "page.html", cwd=tmp_path)
+    browser.open(tmp_path / "page.html")
+    assert sorted((row["server"].split()[0], row["count"]) for row in browser.rows("requests")) == [("port", "20"), ("to", "20")]
+    whole, slowest, *_ = browser.texts(".subjects button")
+    assert whole.startswith("python3 ") and slowest.startswith('"GET /slow" from 127.0.0.1')
+    browser.click(".subjects button", slowest)
+    assert browser.texts(".cause b")[1].startswith("timer: ") and "critical path" in browser.text(".chosen.tools")
+    length = browser.run("page.ready.then(({ places: { current: { view } } }) => view.to - view.from)")
+    assert_time(re.search(r"took ([\d.]+ m?s)", slowest)[1], length / 1.1, within=0.001)
+    browser.press("ArrowDown", "ArrowDown")
+    assert re.fullmatch(r"port \d+ GET /slow", browser.text(".details h3"))

@@ -61,18 +61,19 @@ def page(browser, html):
     return browser
 
 
-def point(page, ms, tid=10, lane="events"):
+def point(page, ms, tid=10, lane="events", down=2):
     """Where a moment of a thread's lane is in the window."""
     page.find(".tracks")
     return page.run(
         """page.ready.then(({ timeline: { painter, layout, scroller } }) => {
             const track = layout.tracks.find(({ thread, lanes }) => thread.tid == $2 && lanes.length);
             const lane = track.lanes.find(({ type }) => type == $3), box = painter.canvas.getBoundingClientRect();
-            return { x: box.left + painter.x($1), y: box.top + track.lanesTop + lane.top + 2 - scroller.scrollTop };
+            return { x: box.left + painter.x($1), y: box.top + track.lanesTop + lane.top + $4 - scroller.scrollTop };
         })""",
         ms * MS,
         tid,
         lane,
+        down,
     )
 
 
@@ -310,3 +311,18 @@ def test_a_wait_that_outlasts_the_range_is_no_deadlock(html):
 def test_a_recording_with_no_events(browser, tmp_path):
     browser.open(page_of(tmp_path, []))
     assert "0 events" in browser.text("header") and not browser.texts("#timeline .warning")
+
+
+def test_a_cause_zooms_to_its_stretch_and_draws_the_path_across_the_threads(page):
+    (cause,) = (at for at, text in enumerate(page.texts(".cause")) if "work (11) ran 40.0 ms" in text)
+    page.run("document.querySelectorAll('.cause .locate')[$1].click()", cause)
+    page.settle()
+    assert view(page) == pytest.approx([18, 62], abs=0.01)
+
+    def is_on_path(ms, tid):
+        return pixel(page, ms, tid, "states", 6) == "#1c2330"
+
+    assert [is_on_path(ms, 10) for ms in (19, 41, 61)] == [True, False, True]
+    assert [is_on_path(ms, 11) for ms in (19, 41, 61)] == [False, True, False]
+    back(page)
+    assert view(page) == [0, 100] and not is_on_path(41, 11)

@@ -63,7 +63,7 @@ def test_by_thread_and_by_process(path):
         ([], 2, 3, "Events: 5 events;"),
         (["--weight", "dur"], 13000, 3000, "Time in events: 5 events, 16.0 ms in all"),
         (["--weight", "ret"], 2048, 3072, "Events by ret: 5 events, 5.0 KiB in all"),
-        (["--weight", "args.count"], 8192, 12288, "Events by count: 5 events, 20"),
+        (["--weight", "args.count"], 8192, 12288, "Events by args.count: 5 events, 20"),
     ],
 )
 def test_any_event_by_any_weight(path, weight, large, small, first):

@@ -7,6 +7,8 @@
 #include "base/clock.h"
 #include "base/sort.h"
 
+/* With fewer requests above it, a percentile is left to chance. */
+#define REQUESTS_BEYOND_MIN 5
 #define FLOOR_NS (2 * NS_PER_MS)
 #define FLOOR_PARTS 50 /* of the longer run */
 /* Where elapsed time has changed by less than a part in the first, the floor is a part in the second. */
@@ -88,6 +90,32 @@ static void add_causes(struct diff *self, enum diff_side side)
 		row->ns[side] += cause->ns;
 		if (!row->cause || cause->ns > row->cause->ns)
 			row->cause = cause;
+	}
+}
+
+/* A port is one service on any address. */
+static void add_requests(struct diff *self, enum diff_side side)
+{
+	static const unsigned percents[] = { 50, 99 };
+	const struct why *why = self->runs[side].report->why;
+
+	for (size_t i = 0; i < why->services.count; i++) {
+		const struct service *service = why->services.items[i];
+		const struct endpoint *server = connection_server(service->connection);
+		const char *address = server->port || !server->address ? "" : server->address;
+
+		for (size_t at = 0; at < COUNT_OF(percents); at++) {
+			if (service->answered.count * (100 - percents[at]) <
+			    (size_t)100 * REQUESTS_BEYOND_MIN)
+				continue;
+			struct diff_row *row =
+				find_row(self, BY_REQUEST, hash_mix(percents[at], server->port), address);
+
+			row->service = service;
+			row->percent = percents[at];
+			row->ns[side] = service_percentile(service, percents[at]);
+			row->count[side] = service->answered.count;
+		}
 	}
 }
 
@@ -199,6 +227,14 @@ static void judge(const struct diff *self, enum diff_view view, struct diff_row 
 {
 	u64 larger_ns = MAX(row->ns[BEFORE], row->ns[AFTER]);
 
+	if (view == BY_REQUEST) {
+		bool in_both = row->count[BEFORE] && row->count[AFTER];
+
+		/* A tail varies more than a median. */
+		row->noise_ns =
+			!in_both ? larger_ns : larger_ns / (row->percent > 50 ? 2 : NOISE_PARTS_OF_ROW);
+		return;
+	}
 	row->noise_ns = MAX(self->floor_ns, larger_ns / NOISE_PARTS_OF_ROW);
 	/* Even in a quiet diff, a time that has grown or shrunk fourfold is news. */
 	row->noise_ns = MAX(row->noise_ns, MIN(self->quiet_floor_ns, larger_ns / 4 * 3));
@@ -265,15 +301,16 @@ static bool both_have(struct diff *self, const bool has[SIDE_COUNT], const char 
 	return has[BEFORE] && has[AFTER];
 }
 
-/* Its elapsed time is that of what `why` explains, if anything, and otherwise the recording's. */
+/* Its elapsed time is that of the command or thread that `why` explains, and otherwise the recording's. */
 static void measure(struct diff *self, enum diff_side side)
 {
 	struct diff_run *run = &self->runs[side];
 	const struct why *why = run->report->why;
 	u32 sample_hz = why->timeline->info.sample_hz;
 
-	run->elapsed_ns = why->subjects.count ? subject_length(why->subjects.items)
-					      : run->report->to_ns - run->report->from_ns;
+	run->elapsed_ns = why->subjects.count && !why->services.count
+				  ? subject_length(why->subjects.items)
+				  : run->report->to_ns - run->report->from_ns;
 	run->sample_ns = sample_hz ? NS_PER_S / sample_hz : 0;
 	self->floor_ns = MAX(self->floor_ns, MAX(FLOOR_NS, run->elapsed_ns / FLOOR_PARTS));
 	if (run->report->cut)
@@ -287,7 +324,8 @@ static void measure(struct diff *self, enum diff_side side)
 
 void diff_compare(struct diff *self)
 {
-	bool has_path[SIDE_COUNT], has_samples[SIDE_COUNT], has_calls[SIDE_COUNT], of_commands = true;
+	bool has_path[SIDE_COUNT], has_samples[SIDE_COUNT], has_calls[SIDE_COUNT], serves[SIDE_COUNT],
+		of_commands = true;
 	struct diff_table *tables = self->tables;
 
 	for (size_t side = 0; side < SIDE_COUNT; side++) {
@@ -295,6 +333,7 @@ void diff_compare(struct diff *self)
 
 		measure(self, side);
 		has_path[side] = why->subjects.count && timeline_has_sched(why->timeline);
+		serves[side] = why->services.count;
 		has_samples[side] = self->runs[side].sample_ns;
 		has_calls[side] = why->timeline->seen[KIND_SYSCALL];
 		of_commands &= why->timeline->info.command_pid > 0;
@@ -307,7 +346,11 @@ void diff_compare(struct diff *self)
 		array_push(&self->notes,
 			   memory_format("Without a command, elapsed time is only how long ktape recorded. "
 					 "Compare recordings of one length and load; --to shortens both."));
-	tables[BY_CAUSE].comparable = both_have(self, has_path, "sched events", "causes");
+	if (serves[BEFORE] || serves[AFTER])
+		tables[BY_REQUEST].comparable =
+			both_have(self, serves, "a server's requests", "they and causes");
+	else
+		tables[BY_CAUSE].comparable = both_have(self, has_path, "sched events", "causes");
 	tables[BY_FUNCTION].comparable =
 		both_have(self, has_samples, "cpu samples at a known rate", "functions");
 	tables[BY_SYSCALL].comparable = both_have(self, has_calls, "syscall events", "syscalls and files");
@@ -315,6 +358,8 @@ void diff_compare(struct diff *self)
 	for (size_t side = 0; side < SIDE_COUNT; side++) {
 		if (tables[BY_CAUSE].comparable)
 			add_causes(self, side);
+		if (tables[BY_REQUEST].comparable)
+			add_requests(self, side);
 		if (tables[BY_FUNCTION].comparable)
 			add_functions(self, side);
 		if (tables[BY_SYSCALL].comparable)

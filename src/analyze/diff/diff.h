@@ -17,6 +17,7 @@ enum diff_side {
 
 enum diff_view {
 	BY_CAUSE,
+	BY_REQUEST, /* in its place, for servers */
 	BY_FUNCTION,
 	BY_SYSCALL,
 	BY_FILE,
@@ -26,9 +27,11 @@ enum diff_view {
 struct diff_row {
 	const char *name; /* of a cause, its thread's */
 	u64 ns[SIDE_COUNT];
-	u64 count[SIDE_COUNT];	   /* of calls or samples */
-	u64 noise_ns;		   /* a change up to this says nothing */
-	const struct cause *cause; /* the longest of those that the row stands for, or NULL */
+	u64 count[SIDE_COUNT];	       /* of calls or samples */
+	u64 noise_ns;		       /* a change up to this says nothing */
+	const struct cause *cause;     /* the longest of those that the row stands for, or NULL */
+	const struct service *service; /* of a percentile of requests */
+	unsigned percent;
 	bool with_callees;  /* of a function: it has the time of those that have no row that stands out */
 	const char *caller; /* of a function: the one under which it changed most, or NULL */
 };

@@ -5,6 +5,7 @@
 #include "analyze/filter.h"
 #include "base/clock.h"
 #include "model/plumbing.h"
+#include "model/query/term.h"
 #include "model/tags.h"
 
 void profile_start(struct profile *profile, const struct trace_info *info)
@@ -149,19 +150,18 @@ u32 profile_node_of(struct profile *profile, const struct event *event)
 /* False if the event has no such number. A call that failed moved nothing, and so weighs nothing. */
 static bool read_field(struct profile *profile, const struct event *event, u64 *weight)
 {
-	int at = event_type_find(event->type, profile->request.field);
-	const struct field *field = at < 0 ? &event->type->ret : &event->type->fields[at];
-	const struct value *value = at < 0 ? &event->ret : &event->args[at];
+	struct event_term term = term_bind(event->type, profile->request.field);
 
-	if ((at < 0 && strcmp(profile->request.field, "ret") != 0) || field->type < FIELD_INT ||
-	    field->type > FIELD_HEX)
+	if (term.root == TERM_NONE || !term_is_integer(&term))
 		return false;
-	profile->weighs_bytes |= field->tag == TAG_BYTE_COUNT;
-	if (at < 0 && event->error)
+	struct value value = term_value(&term, event);
+
+	profile->weighs_bytes |= term.field && term.field->tag == TAG_BYTE_COUNT;
+	if (term.root == TERM_RET && event->error)
 		return true;
-	if (value->state != VALUE_SET || (field->type == FIELD_INT && value->i < 0))
+	if (value.state != VALUE_SET || (term_is_signed(&term) && value.i < 0))
 		return false;
-	*weight = value->u;
+	*weight = value.u;
 	return true;
 }
 

@@ -31,7 +31,7 @@ struct profile_request {
 	enum profile_weight weight;
 	enum profile_grouping grouping;
 	struct selection *events; /* of PROFILE_EVENTS */
-	const char *field;	  /* of WEIGHT_FIELD: an argument's name, or "ret" */
+	const char *field;	  /* of WEIGHT_FIELD: as an expression names it */
 };
 
 /* What the tree tells apart. Finer takes more memory. */

@@ -22,6 +22,7 @@ struct lock_row {
 
 struct lock_search {
 	const struct timeline *timeline;
+	const struct filter *scope;
 	struct map rows, weights;
 	struct map labels; /* by futex: a short wait has no stack to show that it is for a lock */
 };
@@ -145,13 +146,17 @@ static void find_labels(struct lock_search *search, const struct timeline_thread
 
 static void add_thread(struct lock_search *search, const struct timeline_thread *thread)
 {
+	const struct filter *scope = search->scope;
 	u64 whole_ns = 0;
 
+	if (!filter_wants_task(scope, thread->pid, thread->tid))
+		return;
 	for (size_t at = 0; at < thread->segments.count; at++) {
 		const struct segment *wait = &thread->segments.items[at];
 		const struct call_name *call = futex_call(search->timeline, thread, wait);
 
-		if (call)
+		if (call && segment_end(thread, wait) >= scope->from_ns &&
+		    (!scope->to_ns || wait->ts <= scope->to_ns))
 			add_wait(search, thread, wait, call, &whole_ns);
 		if (wait->state == THREAD_BLOCKED && !wait->resumed)
 			whole_ns = 0;
@@ -165,9 +170,9 @@ static int by_time(const void *first, const void *second)
 	return descending(a->ns, b->ns) ?: ascending(a->address, b->address);
 }
 
-void locks_find(contended_locks *out, const struct timeline *timeline)
+void locks_find(contended_locks *out, const struct timeline *timeline, const struct filter *scope)
 {
-	struct lock_search search = { .timeline = timeline };
+	struct lock_search search = { .timeline = timeline, .scope = scope };
 	const struct map_slot *slot;
 
 	if (!timeline->futexes.count)

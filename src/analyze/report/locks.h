@@ -1,6 +1,7 @@
 /* The locks that threads had to wait for: pthread mutexes, the GIL, Java's monitors and their like. */
 #pragma once
 
+#include "analyze/filter.h"
 #include "analyze/timeline/timeline.h"
 
 struct contended_lock {
@@ -17,5 +18,6 @@ struct contended_lock {
 
 typedef ARRAY(struct contended_lock) contended_locks;
 
-/* The longest waited for first. `out` starts out zeroed, and points into the timeline; free its items. */
-void locks_find(contended_locks *out, const struct timeline *timeline);
+/* Of the waits in `scope`; the longest waited for first. `out` starts out zeroed, and points into the
+ * timeline; free its items. */
+void locks_find(contended_locks *out, const struct timeline *timeline, const struct filter *scope);

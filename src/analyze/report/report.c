@@ -195,6 +195,15 @@ bool report_covers_thread(const struct report *self, const struct timeline_threa
 	       filter_wants_task(&self->scope.filter, thread->pid, thread->tid);
 }
 
+bool report_covers_request(const struct report *self, const struct request *request)
+{
+	const struct timeline_thread *thread = request->last->thread;
+
+	return request->first->connection->order == ORDER_TURNS && request->ts <= self->to_ns &&
+	       request->end >= self->from_ns &&
+	       filter_wants_task(&self->scope.filter, thread->pid, thread->tid);
+}
+
 u64 report_overlap(const struct report *self, u64 from_ns, u64 to_ns)
 {
 	from_ns = MAX(from_ns, self->from_ns);

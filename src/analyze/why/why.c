@@ -68,7 +68,7 @@ static int choose_subjects(struct why *self, struct error *err)
 		return why_choose_spans(self, err);
 	if (self->request.requests || self->request.port || looks_like_server(self))
 		return why_choose_requests(self, err);
-	if (self->request.slowest)
+	if (self->request.slowest && !self->request.with_requests)
 		return error_usage(
 			err, "--slowest counts spans or requests; choose them with --span or --requests");
 	if (self->request.with_requests && why_has_requests(self) && why_choose_requests(self, err))

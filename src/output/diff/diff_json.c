@@ -3,6 +3,7 @@
 #include "base/escape.h"
 #include "output/diff/diff_output.h"
 #include "output/diff/diff_phrases.h"
+#include "output/why/why_phrases.h"
 
 static const char *const side_keys[] = { [BEFORE] = "before", [AFTER] = "after" };
 
@@ -40,6 +41,13 @@ static void add_row(struct buffer *out, const struct diff_row *row, enum diff_vi
 		add_text(out, "{", "kind", cause_kind_names[row->cause->kind]);
 		add_text(out, ",", "comm", row->name);
 		add_text(out, ",", "syscall", row->cause->step.call ? row->cause->step.call->name : NULL);
+	} else if (view == BY_REQUEST) {
+		struct buffer server = { 0 };
+
+		phrase_service(&server, row->service);
+		add_text(out, "{", "server", buffer_text(&server));
+		buffer_printf(out, ",\"percentile\":%u", row->percent);
+		buffer_free(&server);
 	} else {
 		add_text(out, "{", view_words[view].noun, row->name);
 	}

@@ -8,6 +8,10 @@
 
 const struct view_words view_words[] = {
 	[BY_CAUSE] = { .id = "causes", .title = "By cause, on the critical path", .noun = "cause" },
+	[BY_REQUEST] = { .id = "requests",
+			 .title = "By server, the time of a request",
+			 .noun = "server",
+			 .counted = "requests" },
 	[BY_FUNCTION] = { .id = "functions",
 			  .title = "By function, on a CPU",
 			  .noun = "function",
@@ -81,6 +85,11 @@ void phrase_diff_row(struct buffer *out, const struct diff_row *row, size_t limi
 
 	if (row->cause) {
 		add_cause(out, row, limit);
+		return;
+	}
+	if (row->service) {
+		phrase_service(out, row->service);
+		buffer_printf(out, ", p%u", row->percent);
 		return;
 	}
 	if (row->with_callees) {

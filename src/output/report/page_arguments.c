@@ -55,13 +55,30 @@ static u64 raise_least(const struct span_log *log, u64 least_ns, unsigned percen
 	for (size_t i = 0; i < log->spans.count; i++)
 		if (log->spans.items[i].text && log->spans.items[i].dur >= least_ns)
 			histogram_add(&lengths, log->spans.items[i].dur);
-	u64 ns = histogram_percentile(&lengths, 100 - percent);
+	u64 ns = histogram_above(&lengths, 100 - percent);
 
 	histogram_free(&lengths);
-	return ns + ns / 32 + 1;
+	return ns;
 }
 
-void page_add_arguments(struct buffer *out, struct span_log *log, size_t room_sz)
+/* For each span, the step from the number of the one before. */
+static void add_numbers(struct buffer *out, const struct span_log *log, const u32 *numbers)
+{
+	struct buffer column = { 0 };
+	s64 last = 0;
+
+	page_open(&column, NULL, '[');
+	for (size_t i = 0; i < log->spans.count; i++) {
+		page_number(&column, NULL, numbers[log->spans.items[i].text] - last);
+		last = numbers[log->spans.items[i].text];
+	}
+	buffer_add_char(&column, ']');
+	page_key(out, "numbers");
+	end_block(out, &column);
+	buffer_free(&column);
+}
+
+void page_add_arguments(struct buffer *out, const struct span_log *log, size_t room_sz)
 {
 	u32 *numbers = memory_new(log->texts.entries.count + 1, sizeof(*numbers));
 	u64 least_ns = 0;
@@ -78,8 +95,7 @@ void page_add_arguments(struct buffer *out, struct span_log *log, size_t room_sz
 	}
 	buffer_add_char(out, ']');
 	page_number(out, "least", (s64)least_ns);
+	add_numbers(out, log, numbers);
 	buffer_add_char(out, '}');
-	for (size_t i = 0; i < log->spans.count; i++)
-		log->spans.items[i].text = numbers[log->spans.items[i].text];
 	free(numbers);
 }

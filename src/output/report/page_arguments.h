@@ -4,8 +4,6 @@
 
 #include "output/report/span_log.h"
 
-/*
- * Adds ArgumentsData of page/web/types.d.ts, in at most about `room_sz` bytes: if that is too little, the
- * shortest spans lose their arguments. Renumbers each span's `text` to its place there.
- */
-void page_add_arguments(struct buffer *out, struct span_log *log, size_t room_sz);
+/* Adds ArgumentsData of page/web/types.d.ts. If the texts need more than `room_sz`, the shortest spans lose
+ * theirs. */
+void page_add_arguments(struct buffer *out, const struct span_log *log, size_t room_sz);

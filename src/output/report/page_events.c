@@ -9,6 +9,7 @@
 
 #define EXTRA_ROW 0x80000000U /* marks a thread's number until the timeline's count is known */
 #define ARGUMENTS_SZ_MAX 16384
+#define REQUESTS_EXPLAINED 20
 #define LOSSES_MAX 10000
 
 static const struct timeline *timeline_of(const struct page_events *self)
@@ -48,11 +49,25 @@ static const char *kind_of(const struct event_type *type)
 	return is_span ? "span" : "instant";
 }
 
+/* Of the text in self->scratch, which it empties. */
+static u32 add_name(struct page_events *self, const char *kind, enum call_action action)
+{
+	bool added;
+	u32 name = intern_add(&self->name_texts, self->scratch.data, self->scratch.size, &added);
+
+	if (added)
+		array_push(&self->names,
+			   (struct span_name){ .text = self->name_texts.entries.items[name].bytes,
+					       .kind = kind,
+					       .action = action });
+	self->scratch.size = 0;
+	return name;
+}
+
 static u32 name_of(struct page_events *self, const struct event *event)
 {
 	const struct event_type *type = event->type;
 	u64 known = map_get_number(&self->name_by_type, (uintptr_t)type);
-	bool added;
 
 	if (known)
 		return (u32)known - 1;
@@ -62,13 +77,8 @@ static u32 name_of(struct page_events *self, const struct event *event)
 			      event_type_in_group(type, "syscall"), type->abi);
 	else
 		report_name_event(&self->scratch, event);
-	u32 name = intern_add(&self->name_texts, self->scratch.data, self->scratch.size, &added);
+	u32 name = add_name(self, kind_of(type), type->action);
 
-	if (added)
-		array_push(&self->names,
-			   (struct span_name){ .text = self->name_texts.entries.items[name].bytes,
-					       .kind = kind_of(type),
-					       .action = type->action });
 	if (type->kind == KIND_SYSCALL)
 		map_put_number(&self->name_by_type, (uintptr_t)type, name + 1);
 	return name;
@@ -180,6 +190,27 @@ static void add_loss(struct page_events *self, const struct event *event)
 		   (struct page_loss){ .ts = ts, .dur = end_ns - ts, .text = object_of(self) });
 }
 
+static void add_request(struct page_events *self, const struct request *request)
+{
+	struct logged_span span = {
+		.ts = request->ts,
+		.dur = request_length(request),
+		.thread = request->last->thread->index,
+		.flags = request->answered ? 0 : EVENT_UNFINISHED,
+	};
+
+	self->scratch.size = 0;
+	phrase_server(&self->scratch, request->first->connection);
+	span.name = add_name(self, "request", CALL_OTHER);
+	request_add_first_bytes(&self->scratch, request);
+	span.object = object_of(self);
+	buffer_add_text(&self->scratch, request_asks(request) ? ", asked on " : ", answered on ");
+	phrase_name(&self->scratch, request->first->connection->call.object, 0);
+	buffer_add_text(&self->scratch,
+			request->began_earlier ? "; its first byte may have come earlier" : "");
+	span_log_add(&self->logs[LOG_EVENTS], span, &self->scratch);
+}
+
 static int take_event(struct sink *sink, const struct event *event, struct error *err)
 {
 	struct page_events *self = (struct page_events *)sink;
@@ -229,6 +260,11 @@ static int finish(struct sink *sink, struct error *err)
 
 	if (sink_finish(&self->report->sink, err))
 		return -1;
+	const struct socket_traffic *traffic = &self->report->why->traffic;
+
+	for (size_t i = 0; i < traffic->requests.count; i++)
+		if (report_covers_request(self->report, traffic->requests.items[i]))
+			add_request(self, traffic->requests.items[i]);
 	for (struct span_log *log = self->logs; log < self->logs + LOG_COUNT; log++) {
 		for (size_t i = 0; i < log->spans.count; i++)
 			log->spans.items[i].thread = final_row(self, log->spans.items[i].thread);
@@ -269,6 +305,8 @@ struct page_events *page_events_new(struct report *report, size_t limit)
 
 	self->sink = (struct sink){ .start = start, .event = take_event, .finish = finish, .free = release };
 	self->report = report;
+	report->why->request.keeps_paths = report->why->request.with_requests = true;
+	report->why->request.slowest = REQUESTS_EXPLAINED;
 	self->stacks.detail = TREE_OF_FRAMES;
 	for (size_t log = 0; log < LOG_COUNT; log++)
 		self->logs[log].limit = limit;

@@ -49,5 +49,6 @@ struct page_events {
 	struct buffer scratch;
 };
 
-/* A sink that feeds `report` too, which stays the caller's. `limit` is PAGE_SPANS_MAX, but for tests. */
+/* A sink that feeds `report` too, which stays the caller's, and asks that for paths and requests. `limit` is
+ * PAGE_SPANS_MAX, but for tests. */
 struct page_events *page_events_new(struct report *report, size_t limit);

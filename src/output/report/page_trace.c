@@ -7,6 +7,7 @@
 #include "output/page/page_tree.h"
 #include "output/phrases.h"
 #include "output/report/page_states.h"
+#include "output/report/page_why.h"
 #include "output/why/why_phrases.h"
 
 enum column_coding {
@@ -35,7 +36,6 @@ static const struct column columns[] = {
 	COLUMN("error", error, AS_IS),
 	COLUMN("object", object, AS_OBJECTS),
 	COLUMN("target", target, AS_OBJECTS),
-	COLUMN("text", text, AS_STEPS),
 	COLUMN("flags", flags, AS_IS),
 	COLUMN("bytes", bytes, AS_IS),
 	COLUMN("count", count, AS_IS),
@@ -243,8 +243,8 @@ void page_add_trace(struct buffer *out, const struct page_events *events)
 	add_objects(&self);
 	add_errnos(&self);
 	add_losses(&self);
-	page_open(out, "paths", '[');
-	buffer_add_char(out, ']');
+	page_key(out, "paths");
+	page_add_paths(out, events->report->why);
 	page_key(out, "tree");
 	page_add_tree(out, &events->stacks);
 	buffer_add_char(out, '}');

@@ -3,5 +3,5 @@
 
 #include "output/report/page_events.h"
 
-/* Adds one JSON object. Call page_add_arguments() first. */
+/* Adds one JSON object. */
 void page_add_trace(struct buffer *out, const struct page_events *events);

@@ -5,6 +5,7 @@
 #include "output/why/why_phrases.h"
 
 #define CHAIN_FRAMES_SHOWN 3
+#define PATH_STRETCHES_MAX 200000 /* of all subjects */
 #define CAUSES_SHOWN 20
 #define TITLE_COLUMNS 8192 /* the page shortens it, and can expand it again */
 
@@ -70,6 +71,7 @@ static void add_subject(struct why_writer *self, const struct why *why, const st
 	phrase_subject(&self->phrase, why, subject);
 	page_phrase(self->out, "title", &self->phrase);
 	page_number(self->out, "thread", subject->thread->index);
+	page_flag(self->out, "isRequest", subject->request);
 	page_number(self->out, "from", (s64)explanation->from_ns);
 	page_number(self->out, "to", (s64)explanation->to_ns);
 	add_totals(self, explanation);
@@ -84,18 +86,23 @@ void page_add_why(struct buffer *out, const struct report *report, size_t limit)
 {
 	const struct why *why = report->why;
 	struct why_writer self = { .out = out };
-	size_t stuck_count = report->cut ? 0 : why->stuck.count;
 
 	page_open(out, NULL, '{');
 	page_open(out, "subjects", '[');
 	for (size_t i = 0; i < why->subjects.count; i++)
 		add_subject(&self, why, &why->subjects.items[i]);
 	buffer_add_char(out, ']');
-	page_number(out, "stuckCount", (s64)stuck_count);
+	page_number(out, "stuckCount", (s64)why->stuck.count);
 	page_open(out, "stuck", '[');
-	for (size_t i = 0; i < MIN(stuck_count, limit); i++) {
+	for (size_t i = 0; i < MIN(why->stuck.count, limit); i++) {
 		phrase_last_wait(&self.phrase, &why->stuck.items[i]);
 		add_step(&self, &why->stuck.items[i].step);
+	}
+	buffer_add_char(out, ']');
+	page_open(out, "deadlocked", '[');
+	for (size_t i = 0; i < MIN(why->deadlocked.count, limit); i++) {
+		phrase_deadlocked(&self.phrase, why, i);
+		add_step(&self, &why->deadlocked.items[i].step);
 	}
 	buffer_add_char(out, ']');
 	page_open(out, "notes", '[');
@@ -103,4 +110,53 @@ void page_add_why(struct buffer *out, const struct report *report, size_t limit)
 		page_name(out, NULL, why->notes.items[i]);
 	buffer_add_text(out, "]}");
 	buffer_free(&self.phrase);
+}
+
+/* A length that at most `limit` of the stretches reach. */
+static u64 find_least(const struct explanation *explanation, size_t limit)
+{
+	struct histogram lengths = { 0 };
+
+	if (explanation->path.count <= limit)
+		return 0;
+	for (size_t i = 0; i < explanation->path.count; i++)
+		histogram_add(&lengths,
+			      explanation->path.items[i].to_ns - explanation->path.items[i].from_ns);
+	u64 least_ns = histogram_above(&lengths, 100 - (unsigned)(100 * limit / explanation->path.count));
+
+	histogram_free(&lengths);
+	return least_ns;
+}
+
+static void add_path(struct buffer *out, const struct explanation *explanation, size_t limit)
+{
+	u64 least_ns = find_least(explanation, limit), end_ns = 0;
+	s64 omitted = 0;
+
+	page_open(out, NULL, '{');
+	page_open(out, "stretches", '[');
+	for (size_t i = explanation->path.count; i--;) {
+		const struct path_stretch *stretch = &explanation->path.items[i];
+
+		if (stretch->to_ns - stretch->from_ns < least_ns) {
+			omitted++;
+			continue;
+		}
+		page_number(out, NULL, stretch->thread->index);
+		page_number(out, NULL, (s64)(stretch->from_ns - end_ns));
+		page_number(out, NULL, (s64)(stretch->to_ns - stretch->from_ns));
+		page_number(out, NULL, (s64)stretch->cause);
+		end_ns = stretch->to_ns;
+	}
+	buffer_add_char(out, ']');
+	page_number(out, "omitted", omitted);
+	buffer_add_char(out, '}');
+}
+
+void page_add_paths(struct buffer *out, const struct why *why)
+{
+	page_open(out, NULL, '[');
+	for (size_t i = 0; i < why->subjects.count; i++)
+		add_path(out, &why->subjects.items[i].explanation, PATH_STRETCHES_MAX / why->subjects.count);
+	buffer_add_char(out, ']');
 }

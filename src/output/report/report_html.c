@@ -10,8 +10,10 @@
 
 #include "report.html.h"
 
-/* Of 20 MB for the whole page. */
-#define ARGUMENTS_SZ_MAX ((size_t)7 << 20)
+/* A page stays under 20 MB. The rest of that is for its tables, and for finding each event's arguments. */
+#define EVENTS_SZ_MAX ((size_t)15 * 1000 * 1000)
+#define ARGUMENTS_SZ_MIN ((size_t)2 * 1000 * 1000)
+#define LOG_LIMIT_MIN 50000
 
 /* Empties `phrase`. */
 static void add_paragraph(struct buffer *out, const char *class, struct buffer *phrase)
@@ -126,6 +128,26 @@ static void add_summary(struct buffer *out, const struct report *report, const s
 	report_tables_free(&tables);
 }
 
+/* Events whose files and stacks are all different take far more room than usual, and then fewer are kept. */
+static void add_trace(struct buffer *out, struct page_events *events)
+{
+	struct buffer json = { 0 };
+
+	for (;;) {
+		struct span_log *largest = events->logs;
+
+		json.size = out->size = 0;
+		page_add_trace(&json, events);
+		page_add_packed(out, &json);
+		for (struct span_log *log = events->logs; log < events->logs + LOG_COUNT; log++)
+			largest = log->spans.count > largest->spans.count ? log : largest;
+		if (out->size <= EVENTS_SZ_MAX - ARGUMENTS_SZ_MIN || largest->limit < LOG_LIMIT_MIN)
+			break;
+		span_log_halve(largest);
+	}
+	buffer_free(&json);
+}
+
 void report_html_add(struct buffer *out, struct page_events *events, const struct page_request *request)
 {
 	enum {
@@ -151,9 +173,9 @@ void report_html_add(struct buffer *out, struct page_events *events, const struc
 	add_warning(&parts[WARNING], report);
 	add_facts(&parts[FACTS], report);
 	add_summary(&parts[SUMMARY], report, request);
-	page_add_arguments(&parts[ARGUMENTS], &events->logs[LOG_EVENTS], ARGUMENTS_SZ_MAX);
-	page_add_trace(scratch, events);
-	page_add_packed(&parts[TRACE], scratch);
+	add_trace(&parts[TRACE], events);
+	page_add_arguments(&parts[ARGUMENTS], &events->logs[LOG_EVENTS],
+			   MAX(EVENTS_SZ_MAX - MIN(parts[TRACE].size, EVENTS_SZ_MAX), ARGUMENTS_SZ_MIN));
 	page_fill(out, report_html,
 		  (const struct page_slot[]){
 			  { "title", &parts[TITLE] },

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "analyze/report/locks.h"
 #include "analyze/report/process_tree.h"
 #include "base/sort.h"
 #include "model/codes.h"
@@ -10,6 +11,7 @@
 #include "output/why/why_phrases.h"
 
 #define TIMING_HEADS "total", "p50", "p90", "p99", "max"
+#define LOCK_FRAMES_SHOWN 3
 #define NO_SCHED "the recording has no sched events"
 #define NO_SYSCALLS "the recording has no syscall events"
 
@@ -84,6 +86,61 @@ static void add_timings(struct row_builder *self, struct report_table table, con
 			add_figure(self, phrase_count, timing->errors);
 		add_times(self, &timing->times);
 	}
+}
+
+void phrase_server(struct buffer *out, const struct connection *connection)
+{
+	phrase_service(out, &(struct service){ .connection = connection });
+}
+
+static int by_total_time(const void *first, const void *second)
+{
+	const struct timing *a = *(struct timing *const *)first, *b = *(struct timing *const *)second;
+
+	return descending(a->times.total_ns, b->times.total_ns) ?: strcmp(a->name, b->name);
+}
+
+static struct timing *server_timing(struct row_builder *self, struct timings *servers,
+				    const struct connection *connection)
+{
+	phrase_server(&self->cell, connection);
+	u64 key = hash_text(0, buffer_text(&self->cell));
+	struct timing *timing = map_get(&servers->by_name, key);
+
+	if (!timing) {
+		timing = arena_new(&self->out->arena, 1, sizeof(*timing));
+		timing->name = arena_copy(&self->out->arena, self->cell.data, self->cell.size);
+		map_put(&servers->by_name, key, timing);
+		array_push(&servers->rows, timing);
+		array_push(&self->out->histograms, &timing->times);
+	}
+	self->cell.size = 0;
+	return timing;
+}
+
+static void add_requests(struct row_builder *self)
+{
+	const struct socket_traffic *traffic = &self->report->why->traffic;
+	struct timings servers = { 0 };
+
+	for (size_t i = 0; i < traffic->requests.count; i++) {
+		const struct request *request = traffic->requests.items[i];
+
+		if (!request->answered || !report_covers_request(self->report, request))
+			continue;
+		struct timing *timing = server_timing(self, &servers, request->first->connection);
+
+		timing->count++;
+		histogram_add(&timing->times, request_length(request));
+	}
+	array_sort(&servers.rows, by_total_time);
+	add_timings(self,
+		    (struct report_table){ .id = "requests",
+					   .title = "Requests",
+					   .heads = { "server", "count", TIMING_HEADS } },
+		    &servers);
+	free(servers.rows.items);
+	map_free(&servers.by_name, NULL);
 }
 
 static void add_threads(struct row_builder *self)
@@ -194,6 +251,51 @@ static void add_processes(struct row_builder *self)
 	process_tree_free(&tree);
 }
 
+static void phrase_party(struct buffer *out, const char *role, const struct actor *actor,
+			 const struct stack *stack)
+{
+	if (!actor)
+		return;
+	buffer_add_text(out, role);
+	phrase_actor(out, actor);
+	if (!stack)
+		return;
+	buffer_add_text(out, " at ");
+	phrase_stack(out, stack, STACK_FROM_PROGRAM, LOCK_FRAMES_SHOWN);
+}
+
+static void add_locks(struct row_builder *self)
+{
+	struct report_table table = {
+		.id = "locks",
+		.title = "Contended locks",
+		.heads = { "lock", "pid", "waits", "total", "max" },
+		.wraps = true,
+	};
+	contended_locks locks = { 0 };
+
+	locks_find(&locks, self->timeline, &self->report->scope.filter);
+	for (size_t i = 0, count = begin_table(self, table, locks.count); i < count; i++) {
+		const struct contended_lock *lock = &locks.items[i];
+
+		buffer_add_text(&self->cell, stack_label_phrases[lock->label]);
+		if (lock->address) {
+			buffer_add_text(&self->cell, " at ");
+			buffer_add_hex(&self->cell, lock->address);
+		}
+		phrase_party(&self->cell, ", wanted most by ", lock->waiter, lock->waiter_stack);
+		phrase_party(&self->cell, ", held by ", lock->holder, lock->holder_stack);
+		begin_row(self, (struct table_row){ .thread = lock->waiter ? lock->waiter->thread : NULL,
+						    .values[1] = (u32)lock->pid });
+		buffer_add_signed(&self->cell, lock->pid);
+		end_cell(self);
+		add_figure(self, phrase_count, lock->waits);
+		add_figure(self, phrase_time, lock->ns);
+		add_figure(self, phrase_time, lock->longest_ns);
+	}
+	free(locks.items);
+}
+
 static int by_delay(const void *first, const void *second)
 {
 	const struct thread_total *a = first, *b = second;
@@ -234,7 +336,7 @@ static void add_delays(struct row_builder *self)
 		struct histogram *delay = arena_new(&self->out->arena, 1, sizeof(*delay));
 
 		report_delays(self->report, delayed.items[i].thread, delay);
-		array_push(&self->out->delays, delay);
+		array_push(&self->out->histograms, delay);
 		phrase_actor(&self->cell, thread_actor(delayed.items[i].thread));
 		add_delay_row(self, delayed.items[i].thread, delay);
 	}
@@ -318,6 +420,7 @@ void report_tables_build(struct report_tables *out, const struct report *report,
 	};
 
 	*out = (struct report_tables){ 0 };
+	add_requests(&self);
 	add_threads(&self);
 	add_timings(&self,
 		    (struct report_table){
@@ -335,6 +438,7 @@ void report_tables_build(struct report_tables *out, const struct report *report,
 					   .heads = { "name", "count", TIMING_HEADS } },
 		    &report->probes);
 	add_processes(&self);
+	add_locks(&self);
 	add_delays(&self);
 	add_timings(&self,
 		    (struct report_table){
@@ -354,13 +458,15 @@ void report_tables_build(struct report_tables *out, const struct report *report,
 			   .id = "stacks",
 			   .title = "Hottest stacks",
 			   .heads = { "stack", "samples", "share" },
+			   .wraps = true,
 			   .absence = "the recording has no cpu samples",
 		   },
 		   &report->samples);
 	add_stacks(&self,
 		   (struct report_table){ .id = "waits",
 					  .title = "Stacks that waited longest",
-					  .heads = { "stack", "blocked", "share" } },
+					  .heads = { "stack", "blocked", "share" },
+					  .wraps = true },
 		   &report->waits);
 	add_losses(&self);
 	buffer_free(&self.cell);
@@ -370,10 +476,10 @@ void report_tables_free(struct report_tables *tables)
 {
 	for (size_t i = 0; i < tables->tables.count; i++)
 		free(tables->tables.items[i].rows.items);
-	for (size_t i = 0; i < tables->delays.count; i++)
-		histogram_free(tables->delays.items[i]);
+	for (size_t i = 0; i < tables->histograms.count; i++)
+		histogram_free(tables->histograms.items[i]);
 	free(tables->tables.items);
-	free(tables->delays.items);
+	free(tables->histograms.items);
 	arena_free(&tables->arena);
 }
 

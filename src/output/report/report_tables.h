@@ -21,12 +21,13 @@ struct report_table {
 	const char *heads[TABLE_COLUMNS_MAX + 1]; /* up to a NULL */
 	ARRAY(struct table_row) rows;
 	size_t omitted;
+	bool wraps;	     /* its names are sentences or stacks, which a terminal shows whole */
 	const char *absence; /* why it has no rows; if NULL, an empty table is not worth a word */
 };
 
 struct report_tables {
 	ARRAY(struct report_table) tables;
-	ARRAY(struct histogram *) delays;
+	ARRAY(struct histogram *) histograms; /* that are its own */
 	struct arena arena;
 };
 
@@ -35,6 +36,8 @@ void report_tables_build(struct report_tables *out, const struct report *report,
 void report_tables_free(struct report_tables *tables);
 /* "158 events of 4 threads in 302.1 ms, on Linux 6.12.0" */
 void phrase_report_totals(struct buffer *out, const struct report *report);
+/* "port 80", "/run/socket" or "to 10.0.0.5:5432" */
+void phrase_server(struct buffer *out, const struct connection *connection);
 /* "This recording is cut: ..." */
 void phrase_report_cut(struct buffer *out, const struct report *report);
 

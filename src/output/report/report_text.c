@@ -45,8 +45,7 @@ static void add_table(struct buffer *out, const struct report_table *table, bool
 	}
 	add_row(out, table->heads, widths, 0, false);
 	for (size_t i = 0; i < table->rows.count; i++)
-		add_row(out, table->rows.items[i].cells, widths, table->rows.items[i].depth,
-			!strcmp(table->heads[0], "stack"));
+		add_row(out, table->rows.items[i].cells, widths, table->rows.items[i].depth, table->wraps);
 	if (table->omitted) {
 		buffer_add_text(out, "  and ");
 		phrase_count(out, table->omitted);
@@ -67,12 +66,14 @@ void report_text_add(struct buffer *out, const struct report *report, size_t lim
 	phrase_report_totals(&line, report);
 	phrase_wrap(out, buffer_text(&line), 0, 0);
 	buffer_free(&line);
-	if (report->why->subjects.count) {
+	if (report->why->subjects.count || report->why->services.count) {
 		buffer_add_char(out, '\n');
 		why_text_add(out, report->why, &(struct why_style){ .lines = WHY_LINES, .colour = colour });
 	}
 	report_tables_build(&tables, report, limit, FRAMES_SHOWN);
+	/* For a server, the explanation has begun with a table of requests. */
 	for (size_t i = 0; i < tables.tables.count; i++)
-		add_table(out, &tables.tables.items[i], colour);
+		if (!report->why->services.count || strcmp(tables.tables.items[i].id, "requests") != 0)
+			add_table(out, &tables.tables.items[i], colour);
 	report_tables_free(&tables);
 }

@@ -76,10 +76,7 @@ static void thin(struct span_log *log)
 
 	for (size_t i = 0; i < log->spans.count; i++)
 		histogram_add(&lengths, log->spans.items[i].dur);
-	u64 median_ns = histogram_percentile(&lengths, 50);
-
-	/* Past the median's own error, so that at least half go. */
-	log->least_ns = median_ns + median_ns / 32 + 1;
+	log->least_ns = histogram_above(&lengths, 50);
 	log->stretch_bits = MAX(log->stretch_bits, STRETCH_BITS_MIN);
 	log->texts = (struct intern){ 0 };
 	for (size_t i = 0; i < log->spans.count; i++) {
@@ -149,6 +146,24 @@ void span_log_finish(struct span_log *log)
 		if (!is_superseded(log, kept, &log->spans.items[i]))
 			log->spans.items[kept++] = log->spans.items[i];
 	log->spans.count = kept;
+}
+
+void span_log_halve(struct span_log *log)
+{
+	size_t kept = 0;
+
+	map_clear(&log->summary_by_key);
+	for (size_t i = 0; i < log->spans.count; i++) {
+		if (log->spans.items[i].count)
+			merge_summary(log, log->spans.items[i]);
+		else
+			log->spans.items[kept++] = log->spans.items[i];
+	}
+	log->spans.count = kept;
+	log->limit /= 2;
+	if (kept)
+		thin(log);
+	span_log_finish(log);
 }
 
 void span_log_free(struct span_log *log)

@@ -38,4 +38,6 @@ static inline bool span_log_keeps(const struct span_log *log, u64 dur)
 void span_log_add(struct span_log *log, struct logged_span span, const struct buffer *text);
 /* Puts the summaries among the spans, sorts by thread and time, and leaves one of each unfinished span. */
 void span_log_finish(struct span_log *log);
+/* For a finished log that has proved too large: halves its limit, and folds half of its spans. */
+void span_log_halve(struct span_log *log);
 void span_log_free(struct span_log *log);

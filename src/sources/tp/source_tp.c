@@ -312,6 +312,8 @@ static int tp_open(struct capture *capture, struct source **source, struct error
 		queries_add_type(capture->queries, tracepoint_type(slot->value));
 	if (!capture->config->event_stacks)
 		return 0;
+	if (capture_await_loads(capture, err))
+		return -1;
 	/* A stack must be taken before perf's sample, and a classic hook brings perf to its tracepoint too.
 	 */
 	for (size_t at = 0; (slot = map_next(&self->samples.tracepoints, &at));)

@@ -144,7 +144,7 @@ class Details {
 					: names[events.name[row]].text + text;
 		});
 		/** @type {Fact[]} */
-		const facts = [["Arguments", call]];
+		const facts = [[names[events.name[row]].kind === "request" ? "Request" : "Arguments", call]];
 		if (events.flags[row] & SpanFlag.UNFINISHED) facts.push(["Unfinished", "Its end is not in the recording."]);
 		if (events.flags[row] & SpanFlag.BEGAN_EARLIER) facts.push(["Began earlier", "Its start is not in the recording."]);
 		return facts;
@@ -188,6 +188,11 @@ class Details {
 		for (const { text } of this.timeline.lossesIn(range).slice(0, 3)) facts.push(["Loss", text]);
 		const { places } = this.timeline;
 		const tools = [button("Zoom to it", () => places.go({ view: places.around(range) }))];
+		const subject = this.trace.summary.why.subjects.findIndex(
+			(each) => each.isRequest && each.thread === thread.index && each.from === range.from && each.to === range.to,
+		);
+		if (subject >= 0)
+			tools.push(button("Show its path", () => places.go({ subject, cause: -1, view: places.around(range) })));
 		if (length) tools.push(button("Select its range", () => places.go({ range })));
 		this.showFacts(itemName(this.trace, item), facts, tools);
 	}

@@ -232,7 +232,7 @@ class Painter {
 		context.stroke();
 	}
 
-	/** A line through the threads on the path, with the chosen cause's pieces lit. @param {Path} path @param {number} cause @param {Layout} layout @param {number} scrollTop */
+	/** A line through the threads on the path, with the chosen cause's stretches lit. @param {Path} path @param {number} cause @param {Layout} layout @param {number} scrollTop */
 	path(path, cause, layout, scrollTop) {
 		const { accent, ink, card } = this.palette.of;
 		/** @type {[number, number][]} */

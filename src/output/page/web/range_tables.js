@@ -221,6 +221,7 @@ function processRows({ threads }, range, { heads, rows }) {
 
 /** @type {Record<string, ((trace: Trace, range: TimeRange, table: TableData) => RowData[]) | undefined>} */
 const RANGE_ROWS = {
+	requests: (trace, range) => timingRows(trace, range, ["request"]),
 	threads: threadRows,
 	syscalls: (trace, range) => timingRows(trace, range, ["syscall"]),
 	failures: failureRows,

@@ -179,7 +179,7 @@ class Timeline {
 		}
 		if (explained) {
 			const omitted = this.path()?.omitted
-				? ` It leaves out its ${formatCount(this.path()?.omitted ?? 0)} shortest pieces.`
+				? ` It leaves out its ${formatCount(this.path()?.omitted ?? 0)} shortest stretches.`
 				: "";
 			const lit = explained.causes[cause] ? ` Lit: ${explained.causes[cause].title}` : "";
 			const text = expandable(`The line is the critical path of: ${explained.title}.${omitted}${lit}`);

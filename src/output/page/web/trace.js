@@ -22,7 +22,6 @@ class SpanLog {
 		this.objectsDropped = objectsDropped;
 		this.thread = steps("thread");
 		this.ts = steps("ts");
-		this.text = steps("text");
 		this.dur = column("dur");
 		this.name = column("name");
 		this.stack = column("stack");
@@ -55,22 +54,26 @@ class SpanLog {
 
 /** @typedef {ThreadData & { index: number, states: ThreadStates }} Thread */
 
-/** The pieces of a critical path, in order of time. */
+/** The stretches of a critical path, in order of time. */
 class Path {
 	/** @param {PathData} data */
-	constructor({ threads, gaps, lengths, causes, omitted }) {
-		this.threads = threads;
-		this.causes = causes;
+	constructor({ stretches, omitted }) {
+		const count = stretches.length / 4;
 		this.omitted = omitted;
-		this.starts = new Float64Array(threads.length);
-		this.ends = new Float64Array(threads.length);
-		for (let at = 0; at < threads.length; at++) {
-			this.starts[at] = (at ? this.ends[at - 1] : 0) + gaps[at];
-			this.ends[at] = this.starts[at] + lengths[at];
+		this.threads = new Uint32Array(count);
+		this.causes = new Int32Array(count);
+		this.starts = new Float64Array(count);
+		this.ends = new Float64Array(count);
+		for (let at = 0; at < count; at++) {
+			const [thread, gap, length, cause] = stretches.slice(4 * at, 4 * at + 4);
+			this.threads[at] = thread;
+			this.causes[at] = cause;
+			this.starts[at] = (at ? this.ends[at - 1] : 0) + gap;
+			this.ends[at] = this.starts[at] + length;
 		}
 	}
 
-	/** From the cause's first piece to its last, if it has any. @param {number} cause */
+	/** From the cause's first stretch to its last, if it has any. @param {number} cause */
 	extent(cause) {
 		const first = this.causes.indexOf(cause);
 		return first < 0 ? null : { from: this.starts[first], to: this.ends[this.causes.lastIndexOf(cause)] };
@@ -99,6 +102,8 @@ class Trace {
 		this.tree = new CallTree(data.tree);
 		this.paths = data.paths.map((path) => new Path(path));
 		this.args = args;
+		/** @type {Promise<number[]> | null} */
+		this.textSteps = null;
 		this.summary = summary;
 		/** @type {TimeRange} */
 		this.whole = { from: summary.from, to: Math.max(summary.to, summary.from + 1) };
@@ -106,7 +111,8 @@ class Trace {
 
 	/** The event's arguments and result, or null if the page had no room for them. @param {number} row */
 	async argumentsOf(row) {
-		const number = this.events.text[row] - 1;
+		this.textSteps ??= unpack(this.args.numbers).then(JSON.parse);
+		const number = (await this.textSteps).slice(0, row + 1).reduce((sum, step) => sum + step, -1);
 		if (number < 0) return null;
 		const block = await unpack(this.args.blocks[Math.floor(number / this.args.blockSize)]);
 		return block.split("\n")[number % this.args.blockSize];

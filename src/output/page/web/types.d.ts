@@ -59,6 +59,7 @@ interface Share {
 
 interface SubjectData {
 	title: string;
+	isRequest: boolean;
 	thread: number;
 	from: number;
 	to: number;
@@ -72,6 +73,7 @@ interface WhyData {
 	subjects: SubjectData[];
 	stuck: StepData[];
 	stuckCount: number;
+	deadlocked: StepData[];
 	notes: string[];
 }
 
@@ -89,13 +91,15 @@ interface SummaryData {
 interface ArgumentsData {
 	blockSize: number;
 	blocks: string[];
+	/** Packed JSON: for each event, the step to the number of its text, which counts from 1. */
+	numbers: string;
 	/** Shorter events have none. */
 	least: number;
 }
 
 type SpanKind = "request" | "probe" | "syscall" | "span" | "interrupt" | "hit" | "instant";
 
-/** A column that is all zeros is left out. `thread`, `ts` and `text` hold the step from the row before. */
+/** A column that is all zeros is left out. `thread` and `ts` hold the step from the row before. */
 interface LogData {
 	length: number;
 	/** Shorter events are in summaries, which are the rows that have a `count`. */
@@ -128,13 +132,11 @@ interface ThreadData {
 	traced: boolean;
 }
 
-/** A subject's critical path, in order of time. `gaps` are from the end of the piece before. */
+/** A subject's critical path. */
 interface PathData {
-	threads: number[];
-	gaps: number[];
-	lengths: number[];
-	causes: number[];
-	/** The shortest pieces, of a path that has too many. */
+	/** In order of time, four numbers each: thread, time since the end of the one before, length and cause. */
+	stretches: number[];
+	/** The shortest, of a path that has too many. */
 	omitted: number;
 }
 

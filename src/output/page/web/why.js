@@ -20,7 +20,17 @@ class WhySection {
 		this.causes = [];
 		this.choices = why.subjects.map(({ title }, subject) => button(title, () => actions.locate(subject, -1), "link"));
 		section.dataset.name = "Why";
-		section.hidden = !why.subjects.length;
+		section.hidden = !why.subjects.length && !why.notes.length;
+		if (why.deadlocked.length)
+			section.append(
+				element("h2", "alert", "Deadlock"),
+				element("ul", "steps scroll deadlock", ...why.deadlocked.map((step) => this.drawStep(step, 0))),
+			);
+		if (why.subjects.length > 1)
+			section.append(
+				element("h3", "", why.subjects.some(({ isRequest }) => isRequest) ? "The slowest requests" : "Threads"),
+				element("ol", "subjects", ...this.choices.map((choice) => element("li", "", choice))),
+			);
 		section.append(this.body);
 		if (why.stuck.length)
 			section.append(
@@ -29,11 +39,6 @@ class WhySection {
 			);
 		if (why.stuckCount > why.stuck.length)
 			section.append(element("p", "note", `And ${formatCount(why.stuckCount - why.stuck.length)} more.`));
-		if (why.subjects.length > 1)
-			section.append(
-				element("h3", "", "The whole, and the slowest requests"),
-				element("ol", "subjects", ...this.choices.map((choice) => element("li", "", choice))),
-			);
 		section.append(...why.notes.map((note) => element("p", "note", note)));
 		this.show(0, -1);
 	}
@@ -48,9 +53,12 @@ class WhySection {
 
 	/** @param {CauseData} cause @param {number} index @param {number} whole */
 	drawCause({ kind, ns, title, crossesLoss, steps }, index, whole) {
+		// The marks stay in sight when a long title is shortened.
+		const marks = /( \[(inferred|crosses lost events)\])*$/.exec(title)?.[0] ?? "";
+		const name = title.slice(0, title.length - marks.length);
 		const amount = element("b", "", formatTime(ns), element("small", "", formatShare(ns, whole)));
 		const locate = button("Show", () => this.actions.locate(this.subject, index), "locate");
-		const heading = element("b", crossesLoss ? "alert" : "", expandable(title), locate);
+		const heading = element("b", crossesLoss ? "alert" : "", expandable(name), marks, locate);
 		const chain = element("ol", "steps", ...steps.map((step, depth) => this.drawStep(step, depth)));
 		heading.addEventListener("click", ({ target }) => target instanceof HTMLSpanElement && locate.click());
 		return element("div", `cause ${kind}`, amount, element("div", "", heading, chain));
