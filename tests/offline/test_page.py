@@ -314,15 +314,15 @@ def test_a_recording_with_no_events(browser, tmp_path):
 
 
 def test_a_cause_zooms_to_its_stretch_and_draws_the_path_across_the_threads(page):
-    (cause,) = (at for at, text in enumerate(page.texts(".cause")) if "work (11) ran 40.0 ms" in text)
+    (cause,) = (at for at, text in enumerate(page.texts(".cause")) if "work (11) ran 60.0 ms" in text)
     page.run("document.querySelectorAll('.cause .locate')[$1].click()", cause)
     page.settle()
-    assert view(page) == pytest.approx([18, 62], abs=0.01)
+    assert view(page) == pytest.approx([0, 66], abs=0.01)
 
     def is_on_path(ms, tid):
         return pixel(page, ms, tid, "states", 6) == "#1c2330"
 
-    assert [is_on_path(ms, 10) for ms in (19, 41, 61)] == [True, False, True]
-    assert [is_on_path(ms, 11) for ms in (19, 41, 61)] == [False, True, False]
+    assert [is_on_path(ms, 10) for ms in (41, 59, 61)] == [False, False, True]
+    assert [is_on_path(ms, 11) for ms in (41, 59, 61)] == [True, True, False]
     back(page)
     assert view(page) == [0, 100] and not is_on_path(41, 11)

@@ -252,7 +252,7 @@ class Painter {
 	/** @param {TimeRange} range @param {number} y @param {number} height */
 	outline({ from, to }, y, height) {
 		if (to < this.view.from || from > this.view.to) return;
-		Object.assign(this.context, { strokeStyle: this.palette.of.ink, lineWidth: 2 });
+		Object.assign(this.context, { strokeStyle: this.palette.of.accent, lineWidth: 2 });
 		this.context.strokeRect(this.x(from) - 1, y - 1, Math.max(this.x(to) - this.x(from), 1) + 2, height + 2);
 	}
 

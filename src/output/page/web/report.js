@@ -55,6 +55,7 @@ class ReportPage {
 		const extent = trace.paths[subject]?.extent(cause) ?? explained;
 		places.go({ subject, cause, view: places.around(extent) });
 		timeline.scrollTo(explained.thread);
+		timeline.markThread(explained.thread);
 		const last = explained.causes[cause]?.steps.at(-1);
 		if (last) timeline.scrollTo(last.thread);
 		timeline.focus();
