@@ -12,15 +12,19 @@ static bool starts_with_any(const char *text, const char *const *starts)
 	return *starts;
 }
 
-static bool is_library(const char *file)
+static bool is_in_any(const struct frame *frame, const char *const *libraries)
 {
-	static const char *const libraries[] = { "libc.so",   "libc-2.",    "libpthread", "ld-musl",
-						 "ld-linux",  "libstdc++",  "libc++",	  "libstd-",
-						 "libjvm.so", "libjava.so", "libjli.so",  "libnio.so",
-						 "libnet.so", NULL };
-	const char *slash = strrchr(file, '/');
+	const char *slash = frame->file ? strrchr(frame->file, '/') : NULL;
 
 	return slash && starts_with_any(slash + 1, libraries);
+}
+
+bool frame_is_system(const struct frame *frame)
+{
+	static const char *const libraries[] = { "libc.so", "libc-2.",	"libpthread",
+						 "ld-musl", "ld-linux", NULL };
+
+	return (frame->flags & FRAME_KERNEL) || is_in_any(frame, libraries);
 }
 
 /* The libraries of C++ and Rust are compiled into the program, and so have its file. */
@@ -72,10 +76,14 @@ static bool is_standard_script(const char *source)
 
 bool frame_is_plumbing(const struct frame *frame)
 {
+	static const char *const libraries[] = { "libstdc++", "libc++",	    "libstd-",
+						 "libjvm.so", "libjava.so", "libjli.so",
+						 "libnio.so", "libnet.so",  NULL };
+
 	if (frame->runtime)
 		return (frame->function && is_jdk(frame)) ||
 		       (frame->source && is_standard_script(frame->source));
-	if ((frame->flags & FRAME_KERNEL) || (frame->file && is_library(frame->file)))
+	if (frame_is_system(frame) || is_in_any(frame, libraries))
 		return true;
 	return frame->function && (is_standard_namespace(frame->function) || is_go_standard(frame->function));
 }

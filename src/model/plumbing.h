@@ -6,3 +6,6 @@
 /* Whether it is of the kernel, or of a language's standard library or runtime, and so says little about the
  * program. */
 bool frame_is_plumbing(const struct frame *frame);
+
+/* Whether it is of the kernel or of libc, which every program has. */
+bool frame_is_system(const struct frame *frame);

@@ -42,6 +42,9 @@ void phrase_function(struct buffer *out, const char *name, size_t limit)
 		brief.size = 0;
 		shown = elide_templates(&brief, name, kept) ? buffer_text(&brief) : name;
 	}
+	while (limit && strlen(shown) > limit && strcspn(shown, ":") < strcspn(shown, "<( ") &&
+	       shown[strcspn(shown, ":") + 1] == ':')
+		shown += strcspn(shown, ":") + strlen("::");
 	phrase_name(out, shown, limit);
 	buffer_free(&brief);
 }

@@ -36,12 +36,10 @@ static u32 program_start(const struct stack *stack, u32 at)
 	while (at < stack->depth && frame_is_plumbing(stack->frames[at]))
 		at++;
 	/* A stripped interpreter's way from a script to libc says nothing. */
-	u32 named = at;
-
-	while (named < stack->depth &&
-	       (!stack->frames[named]->function || frame_is_plumbing(stack->frames[named])))
-		named++;
-	return named < stack->depth && stack->frames[named]->runtime ? named : at;
+	for (u32 script = at; script < stack->depth && !stack->frames[at]->function; script++)
+		if (stack->frames[script]->runtime && !frame_is_plumbing(stack->frames[script]))
+			return script;
+	return at;
 }
 
 /* In few frames, those of an interpreter or a standard library would crowd out the program's. */
@@ -74,6 +72,11 @@ static void add_frames(struct buffer *out, const struct stack *stack, u32 first,
 static u32 first_telling_frame(const struct stack *stack, enum stack_start start)
 {
 	u32 at = start == STACK_FROM_PROGRAM ? program_start(stack, 0) : 0;
+
+	/* A runtime's own thread has no frame of the program's. */
+	if (at == stack->depth)
+		for (at = 0; at < stack->depth && frame_is_system(stack->frames[at]);)
+			at++;
 
 	if (start == STACK_WHOLE || (at && at < stack->depth))
 		return at;

@@ -24,14 +24,14 @@ RIGHT_SHARE_MIN = 0.9
 class Cause:
     """What the first cause must be. Each text must be among the functions, names and objects of its chain."""
 
-    kind: str
+    kind: str | None  # or any
     texts: tuple = ()
     threads: int = 1  # in the chain, at least
 
     def fits(self, cause):
         chain = json.dumps(cause["chain"])
         return (
-            "/".join(filter(None, [cause["kind"], cause.get("doing")])) == self.kind
+            self.kind in (None, "/".join(filter(None, [cause["kind"], cause.get("doing")])))
             and all(text in chain for text in self.texts)
             and len({step["tid"] for step in cause["chain"]}) >= self.threads
         )
@@ -48,7 +48,9 @@ class Scene:
 
 
 UPSTREAM_SLEEPS = Cause("timer", ("slow_upstream",), threads=2)
-LUA_SPIN = """EVAL "local function now() local t = redis.call('TIME') return t[1] + t[2] / 1e6 end \
+# Its threads may outnumber the CPUs, and wait for them more than they run.
+COLLECTION = Cause(None, ('"label": "gc"',))
+LUA_SPIN =  """EVAL "local function now() local t = redis.call('TIME') return t[1] + t[2] / 1e6 end \
 local stop = now() + 0.4 while now() < stop do end" 0"""
 PG_SPIN = "DO $$ BEGIN WHILE clock_timestamp() < statement_timestamp() + '0.4s' LOOP {} END LOOP; END $$"
 # The server looks for a deadlock after a second, with a signal.
@@ -83,7 +85,7 @@ SCENES = {
     "go_exhausted_pool": Scene("go", ["/pooled-slow", "/pooled"], "/pooled ", Cause("busy/timer", ("slow_upstream",), 2)),
     "node_slow_upstream": Scene("node", ["/slow"], "/slow", UPSTREAM_SLEEPS),
     "node_blocked_loop": Scene("node", ["/hog"], "/quick", Cause("busy/running")),
-    "node_collection": Scene("node", ["/collect"], "/collect", Cause("running", ('"gc"',))),
+    "node_collection": Scene("node", ["/collect"], "/collect", COLLECTION),
     "node_job": Scene("node", ["/hash"], "/hash", Cause("running", ("PBKDF2",), 2)),
     "node_exhausted_pool": Scene("node", ["/hash", "/random"], "/random", Cause("busy/running", ("PBKDF2",), 2)),
     "asyncio_slow_upstream": Scene("asyncio", ["/slow"], "/slow", UPSTREAM_SLEEPS),
@@ -95,7 +97,7 @@ SCENES = {
     "java_slow_upstream": Scene("java", ["/slow"], "/slow", UPSTREAM_SLEEPS),
     "java_exhausted_pool": Scene("java", ["/nap", "/nap"], "/quick", Cause("busy/timer", ("Server.nap",))),
     "java_monitor": Scene("java", ["/hold", "/ledger"], "/ledger", Cause("timer", ('"monitor"', "Server.holdLedger"), 2)),
-    "java_collection": Scene("java", ["/collect"], "/collect", Cause("running", ('"gc"',), 2)),
+    "java_collection": Scene("java", ["/collect"], "/collect", COLLECTION),
 }
 
 

@@ -59,6 +59,7 @@ struct scene {
 	struct trace_info info;
 	const char *function; /* if set, the next event has a stack of this one frame */
 	u32 flags;	      /* of the next event */
+	u64 result;	      /* of the next event, or 0 for 10 */
 	u64 late_ns;	      /* added to the next event's time */
 };
 
@@ -95,7 +96,7 @@ static inline void scene_start_as(struct scene *scene, struct sink *sink, s32 co
 					   .host = "",
 					   .kernel = "",
 					   .machine = "",
-					   .target = "t1", }, };
+					   .target = "t1", .filter = "", }, };
 	assert_int_equal(sink_start(sink, &scene->info, &err), 0);
 }
 
@@ -125,7 +126,7 @@ static inline void emit(struct scene *scene, const struct event_type *type, s32 
 		.tid = tid,
 		.flags = scene->flags,
 		.args = args,
-		.ret = value_int(10),
+		.ret = value_uint(scene->result ? scene->result : 10),
 		.stack = scene->function ? &stack : NULL,
 	};
 	struct error err;
@@ -135,7 +136,7 @@ static inline void emit(struct scene *scene, const struct event_type *type, s32 
 	(void)snprintf(event.comm, COMM_SZ, "t%d", tid);
 	scene->function = NULL;
 	scene->flags = 0;
-	scene->late_ns = 0;
+	scene->late_ns = scene->result = 0;
 	assert_int_equal(scene->sink->event(scene->sink, &event, &err), 0);
 }
 

@@ -39,6 +39,7 @@ enum {
 	COLUMN_KERNEL,
 	COLUMN_MACHINE,
 	COLUMN_TARGET,
+	COLUMN_FILTER,
 	COLUMN_COMMAND_PID,
 	COLUMN_CPUS,
 	COLUMN_SAMPLE_HZ,
@@ -349,6 +350,8 @@ static struct cell recording_cell(struct sql_scan *scan, int id)
 		return cell_text(info->machine);
 	case COLUMN_TARGET:
 		return cell_text(info->target);
+	case COLUMN_FILTER:
+		return cell_text(*info->filter ? info->filter : NULL);
 	case COLUMN_COMMAND_PID:
 		return info->command_pid ? cell_int(info->command_pid) : NULL_CELL;
 	case COLUMN_CPUS:
@@ -406,7 +409,7 @@ const struct sql_table sql_tables[] = {
 	{ "recording",
 	  COLUMNS(INT("start_ts", TS), INT("wall_offset", WALL_OFFSET), TEXT("clock", CLOCK), TEXT("host", HOST),
 		  TEXT("kernel", KERNEL), TEXT("machine", MACHINE), INT("cpus", CPUS), TEXT("target", TARGET),
-		  INT("command_pid", COMMAND_PID), INT("sample_hz", SAMPLE_HZ)),
+		  INT("command_pid", COMMAND_PID), INT("sample_hz", SAMPLE_HZ), TEXT("filter", FILTER)),
 	  next_recording, recording_cell, .small = true },
 };
 /* clang-format on */

@@ -407,8 +407,8 @@ static int timeline_finish(struct sink *sink, struct error *err)
 static int timeline_start(struct sink *sink, const struct trace_info *info, struct error *err)
 {
 	struct timeline *self = (struct timeline *)sink;
-	const char **texts[] = { &self->info.clock, &self->info.host, &self->info.kernel, &self->info.machine,
-				 &self->info.target };
+	const char **texts[] = { &self->info.clock,   &self->info.host,	  &self->info.kernel,
+				 &self->info.machine, &self->info.target, &self->info.filter };
 
 	self->info = *info;
 	for (size_t i = 0; i < COUNT_OF(texts); i++)

@@ -111,13 +111,16 @@ struct connection *connections_find(struct socket_traffic *traffic, const struct
 		connection = arena_new(&traffic->arena, 1, sizeof(*connection));
 		connection->is_tcp = is_tcp;
 		connection->call = (struct call_name){ .name = "read", .object = "", .action = CALL_READ };
+		connection->connect_call =
+			(struct call_name){ .name = "connect", .object = "", .action = CALL_CONNECT };
 		map_put(&traffic->connection_by_path, key, connection);
 		array_push(&traffic->connections, connection);
 	}
 	/* Its name grows as it is bound and connected, and shrinks again when its peer goes. */
 	if (name->size > connection->name_sz && !(is_tcp && connection->remote.address)) {
 		connection->name_sz = name->size;
-		connection->call.object = arena_copy(&traffic->arena, name->bytes, name->size);
+		connection->connect_call.object = connection->call.object =
+			arena_copy(&traffic->arena, name->bytes, name->size);
 		(is_tcp ? name_tcp : name_unix)(traffic, connection, name);
 	}
 	return connection;

@@ -55,23 +55,25 @@ bool framing_is_http2(const struct value *bytes, u64 size)
 }
 
 /* Padding, and the records of TLS, begin alike within one message. */
-static bool is_telling(const struct value *bytes)
+static bool is_telling(const u8 *head)
 {
-	return bytes->size >= ALIKE_SZ && memcmp(bytes->bytes, bytes->bytes + 1, ALIKE_SZ - 1) != 0 &&
-	       !framing_is_tls(bytes);
+	struct value bytes = value_bytes(head + 1, head[0]);
+
+	return bytes.size >= ALIKE_SZ && memcmp(bytes.bytes, bytes.bytes + 1, ALIKE_SZ - 1) != 0 &&
+	       !framing_is_tls(&bytes);
 }
 
-bool framing_repeats(const u8 *head, const struct value *bytes)
+bool framing_repeats(const u8 *first, const u8 *later)
 {
-	return head[0] >= ALIKE_SZ && is_telling(bytes) && !memcmp(head + 1, bytes->bytes, ALIKE_SZ);
+	return first[0] >= ALIKE_SZ && is_telling(later) && !memcmp(first + 1, later + 1, ALIKE_SZ);
 }
 
-bool framing_repeats_within(const struct value *bytes)
+bool framing_repeats_within(const u8 *head)
 {
 	char line[1 + ALIKE_SZ] = "\n";
 
-	if (!is_telling(bytes))
+	if (!is_telling(head))
 		return false;
-	memcpy(line + 1, bytes->bytes, ALIKE_SZ);
-	return memmem(bytes->bytes, bytes->size, line, sizeof(line));
+	memcpy(line + 1, head + 1, ALIKE_SZ);
+	return memmem(head + 1, head[0], line, sizeof(line));
 }

@@ -77,6 +77,9 @@ static u64 end_of_work(const struct stretch *stretch, u64 limit_ns)
 
 	if (poll < own->polls.count)
 		limit_ns = MIN(limit_ns, own->polls.items[poll].ts);
+	while (own->runs_go && next < own->transfers.count &&
+	       own->transfers.items[next]->kind == TRANSFER_DOORBELL)
+		next++;
 	if (own->runs_go && next < own->transfers.count)
 		limit_ns = MIN(limit_ns, (u64)own->transfers.items[next]->ts);
 	for (size_t at = segments_before(thread, stretch->from_ns); at < thread->segments.count; at++) {
@@ -137,6 +140,7 @@ static struct gap for_connection(const struct transfer *connect, u64 ready_ns)
 		.ready_ns = ready_ns,
 		.inferred = is_inferred_child(connect),
 		.connection = connect->connection,
+		.connects = true,
 		.resends_syn = connect->connection->is_tcp && ready_ns >= connect->ts + SYN_RETRY_NS,
 	};
 }
@@ -201,6 +205,9 @@ static struct gap for_job(const struct stretch *stretch, const struct timeline_t
 			break;
 		}
 	}
+	/* It was at work already, and rang only once for that job and this one. */
+	if (gap.job_ns == stretch->from_ns && worker->first_ns <= stretch->from_ns)
+		gap.job_ns = done_ns;
 	gap.from_ns = MAX(gap.from_ns, MIN(worker->first_ns, done_ns));
 	return gap;
 }
@@ -286,6 +293,11 @@ static const struct transfer *freed_connection(const struct stretch *stretch, u6
 	return is_freed ? previous : NULL;
 }
 
+static bool changes_thread(const struct stretch *stretch)
+{
+	return stretch->own->runs_go && stretch->start->thread != stretch->thread;
+}
+
 static bool serves_others(const struct stretch *stretch)
 {
 	const transfers *list = &stretch->own->transfers;
@@ -302,6 +314,10 @@ static struct gap for_unseen(const struct stretch *stretch, const struct segment
 	const struct transfer *freed = freed_connection(stretch, ready_ns);
 	struct gap gap = { .kind = GAP_UNCLEAR, .ready_ns = freed ? freed->end : ready_ns };
 
+	/* A goroutine stays on its thread until that sleeps or takes another, whatever the next thread did
+	 * meanwhile. */
+	if (changes_thread(stretch))
+		gap.ready_ns = MAX(gap.ready_ns, end_of_work(stretch, stretch->to_ns));
 	gap.from_ns = end_of_work(stretch, gap.ready_ns);
 	if (freed) {
 		const struct transfer *source = transfer_source(freed);
@@ -342,7 +358,9 @@ static struct gap before_output(const struct stretch *stretch)
 		return for_job(stretch, doorbell->thread, doorbell->ts);
 	if (idle && !own->runs_go && is_woken_by_child(stretch, idle))
 		return for_job(stretch, idle->other, ready_ns);
-	return ready_ns && serves_others(stretch) ? for_unseen(stretch, idle, ready_ns) : (struct gap){ 0 };
+	return (ready_ns && serves_others(stretch)) || changes_thread(stretch)
+		       ? for_unseen(stretch, idle, ready_ns)
+		       : (struct gap){ 0 };
 }
 
 struct gap gap_find(const struct socket_traffic *traffic, const struct timeline_thread *thread,
@@ -366,7 +384,10 @@ struct gap gap_find(const struct socket_traffic *traffic, const struct timeline_
 	stretch.poll_count = polls_before(stretch.own, stretch.to_ns) - stretch.first_poll;
 	struct gap gap = before_output(&stretch);
 
-	return gap.from_ns < gap.ready_ns ? gap : (struct gap){ 0 };
+	/* One with no length still says where the request went from one thread to the next. */
+	return gap.from_ns < gap.ready_ns || (gap.from_ns == gap.ready_ns && changes_thread(&stretch))
+		       ? gap
+		       : (struct gap){ 0 };
 }
 
 struct gap gap_of_wait(const struct socket_traffic *traffic, const struct timeline_thread *thread,
@@ -394,6 +415,7 @@ struct gap gap_of_wait(const struct socket_traffic *traffic, const struct timeli
 
 	if (is_opening && (call->action == CALL_CONNECT || call->action == CALL_POLL) &&
 	    wait->cause != WAKE_TIMER) {
+		gap.connects = true;
 		gap.resends_syn = for_connection(opening, end_ns).resends_syn;
 		return gap.resends_syn ? gap : (struct gap){ 0 };
 	}

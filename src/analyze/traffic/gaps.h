@@ -31,7 +31,7 @@ struct gap {
 	/* The peer's write; or if that never came, the last that the peer did for the request. May be NULL.
 	 */
 	const struct transfer *source;
-	bool unanswered, resends_syn;
+	bool unanswered, connects, resends_syn;
 	const struct timeline_thread *worker; /* or NULL */
 	u64 job_ns;			      /* until then the worker was at other jobs */
 };

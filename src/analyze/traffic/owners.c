@@ -64,7 +64,7 @@ static struct request *likeliest_parent(struct traffic_process *process, const s
 	for (size_t i = 0; i < process->open.count; i++) {
 		struct request *parent = process->open.items[i];
 
-		if (!encloses(parent, child))
+		if (!encloses(parent, child) || parent->latest->end < process->unknown_read_ns)
 			continue;
 		double score = misfit(parent, child, start_ns);
 
@@ -119,7 +119,11 @@ void owners_find(struct socket_traffic *traffic)
 			transfer->request = served;
 		struct request *request = transfer->request, *owner = transfer_owner(transfer);
 
-		thread->interleaves |= transfer->connection && transfer->connection->order != ORDER_TURNS;
+		if (transfer->connection && transfer->connection->order != ORDER_TURNS) {
+			thread->interleaves = true;
+			if (transfer->kind == TRANSFER_READ && transfer->connection->side == SIDE_ANSWERS)
+				thread->process->unknown_read_ns = transfer->end;
+		}
 		if (!owner)
 			continue;
 		if (request_asks(request) && !request->latest) {

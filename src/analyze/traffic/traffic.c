@@ -45,7 +45,7 @@ const struct transfer *transfer_source(const struct transfer *read)
 
 	/* A write may end after the read that it woke. */
 	if (count < list->count && list->items[count]->kind == TRANSFER_WRITE &&
-	    list->items[count]->ts < read->end)
+	    list->items[count]->ts <= read->end)
 		count++;
 	/* One that has read since has had an answer, unless it reads while it writes. */
 	for (size_t at = count; at-- && count - at <= 4;)
@@ -67,10 +67,16 @@ u64 transfer_arrival(const struct socket_traffic *traffic, const struct transfer
 		return source->ts;
 	if (read->unread_ns)
 		return read->ts - MIN((u64)read->ts, read->unread_ns);
-	if (!wait && poll)
-		wait = thread_last_wait(read->thread, poll->ts, poll->end);
-	if (wait && (!poll || read->place == READY_FIRST))
+	if (wait)
 		return segment_end(read->thread, wait);
+	/* A poll that is older than the connection's last use found something else. */
+	if (poll && previous && poll->end < previous->end) {
+		poll = NULL;
+		polls = 0;
+	}
+	wait = poll ? thread_last_wait(read->thread, poll->ts, poll->end) : NULL;
+	if (wait && read->place == READY_FIRST)
+		return MAX(segment_end(read->thread, wait), previous ? previous->end : 0);
 	u64 found_ns = poll ? poll->end : (u64)read->ts;
 	u64 absent_ns = wait	    ? segment_end(read->thread, wait)
 			: polls > 1 ? poll[-1].end

@@ -67,7 +67,7 @@ struct endpoint {
 
 /* One end of a connection. */
 struct connection {
-	struct call_name call; /* the call that last read it, and its name */
+	struct call_name call, connect_call; /* the call that last read it, and the one that opens it */
 	struct endpoint local, remote;
 	struct connection *peer; /* NULL unless that is traced too */
 	s32 pid;		 /* of its last user */
@@ -80,9 +80,9 @@ struct connection {
 	/* While it is being built: */
 	u64 reads, writes, turns;
 	u8 last_kind;
-	const u8 *heads[2]; /* of the last turns that were read and written */
-	bool repeats[2];    /* a turn in that direction had several messages that began alike */
-	u64 last_sz, last_read_ns;
+	const u8 *heads[2]; /* the last that were read and written */
+
+	u64 last_sz, last_read_ns, last_question_ns;
 	u32 name_sz;
 	struct request *current;
 };
@@ -108,6 +108,7 @@ struct poll_call {
 struct traffic_process {
 	transfers doorbells;
 	ARRAY(struct request *) open; /* while owners are being found */
+	u64 unknown_read_ns;	      /* likewise: of the last bytes that may have been any request */
 	bool answers;
 };
 

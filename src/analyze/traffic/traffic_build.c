@@ -14,6 +14,8 @@
 #define DOORBELL_SZ_MAX 8
 /* After a transfer of this size, the next is more of the same message, however it begins. */
 #define BULK_SZ 1024
+/* A write is moved past no more transfers than this. */
+#define OVERTAKEN_MAX 4096
 static struct traffic_thread *thread_of(struct socket_traffic *self, const struct timeline_thread *thread)
 {
 	while (self->threads.count <= thread->index)
@@ -91,18 +93,37 @@ static void read_framing(struct socket_traffic *self, struct transfer *transfer,
 	enum transfer_kind kind = transfer->kind;
 	bool is_answer = connection->side == (kind == TRANSFER_READ ? SIDE_ASKS : SIDE_ANSWERS);
 
-	if (connection->last_kind == kind && connection->reads + connection->writes) {
-		if (connection->heads[kind] && connection->last_sz < BULK_SZ)
-			connection->repeats[kind] |= framing_repeats(connection->heads[kind], bytes);
+	if (connection->last_kind == kind && connection->last_sz >= BULK_SZ)
 		return;
+	if (connection->last_kind != kind || !connection->last_sz) {
+		if (framing_is_http2(bytes, size))
+			connection->order = ORDER_MULTIPLEXED;
+		connection->is_tls |= framing_is_tls(bytes);
 	}
-	if (framing_is_http2(bytes, size))
-		connection->order = ORDER_MULTIPLEXED;
-	connection->is_tls |= framing_is_tls(bytes);
-	if (is_answer)
-		return;
-	connection->repeats[kind] |= framing_repeats_within(bytes);
-	transfer->head = connection->heads[kind] = keep_head(self, connection->heads[kind], bytes);
+	if (!is_answer)
+		transfer->head = connection->heads[kind] = keep_head(self, connection->heads[kind], bytes);
+}
+
+/*
+ * A write may wake the peer and be preempted by it, so that another thread reads the reply before the write
+ * ends. It is moved in front of that read. Returns whether it was.
+ */
+static bool put_before_reply(struct socket_traffic *self)
+{
+	struct transfer *items = self->transfers.items;
+	size_t last = self->transfers.count - 1, place = last;
+	struct transfer write = items[last];
+
+	if (write.connection->last_read_ns <= write.ts)
+		return false;
+	for (size_t at = last; at-- && last - at < OVERTAKEN_MAX && items[at].end > write.ts &&
+			       items[at].thread != write.thread;)
+		if (items[at].connection == write.connection && items[at].kind == TRANSFER_READ)
+			place = at;
+	write.end = items[place].end;
+	memmove(&items[place + 1], &items[place], (last - place) * sizeof(*items));
+	items[place] = write;
+	return place < last;
 }
 
 /* A poll says how many descriptors are ready, and a loop then reads that many. */
@@ -156,8 +177,11 @@ static void take_bytes(struct socket_traffic *self, const struct traffic_event *
 			connection->call.name = intern_text(&self->texts, name);
 		transfer->place = take_ready_place(thread, connection);
 		transfer->unread_ns = thread->unread_ns;
+		connection->last_read_ns = transfer->end;
 	}
 	*(kind == TRANSFER_READ ? &connection->reads : &connection->writes) += 1;
+	if (kind == TRANSFER_WRITE && put_before_reply(self))
+		return;
 	connection->last_kind = kind;
 	connection->last_sz = size;
 }

@@ -1,5 +1,6 @@
 #include "analyze/traffic/turns.h"
 
+#include "analyze/traffic/framing.h"
 #include "base/clock.h"
 
 /* A last turn with no answer that is closed sooner than this was a goodbye, and no request. */
@@ -82,14 +83,14 @@ static void mark_overlap(const struct socket_traffic *traffic, struct connection
 		connection->order = ORDER_PIPELINED;
 }
 
-static struct request *begin_request(struct socket_traffic *traffic, struct transfer *first, u64 last_read_ns)
+static struct request *begin_request(struct socket_traffic *traffic, struct transfer *first)
 {
 	struct connection *connection = first->connection;
 	const struct request *previous = connection->current;
 	struct request *request = arena_new(&traffic->arena, 1, sizeof(*request));
 
 	*request = (struct request){ .first = first, .last = first };
-	find_start(traffic, request, last_read_ns);
+	find_start(traffic, request, connection->last_question_ns);
 	connection->turns++;
 	if (previous && request->ts < previous->last->ts) {
 		if (!previous->greeting)
@@ -102,13 +103,31 @@ static struct request *begin_request(struct socket_traffic *traffic, struct tran
 	return connection->current = request;
 }
 
+static void take_question(struct socket_traffic *traffic, struct transfer *transfer)
+{
+	struct connection *connection = transfer->connection;
+	const struct request *request = connection->current;
+	bool repeats;
+
+	if (!request || request->answered) {
+		array_push(&traffic->requests, begin_request(traffic, transfer));
+		repeats = transfer->head && framing_repeats_within(transfer->head);
+	} else {
+		repeats = transfer->head && request->first->head &&
+			  framing_repeats(request->first->head, transfer->head);
+	}
+	connection->last_question_ns = transfer->end;
+	if (repeats)
+		mark_overlap(traffic, connection, connection->current->ts, transfer->end);
+}
+
 static void take_answer(struct socket_traffic *traffic, struct transfer *transfer)
 {
 	struct connection *connection = transfer->connection;
 	struct transfer *opening = connection->transfers.items[0];
 
 	if (!connection->current && opening->kind >= TRANSFER_ACCEPT)
-		begin_request(traffic, opening, 0)->greeting = true;
+		begin_request(traffic, opening)->greeting = true;
 	struct request *request = connection->current;
 
 	if (!request)
@@ -128,13 +147,10 @@ void turns_find(struct socket_traffic *traffic)
 
 		if (!connection || transfer->kind > TRANSFER_WRITE || is_one_way(connection))
 			continue;
-		if (transfer->kind != question_kind(connection))
+		if (transfer->kind == question_kind(connection))
+			take_question(traffic, transfer);
+		else
 			take_answer(traffic, transfer);
-		else if (!connection->current || connection->current->answered)
-			array_push(&traffic->requests,
-				   begin_request(traffic, transfer, connection->last_read_ns));
-		if (transfer->kind == TRANSFER_READ)
-			connection->last_read_ns = transfer->end;
 		transfer->request = connection->current;
 		if (connection->current) {
 			connection->current->last = transfer;
@@ -146,8 +162,7 @@ void turns_find(struct socket_traffic *traffic)
 
 		if (connection->current)
 			find_end(traffic, connection->current);
-		if (connection->order == ORDER_TURNS && connection->repeats[question_kind(connection)])
-			connection->order = ORDER_PIPELINED;
+
 		if (connection->peer)
 			connection->order = connection->peer->order =
 				MAX(connection->order, connection->peer->order);

@@ -1,5 +1,6 @@
 #include "analyze/why/causes.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 
 #include "analyze/timeline/timeline_futex.h"
@@ -90,6 +91,27 @@ static u64 hash_role(const struct path_piece *piece)
 	return hash_mix(hash_mix(hash_mix(piece->kind, piece->doing), piece->label), piece->waiter != NULL);
 }
 
+/* The threads of a pool have one name, but for a number at its end. */
+static size_t name_without_number(const char *comm)
+{
+	size_t whole = strlen(comm), size = whole;
+
+	while (size && isdigit((unsigned char)comm[size - 1]))
+		size--;
+	return size && size < whole && !isalpha((unsigned char)comm[size - 1]) ? size : whole;
+}
+
+/* A collection is one cause, whichever threads share it. */
+static u64 key_of(const struct path_piece *piece)
+{
+	const char *comm = piece->actor->comm;
+
+	if (piece->label == LABEL_GC)
+		return hash_mix(piece->kind, LABEL_GC);
+	return hash_text(hash_bytes(hash_role(piece), comm, name_without_number(comm)),
+			 piece->call ? piece->call->name : NULL);
+}
+
 static struct cause_place *add_place(struct causes *causes, const struct path_piece *piece)
 {
 	struct cause_place *place = arena_new(&causes->out->arena, 1, sizeof(*place));
@@ -98,8 +120,7 @@ static struct cause_place *add_place(struct causes *causes, const struct path_pi
 	place->cause = (struct cause){
 		.kind = piece->kind,
 		.doing = piece->doing,
-		.key = hash_text(hash_text(hash_role(piece), piece->actor->comm),
-				 piece->call ? piece->call->name : NULL),
+		.key = key_of(piece),
 		.step = { .actor = piece->actor, .call = piece->call, .label = piece->label },
 	};
 	array_push(&causes->places, place);
@@ -256,7 +277,7 @@ static void finish_place(struct cause_place *place)
 			cause->queue = queue;
 	label_step(&cause->step);
 	/* Threads of one name that began in different functions have different jobs. */
-	if (cause->step.sampled && thread != thread->leader)
+	if (cause->step.sampled && thread != thread->leader && cause->step.label != LABEL_GC)
 		place->site = stack_kept(cause->step.stack)->entry;
 }
 

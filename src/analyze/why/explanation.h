@@ -43,6 +43,7 @@ struct link {
 	bool unborn;		   /* it waited for nothing but to be started by the next */
 	bool from_birth;	   /* the next answers for time before this wait too */
 	bool inferred;		   /* order alone says that it waited for the next */
+	enum gap_kind awaits;	   /* where a request was followed */
 	bool deeper;		   /* the links between it and the chain's end are left out */
 	u32 depth;
 };

@@ -54,20 +54,22 @@ static const struct stack *own_stack(struct path_walk *walk)
 	return wait ? timeline_wait_stack(walk->timeline, walk_top(walk)->thread, wait) : NULL;
 }
 
-static const struct call_name *call_for(struct path_walk *walk, const struct connection *connection)
+static const struct call_name *call_for(struct path_walk *walk, const struct gap *gap)
 {
 	const struct segment *wait = own_wait(walk);
 	const struct call_name *call =
 		wait ? timeline_wait_call(walk->timeline, walk_top(walk)->thread, wait) : NULL;
 
-	return call ? call : connection ? &connection->call : NULL;
+	if (call || !gap->connection)
+		return call;
+	return gap->connects ? &gap->connection->connect_call : &gap->connection->call;
 }
 
 static void spend_gap(struct path_walk *walk, const struct gap *gap, enum cause_kind kind, u64 from_ns)
 {
 	struct path_piece piece = {
 		.kind = kind,
-		.call = call_for(walk, gap->connection),
+		.call = call_for(walk, gap),
 		.stack = own_stack(walk),
 		.label = gap->resends_syn ? LABEL_SYN_RETRY : LABEL_NONE,
 		.inferred = gap->inferred,
@@ -83,13 +85,14 @@ static struct level level_for(struct path_walk *walk, const struct gap *gap,
 			      const struct timeline_thread *thread, u64 from_ns)
 {
 	const struct stack *stack = own_stack(walk);
-	struct level level = walk_level_behind(walk, thread, call_for(walk, gap->connection), false);
+	struct level level = walk_level_behind(walk, thread, call_for(walk, gap), false);
 
 	level.floor_ns = MAX(level.floor_ns, from_ns);
 	level.base = walk->levels.count;
 	level.inferred |= gap->inferred;
 	if (level.owns_link) {
 		level.waiter->inferred |= gap->inferred;
+		level.waiter->awaits = gap->kind;
 		causes_add_stack(walk->causes, &level.waiter->step, stack, walk->now_ns - level.floor_ns);
 	}
 	return level;
@@ -177,8 +180,9 @@ static void set_terms(struct path_walk *walk)
 		terms->inferred = terms->other_work && !gap->queue &&
 				  traffic_thread(walk->traffic, level->thread)->multiplexes;
 	} else {
-		terms->other_work =
-			gap->queue && MIN(slice.to_ns, gap->found_ns) >= walk_floor(walk) + STRAY_WORK_NS;
+		/* A thread that was made for the request has no other. */
+		terms->other_work = gap->queue && level->thread->first_ns <= gap->ready_ns &&
+				    MIN(slice.to_ns, gap->found_ns) >= walk_floor(walk) + STRAY_WORK_NS;
 	}
 }
 
@@ -188,8 +192,8 @@ static bool follow_request(struct path_walk *walk)
 	const struct gap *gap = &level->gap;
 
 	level->terms = (struct step_terms){ 0 };
-	if (!gap_holds(gap, walk->now_ns) && ((level->next && level->next->end >= walk->now_ns) ||
-					      (gap->kind && walk->now_ns <= gap->from_ns)))
+	while (!gap_holds(gap, walk->now_ns) && ((level->next && level->next->end >= walk->now_ns) ||
+						 (gap->kind && walk->now_ns <= gap->from_ns)))
 		pass_transfers(walk);
 	if (gap_holds(gap, walk->now_ns)) {
 		struct gap copy = *gap;

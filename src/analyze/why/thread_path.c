@@ -17,6 +17,7 @@
 /* Running time goes to a call only if that took so long: the timeline does not hold every short one. */
 #define BUSY_CALL_NS (10 * NS_PER_MS)
 #define POLLS_MIN 3
+#define SAMPLE_REACH_NS (30 * NS_PER_MS)
 /* An idle CPU takes less than this to start a thread. A longer delay is a shortage, such as a cgroup's quota.
  */
 #define WAKE_UP_NS NS_PER_MS
@@ -150,6 +151,7 @@ static bool follow_waker(struct path_walk *walk, const struct segment *wait)
 			traffic_thread(walk->traffic, waker)->interleaves;
 
 	level.inferred |= is_guess;
+	level.collects |= stack_kept(stack)->label == LABEL_GC;
 	if (level.owns_link) {
 		level.waiter->inferred |= is_guess;
 		level.waiter->step.count -= wait->resumed && level.waiter->step.count > 1;
@@ -220,6 +222,22 @@ static void spend_blocked(struct path_walk *walk, const struct segment *wait, u6
 	causes_add_stack(walk->causes, walk_spend(walk, piece, from_ns), piece.stack, ns);
 }
 
+static bool sample_collects(const struct timeline *timeline, const struct activity *sample)
+{
+	return stack_kept(timeline_stack(timeline, sample))->label == LABEL_GC;
+}
+
+/* A piece that is too short to have a sample goes by the one before. */
+static bool was_collecting(struct path_walk *walk, u64 from_ns)
+{
+	const struct timeline_thread *thread = walk_top(walk)->thread;
+	size_t count = walk->positions[thread->index].samples;
+	const struct activity *sample = count ? &thread->samples.items[count - 1] : NULL;
+
+	return stack_label_of_thread(thread_actor_at(thread, walk->now_ns)->comm) == LABEL_GC ||
+	       (sample && sample->ts + SAMPLE_REACH_NS >= from_ns && sample_collects(walk->timeline, sample));
+}
+
 /* A flush sleeps and wakes many times. More CPUs would not make those wake-ups quicker; fewer flushes would.
  */
 static void spend_runnable(struct path_walk *walk, const struct segment *wait, u64 from_ns)
@@ -228,7 +246,9 @@ static void spend_runnable(struct path_walk *walk, const struct segment *wait, u
 	const struct activity *activity =
 		reaching(&thread->calls, walk->positions[thread->index].calls, wait->ts);
 	const struct call_name *call = timeline_call(walk->timeline, activity);
-	struct path_piece piece = { .kind = CAUSE_CPU, .waiting = true };
+	struct path_piece piece = { .kind = CAUSE_CPU,
+				    .label = was_collecting(walk, from_ns) ? LABEL_GC : LABEL_NONE,
+				    .waiting = true };
 
 	if (wait->other)
 		piece.other = thread_actor_at(wait->other, walk->now_ns);
@@ -236,11 +256,6 @@ static void spend_runnable(struct path_walk *walk, const struct segment *wait, u
 		 segment_end(thread, wait) - wait->ts < WAKE_UP_NS)
 		piece = (struct path_piece){ .kind = CAUSE_DISK, .call = call };
 	walk_spend(walk, piece, from_ns);
-}
-
-static bool sample_collects(const struct timeline *timeline, const struct activity *sample)
-{
-	return stack_kept(timeline_stack(timeline, sample))->label == LABEL_GC;
 }
 
 /* A collection is a cause of its own, so a piece ends where the samples go in or out of one. Returns its
@@ -251,12 +266,11 @@ static u64 part_collection(struct path_walk *walk, struct path_piece *piece, u64
 	const struct activity *samples = thread->samples.items;
 	size_t count = walk->positions[thread->index].samples;
 
-	piece->label = stack_label_of_thread(thread_actor_at(thread, walk->now_ns)->comm);
-	if (piece->label || !count || samples[count - 1].ts < from_ns)
-		return from_ns;
-	bool collects = sample_collects(walk->timeline, &samples[count - 1]);
+	bool collects = was_collecting(walk, from_ns);
 
 	piece->label = collects ? LABEL_GC : LABEL_NONE;
+	if (!count || collects != sample_collects(walk->timeline, &samples[count - 1]))
+		return from_ns;
 	for (size_t i = count - 1; i-- && samples[i].ts >= from_ns;)
 		if (sample_collects(walk->timeline, &samples[i]) != collects)
 			return MIN(samples[i].ts + 1, walk->now_ns - 1);

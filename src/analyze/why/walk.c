@@ -79,6 +79,7 @@ struct level walk_level_behind(struct path_walk *walk, const struct timeline_thr
 		.inferred = from->inferred || from->terms.inferred,
 		.other_work = from->other_work || from->terms.other_work,
 		.queue = from->queue ? from->queue : from->terms.queue,
+		.collects = from->collects,
 		.base = from->base,
 	};
 
@@ -115,6 +116,8 @@ struct chain_step *walk_spend(struct path_walk *walk, struct path_piece piece, u
 	piece.queue = level->queue ? level->queue : level->terms.queue;
 	if (piece.kind == CAUSE_UNKNOWN && (piece.crosses_loss && walk->timeline->seen[KIND_SWITCH]))
 		piece.kind = CAUSE_LOST;
+	if (level->collects && (piece.kind == CAUSE_RUNNING || piece.kind == CAUSE_CPU))
+		piece.label = LABEL_GC;
 	piece.doing = piece.kind;
 	if ((level->other_work || level->terms.other_work) && is_work(piece.kind))
 		piece.kind = CAUSE_BUSY;

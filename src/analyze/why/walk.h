@@ -16,7 +16,7 @@ struct level {
 	bool owns_link;
 	/* These hold for all that lies behind it too. */
 	bool crosses_loss, inferred;
-	bool other_work;
+	bool other_work, collects;
 	enum request_queue queue;
 	/* The levels before this index are of threads that went on with other things, so none is gone back
 	 * to. */

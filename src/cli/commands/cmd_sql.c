@@ -97,7 +97,7 @@ const struct command sql_command = {
 		"  frames         stack_id depth function file offset source line runtime kernel inlined "
 		"build_id\n"
 		"  recording      start_ts wall_offset clock host kernel machine cpus target command_pid\n"
-		"                 sample_hz\n",
+		"                 sample_hz filter\n",
 	.options = (const struct option_spec[]){ { "csv", 0, NULL, "comma-separated values, under a header" },
 						 { "json", 0, NULL, "one JSON object a row" },
 						 { 0 } },

@@ -272,6 +272,7 @@ void why_json_add(struct buffer *out, const struct why *why)
 	buffer_add_char(out, ']');
 	add_deadlocks(out, why);
 	add_flag(out, "cut", why->cut);
+	add_text(out, "filter", *why->timeline->info.filter ? why->timeline->info.filter : NULL);
 	begin(out, "notes", '[');
 	for (size_t i = 0; i < why->notes.count; i++)
 		add_text(out, NULL, why->notes.items[i]);

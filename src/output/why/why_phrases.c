@@ -191,8 +191,10 @@ static void add_step(struct buffer *out, const struct chain_step *step, const ch
 {
 	buffer_printf(out, "%s ", verb);
 	phrase_time(out, step->ns);
-	if (step->label && step->label != LABEL_MUTEX)
-		buffer_printf(out, " %s %s", strcmp(verb, "ran") != 0 ? "for" : "in",
+	bool names_label = step->label > LABEL_MUTEX && (!*for_what || step->label == LABEL_SYN_RETRY);
+
+	if (names_label)
+		buffer_printf(out, " %s %s", strcmp(verb, "waited") != 0 ? "in" : "for",
 			      stack_label_phrases[step->label]);
 	else
 		buffer_add_text(out, for_what);
@@ -215,6 +217,8 @@ void phrase_link(struct buffer *out, const struct link *link)
 
 	if (link->unborn) {
 		buffer_add_text(&part, " to be started");
+	} else if (link->awaits == GAP_JOB || link->awaits == GAP_POOL) {
+		buffer_add_text(&part, link->awaits == GAP_JOB ? " for a job" : " for a free connection");
 	} else if (link->from_birth && step->total_weight < step->ns - step->ns / 20) {
 		verb = "was held up";
 		buffer_add_text(&part, ", ");

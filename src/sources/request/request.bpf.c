@@ -128,7 +128,12 @@ static __always_inline void send_goroutine(struct task_struct *task, struct pt_r
 		return;
 	__u64 g = regs_goroutine(regs), *last = bpf_task_storage_get(&last_goroutines, task, NULL, 0);
 
-	if ((last && *last == g && !interrupted) || !is_goroutine(g, regs_sp(regs)))
+	if (last && *last == g && !interrupted)
+		return;
+	/* Once its scheduler has made a call, the thread's last goroutine may have run elsewhere. */
+	if (last)
+		*last = 0;
+	if (!is_goroutine(g, regs_sp(regs)))
 		return;
 	struct goroutine_record *record = record_begin(sizeof(*record), task, REQUEST_GOROUTINE);
 
