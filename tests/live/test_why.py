@@ -269,6 +269,63 @@ def test_a_deadlock_shows_each_threads_futex_and_stack(tmp_path):
     for name, mutex in (("forwards", second), ("backwards", first)):
         assert stuck[name]["object"] == mutex
         assert re.search(rf"{name} [^<]* in futex\({mutex}\), at take_lock < lock_{name}", text)
+    (cycle,) = answer["deadlocks"]
+    assert {step["comm"]: (step["holds"], step["object"], step["held_by"]["comm"]) for step in cycle} == {
+        "forwards": (first, second, "backwards"),
+        "backwards": (second, first, "forwards"),
+    }
+    assert f"holds mutex {first} and waits for {second}, which backwards" in text
+
+
+@host_only
+@pytest.mark.parametrize("mode", ["timed", "signalled"])
+def test_waits_that_timeouts_or_signals_part_are_one_wait_for_the_holder(tmp_path, mode):
+    recording, _ = record(tmp_path, SLOW, mode)
+    timers = [cause for cause in causes(recording) if cause["kind"] == "timer"]
+    (waiter, holder), *own = (cause["chain"] for cause in timers)
+    assert not own
+    assert (holder["comm"], holder["syscall"]) == ("holder", "clock_nanosleep")
+    assert (waiter["syscall"], waiter["waits"]) == ("futex", 1)
+
+
+GIL = """
+import threading, time
+def crunch():
+    while True:
+        sum(range(2000))
+def handler():
+    for _ in range(60):
+        time.sleep(0.0001)
+threading.Thread(target=crunch, daemon=True).start()
+handler()
+"""
+
+
+@host_only
+def test_the_holder_of_the_gil_is_named(tmp_path):
+    recording, _ = record(tmp_path, sys.executable, "-S", "-c", GIL)
+    waiter, holder = next(cause for cause in causes(recording) if cause["kind"] != "cpu")["chain"]
+    assert waiter["label"] == "gil"
+    assert "crunch" in functions(holder)
+    assert "holding the GIL" in ktape("why", recording).stdout
+
+
+@host_only
+def test_alike_counts_threads_and_keeps_other_stacks_apart(tmp_path):
+    script = f"for i in 1 2 3 4 5; do {SLOW} sleep 30; done; {SLOW} spinner"
+    recording, _ = record(tmp_path, "sh", "-c", script)
+    sleeps = [cause for cause in causes(recording) if cause["kind"] == "timer"]
+    assert sorted(cause["alike"] for cause in sleeps) == [1, 5]
+
+
+def test_half_a_recording_is_said_to_be_cut(tmp_path):
+    script = f"for i in 1 2 3 4 5 6; do {SLOW} sleep 300; done"
+    recording, _ = record(tmp_path, "sh", "-c", script)
+    assert not why(recording)["cut"]
+    recording.write_bytes(recording.read_bytes()[:-200])
+    answer = why(recording)
+    assert answer["cut"]
+    assert not answer["stuck"]
 
 
 @pytest.mark.guest_only("it traces the whole machine")

@@ -3,6 +3,8 @@
  *
  *   slow chain          reader waits on a pipe for locker, locker on a mutex for holder, holder sleeps;
  *                       decoy sleeps all along, and nobody waits for it
+ *   slow timed          retries a mutex with a timeout of 5 ms while holder sleeps with it
+ *   slow signalled      waits for a semaphore that holder posts after its sleep, and is interrupted meanwhile
  *   slow fsync FILE     writes a little and flushes it, until that has taken a while
  *   slow starve         computes on one CPU beside two children that hog it
  *   slow deadlock       two threads take two mutexes in opposite orders; prints their addresses
@@ -18,6 +20,7 @@
 #include <fcntl.h>
 #include <pthread.h>
 #include <sched.h>
+#include <semaphore.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -173,6 +176,61 @@ static FRAME void chain(void)
 	start(run_decoy);
 	start(run_holder);
 	read_answer(ends[0]);
+}
+
+static FRAME void *run_timed_holder(void *unused)
+{
+	prctl(PR_SET_NAME, "holder");
+	take_lock(&first);
+	pthread_barrier_wait(&barrier);
+	truth_ns = nap(300);
+	pthread_mutex_unlock(&first);
+	return NULL;
+}
+
+static FRAME void timed(void)
+{
+	struct timespec deadline;
+
+	pthread_barrier_init(&barrier, NULL, 2);
+	start(run_timed_holder);
+	pthread_barrier_wait(&barrier);
+	do {
+		long ns = read_clock(CLOCK_REALTIME) + 5 * MS;
+
+		deadline = (struct timespec){ ns / (1000 * MS), ns % (1000 * MS) };
+	} while (pthread_mutex_timedlock(&first, &deadline));
+}
+
+static void ignore_signal(int signal)
+{
+	(void)signal;
+}
+
+static FRAME void *run_poster(void *semaphore)
+{
+	sigset_t all;
+
+	sigfillset(&all);
+	pthread_sigmask(SIG_BLOCK, &all, NULL);
+	prctl(PR_SET_NAME, "holder");
+	truth_ns = nap(300);
+	sem_post(semaphore);
+	pause();
+	return NULL;
+}
+
+static FRAME void signalled(void)
+{
+	static sem_t semaphore;
+	pthread_t poster;
+
+	sem_init(&semaphore, 0, 0);
+	sigaction(SIGALRM, &(struct sigaction){ .sa_handler = ignore_signal }, NULL);
+	pthread_create(&poster, NULL, run_poster, &semaphore);
+	ualarm(110000, 110000);
+	while (sem_wait(&semaphore))
+		;
 }
 
 static FRAME void flush_often(const char *path)
@@ -351,7 +409,7 @@ int main(int argc, char **argv)
 		void (*run)(void);
 	} modes[] = { { "chain", chain },   { "starve", starve },     { "deadlock", deadlock },
 		      { "poller", poller }, { "loopback", loopback }, { "spinner", spinner },
-		      { "spread", spread } };
+		      { "spread", spread }, { "timed", timed },	      { "signalled", signalled } };
 
 	for (size_t i = 0; argc == 2 && i < sizeof(modes) / sizeof(*modes); i++)
 		if (!strcmp(argv[1], modes[i].name))

@@ -68,7 +68,7 @@ u64 transfer_arrival(const struct socket_traffic *traffic, const struct transfer
 	if (read->unread_ns)
 		return read->ts - MIN((u64)read->ts, read->unread_ns);
 	if (wait)
-		return segment_end(read->thread, wait);
+		return MIN(segment_end(read->thread, wait), read->end);
 	/* A poll that is older than the connection's last use found something else. */
 	if (poll && previous && poll->end < previous->end) {
 		poll = NULL;
@@ -76,8 +76,8 @@ u64 transfer_arrival(const struct socket_traffic *traffic, const struct transfer
 	}
 	wait = poll ? thread_last_wait(read->thread, poll->ts, poll->end) : NULL;
 	if (wait && read->place == READY_FIRST)
-		return MAX(segment_end(read->thread, wait), previous ? previous->end : 0);
-	u64 found_ns = poll ? poll->end : (u64)read->ts;
+		return MAX(MIN(segment_end(read->thread, wait), read->end), previous ? previous->end : 0);
+	u64 found_ns = poll ? MIN(poll->end, read->end) : (u64)read->ts;
 	u64 absent_ns = wait	    ? segment_end(read->thread, wait)
 			: polls > 1 ? poll[-1].end
 			: previous  ? previous->end

@@ -30,6 +30,10 @@ static void note_gaps(struct why *self)
 	if (self->cut)
 		array_push(&self->notes,
 			   "This recording is cut: what was under way at its end may have gone on.");
+	if (*self->timeline->info.filter)
+		array_push(
+			&self->notes,
+			"The recording was made with --where, so calls, waits and requests may be missing.");
 	if (!self->subjects.count)
 		return;
 	const struct explanation *explanation = &self->subjects.items->explanation;
