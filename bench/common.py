@@ -50,17 +50,19 @@ def run(command: Command, keep_output: bool = True) -> Run:
     return Run(stdout, stderr, seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
 
 
+def record_count(path: Path, command: Command) -> int:
+    """Records the default events, and returns how many there were."""
+    done = run([KTAPE, "record", "-o", path, *command])
+    count = re.search(r"recorded (\d+) events", done.stderr)
+    if not count:
+        raise SystemExit(done.stderr)
+    return int(count[1])
+
+
 def record_storm(path: Path, mode: str, events: int) -> int:
-    """Records about that many of the default events, and returns how many."""
-
-    def record(rounds: int) -> int:
-        done = run([KTAPE, "record", "-o", path, WORKLOADS / "storm", mode, rounds])
-        count = re.search(r"recorded (\d+) events", done.stderr)
-        if not count:
-            raise SystemExit(done.stderr)
-        return int(count[1])
-
-    return record(round(events * TRIAL_ROUNDS / record(TRIAL_ROUNDS)))
+    """Likewise, for about that many."""
+    per_round = record_count(path, [WORKLOADS / "storm", mode, TRIAL_ROUNDS]) / TRIAL_ROUNDS
+    return record_count(path, [WORKLOADS / "storm", mode, round(events / per_round)])
 
 
 def medians(contenders: Mapping[str, Callable[[], float]], rounds: int) -> dict[str, float]:

@@ -193,6 +193,17 @@ def test_a_pid_links_to_its_row(page):
     assert 0 < point(page, 0, 11, "states")["y"] < 900
 
 
+def test_threads_that_sleep_through_the_view_can_be_hidden(browser, html):
+    def shown():
+        return browser.run("page.ready.then(({ timeline }) => timeline.layout.tracks.map(({ label }) => label))")
+
+    browser.open(html, f"#view={30 * MS}-{50 * MS}")
+    browser.click("label", " Only threads active in view")
+    assert shown() == ["work (11)"]
+    browser.click("button", "Show all")
+    assert shown() == ["work (10)", "work (11)"]
+
+
 def test_tables_sort_and_filter(page):
     assert column(page, "syscalls", "syscall")[:2] == ["read", "write"]
     page.click("#syscalls th button", "calls")

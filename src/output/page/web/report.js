@@ -34,7 +34,7 @@ class ReportPage {
 			if (isRangeNew) flames.show(place.range);
 			if (isRangeNew && (before || place.range)) this.narrowTables(trace, place.range);
 			if (isPathNew) this.why.show(Math.max(place.subject, 0), place.cause);
-			if (isPathNew) timeline.arrange();
+			if (isPathNew || timeline.onlyInView.input.checked) timeline.arrange();
 			if (isRangeNew || isPathNew) timeline.showChoices();
 			timeline.redraw();
 		};

@@ -68,6 +68,7 @@ class Timeline {
 		this.busiestFirst.input.checked = this.layout.byThread.size > MANY_THREADS;
 		this.onlyPath = checkbox("Only threads on the path", () => this.arrange());
 		this.onlyPath.input.checked = this.layout.byThread.size > MANY_THREADS;
+		this.onlyInView = checkbox("Only threads active in view", () => this.arrange());
 		this.chosen = element("div", "tools chosen");
 		this.command = element("code");
 		this.build();
@@ -89,6 +90,7 @@ class Timeline {
 			button("Show all", () => places.go({ view: trace.whole })),
 			this.filter,
 			this.busiestFirst.label,
+			this.onlyInView.label,
 			this.onlyPath.label,
 		);
 		const key = element(
@@ -102,7 +104,7 @@ class Timeline {
 			"p",
 			"note thinned",
 			thinningText(trace),
-			" For every event of the part in view, run ",
+			" To see every event of a part, zoom in on it and run ",
 			this.command,
 		);
 		thinned.hidden = !trace.isThinned();
@@ -153,9 +155,12 @@ class Timeline {
 			[thread, threads[thread.leader]].some(({ name, command }) =>
 				`${name} ${command}`.toLowerCase().includes(this.wanted),
 			);
+		/** @param {Thread} thread */
+		const isInView = ({ index }) =>
+			!this.onlyInView.input.checked || Boolean(this.layout.byThread.get(index)?.reaches(this.places.current.view));
 		this.onlyPath.label.hidden = !path;
 		this.layout.arrange({
-			wanted: (thread) => (onPath?.has(thread.index) ?? true) && (!this.wanted || matches(thread)),
+			wanted: (thread) => (onPath?.has(thread.index) ?? true) && isInView(thread) && (!this.wanted || matches(thread)),
 			busiestFirst: this.busiestFirst.input.checked,
 			labelsAbove: this.scroller.clientWidth < NARROW_PX,
 		});
@@ -279,7 +284,7 @@ class Timeline {
 		const process = track && this.layout.processes.get(track.thread.leader);
 		if (!track || !process) return;
 		if (!track.height) {
-			process.collapsed = this.onlyPath.input.checked = false;
+			process.collapsed = this.onlyPath.input.checked = this.onlyInView.input.checked = false;
 			this.wanted = this.filter.value = "";
 			this.arrange();
 		}

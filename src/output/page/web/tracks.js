@@ -134,6 +134,18 @@ class Track {
 		this.lanesTop = 0;
 		this.height = 0;
 	}
+
+	/** Whether the thread does anything in that time but stay blocked. @param {TimeRange} range */
+	reaches(range) {
+		const { states } = this.thread;
+		return (
+			states.time(Sum.RUNNING, range) + states.time(Sum.RUNNABLE, range) > 0 ||
+			this.lanes.some(({ type, starts, reach }) => {
+				const at = firstAbove(reach, range.from);
+				return type !== "states" && (starts[at] >= range.from ? starts[at] : reach[at]) <= range.to;
+			})
+		);
+	}
 }
 
 /** @typedef {{ heading: Track, tracks: Track[], running: number, collapsed: boolean }} Process */
