@@ -17,7 +17,15 @@ QUIET = [
     "--disable-component-update",
     "--host-resolver-rules=MAP * ~NOTFOUND",
 ]
-KEY_CODES = {"Tab": 9, "Enter": 13, "Escape": 27, "ArrowLeft": 37, "ArrowUp": 38, "ArrowRight": 39, "ArrowDown": 40}
+KEY_CODES = {
+    "Tab": 9,
+    "Enter": 13,
+    "Escape": 27,
+    "ArrowLeft": 37,
+    "ArrowUp": 38,
+    "ArrowRight": 39,
+    "ArrowDown": 40,
+}
 # Resolves once the page has started, and has drawn a frame since.
 SETTLED = """const done = arguments[0], busy = () => document.querySelector("[aria-busy]");
 const look = () => requestAnimationFrame(busy() ? look : () => requestAnimationFrame(() => done()));
@@ -80,14 +88,14 @@ class Browser:
         """Each is text to type, or a key's name such as "ArrowUp"."""
         for key in keys:
             for name in [key] if key in KEY_CODES else key:
-                event = {"key": name, "windowsVirtualKeyCode": KEY_CODES.get(name, 0)}
+                event: dict[str, object] = {"key": name, "windowsVirtualKeyCode": KEY_CODES.get(name, 0)}
                 text = "\r" if name == "Enter" else "" if name in KEY_CODES else name
-                self.driver.execute_cdp_cmd("Input.dispatchKeyEvent", {"type": "keyDown", "text": text, **event})
-                self.driver.execute_cdp_cmd("Input.dispatchKeyEvent", {"type": "keyUp", **event})
+                self.driver.execute_cdp_cmd("Input.dispatchKeyEvent", dict(event, type="keyDown", text=text))
+                self.driver.execute_cdp_cmd("Input.dispatchKeyEvent", dict(event, type="keyUp"))
         self.settle()
 
     def mouse(self, kind: str, point: dict[str, float], **more: object) -> None:
-        self.driver.execute_cdp_cmd("Input.dispatchMouseEvent", {"type": kind, **point, **more})
+        self.driver.execute_cdp_cmd("Input.dispatchMouseEvent", dict(more, type=kind, **point))
 
     def drag(self, start: dict[str, float], end: dict[str, float], **more: object) -> None:
         """With both ends alike, it is a click."""

@@ -31,7 +31,11 @@ def diff(before, after):
 
 def own_causes(found):
     """The program spends fixed times running and asleep. All else is the machine's doing, and does vary."""
-    return {(row["kind"], row["comm"]): row["change"] for row in found["causes"] if row["kind"] in ("running", "timer")}
+    return {
+        (row["kind"], row["comm"]): row["change"]
+        for row in found["causes"]
+        if row["kind"] in ("running", "timer")
+    }
 
 
 def test_two_runs_of_one_program(before, tmp_path):
@@ -50,7 +54,9 @@ def test_a_slower_function(before, tmp_path):
 def test_a_longer_sleep(before, tmp_path):
     after = record(tmp_path, "new", sleep=500)
     found = diff(before, after)
-    assert own_causes(found) == {("timer", "old"): pytest.approx(400 * MS, rel=0.25)} and not found["functions"]
+    assert (
+        own_causes(found) == {("timer", "old"): pytest.approx(400 * MS, rel=0.25)} and not found["functions"]
+    )
     assert {"clock_nanosleep", "futex"} <= {row["syscall"] for row in found["syscalls"]}
     assert "timer: old in clock_nanosleep, at back_off < main" in ktape("diff", before, after).stdout
 
@@ -70,7 +76,10 @@ def record_server(folder, ms):
     path.unlink(missing_ok=True)
     with started("/usr/bin/python3", "-c", SERVER, path, ms, stdout=PIPE) as server:
         server.stdout.readline()
-        with started(KTAPE, "record", "-o", recording, "-p", server.pid, stderr=PIPE) as recorder, socket.socket(socket.AF_UNIX) as client:
+        with (
+            started(KTAPE, "record", "-o", recording, "-p", server.pid, stderr=PIPE) as recorder,
+            socket.socket(socket.AF_UNIX) as client,
+        ):
             assert any("has begun" in line for line in recorder.stderr)
             client.connect(str(path))
             for _ in range(20):

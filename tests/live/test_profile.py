@@ -109,7 +109,9 @@ def test_the_flame_graph_zooms_and_searches(folder, samples, browser):
     browser.open(folder / "flame.svg")
     browser.type("input[type=search]", "RECURSE")
     share = 100 * holding(samples, "recurse") / len(samples)
-    assert float(re.fullmatch(r"Matched: (.*)%", browser.text(".matched"))[1]) == pytest.approx(share, abs=0.06)
+    assert float(re.fullmatch(r"Matched: (.*)%", browser.text(".matched"))[1]) == pytest.approx(
+        share, abs=0.06
+    )
     assert browser.texts(".found") == ["recurse"] * 5 and "middle" in browser.texts(".boxes div")
     browser.click(".found")
     assert browser.run("$1.style.width", browser.find(".found")) == "100%"

@@ -13,8 +13,12 @@ PAGES = 300
 @pytest.mark.every_kernel
 def test_page_faults_show_where_memory_is_first_touched():
     line = next(number for number, text in enumerate(SOURCE, 1) if "the first touch" in text)
-    table = ktape("profile", "-e", "memory:fault", "--lines", "--buffer-size", "32M", PHASES, 0, 0, 0, PAGES).stdout
-    assert re.fullmatch(rf" *[\d.]+% +{PAGES} +[\d.]+% +{PAGES}  fill  \(phases.c:{line}\)", table.splitlines()[3])
+    table = ktape(
+        "profile", "-e", "memory:fault", "--lines", "--buffer-size", "32M", PHASES, 0, 0, 0, PAGES
+    ).stdout
+    assert re.fullmatch(
+        rf" *[\d.]+% +{PAGES} +[\d.]+% +{PAGES}  fill  \(phases.c:{line}\)", table.splitlines()[3]
+    )
 
 
 @pytest.mark.host_only("none of this depends on the kernel")
@@ -33,5 +37,7 @@ def test_a_table_of_waits_opens_with_the_programs_functions():
 
 @pytest.mark.every_kernel
 def test_a_tracepoint_has_stacks_too():
-    table = ktape("profile", "-e", "tp:exceptions:page_fault_user", "--buffer-size", "32M", PHASES, 0, 0, 0, PAGES).stdout
+    table = ktape(
+        "profile", "-e", "tp:exceptions:page_fault_user", "--buffer-size", "32M", PHASES, 0, 0, 0, PAGES
+    ).stdout
     assert re.fullmatch(rf" *[\d.]+% +{PAGES} +[\d.]+% +{PAGES}  fill  \(phases\)", table.splitlines()[3])

@@ -149,7 +149,14 @@ def test_the_page_has_every_section_and_loads_nothing(page):
     assert wanted <= set(sections) and len(page.texts("nav button")) == len(sections)
     assert any("wait4(child " in step for step in page.texts("#why li"))
     charts = "[...document.querySelectorAll('#latency .columns')]"
-    assert min(page.run(f"{charts}.map((chart) => Math.max(...[...chart.children].map((bar) => bar.offsetHeight)))")) > 50
+    assert (
+        min(
+            page.run(
+                f"{charts}.map((chart) => Math.max(...[...chart.children].map((bar) => bar.offsetHeight)))"
+            )
+        )
+        > 50
+    )
     assert not page.run("performance.getEntriesByType('resource').length")
     assert page.run("document.documentElement.scrollWidth <= innerWidth")
 
@@ -177,7 +184,9 @@ def test_a_range_of_everything_gives_the_tables_of_the_whole(recording, page):
     def tables(address):
         page.open(recording.with_suffix(".html"), address)
         found = page.run("page.tables.map(({ section }) => section.data)")
-        return {table["id"]: sorted(map(exact_cells, table["rows"], repeat(table["heads"]))) for table in found}
+        return {
+            table["id"]: sorted(map(exact_cells, table["rows"], repeat(table["heads"]))) for table in found
+        }
 
     def exact_cells(row, heads):
         # The first are within 1.6%, and the two sides may round a half differently.
@@ -194,13 +203,23 @@ def test_a_large_recording_is_summed_up_and_names_the_command_for_a_part(browser
     assert (tmp_path / "all.html").stat().st_size < 20e6
 
     def sums():
-        tables = {table["id"]: table["rows"] for table in browser.run("page.tables.map(({ section }) => section.data)")}
-        return {name: sorted([row["cells"][0], *row["values"][1:4]] for row in tables[name]) for name in ("syscalls", "io", "threads")}
+        tables = {
+            table["id"]: table["rows"]
+            for table in browser.run("page.tables.map(({ section }) => section.data)")
+        }
+        return {
+            name: sorted([row["cells"][0], *row["values"][1:4]] for row in tables[name])
+            for name in ("syscalls", "io", "threads")
+        }
 
     browser.open(tmp_path / "all.html")
     exact = sums()
-    longest = max(row["values"][-1] for row in browser.run("page.tables.find(({ whole }) => whole.id == 'syscalls').whole.rows"))
-    kept = "page.ready.then(({ trace: { events } }) => events.dur.some((ns, row) => ns == $1 && !events.count[row]))"
+    longest = max(
+        row["values"][-1]
+        for row in browser.run("page.tables.find(({ whole }) => whole.id == 'syscalls').whole.rows")
+    )
+    kept = """page.ready.then(({ trace: { events } }) =>
+        events.dur.some((ns, row) => ns == $1 && !events.count[row]))"""
     assert browser.run(kept, longest)
     browser.open(tmp_path / "all.html", "#view=100000000-101000000&range=0-1000000000000")
     assert sums() == exact and "keeps summaries and the longest spans" in browser.text(".thinned")
@@ -213,7 +232,8 @@ def test_a_large_recording_is_summed_up_and_names_the_command_for_a_part(browser
 def test_contended_locks(tmp_path):
     ktape("record", workload("slow"), "chain", cwd=tmp_path)
     table = ktape("report", cwd=tmp_path).stdout.split("Contended locks\n")[1].split("\n\n")[0]
-    row = r"(\d+) 1 ([\d.]+) ms \2 ms a mutex at 0x\w+, wanted most by locker \(\d+\) at take_lock < run_locker, "
+    row = r"(\d+) 1 ([\d.]+) ms \2 ms a mutex at 0x\w+, "
+    row += r"wanted most by locker \(\d+\) at take_lock < run_locker, "
     found = re.search(row + r"held by holder \(\d+\) at nap < run_holder", " ".join(table.split()))
     assert found and float(found[2]) > 250, table
     assert "Contended locks" not in ktape("report", "--to", "100us", cwd=tmp_path).stdout
@@ -238,11 +258,16 @@ def test_a_request_is_a_span_and_leads_to_its_path(browser, tmp_path):
     ktape("record", "/usr/bin/python3", "-c", SERVICE, cwd=tmp_path)
     ktape("report", "--html", "page.html", cwd=tmp_path)
     browser.open(tmp_path / "page.html")
-    assert sorted((row["server"].split()[0], row["count"]) for row in browser.rows("requests")) == [("port", "20"), ("to", "20")]
+    assert sorted((row["server"].split()[0], row["count"]) for row in browser.rows("requests")) == [
+        ("port", "20"),
+        ("to", "20"),
+    ]
     whole, slowest, *_ = browser.texts(".subjects button")
     assert whole.startswith("python3 ") and slowest.startswith('"GET /slow" from 127.0.0.1')
     browser.click(".subjects button", slowest)
-    assert browser.texts(".cause b")[1].startswith("timer: ") and "critical path" in browser.text(".chosen.tools")
+    assert browser.texts(".cause b")[1].startswith("timer: ") and "critical path" in browser.text(
+        ".chosen.tools"
+    )
     length = browser.run("page.ready.then(({ places: { current: { view } } }) => view.to - view.from)")
     assert_time(re.search(r"took ([\d.]+ m?s)", slowest)[1], length / 1.1, within=0.001)
     browser.press("ArrowDown", "ArrowDown")

@@ -57,7 +57,10 @@ def test_functions_come_largest_first_with_their_callers(diff):
     before = [["copy", "load"]] * 30 + [["hash", "index"]] * 60 + [["steady"]] * 100
     after = [["copy", "load"]] * 30 + [["copy", "save"]] * 99 + [["steady"]] * 108
     found = diff({"stacks": before}, {"stacks": after, "comm": "work-v2"}, "--json")
-    assert changes(found["functions"], "function", "caller") == [("copy", "save", 1000), ("hash", "index", -606)]
+    assert changes(found["functions"], "function", "caller") == [
+        ("copy", "save", 1000),
+        ("hash", "index", -606),
+    ]
     assert changes(found["causes"], "kind", "comm") == [("running", "work", 475)]
 
 
@@ -83,7 +86,9 @@ def test_files_keep_their_identity_across_runs(diff):
         names = [f"pipe:[{number}]", f"/proc/{number}/stat", f"TCP:[10.0.0.1:{number}->10.0.0.2:5432]"]
         return {"files": [*((name, 50) for name in names), (f"TCP:[[::1]:80->[::1]:{number}]", ms)]}
 
-    assert changes(diff(files(40001, 10), files(50002, 90), "--json")["files"], "file") == [("TCP [::1]:80", 80)]
+    assert changes(diff(files(40001, 10), files(50002, 90), "--json")["files"], "file") == [
+        ("TCP [::1]:80", 80)
+    ]
 
 
 def test_it_fits_one_screen(diff):
@@ -96,16 +101,28 @@ def test_it_fits_one_screen(diff):
 
 def test_what_cannot_be_compared_is_said(tmp_path):
     whole = recording(tmp_path / "whole.ktape")
-    (tmp_path / "cut.ktape").write_bytes(tapes.chunk([call("getpid", 0, MS), tapes.lost(MS, 1, "syscall", 3)]))
+    (tmp_path / "cut.ktape").write_bytes(
+        tapes.chunk([call("getpid", 0, MS), tapes.lost(MS, 1, "syscall", 3)])
+    )
     found = json.loads(sanitized("diff", whole, tmp_path / "cut.ktape", "--json").stdout)
-    assert found["causes"] is None and found["after"]["cut"] and found["after"]["lost"] and not found["before"]["cut"]
+    assert (
+        found["causes"] is None
+        and found["after"]["cut"]
+        and found["after"]["lost"]
+        and not found["before"]["cut"]
+    )
     text = sanitized("diff", "-i", whole, "-i", tmp_path / "cut.ktape").stdout
     assert "second recording is cut" in text and "Only the first recording has sched events" in text
 
 
 def test_the_page_colours_what_changed(diff, browser, tmp_path):
     before = [["steady"]] * 40 + [["gone"]] * 40 + [["shrunk"]] * 90
-    diff({"stacks": before}, {"stacks": [["steady"]] * 44 + [[HOSTILE]] * 80 + [["shrunk"]] * 20}, "--html", tmp_path / "d.html")
+    diff(
+        {"stacks": before},
+        {"stacks": [["steady"]] * 44 + [[HOSTILE]] * 80 + [["shrunk"]] * 20},
+        "--html",
+        tmp_path / "d.html",
+    )
     browser.open(tmp_path / "d.html")
     assert browser.texts(".boxes .tint-more") == [r"<img id=bad>\33[2J"] and not browser.texts("#bad")
     assert browser.texts(".boxes .tint-less") == ["shrunk"] and "steady" in browser.texts(".boxes .tint-same")

@@ -26,7 +26,10 @@ def scene():
         state(0, 11, "R", running=True, cpu=1),
         call("execve", 0, 1000, args={"filename": COMMAND[0], "argv": COMMAND}),
         *[sample(ms, "parse", "load", "main") for ms in (3, 8, 13)],
-        *[call("access", ms * MS, 4000, None, args={"filename": "/etc/missing"}, errno=2) for ms in (4, 5, 6)],
+        *[
+            call("access", ms * MS, 4000, None, args={"filename": "/etc/missing"}, errno=2)
+            for ms in (4, 5, 6)
+        ],
         call("access", 7 * MS, 9000, None, args={"filename": "/root/secret"}, errno=13),
         call("read", 19 * MS, 42 * MS, 5, args={"fd": pipe, "buf": b"hello", "count": 64}),
         switch(20 * MS, 10, "S", 0),
@@ -67,8 +70,10 @@ def point(page, ms, tid=10, lane="events", down=2):
     return page.run(
         """page.ready.then(({ timeline: { painter, layout, scroller } }) => {
             const track = layout.tracks.find(({ thread, lanes }) => thread.tid == $2 && lanes.length);
-            const lane = track.lanes.find(({ type }) => type == $3), box = painter.canvas.getBoundingClientRect();
-            return { x: box.left + painter.x($1), y: box.top + track.lanesTop + lane.top + $4 - scroller.scrollTop };
+            const lane = track.lanes.find(({ type }) => type == $3);
+            const box = painter.canvas.getBoundingClientRect();
+            const y = track.lanesTop + lane.top + $4 - scroller.scrollTop;
+            return { x: box.left + painter.x($1), y: box.top + y };
         })""",
         ms * MS,
         tid,
@@ -80,7 +85,8 @@ def point(page, ms, tid=10, lane="events", down=2):
 def pixel(page, *where):
     script = """(() => {
         const canvas = document.querySelector(".tracks canvas"), box = canvas.getBoundingClientRect();
-        return [...canvas.getContext("2d").getImageData($1.x - box.left, $1.y - box.top, 1, 1).data.slice(0, 3)];
+        const { data } = canvas.getContext("2d").getImageData($1.x - box.left, $1.y - box.top, 1, 1);
+        return [...data.slice(0, 3)];
     })()"""
     return "#" + bytes(page.run(script, point(page, *where))).hex()
 
@@ -91,12 +97,21 @@ def select(page, *where):
 
 
 def details(page):
-    page.run("new Promise(function look(done) { document.querySelector('.call:empty') ? setTimeout(look, 5, done) : done() })")
-    return {"title": page.text(".details h3")} | dict(zip(page.texts(".details dt"), page.texts(".details dd"), strict=True))
+    page.run(
+        """new Promise(function look(done) {
+            document.querySelector(".call:empty") ? setTimeout(look, 5, done) : done();
+        })"""
+    )
+    return {"title": page.text(".details h3")} | dict(
+        zip(page.texts(".details dt"), page.texts(".details dd"), strict=True)
+    )
 
 
 def view(page):
-    return [ns / MS for ns in page.run("page.ready.then(({ places: { current: { view } } }) => [view.from, view.to])")]
+    return [
+        ns / MS
+        for ns in page.run("page.ready.then(({ places: { current: { view } } }) => [view.from, view.to])")
+    ]
 
 
 def back(page):
@@ -110,7 +125,12 @@ def column(page, table, head):
 
 def test_states_are_drawn_where_they_were(page):
     running, blocked = "#2f9e6b", "#d3d9ea"
-    assert [pixel(page, ms, 10, "states") for ms in (19.7, 20.3, 59.7, 60.3)] == [running, blocked, blocked, running]
+    assert [pixel(page, ms, 10, "states") for ms in (19.7, 20.3, 59.7, 60.3)] == [
+        running,
+        blocked,
+        blocked,
+        running,
+    ]
     assert pixel(page, 41, 11, "states") == running
 
 
@@ -170,8 +190,12 @@ def test_a_range_narrows_the_flame_graphs_and_tables(page):
     assert sorted(column(page, "syscalls", "syscall")) == ["access", "execve", "getpid", "read", "write"]
     page.drag(point(page, 50), point(page, 77))
     assert {row["syscall"]: row["calls"] for row in page.rows("syscalls")} == {"read": "1", "write": "2"}
-    assert page.text("#on-cpu .summary").startswith("2 samples") and "parse" not in page.texts("#on-cpu .boxes div")
-    assert float(re.match(r"1 wait, ([\d.]+) ms", page.text("#off-cpu .summary"))[1]) == pytest.approx(10, abs=0.2)
+    assert page.text("#on-cpu .summary").startswith("2 samples") and "parse" not in page.texts(
+        "#on-cpu .boxes div"
+    )
+    assert float(re.match(r"1 wait, ([\d.]+) ms", page.text("#off-cpu .summary"))[1]) == pytest.approx(
+        10, abs=0.2
+    )
     blocked = {row["thread"]: row["blocked"] for row in page.rows("threads")}["work (10)"]
     assert float(blocked.removesuffix(" ms")) == pytest.approx(10, abs=0.2)
     assert not page.rows("failures") and "None in this range" in page.text("#failures")
@@ -195,7 +219,9 @@ def test_a_pid_links_to_its_row(page):
 
 def test_threads_that_sleep_through_the_view_can_be_hidden(browser, html):
     def shown():
-        return browser.run("page.ready.then(({ timeline }) => timeline.layout.tracks.map(({ label }) => label))")
+        return browser.run(
+            "page.ready.then(({ timeline }) => timeline.layout.tracks.map(({ label }) => label))"
+        )
 
     browser.open(html, f"#view={30 * MS}-{50 * MS}")
     browser.click("label", " Only threads active in view")
@@ -239,7 +265,9 @@ def test_a_flame_graph_inverts_and_works_by_keyboard(page):
 
 
 def test_the_blocked_graph_says_what_it_leaves_out(page):
-    assert "are left out: about 1 wait with 300.0 us, 0.7% of the time blocked" in page.text("#off-cpu .summary")
+    assert "are left out: about 1 wait with 300.0 us, 0.7% of the time blocked" in page.text(
+        "#off-cpu .summary"
+    )
 
 
 def test_a_targets_text_stays_text(page):
@@ -252,7 +280,10 @@ def test_a_targets_text_stays_text(page):
 def test_dark_mode(browser, html):
     browser.open(html, dark=True)
     assert pixel(browser, 41, 10, "states") == "#39425a"
-    style = browser.run("(({ color, backgroundColor }) => [color, backgroundColor])(getComputedStyle($1))", browser.find("#on-cpu .boxes div", "main"))
+    style = browser.run(
+        "(({ color, backgroundColor }) => [color, backgroundColor])(getComputedStyle($1))",
+        browser.find("#on-cpu .boxes div", "main"),
+    )
     ink, ground = (sum(map(int, re.findall(r"\d+", colour))) for colour in style)
     assert ink > 2 * ground
 
@@ -270,17 +301,23 @@ def test_nothing_is_cut_off_or_covered_in_a_narrow_window(browser, html, width):
     select(browser, 40)
     browser.click("#processes button", "more")
     assert browser.run(CUT_OFF) == []
-    summary, search = (browser.run("document.querySelector($1).getBoundingClientRect().toJSON()", f"#on-cpu {part}") for part in (".summary", "input"))
+    summary, search = (
+        browser.run("document.querySelector($1).getBoundingClientRect().toJSON()", f"#on-cpu {part}")
+        for part in (".summary", "input")
+    )
     assert summary["bottom"] <= search["top"]
     for name, section in (("Flame graphs", "flames"), ("Syscalls", "syscalls")):
         browser.click("nav button", name)
-        uncovered = "(({ x, y }) => document.elementFromPoint(x + 2, y + 2).tagName)(document.querySelector($1).getBoundingClientRect())"
-        assert browser.run(uncovered, f"#{section} h2") == "H2"
+        box = browser.run("document.querySelector($1).getBoundingClientRect().toJSON()", f"#{section} h2")
+        assert browser.run("document.elementFromPoint($1.x + 2, $1.y + 2).tagName", box) == "H2"
 
 
 def test_a_cut_recording_says_so_first_and_shows_no_deadlock(browser, tmp_path):
     events = [event for event in scene() if event.ts + (event.dur or 0) <= 40 * MS]
-    events = sorted([*events, switch(45 * MS, 11, "S", 0, cpu=1), call("getpid", 200 * MS, 1, tid=12)], key=lambda event: event.ts + (event.dur or 0))
+    events = sorted(
+        [*events, switch(45 * MS, 11, "S", 0, cpu=1), call("getpid", 200 * MS, 1, tid=12)],
+        key=lambda event: event.ts + (event.dur or 0),
+    )
     browser.open(page_of(tmp_path, events))
     assert browser.texts(".stuck li") and "is cut" not in browser.text("header")
     (tmp_path / "cut.ktape").write_bytes(tapes.chunk(events))
@@ -301,7 +338,9 @@ def test_loss_is_drawn_and_named(browser, tmp_path):
 def test_a_span_that_was_seen_unfinished_is_there_once(browser, tmp_path):
     early = call("read", 19 * MS, 20 * MS, None, args={"fd": Fd(3, "pipe:[7]")}, flags=tapes.UNFINISHED)
     browser.open(page_of(tmp_path, [*scene(), early]))
-    lanes = browser.run("page.ready.then(({ timeline }) => timeline.layout.tracks[0].lanes.map(({ type }) => type))")
+    lanes = browser.run(
+        "page.ready.then(({ timeline }) => timeline.layout.tracks[0].lanes.map(({ type }) => type))"
+    )
     assert lanes == ["states", "events", "samples"] and "Unfinished" not in select(browser, 25)
 
 

@@ -8,7 +8,9 @@ from harness import sanitized
 from tapes import Count, Event, Fd, call
 
 MS = 1_000_000
-MAP = "std::map<std::basic_string<char, std::char_traits<char>>, std::vector<std::pair<int, long>>>::operator<<"
+MAP = (
+    "std::map<std::basic_string<char, std::char_traits<char>>, std::vector<std::pair<int, long>>>::operator<<"
+)
 LOCK = ["std::mutex::lock", "__gthread_mutex_lock"]
 
 
@@ -35,7 +37,11 @@ def rows(path, *words):
     """Each line's shares, and then its name."""
     lines = sanitized("profile", path, *words).stdout.splitlines()[3:]
     assert max(map(len, lines)) <= 100
-    return [(*map(float, re.findall(r"([\d.]+)%", line)), line[36:].strip().removesuffix("  (app)")) for line in lines if line]
+    return [
+        (*map(float, re.findall(r"([\d.]+)%", line)), line[36:].strip().removesuffix("  (app)"))
+        for line in lines
+        if line
+    ]
 
 
 def test_callers_and_callees_count_a_stack_once(path):
@@ -48,11 +54,20 @@ def test_callers_and_callees_count_a_stack_once(path):
         (40, "copy"),
         (10, "load"),
     ]
-    assert rows(path, "--function", "cop")[:4] == [(70, 70, "copy"), ("called by",), (40, "load"), (30, "save")]
+    assert rows(path, "--function", "cop")[:4] == [
+        (70, 70, "copy"),
+        ("called by",),
+        (40, "load"),
+        (30, "save"),
+    ]
 
 
 def test_by_thread_and_by_process(path):
-    assert [row for row in rows(path, "--by", "thread") if len(row) == 2] == [(50, "main (10)"), (30, "pool (11)"), (20, "other (20)")]
+    assert [row for row in rows(path, "--by", "thread") if len(row) == 2] == [
+        (50, "main (10)"),
+        (30, "pool (11)"),
+        (20, "other (20)"),
+    ]
     assert rows(path, "--by", "process")[:2] == [(80, "main (10)"), (70, 70, "copy")]
     assert "pool (11);run;save;copy 3\n" in sanitized("export", path, "-f", "folded", "--by", "thread").stdout
 
@@ -77,7 +92,9 @@ def test_any_event_by_any_weight(path, weight, large, small, first):
 @pytest.mark.parametrize("order", ["self", "total"])
 def test_a_table_of_waits_opens_with_the_program(path, order):
     shown = rows(path, "--off-cpu", "--sort", order)
-    assert shown[:2] == [(100, 100, "enqueue"), (0, 100, "main")] and sorted(row[2] for row in shown[2:]) == sorted(LOCK)
+    assert shown[:2] == [(100, 100, "enqueue"), (0, 100, "main")] and sorted(
+        row[2] for row in shown[2:]
+    ) == sorted(LOCK)
 
 
 def test_a_long_name_loses_its_template_arguments_first(path):

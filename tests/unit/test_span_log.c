@@ -69,7 +69,7 @@ static void check(const struct span_log *log)
 	assert_memory_equal(&found, &wanted, sizeof(found));
 	assert_int_equal(kept_count, long_count);
 	assert_int_equal(log->folded_count, EVENT_COUNT - kept_count);
-	assert_in_range(kept_count, 1, log->limit);
+	assert_in_range(kept_count, log->limit / 2, log->limit);
 	assert_in_range(log->spans.count - kept_count, THREADS, log->limit / 8);
 	buffer_free(&text);
 }

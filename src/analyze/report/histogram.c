@@ -59,13 +59,6 @@ u64 histogram_percentile(const struct histogram *histogram, unsigned percent)
 	return MIN(MAX(middle_of(histogram->first + at), histogram->least_ns), histogram->most_ns);
 }
 
-u64 histogram_above(const struct histogram *histogram, unsigned percent)
-{
-	u64 ns = histogram_percentile(histogram, percent);
-
-	return ns + ns / STEPS + 1;
-}
-
 void histogram_octaves(const struct histogram *histogram, u64 counts[HISTOGRAM_OCTAVES])
 {
 	memset(counts, 0, HISTOGRAM_OCTAVES * sizeof(*counts));

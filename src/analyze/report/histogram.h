@@ -15,8 +15,6 @@ struct histogram {
 void histogram_add(struct histogram *histogram, u64 ns);
 /* By nearest rank. The histogram must not be empty. */
 u64 histogram_percentile(const struct histogram *histogram, unsigned percent);
-/* A time that is above so many percent of them, whatever the error of their percentile. */
-u64 histogram_above(const struct histogram *histogram, unsigned percent);
 /* counts[i] is of the times from 2^i up to 2^(i+1) ns; counts[0] has those of 0 too. */
 void histogram_octaves(const struct histogram *histogram, u64 counts[HISTOGRAM_OCTAVES]);
 void histogram_free(struct histogram *histogram);

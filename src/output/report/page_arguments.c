@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
-#include "analyze/report/histogram.h"
 #include "output/page/page.h"
+#include "output/report/longest.h"
 
 #define BLOCK_TEXTS 4096
 
@@ -50,15 +50,12 @@ static unsigned add_blocks(struct buffer *out, const struct span_log *log, u64 l
 /* A length that at most `percent` of the spans from `least_ns` on reach. */
 static u64 raise_least(const struct span_log *log, u64 least_ns, unsigned percent)
 {
-	struct histogram lengths = { 0 };
+	lengths list = { 0 };
 
 	for (size_t i = 0; i < log->spans.count; i++)
 		if (log->spans.items[i].text && log->spans.items[i].dur >= least_ns)
-			histogram_add(&lengths, log->spans.items[i].dur);
-	u64 ns = histogram_above(&lengths, 100 - percent);
-
-	histogram_free(&lengths);
-	return ns;
+			array_push(&list, log->spans.items[i].dur);
+	return longest_bound(list, list.count * percent / 100);
 }
 
 /* For each span, the step from the number of the one before. */

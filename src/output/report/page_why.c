@@ -2,6 +2,7 @@
 
 #include "output/page/page.h"
 #include "output/phrases.h"
+#include "output/report/longest.h"
 #include "output/why/why_phrases.h"
 
 #define CHAIN_FRAMES_SHOWN 3
@@ -112,20 +113,13 @@ void page_add_why(struct buffer *out, const struct report *report, size_t limit)
 	buffer_free(&self.phrase);
 }
 
-/* A length that at most `limit` of the stretches reach. */
 static u64 find_least(const struct explanation *explanation, size_t limit)
 {
-	struct histogram lengths = { 0 };
+	lengths list = { 0 };
 
-	if (explanation->path.count <= limit)
-		return 0;
 	for (size_t i = 0; i < explanation->path.count; i++)
-		histogram_add(&lengths,
-			      explanation->path.items[i].to_ns - explanation->path.items[i].from_ns);
-	u64 least_ns = histogram_above(&lengths, 100 - (unsigned)(100 * limit / explanation->path.count));
-
-	histogram_free(&lengths);
-	return least_ns;
+		array_push(&list, explanation->path.items[i].to_ns - explanation->path.items[i].from_ns);
+	return longest_bound(list, limit);
 }
 
 static void add_path(struct buffer *out, const struct explanation *explanation, size_t limit)

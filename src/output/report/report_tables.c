@@ -1,5 +1,6 @@
 #include "output/report/report_tables.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 #include "analyze/report/locks.h"
@@ -77,6 +78,7 @@ static void add_timings(struct row_builder *self, struct report_table table, con
 	bool with_errors = timings == &self->report->calls;
 
 	for (size_t i = 0, count = begin_table(self, table, timings->rows.count); i < count; i++) {
+		assert(timings->rows.items);
 		const struct timing *timing = timings->rows.items[i];
 
 		phrase_name(&self->cell, timing->name, 0);

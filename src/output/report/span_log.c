@@ -1,8 +1,8 @@
 #include "output/report/span_log.h"
 
-#include "analyze/report/histogram.h"
 #include "base/sort.h"
 #include "model/event.h"
+#include "output/report/longest.h"
 
 #define SUMMARY_SHARE 8 /* there may be one for so many spans of the limit */
 #define STRETCH_BITS_MIN 16
@@ -70,13 +70,13 @@ static void fold(struct span_log *log, struct logged_span span)
 /* Folds the shorter half, and lets go of its texts. */
 static void thin(struct span_log *log)
 {
-	struct histogram lengths = { 0 };
+	lengths list = { 0 };
 	struct intern old_texts = log->texts;
 	size_t kept = 0;
 
 	for (size_t i = 0; i < log->spans.count; i++)
-		histogram_add(&lengths, log->spans.items[i].dur);
-	log->least_ns = histogram_above(&lengths, 50);
+		array_push(&list, log->spans.items[i].dur);
+	log->least_ns = longest_bound(list, list.count / 2);
 	log->stretch_bits = MAX(log->stretch_bits, STRETCH_BITS_MIN);
 	log->texts = (struct intern){ 0 };
 	for (size_t i = 0; i < log->spans.count; i++) {
@@ -95,7 +95,6 @@ static void thin(struct span_log *log)
 	}
 	log->spans.count = kept;
 	intern_free(&old_texts);
-	histogram_free(&lengths);
 }
 
 void span_log_add(struct span_log *log, struct logged_span span, const struct buffer *text)
