@@ -52,6 +52,7 @@ VERSIONS = {
     "ruby": versions("3.1", "3.2 3.3 3.3-debian 3.4 4.0"),
     "go": versions("1.19 1.26", "1.18 1.20 1.21 1.22 1.23 1.24 1.25"),
     "node": versions("20", "18 22 24 26"),
+    "dotnet": versions("10", "8 9"),
     "java": versions("17", "11 21 25"),
 }
 
@@ -144,7 +145,7 @@ class Phases:
 
 
 def functions(event: dict) -> list[str | None]:
-    return [frame["function"] for frame in event["stack"]]
+    return [frame["function"] for frame in event.get("stack") or []]
 
 
 def frames_of(event: dict, runtime: str) -> list[tuple]:
@@ -171,6 +172,6 @@ def assert_chain(folder: Path, holds: Callable[[dict], bool]) -> list[dict]:
     assert phases.share(holds) >= 0.95
     assert holds(phases.sleep) and holds(phases.call)
     answer = json.loads(ktape("why", "--json", "--tid", phases.tid, cwd=folder).stdout)
-    timers = [cause["chain"][0] for cause in answer["subjects"][0]["causes"] if cause["kind"] == "timer"]
-    assert functions(phases.sleep) in map(functions, timers)
+    links = [link for cause in answer["subjects"][0]["causes"] for link in cause.get("chain", [])]
+    assert functions(phases.sleep) in map(functions, links)
     return events

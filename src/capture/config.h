@@ -35,5 +35,6 @@ struct capture_config {
 	u32 runtimes;	    /* a bit for each enum runtime_kind whose frames are named */
 	bool source_lines;  /* read from DWARF, with inlined calls */
 	bool origins;	    /* provide the capture's `origins` */
+	u64 tables_sz;	    /* the memory for symbols and unwind tables; 0 for no limit */
 	bool lazy_mappings; /* learn of new mappings once a round, which is cheaper, and not at once */
 };

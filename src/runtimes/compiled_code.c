@@ -8,7 +8,8 @@ struct compiled_code {
 	struct runtime_build build;
 	u64 mapped_at;
 	struct code_context context;
-	void *state; /* NULL until it is opened */
+	const struct image *image; /* that the reader has; under a limit it may be dropped */
+	void *state;		   /* NULL until it is opened */
 };
 
 struct compiled_code *compiled_code_new(const struct runtime_build *build, struct remote_memory memory,
@@ -45,15 +46,15 @@ void compiled_code_begin(struct compiled_code *code, const struct address_space 
 
 	context->memory.time_ns = time_ns;
 	context->walk = walk;
-	if (context->arena.total_sz > KEPT_SZ_MAX && !context->memory.is_gone)
-		forget(code);
-	if (code->state || context->is_unreadable)
-		return;
 	const struct mapping *mapping = address_space_find(space, code->mapped_at);
 	struct binary *binary = mapping && mapping->file ? mapped_file_binary(mapping->file) : NULL;
+	const struct image *image = binary ? binary_image(binary) : NULL;
 
-	if (binary)
-		code->state = code->build.runtime->reader->open(context, &code->build, binary_image(binary));
+	if (image != code->image || (context->arena.total_sz > KEPT_SZ_MAX && !context->memory.is_gone))
+		forget(code);
+	code->image = image;
+	if (image && !code->state && !context->is_unreadable)
+		code->state = code->build.runtime->reader->open(context, &code->build, image);
 }
 
 enum walk_result compiled_code_step(struct compiled_code *code, struct frame_walk *walk,

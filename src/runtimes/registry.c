@@ -1,13 +1,12 @@
 #include "runtimes/registry.h"
 
 extern const struct runtime python_runtime, perl_runtime, php_runtime, ruby_runtime, go_runtime,
-	hotspot_runtime, v8_runtime;
+	hotspot_runtime, v8_runtime, dotnet_runtime;
 
 /* Go comes last: a Go program with an interpreter linked in is better walked as that. */
-const struct runtime *const walked_runtimes[] = { &python_runtime,  &perl_runtime,
-						  &php_runtime,	    &ruby_runtime,
-						  &hotspot_runtime, &v8_runtime,
-						  &go_runtime,	    NULL };
+const struct runtime *const walked_runtimes[] = { &python_runtime, &perl_runtime,    &php_runtime,
+						  &ruby_runtime,   &hotspot_runtime, &v8_runtime,
+						  &dotnet_runtime, &go_runtime,	     NULL };
 
 bool runtime_may_be_in(const char *path)
 {
@@ -15,7 +14,7 @@ bool runtime_may_be_in(const char *path)
 
 	return !strstr(name, ".so") || strstr(name, "libpython") || strstr(name, "libperl") ||
 	       strstr(name, "php") || strstr(name, "libruby") || strstr(name, "libjvm") ||
-	       strstr(name, "libnode");
+	       strstr(name, "libnode") || strstr(name, "libcoreclr");
 }
 
 void runtime_recognise(const struct image *image, u32 chosen, struct runtime_build *build)

@@ -226,13 +226,11 @@ static void note_trouble(struct runtime_tracker *self, const struct runtime_proc
 	const struct runtime *runtime = process->compiler.build.runtime;
 	enum code_trouble trouble = compiled_code_trouble(process->code);
 
-	if (trouble == CODE_READABLE || !is_news(self, hash_mix((uintptr_t)runtime, trouble)))
+	/* A build that is not understood goes by its perf map, and is told if it has none. */
+	if (trouble == CODE_READABLE || trouble == CODE_UNKNOWN_BUILD ||
+	    !is_news(self, hash_mix((uintptr_t)runtime, trouble)))
 		return;
-	if (trouble == CODE_UNKNOWN_BUILD)
-		note_add(self->notes,
-			 "process %d runs a build of %s whose tables ktape cannot read; it knows %s", pid,
-			 runtime->title, runtime->versions);
-	else if (trouble == CODE_REFUSED)
+	if (trouble == CODE_REFUSED)
 		note_add(self->notes,
 			 "%s code has no names in process %d: ktape needs CAP_SYS_PTRACE to read them",
 			 runtime->title, pid);

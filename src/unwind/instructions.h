@@ -22,3 +22,11 @@ bool machine_leave_signal(const u8 *code, const struct raw_stack *raw, struct re
  * to. 0 if there is none. */
 u64 machine_first_variable(const u8 *code, size_t size, u64 address);
 u64 machine_first_tail_call(const u8 *code, size_t size, u64 address);
+
+/* An UNWIND_INFO, as Windows and .NET have it. Its third byte counts the pairs of bytes behind its head. */
+#define UNWIND_INFO_HEAD_SZ 4
+#define UNWIND_INFO_SZ_MAX (UNWIND_INFO_HEAD_SZ + 2 * 255)
+
+/* Undoes as much of a prologue as has run by `offset` in its function. `*sp` then points at the return
+ * address. */
+bool machine_undo_prologue(struct cursor info, u64 offset, const struct raw_stack *raw, u64 *sp, u64 *fp);

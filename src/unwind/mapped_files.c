@@ -14,12 +14,20 @@
 /* Files that nobody maps are kept, since a build runs the same few again and again. */
 #define IDLE_FILES_MAX 96
 #define IDLE_TRIMS_MAX (5 * NS_PER_S / FILES_TRIM_NS)
+#define ROOM_TRIMS (NS_PER_S / FILES_TRIM_NS)
+#define SITES_SHARE 8 /* of the limit, and on top of it */
+#define SMALL_TABLES_SZ (1 << 20)
+#define RESERVED_SHARE 16
+#define SITE_SZ (2 * sizeof(struct map_slot)) /* beside what is in the arena */
 
 struct mapped_files {
 	char *root;
 	struct map by_key;
 	ARRAY(struct mapped_file *) idle; /* the longest idle first */
 	u64 trim_count, copied_sz;
+	ARRAY(struct mapped_file *) opened; /* under a limit: those that have tables, or were refused them */
+	u64 tables_sz, tables_sz_max;
+	bool has_refused;
 	u64 root_mount;
 	bool skips_lines;
 };
@@ -53,6 +61,32 @@ void mapped_files_skip_lines(struct mapped_files *files)
 	files->skips_lines = true;
 }
 
+void mapped_files_limit(struct mapped_files *files, u64 tables_sz)
+{
+	files->tables_sz_max = tables_sz;
+}
+
+bool mapped_files_have_refused(const struct mapped_files *files)
+{
+	return files->has_refused;
+}
+
+/* They are read again when they are needed. */
+static void drop_tables(struct mapped_files *files, struct mapped_file *file)
+{
+	for (size_t at = 0; file->opened && at < files->opened.count; at++)
+		if (files->opened.items[at] == file)
+			files->opened.items[at] = files->opened.items[--files->opened.count];
+	files->tables_sz -= file->tables_sz;
+	binary_free(file->binary);
+	map_free(&file->sites, NULL);
+	map_free(&file->names, NULL);
+	arena_free(&file->arena);
+	file->binary = NULL;
+	file->tables_sz = 0;
+	file->opened = file->was_refused = false;
+}
+
 static void drop_idle(struct mapped_files *files, size_t at)
 {
 	files->idle.count--;
@@ -70,10 +104,7 @@ static void close_idle(struct mapped_files *files, size_t at)
 		map_remove(&files->by_key, file->key);
 	if (file->located_fd >= 0)
 		close(file->located_fd);
-	binary_free(file->binary);
-	map_free(&file->sites, NULL);
-	map_free(&file->names, NULL);
-	arena_free(&file->arena);
+	drop_tables(files, file);
 	free((char *)file->path);
 	free((char *)file->root);
 	free((char *)file->build_id);
@@ -86,6 +117,7 @@ void mapped_files_free(struct mapped_files *files)
 		close_idle(files, 0);
 	map_free(&files->by_key, NULL);
 	free(files->idle.items);
+	free(files->opened.items);
 	free(files->root);
 	free(files);
 }
@@ -97,8 +129,35 @@ static bool is_in_nobodys_way(const struct mapped_file *file)
 	return file->is_on_root && !fstat(file->located_fd, &now) && now.st_nlink;
 }
 
+/* A file that was refused tries again after a while. What is known of places grows, and goes first. */
+static void make_room(struct mapped_files *files)
+{
+	u64 sites_sz = 0;
+	bool is_wanted = false;
+
+	for (size_t at = 0; at < files->opened.count; at++) {
+		sites_sz += files->opened.items[at]->arena.total_sz +
+			    files->opened.items[at]->sites.count * SITE_SZ;
+		is_wanted |= files->opened.items[at]->was_refused;
+	}
+	for (size_t at = files->opened.count; at--;) {
+		struct mapped_file *file = files->opened.items[at];
+		bool is_stale = files->trim_count - file->used_at > IDLE_TRIMS_MAX;
+
+		if (file->was_refused || (is_wanted && is_stale)) {
+			drop_tables(files, file);
+		} else if (sites_sz > files->tables_sz_max / SITES_SHARE) {
+			map_free(&file->sites, NULL);
+			map_free(&file->names, NULL);
+			arena_free(&file->arena);
+		}
+	}
+}
+
 void mapped_files_trim(struct mapped_files *files)
 {
+	if (files->tables_sz_max && !(files->trim_count % ROOM_TRIMS))
+		make_room(files);
 	for (size_t at = files->idle.count; at--;) {
 		const struct mapped_file *file = files->idle.items[at];
 		u64 trims = files->trim_count - file->released_at;
@@ -139,6 +198,7 @@ static struct mapped_file *add_file(struct mapped_files *files, const struct fil
 
 	*file = (struct mapped_file){
 		.path = memory_format("%.*s", (int)path_sz, request->path),
+		.owner = files,
 		.key = key,
 		.users = 1,
 		.located_fd = request->is_live ? request->located_fd : -1,
@@ -215,10 +275,46 @@ static struct image *open_image(const struct mapped_file *file)
 	return NULL;
 }
 
+/* A table of symbols is there twice: as in the file, and sorted. */
+static u64 estimate_tables(const struct image *image)
+{
+	static const char *const names[] = { ".symtab", ".symtab",   ".strtab",	      ".dynsym",   ".dynsym",
+					     ".dynstr", ".eh_frame", ".eh_frame_hdr", ".gopclntab" };
+	GElf_Shdr header;
+	u64 size = 0;
+
+	for (size_t i = 0; i < COUNT_OF(names); i++)
+		size += image_section(image, names[i], &header) ? MIN(header.sh_size, SECTION_SZ_MAX) : 0;
+	return size;
+}
+
+/* A share of the room is kept for small files, such as libc: every stack goes through those. */
+static struct image *admit(struct mapped_file *file, struct image *image)
+{
+	struct mapped_files *files = file->owner;
+
+	if (!files->tables_sz_max || !image)
+		return image;
+	u64 size = estimate_tables(image),
+	    reserve = size > SMALL_TABLES_SZ ? files->tables_sz_max / RESERVED_SHARE : 0;
+
+	array_push(&files->opened, file);
+	file->was_refused = files->tables_sz + size + reserve > files->tables_sz_max;
+	if (file->was_refused) {
+		files->has_refused = true;
+		image_free(image);
+		return NULL;
+	}
+	file->tables_sz = size;
+	files->tables_sz += size;
+	return image;
+}
+
 struct binary *mapped_file_binary(struct mapped_file *file)
 {
+	file->used_at = file->owner->trim_count;
 	if (!file->opened)
-		file->binary = binary_new(open_image(file), file->root, file->path);
+		file->binary = binary_new(admit(file, open_image(file)), file->root, file->path);
 	if (file->binary && file->skips_lines)
 		binary_skip_lines(file->binary);
 	file->opened = true;

@@ -43,6 +43,10 @@ void unwinder_add_frame(struct unwinder *unwinder, const struct frame *frame)
 static void add_mapped(struct unwinder *unwinder, const struct mapping *mapping, u64 address)
 {
 	if (mapping && mapping->file) {
+		/* A memfd that holds no ELF file is as good as anonymous. */
+		if (!strncmp(mapping->file->path, "/memfd:", strlen("/memfd:")) &&
+		    !mapped_file_binary(mapping->file))
+			address = mapping->start;
 		size_t count;
 		const struct frame *frames =
 			mapped_file_frames(mapping->file, mapping_offset(mapping, address), &count);

@@ -1,83 +1,15 @@
 """JIT-compiled code is named from the perf map or jitdump file of its process, and from no other file."""
 
-import json
 import os
-import re
 import shutil
 import subprocess
-from pathlib import Path
 
 import pytest
-from consumers import conda_tool
-from harness import KTAPE, PATIENCE, ktape, named, parse, run, show, started, wait_until, workload
-from languages import RECORD, SOURCES, SPIN_AND_SLEEP, Phases, notes
+from harness import KTAPE, PATIENCE, named, parse, run, show, started, wait_until, workload
+from languages import notes
 
 host_only = pytest.mark.host_only("these files are read alike on any kernel")
-CHAIN = ["inner", "middle", "outer"]
-# .NET 10 gives its jitdump file up at the first whole block of stubs that it tries to write.
-DOTNET_SETTINGS = {
-    "perf-map": ["DOTNET_PerfMapEnabled=1"],
-    "jitdump": ["DOTNET_PerfMapEnabled=2", "DOTNET_PerfMapStubGranularity=2"],
-}
 CODE_AT = 0x10000000  # in compiler.c
-
-
-def record(folder, *command, when_warm=None):
-    """`when_warm` gets the line that the command prints, and the command then gets one."""
-    words = [KTAPE, *RECORD, *command, *SPIN_AND_SLEEP]
-    with started(*words, cwd=folder, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as tracer:
-        if when_warm:
-            when_warm(tracer.stdout.readline().strip())
-        tracer.communicate("\n", PATIENCE)
-    assert tracer.returncode == 0
-    events = show(folder / "trace.ktape")
-    pid = named(events, "cpu:sample")[0]["pid"]
-    for name in f"perf-{pid}.map", f"perfinfo-{pid}.map", f"jit-{pid}.dump":
-        Path("/tmp", name).unlink(missing_ok=True)
-    return events
-
-
-def assert_chain(folder, events, runtime, pattern, native_caller):
-    def holds(event):
-        names = [frame["function"] or "" for frame in event["stack"]]
-        frames = zip(event["stack"], [re.search(pattern, name) for name in names], strict=True)
-        own = [
-            (at, found[1]) for at, (f, found) in enumerate(frames) if found and f.get("runtime") == runtime
-        ]
-        return [name for _, name in own] == CHAIN and native_caller in names[own[-1][0] :]
-
-    phases = Phases(events)
-    assert phases.share(holds) >= 0.95
-    assert holds(phases.sleep) and holds(phases.call)
-    answer = json.loads(ktape("why", "--json", "--tid", phases.tid, cwd=folder).stdout)
-    assert any(holds(c["chain"][0]) for c in answer["subjects"][0]["causes"] if c["kind"] == "timer")
-
-
-@pytest.fixture(scope="module")
-def dotnet(tmp_path_factory):
-    folder, home = tmp_path_factory.mktemp("dotnet"), conda_tool("dotnet", "dotnet-sdk=10") / "lib/dotnet"
-    libraries = next(home.glob("shared/Microsoft.NETCore.App/*"))
-    framework = {"name": "Microsoft.NETCore.App", "version": libraries.name}
-    (folder / "chain.runtimeconfig.json").write_text(json.dumps({"runtimeOptions": {"framework": framework}}))
-    command = ["env", "DOTNET_SYSTEM_GLOBALIZATION_INVARIANT=1", home / "dotnet"]
-    compiler = next(home.glob("sdk/*/Roslyn/bincore/csc.dll"))
-    used = [f"-r:{libraries}/System.{name}.dll" for name in ("Private.CoreLib", "Runtime")]
-    run(*command, compiler, *used, f"-out:{folder}/chain.dll", SOURCES / "Chain.cs")
-    return [*command, folder / "chain.dll"]
-
-
-@host_only
-@pytest.mark.parametrize("settings", DOTNET_SETTINGS.values(), ids=DOTNET_SETTINGS)
-def test_dotnet(tmp_path, dotnet, settings):
-    events = record(tmp_path, "env", *settings, *dotnet)
-    assert notes(events) == []
-    assert_chain(tmp_path, events, "dotnet", r"Chain::(inner|middle|outer)\(", "__libc_start_main")
-
-
-@host_only
-def test_dotnet_without_its_option_is_told_it(tmp_path, dotnet):
-    (note,) = notes(record(tmp_path, *dotnet))
-    assert note.endswith("DOTNET_PerfMapEnabled=1")
 
 
 @pytest.fixture

@@ -3,29 +3,37 @@
 #include "symbols/symbol.h"
 
 #define NAME_SZ_MAX 4096
+#define PIECE_COUNT 1024
 
+/* A large library has megabytes of relocations, which libelf would keep. So they are read piece by piece. */
 static void find_slots(struct map *names, const struct image *image, const char *section_name)
 {
+	Elf64_Rela piece[PIECE_COUNT];
 	GElf_Shdr header, table_header;
-	GElf_Rela relocation;
 	GElf_Sym entry;
-	Elf_Scn *section = image_section(image, section_name, &header);
-	Elf_Scn *table = section ? elf_getscn(image->elf, header.sh_link) : NULL;
+	Elf_Scn *table =
+		image_section(image, section_name, &header) ? elf_getscn(image->elf, header.sh_link) : NULL;
 
 	if (!table || !gelf_getshdr(table, &table_header))
 		return;
-	Elf_Data *relocations = elf_getdata(section, NULL), *entries = elf_getdata(table, NULL);
+	Elf_Data *entries = elf_getdata(table, NULL);
+	u64 total_sz = MIN(header.sh_size, SECTION_SZ_MAX);
 
-	for (int i = 0; gelf_getrela(relocations, i, &relocation); i++) {
-		u64 type = GELF_R_TYPE(relocation.r_info);
+	for (u64 at = 0; at < total_sz; at += sizeof(piece)) {
+		size_t size =
+			image_read(image, header.sh_offset + at, piece, MIN(sizeof(piece), total_sz - at));
 
-		if ((type != R_X86_64_JUMP_SLOT && type != R_X86_64_GLOB_DAT) ||
-		    !gelf_getsym(entries, (int)GELF_R_SYM(relocation.r_info), &entry))
-			continue;
-		const char *name = image_text(image, table_header.sh_link, entry.st_name);
+		for (size_t i = 0; i < size / sizeof(*piece); i++) {
+			u64 type = ELF64_R_TYPE(piece[i].r_info);
 
-		if (name && *name)
-			map_put(names, relocation.r_offset, (char *)name);
+			if ((type != R_X86_64_JUMP_SLOT && type != R_X86_64_GLOB_DAT) ||
+			    !gelf_getsym(entries, (int)ELF64_R_SYM(piece[i].r_info), &entry))
+				continue;
+			const char *name = image_text(image, table_header.sh_link, entry.st_name);
+
+			if (name && *name)
+				map_put(names, piece[i].r_offset, (char *)name);
+		}
 	}
 }
 
@@ -80,7 +88,7 @@ void symbols_add_stubs(struct symbols *symbols, const struct image *image)
 {
 	struct map names = { 0 };
 
-	if (image->header.e_machine != EM_X86_64)
+	if (!image_is_native(image))
 		return;
 	find_slots(&names, image, ".rela.plt");
 	if (image_section(image, ".plt.got", NULL))

@@ -114,3 +114,56 @@ bool machine_leave_signal(const u8 *code, const struct raw_stack *raw, struct re
 			registers_set(registers, i, value);
 	return true;
 }
+
+/* The operations of an UNWIND_INFO. .NET adds the last. */
+enum {
+	UNDO_PUSH,
+	UNDO_LARGE_ALLOCATION,
+	UNDO_SMALL_ALLOCATION,
+	UNDO_SET_FRAME,
+	UNDO_SAVE,
+	UNDO_FAR_SAVE,
+	UNDO_VECTOR_SAVE = 8,
+	UNDO_FAR_VECTOR_SAVE,
+	UNDO_FAR_SET_FRAME = 11,
+};
+
+#define UNDO_BP 5 /* as instructions number it */
+
+static u64 take_operand(struct cursor *info, u8 operation, u8 detail)
+{
+	if (operation == UNDO_SAVE || operation == UNDO_VECTOR_SAVE ||
+	    (operation == UNDO_LARGE_ALLOCATION && !detail))
+		return cursor_u16(info) * sizeof(u64);
+	if (operation == UNDO_PUSH || operation == UNDO_SMALL_ALLOCATION || operation == UNDO_SET_FRAME)
+		return 0;
+	return cursor_u32(info);
+}
+
+bool machine_undo_prologue(struct cursor info, u64 offset, const struct raw_stack *raw, u64 *sp, u64 *fp)
+{
+	u64 frame_offset = cursor_u32(&info) >> 28;
+
+	while (cursor_left(&info)) {
+		u8 done_at = cursor_u8(&info), code = cursor_u8(&info), operation = code & 15,
+		   detail = code >> 4;
+		u64 operand = take_operand(&info, operation, detail);
+
+		if (offset < done_at)
+			continue;
+		bool restores =
+			operation == UNDO_PUSH || operation == UNDO_SAVE || operation == UNDO_FAR_SAVE;
+
+		if (restores && detail == UNDO_BP && !raw_stack_read(raw, *sp + operand, fp))
+			return false;
+		if (operation == UNDO_PUSH)
+			*sp += sizeof(u64);
+		else if (operation == UNDO_SMALL_ALLOCATION)
+			*sp += (detail + 1U) * sizeof(u64);
+		else if (operation == UNDO_LARGE_ALLOCATION)
+			*sp += operand;
+		else if (operation == UNDO_SET_FRAME || operation == UNDO_FAR_SET_FRAME)
+			*sp = *fp - 16 * (operation == UNDO_SET_FRAME ? frame_offset : operand);
+	}
+	return !cursor_overran(&info);
+}

@@ -14,7 +14,7 @@ struct named_frames code_keep_frames(struct code_context *context, struct frame 
 	return (struct named_frames){ .frames = kept, .count = count };
 }
 
-struct named_frames code_name_stub(struct code_context *context, const char *runtime, const char *name)
+struct named_frames code_name(struct code_context *context, const char *runtime, const char *name)
 {
 	struct frame frame = { .function = arena_copy(&context->arena, name, strlen(name)),
 			       .runtime = runtime };

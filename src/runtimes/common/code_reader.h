@@ -49,8 +49,8 @@ static inline u64 code_key(unsigned kind, u64 first, u64 second)
 
 /* Seals frames of which all but the last were inlined, and keeps a copy. */
 struct named_frames code_keep_frames(struct code_context *context, struct frame *frames, u32 count);
-/* For the runtime's own code, such as a stub. */
-struct named_frames code_name_stub(struct code_context *context, const char *runtime, const char *name);
+/* One frame with only a name, which is copied. */
+struct named_frames code_name(struct code_context *context, const char *runtime, const char *name);
 /* False if the code where the thread was stopped has been replaced since. */
 bool code_is_as_sampled(struct code_context *context, const struct frame_walk *walk);
 bool code_follows_call(struct code_context *context, u64 address);

@@ -146,7 +146,7 @@ static struct blob *read_blob(struct jvm *jvm, u64 address)
 		return NULL;
 	blob.frame_complete = blob.start + (u64)MAX(frame_complete, 0);
 	blob.name = is_method(blob.kind) ? name_method(jvm, address)
-					 : code_name_stub(jvm->context, JVM_FRAME_TYPE, name);
+					 : code_name(jvm->context, JVM_FRAME_TYPE, name);
 	if (blob.kind == BLOB_COMPILED) {
 		blob.deopt_handlers[0] =
 			read_place(jvm, address, layout->code_deopt, layout->code_deopt_offset);

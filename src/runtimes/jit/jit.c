@@ -205,9 +205,9 @@ static void catch_up(struct jit *jit, const struct address_space *space, bool is
 		char *remedy = memory_format(jit->compiler->remedy, jit->pid);
 
 		tell(jit, TROUBLE_NO_FILE,
-		     memory_format(
-			     "%s code has no names in process %d, which has no perf map or jitdump file; %s",
-			     jit->compiler->title, jit->pid, remedy));
+		     memory_format("%s code has no names in process %d: ktape cannot read this build, and it "
+				   "has no perf map; %s",
+				   jit->compiler->title, jit->pid, remedy));
 		free(remedy);
 	}
 	if (fd < 0)
