@@ -14,7 +14,7 @@ if get_option('b_sanitize') != 'none'
 endif
 
 libraries = [cc.find_library('m')]
-foreach name : ['libbpf', 'libzstd', 'zlib', 'libisal', 'libelf', 'libdw', 'libtraceevent', 'sqlite3', 'liblzma', 'libmd', 'threads']
+foreach name : ['libbpf', 'libzstd', 'zlib', 'libisal', 'libelf', 'libdw', 'libtraceevent', 'sqlite3', 'liblzma', 'libmd', 'ncursesw', 'threads']
 	libraries += dependency(name)
 endforeach
 # Only their headers: each is loaded when it is first needed.

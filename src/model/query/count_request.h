@@ -34,6 +34,7 @@ struct count_sink {
 	void (*add)(struct count_sink *sink, const struct count_batch *batch);
 	/* All that ended before this time has been handed over. */
 	int (*reach)(struct count_sink *sink, u64 time_ns, struct error *err);
+	bool wants_unfinished; /* in the stream. They count for nothing, so otherwise none is looked for */
 };
 
 void count_terms_bind(struct count_terms *terms, const struct count_request *request,

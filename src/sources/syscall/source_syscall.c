@@ -36,6 +36,8 @@ static int take_call(void *owner, const void *record, size_t size, struct error 
 
 static int search(struct syscalls *self, struct blocked_search what, struct error *err)
 {
+	if (!self->bpf->links.find_blocked)
+		return 0;
 	self->bpf->bss->search = what;
 	return loader_iterate(self->bpf->links.find_blocked, err);
 }
@@ -106,7 +108,7 @@ static void syscalls_stop(struct source *source)
 	struct error err;
 
 	__atomic_store_n(&self->bpf->bss->recording, false, __ATOMIC_SEQ_CST);
-	if (self->bpf->links.find_blocked && syscalls_dump(source, &err))
+	if (syscalls_dump(source, &err))
 		note_add(self->capture->notes, "calls that were under way at the end are missing: %s",
 			 err.text);
 	loader_detach(self->bpf->skeleton);
@@ -158,6 +160,24 @@ static void hand_over_plans(const struct syscall_table *table, struct syscall_bp
 	bpf->rodata->vector_limit = table->options.vector_limit;
 }
 
+/* Verifying is most of ktape's start, and what these rule out is not verified. */
+static void spare_verifier(const struct syscall_table *table, struct syscall_bpf *bpf)
+{
+	bool all_bare = true, follows_arrays = false;
+
+	for (size_t i = 1; i < table->forms.count; i++) {
+		const struct call_plan *plan = &table->forms.items[i]->plan;
+
+		if (!(plan->flags & PLAN_WANTED))
+			continue;
+		all_bare &= !!(plan->query_flags & QUERY_CALL_BARE);
+		for (size_t step = 0; step < plan->step_count; step++)
+			follows_arrays |= plan->steps[step].op > STEP_TYPED_BYTES;
+	}
+	bpf->rodata->all_bare = all_bare;
+	bpf->rodata->follows_arrays = follows_arrays;
+}
+
 static int syscalls_open(struct capture *capture, struct source **source, struct error *err)
 {
 	const struct capture_config *config = capture->config;
@@ -186,7 +206,9 @@ static int syscalls_open(struct capture *capture, struct source **source, struct
 	bool at_entry = bpf->rodata->counts_at_entry = call_query_plan(capture, table, QUERY_OBJECT(bpf));
 
 	bpf_program__set_autoload(bpf->progs.on_exit, !at_entry);
+	bpf_program__set_autoload(bpf->progs.find_blocked, !config->counts || config->counts->wants_unfinished);
 	hand_over_plans(table, bpf);
+	spare_verifier(table, bpf);
 	bpf->rodata->meets_running_tasks = !target_command_pid(capture->target) ||
 					   config->target->ids.count ||
 					   target_config(capture->target)->scope != SCOPE_TASKS;

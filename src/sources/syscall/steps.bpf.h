@@ -10,6 +10,7 @@
 
 const volatile __u32 string_sz;
 const volatile __u32 vector_limit;
+const volatile bool follows_arrays; /* some plan has a step after STEP_TYPED_BYTES */
 
 static __always_inline __u64 lesser(__u64 a, __u64 b)
 {
@@ -136,15 +137,15 @@ __noinline int advance_job(struct syscall_task *thread, struct scratch *scratch)
 		scratch->job_count--;
 		return 0;
 	}
+	if (job->op <= STEP_BYTES || !follows_arrays) {
+		scratch->job_count--;
+		if (job->op == STEP_BYTES)
+			add_memory(thread, scratch, job->address, job->count, job->unit_sz);
+		else
+			add_string(thread, scratch, job->address, job->count);
+		return 0;
+	}
 	switch (job->op) {
-	case STEP_BYTES:
-		scratch->job_count--;
-		add_memory(thread, scratch, job->address, job->count, job->unit_sz);
-		return 0;
-	case STEP_STRING:
-		scratch->job_count--;
-		add_string(thread, scratch, job->address, job->count);
-		return 0;
 	case STEP_FDS:
 		more = peek_user(scratch, &fd, sizeof(fd), job->address + (__u64)job->done * job->unit_sz);
 		if (more && fd >= 0)
@@ -253,6 +254,8 @@ __noinline int run_step(struct syscall_task *thread, struct scratch *scratch, co
 		add_memory(thread, scratch, address, count * step->unit_sz, ITEM_MEMORY);
 	} else if (step->op == STEP_TYPED_BYTES) {
 		add_memory(thread, scratch, address, scratch->word_sz + count, ITEM_MEMORY);
+	} else if (!follows_arrays) {
+		return 0;
 	} else if (step->op == STEP_DIRENTS) {
 		push_job(scratch, step->op, address, count, step->unit_sz, 0);
 	} else if (step->op == STEP_FD_SET) {

@@ -22,6 +22,7 @@ const volatile __u16 plan_of_others[CALL_ABI_COUNT];
 const volatile bool keep_environment, with_stacks;
 const volatile bool meets_running_tasks; /* if not, the verifier is spared the code for them */
 const volatile bool counts_at_entry;	 /* every plan is QUERY_CALL_AT_ENTRY, and on_exit is not loaded */
+const volatile bool all_bare;		 /* every plan is QUERY_CALL_BARE */
 struct call_plan plans[PLAN_COUNT_MAX];
 
 bool recording;
@@ -189,6 +190,11 @@ static __always_inline bool has_args(const struct syscall_task *thread)
 	return !(thread->record.call.flags & CALL_ARGS_UNREADABLE);
 }
 
+static __always_inline bool is_bare(const struct syscall_task *thread)
+{
+	return all_bare || call_has_query_flag(thread, QUERY_CALL_BARE);
+}
+
 static __always_inline bool is_timed(const struct syscall_task *thread)
 {
 	return !call_has_query_flag(thread, QUERY_CALL_UNTIMED);
@@ -237,7 +243,7 @@ static __always_inline const struct call_plan *begin_call(struct syscall_task *t
 	thread->data_sz = plan->arg_count * sizeof(__u64);
 	if (with_stacks && user == FOR_ENTER)
 		add_stack_id(thread);
-	if (!plan->entry_step_count || !has_args(thread) || call_has_query_flag(thread, QUERY_CALL_BARE))
+	if (!plan->entry_step_count || !has_args(thread) || (user != FOR_SEARCH && is_bare(thread)))
 		return plan;
 	struct scratch *scratch = user == FOR_ENTER ? scratch_for(user, thread) : NULL;
 	__u32 left = scratch ? try_entry_steps(thread, scratch, plan) : ~0U;
@@ -335,10 +341,9 @@ static __always_inline void finish_call(struct syscall_task *thread, struct task
 	const struct call_plan *plan = plan_at(record->plan);
 
 	/* Read again: the kernel has touched the page by now, and we cannot fault it in ourselves. */
-	if (thread->failed_steps && in_call != CALL_EXECED)
+	if (!all_bare && thread->failed_steps && in_call != CALL_EXECED)
 		copy_inputs(thread, FOR_EXIT, thread->failed_steps);
-	if (plan->step_count > plan->entry_step_count && has_args(thread) &&
-	    !call_has_query_flag(thread, QUERY_CALL_BARE)) {
+	if (plan->step_count > plan->entry_step_count && has_args(thread) && !is_bare(thread)) {
 		struct scratch *scratch = scratch_for(FOR_EXIT, thread);
 		__u32 left = scratch ? try_exit_steps(thread, scratch, plan) : 0;
 
@@ -445,7 +450,7 @@ int BPF_PROG(recover_exec_args, struct task_struct *task, int old_tid, struct li
 {
 	struct syscall_task *thread = known_thread(task);
 
-	if (!thread || thread->in_call < CALL_OPEN || !thread->failed_steps)
+	if (all_bare || !thread || thread->in_call < CALL_OPEN || !thread->failed_steps)
 		return 0;
 	struct scratch *scratch = scratch_for(FOR_EXEC, thread);
 
@@ -505,7 +510,7 @@ static __always_inline bool see_known(struct syscall_task *thread)
 	/* The name that is sent from here may not be the one that the thread last sent. */
 	thread->is_named = seen.is_named = false;
 	seen.record.start_ns = seen.record.start_ns ?: seen.record.call.time_ns;
-	if (call_has_query_flag(&seen, QUERY_CALL_BARE)) {
+	if (is_bare(&seen)) {
 		copy_inputs(&seen, FOR_SEARCH, ~0U);
 		seen.record.call.flags |= CALL_MEMORY_UNREAD;
 	}

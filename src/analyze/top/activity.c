@@ -1,0 +1,243 @@
+#include "analyze/top/activity.h"
+
+#include <stdlib.h>
+
+#include "analyze/call_object.h"
+#include "analyze/top/task_times.h"
+#include "base/clock.h"
+
+enum {
+	BY_PID,
+	BY_TID,
+	BY_COMM,
+	BY_ERRNO,
+	BY_COUNT
+};
+
+struct watched_thread {
+	struct task_name name;
+	struct buffer cgroup, call;
+	u64 open[FIGURE_COUNT], closed[FIGURE_COUNT]; /* of the interval under way, and of the last */
+	struct task_times times;
+	bool has_times;
+	bool is_listed; /* at the last sample */
+};
+
+struct count_request activity_request(u64 interval_ns)
+{
+	return (struct count_request){
+		.by = { [BY_PID] = "pid", [BY_TID] = "tid", [BY_COMM] = "comm", [BY_ERRNO] = "errno" },
+		.by_count = BY_COUNT,
+		.sum = "bytes",
+		.interval_ns = interval_ns,
+	};
+}
+
+static void thread_free(void *pointer)
+{
+	struct watched_thread *thread = pointer;
+
+	buffer_free(&thread->cgroup);
+	buffer_free(&thread->call);
+	free(thread);
+}
+
+void activity_free(struct activity *activity)
+{
+	map_free(&activity->threads, thread_free);
+}
+
+/* Tasks outside our PID namespace share one row. */
+static struct watched_thread *thread_for(struct activity *activity, struct task_name name)
+{
+	struct watched_thread *thread = map_get(&activity->threads, (u32)name.tid);
+
+	if (!thread) {
+		thread = NEW(struct watched_thread);
+		thread->name = name;
+		map_put(&activity->threads, (u32)name.tid, thread);
+	}
+	return thread;
+}
+
+static void add_calls(struct watched_thread *thread, const struct event_type *type, u64 count, bool failed,
+		      u64 bytes)
+{
+	thread->open[FIGURE_CALLS] += count;
+	thread->open[FIGURE_ERRORS] += failed ? count : 0;
+	thread->open[FIGURE_READ] += type->action == CALL_READ || type->action == CALL_COPY ? bytes : 0;
+	thread->open[FIGURE_WRITTEN] += type->action == CALL_WRITE || type->action == CALL_COPY ? bytes : 0;
+}
+
+static s32 id_of(const struct value *value)
+{
+	return value->state == VALUE_SET ? (s32)value->i : ID_UNKNOWN;
+}
+
+void activity_add_batch(struct activity *activity, const struct count_batch *batch)
+{
+	struct task_name name = { .pid = id_of(&batch->by[BY_PID]), .tid = id_of(&batch->by[BY_TID]) };
+
+	memcpy(name.comm, batch->by[BY_COMM].bytes, MIN(batch->by[BY_COMM].size, COMM_SZ));
+	add_calls(thread_for(activity, name), batch->type, batch->count,
+		  batch->by[BY_ERRNO].state == VALUE_SET, (u64)batch->sum);
+}
+
+static void keep_call(struct watched_thread *thread, const struct event *call)
+{
+	struct buffer *text = &thread->call;
+
+	text->size = 0;
+	buffer_printf(text, "%s ", event_type_in_group(call->type, "syscall"));
+	size_t name_end = text->size;
+
+	call_object_name(text, call);
+	text->size -= text->size == name_end;
+}
+
+void activity_add_event(struct activity *activity, const struct event *event)
+{
+	if (event->type->shape == SHAPE_LOSS) {
+		const struct value *count = tag_number(event, TAG_COUNT);
+
+		activity->lost += count ? count->u : 0;
+		activity->lost_uncounted |= !count;
+	}
+	if (event->type->kind != KIND_SYSCALL)
+		return;
+	struct watched_thread *thread = thread_for(activity, event_task(event));
+
+	if (event->flags & EVENT_UNFINISHED)
+		keep_call(thread, event);
+	else
+		add_calls(thread, event->type, 1, event->error,
+			  event->type->ret.tag == TAG_BYTE_COUNT ? call_result(event) : 0);
+}
+
+void activity_close_counts(struct activity *activity, u64 end_ns)
+{
+	const struct map_slot *slot;
+
+	activity->counted_from_ns = activity->counted_to_ns;
+	activity->counted_to_ns = end_ns;
+	for (size_t at = 0; (slot = map_next(&activity->threads, &at));) {
+		struct watched_thread *thread = slot->value;
+
+		memcpy(thread->closed, thread->open, sizeof(thread->open));
+		memset(thread->open, 0, sizeof(thread->open));
+	}
+}
+
+/* Times are scaled to the counts' interval, which they follow a little behind. */
+static void sample_thread(const struct activity *activity, struct watched_thread *thread, u64 now_ns)
+{
+	double scale = (double)(activity->counted_to_ns - activity->counted_from_ns) /
+		       (double)MAX(now_ns - activity->sampled_ns, 1);
+	struct task_times before = thread->times;
+
+	thread->is_listed = true;
+	thread->has_times = task_times_read(thread->name.tid, &thread->times);
+	/* They fall if the tid has passed to another thread. */
+	if (thread->times.run_ns < before.run_ns || thread->times.wait_ns < before.wait_ns)
+		before = (struct task_times){ 0 };
+	thread->closed[FIGURE_RUN] = (u64)((double)(thread->times.run_ns - before.run_ns) * scale);
+	thread->closed[FIGURE_WAIT] = (u64)((double)(thread->times.wait_ns - before.wait_ns) * scale);
+	if (!thread->cgroup.size || thread->closed[FIGURE_RUN]) {
+		thread->cgroup.size = 0;
+		task_cgroup_read(thread->name.tid, &thread->cgroup);
+	}
+}
+
+void activity_sample(struct activity *activity, const struct task_name *tasks, size_t count, u64 now_ns)
+{
+	const struct map_slot *slot;
+
+	for (size_t at = 0; (slot = map_next(&activity->threads, &at));) {
+		struct watched_thread *thread = slot->value;
+
+		thread->is_listed = thread->has_times = false;
+		thread->call.size = 0;
+	}
+	for (size_t i = 0; i < count; i++) {
+		struct watched_thread *thread = thread_for(activity, tasks[i]);
+
+		thread->name = tasks[i];
+		sample_thread(activity, thread, now_ns);
+	}
+	activity->sampled_ns = now_ns;
+}
+
+/* A wait for a CPU shows in the times only once it is over, so one that ran not at all may be waiting still.
+ */
+static enum thread_state state_of(struct watched_thread *thread, const double *figures)
+{
+	double blocked = 1 - figures[FIGURE_RUN] - figures[FIGURE_WAIT];
+
+	if (!thread->is_listed || thread->name.tid == ID_UNKNOWN)
+		return THREAD_UNKNOWN;
+	if (MAX(figures[FIGURE_RUN], figures[FIGURE_WAIT]) > blocked)
+		return figures[FIGURE_RUN] >= figures[FIGURE_WAIT] ? THREAD_RUNNING : THREAD_RUNNABLE;
+	if (!thread->closed[FIGURE_RUN] && task_state_read(thread->name.tid) == 'R')
+		return thread->has_times ? THREAD_RUNNABLE : THREAD_RUNNING;
+	if (!thread->call.size)
+		task_wait_channel_read(thread->name.tid, &thread->call);
+	return THREAD_BLOCKED;
+}
+
+static struct thread_activity describe(struct watched_thread *thread, u64 length_ns)
+{
+	struct thread_activity described = {
+		.name = thread->name,
+		.cgroup = memory_format("%s", buffer_text(&thread->cgroup)),
+		.has_exited = !thread->is_listed && thread->name.tid != ID_UNKNOWN,
+		.has_times = thread->has_times,
+	};
+
+	for (size_t i = 0; i < FIGURE_COUNT; i++) {
+		described.figures[i] = (double)thread->closed[i] / (double)MAX(length_ns, 1);
+		/* The scheduler brings the times up to date only now and then. */
+		described.figures[i] =
+			i <= FIGURE_WAIT ? MIN(described.figures[i], 1) : described.figures[i] * NS_PER_S;
+	}
+	described.state = state_of(thread, described.figures);
+	described.blocked_in =
+		memory_format("%s", described.state == THREAD_BLOCKED ? buffer_text(&thread->call) : "");
+	return described;
+}
+
+void activity_take_snapshot(struct activity *activity, struct activity_snapshot *snapshot)
+{
+	ARRAY(u64) gone = { 0 };
+	const struct map_slot *slot;
+
+	activity_snapshot_free(snapshot);
+	*snapshot = (struct activity_snapshot){
+		.end_ns = activity->counted_to_ns,
+		.length_ns = activity->counted_to_ns - activity->counted_from_ns,
+		.lost = activity->lost,
+		.lost_uncounted = activity->lost_uncounted,
+	};
+	activity->lost = 0;
+	activity->lost_uncounted = false;
+	for (size_t at = 0; (slot = map_next(&activity->threads, &at));) {
+		struct watched_thread *thread = slot->value;
+
+		if (thread->is_listed || thread->closed[FIGURE_CALLS])
+			array_push(&snapshot->threads, describe(thread, snapshot->length_ns));
+		if (!thread->is_listed && !thread->open[FIGURE_CALLS])
+			array_push(&gone, slot->key);
+	}
+	for (size_t i = 0; i < gone.count; i++)
+		thread_free(map_remove(&activity->threads, gone.items[i]));
+	free(gone.items);
+}
+
+void activity_snapshot_free(struct activity_snapshot *snapshot)
+{
+	for (size_t i = 0; i < snapshot->threads.count; i++) {
+		free(snapshot->threads.items[i].cgroup);
+		free(snapshot->threads.items[i].blocked_in);
+	}
+	free(snapshot->threads.items);
+	*snapshot = (struct activity_snapshot){ 0 };
+}
