@@ -10,14 +10,16 @@ static struct call_count *row_for(struct call_counts *counts, const struct event
 
 	if (index)
 		return &counts->rows.items[index - 1];
-	const char *name = event_type_in_group(type, "syscall");
+	const char *name = event_type_in_group(type, "syscall") ?: type->name;
 
 	while (index < counts->rows.count && (strcmp(counts->rows.items[index].name, name) != 0 ||
 					      !counts->rows.items[index].abi != !type->abi))
 		index++;
 	if (index == counts->rows.count)
-		array_push(&counts->rows,
-			   (struct call_count){ .name = name, .abi = type->abi, .least_ns = UINT64_MAX });
+		array_push(&counts->rows, (struct call_count){ .name = name,
+							       .abi = type->abi,
+							       .is_instant = type->shape != SHAPE_SPAN,
+							       .least_ns = UINT64_MAX });
 	map_put_number(&counts->row_of_type, (uintptr_t)type, index + 1);
 	return &counts->rows.items[index];
 }

@@ -1,12 +1,14 @@
-/* Counts, errors and times of syscalls, for each name. A call that is unfinished counts as none. */
+/* Counts, errors and times of syscalls and probes, for each name. A call that is unfinished counts as none.
+ */
 #pragma once
 
 #include "base/map.h"
 #include "model/event.h"
 
 struct call_count {
-	const char *name; /* without its group; it lasts as long as the event's type */
+	const char *name; /* of a syscall, without its group; it lasts as long as the event's type */
 	const char *abi;
+	bool is_instant; /* so it has no times */
 	u64 calls, errors;
 	/* Of those, the ones whose start was not seen. They add to no time but `partial_ns`, a lower bound.
 	 */

@@ -7,7 +7,7 @@
 
 const struct option_spec printing_options[] = {
 	{ "json", 0, NULL, "one JSON object a line" },
-	{ "summary", 's', NULL, "only a table of each thread's syscalls" },
+	{ "summary", 's', NULL, "only a table of each thread's syscalls and probes" },
 	{ "with-summary", 'S', NULL, "the events, then that table" },
 	{ "duration", 0, "MS", "only events that took longer" },
 	{ "failure", 0, NULL, "only calls that failed" },

@@ -13,8 +13,8 @@ PID = re.compile(r"(?:(?<=-p )|(?<=--[pt]id ))\d+")
 CGROUP = "system.slice/nginx.service"
 # The agent's commands name other hosts, and Intel PT takes hardware. Their own tests use models of those.
 ELSEWHERE = re.compile(r"ktape agent|-e '?pt\b")
-NEEDS_GUEST = re.compile(r"\b(trace|record|profile)( .*)? (-a|--all|--cgroup)\b|kprobe:")
-ENDLESS = re.compile(r"(ktape (?:trace|record|profile)) (?!.* -- )(?=(?:.* )?(?:-a|-p|--cgroup) )")
+NEEDS_GUEST = re.compile(r"\b(trace|record|profile|count|top)( .*)? (-a|--all|--cgroup)\b|kprobe:")
+ENDLESS = re.compile(r"(ktape (?:trace|record|profile|count|top)) (?!.* -- )(?=(?:.* )?(?:-a|-p|--cgroup)(?: |$))")
 SERVER = """import os, time
 while True:
     os.fsync(os.open("log", os.O_CREAT | os.O_WRONLY))

@@ -73,3 +73,32 @@ __int128 buckets_percentile(const struct buckets *buckets, unsigned percent)
 		left -= at->count;
 	return start_of(at->bucket) + (start_of(at->bucket + 1) - start_of(at->bucket)) / 2;
 }
+
+void count_add_number(struct buffer *out, __int128 number)
+{
+	static const u64 chunk = 1000000000000000000;
+	unsigned __int128 size = number < 0 ? -(unsigned __int128)number : (unsigned __int128)number;
+
+	buffer_add_text(out, number < 0 ? "-" : "");
+	if (size >= chunk)
+		count_add_number(out, (__int128)(size / chunk));
+	buffer_add_padded(out, (u64)(size % chunk), size >= chunk ? 18 : 0, '0');
+}
+
+void buckets_add_json(struct buffer *out, const struct buckets *buckets)
+{
+	const char *comma = "";
+	struct octave octave;
+
+	buffer_add_char(out, '[');
+	for (size_t at = 0; buckets_next_octave(buckets, &at, &octave); comma = ",") {
+		buffer_printf(out, "%s{\"from\":", comma);
+		count_add_number(out, octave.from);
+		buffer_add_text(out, ",\"to\":");
+		count_add_number(out, octave.to);
+		buffer_add_text(out, ",\"count\":");
+		buffer_add_unsigned(out, octave.count);
+		buffer_add_char(out, '}');
+	}
+	buffer_add_char(out, ']');
+}

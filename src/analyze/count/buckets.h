@@ -28,3 +28,7 @@ bool buckets_next_octave(const struct buckets *buckets, size_t *at, struct octav
 struct octave octave_from(__int128 from);
 /* By nearest rank: the middle of that bucket. There must be one. */
 __int128 buckets_percentile(const struct buckets *buckets, unsigned percent);
+/* The octaves that are not empty, as an array of objects with "from", "to" and "count". */
+void buckets_add_json(struct buffer *out, const struct buckets *buckets);
+/* In decimal. */
+void count_add_number(struct buffer *out, __int128 number);

@@ -7,6 +7,7 @@
 
 #include <stdlib.h>
 
+#include "analyze/sql/sql_histogram.h"
 #include "analyze/sql/sql_module.h"
 #include "analyze/sql/sql_percentile.h"
 #include "base/nearest.h"
@@ -280,7 +281,7 @@ int sql_run(const struct sql_job *job, const char *text, struct error *err)
 	if (sqlite3_open_v2(":memory:", &sql.db,
 			    SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX, NULL) ||
 	    sqlite3_exec(sql.db, settings, NULL, NULL, NULL) || sql_module_install(&sql.module, sql.db) ||
-	    sql_percentile_install(sql.db)) {
+	    sql_percentile_install(sql.db) || sql_histogram_install(sql.db)) {
 		failed = explain_failure(&sql, err);
 	} else {
 		sqlite3_progress_handler(sql.db, STEPS_PER_REPORT, report_busy, &sql);

@@ -2,17 +2,6 @@
 #include "model/json.h"
 #include "output/count/count_output.h"
 
-void count_add_number(struct buffer *out, __int128 number)
-{
-	static const u64 chunk = 1000000000000000000;
-	unsigned __int128 size = number < 0 ? -(unsigned __int128)number : (unsigned __int128)number;
-
-	buffer_add_text(out, number < 0 ? "-" : "");
-	if (size >= chunk)
-		count_add_number(out, (__int128)(size / chunk));
-	buffer_add_padded(out, (u64)(size % chunk), size >= chunk ? 18 : 0, '0');
-}
-
 static void mark(struct buffer *list, const char *name)
 {
 	buffer_add_text(list, list->size ? "," : "");
@@ -49,24 +38,6 @@ static void add_cell(struct buffer *out, const char *name, const struct count_ce
 	}
 }
 
-static void add_histogram(struct buffer *out, const struct buckets *buckets)
-{
-	const char *comma = "";
-	struct octave octave;
-
-	buffer_add_text(out, ",\"hist\":[");
-	for (size_t at = 0; buckets_next_octave(buckets, &at, &octave); comma = ",") {
-		buffer_printf(out, "%s{\"from\":", comma);
-		count_add_number(out, octave.from);
-		buffer_add_text(out, ",\"to\":");
-		count_add_number(out, octave.to);
-		buffer_add_text(out, ",\"count\":");
-		buffer_add_unsigned(out, octave.count);
-		buffer_add_char(out, '}');
-	}
-	buffer_add_char(out, ']');
-}
-
 /* Leaves the object open. */
 static void add_row(struct buffer *out, const struct count_table *table, const struct count_row *row)
 {
@@ -95,8 +66,10 @@ static void add_row(struct buffer *out, const struct count_table *table, const s
 		buffer_add_text(out, ",\"sum\":");
 		count_add_number(out, row->sum);
 	}
-	if (request->hist)
-		add_histogram(out, &row->buckets);
+	if (request->hist) {
+		buffer_add_text(out, ",\"hist\":");
+		buckets_add_json(out, &row->buckets);
+	}
 	if (row->unmeasured) {
 		buffer_add_text(out, ",\"unmeasured\":");
 		buffer_add_unsigned(out, row->unmeasured);

@@ -10,6 +10,9 @@
 #include "model/tags.h"
 #include "output/lines.h"
 
+#define NAME_COLUMNS 18 /* with their indent */
+#define WIDENING_MAX 60
+
 struct summary_thread {
 	s32 tid;
 	char comm[COMM_SZ];
@@ -24,13 +27,21 @@ struct summary {
 	u64 calls, lost;
 };
 
+/* Probes and tracepoints are there only if they were asked for, unlike the rest of a default trace. */
+static bool is_summed(const struct event *event)
+{
+	return event_is_call(event) ||
+	       (!(event->flags & EVENT_UNFINISHED) &&
+		(event->type->kind == KIND_PROBE || event_type_in_group(event->type, "tp")));
+}
+
 static int summary_event(struct sink *sink, const struct event *event, struct error *err)
 {
 	struct summary *self = (struct summary *)sink;
 
 	if (event->type->shape == SHAPE_LOSS && tag_number(event, TAG_COUNT))
 		self->lost += tag_number(event, TAG_COUNT)->u;
-	if (!event_is_call(event))
+	if (!is_summed(event))
 		return 0;
 	struct summary_thread *thread = map_get(&self->by_tid, (u32)event->tid);
 
@@ -47,7 +58,7 @@ static int summary_event(struct sink *sink, const struct event *event, struct er
 	return 0;
 }
 
-static void add_row(struct buffer *out, const struct call_count *row)
+static void add_row(struct buffer *out, const struct call_count *row, int widening)
 {
 	u64 timed = row->calls - row->partial_calls;
 	double calls = (double)MAX(timed, 1), mean = (double)row->total_ns / calls, ms = (double)NS_PER_MS;
@@ -56,8 +67,13 @@ static void add_row(struct buffer *out, const struct call_count *row)
 
 	buffer_add_text(out, "   ");
 	escape_text(out, row->name, strlen(row->name), ESCAPE_BARE);
-	buffer_printf(out, "%*s %8" PRIu64 " %6" PRIu64, MAX(18 - (int)(out->size - start), 0), "",
-		      row->calls, row->errors);
+	buffer_printf(out, "%*s %8" PRIu64 " %6" PRIu64,
+		      MAX(NAME_COLUMNS + widening - (int)(out->size - start), 0), "", row->calls,
+		      row->errors);
+	if (row->is_instant) {
+		buffer_add_char(out, '\n');
+		return;
+	}
 	if (!timed) {
 		buffer_printf(out, " %9s %9s %9s %9s %10s\n", "?", "?", "?", "?", "?");
 		return;
@@ -78,6 +94,31 @@ static void add_partial_note(struct buffer *out, const struct call_count *row)
 		      (double)row->partial_ns / (double)NS_PER_MS);
 }
 
+/* Syscalls alone have perf's layout. Returns by how much the first column is wider, for other names. */
+static int add_header(struct buffer *out, const struct call_counts *counts)
+{
+	const char *title = "syscall";
+	int widening = 0;
+
+	for (size_t i = 0; i < counts->rows.count; i++) {
+		const char *name = counts->rows.items[i].name;
+
+		if (!strchr(name, ':'))
+			continue;
+		title = "event";
+		widening =
+			MAX(widening, MIN((int)(strlen("   ") + strlen(name)) - NAME_COLUMNS, WIDENING_MAX));
+	}
+	buffer_printf(out, "   %-*s    calls  errors  total       min       avg       max       stddev\n",
+		      15 + widening, title);
+	buffer_printf(out, "%*s(msec)    (msec)    (msec)    (msec)        (%%)\n", 37 + widening, "");
+	buffer_printf(
+		out,
+		"   ---------------%*s --------  ------ -------- --------- --------- ---------     ------\n",
+		widening, "");
+	return widening;
+}
+
 static int summary_finish(struct sink *sink, struct error *err)
 {
 	struct summary *self = (struct summary *)sink;
@@ -89,18 +130,13 @@ static int summary_finish(struct sink *sink, struct error *err)
 
 		buffer_add_char(out, ' ');
 		escape_text(out, thread->comm, strnlen(thread->comm, COMM_SZ), 0);
-		buffer_printf(out,
-			      " (%d), %" PRIu64 " events, %.1f%%\n\n"
-			      "   syscall            calls  errors  total       min       avg       max      "
-			      " stddev\n"
-			      "                                     (msec)    (msec)    (msec)    (msec)     "
-			      "   (%%)\n"
-			      "   --------------- --------  ------ -------- --------- --------- ---------    "
-			      " ------\n",
-			      thread->tid, thread->calls, 100 * (double)thread->calls / (double)self->calls);
+		buffer_printf(out, " (%d), %" PRIu64 " events, %.1f%%\n\n", thread->tid, thread->calls,
+			      100 * (double)thread->calls / (double)self->calls);
+		int widening = add_header(out, &thread->counts);
+
 		call_counts_sort(&thread->counts, call_count_by_time);
 		for (size_t row = 0; row < thread->counts.rows.count; row++)
-			add_row(out, &thread->counts.rows.items[row]);
+			add_row(out, &thread->counts.rows.items[row], widening);
 		for (size_t row = 0; row < thread->counts.rows.count; row++)
 			add_partial_note(out, &thread->counts.rows.items[row]);
 		buffer_add_text(out, "\n\n");
