@@ -106,14 +106,14 @@ def test_a_mistake_gets_its_place_and_cause(where, said, tape):
 
 def test_flags_go_by_name():
     def flags(where):
-        done = sanitized("show", "--json", "-e", "mmap", ROOT / "tests/fixtures/v1.ktape", "--where", where)
-        return {event["args"]["prot"] for event in parse(done.stdout) if "prot" in event["args"]}
+        done = sanitized("show", "--json", "-e", "openat", ROOT / "tests/fixtures/v1.ktape", "--where", where)
+        return {event["args"]["flags"] for event in parse(done.stdout) if event["event"] != "lost"}
 
-    every = flags("ret")
-    assert len(every) > 1
-    assert flags("prot & PROT_WRITE") == flags("prot & WRITE") == {prot for prot in every if "WRITE" in prot}
-    assert flags("prot == PROT_READ|PROT_WRITE") == {"PROT_READ|PROT_WRITE"}
-    assert flags("not (prot & (PROT_WRITE|PROT_EXEC))") == {"PROT_READ", "PROT_NONE"} & every
+    creates, lists = "O_WRONLY|O_CREAT|O_TRUNC", "O_RDONLY|O_NONBLOCK|O_CLOEXEC|O_DIRECTORY"
+    assert flags("flags & O_CREAT") == flags("flags & creat") == flags("!(flags & O_RDONLY)") == {creates}
+    assert flags("flags == O_CLOEXEC|O_RDONLY") == {"O_RDONLY|O_CLOEXEC"}
+    assert flags("flags & (O_TRUNC|O_DIRECTORY)") == flags("flags ~ '*|*|*'") == {creates, lists}
+    assert flags("(flags & 3) == O_WRONLY") == {creates}
 
 
 def test_options_that_stand_for_expressions_add_up(tape):

@@ -26,12 +26,15 @@ static void add_page(struct buffer *out, struct page_events *events, const struc
 static int write_report(struct recording *recording, struct outfile *file, bool html, u64 limit,
 			struct error *err)
 {
-	struct report *report = report_new(&recording->filter);
+	struct filter part = recording->filter;
+
+	/* The report chooses the threads and the time itself, from the events that match. */
+	part.where = NULL;
+	recording->filter = (struct filter){ .where = recording->filter.where };
+	struct report *report = report_new(&part);
 	struct page_events *events = html ? page_events_new(report, PAGE_SPANS_MAX) : NULL;
 	struct stream out = { .fd = file->fd, .name = file->name };
 
-	/* The report applies it itself. */
-	recording->filter = (struct filter){ 0 };
 	int failed = recording_run(recording, html ? &events->sink : &report->sink, err);
 
 	if (!failed) {
@@ -84,6 +87,7 @@ const struct command report_command = {
 		(const struct option_spec[]){
 			{ "html", 'o', "OUT", "write one page that needs no network" },
 			{ "limit", 'n', "N", "rows in each table (10, or 1000 in a page)" },
+			WHERE_OPTION,
 			{ 0 } },
 	.declare = recording_declare,
 	.run = run_report,
