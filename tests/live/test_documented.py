@@ -40,7 +40,9 @@ def commands_of(source):
 
 
 PAGES = ["README.md", *sorted(f"docs/{page.name}" for page in ROOT.glob("docs/*.md"))]
-SOURCES = PAGES + sorted(path.stem.removeprefix("cmd_") for path in ROOT.glob("src/cli/commands/cmd_*.c"))
+# test_one_liners.py runs that page.
+SOURCES = [page for page in PAGES if page != "docs/one-liners.md"]
+SOURCES += sorted(path.stem.removeprefix("cmd_") for path in ROOT.glob("src/cli/commands/cmd_*.c"))
 
 
 def commands_here(source):
