@@ -204,17 +204,25 @@ def load(connect, question):
             thread.join()
 
 
+def has_begun(recorder):
+    """False if one of its processes had ended, as a server's children do at any time."""
+    for line in recorder.stderr:
+        if "tracing has begun" in line:
+            return True
+    assert "there is no running process" in line, line
+    return False
+
+
 @contextlib.contextmanager
 def recorded(recording, *servers, options=()):
-    pids = ",".join(str(pid) for server in servers for pid in server.pids())
-    with started(KTAPE, "record", "-o", recording, *options, "-p", pids, stderr=subprocess.PIPE) as recorder:
-        said = ""
-        while "tracing has begun" not in said:
-            line = recorder.stderr.readline()
-            assert line, said
-            said += line
-        time.sleep(0.1)
-        yield
-        time.sleep(0.1)
-        recorder.send_signal(signal.SIGINT)
-        assert recorder.wait(PATIENCE) == 0, recorder.stderr.read()
+    while True:
+        pids = ",".join(str(pid) for server in servers for pid in server.pids())
+        with started(KTAPE, "record", "-o", recording, *options, "-p", pids, stderr=subprocess.PIPE) as recorder:
+            if not has_begun(recorder):
+                continue
+            time.sleep(0.1)
+            yield
+            time.sleep(0.1)
+            recorder.send_signal(signal.SIGINT)
+            assert recorder.wait(PATIENCE) == 0, recorder.stderr.read()
+            return

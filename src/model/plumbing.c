@@ -76,11 +76,11 @@ static bool is_standard_script(const char *source)
 
 bool frame_is_plumbing(const struct frame *frame)
 {
-	static const char *const libraries[] = { "libstdc++", "libc++",	    "libstd-",
-						 "libjvm.so", "libjava.so", "libjli.so",
-						 "libnio.so", "libnet.so",  NULL };
+	static const char *const libraries[] = { "libstdc++",  "libc++",    "libstd-",	    "libjvm.so",
+						 "libjava.so", "libjli.so", "libjimage.so", "libnio.so",
+						 "libnet.so",  NULL };
 
-	if (frame->runtime)
+	if (frame->runtime && strcmp(frame->runtime, "go") != 0)
 		return (frame->function && is_jdk(frame)) ||
 		       (frame->source && is_standard_script(frame->source));
 	if (frame_is_system(frame) || is_in_any(frame, libraries))

@@ -18,7 +18,7 @@ static const struct {
 	{ "ReentrantLock.lock", LABEL_JAVA_LOCK },
 	{ "ReadLock.lock", LABEL_JAVA_LOCK },
 	{ "WriteLock.lock", LABEL_JAVA_LOCK },
-	{ "lock_PyThread_acquire_lock", LABEL_MUTEX },
+
 	{ "ObjectMonitor::enter", LABEL_MONITOR },
 	{ "ObjectMonitor::ReenterI", LABEL_MONITOR },
 	{ "take_gil", LABEL_GIL },

@@ -11,12 +11,15 @@
 #define HANDLER_POLLS 4
 /* A loop that has gone round this often without coming to a request was not about to. */
 #define IDLE_POLLS 16
+#define DOORBELLS_MAX 64
 /* A timer is served this soon after it is due, and a poll's timeout may be rounded up by a millisecond. */
 #define TIMER_SLACK_NS (2 * NS_PER_MS)
 /* A connection that passes from one request to the next this quickly was being waited for. */
 #define HAND_OVER_NS NS_PER_MS
-/* A worker takes less than this from one job to its wait for the next, and a lock is held for less. */
-#define BETWEEN_JOBS_NS NS_PER_MS
+/* A wait that is shorter has no stack to show that it was for a lock. */
+#define JOB_WAIT_NS NS_PER_MS
+/* A worker may take this long from one job to the next. */
+#define JOB_START_NS (10 * NS_PER_MS)
 /* A thread that wakes another may be preempted by it, and its own call end this much later. */
 #define PREEMPTED_NS (50 * NS_PER_MS)
 /* Linux sends a SYN again after a second, which its timers may make a little less. */
@@ -103,7 +106,7 @@ static bool lets_go(const struct stretch *stretch, u64 from_ns)
 
 static bool is_inferred_child(const struct transfer *transfer)
 {
-	return transfer->request->parent && transfer->request->parent_inferred;
+	return transfer->request && transfer->request->parent && transfer->request->parent_inferred;
 }
 
 static struct gap before_input(const struct stretch *stretch)
@@ -169,52 +172,53 @@ static struct gap for_unanswered(const struct stretch *stretch, u64 ready_ns)
 	return gap;
 }
 
-/* The job began when the worker's last wait for one ended. If it had none, it went from another job to this.
- */
+/* Its last wait for a job, as against one for a lock, between these times. Or NULL. */
+static const struct segment *last_wait_for_job(const struct stretch *stretch,
+					       const struct timeline_thread *worker, u64 from_ns, u64 to_ns)
+{
+	const struct segment *wait = thread_last_wait(worker, from_ns, to_ns);
+
+	for (; wait; wait = thread_last_wait(worker, from_ns, wait->ts)) {
+		bool is_long = segment_end(worker, wait) - wait->ts >= JOB_WAIT_NS;
+
+		if (is_long && wait->other && wait->other->pid == worker->pid &&
+		    worker->pid == stretch->thread->pid &&
+		    !stack_kept(timeline_wait_stack(stretch->traffic->timeline, worker, wait))->label)
+			break;
+	}
+	return wait;
+}
+
+/* The worker has been busy since its last wait for a job: with this one since it last rang, and before with
+ * others. */
 static struct gap for_job(const struct stretch *stretch, const struct timeline_thread *worker, u64 done_ns)
 {
 	const transfers *list = &traffic_thread(stretch->traffic, worker)->transfers;
 	size_t count = transfers_before(list, done_ns);
+
+	while (count && list->items[count - 1]->kind != TRANSFER_DOORBELL)
+		count--;
+	u64 rang_ns = count ? list->items[count - 1]->end : 0;
+	const struct segment *wait =
+		last_wait_for_job(stretch, worker, MIN(rang_ns, stretch->from_ns), done_ns);
+	u64 busy_ns = MIN(wait ? segment_end(worker, wait) : worker->first_ns, done_ns);
 	struct gap gap = { .kind = GAP_JOB,
-			   .from_ns = stretch->from_ns,
+			   .from_ns = MAX(stretch->from_ns, busy_ns),
 			   .ready_ns = done_ns,
 			   .inferred = true,
 			   .worker = worker };
 
-	while (count && list->items[count - 1]->end > stretch->from_ns &&
-	       list->items[count - 1]->kind != TRANSFER_DOORBELL)
-		count--;
-	gap.job_ns = MAX(stretch->from_ns, count ? list->items[count - 1]->end : 0);
-	u64 running_ns = 0;
-
-	for (size_t at = MAX(segments_before(worker, gap.job_ns), 1) - 1; at < worker->segments.count; at++) {
-		const struct segment *segment = &worker->segments.items[at];
-		u64 end_ns = segment_end(worker, segment);
-
-		running_ns += segment->state == THREAD_RUNNING
-				      ? end_ns - MIN(end_ns, MAX((u64)segment->ts, gap.job_ns))
-				      : 0;
-		if (end_ns >= done_ns || running_ns > BETWEEN_JOBS_NS)
-			break;
-		if (segment->state != THREAD_BLOCKED)
-			continue;
-		if (!segment->other || segment->other->pid != stretch->thread->pid)
-			break;
-		if (segment->ts <= stretch->from_ns || end_ns - segment->ts >= BETWEEN_JOBS_NS) {
-			gap.from_ns = gap.job_ns = MAX(end_ns, stretch->from_ns);
-			break;
-		}
-	}
-	/* It was at work already, and rang only once for that job and this one. */
-	if (gap.job_ns == stretch->from_ns && worker->first_ns <= stretch->from_ns)
-		gap.job_ns = done_ns;
-	gap.from_ns = MAX(gap.from_ns, MIN(worker->first_ns, done_ns));
+	/* One that was well into a job already rang only once, for that job and this. */
+	gap.job_ns =
+		MAX(rang_ns, busy_ns) + JOB_START_NS > stretch->from_ns ? MAX(rang_ns, busy_ns) : done_ns;
 	return gap;
 }
 
-/* The last that another thread rang, if the loop has polled since, but neither slept nor gone round for long.
+/*
+ * Of the doorbells that the loop has polled after, but neither slept nor gone round for long: the one whose
+ * job began as the stretch did, or else the last.
  */
-static const struct transfer *last_doorbell(const struct stretch *stretch, const struct segment *idle)
+static struct gap likeliest_job(const struct stretch *stretch, const struct segment *idle)
 {
 	const struct poll_call *polls = stretch->own->polls.items + stretch->first_poll;
 	const transfers *doorbells = &stretch->own->process->doorbells;
@@ -224,15 +228,24 @@ static const struct transfer *last_doorbell(const struct stretch *stretch, const
 		since_ns = MAX(since_ns, polls[stretch->poll_count - HANDLER_POLLS - 1].end);
 	u64 polled_ns = polls[stretch->poll_count - 1].end;
 
+	struct gap best = { 0 };
+	size_t tried = 0;
+
 	for (size_t at = transfers_before(doorbells, stretch->to_ns + PREEMPTED_NS);
-	     at-- && doorbells->items[at]->end > since_ns;) {
+	     at-- && doorbells->items[at]->end > since_ns && tried < DOORBELLS_MAX;) {
 		const struct transfer *doorbell = doorbells->items[at];
 
-		if (doorbell->thread != stretch->thread && doorbell->ts < polled_ns &&
-		    doorbell->ts > stretch->from_ns)
-			return doorbell;
+		if (doorbell->thread == stretch->thread || doorbell->ts >= polled_ns ||
+		    doorbell->ts <= stretch->from_ns)
+			continue;
+		struct gap job = for_job(stretch, doorbell->thread, doorbell->ts);
+		bool began_with_it =
+			job.job_ns >= stretch->from_ns && job.job_ns < stretch->from_ns + JOB_START_NS;
+
+		if (!tried++ || (began_with_it && job.ready_ns - job.job_ns > best.ready_ns - best.job_ns))
+			best = job;
 	}
-	return NULL;
+	return best;
 }
 
 /* By a signal, a pipe or its end, and so not as a client or a server would. */
@@ -344,8 +357,8 @@ static struct gap before_output(const struct stretch *stretch)
 	if (!lets_go(stretch, stretch->from_ns))
 		return (struct gap){ 0 };
 	const struct segment *idle = last_idle(stretch);
-	const struct transfer *doorbell =
-		own->runs_go || !stretch->poll_count ? NULL : last_doorbell(stretch, idle);
+	struct gap job =
+		own->runs_go || !stretch->poll_count ? (struct gap){ 0 } : likeliest_job(stretch, idle);
 	u64 ready_ns = idle ? MIN(segment_end(stretch->thread, idle), stretch->to_ns) : 0;
 
 	if (stretch->poll_count > IDLE_POLLS)
@@ -354,8 +367,14 @@ static struct gap before_output(const struct stretch *stretch)
 		return for_connection(start, ready_ns);
 	if (start->kind == TRANSFER_WRITE && request_asks(start->request) && !start->request->answered)
 		return for_unanswered(stretch, ready_ns);
-	if (doorbell)
-		return for_job(stretch, doorbell->thread, doorbell->ts);
+	if (job.kind) {
+		/* Another request's short job may end just as this one's timer does. */
+		bool is_short =
+			job.ready_ns - job.from_ns < (stretch->to_ns - stretch->from_ns) / GLANCE_PARTS;
+
+		if (!is_short || !ready_ns || !timer_was_due(stretch, idle, ready_ns))
+			return job;
+	}
 	if (idle && !own->runs_go && is_woken_by_child(stretch, idle))
 		return for_job(stretch, idle->other, ready_ns);
 	return (ready_ns && serves_others(stretch)) || changes_thread(stretch)
@@ -385,7 +404,8 @@ struct gap gap_find(const struct socket_traffic *traffic, const struct timeline_
 	struct gap gap = before_output(&stretch);
 
 	/* One with no length still says where the request went from one thread to the next. */
-	return gap.from_ns < gap.ready_ns || (gap.from_ns == gap.ready_ns && changes_thread(&stretch))
+	return gap.from_ns < MIN(gap.ready_ns, stretch.to_ns) ||
+			       (gap.from_ns == gap.ready_ns && changes_thread(&stretch))
 		       ? gap
 		       : (struct gap){ 0 };
 }

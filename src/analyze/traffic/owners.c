@@ -26,13 +26,26 @@ static bool begins_alike(const struct request *first, const struct request *seco
 	       !memcmp(one + 1, other + 1, PASSED_ON_SZ);
 }
 
+/* The connect that came before a request's first write, or NULL. */
+static struct transfer *opening_of(const struct request *request)
+{
+	struct transfer *opening = request->first->connection->transfers.items[0];
+
+	return opening->request == request && opening != request->first ? opening : NULL;
+}
+
 /* Lower is likelier. A child starts soon after its parent's last step, whatever the parent does afterwards.
  */
-static double misfit(const struct request *parent, const struct request *child, u64 start_ns)
+static double misfit(const struct request *parent, const struct request *child)
 {
-	double before = (double)(start_ns - MIN(start_ns, parent->latest->end) + GAP_FLOOR_NS);
+	const struct transfer *opening = opening_of(child);
+	/* A pool may open a connection for one request, and give it to a later one. */
+	u64 start_ns = opening && opening->ts >= parent->active_ns ? (u64)opening->ts : child->ts;
+	double before = (double)(start_ns - MIN(start_ns, parent->active_ns) + GAP_FLOOR_NS);
 	double after = (double)(parent->end - MIN(parent->end, child->end) + GAP_FLOOR_NS);
-	double score = before * before * after;
+	/* Or one that took a child by chance would seem the likeliest for the next too. */
+	double children = 1.0 + parent->child_count;
+	double score = before * before * after * children * children;
 
 	if (parent->children_end_ns > start_ns)
 		score *= EVIDENCE_WEIGHT;
@@ -54,19 +67,18 @@ static void forget_ended(struct traffic_process *process, u64 ns)
 	process->open.count = kept;
 }
 
-static struct request *likeliest_parent(struct traffic_process *process, const struct request *child,
-					u64 start_ns)
+static struct request *likeliest_parent(struct traffic_process *process, const struct request *child)
 {
 	struct request *best = NULL;
 	double least = 0;
 
-	forget_ended(process, start_ns);
+	forget_ended(process, child->ts);
 	for (size_t i = 0; i < process->open.count; i++) {
 		struct request *parent = process->open.items[i];
 
-		if (!encloses(parent, child) || parent->latest->end < process->unknown_read_ns)
+		if (!encloses(parent, child) || parent->active_ns < process->unknown_read_ns)
 			continue;
-		double score = misfit(parent, child, start_ns);
+		double score = misfit(parent, child);
 
 		if (!best || score < least) {
 			best = parent;
@@ -93,12 +105,76 @@ static u64 worker_key(const struct traffic_thread *thread, const struct transfer
 	return thread->multiplexes ? 0 : (uintptr_t)transfer->thread;
 }
 
-static void adopt(struct traffic_thread *thread, struct request *child, struct request *served, u64 start_ns)
+/* An owner's transfers are linked from the latest to the first. */
+static void link_transfer(struct request *owner, struct transfer *transfer)
 {
+	struct transfer **place = &owner->latest;
+
+	while (*place && *place > transfer)
+		place = &(*place)->earlier;
+	transfer->earlier = *place;
+	*place = transfer;
+}
+
+/* `served` is what its thread or goroutine last read, or NULL. */
+static void adopt(struct traffic_thread *thread, struct request *child, struct request *served)
+{
+	struct transfer *opening = opening_of(child);
+
 	child->parent_inferred = !served || !encloses(served, child);
-	child->parent = child->parent_inferred ? likeliest_parent(thread->process, child, start_ns) : served;
-	if (child->parent)
-		child->parent->children_end_ns = MAX(child->parent->children_end_ns, child->end);
+	struct request *parent = child->parent_inferred ? likeliest_parent(thread->process, child) : served;
+
+	child->parent = parent;
+	if (parent) {
+		parent->children_end_ns = MAX(parent->children_end_ns, child->end);
+		parent->child_count++;
+	}
+	if (opening && parent && opening < parent->first)
+		opening->request = NULL;
+	else if (opening)
+		link_transfer(parent ? parent : child, opening);
+}
+
+static void note_unknown_bytes(struct traffic_thread *thread, const struct transfer *transfer)
+{
+	if (!transfer->connection || transfer->connection->order == ORDER_TURNS)
+		return;
+	thread->interleaves = true;
+	if (transfer->kind == TRANSFER_READ && transfer->connection->side == SIDE_ANSWERS)
+		thread->process->unknown_read_ns = transfer->end;
+}
+
+static void take_transfer(struct traffic_thread *thread, struct transfer *transfer,
+			  struct map *served_by_worker)
+{
+	bool is_goroutine = transfer->kind >= TRANSFER_GOROUTINE;
+
+	if (is_goroutine)
+		thread->goroutine = transfer->goroutine;
+	u64 key = worker_key(thread, transfer);
+	struct request *served = key ? map_get(served_by_worker, key) : NULL;
+
+	if (is_goroutine && served && served->end > transfer->end)
+		transfer->request = served;
+	struct request *request = transfer->request;
+
+	note_unknown_bytes(thread, transfer);
+	/* A connect is linked with the write that follows it. */
+	if (!transfer_owner(transfer) || (transfer->kind == TRANSFER_CONNECT && transfer != request->first))
+		return;
+	if (transfer == request->first && request_asks(request))
+		adopt(thread, request, served);
+	else if (transfer == request->first)
+		open_request(thread->process, request, transfer->ts);
+	if (key && !request_asks(request) && (transfer->kind == TRANSFER_READ || transfer == request->first))
+		map_put(served_by_worker, key, request);
+	struct request *owner = transfer_owner(transfer);
+
+	thread->interleaves |= thread->owner && thread->owner != owner && thread->owner->end > transfer->end;
+	thread->owner = owner;
+	if (is_goroutine || owner->children_end_ns <= transfer->end)
+		owner->active_ns = transfer->end;
+	link_transfer(owner, transfer);
 }
 
 void owners_find(struct socket_traffic *traffic)
@@ -107,39 +183,8 @@ void owners_find(struct socket_traffic *traffic)
 
 	for (size_t i = 0; i < traffic->transfers.count; i++) {
 		struct transfer *transfer = &traffic->transfers.items[i];
-		struct traffic_thread *thread = &traffic->threads.items[transfer->thread->index];
-		bool is_goroutine = transfer->kind >= TRANSFER_GOROUTINE;
 
-		if (is_goroutine)
-			thread->goroutine = transfer->goroutine;
-		u64 key = worker_key(thread, transfer);
-		struct request *served = key ? map_get(&served_by_worker, key) : NULL;
-
-		if (is_goroutine && served && served->end > transfer->end)
-			transfer->request = served;
-		struct request *request = transfer->request, *owner = transfer_owner(transfer);
-
-		if (transfer->connection && transfer->connection->order != ORDER_TURNS) {
-			thread->interleaves = true;
-			if (transfer->kind == TRANSFER_READ && transfer->connection->side == SIDE_ANSWERS)
-				thread->process->unknown_read_ns = transfer->end;
-		}
-		if (!owner)
-			continue;
-		if (request_asks(request) && !request->latest) {
-			adopt(thread, request, served, transfer->ts);
-			owner = transfer_owner(transfer);
-		} else if (!request_asks(request) && transfer == request->first) {
-			open_request(thread->process, request, transfer->ts);
-		}
-		if (key && !request_asks(request) &&
-		    (transfer->kind == TRANSFER_READ || transfer == request->first))
-			map_put(&served_by_worker, key, request);
-		thread->interleaves |=
-			thread->owner && thread->owner != owner && thread->owner->end > transfer->end;
-		thread->owner = owner;
-		transfer->earlier = owner->latest;
-		request->latest = owner->latest = transfer;
+		take_transfer(&traffic->threads.items[transfer->thread->index], transfer, &served_by_worker);
 	}
 	map_free(&served_by_worker, NULL);
 }

@@ -52,9 +52,9 @@ struct transfer {
 	};
 	struct connection *connection; /* NULL where it moves no request's bytes */
 	const struct timeline_thread *thread;
-	struct request *request;	/* or NULL */
-	const struct transfer *earlier; /* the last before it that has the same owner, or NULL */
-	const u8 *head;			/* if it may begin a request: a length, and its first bytes */
+	struct request *request;  /* or NULL */
+	struct transfer *earlier; /* the last before it that has the same owner, or NULL */
+	const u8 *head;		  /* if it may begin a request: a length, and its first bytes */
 };
 
 /* In order of their ends. */
@@ -90,9 +90,11 @@ struct connection {
 struct request {
 	u64 ts, end;
 	const struct transfer *first, *last; /* of its own connection */
-	const struct transfer *latest;	     /* of all that it owns */
+	struct transfer *latest;	     /* of all that it owns */
 	struct request *parent;		     /* or NULL */
-	u64 children_end_ns;
+	u64 children_end_ns, active_ns; /* while owners are being found; the latter is of its last step with
+					   no child under way */
+	u32 child_count;
 	bool answered;
 	bool greeting;	      /* a connection, and what the server says first: followed, but not listed */
 	bool began_earlier;   /* its first byte may have come before `ts` */

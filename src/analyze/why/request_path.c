@@ -24,7 +24,14 @@ static void pass_transfers(struct path_walk *walk)
 		passed = level->next;
 	if (passed || level->next)
 		walk_switch(walk, passed ? passed->thread : level->next->thread);
-	level->gap = gap_find(walk->traffic, level->thread, level->next, passed, walk->now_ns);
+	struct gap gap = gap_find(walk->traffic, level->thread, level->next, passed, walk->now_ns);
+	/* Of two answers that a loop found together, the one that was awaited longer counts. */
+	bool keeps_older = level->gap.kind == GAP_DATA && gap.connection != level->gap.connection &&
+			   level->gap.from_ns < MIN(gap.from_ns, level->gap.ready_ns) &&
+			   level->gap.ready_ns < walk->now_ns;
+
+	if (!keeps_older)
+		level->gap = gap;
 }
 
 void request_path_begin(struct path_walk *walk, const struct request *request)
