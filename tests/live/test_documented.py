@@ -15,8 +15,10 @@ CGROUP = "system.slice/nginx.service"
 ELSEWHERE = re.compile(r"ktape agent|-e '?pt\b")
 NEEDS_GUEST = re.compile(r"\b(trace|record|profile|count|top)( .*)? (-a|--all|--cgroup)\b|kprobe:")
 ENDLESS = re.compile(r"(ktape (?:trace|record|profile|count|top)) (?!.* -- )(?=(?:.* )?(?:-a|-p|--cgroup)(?: |$))")
-SERVER = """import os, time
+SERVER = """import os, socket, time
+client, server = socket.socketpair()
 while True:
+    client.send(b"question"), server.recv(99), server.send(b"answer"), client.recv(99)
     os.fsync(os.open("log", os.O_CREAT | os.O_WRONLY))
     open("Makefile").read(), sum(range(100000)), time.sleep(0.05)
 """

@@ -46,7 +46,7 @@ static int serve(void)
 {
 	struct sockaddr_in address = { .sin_family = AF_INET, .sin_addr.s_addr = htonl(INADDR_LOOPBACK) };
 	int listener = (int)MUST(socket(AF_INET, SOCK_STREAM, 0));
-	unsigned char ms;
+	unsigned char ms = 0;
 
 	MUST(bind(listener, (struct sockaddr *)&address, sizeof(address)));
 	MUST(listen(listener, 1));

@@ -5,35 +5,17 @@
  */
 #include "analyze/traffic/gaps.h"
 
+#include "analyze/traffic/jobs.h"
 #include "base/clock.h"
 
-/* A loop takes up to this many turns from an event to its handler, as asyncio does. */
-#define HANDLER_POLLS 4
 /* A loop that has gone round this often without coming to a request was not about to. */
 #define IDLE_POLLS 16
-#define DOORBELLS_MAX 64
 /* A timer is served this soon after it is due, and a poll's timeout may be rounded up by a millisecond. */
 #define TIMER_SLACK_NS (2 * NS_PER_MS)
 /* A connection that passes from one request to the next this quickly was being waited for. */
 #define HAND_OVER_NS NS_PER_MS
-/* A wait that is shorter has no stack to show that it was for a lock. */
-#define JOB_WAIT_NS NS_PER_MS
-/* A worker may take this long from one job to the next. */
-#define JOB_START_NS (10 * NS_PER_MS)
-/* A thread that wakes another may be preempted by it, and its own call end this much later. */
-#define PREEMPTED_NS (50 * NS_PER_MS)
 /* Linux sends a SYN again after a second, which its timers may make a little less. */
 #define SYN_RETRY_NS (900 * NS_PER_MS)
-
-/* The time between two transfers of one owner. */
-struct stretch {
-	const struct socket_traffic *traffic;
-	const struct timeline_thread *thread; /* that has the request at its end */
-	const struct traffic_thread *own;
-	const struct transfer *start, *end; /* `end` may be NULL */
-	u64 from_ns, to_ns;
-	size_t first_poll, poll_count; /* of `thread`, in that time */
-};
 
 const struct transfer *gap_start(const struct socket_traffic *traffic, const struct transfer *transfer)
 {
@@ -172,82 +154,6 @@ static struct gap for_unanswered(const struct stretch *stretch, u64 ready_ns)
 	return gap;
 }
 
-/* Its last wait for a job, as against one for a lock, between these times. Or NULL. */
-static const struct segment *last_wait_for_job(const struct stretch *stretch,
-					       const struct timeline_thread *worker, u64 from_ns, u64 to_ns)
-{
-	const struct segment *wait = thread_last_wait(worker, from_ns, to_ns);
-
-	for (; wait; wait = thread_last_wait(worker, from_ns, wait->ts)) {
-		bool is_long = segment_end(worker, wait) - wait->ts >= JOB_WAIT_NS;
-
-		if (is_long && wait->other && wait->other->pid == worker->pid &&
-		    worker->pid == stretch->thread->pid &&
-		    !stack_kept(timeline_wait_stack(stretch->traffic->timeline, worker, wait))->label)
-			break;
-	}
-	return wait;
-}
-
-/* The worker has been busy since its last wait for a job: with this one since it last rang, and before with
- * others. */
-static struct gap for_job(const struct stretch *stretch, const struct timeline_thread *worker, u64 done_ns)
-{
-	const transfers *list = &traffic_thread(stretch->traffic, worker)->transfers;
-	size_t count = transfers_before(list, done_ns);
-
-	while (count && list->items[count - 1]->kind != TRANSFER_DOORBELL)
-		count--;
-	u64 rang_ns = count ? list->items[count - 1]->end : 0;
-	const struct segment *wait =
-		last_wait_for_job(stretch, worker, MIN(rang_ns, stretch->from_ns), done_ns);
-	u64 busy_ns = MIN(wait ? segment_end(worker, wait) : worker->first_ns, done_ns);
-	struct gap gap = { .kind = GAP_JOB,
-			   .from_ns = MAX(stretch->from_ns, busy_ns),
-			   .ready_ns = done_ns,
-			   .inferred = true,
-			   .worker = worker };
-
-	/* One that was well into a job already rang only once, for that job and this. */
-	gap.job_ns =
-		MAX(rang_ns, busy_ns) + JOB_START_NS > stretch->from_ns ? MAX(rang_ns, busy_ns) : done_ns;
-	return gap;
-}
-
-/*
- * Of the doorbells that the loop has polled after, but neither slept nor gone round for long: the one whose
- * job began as the stretch did, or else the last.
- */
-static struct gap likeliest_job(const struct stretch *stretch, const struct segment *idle)
-{
-	const struct poll_call *polls = stretch->own->polls.items + stretch->first_poll;
-	const transfers *doorbells = &stretch->own->process->doorbells;
-	u64 since_ns = MAX(stretch->from_ns, idle ? (u64)idle->ts : 0);
-
-	if (stretch->poll_count > HANDLER_POLLS)
-		since_ns = MAX(since_ns, polls[stretch->poll_count - HANDLER_POLLS - 1].end);
-	u64 polled_ns = polls[stretch->poll_count - 1].end;
-
-	struct gap best = { 0 };
-	size_t tried = 0;
-
-	for (size_t at = transfers_before(doorbells, stretch->to_ns + PREEMPTED_NS);
-	     at-- && doorbells->items[at]->end > since_ns && tried < DOORBELLS_MAX;) {
-		const struct transfer *doorbell = doorbells->items[at];
-
-		if (doorbell->thread == stretch->thread || doorbell->ts >= polled_ns ||
-		    doorbell->ts <= stretch->from_ns)
-			continue;
-		struct gap job = for_job(stretch, doorbell->thread, doorbell->ts);
-		bool began_with_it =
-			job.job_ns >= stretch->from_ns && job.job_ns < stretch->from_ns + JOB_START_NS;
-
-		if (!tried++ || (began_with_it && job.ready_ns - job.job_ns > best.ready_ns - best.job_ns))
-			best = job;
-	}
-	return best;
-}
-
 /* By a signal, a pipe or its end, and so not as a client or a server would. */
 static bool is_woken_by_child(const struct stretch *stretch, const struct segment *idle)
 {
@@ -358,7 +264,7 @@ static struct gap before_output(const struct stretch *stretch)
 		return (struct gap){ 0 };
 	const struct segment *idle = last_idle(stretch);
 	struct gap job =
-		own->runs_go || !stretch->poll_count ? (struct gap){ 0 } : likeliest_job(stretch, idle);
+		own->runs_go || !stretch->poll_count ? (struct gap){ 0 } : job_likeliest(stretch, idle);
 	u64 ready_ns = idle ? MIN(segment_end(stretch->thread, idle), stretch->to_ns) : 0;
 
 	if (stretch->poll_count > IDLE_POLLS)
@@ -376,7 +282,7 @@ static struct gap before_output(const struct stretch *stretch)
 			return job;
 	}
 	if (idle && !own->runs_go && is_woken_by_child(stretch, idle))
-		return for_job(stretch, idle->other, ready_ns);
+		return job_of_worker(stretch, idle->other, ready_ns);
 	return (ready_ns && serves_others(stretch)) || changes_thread(stretch)
 		       ? for_unseen(stretch, idle, ready_ns)
 		       : (struct gap){ 0 };

@@ -106,11 +106,12 @@ static struct request *begin_request(struct socket_traffic *traffic, struct tran
 static void take_question(struct socket_traffic *traffic, struct transfer *transfer)
 {
 	struct connection *connection = transfer->connection;
-	const struct request *request = connection->current;
+	struct request *request = connection->current;
 	bool repeats;
 
 	if (!request || request->answered) {
-		array_push(&traffic->requests, begin_request(traffic, transfer));
+		request = begin_request(traffic, transfer);
+		array_push(&traffic->requests, request);
 		repeats = transfer->head && framing_repeats_within(transfer->head);
 	} else {
 		repeats = transfer->head && request->first->head &&
@@ -118,7 +119,7 @@ static void take_question(struct socket_traffic *traffic, struct transfer *trans
 	}
 	connection->last_question_ns = transfer->end;
 	if (repeats)
-		mark_overlap(traffic, connection, connection->current->ts, transfer->end);
+		mark_overlap(traffic, connection, request->ts, transfer->end);
 }
 
 static void take_answer(struct socket_traffic *traffic, struct transfer *transfer)

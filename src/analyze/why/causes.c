@@ -148,10 +148,8 @@ static struct cause_place *place_of(struct causes *causes, const struct path_pie
 
 static void add_to_path(struct explanation *out, const struct path_piece *piece, size_t place)
 {
-	struct path_stretch *last = out->path.count ? &out->path.items[out->path.count - 1] : NULL;
-
-	if (last && last->cause == place)
-		last->from_ns = piece->from_ns;
+	if (out->path.count && out->path.items[out->path.count - 1].cause == place)
+		out->path.items[out->path.count - 1].from_ns = piece->from_ns;
 	else
 		array_push(&out->path, (struct path_stretch){ .thread = piece->actor->thread,
 							      .from_ns = piece->from_ns,

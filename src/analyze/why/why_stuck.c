@@ -61,7 +61,7 @@ static void find_deadlocks(struct why *self)
 		     member && find_last_wait(timeline, member, &wait);) {
 			wait.deadlock = cycles;
 			array_push(&self->deadlocked, wait);
-			member = wait.owner->thread == thread ? NULL : wait.owner->thread;
+			member = wait.owner && wait.owner->thread != thread ? wait.owner->thread : NULL;
 		}
 	}
 	free(search_of);

@@ -80,7 +80,7 @@ const struct command why_command = {
 	.summary = "Explain where the time went, as chains of who waited for whom",
 	.usage = "[OPTION...] [FILE]",
 	.examples = "  ktape record -- make -j8 && ktape why\n"
-		    "  ktape why server.ktape --requests --port 5432\n"
+		    "  ktape why server.ktape --requests --slowest 10\n"
 		    "  ktape why server.ktape --tid 4242 --from 1.5s --to 2s\n"
 		    "  ktape why --span fsync,fdatasync --slowest 5 --json\n",
 	.options =
