@@ -125,7 +125,9 @@ class HttpClient:
         if tls:
             context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
             context.check_hostname, context.verify_mode = False, ssl.CERT_NONE
-            self.connection = http.client.HTTPSConnection("127.0.0.1", port, timeout=PATIENCE, context=context)
+            self.connection = http.client.HTTPSConnection(
+                "127.0.0.1", port, timeout=PATIENCE, context=context
+            )
         else:
             self.connection = http.client.HTTPConnection("127.0.0.1", port, timeout=PATIENCE)
 
@@ -217,7 +219,9 @@ def has_begun(recorder):
 def recorded(recording, *servers, options=()):
     while True:
         pids = ",".join(str(pid) for server in servers for pid in server.pids())
-        with started(KTAPE, "record", "-o", recording, *options, "-p", pids, stderr=subprocess.PIPE) as recorder:
+        with started(
+            KTAPE, "record", "-o", recording, *options, "-p", pids, stderr=subprocess.PIPE
+        ) as recorder:
             if not has_begun(recorder):
                 continue
             time.sleep(0.1)

@@ -108,7 +108,8 @@ def test_time_in_the_accept_queue_counts(server, recording):
 @host_only
 def test_a_unix_socket_and_both_sides(tmp_path, recording):
     path = tmp_path / "socket"
-    client = f"import socket; s = socket.socket(socket.AF_UNIX); s.connect('{path}'); s.send(b'x 100\\n'); s.recv(9)"
+    client = f"import socket; s = socket.socket(socket.AF_UNIX); s.connect('{path}')\n"
+    client += "s.send(b'x 100\\n'); s.recv(9)"
     script = f'{PYTHON} -S -c "$0" {path} | {{ read port; {PYTHON} -S -c "$1"; kill 0; }}'
     ktape("record", "-o", recording, "setsid", "-w", "sh", "-c", script, LINES, client, status=None)
     table = rows(recording, "SELECT * FROM requests ORDER BY side")

@@ -50,7 +50,7 @@ class Scene:
 UPSTREAM_SLEEPS = Cause("timer", ("slow_upstream",), threads=2)
 # Its threads may outnumber the CPUs, and wait for them more than they run.
 COLLECTION = Cause(None, ('"label": "gc"',))
-LUA_SPIN =  """EVAL "local function now() local t = redis.call('TIME') return t[1] + t[2] / 1e6 end \
+LUA_SPIN = """EVAL "local function now() local t = redis.call('TIME') return t[1] + t[2] / 1e6 end \
 local stop = now() + 0.4 while now() < stop do end" 0"""
 PG_SPIN = "DO $$ BEGIN WHILE clock_timestamp() < statement_timestamp() + '0.4s' LOOP {} END LOOP; END $$"
 # The server looks for a deadlock after a second, with a signal.
@@ -64,39 +64,65 @@ SCENES = {
     "nginx_upstream_timeout": Scene("nginx", ["/impatient-slow"], "/impatient", UPSTREAM_SLEEPS),
     "nginx_tls_slow_upstream": Scene("nginx_tls", ["/slow"], "", UPSTREAM_SLEEPS),
     "nginx_upstream_accept_queue": Scene(
-        "nginx_narrow", ["/slow", "/queued"], "/queued", Cause("busy/timer", ("slow_upstream",), 2), usual="/own"
+        "nginx_narrow",
+        ["/slow", "/queued"],
+        "/queued",
+        Cause("busy/timer", ("slow_upstream",), 2),
+        usual="/own",
     ),
     "nginx_full_accept_queue": Scene(
-        "nginx_narrow", ["/slow", "/a", "/b", "/over"], "/over", Cause("network", ("syn_retry",)), usual="/own"
+        "nginx_narrow",
+        ["/slow", "/a", "/b", "/over"],
+        "/over",
+        Cause("network", ("syn_retry",)),
+        usual="/own",
     ),
     "postgres_row_lock": Scene(
-        questions=[PG_HOLD, "UPDATE account SET n = 2"], judged="UPDATE account SET n = 2", cause=Cause("timer", threads=2), **PG
+        questions=[PG_HOLD, "UPDATE account SET n = 2"],
+        judged="UPDATE account SET n = 2",
+        cause=Cause("timer", threads=2),
+        **PG,
     ),
-    "postgres_busy_query": Scene(questions=[PG_SPIN.format("")], judged="DO $$", cause=Cause("running"), **PG),
+    "postgres_busy_query": Scene(
+        questions=[PG_SPIN.format("")], judged="DO $$", cause=Cause("running"), **PG
+    ),
     "postgres_slow_fsync": Scene(
-        questions=[PG_SPIN.format("INSERT INTO journal VALUES (1); COMMIT;")], judged="DO $$", cause=Cause("disk", ("fdatasync", "pg_wal")), **PG
+        questions=[PG_SPIN.format("INSERT INTO journal VALUES (1); COMMIT;")],
+        judged="DO $$",
+        cause=Cause("disk", ("fdatasync", "pg_wal")),
+        **PG,
     ),
     "redis_blocked_by_script": Scene(questions=[LUA_SPIN], cause=Cause("busy/running", ("eval",)), **REDIS),
-    "redis_blocked_by_sleep": Scene(questions=["DEBUG SLEEP 0.4"], cause=Cause("busy/timer", ("debugCommand",)), **REDIS),
+    "redis_blocked_by_sleep": Scene(
+        questions=["DEBUG SLEEP 0.4"], cause=Cause("busy/timer", ("debugCommand",)), **REDIS
+    ),
     "go_slow_upstream": Scene("go", ["/slow"], "/slow", UPSTREAM_SLEEPS),
     "go_slow_upstream_dialled": Scene("go", ["/dial"], "/dial", UPSTREAM_SLEEPS),
     "go_slow_fsync": Scene("go", ["/flush"], "/flush", Cause("disk", ("fsync", "journal"))),
     "go_busy_handler": Scene("go", ["/hog"], "/hog", Cause("running", ("main.hog",))),
-    "go_exhausted_pool": Scene("go", ["/pooled-slow", "/pooled"], "/pooled ", Cause("busy/timer", ("slow_upstream",), 2)),
+    "go_exhausted_pool": Scene(
+        "go", ["/pooled-slow", "/pooled"], "/pooled ", Cause("busy/timer", ("slow_upstream",), 2)
+    ),
     "node_slow_upstream": Scene("node", ["/slow"], "/slow", UPSTREAM_SLEEPS),
     "node_blocked_loop": Scene("node", ["/hog"], "/quick", Cause("busy/running")),
     "node_collection": Scene("node", ["/collect"], "/collect", COLLECTION),
     "node_job": Scene("node", ["/hash"], "/hash", Cause("running", ("PBKDF2",), 2)),
-    "node_exhausted_pool": Scene("node", ["/hash", "/random"], "/random", Cause("busy/running", ("PBKDF2",), 2)),
+    "node_exhausted_pool": Scene(
+        "node", ["/hash", "/random"], "/random", Cause("busy/running", ("PBKDF2",), 2)
+    ),
     "asyncio_slow_upstream": Scene("asyncio", ["/slow"], "/slow", UPSTREAM_SLEEPS),
     "asyncio_one_slow_of_three": Scene("asyncio", ["/fan"], "/fan", UPSTREAM_SLEEPS),
     "asyncio_blocked_loop": Scene("asyncio", ["/hog"], "/quick", Cause("busy/timer", ('"hog"',))),
     "asyncio_job": Scene("asyncio", ["/job"], "/job", Cause("timer", ("slow_job",), 2)),
-    "asyncio_exhausted_pool": Scene("asyncio", ["/job", "/job"], "/quick", Cause("busy/timer", ("slow_job",), 2)),
+    "asyncio_exhausted_pool": Scene(
+        "asyncio", ["/job", "/job"], "/quick", Cause("busy/timer", ("slow_job",), 2)
+    ),
     "asyncio_timer": Scene("asyncio", ["/timer"], "/timer", Cause("timer", ('"stack": null',))),
     "java_slow_upstream": Scene("java", ["/slow"], "/slow", UPSTREAM_SLEEPS),
     "java_exhausted_pool": Scene("java", ["/nap", "/nap"], "/quick", Cause("busy/timer", ("Server.nap",))),
-    "java_monitor": Scene("java", ["/hold", "/ledger"], "/ledger", Cause("timer", ('"monitor"', "Server.holdLedger"), 2)),
+    "java_monitor": Scene(
+        "java", ["/hold", "/ledger"], "/ledger", Cause("timer", ('"monitor"', "Server.holdLedger"), 2)
+    ),
     "java_collection": Scene("java", ["/collect"], "/collect", COLLECTION),
 }
 
@@ -174,7 +200,9 @@ def verdicts(tmp_path_factory):
             if scene.server not in running:
                 stack.close()
                 running.clear()
-                running[scene.server] = stack.enter_context(STAGES[scene.server](tmp_path_factory.mktemp(scene.server)))
+                running[scene.server] = stack.enter_context(
+                    STAGES[scene.server](tmp_path_factory.mktemp(scene.server))
+                )
             recording = tmp_path_factory.getbasetemp() / f"{name}.ktape"
             play(scene, running[scene.server], recording)
             known[name] = verdict(scene, running[scene.server], recording)

@@ -1,6 +1,6 @@
 """An HTTP server with a thread for each connection, which prints its port.
 
-    upstream.py [BACKLOG]     with a backlog, it serves one connection at a time
+upstream.py [BACKLOG]     with a backlog, it serves one connection at a time
 """
 
 import contextlib
