@@ -5,8 +5,8 @@
 #include "base/proc.h"
 #include "base/stream.h"
 #include "cli/live.h"
-#include "cli/top/stack_peek.h"
 #include "cli/target_options.h"
+#include "cli/top/stack_peek.h"
 #include "output/top/top_screen.h"
 #include "output/top/top_text.h"
 
@@ -231,7 +231,10 @@ static int run_top(struct options *options, struct error *err)
 			  .tick = top_tick,
 			  .finish = top_finish,
 			  .free = top_free },
-		.counts = { .add = add_counts, .reach = reach_time, .wants_unfinished = true },
+		.counts = { .add = add_counts,
+			    .reach = reach_time,
+			    .wants_unfinished = true,
+			    .is_content_with_exits = true },
 		.row_limit = ROWS_DEFAULT,
 		.out = { .fd = STDOUT_FILENO, .name = "standard output" },
 	};

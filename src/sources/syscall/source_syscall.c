@@ -206,12 +206,17 @@ static int syscalls_open(struct capture *capture, struct source **source, struct
 	bool at_entry = bpf->rodata->counts_at_entry = call_query_plan(capture, table, QUERY_OBJECT(bpf));
 
 	bpf_program__set_autoload(bpf->progs.on_exit, !at_entry);
-	bpf_program__set_autoload(bpf->progs.find_blocked, !config->counts || config->counts->wants_unfinished);
+	bpf_program__set_autoload(bpf->progs.find_blocked,
+				  !config->counts || config->counts->wants_unfinished);
 	hand_over_plans(table, bpf);
 	spare_verifier(table, bpf);
 	bpf->rodata->meets_running_tasks = !target_command_pid(capture->target) ||
 					   config->target->ids.count ||
 					   target_config(capture->target)->scope != SCOPE_TASKS;
+	if (config->counts && config->counts->is_content_with_exits && bpf->rodata->all_bare && !at_entry) {
+		bpf->rodata->counts_at_exit = bpf->rodata->meets_running_tasks = true;
+		bpf_program__set_autoload(bpf->progs.on_enter, false);
+	}
 	bpf->rodata->with_stacks = config->event_stacks;
 	capture_add_ring(capture, &(struct ring_request){
 					  .map = bpf->maps.ring,

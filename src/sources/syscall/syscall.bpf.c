@@ -23,6 +23,7 @@ const volatile bool keep_environment, with_stacks;
 const volatile bool meets_running_tasks; /* if not, the verifier is spared the code for them */
 const volatile bool counts_at_entry;	 /* every plan is QUERY_CALL_AT_ENTRY, and on_exit is not loaded */
 const volatile bool all_bare;		 /* every plan is QUERY_CALL_BARE */
+const volatile bool counts_at_exit;	 /* likewise, and on_enter is not loaded */
 struct call_plan plans[PLAN_COUNT_MAX];
 
 bool recording;
@@ -233,7 +234,7 @@ static __always_inline const struct call_plan *begin_call(struct syscall_task *t
 		return NULL;
 	if (plan->flags & PLAN_READS_STACK)
 		thread->operands[0] = regs_sp(regs);
-	if (query_config.is_on && (user != FOR_ENTER || !has_args(thread)))
+	if (query_config.is_on && (user != (counts_at_exit ? FOR_EXIT : FOR_ENTER) || !has_args(thread)))
 		query_pass_call(thread);
 	else if (query_config.is_on && query_enter_call(thread, plan))
 		return NULL;
@@ -318,6 +319,8 @@ begin_at_exit(struct syscall_task *thread, struct task_struct *task, struct pt_r
 	if (!index || is_child || (first && has_mark(task, TRACED_COMMAND)) ||
 	    !begin_call(thread, regs, abi, index, FOR_EXIT))
 		return NULL;
+	if (counts_at_exit)
+		return thread;
 	thread->record.start_ns = first ? under_way_since(task) : clock_now();
 	thread->record.call.flags |= CALL_BEGAN_EARLIER;
 	return thread;
@@ -549,7 +552,7 @@ int find_blocked(struct bpf_iter__task *ctx)
 		return 0;
 	struct syscall_task *thread = known_thread(task);
 
-	if (thread ? !see_known(thread) : !see_unknown(task))
+	if (thread && !counts_at_exit ? !see_known(thread) : !see_unknown(task))
 		return 0;
 	seen.record.call.kind = CALL_UNFINISHED;
 	send_call(&seen, task);
