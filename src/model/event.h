@@ -8,9 +8,12 @@
 enum value_state {
 	VALUE_ABSENT, /* does not apply to this event */
 	VALUE_SET,
-	VALUE_UNREADABLE, /* .u is the address that failed, or 0 */
+	VALUE_UNREADABLE, /* .u is the address that failed, ADDRESS_OPTIMIZED_OUT, or 0 */
 	VALUE_POINTER,	  /* .u was not followed: it is NULL, or nothing was written there */
 };
+
+/* Of a variable that the compiler has not kept. No processor has such an address. */
+#define ADDRESS_OPTIMIZED_OUT ((u64)0xa5a5a5a5a5a50001)
 
 struct value {
 	u8 state;
@@ -94,6 +97,16 @@ static inline struct value value_items(const struct value *items, size_t count)
 static inline struct value value_unreadable(u64 address)
 {
 	return (struct value){ .state = VALUE_UNREADABLE, .u = address };
+}
+
+static inline struct value value_optimized_out(void)
+{
+	return value_unreadable(ADDRESS_OPTIMIZED_OUT);
+}
+
+static inline bool value_is_optimized_out(const struct value *value)
+{
+	return value->state == VALUE_UNREADABLE && value->u == ADDRESS_OPTIMIZED_OUT;
 }
 
 static inline struct value value_pointer(u64 address)

@@ -138,6 +138,8 @@ static void add_value(struct buffer *out, struct json_marks *marks, const struct
 		mark(&marks->cut, place);
 	if (value->state == VALUE_UNREADABLE)
 		mark(&marks->unreadable, place);
+	if (value_is_optimized_out(value))
+		mark(&marks->optimized_out, place);
 	if (value->state != VALUE_SET || (field->type == FIELD_FLOAT && !isfinite(value->f))) {
 		buffer_add_text(out, "null");
 	} else if (field->type == FIELD_INT) {
@@ -269,25 +271,26 @@ void json_add_marks(struct buffer *out, const struct json_marks *marks)
 {
 	add_marks(out, ",\"cut\":[", &marks->cut, ']');
 	add_marks(out, ",\"unreadable\":[", &marks->unreadable, ']');
+	add_marks(out, ",\"optimized_out\":[", &marks->optimized_out, ']');
 	add_marks(out, ",\"hex\":{", &marks->hex, '}');
 }
 
 void json_add_value(struct buffer *out, const struct field *field, const struct value *value,
 		    struct json_marks *marks)
 {
-	marks->cut.size = marks->unreadable.size = marks->hex.size = 0;
+	marks->cut.size = marks->unreadable.size = marks->optimized_out.size = marks->hex.size = 0;
 	add_value(out, marks, &(struct json_path){ .name = field->name }, field, value);
 }
 
 void json_add_args(struct buffer *out, const struct event *event, struct json_marks *marks)
 {
-	marks->cut.size = marks->unreadable.size = marks->hex.size = 0;
+	marks->cut.size = marks->unreadable.size = marks->optimized_out.size = marks->hex.size = 0;
 	add_object(out, marks, NULL, event->type->fields, event->args, event->type->field_count);
 }
 
 void json_add_event(struct buffer *out, const struct event *event, struct json_marks *marks)
 {
-	marks->cut.size = marks->unreadable.size = marks->hex.size = 0;
+	marks->cut.size = marks->unreadable.size = marks->optimized_out.size = marks->hex.size = 0;
 	add_head(out, event, marks);
 	buffer_add_text(out, ",\"args\":");
 	add_object(out, marks, NULL, event->type->fields, event->args, event->type->field_count);
@@ -312,5 +315,6 @@ void json_marks_free(struct json_marks *marks)
 {
 	buffer_free(&marks->cut);
 	buffer_free(&marks->unreadable);
+	buffer_free(&marks->optimized_out);
 	buffer_free(&marks->hex);
 }

@@ -5,7 +5,7 @@
 
 /* The members of the lists that say what is amiss in an event. Starts out zeroed. */
 struct json_marks {
-	struct buffer cut, unreadable, hex;
+	struct buffer cut, unreadable, optimized_out, hex;
 };
 
 /* One object, with no newline. `marks` is working space. */

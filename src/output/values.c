@@ -225,7 +225,9 @@ static void add_number(struct buffer *out, const struct value_style *style, cons
 
 static void add_unset(struct buffer *out, const struct value_style *style, const struct value *value)
 {
-	if (value->state == VALUE_POINTER || (style->strace && value->u)) {
+	if (value_is_optimized_out(value)) {
+		buffer_add_text(out, "<optimized out>");
+	} else if (value->state == VALUE_POINTER || (style->strace && value->u)) {
 		add_address(out, value->u);
 	} else if (style->strace || value->state == VALUE_ABSENT) {
 		buffer_add_text(out, "???");

@@ -27,20 +27,70 @@ bool choices_exist(const struct selection *selection, unsigned kinds)
 	return false;
 }
 
-/* Releases the selector. */
-static int run(struct choice *choice, choose_fn *choose, void *context, struct error *err)
+static int run_one(struct choice *choice, choose_fn *choose, void *context, struct error *err)
 {
 	struct buffer unused = { 0 };
 
-	choice->nearest.wrong = choice->selector.name + (strncmp(choice->selector.name, "*:", 2) ? 0 : 2);
+	choice->nearest.wrong =
+		choice->selector.anchor
+			?: choice->selector.name + (strncmp(choice->selector.name, "*:", 2) ? 0 : 2);
 	int failed = (choice->selector.fields &&
 		      probe_fields_parse(&choice->fields, &choice->selector, &choice->plan->arena, err)) ||
 		     choose(context, choice, err);
 
 	nearest_finish(&choice->nearest, &unused);
 	buffer_free(&unused);
-	probe_selector_free(&choice->selector);
 	return failed ? -1 : 0;
+}
+
+/* Whether no later selector excludes the event, of which it tells those who wait for it. */
+static bool is_wanted(const struct choice *choice, const char *event_name)
+{
+	struct selection *selection = choice->trace ? choice->trace->selection : &(struct selection){ 0 };
+	bool wanted = true;
+
+	for (size_t i = 0; i < selection->selectors.count; i++) {
+		struct selector *other = &selection->selectors.items[i];
+
+		if (other->exclude && selector_matches(other->text, event_name)) {
+			other->matched = true;
+			wanted &= i < choice->position;
+		}
+	}
+	if (wanted && choice->trace && choice->trace->awaited)
+		selection_wants(choice->trace->awaited, event_name);
+	return wanted;
+}
+
+static int run_pair(const struct choice *whole, choose_fn *choose, void *context, struct error *err)
+{
+	const struct probe_selector *selector = &whole->selector;
+	struct probe_pair *pair = whole->trace ? plan_add_pair(whole->plan) : NULL;
+	struct choice start = *whole, end = *whole;
+
+	if (selector->end_problem)
+		return probe_refuse_at(selector, NULL, err, "%s", selector->end_problem);
+	start.selector.end = NULL;
+	end.selector = *selector->end;
+	start.pair = end.pair = pair;
+	end.is_end = true;
+	if (run_one(&start, choose, context, err) || run_one(&end, choose, context, err) ||
+	    (pair && plan_join_pair(whole->plan, pair, selector, err)))
+		return -1;
+	for (size_t i = 0; pair && i < pair->starts.count * pair->ends.count; i++)
+		if (!is_wanted(whole, pair->spans[i]->name))
+			pair->spans[i] = NULL;
+	return 0;
+}
+
+/* Releases the selector. */
+static int run(struct choice *choice, choose_fn *choose, void *context, struct error *err)
+{
+	int failed = choice->selector.end ? run_pair(choice, choose, context, err)
+					  : run_one(choice, choose, context, err);
+
+	probe_selector_free(&choice->selector);
+	return failed;
 }
 
 int choices_run(const struct probe_trace *trace, unsigned kinds, struct probe_plan *plan, choose_fn *choose,
@@ -73,22 +123,36 @@ int choices_list(const char *text, unsigned kinds, choose_fn *choose, void *cont
 bool choice_accept(struct choice *choice, const char *name)
 {
 	char *event_name = memory_format("%s:%s", probe_groups[choice->selector.kind], name);
-	struct selection *selection = choice->trace ? choice->trace->selection : &(struct selection){ 0 };
-	bool wanted = true;
+	bool wanted = choice->pair || is_wanted(choice, event_name);
 
 	choice->matches++;
-	for (size_t i = 0; i < selection->selectors.count; i++) {
-		struct selector *other = &selection->selectors.items[i];
-
-		if (other->exclude && selector_matches(other->text, event_name)) {
-			other->matched = true;
-			wanted &= i < choice->position;
-		}
-	}
-	if (wanted && choice->trace && choice->trace->awaited)
-		selection_wants(choice->trace->awaited, event_name);
 	free(event_name);
 	return wanted;
+}
+
+bool choice_retry_as_fields(struct choice *choice)
+{
+	struct probe_selector retried = choice->selector;
+	struct error unused;
+
+	retried.fields = retried.may_be_fields;
+	if (!retried.fields || probe_fields_parse(&choice->fields, &retried, &choice->plan->arena, &unused))
+		return false;
+	choice->selector.fields = retried.fields;
+	choice->selector.may_be_fields = NULL;
+	*choice->selector.parameters = '\0';
+	return true;
+}
+
+bool choice_is_taken(const struct choice *choice, struct map *taken, u64 key)
+{
+	if (choice->pair)
+		key = hash_mix(hash_mix(key, (uintptr_t)choice->pair), choice->is_end);
+	bool is_taken = map_get_number(taken, key);
+
+	if (choice->trace)
+		map_put_number(taken, key, true);
+	return is_taken;
 }
 
 void choice_mind_clone(struct choice *choice, const char *name)
@@ -140,47 +204,56 @@ int choice_refuse(struct choice *choice, const char *path, struct error *err)
 }
 
 /* More exact than the type of a field, which has no width. */
-static void describe(struct buffer *out, const struct probe_datum *datum)
+void datum_describe(struct buffer *out, const struct probe_datum *datum)
 {
-	if (datum->array_sz)
+	if (datum->array_sz || datum->type == FIELD_STRING)
 		buffer_add_text(out, "string");
-	else if (datum->type == FIELD_POINTER || datum->type == FIELD_BOOL)
-		buffer_add_text(out, datum->type == FIELD_BOOL ? "bool" : "pointer");
+	else if (datum->type == FIELD_POINTER)
+		buffer_printf(out, "pointer%s%s", datum->target ? " to " : "", datum->target ?: "");
+	else if (datum->type == FIELD_BOOL || datum->type == FIELD_NAMES)
+		buffer_add_text(out, datum->type == FIELD_BOOL ? "bool" : "enum");
 	else
 		buffer_printf(out, "%c%d",
 			      datum->type == FIELD_FLOAT ? 'f'
-			      : datum->type == FIELD_INT ? 's'
+			      : datum->is_signed	 ? 's'
 							 : 'u',
-			      64 - datum->number.right);
-	if (!(datum->number.flags & FETCH_READABLE))
-		buffer_add_text(out, " unreadable");
+			      datum->bits);
+	if (!datum->value || (datum->type == FIELD_STRING && !datum->length))
+		buffer_add_text(out, datum->is_optimized_out ? " optimized out" : " unreadable");
+}
+
+void choice_report(struct choice *choice, const char *path, const char *name, const struct field *fields,
+		   u32 count)
+{
+	char *whole = memory_format("%s:%s%s%s", probe_groups[choice->selector.kind], path ?: "",
+				    path ? ":" : "", name);
+
+	choice->found(choice->found_context,
+		      &(struct event_type){ .name = whole, .field_count = count, .fields = fields });
+	free(whole);
 }
 
 static int report(struct choice *choice, const struct probe_request *request, const char *path,
 		  struct error *err)
 {
 	struct field fields[PROBE_FIELDS_MAX] = { 0 };
-	struct event_type type = { .shape = request->shape, .fields = fields };
-	struct arena *arena = &choice->plan->arena;
 	struct buffer text = { 0 };
+	u32 count = 0;
 	int failed = 0;
 
-	buffer_printf(&text, "%s:%s%s%s", probe_groups[choice->selector.kind], path ? path : "",
-		      path ? ":" : "", request->name);
-	type.name = arena_copy(arena, text.data, text.size);
 	for (u32 i = 0; i < request->fields->count && !failed; i++) {
 		const struct probe_field *field = &request->fields->items[i];
 		struct probe_datum datum = { 0 };
 
-		failed = request->resolve(request->context, &field->value, &datum, err);
+		failed = request->resolve(request->context, field->value, field->form, &datum, err);
 		text.size = 0;
 		buffer_printf(&text, "%s: ", field->name);
-		describe(&text, &datum);
+		datum_describe(&text, &datum);
 		if (datum.type)
-			fields[type.field_count++].name = arena_copy(arena, text.data, text.size);
+			fields[count++].name = arena_copy(&choice->plan->arena, text.data, text.size);
 	}
 	if (!failed)
-		choice->found(choice->found_context, &type);
+		choice_report(choice, path, request->name, fields, count);
 	buffer_free(&text);
 	return failed;
 }
@@ -189,6 +262,8 @@ int choice_add(struct choice *choice, struct probe_request request, const char *
 	       struct error *err)
 {
 	request.selector = &choice->selector;
+	request.pair = choice->pair;
+	request.is_end = choice->is_end;
 	if (choice->selector.fields)
 		request.fields = &choice->fields;
 	*probe = NULL;

@@ -21,6 +21,8 @@ struct choice {
 	size_t position;		 /* in the trace's selection */
 	type_fn *found;
 	void *found_context;
+	struct probe_pair *pair; /* if the selector is one end of START..END */
+	bool is_end;
 	size_t matches;
 	size_t most_args; /* of the USDT probes that it has matched */
 	struct nearest nearest;
@@ -45,6 +47,15 @@ void choice_mind_clone(struct choice *choice, const char *name);
 void choice_offer(struct choice *choice, const char *name);
 /* For a selector that has matched nothing: fails with the nearest names. `path` is NULL for the kernel. */
 int choice_refuse(struct choice *choice, const char *path, struct error *err);
+/* For a selector such as f(x) that has picked no overload: reads its parameters as fields, if they can be. */
+bool choice_retry_as_fields(struct choice *choice);
+/* Whether an earlier probe has `key` in `taken`; if not, this one has it now. */
+bool choice_is_taken(const struct choice *choice, struct map *taken, u64 key);
+/* Appends a datum's type, as ktape list shows it. */
+void datum_describe(struct buffer *out, const struct probe_datum *datum);
+/* When probes are only listed: reports one, whose fields are "name: type". */
+void choice_report(struct choice *choice, const char *path, const char *name, const struct field *fields,
+		   u32 count);
 /* Adds a probe to the plan; or, if probes are only listed, reports it and leaves `*probe` NULL. */
 int choice_add(struct choice *choice, struct probe_request request, const char *path, struct probe **probe,
 	       struct error *err);

@@ -36,6 +36,8 @@ static struct value decode_column(const struct probe_column *column, const struc
 
 	if (column->absent)
 		return (struct value){ 0 };
+	if (column->is_optimized_out)
+		return value_optimized_out();
 	if (got->flags & GOT_UNREADABLE)
 		return value_unreadable(got->number);
 	if (got->flags & GOT_NULL)

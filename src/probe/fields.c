@@ -7,6 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define TERMS_MAX 64 /* in one field */
+
 static const struct {
 	const char *name;
 	enum field_form form;
@@ -22,6 +24,9 @@ struct parser {
 	const char *at;
 	struct arena *arena;
 	struct error *err;
+	/* Of the present field. */
+	unsigned term_count;
+	const char *last_word; /* what it is called if it has no name */
 };
 
 int probe_refuse_at(const struct probe_selector *selector, const char *at, struct error *err,
@@ -33,6 +38,8 @@ int probe_refuse_at(const struct probe_selector *selector, const char *at, struc
 	va_start(args, format);
 	(void)vsnprintf(reason, sizeof(reason), format, args);
 	va_end(args);
+	if (!at)
+		return error_usage(err, "in '%s': %s", selector->text, reason);
 	return error_usage(err, "in '%s', at '%s': %s", selector->text, at, reason);
 }
 
@@ -83,25 +90,122 @@ static bool read_number(const char *digits, int base, u64 *number)
 	return isdigit((u8)*digits) && !*end && !errno;
 }
 
-/* `last_word` is what the field is called if it has no name. */
-static int take_term(struct parser *parser, struct term *term, const char **last_word)
+static struct term *new_term(struct parser *parser, enum term_kind kind, const char *at,
+			     const struct term *left)
 {
+	struct term *term = arena_new(parser->arena, 1, sizeof(*term));
+
+	*term = (struct term){ .kind = kind, .at = at, .arg = -1, .left = left };
+	return term;
+}
+
+static int count_term(struct parser *parser)
+{
+	if (++parser->term_count > TERMS_MAX)
+		return REFUSE(parser, parser->at, "a field has at most %d parts", TERMS_MAX);
+	return 0;
+}
+
+static int take_sum(struct parser *parser, const struct term **term);
+
+/* A number, a register or a name, which may have C++'s or Rust's :: in it. */
+static int take_primary(struct parser *parser, const struct term **out)
+{
+	const char *at = skip_space(parser);
 	u64 arg;
 
-	*term = (struct term){ .at = skip_space(parser), .arg = -1 };
-	*last_word = term->root = take_word(parser);
-	term->is_number = read_number(term->root, strncmp(term->root, "0x", 2) ? 10 : 16, &term->number);
-	if (!*term->root || (isdigit((u8)*term->root) && !term->is_number))
-		return REFUSE(parser, term->at, "a value such as arg0 is wanted here");
-	if (!strncmp(term->root, "arg", 3) && read_number(term->root + 3, 10, &arg))
-		term->arg = (int)MIN(arg, INT32_MAX);
-	const char *members = skip_space(parser);
+	if (accept(parser, "("))
+		return take_sum(parser, out)
+			       ?: accept(parser, ")") ? 0
+						      : REFUSE(parser, parser->at, "a ) is wanted here");
+	struct term *term = new_term(parser, accept(parser, "%") ? TERM_REGISTER : TERM_NAME, at, NULL);
+	const char *word = term->name = take_word(parser);
 
-	while (!term->is_number && (accept(parser, "->") || accept(parser, ".")))
-		if (!*(*last_word = take_word(parser)))
-			return REFUSE(parser, parser->at, "a member's name is wanted here");
-	term->members = arena_copy(parser->arena, members, (size_t)(parser->at - members));
+	*out = term;
+	if (read_number(word, strncmp(word, "0x", 2) ? 10 : 16, &term->number)) {
+		term->kind = TERM_NUMBER;
+		return 0;
+	}
+	while (*word && !strncmp(parser->at, "::", 2)) {
+		parser->at += 2;
+		word = take_word(parser);
+		term->name = arena_copy(parser->arena, at, (size_t)(parser->at - at));
+	}
+	if (!*word || isdigit((u8)*word))
+		return REFUSE(parser, at, "a value such as arg0 is wanted here");
+	if (!strncmp(term->name, "arg", 3) && read_number(term->name + 3, 10, &arg))
+		term->arg = (int)MIN(arg, INT32_MAX);
+	parser->last_word = parser->last_word ?: word;
 	return 0;
+}
+
+static int take_member(struct parser *parser, const struct term **out)
+{
+	struct term *term = new_term(parser, TERM_MEMBER, skip_space(parser), *out);
+
+	term->name = take_word(parser);
+	*out = term;
+	if (!*term->name)
+		return REFUSE(parser, parser->at, "a member's name is wanted here");
+	if (!isdigit((u8)*term->name))
+		parser->last_word = term->name;
+	return 0;
+}
+
+/* What stands on the right does not name the field, unless nothing else does. */
+static int take_right(struct parser *parser, enum term_kind kind, const char *at, const struct term **out,
+		      int (*take)(struct parser *, const struct term **))
+{
+	struct term *term = new_term(parser, kind, at, *out);
+	const char *last_word = parser->last_word;
+	int failed = take(parser, &term->right);
+
+	parser->last_word = last_word ?: parser->last_word;
+	*out = term;
+	return failed;
+}
+
+static int take_unary(struct parser *parser, const struct term **out)
+{
+	const char *at = skip_space(parser);
+
+	if (count_term(parser))
+		return -1;
+	if (accept(parser, "*") || accept(parser, "&")) {
+		struct term *term = new_term(parser, *at == '*' ? TERM_DEREFERENCE : TERM_ADDRESS, at, NULL);
+
+		*out = term;
+		return take_unary(parser, &term->left);
+	}
+	if (*at == '-') {
+		parser->at++;
+		*out = new_term(parser, TERM_NUMBER, at, NULL);
+		return take_right(parser, TERM_SUBTRACT, at, out, take_unary);
+	}
+	int failed = take_primary(parser, out);
+
+	while (!failed) {
+		at = skip_space(parser);
+		if (accept(parser, "->") || accept(parser, "."))
+			failed = count_term(parser) || take_member(parser, out);
+		else if (accept(parser, "["))
+			failed = take_right(parser, TERM_INDEX, at, out, take_sum) ||
+				 (!accept(parser, "]") && REFUSE(parser, parser->at, "a ] is wanted here"));
+		else
+			return 0;
+	}
+	return -1;
+}
+
+static int take_sum(struct parser *parser, const struct term **term)
+{
+	int failed = take_unary(parser, term);
+
+	for (const char *at; !failed && (*(at = skip_space(parser)) == '+' || *at == '-');) {
+		parser->at++;
+		failed = take_right(parser, *at == '+' ? TERM_ADD : TERM_SUBTRACT, at, term, take_unary);
+	}
+	return failed;
 }
 
 static int choose_form(struct parser *parser, struct probe_field *field, const char *word, const char *at)
@@ -119,20 +223,21 @@ static int choose_form(struct parser *parser, struct probe_field *field, const c
 
 static int take_field(struct parser *parser, struct probe_field *field)
 {
-	const char *start = skip_space(parser), *name = take_word_before(parser, "="), *unused;
+	const char *start = skip_space(parser), *name = take_word_before(parser, "=");
 	const char *form_at = skip_space(parser), *form = take_word_before(parser, "(");
 
-	*field = (struct probe_field){ 0 };
+	*field = (struct probe_field){ .at = start };
+	parser->term_count = 0;
+	parser->last_word = NULL;
 	if (name && isdigit((u8)*name))
 		return REFUSE(parser, start, "start a field's name with a letter");
-	if ((form && choose_form(parser, field, form, form_at)) ||
-	    take_term(parser, &field->value, &field->name))
+	if ((form && choose_form(parser, field, form, form_at)) || take_sum(parser, &field->value))
 		return -1;
-	field->name = name ? name : field->name;
-	if (field->value.is_number)
-		return REFUSE(parser, field->value.at, "a value such as arg0 is wanted here");
+	if (!parser->last_word)
+		return REFUSE(parser, field->value->at, "a value such as arg0 is wanted here");
+	field->name = name ? name : parser->last_word;
 	if ((field->form == AS_STR || field->form == AS_BUF) && accept(parser, ",")) {
-		if (take_term(parser, &field->length, &unused))
+		if (take_sum(parser, &field->length))
 			return -1;
 	} else if (field->form == AS_BUF) {
 		return REFUSE(parser, parser->at, "buf needs a length, as in buf(arg0,16) or buf(arg0,arg1)");
@@ -140,12 +245,12 @@ static int take_field(struct parser *parser, struct probe_field *field)
 	return form && !accept(parser, ")") ? REFUSE(parser, parser->at, "a ) is wanted here") : 0;
 }
 
-static bool name_is_taken(const struct probe_fields *fields, const char *name, enum probe_kind kind)
+static bool name_is_taken(const struct probe_fields *fields, const char *name)
 {
 	for (u32 i = 0; i < fields->count; i++)
 		if (!strcmp(fields->items[i].name, name))
 			return true;
-	return kind != PROBE_USDT && !strcmp(name, LEFT_FIELD);
+	return false;
 }
 
 int probe_fields_parse(struct probe_fields *fields, const struct probe_selector *selector,
@@ -169,7 +274,7 @@ int probe_fields_parse(struct probe_fields *fields, const struct probe_selector 
 			return REFUSE(&parser, start, "a probe has at most %d fields", NAMED_FIELDS_MAX);
 		if (take_field(&parser, &field))
 			return -1;
-		if (name_is_taken(fields, field.name, selector->kind))
+		if (name_is_taken(fields, field.name))
 			return REFUSE(&parser, start, "the name '%s' is taken; give another, as in n=arg0",
 				      field.name);
 		fields->items[fields->count++] = field;
@@ -177,17 +282,54 @@ int probe_fields_parse(struct probe_fields *fields, const struct probe_selector 
 	return accept(&parser, ")") ? 0 : REFUSE(&parser, parser.at, "a comma or ) is wanted here");
 }
 
+static void add_untyped(struct probe_fields *fields, int arg, const char *name, struct arena *arena)
+{
+	if (fields->count == NAMED_FIELDS_MAX)
+		return;
+	struct term *term = arena_new(arena, 1, sizeof(*term));
+
+	*term = (struct term){ .kind = TERM_NAME, .name = arena_copy(arena, name, strlen(name)), .arg = arg };
+	fields->items[fields->count++] = (struct probe_field){ .name = term->name, .value = term };
+}
+
+static bool may_name_field(const struct probe_fields *fields, const char *name)
+{
+	const char *end = name;
+
+	while (name && (isalnum((u8)*end) || *end == '_'))
+		end++;
+	return end > name && !*end && !name_is_taken(fields, name);
+}
+
 void probe_fields_add_arg(struct probe_fields *fields, int arg, const char *name, struct arena *arena)
 {
 	char plain[16];
 
 	(void)snprintf(plain, sizeof(plain), "arg%d", arg);
-	if (!name || !*name || name_is_taken(fields, name, PROBE_KPROBE))
-		name = plain;
-	name = arena_copy(arena, name, strlen(name));
-	if (fields->count < NAMED_FIELDS_MAX)
-		fields->items[fields->count++] = (struct probe_field){
-			.name = name,
-			.value = { .root = name, .members = "", .arg = arg },
-		};
+	add_untyped(fields, arg, may_name_field(fields, name) && strcmp(name, LEFT_FIELD) != 0 ? name : plain,
+		    arena);
+}
+
+void probe_fields_add_variable(struct probe_fields *fields, const char *name, struct arena *arena)
+{
+	if (may_name_field(fields, name))
+		add_untyped(fields, -1, name, arena);
+}
+
+const struct term *term_find_name(const struct term *term, bool (*wanted)(const struct term *, const void *),
+				  const void *context)
+{
+	if (!term || term->kind == TERM_NAME)
+		return term && wanted(term, context) ? term : NULL;
+	return term_find_name(term->left, wanted, context) ?: term_find_name(term->right, wanted, context);
+}
+
+static bool is_result(const struct term *term, const void *unused)
+{
+	return term->arg < 0 && !strcmp(term->name, RESULT_NAME);
+}
+
+bool term_uses_result(const struct term *term)
+{
+	return term_find_name(term, is_result, NULL);
 }

@@ -27,5 +27,11 @@ struct operand_place {
 size_t operands_parse(const char *text, const struct operand_place *place, struct operand *operands,
 		      size_t max);
 
-/* 1 + the register's word in the kernel's pt_regs, or 0 for none. */
+/* The register's word in the kernel's pt_regs. */
 u8 operand_register_word(u8 number);
+/* The register that DWARF has under this number, or 0 for one that a probe cannot read. */
+u8 operand_register_from_dwarf(u64 number);
+/* The register that holds the address of the site. */
+u8 operand_site_register(void);
+/* Whether a function sets it up, to reach its frame by. */
+bool operand_is_frame_register(u8 number);

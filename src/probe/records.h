@@ -4,25 +4,93 @@
 #include "bpf/records.h"
 
 #define PROBE_FIELDS_MAX 16
-#define PROBE_LOADS_MAX 6
+#define PROBE_STEPS_MAX 64 /* of one number */
+#define PROBE_STACK_MAX 4
 #define PROBE_TEXT_STEP 64 /* each text's room in a record is a multiple of it */
 #define PROBE_OWNER_SLOTS 1024
 
-enum {
-	FETCH_READABLE = 1,
-	FETCH_SIGNED = 2,
-	FETCH_THREAD_LOCAL = 4,
+/* The steps of a small stack machine. */
+enum probe_op {
+	/* These push something, plus the operand. */
+	STEP_CONSTANT,
+	STEP_REGISTER,
+	STEP_THREAD_POINTER,
+	/* These replace the top. */
+	STEP_LOAD, /* from the top plus the operand */
+	STEP_BITS,
+	/* These combine the top with the operand, if that is immediate, and else the top two. */
+	STEP_ADD,
+	STEP_SUBTRACT,
+	STEP_MULTIPLY,
+	STEP_DIVIDE, /* with signs */
+	STEP_AND,
+	STEP_OR,
+	STEP_XOR,
+	STEP_SHIFT_LEFT,
+	STEP_SHIFT_RIGHT,
+	STEP_SHIFT_SIGNED,
+	STEP_EQUAL,
+	STEP_LESS, /* with signs */
 };
 
-/*
- * A number starts as base + index * scale + offsets[0]. Each load reads there and adds the next offset; the
- * last reads `size` bytes. Shifting left and then right leaves the bits that are wanted.
- */
-struct probe_number {
-	__s64 offsets[PROBE_LOADS_MAX + 1];
-	__u8 base, index; /* 1 + the register's word in pt_regs, or 0 for none */
-	__u8 scale, loads, size, left, right, flags;
+struct probe_step {
+	__u64 operand;
+	__u8 op;
+	__u8 is_immediate;
+	__u8 word;		     /* of a register, in pt_regs */
+	__u8 size;		     /* of a load */
+	__u8 left, right, is_signed; /* shifting left and then right leaves the bits that are wanted */
 };
+
+/* A run of steps. With none the number cannot be read. */
+struct probe_number {
+	__u32 first, count;
+};
+
+static inline __u64 probe_keep_bits(const struct probe_step *step, __u64 number)
+{
+	number <<= step->left;
+	return step->is_signed ? (__u64)((__s64)number >> step->right) : number >> step->right;
+}
+
+/* BPF has no signed division before Linux 6.6. `right` is not 0. */
+static inline __u64 probe_divide(__u64 left, __u64 right)
+{
+	__u64 left_sign = (__u64)((__s64)left >> 63), right_sign = (__u64)((__s64)right >> 63);
+	__u64 quotient = ((left ^ left_sign) - left_sign) / ((right ^ right_sign) - right_sign);
+
+	return (quotient ^ left_sign ^ right_sign) - (left_sign ^ right_sign);
+}
+
+static inline __attribute__((always_inline)) __u64 probe_combine(__u32 op, __u64 left, __u64 right)
+{
+	switch (op) {
+	case STEP_ADD:
+		return left + right;
+	case STEP_SUBTRACT:
+		return left - right;
+	case STEP_MULTIPLY:
+		return left * right;
+	case STEP_DIVIDE:
+		return probe_divide(left, right);
+	case STEP_AND:
+		return left & right;
+	case STEP_OR:
+		return left | right;
+	case STEP_XOR:
+		return left ^ right;
+	case STEP_SHIFT_LEFT:
+		return right < 64 ? left << right : 0;
+	case STEP_SHIFT_RIGHT:
+		return right < 64 ? left >> right : 0;
+	case STEP_SHIFT_SIGNED:
+		return (__u64)((__s64)left >> (right < 64 ? right : 63));
+	case STEP_EQUAL:
+		return left == right;
+	default:
+		return (__s64)left < (__s64)right;
+	}
+}
 
 enum probe_form {
 	FORM_NUMBER,
@@ -34,19 +102,22 @@ struct probe_fetch {
 	struct probe_number value, length;
 	__u32 form;
 	__u32 limit; /* of a text's bytes */
+	__u32 length_is_signed;
 };
 
 /* These are also the kinds of records. */
 enum {
 	SITE_HIT,     /* of a USDT probe */
-	SITE_INSTANT, /* the entry of a function whose exits are not known */
-	SITE_ENTRY,
-	SITE_RETURN,
-	SITE_LEAVE, /* a jump to code whose exits are not probed */
-	SITE_AGAIN, /* a jump back to the entry, which is no new call */
+	SITE_INSTANT, /* a line, an inlined call, or the entry of a function whose exits are not known */
+	SITE_ENTRY,   /* also the START of START..END */
+	SITE_RETURN,  /* also its END */
+	SITE_LEAVE,   /* a jump to code whose exits are not probed */
+	SITE_AGAIN,   /* a jump back to the entry, which is no new call */
 	/* Only of records. */
 	PROBE_THREAD_GONE,
 	PROBE_PROCESS_GONE,
+	PROBE_TRAPPED, /* by a breakpoint that the kernel did not know: `sp` is its address, `caller` the code
+			  there */
 };
 
 struct probe_site {
@@ -54,10 +125,11 @@ struct probe_site {
 	__u32 first, count;	      /* of its fetches, at a hit or an entry */
 	__u32 exit_first, exit_count; /* at a return */
 	__u32 taken;		      /* a jump's condition, as struct code_exit has it */
-	__u32 in_go;
+	__u32 in_go, is_usdt;
 	/* An indirect jump leaves if its target is not in [ip - behind, ip + ahead). */
 	__u32 indirect, behind, ahead;
 	struct probe_number target;
+	struct probe_number entry_sp; /* of an entry that is probed behind the prologue */
 };
 
 enum {

@@ -10,6 +10,8 @@
  * is. Calls this near to each other are taken to share a stack; others wait for better evidence.
  */
 #define SAME_STACK_SZ 8192
+/* A thread that ends is near the top of its stack. Calls further from there may be a coroutine's. */
+#define OWN_STACK_SZ 65536
 /* How far below a kernel function's entry its fexit program may stand. */
 #define TRAMPOLINE_SZ 512
 
@@ -60,14 +62,52 @@ static int report_call(struct spans *spans, struct open_call call, struct ending
 	return spans->emit(spans->owner, &event, err);
 }
 
+static bool may_move(const struct probe *probe)
+{
+	return probe->fd >= 0 && !probe->site.in_go;
+}
+
+static u64 place_of(const struct probe_record *record)
+{
+	return hash_mix(record->sp, (u32)record->head.pid);
+}
+
+static u64 sp_of(const struct probed_thread *thread, size_t at)
+{
+	return thread->calls.items[at].entry->sp;
+}
+
+static void insert_call(struct spans *spans, struct probed_thread *thread, size_t at, struct open_call call)
+{
+	array_push(&thread->calls, call);
+	memmove(thread->calls.items + at + 1, thread->calls.items + at,
+		(thread->calls.count - 1 - at) * sizeof(call));
+	thread->calls.items[at] = call;
+	if (may_move(call.probe))
+		map_put(&spans->holders, place_of(call.entry), thread);
+}
+
+static struct open_call remove_call(struct spans *spans, struct probed_thread *thread, size_t at)
+{
+	struct open_call *calls = thread->calls.items, call = calls[at];
+	u64 place = place_of(call.entry);
+
+	memmove(calls + at, calls + at + 1, (--thread->calls.count - at) * sizeof(call));
+	bool has_twin = (at && place_of(calls[at - 1].entry) == place) ||
+			(at < thread->calls.count && place_of(calls[at].entry) == place);
+
+	if (may_move(call.probe) && !has_twin && map_get(&spans->holders, place) == thread)
+		map_remove(&spans->holders, place);
+	return call;
+}
+
 static int end_call(struct spans *spans, struct probed_thread *thread, size_t at, struct ending ending,
 		    struct error *err)
 {
-	struct open_call *call = &thread->calls.items[at];
-	int failed = report_call(spans, *call, ending, err);
+	struct open_call call = remove_call(spans, thread, at);
+	int failed = report_call(spans, call, ending, err);
 
-	free(call->entry);
-	memmove(call, call + 1, (--thread->calls.count - at) * sizeof(*call));
+	free(call.entry);
 	return failed;
 }
 
@@ -101,11 +141,6 @@ static void thread_free(void *pointer)
 	free(thread);
 }
 
-static u64 sp_of(const struct probed_thread *thread, size_t at)
-{
-	return thread->calls.items[at].entry->sp;
-}
-
 static size_t count_down_to(const struct probed_thread *thread, u64 sp)
 {
 	size_t count = thread->calls.count;
@@ -113,6 +148,26 @@ static size_t count_down_to(const struct probed_thread *thread, u64 sp)
 	while (count && sp_of(thread, count - 1) < sp)
 		count--;
 	return count;
+}
+
+/* Takes over the calls at the record's stack pointer that another thread has begun. */
+static void adopt(struct spans *spans, struct probed_thread *thread, const struct probe_record *record)
+{
+	struct probed_thread *holder = map_get(&spans->holders, place_of(record));
+
+	if (!holder || holder == thread)
+		return;
+	size_t to = count_down_to(thread, record->sp);
+
+	for (size_t at = count_down_to(holder, record->sp); at-- && sp_of(holder, at) == record->sp;) {
+		struct open_call call = remove_call(spans, holder, at);
+
+		/* From now on its drops are counted as this thread's. */
+		call.entry->drops = record->drops -
+				    (spans->drops[probe_owner_slot(call.entry->owner)] - call.entry->drops);
+		call.entry->owner = record->owner;
+		insert_call(spans, thread, to, call);
+	}
 }
 
 /* Ends the calls from `first` on that were on the same stack, innermost first. */
@@ -168,10 +223,7 @@ static int take_entry(struct spans *spans, struct probed_thread *thread, size_t 
 	struct open_call call = { .probe = probe,
 				  .entry = memcpy(memory_resize(NULL, size, 1), record, size) };
 
-	array_push(&thread->calls, call);
-	memmove(thread->calls.items + end + 1, thread->calls.items + end,
-		(thread->calls.count - 1 - end) * sizeof(call));
-	thread->calls.items[end] = call;
+	insert_call(spans, thread, end, call);
 	return 0;
 }
 
@@ -220,14 +272,56 @@ static int end_goroutines(struct spans *spans, const struct probe_record *record
 	return failed ? -1 : 0;
 }
 
+/* Sets aside the calls that are not on the stack of the thread, which has ended. */
+static void suspend(struct spans *spans, struct probed_thread *thread, const struct probe_record *record)
+{
+	struct probed_thread *suspended = map_get(&spans->suspended, (u32)record->head.pid);
+	u64 reach = record->sp + OWN_STACK_SZ;
+
+	for (size_t at = 0; at < thread->calls.count;) {
+		u64 sp = sp_of(thread, at);
+
+		if (!may_move(thread->calls.items[at].probe) || reach - sp <= 2 * OWN_STACK_SZ) {
+			reach = MIN(reach, sp + OWN_STACK_SZ);
+			at++;
+			continue;
+		}
+		if (!suspended)
+			map_put(&spans->suspended, (u32)record->head.pid,
+				suspended = NEW(struct probed_thread));
+		insert_call(spans, suspended, count_down_to(suspended, sp), remove_call(spans, thread, at));
+	}
+}
+
+static int end_suspended(struct spans *spans, const struct probe_record *record, struct error *err)
+{
+	struct probed_thread *suspended = map_remove(&spans->suspended, (u32)record->head.pid);
+	struct ending ending = ending_at(record, LEFT_NO_RETURN);
+	int failed = 0;
+
+	while (suspended && suspended->calls.count && !failed) {
+		size_t last = suspended->calls.count - 1;
+
+		ending.drops = spans->drops[probe_owner_slot(suspended->calls.items[last].entry->owner)];
+		failed = end_call(spans, suspended, last, ending, err);
+	}
+	thread_free(suspended);
+	return failed;
+}
+
 static int take_gone(struct spans *spans, const struct probe_record *record, struct error *err)
 {
 	struct probed_thread *thread = map_remove(&spans->threads, record->owner);
 	enum left left = spans->misses_returns ? LEFT_LOST : LEFT_NO_RETURN;
+
+	if (thread && record->head.kind == PROBE_THREAD_GONE)
+		suspend(spans, thread, record);
 	int failed = thread ? end_all(spans, thread, ending_at(record, left), err) : 0;
 
 	thread_free(thread);
-	return failed || record->head.kind == PROBE_THREAD_GONE ? failed : end_goroutines(spans, record, err);
+	if (failed || record->head.kind == PROBE_THREAD_GONE)
+		return failed;
+	return end_suspended(spans, record, err) ? -1 : end_goroutines(spans, record, err);
 }
 
 static bool is_repeated_exit(struct probed_thread *thread, const struct probe_record *record)
@@ -259,6 +353,8 @@ int spans_take(struct spans *spans, const struct probe_record *record, size_t si
 		return 0;
 	thread->pid = record->head.pid;
 	thread->tid = record->head.tid;
+	if (may_move(probe))
+		adopt(spans, thread, record);
 	size_t end = count_down_to(thread, record->sp);
 
 	if ((probe->fd >= 0 && unwind(spans, thread, end, record, err)) ||
@@ -292,7 +388,7 @@ static int report_open(struct spans *spans, const struct probed_thread *thread, 
 
 int spans_report_open(struct spans *spans, struct spans_moment moment, struct error *err)
 {
-	const struct map *maps[] = { &spans->threads, &spans->goroutines };
+	const struct map *maps[] = { &spans->threads, &spans->goroutines, &spans->suspended };
 	struct map_slot *slot;
 
 	for (size_t i = 0; i < COUNT_OF(maps); i++)
@@ -306,4 +402,6 @@ void spans_free(struct spans *spans)
 {
 	map_free(&spans->threads, thread_free);
 	map_free(&spans->goroutines, thread_free);
+	map_free(&spans->suspended, thread_free);
+	map_free(&spans->holders, NULL);
 }

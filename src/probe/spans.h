@@ -1,7 +1,7 @@
 /*
- * Pairs the entries of functions with their exits. A call is known by its thread and by the stack pointer
- * at its entry, which is the same again at its exit. Every entry becomes exactly one event, apart
- * from the unfinished ones of a snapshot.
+ * Pairs the entries of functions with their exits. A call is known by its process and by the stack pointer
+ * at its entry, which is the same again at its exit, even if a coroutine has moved to another thread. Every
+ * entry becomes exactly one event, apart from the unfinished ones of a snapshot.
  */
 #pragma once
 
@@ -15,7 +15,10 @@ struct spans {
 	const u32 *drops; /* probe.bpf.c's array */
 	/* The rest starts out zeroed. */
 	struct map threads, goroutines;
-	bool misses_returns; /* set it once a kernel function may have returned unseen */
+	struct map holders;   /* the hash of a pid and a stack pointer to the thread that has calls there */
+	struct map suspended; /* a pid to the calls of coroutines whose threads have ended */
+	struct map starts;    /* pairs.c's */
+	bool misses_returns;  /* set it once a kernel function may have returned unseen */
 };
 
 struct spans_moment {

@@ -67,19 +67,16 @@ static void offer(struct note_search *search, u64 value)
 static void search_thread_locals(struct note_search *search, const struct image *image, const char *name)
 {
 	GElf_Shdr header;
-	GElf_Phdr block = { 0 };
+	u64 block_sz = image_own_tls_sz(image);
 	GElf_Sym entry;
 	Elf_Scn *section = image_section(image, ".symtab", &header);
 	Elf_Data *data = section ? elf_getdata(section, NULL) : NULL;
 
-	for (int i = 0; block.p_type != PT_TLS; i++)
-		if (!gelf_getphdr(image->elf, i, &block))
-			return;
-	for (int i = 0; data && gelf_getsym(data, i, &entry); i++) {
+	for (int i = 0; block_sz && data && gelf_getsym(data, i, &entry); i++) {
 		const char *its_name = image_text(image, header.sh_link, entry.st_name);
 
 		if (GELF_ST_TYPE(entry.st_info) == STT_TLS && its_name && !strcmp(its_name, name))
-			offer(search, entry.st_value - roundup(block.p_memsz, MAX(block.p_align, 1)));
+			offer(search, entry.st_value - block_sz);
 	}
 }
 

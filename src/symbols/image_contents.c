@@ -108,6 +108,27 @@ bool image_has_dwarf(const struct image *image)
 	return image_section(image, ".debug_info", NULL) || image_section(image, ".zdebug_info", NULL);
 }
 
+static bool is_program(const struct image *image)
+{
+	for (struct cursor entries = image_section_bytes(image, ".dynamic"); cursor_left(&entries);) {
+		u64 tag = cursor_u64(&entries), value = cursor_u64(&entries);
+
+		if (tag == DT_FLAGS_1 && (value & DF_1_PIE))
+			return true;
+	}
+	return image->header.e_type == ET_EXEC;
+}
+
+u64 image_own_tls_sz(const struct image *image)
+{
+	GElf_Phdr block;
+
+	for (int i = 0; gelf_getphdr(image->elf, i, &block); i++)
+		if (block.p_type == PT_TLS)
+			return is_program(image) ? roundup(block.p_memsz, MAX(block.p_align, 1)) : 0;
+	return 0;
+}
+
 void image_place_section(struct image *image, Elf_Scn *section, u64 address)
 {
 	GElf_Shdr header;

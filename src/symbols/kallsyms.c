@@ -9,6 +9,7 @@
 #include "base/sort.h"
 
 #define LINE_SZ_MAX 1024
+#define BETWEEN " \t\r\n"
 
 struct kallsyms {
 	ARRAY(struct kernel_symbol) list; /* while it is read, data is in it too, with no name */
@@ -18,14 +19,13 @@ struct kallsyms {
 
 static void add_line(struct kallsyms *kallsyms, char *line)
 {
-	static const char between[] = " \t\r\n";
 	char *rest;
 	struct kernel_symbol symbol = { .start = strtoull(line, &rest, 16) };
-	const char *type = strtok_r(rest, between, &rest), *name = strtok_r(NULL, between, &rest);
+	const char *type = strtok_r(rest, BETWEEN, &rest), *name = strtok_r(NULL, BETWEEN, &rest);
 
 	if (!symbol.start || !name)
 		return;
-	symbol.module = intern_text(&kallsyms->modules, strtok_r(NULL, between, &rest));
+	symbol.module = intern_text(&kallsyms->modules, strtok_r(NULL, BETWEEN, &rest));
 	if (strchr("tTwW", *type) && strcmp(name, "_etext") != 0 && strcmp(name, "_einittext") != 0)
 		symbol.name = arena_copy(&kallsyms->names, name, strlen(name));
 	array_push(&kallsyms->list, symbol);
@@ -112,4 +112,30 @@ const struct kernel_symbol *kallsyms_list(const struct kallsyms *kallsyms, size_
 {
 	*count = kallsyms->list.count;
 	return kallsyms->list.items;
+}
+
+u64 kallsyms_find_variable(const char *path, const char *name)
+{
+	FILE *file = fopen(path, "re");
+	char line[LINE_SZ_MAX];
+	u64 found = 0, per_cpu_start = 0, per_cpu_end = 0;
+	unsigned count = 0;
+
+	while (file && fgets(line, sizeof(line), file)) {
+		char *rest;
+		u64 address = strtoull(line, &rest, 16);
+		const char *type = strtok_r(rest, BETWEEN, &rest),
+			   *its_name = strtok_r(NULL, BETWEEN, &rest) ?: "";
+
+		if (!strcmp(its_name, "__per_cpu_start"))
+			per_cpu_start = address;
+		else if (!strcmp(its_name, "__per_cpu_end"))
+			per_cpu_end = address;
+		else if (!strcmp(its_name, name) && strchr("bBdDrR", *type) && ++count)
+			found = address;
+	}
+	if (file)
+		(void)fclose(file);
+	/* Each CPU has its own copy of those, elsewhere. */
+	return count == 1 && (found < per_cpu_start || found >= per_cpu_end) ? found : 0;
 }

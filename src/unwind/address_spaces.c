@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "symbols/loaded_code.h"
+
 struct address_spaces {
 	struct mapped_files *files;
 	struct map by_pid;
@@ -148,6 +150,15 @@ bool path_is_anonymous(const char *path)
 {
 	return !*path || (*path == '[' && strcmp(path, "[vdso]") != 0) || !strcmp(path, "//anon") ||
 	       !strcmp(path, "/dev/zero (deleted)") || !strcmp(path, "/anon_hugepage (deleted)");
+}
+
+bool address_spaces_holds_copy(const struct address_spaces *spaces, s32 pid, u64 start, u64 size)
+{
+	const struct mapping *old = address_space_find(address_spaces_get(spaces, pid), start);
+	struct binary *binary =
+		old && old->file && size <= old->end - start ? mapped_file_binary(old->file) : NULL;
+
+	return binary && loaded_code_is_copy(pid, start, binary_image(binary), mapping_offset(old, start));
 }
 
 void address_spaces_map(struct address_spaces *spaces, s32 pid, u64 start, u64 size, u64 offset,

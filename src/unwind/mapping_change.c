@@ -5,6 +5,7 @@
 #include "unwind/mapping_change.h"
 
 #include <dirent.h>
+#include <fcntl.h>
 #include <inttypes.h>
 #include <limits.h>
 #include <stdio.h>
@@ -16,6 +17,7 @@
 
 #include "base/clock.h"
 #include "base/proc.h"
+#include "symbols/loaded_code.h"
 #include "symbols/safe_open.h"
 
 #define VDSO_SZ_MAX 32768
@@ -178,17 +180,39 @@ static struct mapping_change *parse_line(char *line, s32 pid, u64 time_ns)
 	return change;
 }
 
+/* A copy of a file's code covers the anonymous mapping that holds it, which is among those listed before. */
+static void add_copy(void *context, const struct copied_code *copy)
+{
+	mapping_change_list *changes = context;
+	const struct mapping_change *last = changes->items[changes->count - 1];
+	struct mapping_change *change =
+		mapping_change_new(CHANGE_MAP, last->time_ns, last->pid, copy->path, strlen(copy->path));
+
+	change->tid = last->tid;
+	change->start = copy->start;
+	change->size = copy->end - copy->start;
+	change->offset = copy->offset;
+	change->file.device = copy->device;
+	change->file.inode = copy->inode;
+	change->file.located_fd = fcntl(copy->image->fd, F_DUPFD_CLOEXEC, 0);
+	change->file.written = copy->image->st.st_mtim;
+	array_push(changes, change);
+}
+
 static bool read_thread(mapping_change_list *changes, s32 pid, s32 tid, u64 time_ns)
 {
 	FILE *file = fopen(proc_path(pid, "task/%d/maps", tid).text, "re");
 	char *line = NULL;
 	size_t capacity = 0, count = changes->count;
+	bool may_have_copy = false;
 
 	while (file && getline(&line, &capacity, file) > 0) {
 		struct mapping_change *change = parse_line(line, pid, clock_ns(CLOCK_MONOTONIC));
 
 		if (!change)
 			continue;
+		may_have_copy |=
+			!*change->path || strstr(change->path, "anon") || strstr(change->path, "(deleted)");
 		change->tid = tid;
 		mapping_change_locate(change);
 		change->time_ns = time_ns;
@@ -197,6 +221,8 @@ static bool read_thread(mapping_change_list *changes, s32 pid, s32 tid, u64 time
 	if (file)
 		(void)fclose(file);
 	free(line);
+	if (may_have_copy)
+		loaded_code_find_copies(tid, add_copy, changes);
 	return changes->count > count;
 }
 
@@ -219,6 +245,9 @@ void mapping_change_apply(const struct mapping_change *change, struct address_sp
 	struct file_request file = change->file;
 
 	file.path = change->path;
+	if (change->kind == CHANGE_MAP && path_is_anonymous(change->path) &&
+	    address_spaces_holds_copy(spaces, change->pid, change->start, change->size))
+		return;
 	if (change->kind == CHANGE_MAP)
 		address_spaces_map(spaces, change->pid, change->start, change->size, change->offset, &file);
 	else if (change->kind == CHANGE_FORK)

@@ -1,7 +1,6 @@
 /* An ELF file as a target maps it: stacks are unwound by its rules and named by its symbols and DWARF. */
 #include "fuzz.h"
 #include "probe/exits.h"
-#include "symbols/signature.h"
 #include "unwind/frame_walk.h"
 
 #define PID 1
@@ -47,10 +46,8 @@ static void plan_probe(struct binary *binary, u64 offset)
 	u64 address;
 
 	if (image_address_of(binary_image(binary), offset, &address) &&
-	    binary_function_at(binary, address, &function)) {
+	    binary_function_at(binary, address, &function))
 		exits_find(binary, function.start, &code);
-		signature_find(binary, function.start);
-	}
 	exits_free(&code);
 }
 

@@ -191,7 +191,11 @@ def test_every_function_of_libc(tmp_path):
 
 
 @same_everywhere
-def test_an_ifunc_is_refused(tmp_path):
+def test_an_ifunc_of_libc(tmp_path):
     run("cp", "/usr/lib/x86_64-linux-gnu/libc.so.6", tmp_path)
-    done = run(KTAPE, "trace", "-e", "uprobe:./libc.so.6:strlen", "true", cwd=tmp_path, status=1)
-    assert "it is an IFUNC" in done.stderr
+    command = ["env", f"LD_LIBRARY_PATH={tmp_path}", "basename", "/some/word"]
+    events, _ = trace(tmp_path, "-e", "uprobe:./libc.so.6:strlen(text=str(arg0))", *command)
+    assert "word" in [event["args"]["text"] for event in events]
+    assert all(event["ret"] == len(event["args"]["text"]) for event in events)
+    done = run(KTAPE, "trace", "-e", "uprobe:./libc.so.6:time", "true", cwd=tmp_path, status=1)
+    assert "picks the kernel's vDSO" in done.stderr

@@ -20,6 +20,9 @@
 #define ARCH_HOTSPOT_RETURN 0
 #define ARCH_HOTSPOT_SENDER_SP 3
 #define ARCH_HOTSPOT_BYTECODE 13
+/* The instruction that a uprobe puts into the code, which a trap leaves the processor just behind. */
+#define ARCH_BREAKPOINT 0xcc
+#define ARCH_BREAKPOINT_SZ 1
 
 /* Where the loader finds libraries, and the flags of their entries in its cache. */
 #define ARCH_LIBRARY_PATH "/lib/x86_64-linux-gnu:/usr/lib/x86_64-linux-gnu:/lib64:/usr/lib64:/lib:/usr/lib"

@@ -1,8 +1,8 @@
 #include "probe/exits.h"
 
-#include <Zydis/Zydis.h>
 #include <stdlib.h>
 
+#include "arch/x86/instruction.h"
 #include "arch/x86/registers.h"
 
 #define PART_SZ_MAX ((u64)16 << 20)
@@ -16,14 +16,7 @@ struct exit_finder {
 	struct binary *binary;
 	struct function_code *code;
 	long steps_left; /* parts that fail are tried again by each jump to them */
-	ZydisDecoder decoder;
 	struct arena rules;
-};
-
-struct instruction {
-	ZydisDecodedInstruction is;
-	ZydisDecodedOperand operands[ZYDIS_MAX_OPERAND_COUNT];
-	u64 address;
 };
 
 /* A direct jump that may lead out of its part. */
@@ -51,35 +44,6 @@ static size_t read_code(const struct exit_finder *finder, u64 address, u8 *bytes
 	u64 offset;
 
 	return image_offset_of(image, address, &offset) ? image_read(image, offset, bytes, size) : 0;
-}
-
-static bool decode(const struct exit_finder *finder, struct cursor *cur, u64 address,
-		   struct instruction *found)
-{
-	found->address = address;
-	if (!ZYAN_SUCCESS(ZydisDecoderDecodeFull(&finder->decoder, cur->at, cursor_left(cur), &found->is,
-						 found->operands)))
-		return false;
-	cursor_take(cur, found->is.length);
-	return true;
-}
-
-/*
- * The kernel refuses these, and in a file that is mapped later it does so in silence. It also takes some
- * vector instructions for the one-byte ones of the same opcode.
- */
-static bool can_be_probed(const struct instruction *instruction)
-{
-	static const u8 refused[] = { 0x26, 0x2e, 0x36, 0x3e, 0xf0 }; /* es, cs, ss, ds and lock */
-	const ZydisDecodedInstruction *is = &instruction->is;
-
-	for (u8 i = 0; i < is->raw.prefix_count; i++)
-		if (memchr(refused, is->raw.prefixes[i].value, sizeof(refused)))
-			return false;
-	return is->encoding == ZYDIS_INSTRUCTION_ENCODING_LEGACY &&
-	       !(is->attributes & ZYDIS_ATTRIB_IS_PRIVILEGED) && is->mnemonic != ZYDIS_MNEMONIC_UD2 &&
-	       is->meta.category != ZYDIS_CATEGORY_INTERRUPT && is->meta.category != ZYDIS_CATEGORY_IO &&
-	       is->meta.category != ZYDIS_CATEGORY_IOSTRINGOP;
 }
 
 static enum x86_register register_of(ZydisRegister which)
@@ -134,8 +98,8 @@ static bool find_entry(struct exit_finder *finder, u64 address)
 	struct instruction instruction;
 	bool found = false;
 
-	for (; decode(finder, &cur, address, &instruction); address += instruction.is.length) {
-		if (can_be_probed(&instruction) && (!found || is_emulated(&instruction))) {
+	for (; instruction_take(&cur, address, &instruction); address += instruction.is.length) {
+		if (instruction_can_be_probed(&instruction) && (!found || is_emulated(&instruction))) {
 			finder->code->entry = address;
 			found = true;
 		}
@@ -216,7 +180,7 @@ static bool note_jump(struct exit_finder *finder, struct sweep *sweep, const str
 			return true;
 		exit.target = target_of(instruction->operands);
 		array_push(&sweep->exits, exit);
-		return can_be_probed(instruction);
+		return instruction_can_be_probed(instruction);
 	}
 	ZydisCalcAbsoluteAddress(&instruction->is, instruction->operands, exit.address, &target);
 	if (holds(part, target))
@@ -224,7 +188,7 @@ static bool note_jump(struct exit_finder *finder, struct sweep *sweep, const str
 	if (holds(part, target) &&
 	    (part->start != finder->code->parts.items->start || target > finder->code->entry))
 		return true;
-	exit.taken = can_be_probed(instruction) ? exit.taken : 0;
+	exit.taken = instruction_can_be_probed(instruction) ? exit.taken : 0;
 	array_push(&sweep->jumps, (struct jump){ .exit = exit, .target = target });
 	return true;
 }
@@ -246,7 +210,7 @@ static const char *decode_part(struct exit_finder *finder, struct sweep *sweep, 
 	bool ended = false;
 
 	for (u64 address = sweep->part.start; cursor_left(&cur); address += is->length) {
-		if (!decode(finder, &cur, address, &instruction))
+		if (!instruction_take(&cur, address, &instruction))
 			return "it holds bytes that are no instructions";
 		sweep->marks[address - sweep->part.start] |= MARK_START;
 		/* glibc jumps over a lock prefix while it has one thread. */
@@ -259,12 +223,11 @@ static const char *decode_part(struct exit_finder *finder, struct sweep *sweep, 
 							  .taken = UINT32_MAX,
 							  .part_start = sweep->part.start,
 						  });
-		bool is_jump = is->meta.branch_type != ZYDIS_BRANCH_TYPE_NONE &&
-			       (is->meta.category == ZYDIS_CATEGORY_UNCOND_BR ||
-				is->meta.category == ZYDIS_CATEGORY_COND_BR);
+		bool is_jump = instruction_is_jump(&instruction);
 
 		if (is_jump ? !note_jump(finder, sweep, &instruction)
-			    : is->meta.category == ZYDIS_CATEGORY_RET && !can_be_probed(&instruction))
+			    : is->meta.category == ZYDIS_CATEGORY_RET &&
+				      !instruction_can_be_probed(&instruction))
 			return "the kernel cannot probe one of its exits";
 		ended = is->mnemonic == ZYDIS_MNEMONIC_NOP ? ended : ends_flow(is);
 	}
@@ -349,7 +312,6 @@ bool exits_find(struct binary *binary, u64 address, struct function_code *code)
 	struct function whole;
 
 	*code = (struct function_code){ 0 };
-	ZydisDecoderInit(&finder.decoder, ZYDIS_MACHINE_MODE_LONG_64, ZYDIS_STACK_WIDTH_64);
 	if (!find_entry(&finder, address))
 		return false;
 	bool is_bounded = binary_function_at(binary, address, &whole) && whole.start == address;

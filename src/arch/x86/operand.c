@@ -209,5 +209,24 @@ u8 operand_register_word(u8 number)
 	static const u8 words[] = { RAX, RCX, RDX, RBX, RSP, RBP, RSI, RDI, R8,
 				    R9,	 R10, R11, R12, R13, R14, R15, RIP };
 
-	return number ? words[number - X86_AX] + 1 : 0;
+	return words[number - X86_AX];
+}
+
+u8 operand_register_from_dwarf(u64 number)
+{
+	static const u8 first_eight[] = { X86_AX, X86_DX, X86_CX, X86_BX, X86_SI, X86_DI, X86_BP, X86_SP };
+
+	if (number < COUNT_OF(first_eight))
+		return first_eight[number];
+	return number < 16 ? (u8)(X86_R8 + number - 8) : X86_NONE;
+}
+
+u8 operand_site_register(void)
+{
+	return X86_IP;
+}
+
+bool operand_is_frame_register(u8 number)
+{
+	return number == X86_SP || number == X86_BP;
 }

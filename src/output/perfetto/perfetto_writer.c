@@ -169,7 +169,7 @@ static void annotate_with_text(struct buffer *body, const struct field *field, c
 	bool from_end = field == &fd_members[FD_PATH];
 
 	if (value->state == VALUE_UNREADABLE) {
-		buffer_add_text(body, "<unreadable>");
+		buffer_add_text(body, value_is_optimized_out(value) ? "<optimized out>" : "<unreadable>");
 	} else if (value->state == VALUE_POINTER) {
 		buffer_add_text(body, "NULL");
 	} else if (field_is_text(field)) {

@@ -17,6 +17,7 @@
 #include "probe/records.h"
 
 #define STEPS_MAX 4096
+#define TRAP_SIGNAL 5
 #define GO_STACK_TOP 8 /* in a goroutine's descriptor, which cgo fixes */
 
 const volatile bool in_kernel, with_stacks, never;
@@ -41,9 +42,24 @@ struct {
 	__type(value, struct probe_fetch);
 } fetches SEC(".maps");
 
+struct {
+	__uint(type, BPF_MAP_TYPE_ARRAY);
+	__uint(max_entries, 1);
+	__type(key, __u32);
+	__type(value, struct probe_step);
+} steps SEC(".maps");
+
+/* Computes one number. */
+struct machine {
+	__u64 stack[PROBE_STACK_MAX]; /* the top comes first */
+};
+
 /* All that a hit keeps on the stack, of which older verifiers allow 512 bytes. */
 struct hit {
-	struct ring_room room;
+	union {
+		struct machine machine;
+		struct ring_room room; /* from the reservation until the texts are copied */
+	};
 	__u64 registers; /* the address of pt_regs */
 	union {
 		__u64 result;	/* of an fexit program */
@@ -55,13 +71,16 @@ struct hit {
 	struct probe_value values[PROBE_FIELDS_MAX];
 };
 
-static __always_inline long read_memory(void *to, __u32 size, __u64 address)
+static __always_inline long read_at_once(void *to, __u32 size, __u64 address)
 {
-	if (!in_kernel)
-		return bpf_copy_from_user(to, size, (void *)address);
 	if ((__s64)address < 0)
 		return bpf_probe_read_kernel(to, size, (void *)address);
 	return bpf_probe_read_user(to, size, (void *)address);
+}
+
+static __always_inline long read_memory(void *to, __u32 size, __u64 address)
+{
+	return in_kernel ? read_at_once(to, size, address) : bpf_copy_from_user(to, size, (void *)address);
 }
 
 static __always_inline __u64 padded(__u64 size)
@@ -69,26 +88,86 @@ static __always_inline __u64 padded(__u64 size)
 	return (size + PROBE_TEXT_STEP - 1) & -PROBE_TEXT_STEP;
 }
 
-/* Leaves the number in hit->address. */
-static __noinline bool fetch_number(struct hit *hit, const struct probe_number *how)
+static __always_inline void push(struct machine *machine, __u64 number)
 {
-	__u64 number = how->offsets[0], word = 0;
+#pragma unroll
+	for (__u32 i = PROBE_STACK_MAX - 1; i; i--)
+		machine->stack[i] = machine->stack[i - 1];
+	machine->stack[0] = number;
+}
 
-	if (!(how->flags & FETCH_READABLE))
-		return false;
-	if (how->base)
-		number += peek_word(hit->registers + (how->base - 1) * sizeof(long));
-	if (how->index)
-		number += peek_word(hit->registers + (how->index - 1) * sizeof(long)) * how->scale;
-	if (how->flags & FETCH_THREAD_LOCAL)
-		number += thread_pointer(bpf_get_current_task_btf());
-	for (__u32 i = 1; i <= PROBE_LOADS_MAX && i <= how->loads; i++) {
-		if (read_memory(&word, i == how->loads ? ((how->size - 1) & 7) + 1 : sizeof(word), number))
-			return false;
-		number = word + how->offsets[i];
+static __always_inline __u64 pop(struct machine *machine)
+{
+	__u64 top = machine->stack[0];
+
+#pragma unroll
+	for (__u32 i = 1; i < PROBE_STACK_MAX; i++)
+		machine->stack[i - 1] = machine->stack[i];
+	return top;
+}
+
+/* Returns whether it failed. */
+static __always_inline long run_step(struct machine *machine, __u64 registers, __u32 key, const bool may_sleep)
+{
+	const struct probe_step *step = bpf_map_lookup_elem(&steps, &key);
+
+	if (!machine || !step)
+		return 1;
+	__u64 operand = step->operand;
+
+	if (step->op <= STEP_THREAD_POINTER) {
+		if (step->op == STEP_REGISTER)
+			operand += peek_word(registers + step->word * sizeof(long));
+		else if (step->op == STEP_THREAD_POINTER)
+			operand += thread_pointer(bpf_get_current_task_btf());
+		push(machine, operand);
+	} else if (step->op == STEP_LOAD) {
+		__u64 word = 0;
+		__u32 size = ((step->size - 1) & 7) + 1;
+		__u64 address = machine->stack[0] + operand;
+
+		if (may_sleep ? read_memory(&word, size, address) : read_at_once(&word, size, address))
+			return 1;
+		machine->stack[0] = word;
+	} else if (step->op == STEP_BITS) {
+		machine->stack[0] = probe_keep_bits(step, machine->stack[0]);
+	} else {
+		if (!step->is_immediate)
+			operand = pop(machine);
+		if (step->op == STEP_DIVIDE && !operand)
+			return 1;
+		machine->stack[0] = probe_combine(step->op, machine->stack[0], operand);
 	}
-	number <<= how->left;
-	hit->address = how->flags & FETCH_SIGNED ? (__s64)number >> how->right : number >> how->right;
+	return 0;
+}
+
+/*
+ * These are global, so that the verifier goes through each only once: a bpf_loop inside the others would multiply
+ * its work. It lets no kprobe call one that can sleep, even on a dead path, so there are two sets.
+ */
+#define DEFINE_RUN_STEPS(name, may_sleep) \
+	__noinline long name##_step(struct machine *machine, __u64 registers, __u32 key) \
+	{ \
+		return run_step(machine, registers, key, may_sleep); \
+	} \
+	__noinline long name##_steps(struct machine *machine, __u64 registers, __u32 first, __u32 count) \
+	{ \
+		for (__u32 i = 0; i < PROBE_STEPS_MAX && i != count; i++) \
+			if (name##_step(machine, registers, first + i)) \
+				return 1; \
+		return !count; \
+	}
+
+DEFINE_RUN_STEPS(run_user, true)
+DEFINE_RUN_STEPS(run_kernel, false)
+
+/* Leaves the number in hit->address. */
+static __always_inline bool fetch_number(struct hit *hit, const struct probe_number *how)
+{
+	if (in_kernel ? run_kernel_steps(&hit->machine, hit->registers, how->first, how->count)
+		      : run_user_steps(&hit->machine, hit->registers, how->first, how->count))
+		return false;
+	hit->address = hit->machine.stack[0];
 	return true;
 }
 
@@ -154,7 +233,7 @@ static long measure_field(__u64 index, struct hit *hit)
 	hit->left = fetch->limit;
 	if (fetch->form == FORM_SIZED) {
 		if (!fetch_number(hit, &fetch->length) ||
-		    ((fetch->length.flags & FETCH_SIGNED) && (__s64)hit->address < 0)) {
+		    (fetch->length_is_signed && (__s64)hit->address < 0)) {
 			value->flags = GOT_UNREADABLE;
 			return 0;
 		}
@@ -215,12 +294,14 @@ static __always_inline __u64 owner_of(struct pt_regs *regs, const struct probe_s
 	return regs && site->in_go ? regs_goroutine(regs) : bpf_get_current_task();
 }
 
-static __always_inline void place_call(struct probe_record *record, struct pt_regs *regs,
+static __always_inline void place_call(struct probe_record *record, struct pt_regs *regs, struct hit *hit,
 				       const struct probe_site *site)
 {
 	/* Read once: clang would keep its address, and the verifier refuses an address inside the context. */
 	__u64 sp = regs_sp(regs);
 
+	if (!in_kernel && site->entry_sp.count && fetch_number(hit, &site->entry_sp))
+		sp = hit->address;
 	record->sp = in_kernel && site->role == SITE_RETURN ? sp_before_return(sp) : sp;
 	if (in_kernel)
 		return;
@@ -255,7 +336,7 @@ static __always_inline void send(void *ctx, struct pt_regs *regs, struct hit *hi
 	if (!record) {
 		/* A call whose exit is dropped is still reported, so only its entry counts as a loss. */
 		if (begins)
-			loss_add(kind == SITE_HIT ? &lost_hits : &lost_calls, DROP_RING_FULL);
+			loss_add(site->is_usdt ? &lost_hits : &lost_calls, DROP_RING_FULL);
 		if (kind >= SITE_ENTRY)
 			__sync_fetch_and_add(drops_of(owner_of(regs, site)), 1);
 
@@ -271,7 +352,7 @@ static __always_inline void send(void *ctx, struct pt_regs *regs, struct hit *hi
 		record->sp = (__u64)ctx;
 
 		if (regs)
-			place_call(record, regs, site);
+			place_call(record, regs, hit, site);
 	}
 	head_fill(&record->head, bpf_get_current_task_btf(), kind);
 	record->head.flags = regs ? 0 : PROBE_FROM_TRAMPOLINE;
@@ -303,7 +384,8 @@ static __noinline void send_site(struct pt_regs *regs, const struct probe_site *
 {
 	struct hit hit;
 
-	hit.registers = (__u64)regs;
+	hit.machine = (struct machine){ 0 };
+	hit.registers = as_number((__u64)regs);
 	hit.stack_id = stack_id;
 	hit.address = hit.left = hit.flags = 0;
 	__u32 kind = site->role;
@@ -365,7 +447,8 @@ int on_fexit(void *ctx)
 		return 0;
 	bpf_get_func_ret(ctx, &hit.result);
 	/* A return's fields read no register but this one. */
-	hit.registers = (__u64)&hit.result - RESULT_WORD * sizeof(long);
+	hit.machine = (struct machine){ 0 };
+	hit.registers = as_number((__u64)&hit.result) - RESULT_WORD * sizeof(long);
 	hit.address = hit.left = hit.flags = 0;
 	send(ctx, NULL, &hit, site, SITE_RETURN);
 	return 0;
@@ -379,6 +462,7 @@ static __always_inline void send_gone(struct task_struct *task, __u16 kind)
 	if (!running || !is_traced(task))
 		return;
 	record.drops = *drops_of(record.owner);
+	record.sp = regs_sp(user_regs(task));
 	head_fill(&record.head, task, kind);
 	ring_send(RING_OF(ring), &record, sizeof(record));
 }
@@ -393,4 +477,19 @@ TASK_HOOK("sched/sched_process_exit", on_exit)
 TASK_HOOK("sched/sched_process_exec", on_exec)
 {
 	send_gone(bpf_get_current_task_btf(), PROBE_PROCESS_GONE);
+}
+
+SEC("tp_btf/signal_deliver")
+int BPF_PROG(on_signal, int signal)
+{
+	struct task_struct *task = bpf_get_current_task_btf();
+	struct probe_record record = { 0 };
+
+	if (signal != TRAP_SIGNAL || !running || !is_traced(task))
+		return 0;
+	record.sp = regs_ip(user_regs(task)) - ARCH_BREAKPOINT_SZ;
+	bpf_probe_read_user(&record.caller, sizeof(record.caller), (void *)record.sp);
+	head_fill(&record.head, task, PROBE_TRAPPED);
+	ring_send(RING_OF(ring), &record, sizeof(record));
+	return 0;
 }

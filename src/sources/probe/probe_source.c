@@ -5,6 +5,7 @@
 
 #include "base/clock.h"
 #include "probe/decode.h"
+#include "probe/pairs.h"
 #include "sources/stack/collector.h"
 
 #define RING_SZ ((size_t)8 << 20)
@@ -20,9 +21,17 @@ static int take_record(void *owner, const void *bytes, size_t size, struct error
 	const struct probe_record *record = bytes;
 	struct probe_source *self = owner;
 
-	if (record->head.kind >= SITE_ENTRY)
-		return spans_take(&self->spans, record, size, err);
+	if (record->head.kind == PROBE_TRAPPED) {
+		moved_code_explain(&self->moved, record);
+		return 0;
+	}
+	if (record->head.kind >= PROBE_THREAD_GONE)
+		return spans_take(&self->spans, record, size, err)
+			       ?: pairs_take_gone(&self->spans, record, err);
 	const struct probe *probe = self->plan.points.items[record->site].probe;
+
+	if (record->head.kind >= SITE_ENTRY)
+		return (probe->pair ? pairs_take : spans_take)(&self->spans, record, size, err);
 	struct value args[PROBE_FIELDS_MAX];
 	struct event event;
 
@@ -36,8 +45,10 @@ static int take_record(void *owner, const void *bytes, size_t size, struct error
 
 static int take_moment(void *owner, const void *moment, size_t size, struct error *err)
 {
-	return spans_report_open(&((struct probe_source *)owner)->spans, *(const struct spans_moment *)moment,
-				 err);
+	struct spans *spans = &((struct probe_source *)owner)->spans;
+	struct spans_moment now = *(const struct spans_moment *)moment;
+
+	return spans_report_open(spans, now, err) ?: pairs_report_open(spans, now, err);
 }
 
 /* Which calls are open is known only once the merge has come as far. */
@@ -81,6 +92,7 @@ void probe_source_init(struct probe_source *probes, struct capture *capture)
 	probes->source.poll = probe_source_poll;
 	probes->source.dump = probe_source_dump;
 	probes->capture = capture;
+	probes->moved = (struct moved_code){ .capture = capture, .plan = &probes->plan };
 	probes->trace = (struct probe_trace){ .selection = config->selection,
 					      .awaited = config->awaited_probes,
 					      .notes = capture->notes };
@@ -100,6 +112,7 @@ int probe_source_open(struct probe_source *probes, bool in_kernel, struct error 
 		queries_add_type(probes->capture->queries, plan->types.items[i]);
 	bpf->rodata->in_kernel = in_kernel;
 	bpf_program__set_autoload(bpf->progs.on_uprobe, !in_kernel);
+	bpf_program__set_autoload(bpf->progs.on_signal, !in_kernel);
 	bpf_program__set_autoload(bpf->progs.on_kprobe, in_kernel);
 	bpf_program__set_autoload(bpf->progs.on_fexit, false);
 	bpf_program__set_autoload(bpf->progs.on_exit, plan->has_spans);
@@ -107,6 +120,7 @@ int probe_source_open(struct probe_source *probes, bool in_kernel, struct error 
 	bpf_program__set_autoload(bpf->progs.on_exec, plan->has_spans && !in_kernel);
 	bpf_map__set_max_entries(bpf->maps.sites, (u32)plan->sites.count);
 	bpf_map__set_max_entries(bpf->maps.fetches, (u32)MAX(plan->fetches.count, 1));
+	bpf_map__set_max_entries(bpf->maps.steps, (u32)MAX(plan->steps.count, 1));
 	capture_add_ring(probes->capture,
 			 &(struct ring_request){
 				 .map = bpf->maps.ring,
@@ -141,7 +155,8 @@ int probe_source_load(struct probe_source *probes, struct error *err)
 	if (capture_load(capture, bpf->skeleton, &bpf->rodata->config, "probes", err) ||
 	    capture_await_loads(capture, err) ||
 	    fill(bpf->maps.sites, plan->sites.items, plan->sites.count, err) ||
-	    fill(bpf->maps.fetches, plan->fetches.items, plan->fetches.count, err))
+	    fill(bpf->maps.fetches, plan->fetches.items, plan->fetches.count, err) ||
+	    fill(bpf->maps.steps, plan->steps.items, plan->steps.count, err))
 		return -1;
 	losses_watch(capture->losses, "usdt", &bpf->bss->lost_hits);
 	losses_watch(capture->losses, in_kernel ? "kprobe" : "uprobe", &bpf->bss->lost_calls);
@@ -164,5 +179,7 @@ void probe_source_release(struct probe_source *probes)
 	links_close(&probes->links);
 	probe_bpf__destroy(probes->bpf);
 	spans_free(&probes->spans);
+	pairs_free(&probes->spans);
+	moved_code_release(&probes->moved);
 	plan_free(&probes->plan);
 }

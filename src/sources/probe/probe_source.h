@@ -4,6 +4,7 @@
 #include "capture/source.h"
 #include "probe/spans.h"
 #include "sources/probe/links.h"
+#include "sources/probe/moved_code.h"
 
 #include "probe.skel.h"
 #include "probe/choice.h"
@@ -17,6 +18,7 @@ struct probe_source {
 	struct probe_bpf *bpf;
 	struct links links;
 	struct spans spans;
+	struct moved_code moved; /* only in files */
 	struct feed *moments;
 };
 

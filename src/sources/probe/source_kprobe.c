@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "bpf/hooks.h"
-#include "probe/kernel_functions.h"
+#include "probe/sites/kernel_functions.h"
 #include "sources/probe/probe_source.h"
 
 #define KINDS (1U << PROBE_KPROBE)
@@ -37,11 +37,17 @@ static bool attach_fexit(struct kprobes *self, const char *name, u32 site)
 	return !bpf_map__reuse_fd(bpf->maps.ring, bpf_map__fd(probes->bpf->maps.ring)) &&
 	       !bpf_map__reuse_fd(bpf->maps.sites, bpf_map__fd(probes->bpf->maps.sites)) &&
 	       !bpf_map__reuse_fd(bpf->maps.fetches, bpf_map__fd(probes->bpf->maps.fetches)) &&
+	       !bpf_map__reuse_fd(bpf->maps.steps, bpf_map__fd(probes->bpf->maps.steps)) &&
 	       !bpf_map__reuse_fd(bpf->maps.bss, bpf_map__fd(probes->bpf->maps.bss)) &&
 	       !bpf_program__set_attach_target(bpf->progs.on_fexit, 0, name) &&
 	       !capture_load(probes->capture, bpf->skeleton, &bpf->rodata->config, name, &ignored) &&
 	       !capture_await_loads(probes->capture, &ignored) &&
 	       !links_add_fexit(&probes->links, bpf_program__fd(bpf->progs.on_fexit), site);
+}
+
+static bool has_return(const struct probe_point *point)
+{
+	return point->probe->type->shape == SHAPE_SPAN;
 }
 
 /* A function has two sites: `entry`, and its return. Returns an errno, or 0. */
@@ -53,7 +59,7 @@ static int attach_function(struct kprobes *self, u32 entry, size_t *by_kretprobe
 	int program_fd = bpf_program__fd(probes->bpf->progs.on_kprobe);
 	int error = links_add_kprobe(&probes->links, program_fd, address, false, entry);
 
-	if (error)
+	if (error || !has_return(&probes->plan.points.items[entry]))
 		return error;
 	size_t wanted = self->fexit_copies && kernel_functions_describe(&self->functions, symbol).prototype
 				? self->fexit_copies
@@ -74,8 +80,10 @@ static int attach_function(struct kprobes *self, u32 entry, size_t *by_kretprobe
  */
 static size_t count_fexit_copies(const struct kprobes *self)
 {
-	return MIN(FEXITS_MAX / self->probes.plan.function_count,
-		   self->may_be_preempted ? FEXIT_COPIES_MAX : 1);
+	const struct probe_plan *plan = &self->probes.plan;
+	size_t function_count = plan->sites.count - plan->function_count;
+
+	return MIN(FEXITS_MAX / MAX(function_count, 1), self->may_be_preempted ? FEXIT_COPIES_MAX : 1);
 }
 
 static int kprobes_poll(struct source *source, u64 now_ns, struct error *err)
@@ -87,28 +95,66 @@ static int kprobes_poll(struct source *source, u64 now_ns, struct error *err)
 	return probe_source_poll(source, now_ns, err);
 }
 
+static int refuse(const struct probe_point *point, int error, struct error *err)
+{
+	const char *remedy = has_return(point)
+				     ? "it keeps some functions from being probed; try a caller"
+				     : "it keeps some instructions from being probed; try one nearby";
+
+	if (error == EPERM || error == EACCES || error == EMFILE)
+		remedy = "run ktape as root, and select fewer functions";
+	else if (error == EILSEQ)
+		remedy = "no instruction starts there";
+	return error_set(err, "the kernel would not attach %s (%s): %s", point->probe->type->name,
+			 strerror(error), remedy);
+}
+
+/* It is an error if all are refused, or all the sites of a line or of a function that was asked for by name.
+ */
+static int attach_all(struct kprobes *self, size_t *refused, size_t *by_kretprobe, struct error *err)
+{
+	const struct probe_plan *plan = &self->probes.plan;
+	struct map attached = { 0 }; /* the hashes of events' names */
+	ARRAY(u32) refusals = { 0 };
+	int failed = 0, last_error = 0;
+
+	for (u32 site = 0; site < plan->points.count && !failed;
+	     site += 1 + has_return(&plan->points.items[site])) {
+		const struct probe_point *point = &plan->points.items[site];
+		int error = attach_function(self, site, by_kretprobe);
+
+		if (!error) {
+			map_put_number(&attached, hash_text(0, point->probe->type->name), true);
+			continue;
+		}
+		last_error = error;
+		array_push(&refusals, site);
+		if (error == EPERM || error == EACCES || error == EMFILE ||
+		    refusals.count == plan->function_count)
+			failed = refuse(point, error, err);
+	}
+	for (size_t i = 0; i < refusals.count && !failed; i++) {
+		const struct probe_point *point = &plan->points.items[refusals.items[i]];
+
+		if ((!has_return(point) || map_get_number(&self->functions.by_name, point->offset)) &&
+		    !map_get_number(&attached, hash_text(0, point->probe->type->name)))
+			failed = refuse(point, last_error, err);
+	}
+	*refused = refusals.count;
+	free(refusals.items);
+	map_free(&attached, NULL);
+	return failed;
+}
+
 static int kprobes_start(struct source *source, struct error *err)
 {
 	struct kprobes *self = (struct kprobes *)source;
 	struct probe_source *probes = &self->probes;
-	const struct probe_plan *plan = &probes->plan;
 	size_t by_kretprobe = 0, refused = 0;
 
 	self->fexit_copies = count_fexit_copies(self);
-	for (u32 entry = 0; entry < plan->points.count; entry += 2) {
-		const struct probe_point *point = &plan->points.items[entry];
-		int error = attach_function(self, entry, &by_kretprobe);
-		bool is_denied = error == EPERM || error == EACCES || error == EMFILE;
-
-		refused += !!error;
-		if (error && (is_denied || refused == plan->function_count ||
-			      map_get_number(&self->functions.by_name, point->offset)))
-			return error_set(err, "the kernel would not attach %s (%s): %s",
-					 point->probe->type->name, strerror(error),
-					 is_denied
-						 ? "run ktape as root, and select fewer functions"
-						 : "it keeps some functions from being probed; try a caller");
-	}
+	if (attach_all(self, &refused, &by_kretprobe, err))
+		return -1;
 	note_add(probes->capture->notes,
 		 "the kernel skips a kprobe that is hit inside another, and may not count it");
 	if (refused)

@@ -3,7 +3,7 @@
 #include <sys/sdt.h>
 
 #include "base/proc.h"
-#include "probe/file_probes.h"
+#include "probe/sites/file_probes.h"
 #include "probe/usdt.h"
 #include "sources/probe/probe_source.h"
 
@@ -29,9 +29,23 @@ static int refuse_choice(const struct probed_files *files, struct choice *choice
 	if (is_usdt && files->found.count == 1 && !cursor_left(&notes))
 		return error_usage(err, "%s has no USDT probes; ktape list uprobe:%s shows its functions",
 				   first->path, first->path);
-	for (size_t i = 0; !is_usdt && i < files->found.count; i++)
-		functions_offer(choice, files->found.items[i]);
-	return choice_refuse(choice, first->path, err);
+	return is_usdt ? choice_refuse(choice, first->path, err) : functions_refuse(choice, files, err);
+}
+
+static int choose_in_files(struct probed_files *files, struct choice *choice, struct error *err)
+{
+	/* An address means something in only one file: the program, if no other is named. */
+	size_t count =
+		choice->selector.place == PLACE_ADDRESS && !choice->selector.path ? 1 : files->found.count;
+
+	for (size_t i = 0; i < count; i++) {
+		struct probed_file *file = files->found.items[i];
+
+		if (choice->selector.kind == PROBE_USDT ? usdt_choose(choice, file, err)
+							: functions_choose(choice, files, file, err))
+			return -1;
+	}
+	return 0;
 }
 
 static int choose(void *context, struct choice *choice, struct error *err)
@@ -39,11 +53,9 @@ static int choose(void *context, struct choice *choice, struct error *err)
 	struct probed_files *files = context;
 	bool is_usdt = choice->selector.kind == PROBE_USDT;
 
-	if (probed_files_find(files, choice->selector.path, err))
+	if (probed_files_find(files, choice->selector.path, err) || choose_in_files(files, choice, err) ||
+	    (!choice->matches && choice_retry_as_fields(choice) && choose_in_files(files, choice, err)))
 		return -1;
-	for (size_t i = 0; i < files->found.count; i++)
-		if ((is_usdt ? usdt_choose : functions_choose)(choice, files->found.items[i], err))
-			return -1;
 	if (!choice->matches)
 		return refuse_choice(files, choice, err);
 	return is_usdt ? usdt_check_fields(choice, err) : 0;
@@ -71,6 +83,12 @@ static int uprobes_start(struct source *source, struct error *err)
 	/* For ktape doctor to attach to: no other file is sure to be there, and to have a probe. */
 	STAP_PROBE(ktape, trial);
 	return failed ? -1 : probe_source_start(probes, err);
+}
+
+static int uprobes_poll(struct source *source, u64 now_ns, struct error *err)
+{
+	moved_code_poll(&((struct probe_source *)source)->moved, now_ns);
+	return probe_source_poll(source, now_ns, err);
 }
 
 static void uprobes_free(struct source *source)
@@ -107,9 +125,10 @@ static int uprobes_open(struct capture *capture, struct source **source, struct 
 	*source = &probes->source;
 	describe_target(&self->files, capture->target);
 	probe_source_init(probes, capture);
+	probes->source.poll = uprobes_poll;
 	if (links_check_kernel("uprobe", err) ||
 	    choices_run(&probes->trace, KINDS, &probes->plan, choose, &self->files, err) ||
-	    probe_source_open(probes, false, err))
+	    moved_code_check_command(&probes->moved, err) || probe_source_open(probes, false, err))
 		return -1;
 	self->batch = links_can_batch();
 	if (self->batch)

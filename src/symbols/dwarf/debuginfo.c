@@ -3,6 +3,8 @@
 
 #include <stdlib.h>
 
+#define NAME_SZ_MAX 4096
+
 struct debuginfo *debuginfo_new(const struct image *image, const struct image *shared, const char *root,
 				const char *path)
 {
@@ -139,21 +141,66 @@ void debuginfo_scopes_at(struct debuginfo *info, u64 address, struct scopes *sco
 	scopes_descend(scopes, address, false);
 }
 
-void scopes_around(const struct die *inner, struct scopes *scopes)
+void scopes_between(const struct die *outer, const struct die *inner, struct scopes *scopes)
 {
-	struct die parent, child;
+	struct die child;
+
+	scopes->items[0] = *outer;
+	scopes->count = outer->unit == inner->unit;
+	for (struct die *last = scopes->items; scopes->count && !die_is(last, inner); scopes->count++) {
+		if (scopes->count == DIE_DEPTH_MAX || !die_child(last, &child) ||
+		    child.offset > inner->offset) {
+			scopes->count = 0;
+			return;
+		}
+		/* Entries lie in order, so the last child that starts no later than `inner` holds it. */
+		*++last = child;
+		while (child.offset < inner->offset && die_next(&child) && child.offset <= inner->offset)
+			*last = child;
+	}
+}
+
+static void find_ancestors(const struct die *die, struct scopes *scopes)
+{
+	struct die root;
 
 	scopes->count = 0;
-	if (!die_root(inner->unit, &parent))
-		return;
-	/* Entries lie in order, so the last child that starts no later than `inner` holds it. */
-	while (!die_is(&parent, inner) && die_child(&parent, &child) && child.offset <= inner->offset) {
-		do
-			parent = child;
-		while (child.offset < inner->offset && die_next(&child) && child.offset <= inner->offset);
-		if (parent.tag == DW_TAG_subprogram)
-			scopes->count = 0;
-		if ((scopes->count || parent.tag == DW_TAG_subprogram) && scopes->count < DIE_DEPTH_MAX)
-			scopes->items[scopes->count++] = parent;
+	if (die_root(die->unit, &root))
+		scopes_between(&root, die, scopes);
+}
+
+bool die_is_local(const struct die *die)
+{
+	struct scopes around;
+
+	find_ancestors(die, &around);
+	for (size_t i = 0; i + 1 < around.count; i++)
+		if (around.items[i].tag == DW_TAG_subprogram)
+			return true;
+	return false;
+}
+
+static bool is_in_c(const struct die *die)
+{
+	u16 language = die->unit->language;
+
+	return language == DW_LANG_C || language == DW_LANG_C89 || language == DW_LANG_C99 ||
+	       language == DW_LANG_C11;
+}
+
+void die_add_full_name(const struct die *die, struct buffer *out)
+{
+	struct die declared = die_origin(die);
+	struct scopes around = { .count = 0 };
+
+	die_reference(&declared, DW_AT_specification, &declared);
+	if (!is_in_c(&declared))
+		find_ancestors(&declared, &around);
+	for (size_t i = 1; i + 1 < around.count; i++) {
+		const char *name = die_text(&around.items[i], DW_AT_name);
+
+		if (name || around.items[i].tag == DW_TAG_namespace)
+			buffer_printf(out, "%.*s::", NAME_SZ_MAX, name ?: "(anonymous namespace)");
 	}
+	buffer_printf(out, "%.*s", NAME_SZ_MAX, die_text(die, DW_AT_name) ?: "");
 }

@@ -40,5 +40,9 @@ bool debuginfo_function_at(struct debuginfo *info, u64 address, struct die *func
 void debuginfo_scopes_at(struct debuginfo *info, u64 address, struct scopes *scopes);
 /* Adds the scopes inside the last that hold `address`; with `blocks_only`, no inlined call. */
 void scopes_descend(struct scopes *scopes, u64 address, bool blocks_only);
-/* The scopes from the outermost function down to `inner`, itself included. */
-void scopes_around(const struct die *inner, struct scopes *scopes);
+/* The entries from `outer` down to `inner`, both included. There are none if it does not lie inside. */
+void scopes_between(const struct die *outer, const struct die *inner, struct scopes *scopes);
+/* Whether it lies inside a function. */
+bool die_is_local(const struct die *die);
+/* Appends its name, behind those of the namespaces and classes around its declaration. */
+void die_add_full_name(const struct die *die, struct buffer *out);

@@ -1,5 +1,5 @@
 PROBES := $(addprefix $(OUT)/,libgc.so probe-host probe-operands probe-operands-fixed probe-operands-clang \
-	probe-calls probe-calls-bare probe-calls-clang probe-throw probe-kernel)
+	probe-calls probe-calls-bare probe-calls-clang probe-throw probe-kernel probe-orders probe-moves)
 PROGRAMS += $(PROBES)
 
 $(OUT)/libgc.so: probes/gc.c
@@ -21,4 +21,8 @@ $(OUT)/probe-calls-clang: probes/calls.c probes/shapes.S
 $(OUT)/probe-throw: probes/throw.cc
 	$(CXX) $(CFLAGS) -o $@ $<
 $(OUT)/probe-kernel: probes/kernel.c
+	$(CC) $(CFLAGS) -o $@ $<
+$(OUT)/probe-orders: probes/orders.c
+	$(CC) $(CFLAGS) -o $@ $<
+$(OUT)/probe-moves: probes/moves.c
 	$(CC) $(CFLAGS) -o $@ $<

@@ -1,24 +1,32 @@
 #include <stdlib.h>
 
-#include "probe/file_probes.h"
+#include "probe/sites/file_probes.h"
 #include "probe/usdt.h"
+#include "probe/values/evaluate.h"
 
 struct site_args {
-	struct choice *choice;
 	struct operand operands[USDT_ARGS_MAX];
 	size_t count;
 };
 
-static int resolve(void *context, const struct term *term, struct probe_datum *datum, struct error *err)
+static int find_argument(void *context, struct probe_scope *scope, const struct term *name,
+			 struct object *object, struct error *err)
 {
 	const struct site_args *args = context;
 
-	if (term->arg < 0 || *term->members)
-		return probe_refuse_at(&args->choice->selector, term->at, err,
-				       "a USDT probe's values are arg0, arg1 and so on");
-	*datum = (size_t)term->arg < args->count ? datum_from_operand(&args->operands[term->arg])
-						 : (struct probe_datum){ 0 };
-	return 0;
+	if (name->arg < 0) {
+		binary_download(scope->frame.binary, WAIT_FULLY);
+		return 0;
+	}
+	*object = (struct object){ .type = { .kind = TYPE_VOID } };
+	if ((size_t)name->arg < args->count) {
+		const struct operand *operand = &args->operands[name->arg];
+		struct type type = type_integer(operand->size, operand->is_signed);
+
+		type.kind = operand->is_float ? TYPE_FLOAT : type.kind;
+		*object = object_of_operand(&scope->arena, operand, type);
+	}
+	return 1;
 }
 
 /* A breakpoint anywhere else would be in the middle of something, and a note may be damaged. */
@@ -34,14 +42,21 @@ static int add_site(struct choice *choice, struct probed_file *file, const struc
 		    const char *name, struct error *err)
 {
 	const struct image *image = binary_image(file->binary);
-	struct site_args args = { .choice = choice };
+	struct site_args args = { 0 };
+	struct probe_scope scope = {
+		.selector = &choice->selector,
+		.kind = SCOPE_OF_PLACE,
+		.frame = { .binary = file->binary, .pc = site->address, .site = site->address },
+		.own_name = find_argument,
+		.context = &args,
+	};
 	struct probe_fields defaults = { 0 };
 	struct probe_point point = { 0 };
 	struct probe *probe;
 
 	args.count = usdt_operands(file->binary, site, args.operands);
 	choice->most_args = MAX(choice->most_args, args.count);
-	if (!choice_accept(choice, name) || map_get_number(&file->taken_sites, site->address))
+	if (!choice_accept(choice, name) || choice_is_taken(choice, &file->taken_sites, site->address))
 		return 0;
 	if (!image_offset_of(image, site->address, &point.offset) || !is_nop(image, point.offset))
 		return error_set(err, "%s has no code for its probe %s; name the program, not its debug file",
@@ -51,7 +66,6 @@ static int add_site(struct choice *choice, struct probed_file *file, const struc
 				 "the kernel cannot reach the semaphore of %s in %s; put it in the "
 				 "section .probes",
 				 name, file->path);
-	map_put_number(&file->taken_sites, site->address, true);
 	for (size_t i = 0; i < args.count; i++)
 		probe_fields_add_arg(&defaults, (int)i, NULL, &choice->plan->arena);
 	struct probe_request request = {
@@ -59,17 +73,18 @@ static int add_site(struct choice *choice, struct probed_file *file, const struc
 		.name = name,
 		.shape = SHAPE_INSTANT,
 		.fields = &defaults,
-		.resolve = resolve,
-		.context = &args,
+		.resolve = scope_resolve,
+		.context = &scope,
 		.fd = image->fd,
 	};
 
-	if (choice_add(choice, request, file->path, &probe, err))
-		return -1;
+	int failed = choice_add(choice, request, file->path, &probe, err);
+
 	point.probe = probe;
 	if (probe)
 		plan_add_site(choice->plan, SITE_HIT, point);
-	return 0;
+	scope_release(&scope);
+	return failed;
 }
 
 /* DTrace writes gc__begin as gc-begin, and so do the JVM's own documents. */
@@ -109,14 +124,20 @@ int usdt_choose(struct choice *choice, struct probed_file *file, struct error *e
 	return failed;
 }
 
+static bool is_beyond(const struct term *name, const void *choice)
+{
+	return name->arg >= (int)((const struct choice *)choice)->most_args;
+}
+
 /* Under a glob, probes that lack an argument just leave its field out. It is a mistake if all do. */
 int usdt_check_fields(const struct choice *choice, struct error *err)
 {
 	for (u32 i = 0; i < 2 * choice->fields.count; i++) {
 		const struct probe_field *field = &choice->fields.items[i / 2];
-		const struct term *term = i % 2 ? &field->length : &field->value;
+		const struct term *term =
+			term_find_name(i % 2 ? field->length : field->value, is_beyond, choice);
 
-		if (term->at && term->arg >= (int)choice->most_args)
+		if (term)
 			return probe_refuse_at(&choice->selector, term->at, err,
 					       "the probe has %zu argument%s, counted from arg0",
 					       choice->most_args, choice->most_args == 1 ? "" : "s");
