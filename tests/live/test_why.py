@@ -318,6 +318,13 @@ def test_alike_counts_threads_and_keeps_other_stacks_apart(tmp_path):
     assert sorted(cause["alike"] for cause in sleeps) == [1, 5]
 
 
+@host_only
+def test_a_probes_span_is_headed_by_its_fields(tmp_path):
+    events = f"sched,wait,syscall,uprobe:{SLOW}:nap(ms=arg0)"
+    recording, _ = record(tmp_path, "-e", events, SLOW, "sleep", 50)
+    assert "nap(ms: 50) in slow" in ktape("why", recording, "--span", "uprobe").stdout
+
+
 def test_half_a_recording_is_said_to_be_cut(tmp_path):
     script = f"for i in 1 2 3 4 5 6; do {SLOW} sleep 300; done"
     recording, _ = record(tmp_path, "sh", "-c", script)

@@ -90,11 +90,13 @@ static struct request *likeliest_parent(struct traffic_process *process, const s
 
 static void open_request(struct traffic_process *process, struct request *request, u64 ns)
 {
+	process->answers |= !request->greeting;
+	if (!process->asks)
+		return;
 	if (process->open.count == process->open.capacity)
 		forget_ended(process, ns);
 	if (process->open.count < OPEN_REQUESTS_MAX)
 		array_push(&process->open, request);
-	process->answers |= !request->greeting;
 }
 
 /* What keeps a request apart from the others of its process: a goroutine or a thread. 0 in an event loop. */
@@ -180,6 +182,14 @@ static void take_transfer(struct traffic_thread *thread, struct transfer *transf
 void owners_find(struct socket_traffic *traffic)
 {
 	struct map served_by_worker = { 0 };
+
+	for (size_t i = 0; i < traffic->connections.count; i++) {
+		const struct connection *connection = traffic->connections.items[i];
+
+		if (connection->side == SIDE_ASKS && connection->current)
+			traffic->threads.items[connection->current->first->thread->index].process->asks =
+				true;
+	}
 
 	for (size_t i = 0; i < traffic->transfers.count; i++) {
 		struct transfer *transfer = &traffic->transfers.items[i];

@@ -111,7 +111,7 @@ struct traffic_process {
 	transfers doorbells;
 	ARRAY(struct request *) open; /* while owners are being found */
 	u64 unknown_read_ns;	      /* likewise: of the last bytes that may have been any request */
-	bool answers;
+	bool answers, asks;
 };
 
 struct traffic_thread {

@@ -60,10 +60,11 @@ static void note_gaps(struct why *self)
 			   "it. Record with -e 'syscall,process,signal,sched,wait,cpu,request,io_uring'.");
 }
 
-/* A server that was attached to has no one thread that speaks for it. */
+/* A server that was attached to, or that was asked about, has no one thread that speaks for it. */
 static bool looks_like_server(const struct why *self)
 {
-	return !self->timeline->info.command_pid && !self->request.tids && why_has_requests(self);
+	return (!self->timeline->info.command_pid || self->request.pids) && !self->request.tids &&
+	       why_has_requests(self);
 }
 
 static int choose_subjects(struct why *self, struct error *err)
@@ -75,8 +76,13 @@ static int choose_subjects(struct why *self, struct error *err)
 	if (self->request.slowest && !self->request.with_requests)
 		return error_usage(
 			err, "--slowest counts spans or requests; choose them with --span or --requests");
-	if (self->request.with_requests && why_has_requests(self) && why_choose_requests(self, err))
-		return -1;
+	if (why_has_requests(self) && !self->request.tids) {
+		if (!self->request.with_requests)
+			array_push(&self->notes, "Some of its processes answered requests, which ktape why "
+						 "--requests explains.");
+		else if (why_choose_requests(self, err))
+			return -1;
+	}
 	return why_choose_threads(self, err);
 }
 
