@@ -11,7 +11,7 @@ REPLAY := ../replay/fake_kernel.c ../replay/idle_kernel.c
 $(OUT)/fuzz_rings: $(REPLAY) ../replay/dump.h
 $(OUT)/fuzz_rings: WRAPS := $(shell ../replay/wraps $(REPLAY))
 $(OUT)/fuzz_recording: twist_events.c
-$(OUT)/fuzz_unwind $(OUT)/fuzz_usdt: twist_sections.c
+$(OUT)/fuzz_dwarf $(OUT)/fuzz_unwind $(OUT)/fuzz_usdt: twist_sections.c
 
 $(OUT)/exact_arena.o: exact_arena.c ../../src/base/arena.h
 	clang $(CFLAGS) -fno-sanitize=fuzzer -c -o $@ $<

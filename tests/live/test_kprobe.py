@@ -1,10 +1,12 @@
 """Function probes in the kernel."""
 
 import functools
+import os
+import re
 from pathlib import Path
 
 import pytest
-from harness import ktape, named, trace, workload
+from harness import KTAPE, ktape, named, parse, run, trace, workload
 
 HAS_KPROBES = Path("/sys/bus/event_source/devices/kprobe").exists()
 in_guest = pytest.mark.guest_only("a kprobe is put into the whole machine")
@@ -85,6 +87,37 @@ def test_a_wide_glob(tmp_path):
 def test_a_wrong_member_is_pointed_at():
     message = ktape("list", "kprobe:vfs_read(file->f_inod)", status=2).stderr
     assert "at 'f_inod)'" in message and "did you mean f_inode" in message
+
+
+@in_guest
+def test_an_offset_a_variable_and_a_span_without_debug_information(tmp_path):
+    selectors = "kprobe:vfs_read+0(%rdx),kprobe:do_sys_openat2(dfd,jiffies)..fd_install(fd)"
+    events, printed = trace(tmp_path, "-e", selectors, workload("probe-kernel"))
+    assert [e["args"]["rdx"] for e in named(events, "kprobe:vfs_read+0")].count(77) == 40
+    spans = [event["args"] for event in named(events, "kprobe:do_sys_openat2..fd_install")]
+    assert all(args["dfd"] == -100 and args["jiffies"] > 0 for args in spans)
+    assert int(printed) in [args.get("fd") for args in spans] and spans[-1]["left"] == "no_end"
+    assert "debug package" in ktape("list", "kprobe:vfs_read:3", status=1).stderr
+
+
+@in_guest
+@pytest.mark.skipif("KTAPE_KERNEL_DEBUG" not in os.environ, reason="scripts/test-kernel-lines runs it: the package is 860 MB")
+def test_lines_and_inlined_calls_of_the_kernel_and_a_module(tmp_path):
+    places = [
+        "kprobe:getname_flags:72(path=str(result->name),len)",
+        "kprobe:v9fs_file_open:12(name=str(file->f_path.dentry->d_name.name))",
+        "kprobe:build_open_how(flags)",
+    ]
+    listed = ["unshare", "--mount", "sh", "-c", 'mount --bind "$KTAPE_KERNEL_DEBUG" /usr/lib/debug && exec "$@"', "sh"]
+    output = tmp_path / "events.json"
+    run(*listed, KTAPE, "trace", "--json", "-o", output, "-e", ",".join(places), "cat", __file__)
+    events = parse(output.read_text())
+    assert {"path": __file__, "len": len(__file__)} in [e["args"] for e in named(events, "kprobe:getname_flags:72")]
+    assert named(events, "kprobe:v9fs_file_open:12")[-1]["args"] == {"name": Path(__file__).name}
+    assert named(events, "kprobe:build_open_how")[-1]["args"] == {"flags": 0o100000}
+    said = run(*listed, KTAPE, "list", "kprobe:vfs_read:9999", status=2).stderr
+    assert re.search(r"the nearest that has some is vfs_read:\d+", said)
+    assert "no instruction starts there" in run(*listed, KTAPE, "list", "kprobe:vfs_read+1", status=2).stderr
 
 
 @pytest.mark.skipif(HAS_KPROBES, reason="this kernel has kprobes")

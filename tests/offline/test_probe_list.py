@@ -7,6 +7,7 @@ import shutil
 
 import pytest
 from harness import run, sanitized, workload
+from probed import line
 
 LIBRARY, CALLS = workload("libgc.so"), workload("probe-calls")
 
@@ -30,6 +31,38 @@ def test_types():
         "usdt:./probe-operands:test:floats(arg0: f64, arg1: f32)",
         "uprobe:./probe-calls:narrow(arg0: s32, arg1: u8, arg2: pointer)",
     ]
+
+
+def test_the_variables_at_a_line():
+    listed = sanitized("list", *(f"uprobe:./probe-orders:{line(m)}" for m in ("settle", "forgets")), cwd=CALLS.parent)
+    assert [text.partition("(")[2] for text in listed.stdout.splitlines()] == [
+        "o: pointer to order, batch: s32, sum: s64, counts: pointer)",
+        "gone: s32 optimized out)",
+    ]
+
+
+def test_a_line_without_code_names_the_one_that_gdb_would_take():
+    place, program = line("comment"), workload("probe-orders")
+    taken = re.search(r"line (\d+)", run("gdb", "-nx", "-batch", "-ex", f"break {place}", program).stdout)[1]
+    assert sanitized("list", f"uprobe:{program}:{place}", status=2).stderr.endswith(f"is orders.c:{taken}\n")
+
+
+def test_only_what_objdump_takes_for_an_instruction_is_one():
+    program = workload("probe-orders")
+    listing = run("objdump", "--disassemble=walk", "--no-show-raw-insn", program).stdout
+    starts = [int(address, 16) for address in re.findall(r"^ +(\w+):", listing, re.MULTILINE)]
+    for address in range(starts[0], starts[5]):
+        done = sanitized("list", f"uprobe:{program}:{address:#x}", status=0 if address in starts else 2)
+        assert address in starts or "no instruction starts there" in done.stderr
+
+
+def test_two_source_files_of_one_name(tmp_path):
+    for name in ("one", "two"):
+        (tmp_path / name).mkdir()
+        (tmp_path / name / "same.c").write_text(f"int {name}(int in_{name})\n{{\n\treturn in_{name} + 1;\n}}\n")
+    run("gcc", "-g", "-shared", "-o", "both.so", "one/same.c", "two/same.c", cwd=tmp_path)
+    assert "give more of the path" in sanitized("list", "uprobe:./both.so:same.c:3", status=2, cwd=tmp_path).stderr
+    assert "(in_two: s32)" in sanitized("list", "uprobe:./both.so:two/same.c:3", cwd=tmp_path).stdout
 
 
 def test_bare_names(tmp_path):
@@ -74,6 +107,21 @@ def test_bare_names(tmp_path):
         ("uprobe:./probe-calls:recures", "did you mean recurse?"),
         ("uprobe:./probe-throw:check", "did you mean shop::check?"),
         ("uretprobe:./probe-calls:recurse", "did you mean uprobe:./probe-calls:recurse?"),
+        ("uprobe:./probe-orders:ordrs.c:9", "did you mean probes/orders.c?"),
+        ("uprobe:./probe-orders:settle:20", "does not reach that far"),
+        ("uprobe:./probe-orders:walk+900", "walk has only"),
+        ("uprobe:./probe-orders:0x10", "no function's instructions are known there"),
+        ("uprobe:./probe-orders:settle(btch)", "at 'btch)': there is no such variable here; did you mean batch?"),
+        ("uprobe:./probe-orders:settle(o->woh)", "at 'woh)': there is no such member; did you mean who"),
+        ("uprobe:./probe-orders:settle(batch->x)", "is no structure"),
+        ("uprobe:./probe-orders:settle(x=*batch)", "is no pointer"),
+        ("uprobe:./probe-orders:settle(x=o[1)", "a ] is wanted"),
+        ("uprobe:./probe-orders:settle(x=retval+batch)", "cannot use both"),
+        ("uprobe:./probe-orders:settle:1(retval)", "only a probe of a whole function has a result"),
+        (f"uprobe:./probe-orders:settle(x={'*' * 70}o)", "at most 64 parts"),
+        ("uprobe:./probe-calls-bare:narrow(arg2->x)", "give an offset, as in *(arg0+8)"),
+        ("uprobe:./probe-orders:settle..kprobe:vfs_read", "cannot join a probe in the kernel"),
+        ("usdt:./probe-orders:shop:enter..laeve", "did you mean shop:leave?"),
         ("ustd:./libgc.so:mmtk:work", "did you mean usdt:./libgc.so:mmtk:work?"),
     ],
 )

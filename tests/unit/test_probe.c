@@ -37,6 +37,14 @@ static void selectors_are_split(void **state)
 		{ "uprobe:a:net/http.(*Client).Do", "a", "net/http.(*Client).Do", "-", "-" },
 		{ "uprobe:./a", "./a", "*", "-", "-" },
 		{ "kprobe:vfs_read(count)", "-", "vfs_read", "-", "(count)" },
+		{ "uprobe:../a:dir/f.c:12(x)", "../a", "dir/f.c:12", "-", "(x)" },
+		{ "uprobe:f.c:12", "-", "f.c:12", "-", "-" },
+		{ "uprobe:a:ns::f+0x10(x)", "a", "ns::f+0x10", "-", "(x)" },
+		{ "uprobe:a:operator+", "a", "operator+", "-", "-" },
+		{ "uprobe:a:f(o->id,batch)", "a", "f", "-", "(o->id,batch)" },
+		{ "uprobe:a:f(int)(x)", "a", "f", "(int)", "(x)" },
+		{ "uprobe:a:main.glob..func1", "a", "main.glob..func1", "-", "-" },
+		{ "usdt:a/../b:p:n(x=arg0)..m(y=arg0)", "a/../b", "p:n", "-", "(x=arg0)..m(y=arg0)" },
 	};
 	struct probe_selector selector;
 
@@ -50,6 +58,31 @@ static void selectors_are_split(void **state)
 	}
 	assert_false(probe_selector_parse(&selector, "usdtx:a"));
 	assert_false(probe_selector_parse(&selector, "syscall:uprobe"));
+}
+
+static void selectors_find_their_events(void **state)
+{
+	static const struct {
+		const char *selector, *event;
+		bool matches;
+	} cases[] = {
+		{ "uprobe:a:ns::f", "uprobe:ns::f[abi:cxx11]", true },
+		{ "uprobe:Box::get", "uprobe:Box<std::pair<int, int> >::get<long>", true },
+		{ "uprobe:Box<int>::get", "uprobe:Box<long>::get", false },
+		{ "uprobe:Box::g*", "uprobe:Box<int>::get", true },
+		{ "uprobe:operator<", "uprobe:operator<<", false },
+		{ "uprobe:operator<", "uprobe:operator< <int>", true },
+		{ "usdt:./a:p:begin(x=arg0)..end", "usdt:p:begin..end", true },
+		{ "usdt:p:begin..p:end", "usdt:p:begin..end", true },
+		{ "usdt:p:begin..other", "usdt:p:begin..end", false },
+		{ "usdt:p:begin", "usdt:p:begin..end", false },
+		{ "uprobe:./a:f.c:1..f.c:9", "uprobe:f.c:1..9", true },
+		{ "kprobe:f:1..9", "kprobe:f:1..9", true },
+	};
+
+	for (size_t i = 0; i < COUNT_OF(cases); i++)
+		if (selector_matches(cases[i].selector, cases[i].event) != cases[i].matches)
+			fail_msg("%s and %s", cases[i].selector, cases[i].event);
 }
 
 static void only_outer_commas_part_a_list(void **state)
@@ -171,6 +204,7 @@ int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(selectors_are_split),
+		cmocka_unit_test(selectors_find_their_events),
 		cmocka_unit_test(only_outer_commas_part_a_list),
 		cmocka_unit_test(operands_are_parsed),
 		cmocka_unit_test(doubtful_operands_are_unreadable),

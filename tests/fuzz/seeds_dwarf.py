@@ -1,0 +1,15 @@
+"""Programs with DWARF as each compiler writes it, in each version, with and without optimization."""
+
+from fuzz.programs import compiled
+from harness import run
+
+RUNS = 1_500
+WAYS = [["-g"], ["-g", "-O0"], ["-gdwarf-4", "-fdebug-types-section"], ["-gdwarf-2"], ["-g", "-gdwarf64"]]
+
+
+def seeds(folder):
+    yield from (compiled(folder, "probes/orders.c", *way) for way in WAYS)
+    yield compiled(folder, "probes/texts.cc", "-g", "-std=c++17", compiler="clang++")
+    yield compiled(folder, "probes/orders.c", "-g", compiler="clang")
+    run("objcopy", "--compress-debug-sections=zstd", "seed", cwd=folder)
+    yield (folder / "seed").read_bytes()
