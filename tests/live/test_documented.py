@@ -12,7 +12,8 @@ from harness import GUEST, KTAPE, PRIVATE_MOUNTS, ROOT, ktape, run, started, wor
 PID = re.compile(r"(?:(?<=-p )|(?<=--[pt]id ))\d+")
 CGROUP = "system.slice/nginx.service"
 # The agent's commands name other hosts, and Intel PT takes hardware. Their own tests use models of those.
-ELSEWHERE = re.compile(r"ktape agent|-e '?pt\b")
+# test_postgresql.py has a server for its commands.
+ELSEWHERE = re.compile(r"ktape agent|postgresql|-e '?pt\b")
 NEEDS_GUEST = re.compile(r"\b(trace|record|profile|count|top)( .*)? (-a|--all|--cgroup)\b|kprobe:")
 ENDLESS = re.compile(r"(ktape (?:trace|record|profile|count|top)) (?!.* -- )(?=(?:.* )?(?:-a|-p|--cgroup)(?: |$))")
 SERVER = """import os, socket, time
@@ -60,6 +61,7 @@ def stage(tmp_path_factory):
     (folder / "server").chmod(0o755)
     for name in ("libgc.so", "slow", "phases"):
         shutil.copy(workload(name), folder)
+    shutil.copy(workload("probe-orders"), folder / "shop")
     server = ["sleep", "1000"] if GUEST else ["/usr/bin/python3", "-c", SERVER]
     with started(*server, cwd=folder) as process:
         if not GUEST:

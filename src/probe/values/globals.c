@@ -52,7 +52,8 @@ static bool offer_variable(void *context, const struct die *die)
 	if (!die_has(die, DW_AT_location) && !die_has(die, DW_AT_const_value) &&
 	    die_has(die, DW_AT_declaration)) {
 		search->declaration = search->declaration.unit ? search->declaration : *die;
-		return true;
+		/* Its symbol tells the rest, and a kernel has thousands of such declarations. */
+		return !die_has(die, DW_AT_external) || strchr(buffer_text(&search->full_name), ':');
 	}
 	size_t rank = rank_of(search, die);
 	bool is_external = die_has(die, DW_AT_external);
