@@ -1,6 +1,7 @@
 // A section with a table that sorts and filters.
 
-const TABLE_ROWS_STEP = 50;
+/** In a narrow window a table has no scroll bar of its own. See page.css. */
+const TABLE_ROWS_AT_FIRST = matchMedia("(max-width: 900px)").matches ? 10 : 50;
 const TABLE_DEPTH_MAX = 24;
 const STATE_NAMES = ["unknown", "running", "runnable", "blocked"];
 const collator = new Intl.Collator("en", { numeric: true });
@@ -22,7 +23,7 @@ class TableSection {
 		this.data = data;
 		this.showThread = showThread;
 		this.wanted = "";
-		this.limit = TABLE_ROWS_STEP;
+		this.limit = TABLE_ROWS_AT_FIRST;
 		/** @type {{ column: number, descending: boolean } | null} */
 		this.order = null;
 		this.scope = element("small");

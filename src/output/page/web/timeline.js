@@ -2,7 +2,9 @@
 
 const OVERVIEW_COLUMNS = 400;
 const PICK_PX = 4;
-/** With more threads than this, the busiest come first, and a path hides those that it does not cross. */
+/** With more threads than this, a path hides those that it does not cross. */
+const THREADS_IN_SIGHT = 8;
+/** With more than this, the busiest come first. */
 const MANY_THREADS = 16;
 
 /** How many threads ran in each column of the overview, as a share of the most. @param {Trace} trace */
@@ -67,7 +69,7 @@ class Timeline {
 		this.busiestFirst = checkbox("Busiest first", () => this.arrange());
 		this.busiestFirst.input.checked = this.layout.byThread.size > MANY_THREADS;
 		this.onlyPath = checkbox("Only threads on the path", () => this.arrange());
-		this.onlyPath.input.checked = this.layout.byThread.size > MANY_THREADS;
+		this.onlyPath.input.checked = this.layout.byThread.size > THREADS_IN_SIGHT;
 		this.onlyInView = checkbox("Only threads active in view", () => this.arrange());
 		this.chosen = element("div", "tools chosen");
 		this.command = element("code");
