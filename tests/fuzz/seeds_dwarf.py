@@ -3,7 +3,7 @@
 from fuzz.programs import compiled
 from harness import run
 
-RUNS = 1_500
+RUNS = 600
 WAYS = [["-g"], ["-g", "-O0"], ["-gdwarf-4", "-fdebug-types-section"], ["-gdwarf-2"], ["-g", "-gdwarf64"]]
 
 

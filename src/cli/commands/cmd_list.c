@@ -103,7 +103,8 @@ const struct command list_command = {
 	.usage = "[-p PID] [SELECTOR...]",
 	.examples = "  ktape list\n  ktape list process 'open*'\n  sudo ktape list tp:sched\n  ktape list "
 		    "usdt:python3\n  ktape list -p 4007\n"
-		    "  ktape list 'uprobe:libc:*alloc' 'kprobe:vfs_*'\n",
+		    "  ktape list 'uprobe:libc:*alloc' 'kprobe:vfs_*'\n"
+		    "  ktape list uprobe:./shop:orders.c:67\n",
 	.options =
 		(const struct option_spec[]){
 			{ "pid", 'p', "PID,...", "the USDT probes of running processes" }, { 0 } },
