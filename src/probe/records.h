@@ -130,6 +130,8 @@ struct probe_site {
 	__u32 indirect, behind, ahead;
 	struct probe_number target;
 	struct probe_number entry_sp; /* of an entry that is probed behind the prologue */
+	__u32 query;		      /* a handle of bpf/query/records.h, the same at each site of a probe */
+	__u32 query_slots;	      /* a bit for each of its fetches that the query reads */
 };
 
 enum {

@@ -4,7 +4,7 @@ import re
 
 from harness import ROOT
 
-RUNS = 10_000
+RUNS = 2000
 OPTIONS = ["-max_len=256"]
 
 

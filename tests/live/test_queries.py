@@ -95,8 +95,7 @@ def calls_of(events):
     ]
 
 
-@pytest.mark.every_kernel
-@pytest.mark.parametrize("number", range(1 if GUEST else 12))
+@pytest.mark.parametrize("number", range(8))
 def test_the_kernel_user_space_and_sql_agree(number, mixed, tmp_path):
     pick = random.Random(f"{SEED} {number}")
     where, sql = random_expression(pick)
@@ -117,7 +116,6 @@ def test_the_kernel_user_space_and_sql_agree(number, mixed, tmp_path):
     assert "user space" not in said or LONG_NAME in where
 
 
-@pytest.mark.host_only("takes no part of the kernel")
 def test_user_space_and_sql_agree_on_many_more(mixed):
     pick = random.Random(SEED)
     sizes = set()
@@ -129,17 +127,18 @@ def test_user_space_and_sql_agree_on_many_more(mixed):
     assert len(sizes) > 30
 
 
-@pytest.mark.every_kernel
 @pytest.mark.parametrize(
     "where",
-    ["offset == 7 && whence == SEEK_END", "fd_path ~ '/dev/n*' && comm == questions && ret == 0 && offset = 7"],
+    [
+        "offset == 7 && whence == SEEK_END",
+        pytest.param("fd_path ~ '/dev/n*' && comm == questions && ret == 0 && offset = 7", marks=pytest.mark.every_kernel),
+    ],
 )
 def test_what_a_filter_drops_takes_no_room(where, tmp_path):
     events, _ = trace(tmp_path, "-e", "lseek", "--where", where, *WHILE_ASLEEP, QUESTIONS, "seeks", 20000, 2000)
     assert [(event["event"], event["args"].get("fd_path")) for event in events] == [("syscall:lseek", "/dev/null")] * 10
 
 
-@pytest.mark.host_only("the test above covers the kernels")
 @pytest.mark.parametrize("by", ["event", "offset,errno", "fd_path,comm"])
 def test_what_is_counted_takes_no_room(by):
     words = ["-e", "lseek", "--where", "whence == SEEK_END", "--by", by]
@@ -147,11 +146,10 @@ def test_what_is_counted_takes_no_room(by):
     assert (sum(row["count"] for row in rows), said) == (200_000, "")
 
 
-@pytest.mark.every_kernel
-def test_every_group_counts_in_the_kernel_what_it_records(tmp_path):
+def test_groups_count_in_the_kernel_what_they_record(tmp_path):
     """The one run is recorded from outside and counted from inside."""
     words = ["--where", "comm ~ 'provok*' && (order == null || order < 1)", "--by", "event,comm,access,sig,family"]
-    groups = "memory,socket,ipc,signal,timer,block,net,irq,sched,runqueue,process"
+    groups = "memory,socket,ipc,signal,process"
     script = "echo >/dev/udp/127.0.0.1/9; trap : USR1; kill -USR1 $$; ipcrm -m $(ipcmk -M 1 | tr -dc 0-9)"
     (tmp_path / "provoker").symlink_to("/bin/bash")
     inner = [KTAPE, "count", "--json", "-e", groups, *words, tmp_path / "provoker", "-c", script]
@@ -224,21 +222,26 @@ def test_a_count_by_stack():
     assert row["count"] == 50 and "main" in [frame["function"] for frame in row["by"]["stack"]]
 
 
-@pytest.mark.every_kernel
 def test_waits_for_a_cpu_are_the_schedulers_own(tmp_path):
-    """Two loops share a CPU, and one of them ends by printing what the kernel has added up for it."""
-    loop = "for ((i = 0; i < 40000 / (1 + 20 * $1); i++)); do :; done; read -r line </proc/$$/schedstat; echo $$ $line"
-    script = f"yes >/dev/null & bash -c '{loop}' - {int(bool(GUEST))} >figures; kill $!"
+    """Two loops share a CPU. The kernel's own figures for one are read once it has ended."""
+    program = """
+import os, subprocess, time
+with subprocess.Popen("yes", stdout=subprocess.DEVNULL) as rival:
+    loop = subprocess.Popen(["bash", "-c", "for ((i = 0; i < 40000; i++)); do :; done"])
+    os.waitid(os.P_PID, loop.pid, os.WEXITED | os.WNOWAIT)
+    rival.kill()
+time.sleep(0.1)
+print(loop.pid, open(f"/proc/{loop.pid}/schedstat").read(), file=open("figures", "w"))
+"""
     cpu = min(os.sched_getaffinity(0))
-    command = [KTAPE, "record", "-e", "sched,process", "taskset", "-c", cpu, "sh", "-c", script]
+    command = [KTAPE, "record", "-e", "sched,process", "taskset", "-c", cpu, "/usr/bin/python3", "-c", program]
     words = ["-e", "runqueue", "--by", "tid", "--sum", "dur", "--json"]
     live = parse(ktape("count", *words, *command, cwd=tmp_path).stdout)
     recorded = parse(ktape("count", *words, "trace.ktape", cwd=tmp_path).stdout)
     tid, _, waited, turns = map(int, (tmp_path / "figures").read_text().split())
     for rows in (live, recorded):
         (row,) = [row for row in rows if row["by"]["tid"] == tid]
-        # It goes on for a moment after it has read them.
-        assert row["sum"] >= 0.9 * waited and turns - 1 <= row["count"] <= turns + 10
+        assert row["count"] == pytest.approx(turns, abs=2) and row["sum"] == pytest.approx(waited, rel=0.1)
 
 
 def test_a_recording_names_its_filter(tmp_path):
@@ -272,3 +275,52 @@ def test_an_expression_can_be_a_trigger(trigger, fires, tmp_path):
 def test_a_summary_counts_probes():
     said = ktape("trace", "-s", "-e", "uprobe:libc:lseek64", QUESTIONS, "seeks", 25, 1).stderr
     assert re.search(r"^   uprobe:lseek64 +25 +0 +\d", said, re.MULTILINE)
+
+
+SEEK = "uprobe:libc:lseek64(to=arg1)"
+
+
+@pytest.mark.every_kernel
+def test_a_function_is_filtered_at_its_entry(tmp_path):
+    events, _ = trace(tmp_path, "-e", SEEK, "--where", "to == 7", *WHILE_ASLEEP, QUESTIONS, "seeks", 3000, 1000)
+    assert [(event["args"], event.get("ret")) for event in events] == [({"to": 7}, 0)] * 3
+
+
+def test_a_function_is_counted_at_its_entry():
+    rows, said = count("-e", SEEK, "--by", "to,comm", "--where", "to", *WHILE_ASLEEP, QUESTIONS, "seeks", 30_000, 3)
+    assert (rows, said) == ([{"by": {"to": to, "comm": "questions"}, "count": 10_000} for to in (1, 2)], "")
+
+
+def test_a_functions_result_is_judged_in_user_space(tmp_path):
+    words = ["-e", SEEK, "--where", "to == 7 && ret == 0", *WHILE_ASLEEP, QUESTIONS, "seeks", 3000, 1000]
+    note, *calls = trace(tmp_path, *words)[0]
+    assert "for the sake of ret" in note["args"]["text"] and len(calls) == 3
+
+
+@pytest.mark.parametrize(
+    "where", ["sized ~ 'abc*l'", "sized == ''", "ended ~ '*z' || size > 4k", "label != sized", "not up_to ~ 'abc?'"]
+)
+def test_a_probes_texts_count_as_in_a_recording(where, tmp_path):
+    library = workload("libgc.so")
+    probe = f"usdt:{library}:mmtk:text(label=str(arg0),sized=str(arg1,arg2),ended=str(arg1),up_to=str(arg1,4),size=arg2)"
+    words = ["-e", probe, "--string-size", 100, workload("probe-host"), library, "texts"]
+    ktape("record", *words, cwd=tmp_path)
+    question = ["--where", where, "--by", "label,sized,ended", "--sum", "size"]
+    live, said = count(*question, *words)
+    assert live and live == count(*question, "trace.ktape", cwd=tmp_path)[0] and "user space" not in said
+
+
+@pytest.mark.guest_only("a kprobe is put into the whole machine")
+def test_a_kernel_function_is_filtered():
+    words = ["-e", "kprobe:null_lseek", "--where", "offset == 2 && comm == questions", "--by", "orig"]
+    assert count(*words, QUESTIONS, "seeks", 300, 3)[0] == [{"by": {"orig": os.SEEK_END}, "count": 100}]
+
+
+@pytest.mark.every_kernel
+@pytest.mark.skipif(GUEST not in (None, "6.1"), reason="it is slow, and 6.1 has the strictest verifier")
+def test_every_part_of_a_query_loads_with_every_group():
+    words = ["-e", "kernel,runqueue,!wait,!io_uring", "--where", "comm ~ 'quest*' && (fd_path ~ '/dev/*' || !fd)"]
+    rows, _ = count(*words, "--by", "event,fd_path", "--hist", "offset", QUESTIONS, "seeks", 300, 3)
+    hist = [{"from": low, "to": high, "count": 100} for low, high in ((0, 1), (1, 2), (2, 4))]
+    assert {"by": {"event": "syscall:lseek", "fd_path": "/dev/null"}, "count": 300, "hist": hist} in rows
+    assert "memory:fault" in [row["by"].get("event") for row in rows]

@@ -34,6 +34,7 @@ enum operand_kind {
 	OPERAND_DUR,
 	/* The rest are texts. */
 	OPERAND_CHARS,	     /* in place, up to a NUL */
+	OPERAND_SLICE,	     /* an address and a length, in place */
 	OPERAND_USER_STRING, /* the number is its address */
 	OPERAND_STRING,	     /* likewise, in either half of the address space */
 	OPERAND_PATH,	     /* the number is a descriptor */

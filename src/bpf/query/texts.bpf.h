@@ -68,7 +68,21 @@ static __always_inline void query_release(void *slot)
 	store_release((__u32 *)slot, false);
 }
 
-/* `number` is the operand's, or for OPERAND_CHARS their address. */
+static __always_inline int query_read_slice(struct query_text *text, __u64 address, __u64 size, __u64 limit)
+{
+	barrier_var(size);
+	if (size >= QUERY_TEXT_SZ || size > limit)
+		return OUTCOME_UNKNOWN;
+	text->size = size;
+	if (!size || !address)
+		return size ? OUTCOME_ABSENT : OUTCOME_TRUE;
+	long failed = (__s64)address < 0 ? bpf_probe_read_kernel(text->bytes, size, (void *)address)
+					 : bpf_probe_read_user(text->bytes, size, (void *)address);
+
+	return failed ? OUTCOME_UNKNOWN : OUTCOME_TRUE;
+}
+
+/* `number` is the operand's; or for one that lies in place, its address. */
 __noinline int query_read_text(struct query_text *text, const struct query_operand *operand, __u64 number)
 {
 	if (!query_config.has_texts || !text || !operand)
@@ -77,6 +91,8 @@ __noinline int query_read_text(struct query_text *text, const struct query_opera
 	if (query_config.has_paths && operand->kind == OPERAND_PATH)
 		return query_read_path(text, (int)number, operand->flags & OPERAND_CWD);
 #endif
+	if (operand->kind == OPERAND_SLICE)
+		return query_read_slice(text, peek_word(number), peek_word(number + sizeof(__u64)), operand->limit);
 	bool is_kernels = operand->kind != OPERAND_USER_STRING && (__s64)number < 0;
 
 	if (!number)

@@ -12,9 +12,10 @@
  */
 #include "arch/arch.bpf.h"
 #include "bpf/hook.bpf.h"
+#include "bpf/query/query.bpf.h"
 #include "sources/stack/send.bpf.h"
 
-#include "probe/records.h"
+#include "sources/probe/query_records.h"
 
 #define STEPS_MAX 4096
 #define TRAP_SIGNAL 5
@@ -107,7 +108,8 @@ static __always_inline __u64 pop(struct machine *machine)
 }
 
 /* Returns whether it failed. */
-static __always_inline long run_step(struct machine *machine, __u64 registers, __u32 key, const bool may_sleep)
+static __always_inline long run_step(struct machine *machine, __u64 registers, __u32 key,
+				     const bool may_sleep)
 {
 	const struct probe_step *step = bpf_map_lookup_elem(&steps, &key);
 
@@ -142,8 +144,8 @@ static __always_inline long run_step(struct machine *machine, __u64 registers, _
 }
 
 /*
- * These are global, so that the verifier goes through each only once: a bpf_loop inside the others would multiply
- * its work. It lets no kprobe call one that can sleep, even on a dead path, so there are two sets.
+ * These are global, so that the verifier goes through each only once: a bpf_loop inside the others would
+ * multiply its work. It lets no kprobe call one that can sleep, even on a dead path, so there are two sets.
  */
 #define DEFINE_RUN_STEPS(name, may_sleep) \
 	__noinline long name##_step(struct machine *machine, __u64 registers, __u32 key) \
@@ -294,6 +296,19 @@ static __always_inline __u64 owner_of(struct pt_regs *regs, const struct probe_s
 	return regs && site->in_go ? regs_goroutine(regs) : bpf_get_current_task();
 }
 
+/* What a call's entry and its exit have in common. */
+static __always_inline __u64 frame_at(const struct probe_site *site, __u64 owner, __u64 sp)
+{
+	__u64 top = 0;
+
+	if (in_kernel)
+		return site->role == SITE_RETURN ? sp_before_return(sp) : sp;
+	/* Go moves a stack to grow it, but a frame keeps its distance from the top. */
+	if (site->in_go)
+		bpf_probe_read_user(&top, sizeof(top), (void *)owner + GO_STACK_TOP);
+	return sp - top;
+}
+
 static __always_inline void place_call(struct probe_record *record, struct pt_regs *regs, struct hit *hit,
 				       const struct probe_site *site)
 {
@@ -302,15 +317,9 @@ static __always_inline void place_call(struct probe_record *record, struct pt_re
 
 	if (!in_kernel && site->entry_sp.count && fetch_number(hit, &site->entry_sp))
 		sp = hit->address;
-	record->sp = in_kernel && site->role == SITE_RETURN ? sp_before_return(sp) : sp;
-	if (in_kernel)
-		return;
-	regs_read_caller(&record->caller, regs, sp);
-	if (site->in_go) {
-		/* Go moves a stack to grow it, but a frame keeps its distance from the top. */
-		bpf_probe_read_user(&record->sp, sizeof(record->sp), (void *)record->owner + GO_STACK_TOP);
-		record->sp = sp - record->sp;
-	}
+	record->sp = frame_at(site, record->owner, sp);
+	if (!in_kernel)
+		regs_read_caller(&record->caller, regs, sp);
 }
 
 /* `regs` is NULL where the context holds none. */
@@ -399,11 +408,104 @@ static __noinline __u64 send_stack(struct pt_regs *regs)
 	return in_kernel ? stack_send_both(regs, STACK_OF_PROBE) : stack_send_user(STACK_OF_PROBE);
 }
 
+/*
+ * A query sees a hit first. It reads only the fields that it needs, and never sleeps for one: a hit whose
+ * page is missing is left to the user side. A call that is dropped or counted at its entry is remembered, so
+ * that its return is dropped too.
+ */
+struct hit_work {
+	__u32 is_claimed, unknown;
+	struct machine machine;
+	struct hit_subject subject;
+};
+
+struct {
+	__uint(type, BPF_MAP_TYPE_PERCPU_ARRAY);
+	__uint(max_entries, QUERY_SLOTS);
+	__type(key, __u32);
+	__type(value, struct hit_work);
+} query_hits SEC(".maps");
+
+struct settled_call {
+	__u64 owner, frame;
+	__u32 query, pid;
+};
+
+struct {
+	__uint(type, BPF_MAP_TYPE_LRU_HASH);
+	__uint(max_entries, 16384);
+	__type(key, struct settled_call);
+	__type(value, bool);
+} query_calls SEC(".maps");
+
+__noinline int fetch_for_query(struct hit_work *work, __u64 registers, __u32 first, __u32 slot)
+{
+	if (!query_config.is_on || !work)
+		return 0;
+	__u32 key = first + slot;
+	const struct probe_fetch *fetch = bpf_map_lookup_elem(&fetches, &key);
+
+	slot %= PROBE_FIELDS_MAX;
+	if (!fetch || run_kernel_steps(&work->machine, registers, fetch->value.first, fetch->value.count))
+		work->unknown |= 1U << slot;
+	work->subject.values[slot].number = work->machine.stack[0];
+	if (!fetch || fetch->form != FORM_SIZED)
+		return 0;
+	if (run_kernel_steps(&work->machine, registers, fetch->length.first, fetch->length.count))
+		work->unknown |= 1U << slot;
+	work->subject.values[slot].length = work->machine.stack[0];
+	return 0;
+}
+
+static __always_inline bool settle_fields(struct hit_work *work, __u64 registers,
+					  const struct probe_site *site)
+{
+	work->unknown = 0;
+	head_fill(&work->subject.head, bpf_get_current_task_btf(), site->role);
+#pragma nounroll
+	for (__u32 slot = 0; slot < PROBE_FIELDS_MAX && slot < site->count; slot++)
+		if ((site->query_slots >> slot) & 1)
+			fetch_for_query(work, registers, site->first, slot);
+	return query_settle(site->query, as_number((__u64)&work->subject), 0, work->unknown, 0);
+}
+
+/* Returns whether the hit need not be sent. */
+static __noinline bool settle_site(struct pt_regs *regs, const struct probe_site *site)
+{
+	__u64 registers = as_number((__u64)regs), sp = regs_sp(regs);
+	struct settled_call call = { .owner = owner_of(regs, site),
+				     .query = site->query,
+				     .pid = bpf_get_current_pid_tgid() >> 32 };
+	struct hit_work *work = site->role <= SITE_ENTRY ? query_claim(&query_hits) : NULL;
+	bool is_settled = false;
+
+	if (work) {
+		if (!in_kernel &&
+		    !run_kernel_steps(&work->machine, registers, site->entry_sp.first, site->entry_sp.count))
+			sp = work->machine.stack[0];
+		is_settled = settle_fields(work, registers, site);
+		query_release(work);
+	}
+	if (site->role != SITE_ENTRY && site->role != SITE_RETURN)
+		return is_settled;
+	call.frame = frame_at(site, call.owner, sp);
+	if (is_settled) {
+		bpf_map_update_elem(&query_calls, &call, &is_settled, BPF_ANY);
+		return true;
+	}
+	/* At an entry, what is there is of a call that never returned. */
+	bool was_settled = bpf_map_lookup_elem(&query_calls, &call);
+
+	if (was_settled)
+		bpf_map_delete_elem(&query_calls, &call);
+	return was_settled && site->role == SITE_RETURN;
+}
+
 static __always_inline int on_site(struct pt_regs *regs)
 {
 	const struct probe_site *site = site_if_traced(regs);
 
-	if (!site)
+	if (!site || (query_config.is_on && site->query && settle_site(regs, site)))
 		return 0;
 	send_site(regs, site, with_stacks && site->role <= SITE_ENTRY ? send_stack(regs) : 0);
 	return 0;

@@ -6,6 +6,7 @@
 #include "base/clock.h"
 #include "probe/decode.h"
 #include "probe/pairs.h"
+#include "sources/probe/probe_query.h"
 #include "sources/stack/collector.h"
 
 #define RING_SZ ((size_t)8 << 20)
@@ -108,8 +109,6 @@ int probe_source_open(struct probe_source *probes, bool in_kernel, struct error 
 		return error_set(err, "cannot open the programs for probes: %s", strerror(errno));
 	if (!plan->sites.count)
 		return error_usage(err, "-e leaves no probe to trace");
-	for (size_t i = 0; i < plan->types.count; i++)
-		queries_add_type(probes->capture->queries, plan->types.items[i]);
 	bpf->rodata->in_kernel = in_kernel;
 	bpf_program__set_autoload(bpf->progs.on_uprobe, !in_kernel);
 	bpf_program__set_autoload(bpf->progs.on_signal, !in_kernel);
@@ -152,6 +151,8 @@ int probe_source_load(struct probe_source *probes, struct error *err)
 	struct probe_bpf *bpf = probes->bpf;
 	bool in_kernel = bpf->rodata->in_kernel;
 
+	probe_query_plan(capture->queries, &probes->plan, QUERY_OBJECT(bpf),
+			 !bpf_program__autoload(bpf->progs.on_fexit));
 	if (capture_load(capture, bpf->skeleton, &bpf->rodata->config, "probes", err) ||
 	    capture_await_loads(capture, err) ||
 	    fill(bpf->maps.sites, plan->sites.items, plan->sites.count, err) ||
