@@ -90,6 +90,10 @@ void escape_text(struct buffer *out, const char *bytes, size_t size, unsigned ho
 			   !steers_display(point)) {
 			to = mempcpy(to, at, length);
 			at += length - 1;
+		} else if (how & ESCAPE_NO_OCTAL) {
+			*to++ = '\\';
+			*to++ = 'x';
+			to = put_hex(to, byte);
 		} else {
 			to = put_octal(to, byte, at + 1 < end && at[1] >= '0' && at[1] <= '7');
 		}

@@ -4,10 +4,11 @@
 #include "base/buffer.h"
 
 enum {
-	ESCAPE_ASCII = 1,  /* escape valid UTF-8 too */
-	ESCAPE_ANGLES = 2, /* escape < and >, for a name that stands between them */
-	ESCAPE_HEX = 4,	   /* every byte as \xNN */
-	ESCAPE_BARE = 8,   /* leave quotes and backslashes: for messages, which are not read back */
+	ESCAPE_ASCII = 1,     /* escape valid UTF-8 too */
+	ESCAPE_ANGLES = 2,    /* escape < and >, for a name that stands between them */
+	ESCAPE_HEX = 4,	      /* every byte as \xNN */
+	ESCAPE_BARE = 8,      /* leave quotes and backslashes: for messages, which are not read back */
+	ESCAPE_NO_OCTAL = 16, /* \xNN where an escape would be in octal */
 };
 
 /* As inside a C string literal, without the quotes. */

@@ -28,6 +28,8 @@ struct capture_config {
 	u32 data_sz;	     /* kept of each data buffer of a syscall */
 	u32 probe_string_sz; /* kept of each string of a probe */
 	bool environment;    /* keep that of each execve */
+	const struct call_depths
+		*call_depths; /* the syscalls that are decoded less than in full; may be NULL */
 
 	bool event_stacks; /* put a stack on each syscall, probe and tracepoint */
 	u32 sample_hz;

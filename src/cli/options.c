@@ -73,10 +73,11 @@ int options_parse(struct options *options, int argc, char **argv, bool in_order,
 			.flag = NULL,
 			.val = FIRST_LONG_ONLY + (int)i,
 		};
-		if (options->as_go && !spec->value)
+		if ((options->as_go && !spec->value) || spec->value_is_optional)
 			longs[i].has_arg = optional_argument;
 		if (spec->letter)
-			buffer_printf(&letters, "%c%s", spec->letter, spec->value ? ":" : "");
+			buffer_printf(&letters, "%c%s", spec->letter,
+				      spec->value && !spec->value_is_optional ? ":" : "");
 	}
 	optind = opterr = 0;
 	while ((code = (options->as_go ? getopt_long_only : getopt_long)(argc, argv, buffer_text(&letters),
@@ -107,7 +108,8 @@ void options_describe(const struct options *options, struct buffer *out)
 			buffer_printf(out, "  -%c, ", spec->letter);
 		else
 			buffer_add_text(out, "      ");
-		buffer_printf(out, "--%s %s", spec->name, spec->value ? spec->value : "");
+		buffer_printf(out, spec->value_is_optional ? "--%s[=%s]" : "--%s %s", spec->name,
+			      spec->value ? spec->value : "");
 		buffer_printf(out, "%*s%s\n", MAX(29 - (int)(out->size - start), 1), "", spec->help);
 	}
 }

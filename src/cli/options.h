@@ -7,9 +7,10 @@
 /* Lists of these end with one that has no name. */
 struct option_spec {
 	const char *name;
-	char letter;	   /* or 0 */
-	const char *value; /* what help calls it; NULL for a flag */
-	const char *help;  /* NULL keeps it out of the help */
+	char letter;		/* or 0 */
+	const char *value;	/* what help calls it; NULL for a flag */
+	const char *help;	/* NULL keeps it out of the help */
+	bool value_is_optional; /* then only --NAME=VALUE gives one, and the letter takes none */
 };
 
 struct option_given {

@@ -30,24 +30,13 @@ static int read_set(const char *text, choose_fn *choose, bool *chosen, size_t co
 	return failed;
 }
 
-static size_t call_count(void)
-{
-	return native_call_names.count + compat_call_names.count;
-}
-
-static const struct name *call_at(size_t index)
-{
-	return index < native_call_names.count ? &native_call_names.items[index]
-					       : &compat_call_names.items[index - native_call_names.count];
-}
-
 static int refuse_call(const char *word, struct error *err)
 {
 	struct nearest nearest = { .wrong = word };
 	struct buffer names = { 0 };
 
-	for (size_t i = 0; i < call_count(); i++)
-		nearest_offer(&nearest, call_at(i)->text, call_at(i)->text);
+	for (size_t i = 0; i < call_set_size(); i++)
+		nearest_offer(&nearest, call_set_name(i)->text, call_set_name(i)->text);
 	if (!nearest_finish(&nearest, &names))
 		buffer_add_text(&names, "ktape list syscall");
 	error_fill(err, ERROR_USAGE, "invalid system call '%s'; try %s", word, buffer_text(&names));
@@ -79,8 +68,8 @@ static int choose_calls(const char *word, bool *chosen, struct error *err)
 
 	if (*word == '/' && regcomp(&regex, word + 1, REG_EXTENDED | REG_NOSUB))
 		return error_usage(err, "'%s' is no extended regular expression", word + 1);
-	for (size_t i = 0; i < call_count(); i++) {
-		const struct name *call = call_at(i);
+	for (size_t i = 0; i < call_set_size(); i++) {
+		const struct name *call = call_set_name(i);
 
 		bool is_compat = i >= native_call_names.count, matches;
 
@@ -102,16 +91,16 @@ static int choose_calls(const char *word, bool *chosen, struct error *err)
 static int read_calls(struct qualifiers *qualifiers, const char *text, struct error *err)
 {
 	/* The last element stands for the numbers that have no name. */
-	bool *chosen = memory_new(call_count() + 1, sizeof(*chosen));
-	int failed = read_set(text, choose_calls, chosen, call_count() + 1, err);
-	bool max = chosen[call_count()];
+	bool *chosen = memory_new(call_set_size() + 1, sizeof(*chosen));
+	int failed = read_set(text, choose_calls, chosen, call_set_size() + 1, err);
+	bool max = chosen[call_set_size()];
 
 	qualifiers->selectors.size = 0;
 	buffer_add_text(&qualifiers->selectors, max ? "syscall," : "");
-	for (size_t i = 0; i < call_count(); i++)
+	for (size_t i = 0; i < call_set_size(); i++)
 		if (chosen[i] != max)
 			buffer_printf(&qualifiers->selectors, "%ssyscall:%s,", max ? "!" : "",
-				      call_at(i)->text);
+				      call_set_name(i)->text);
 	free(chosen);
 	return failed;
 }
@@ -132,18 +121,54 @@ static int choose_signal(const char *word, bool *chosen, struct error *err)
 	return 0;
 }
 
+/* `words` has what may be written for each bit, parted by spaces. */
+static bool choose_word(const char *word, const char *const *words, bool *chosen)
+{
+	for (size_t i = 0; words[i]; i++) {
+		const char *known = words[i];
+
+		for (size_t size = 0; row_next_name(&known, &size);)
+			if (size == strlen(word) && !strncmp(known, word, size))
+				return chosen[i] = true;
+	}
+	return false;
+}
+
 static int choose_outcome(const char *word, bool *chosen, struct error *err)
 {
-	static const char *const outcomes[] = { "successful", "failed", "unfinished", "unavailable",
-						"detached" };
+	static const char *const words[] = { "successful",  "failed",	"unfinished",
+					     "unavailable", "detached", NULL };
 
-	for (size_t i = 0; i < COUNT_OF(outcomes); i++) {
-		if (!strcmp(word, outcomes[i])) {
-			chosen[i] = true;
-			return 0;
-		}
-	}
+	if (choose_word(word, words, chosen))
+		return 0;
 	return error_usage(err, "invalid status '%s'; give successful, failed or unfinished", word);
+}
+
+/* ktape never prints the last kinds, so there is nothing to silence. */
+static int choose_quiet(const char *word, bool *chosen, struct error *err)
+{
+	static const char *const words[] = { "attach", "exit exits", "thread-execve superseded",
+					     "path-resolution personality", NULL };
+
+	if (choose_word(word, words, chosen))
+		return 0;
+	return error_usage(err, "invalid quiet '%s'; give attach, exit, thread-execve or all", word);
+}
+
+static int choose_fd_detail(const char *word, bool *chosen, struct error *err)
+{
+	static const char *const words[] = { "path paths", "socket sockets", "dev", NULL };
+
+	if (choose_word(word, words, chosen))
+		return 0;
+	return error_usage(err, "invalid decode-fds '%s'; give path, socket, dev or all", word);
+}
+
+static int choose_pid_detail(const char *word, bool *chosen, struct error *err)
+{
+	if (choose_word(word, (const char *const[]){ "comm", NULL }, chosen))
+		return 0;
+	return error_usage(err, "invalid decode-pids '%s'; give comm", word);
 }
 
 static int read_bits(const char *text, choose_fn *choose, u64 *bits, struct error *err)
@@ -157,46 +182,136 @@ static int read_bits(const char *text, choose_fn *choose, u64 *bits, struct erro
 	return failed;
 }
 
+static int read_call_set(struct call_set *set, const char *text, bool inverted, struct error *err)
+{
+	*set = (struct call_set){ 0 };
+	if (read_set(text, choose_calls, set->chosen, call_set_size() + 1, err))
+		return -1;
+	if (inverted)
+		call_set_invert(set);
+	return 0;
+}
+
+static int read_fds(struct fd_choice *choice, const char *text, struct error *err)
+{
+	size_t negations = strspn(text, "!");
+	const char *word = text + negations;
+
+	choice->listed.count = 0;
+	choice->inverted = (negations & 1) != !strcmp(word, "all");
+	if (!strcmp(word, "all") || !strcmp(word, "none"))
+		return 0;
+	for (char *end;; word = end + 1) {
+		long fd = strtol(word, &end, 10);
+
+		if (end == word || fd < 0 || fd > INT32_MAX || (*end && *end != ','))
+			return error_usage(err, "invalid descriptor '%s'; give numbers such as 1,2, or all",
+					   word);
+		array_push(&choice->listed, (int)fd);
+		if (!*end)
+			return 0;
+	}
+}
+
+static bool is_one_of(const char *kind, const char *spellings)
+{
+	bool found = false;
+
+	return choose_word(kind, (const char *const[]){ spellings, NULL }, &found);
+}
+
 static int read_one(struct qualifiers *qualifiers, const char *kind, const char *set, struct error *err)
 {
-	u64 outcomes;
+	u64 bits;
 
-	if (!strcmp(kind, "trace") || !strcmp(kind, "t"))
+	if (is_one_of(kind, "trace t"))
 		return read_calls(qualifiers, set, err);
-	if (!strcmp(kind, "signal") || !strcmp(kind, "signals") || !strcmp(kind, "s"))
+	if (is_one_of(kind, "signal signals s"))
 		return read_bits(set, choose_signal, &qualifiers->signals, err);
+	if (is_one_of(kind, "read reads r"))
+		return read_fds(&qualifiers->reads, set, err);
+	if (is_one_of(kind, "write writes w"))
+		return read_fds(&qualifiers->writes, set, err);
+	if (is_one_of(kind, "quiet silent silence q"))
+		return read_bits(set, choose_quiet, &qualifiers->quiet, err);
+	if (is_one_of(kind, "decode-fds decode-fd"))
+		return read_bits(set, choose_fd_detail, &qualifiers->fds, err);
+	if (is_one_of(kind, "abbrev a")) {
+		qualifiers->has_unabridged = true;
+		return read_call_set(&qualifiers->unabridged, set, true, err);
+	}
+	if (is_one_of(kind, "raw x")) {
+		qualifiers->has_depths = true;
+		return read_call_set(&qualifiers->depths.raw, set, false, err);
+	}
+	if (is_one_of(kind, "verbose v")) {
+		qualifiers->has_depths = true;
+		return read_call_set(&qualifiers->depths.terse, set, true, err);
+	}
+	if (is_one_of(kind, "decode-pids decode-pid")) {
+		int failed = read_bits(set, choose_pid_detail, &bits, err);
+
+		qualifiers->task_names = bits & 1;
+		return failed;
+	}
 	if (!strcmp(kind, "inject") || !strcmp(kind, "fault"))
 		return error_usage(err, "%s= needs the target stopped, which ktape never does; use strace",
 				   kind);
 	if (strcmp(kind, "status") != 0)
-		return error_usage(err, "-e takes trace=, signal= and status=, but not %s=", kind);
-	int failed = read_bits(set, choose_outcome, &outcomes, err);
+		return error_usage(
+			err,
+			"-e takes trace=, signal=, status=, read=, write=, abbrev=, verbose=, raw=, "
+			"quiet=, decode-fds= and decode-pids=, but not %s=",
+			kind);
+	int failed = read_bits(set, choose_outcome, &bits, err);
 
-	qualifiers->outcomes = outcomes & OUTCOME_ANY;
+	qualifiers->outcomes = bits & OUTCOME_ANY;
 	return failed;
+}
+
+static int read_expression(struct qualifiers *qualifiers, const char *text, struct error *err)
+{
+	size_t kind_sz = strspn(text, "abcdefghijklmnopqrstuvwxyz-_");
+	char *kind = memory_format("%.*s", (int)kind_sz, text);
+	int failed = text[kind_sz] == '=' ? read_one(qualifiers, kind, text + kind_sz + 1, err)
+					  : read_calls(qualifiers, text, err);
+
+	free(kind);
+	return failed;
+}
+
+/* Each repetition of -q or -y adds to the one before. */
+static int read_given(struct qualifiers *qualifiers, const char *name, const char *value, struct error *err)
+{
+	if (!strcmp(name, "expression"))
+		return read_expression(qualifiers, value, err);
+	if (!strcmp(name, "no-abbrev"))
+		return read_one(qualifiers, "abbrev", "none", err);
+	if (!strcmp(name, "quiet") && !*value)
+		qualifiers->quiet = qualifiers->quiet << 1 | QUIET_ATTACH;
+	else if (!strcmp(name, "decode-fds") && !*value)
+		qualifiers->fds = qualifiers->fds ? FDS_PATH | FDS_SOCKET | FDS_DEVICE : FDS_PATH;
+	else if (!strcmp(name, "decode-pids") && !*value)
+		qualifiers->task_names = true;
+	else if (is_one_of(name, "trace signal status read write abbrev verbose raw quiet silence decode-fds "
+				 "decode-pids inject fault"))
+		return read_one(qualifiers, name, value, err);
+	return 0;
 }
 
 int qualifiers_read(struct qualifiers *qualifiers, const struct options *options, struct error *err)
 {
-	static const char *const long_forms[] = { "trace", "signal", "status", "inject", "fault" };
-	int failed = 0;
-
 	*qualifiers = (struct qualifiers){ .signals = UINT64_MAX, .outcomes = OUTCOME_ANY };
 	buffer_add_text(&qualifiers->selectors, "syscall,");
-	for (size_t i = 0; !failed && i < options->given.count; i++) {
-		const char *name = options->given.items[i].name, *value = options->given.items[i].value;
-		size_t kind_sz = strspn(value, "abcdefghijklmnopqrstuvwxyz-_");
+	for (size_t i = 0; i < options->given.count; i++)
+		if (read_given(qualifiers, options->given.items[i].name, options->given.items[i].value, err))
+			return -1;
+	return 0;
+}
 
-		for (size_t j = 0; j < COUNT_OF(long_forms); j++)
-			if (!strcmp(name, long_forms[j]))
-				failed = read_one(qualifiers, name, value, err);
-		if (strcmp(name, "expression") != 0)
-			continue;
-		char *kind = memory_format("%.*s", (int)kind_sz, value);
-
-		failed = value[kind_sz] == '=' ? read_one(qualifiers, kind, value + kind_sz + 1, err)
-					       : read_calls(qualifiers, value, err);
-		free(kind);
-	}
-	return failed;
+void qualifiers_free(struct qualifiers *qualifiers)
+{
+	buffer_free(&qualifiers->selectors);
+	free(qualifiers->reads.listed.items);
+	free(qualifiers->writes.listed.items);
 }

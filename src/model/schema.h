@@ -42,6 +42,9 @@ enum {
 	FIELD_IN_HEX = 512,    /* bytes that are never text */
 	FIELD_SHORT = 1024,    /* a string that strace's format cuts as it does data */
 	FIELD_DATE = 2048,     /* seconds since 1970, or a structure of them: strace's format adds the date */
+	FIELD_PID = 4096,      /* of a process or thread, whose name strace's -Y adds */
+	FIELD_INSTEAD =
+		8192, /* says more than the field before: where it is set, strace's format shows only it */
 };
 
 /* A name applies where (number & mask) == value. An enum's names have every bit in their mask. */
@@ -62,6 +65,8 @@ struct names {
 	enum names_rest rest;
 	u32 count;
 	const struct name *items;
+	const char *unknown; /* strace's format marks a number with no name as UNKNOWN???; may be NULL. Not
+				stored */
 };
 
 /* What a field means, whatever its event calls it. model/tags.h finds fields by this. */

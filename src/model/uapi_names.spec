@@ -5,7 +5,8 @@
 # KIND is enum, number (an enum whose other values are decimal), flags, or mode (flags with octal bits).
 # PREFIX is what perf trace's format drops, or -. A WORD is NAME, GLOB*, NAME=VALUE for one that no header
 # has, or -GLOB to leave names out; /MASK behind it makes the name a value of those bits. Flags print in
-# this order, and of two names for one value the first wins.
+# this order, and of two names for one value the first wins. ?TEXT is how strace's format marks a value with
+# no name, as TEXT???; for an enum or flags it is PREFIX unless given.
 
 # Calls
 native_call number - asm/unistd_64.h: __NR_* __NR_uprobe=336 __NR_open_tree_attr=467 __NR_file_getattr=468
@@ -154,11 +155,11 @@ policy flags SCHED_ linux/sched.h: SCHED_RESET_ON_FORK SCHED_OTHER=0/15 SCHED_FI
 sched flags SCHED_FLAG_ linux/sched.h: SCHED_FLAG_* -*_ALL -SCHED_FLAG_UTIL_CLAMP
 futex flags FUTEX_ linux/futex.h: FUTEX_WAIT/255 FUTEX_WAKE/255 FUTEX_FD/255 FUTEX_WAIT_*/255 FUTEX_WAKE_*/255
 	FUTEX_REQUEUE*/255 FUTEX_CMP_*/255 FUTEX_LOCK_*/255 FUTEX_UNLOCK_*/255 FUTEX_TRYLOCK_*/255 FUTEX_CLOCK_REALTIME
-futex_bitset enum FUTEX_BITSET_ linux/futex.h: FUTEX_BITSET_MATCH_ANY
+futex_bitset enum FUTEX_BITSET_ linux/futex.h: FUTEX_BITSET_MATCH_ANY ?
 futex2 flags FUTEX2_ linux/futex.h: FUTEX2_SIZE_U*/3 FUTEX2_NUMA FUTEX2_PRIVATE
 
 # Signals
-handler enum SIG_ stddef.h: SIG_DFL=0 SIG_IGN=1 SIG_ERR=-1
+handler enum SIG_ stddef.h: SIG_DFL=0 SIG_IGN=1 SIG_ERR=-1 ?
 sigaction flags SA_ asm/signal.h: SA_RESTORER SA_ONSTACK SA_RESTART SA_INTERRUPT=0x20000000 SA_NODEFER SA_RESETHAND SA_SIGINFO
 	SA_NOCLDSTOP SA_NOCLDWAIT SA_UNSUPPORTED SA_EXPOSE_TAGBITS
 sigmask enum SIG_ asm/signal.h: SIG_BLOCK SIG_UNBLOCK SIG_SETMASK
@@ -213,7 +214,7 @@ control number SCM_ sys/socket.h: SCM_RIGHTS SCM_CREDENTIALS SCM_SECURITY=3 SCM_
 	SO_TIMESTAMPING_OLD
 
 # System V and POSIX IPC
-ipc_key enum IPC_ stddef.h: IPC_PRIVATE=0
+ipc_key enum IPC_ stddef.h: IPC_PRIVATE=0 ?
 ipc_get mode IPC_ linux/ipc.h: IPC_CREAT IPC_EXCL IPC_NOWAIT
 shm_get mode - linux/shm.h: IPC_CREAT IPC_EXCL SHM_HUGETLB SHM_NORESERVE
 shm_attach flags SHM_ linux/shm.h: SHM_RDONLY SHM_RND SHM_REMAP SHM_EXEC

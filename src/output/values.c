@@ -1,5 +1,6 @@
 #include "output/values.h"
 
+#include <ctype.h>
 #include <sys/sysmacros.h>
 #include <time.h>
 
@@ -22,6 +23,8 @@ static void add_escaped(struct buffer *out, const struct value_style *style, con
 {
 	if (style->hex == HEX_ALWAYS || (style->hex == HEX_IF_BINARY && is_binary(text)))
 		how |= ESCAPE_HEX;
+	if (style->hex == HEX_ESCAPES)
+		how |= ESCAPE_NO_OCTAL;
 	escape_text(out, text->bytes, text->size, how | (style->strace ? ESCAPE_ASCII : 0));
 }
 
@@ -42,7 +45,7 @@ static void add_fd_name(struct buffer *out, const struct value_style *style, con
 			buffer_add_text(out, "...");
 		add_escaped(out, style, path, ESCAPE_ANGLES);
 	}
-	if (style->strace && style->endpoints && device->state == VALUE_SET) {
+	if (style->devices && device->state == VALUE_SET) {
 		buffer_add_char(out, '<');
 		escape_text(out, device->bytes, device->size, ESCAPE_ANGLES);
 		buffer_add_char(out, '>');
@@ -53,13 +56,52 @@ static void add_fd_name(struct buffer *out, const struct value_style *style, con
 	colour_add(out, style, COLOUR_OFF);
 }
 
+static void add_raw_constant(struct buffer *out, const struct names *names, u64 number)
+{
+	bool is_small_negative = (s64)number < 0 && (s64)number >= INT16_MIN;
+
+	names_format(out, &(struct names){ .rest = is_small_negative ? REST_DECIMAL : names->rest }, number,
+		     false);
+}
+
+/* Where it starts with a number, no name applies. */
+static bool has_name(const struct buffer *out, size_t start)
+{
+	return !isdigit((u8)out->data[start]) && out->data[start] != '-';
+}
+
+static void add_constant(struct buffer *out, const struct value_style *style, const struct names *names,
+			 u64 number)
+{
+	size_t start = out->size;
+
+	names_format(out, names, number, !style->strace);
+	if (!style->strace)
+		return;
+	bool named = has_name(out, start);
+
+	if (!named && number && names->unknown && style->constants != CONSTANTS_RAW) {
+		out->size = start;
+		buffer_add_hex(out, names->rest == REST_DECIMAL ? (u32)number : number);
+		buffer_printf(out, " /* %s??? */", names->unknown);
+	} else if (named && style->constants != CONSTANTS_NAMED) {
+		out->size = start;
+		add_raw_constant(out, names, number);
+		if (style->constants == CONSTANTS_BOTH) {
+			buffer_add_text(out, " /* ");
+			names_format(out, names, number, false);
+			buffer_add_text(out, " */");
+		}
+	}
+}
+
 /* False unless the field names this very number. */
 static bool add_special(struct buffer *out, const struct value_style *style, const struct field *field,
 			u64 number)
 {
 	if (!field->names || !names_find(field->names, number))
 		return false;
-	names_format(out, field->names, number, !style->strace);
+	add_constant(out, style, field->names, number);
 	return true;
 }
 
@@ -68,7 +110,10 @@ static void add_fd(struct buffer *out, const struct value_style *style, const st
 {
 	if (!add_special(out, style, field, members[FD_NUMBER].u))
 		buffer_add_signed(out, members[FD_NUMBER].i);
-	if (style->paths && members[FD_PATH].state != VALUE_ABSENT)
+	bool wanted = style->paths || (style->endpoints && members[FD_SOCKET].state == VALUE_SET) ||
+		      (style->devices && members[FD_DEVICE].state == VALUE_SET);
+
+	if (wanted && members[FD_PATH].state != VALUE_ABSENT)
 		add_fd_name(out, style, members);
 }
 
@@ -135,6 +180,8 @@ static void add_struct(struct buffer *out, const struct value_style *style, cons
 		const struct field *member = &field->members[i];
 		const struct value *item = &value->items[i];
 
+		if (style->strace && value_is_replaced(field->members, value->items, i, field->member_count))
+			continue;
 		if (!value_is_shown(style, member, item)) {
 			more |= item->state != VALUE_ABSENT &&
 				!(style->strace && (member->flags & FIELD_EXTRA));
@@ -209,6 +256,8 @@ static void add_number(struct buffer *out, const struct value_style *style, cons
 		return;
 	if (field->type == FIELD_INT) {
 		buffer_add_signed(out, value->i);
+		if (style->name_task && (field->flags & FIELD_PID) && value->i > 0)
+			style->name_task(style->context, out, (s32)value->i);
 	} else if (field->type == FIELD_POINTER) {
 		add_address(out, value->u);
 	} else if (field->type == FIELD_OCTAL) {
@@ -241,6 +290,31 @@ static void add_unset(struct buffer *out, const struct value_style *style, const
 	}
 }
 
+static void add_quoted(struct buffer *out, const struct value_style *style, const struct field *field,
+		       struct value text)
+{
+	bool is_data = field->type == FIELD_BYTES;
+
+	if (is_data && style->cuts_data && text.size > style->limit) {
+		text.size = style->limit;
+		text.cut = true;
+	}
+	buffer_add_char(out, '"');
+	add_escaped(out, style, &text, field->flags & FIELD_IN_HEX ? ESCAPE_HEX : is_data ? ESCAPE_ASCII : 0);
+	buffer_add(out, "\"...", text.cut ? 4 : 1);
+}
+
+static void add_device(struct buffer *out, const struct value_style *style, u64 device)
+{
+	bool both = style->constants == CONSTANTS_BOTH;
+
+	if (style->constants != CONSTANTS_NAMED)
+		buffer_printf(out, "%#llx%s", (unsigned long long)device, both ? " /* " : "");
+	if (style->constants != CONSTANTS_RAW)
+		buffer_printf(out, style->strace ? "makedev(%#x, %#x)%s" : "%u:%u%s", major(device),
+			      minor(device), both ? " */" : "");
+}
+
 void value_format(struct buffer *out, const struct value_style *style, const struct field *field,
 		  const struct value *value)
 {
@@ -256,23 +330,17 @@ void value_format(struct buffer *out, const struct value_style *style, const str
 		buffer_printf(out, "%.15g", value->f);
 		break;
 	case FIELD_NAMES:
-		names_format(out, field->names, value->u, !style->strace);
+		add_constant(out, style, field->names, value->u);
 		break;
 	case FIELD_SIGSET:
 		add_sigset(out, value->u);
 		break;
 	case FIELD_DEVICE:
-		buffer_printf(out, style->strace ? "makedev(%#x, %#x)" : "%u:%u", major(value->u),
-			      minor(value->u));
+		add_device(out, style, value->u);
 		break;
 	case FIELD_STRING:
 	case FIELD_BYTES:
-		buffer_add_char(out, '"');
-		add_escaped(out, style, value,
-			    field->flags & FIELD_IN_HEX	 ? ESCAPE_HEX
-			    : field->type == FIELD_BYTES ? ESCAPE_ASCII
-							 : 0);
-		buffer_add(out, "\"...", value->cut ? 4 : 1);
+		add_quoted(out, style, field, *value);
 		break;
 	case FIELD_SYMBOL:
 		escape_text(out, value->bytes, value->size, 0);

@@ -7,16 +7,30 @@ enum hex_mode {
 	HEX_NEVER,
 	HEX_IF_BINARY, /* strace's -x */
 	HEX_ALWAYS,
+	HEX_ESCAPES, /* only the bytes that would be in octal */
+};
+
+/* strace's -X */
+enum constant_style {
+	CONSTANTS_NAMED,
+	CONSTANTS_RAW,
+	CONSTANTS_BOTH,
 };
 
 struct value_style {
 	bool strace;
 	bool verbose;	/* whole structures */
 	bool paths;	/* names behind descriptors */
-	bool endpoints; /* and what a socket or device is */
+	bool endpoints; /* what a socket is */
+	bool devices;	/* and a device */
 	bool colour;
 	enum hex_mode hex;
-	u32 limit; /* in strace's style, of an array's elements and of the strings among them */
+	u32 limit;	/* in strace's style, of an array's elements and of the strings among them */
+	bool cuts_data; /* to that limit too, since more was kept than is to be shown */
+	enum constant_style constants;
+	/* Adds what is to follow a pid. May be NULL. */
+	void (*name_task)(void *context, struct buffer *out, s32 tid);
+	void *context;
 };
 
 #define COLOUR_NAME "\033[1m"
@@ -41,6 +55,14 @@ void name_format(struct buffer *out, const char *name);
 void date_format(struct buffer *out, const char *before, s64 seconds, u64 nanoseconds, const char *after);
 /* "scan (/opt/libgc.so+0x1139) gc.c:12" */
 void frame_format(struct buffer *out, const struct frame *frame);
+
+/* Whether strace's format shows the next of `count` fields in place of that at `index`. */
+static inline bool value_is_replaced(const struct field *fields, const struct value *values, u32 index,
+				     u32 count)
+{
+	return index + 1 < count && (fields[index + 1].flags & FIELD_INSTEAD) &&
+	       values[index + 1].state == VALUE_SET;
+}
 
 static inline bool value_is_shown(const struct value_style *style, const struct field *field,
 				  const struct value *value)

@@ -186,6 +186,8 @@ static const struct value *decode_args(struct call *call, const struct call_form
 		if ((node->slot->flags & (FIELD_AFTER | FIELD_GLUED)) &&
 		    is_empty(&form->type.fields[i], value))
 			value = (struct value){ 0 };
+		if ((node->slot->flags & FIELD_INSTEAD) && value.state != VALUE_SET)
+			value = (struct value){ 0 };
 		args[i] = value;
 	}
 	return args;

@@ -1,12 +1,14 @@
 /* A row of the syscall table, compiled. */
 #pragma once
 
+#include "syscall/call_set.h"
 #include "syscall/decode/layout.h"
 
 struct table_options {
-	u32 string_sz;	  /* of a data buffer */
-	bool environment; /* keep an execve's, not just its count */
-	u32 vector_limit; /* of an array's elements; table_new() works it out */
+	u32 string_sz;			  /* of a data buffer */
+	bool environment;		  /* keep an execve's, not just its count */
+	const struct call_depths *depths; /* may be NULL */
+	u32 vector_limit;		  /* of an array's elements; table_new() works it out */
 };
 
 /* One call in one ABI, or one variant of it. */

@@ -63,6 +63,39 @@ static void lay_out_args(struct table_builder *builder, struct call_form *form,
 	form->type.field_count = signature->count;
 }
 
+/* The argument as it is shown where structures are not decoded. What only adds detail to another is left out.
+ */
+static const struct slot *terse_slot(struct arena *arena, const struct slot *slot)
+{
+	if (slot->form < FORM_POINTER || slot->type == FIELD_STRING)
+		return slot;
+	struct slot *address = arena_new(arena, 1, sizeof(*address));
+	bool is_detail = slot->flags & (FIELD_AFTER | FIELD_GLUED | FIELD_EXTRA | FIELD_INSTEAD);
+
+	*address = (struct slot){ slot->name, ADDRESS, .from = slot->from,
+				  .flags = is_detail ? FIELD_EXTRA : 0 };
+	return address;
+}
+
+/* Makes the form show the registers that it uses, and no more. */
+static void make_raw(struct table_builder *builder, struct call_form *form)
+{
+	static const struct slot registers[CALL_ARG_COUNT] = { { "arg1", XLONG }, { "arg2", XLONG },
+							       { "arg3", XLONG }, { "arg4", XLONG },
+							       { "arg5", XLONG }, { "arg6", XLONG } };
+	static const struct slot result = { "ret", XLONG };
+	struct call_signature signature = { 0 };
+
+	if (form->plan.flags & PLAN_READS_STACK)
+		form->plan.arg_count = 0;
+	for (; signature.count < form->plan.arg_count; signature.count++)
+		signature.args[signature.count] = &registers[signature.count];
+	form->present = NULL;
+	form->always_present = signature.count;
+	lay_out_args(builder, form, &signature);
+	layout_slot(&builder->table->arena, &result, builder->abi, &form->ret, &form->type.ret);
+}
+
 static u32 add_form(struct table_builder *builder, const char *name, const struct row *row,
 		    struct call_signature signature);
 
@@ -113,11 +146,14 @@ static u32 add_form(struct table_builder *builder, const char *name, const struc
 	struct call_form *form = arena_new(&table->arena, 1, sizeof(*form));
 	char *full_name = arena_alloc(&table->arena, sizeof("syscall:") + strlen(name));
 	u32 index = (u32)table->forms.count;
+	const struct call_depths *depths = table->options.depths;
+	bool raw = depths && strcmp(name, "unknown") != 0 && call_set_has(&depths->raw, name);
+	bool terse = depths && call_set_has(&depths->terse, name);
 
 	assert(index < PLAN_COUNT_MAX && signature.count + slots_count(row->args) <= ARGS_MAX);
 	array_push(&table->forms, form);
 	for (const struct slot *slot = row->args; slot && slot->name; slot++)
-		signature.args[signature.count++] = slot;
+		signature.args[signature.count++] = terse ? terse_slot(&table->arena, slot) : slot;
 	memcpy(stpcpy(full_name, "syscall:"), name, strlen(name) + 1);
 	form->type = (struct event_type){
 		.name = full_name,
@@ -136,8 +172,11 @@ static u32 add_form(struct table_builder *builder, const char *name, const struc
 	lay_out_args(builder, form, &signature);
 	layout_slot(&table->arena, row->ret.name ? &row->ret : &plain_result, builder->abi, &form->ret,
 		    &form->type.ret);
+	if (raw)
+		make_raw(builder, form);
 	steps_plan(form, &table->options);
-	if (row->variants)
+	/* A variant that is another call has its own say. */
+	if (row->variants && (!raw || row->variants->becomes))
 		add_variants(builder, index, row, signature);
 	return index;
 }

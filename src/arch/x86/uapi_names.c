@@ -339,6 +339,7 @@ static const struct name native_call_items[] = {
 	NAME_OF("io_pgetevents", 333),
 	NAME_OF("rseq", 334),
 	NAME_OF("uretprobe", 335),
+	NAME_OF("uprobe", 336),
 	NAME_OF("pidfd_send_signal", 424),
 	NAME_OF("io_uring_setup", 425),
 	NAME_OF("io_uring_enter", 426),
@@ -382,7 +383,6 @@ static const struct name native_call_items[] = {
 	NAME_OF("getxattrat", 464),
 	NAME_OF("listxattrat", 465),
 	NAME_OF("removexattrat", 466),
-	NAME_OF("uprobe", 336),
 	NAME_OF("open_tree_attr", 467),
 	NAME_OF("file_getattr", 468),
 	NAME_OF("file_setattr", 469),
@@ -926,7 +926,7 @@ static const struct name open_items[] = {
 	NAME_BIT("O_DIRECTORY", 0x10000),
 	NAME_BIT("FASYNC", 0x2000),
 };
-const struct names open_names = { "O_", REST_HEX, NAMES_ITEMS(open_items) };
+const struct names open_names = { "O_", REST_HEX, NAMES_ITEMS(open_items), .unknown = "O_" };
 
 static const struct name open_bits_items[] = {
 	NAME_BIT("O_EXCL", 0x80),
@@ -934,7 +934,7 @@ static const struct name open_bits_items[] = {
 	NAME_BIT("O_DIRECT", 0x4000),
 	NAME_BIT("O_CLOEXEC", 0x80000),
 };
-const struct names open_bits_names = { "O_", REST_HEX, NAMES_ITEMS(open_bits_items) };
+const struct names open_bits_names = { "O_", REST_HEX, NAMES_ITEMS(open_bits_items), .unknown = "O_" };
 
 static const struct name resolve_items[] = {
 	NAME_BIT("RESOLVE_NO_XDEV", 0x1),
@@ -944,7 +944,7 @@ static const struct name resolve_items[] = {
 	NAME_BIT("RESOLVE_IN_ROOT", 0x10),
 	NAME_BIT("RESOLVE_CACHED", 0x20),
 };
-const struct names resolve_names = { "RESOLVE_", REST_HEX, NAMES_ITEMS(resolve_items) };
+const struct names resolve_names = { "RESOLVE_", REST_HEX, NAMES_ITEMS(resolve_items), .unknown = "RESOLVE_" };
 
 static const struct name at_items[] = {
 	NAME_BIT("AT_SYMLINK_NOFOLLOW", 0x100),
@@ -954,14 +954,14 @@ static const struct name at_items[] = {
 	NAME_BIT("AT_EMPTY_PATH", 0x1000),
 	NAME_BIT("AT_RECURSIVE", 0x8000),
 };
-const struct names at_names = { "AT_", REST_HEX, NAMES_ITEMS(at_items) };
+const struct names at_names = { "AT_", REST_HEX, NAMES_ITEMS(at_items), .unknown = "AT_" };
 
 static const struct name at_access_items[] = {
 	NAME_BIT("AT_SYMLINK_NOFOLLOW", 0x100),
 	NAME_BIT("AT_EACCESS", 0x200),
 	NAME_BIT("AT_EMPTY_PATH", 0x1000),
 };
-const struct names at_access_names = { "AT_", REST_HEX, NAMES_ITEMS(at_access_items) };
+const struct names at_access_names = { "AT_", REST_HEX, NAMES_ITEMS(at_access_items), .unknown = "AT_" };
 
 static const struct name at_statx_items[] = {
 	{ "AT_STATX_SYNC_AS_STAT", 0x0, 0x6000 },
@@ -971,7 +971,7 @@ static const struct name at_statx_items[] = {
 	NAME_BIT("AT_NO_AUTOMOUNT", 0x800),
 	NAME_BIT("AT_EMPTY_PATH", 0x1000),
 };
-const struct names at_statx_names = { "AT_", REST_HEX, NAMES_ITEMS(at_statx_items) };
+const struct names at_statx_names = { "AT_", REST_HEX, NAMES_ITEMS(at_statx_items), .unknown = "AT_" };
 
 static const struct name at_handle_items[] = {
 	NAME_BIT("AT_HANDLE_FID", 0x200),
@@ -980,14 +980,14 @@ static const struct name at_handle_items[] = {
 	NAME_BIT("AT_SYMLINK_FOLLOW", 0x400),
 	NAME_BIT("AT_EMPTY_PATH", 0x1000),
 };
-const struct names at_handle_names = { "AT_", REST_HEX, NAMES_ITEMS(at_handle_items) };
+const struct names at_handle_names = { "AT_", REST_HEX, NAMES_ITEMS(at_handle_items), .unknown = "AT_" };
 
 static const struct name at_exec_items[] = {
 	NAME_BIT("AT_SYMLINK_NOFOLLOW", 0x100),
 	NAME_BIT("AT_EMPTY_PATH", 0x1000),
 	NAME_BIT("AT_EXECVE_CHECK", 0x10000),
 };
-const struct names at_exec_names = { "AT_", REST_HEX, NAMES_ITEMS(at_exec_items) };
+const struct names at_exec_names = { "AT_", REST_HEX, NAMES_ITEMS(at_exec_items), .unknown = "AT_" };
 
 static const struct name access_items[] = {
 	NAME_OF("F_OK", 0x0),
@@ -1033,7 +1033,7 @@ static const struct name statx_mask_items[] = {
 	NAME_BIT("STATX_WRITE_ATOMIC", 0x10000),
 	NAME_BIT("STATX_DIO_READ_ALIGN", 0x20000),
 };
-const struct names statx_mask_names = { "STATX_", REST_HEX, NAMES_ITEMS(statx_mask_items) };
+const struct names statx_mask_names = { "STATX_", REST_HEX, NAMES_ITEMS(statx_mask_items), .unknown = "STATX_" };
 
 static const struct name statx_attribute_items[] = {
 	NAME_BIT("STATX_ATTR_COMPRESSED", 0x4),
@@ -1047,7 +1047,7 @@ static const struct name statx_attribute_items[] = {
 	NAME_BIT("STATX_ATTR_DAX", 0x200000),
 	NAME_BIT("STATX_ATTR_WRITE_ATOMIC", 0x400000),
 };
-const struct names statx_attribute_names = { "STATX_ATTR_", REST_HEX, NAMES_ITEMS(statx_attribute_items) };
+const struct names statx_attribute_names = { "STATX_ATTR_", REST_HEX, NAMES_ITEMS(statx_attribute_items), .unknown = "STATX_ATTR_" };
 
 static const struct name fs_magic_items[] = {
 	NAME_OF("EXT2_SUPER_MAGIC", 0xef53),
@@ -1057,6 +1057,7 @@ static const struct name fs_magic_items[] = {
 	NAME_OF("AUTOFS_SUPER_MAGIC", 0x187),
 	NAME_OF("CEPH_SUPER_MAGIC", 0xc36400),
 	NAME_OF("CODA_SUPER_MAGIC", 0x73757245),
+	NAME_OF("CONFIGFS_MAGIC", 0x62656570),
 	NAME_OF("CRAMFS_MAGIC", 0x28cd3d45),
 	NAME_OF("DEBUGFS_MAGIC", 0x64626720),
 	NAME_OF("SECURITYFS_MAGIC", 0x73636673),
@@ -1126,6 +1127,9 @@ static const struct name fs_magic_items[] = {
 	NAME_OF("DEVMEM_MAGIC", 0x454d444d),
 	NAME_OF("SECRETMEM_MAGIC", 0x5345434d),
 	NAME_OF("PID_FS_MAGIC", 0x50494446),
+	NAME_OF("GUEST_MEMFD_MAGIC", 0x474d454d),
+	NAME_OF("NULL_FS_MAGIC", 0x4e554c4c),
+	NAME_OF("FAIL_FS_MAGIC", 0x4641494c),
 	NAME_OF("MINIX_SUPER_MAGIC2", 0x138f),
 	NAME_OF("MINIX2_SUPER_MAGIC2", 0x2478),
 };
@@ -1144,14 +1148,14 @@ static const struct name statfs_items[] = {
 	NAME_BIT("ST_RELATIME", 0x1000),
 	NAME_BIT("ST_NOSYMFOLLOW", 0x2000),
 };
-const struct names statfs_names = { "ST_", REST_HEX, NAMES_ITEMS(statfs_items) };
+const struct names statfs_names = { "ST_", REST_HEX, NAMES_ITEMS(statfs_items), .unknown = "ST_" };
 
 static const struct name rename_items[] = {
 	NAME_BIT("RENAME_NOREPLACE", 0x1),
 	NAME_BIT("RENAME_EXCHANGE", 0x2),
 	NAME_BIT("RENAME_WHITEOUT", 0x4),
 };
-const struct names rename_names = { "RENAME_", REST_HEX, NAMES_ITEMS(rename_items) };
+const struct names rename_names = { "RENAME_", REST_HEX, NAMES_ITEMS(rename_items), .unknown = "RENAME_" };
 
 static const struct name whence_items[] = {
 	NAME_OF("SEEK_SET", 0x0),
@@ -1160,7 +1164,7 @@ static const struct name whence_items[] = {
 	NAME_OF("SEEK_DATA", 0x3),
 	NAME_OF("SEEK_HOLE", 0x4),
 };
-const struct names whence_names = { "SEEK_", REST_HEX, NAMES_ITEMS(whence_items) };
+const struct names whence_names = { "SEEK_", REST_HEX, NAMES_ITEMS(whence_items), .unknown = "SEEK_" };
 
 static const struct name rw_items[] = {
 	NAME_BIT("RWF_HIPRI", 0x1),
@@ -1173,14 +1177,14 @@ static const struct name rw_items[] = {
 	NAME_BIT("RWF_DONTCACHE", 0x80),
 	NAME_BIT("RWF_NOSIGNAL", 0x100),
 };
-const struct names rw_names = { "RWF_", REST_HEX, NAMES_ITEMS(rw_items) };
+const struct names rw_names = { "RWF_", REST_HEX, NAMES_ITEMS(rw_items), .unknown = "RWF_" };
 
 static const struct name sync_range_items[] = {
 	NAME_BIT("SYNC_FILE_RANGE_WAIT_BEFORE", 0x1),
 	NAME_BIT("SYNC_FILE_RANGE_WRITE", 0x2),
 	NAME_BIT("SYNC_FILE_RANGE_WAIT_AFTER", 0x4),
 };
-const struct names sync_range_names = { "SYNC_FILE_RANGE_", REST_HEX, NAMES_ITEMS(sync_range_items) };
+const struct names sync_range_names = { "SYNC_FILE_RANGE_", REST_HEX, NAMES_ITEMS(sync_range_items), .unknown = "SYNC_FILE_RANGE_" };
 
 static const struct name fallocate_items[] = {
 	NAME_BIT("FALLOC_FL_KEEP_SIZE", 0x1),
@@ -1192,7 +1196,7 @@ static const struct name fallocate_items[] = {
 	NAME_BIT("FALLOC_FL_UNSHARE_RANGE", 0x40),
 	NAME_BIT("FALLOC_FL_WRITE_ZEROES", 0x80),
 };
-const struct names fallocate_names = { "FALLOC_FL_", REST_HEX, NAMES_ITEMS(fallocate_items) };
+const struct names fallocate_names = { "FALLOC_FL_", REST_HEX, NAMES_ITEMS(fallocate_items), .unknown = "FALLOC_FL_" };
 
 static const struct name fadvise_items[] = {
 	NAME_OF("POSIX_FADV_NORMAL", 0x0),
@@ -1202,7 +1206,7 @@ static const struct name fadvise_items[] = {
 	NAME_OF("POSIX_FADV_DONTNEED", 0x4),
 	NAME_OF("POSIX_FADV_NOREUSE", 0x5),
 };
-const struct names fadvise_names = { "POSIX_FADV_", REST_HEX, NAMES_ITEMS(fadvise_items) };
+const struct names fadvise_names = { "POSIX_FADV_", REST_HEX, NAMES_ITEMS(fadvise_items), .unknown = "POSIX_FADV_" };
 
 static const struct name splice_items[] = {
 	NAME_BIT("SPLICE_F_MOVE", 0x1),
@@ -1210,7 +1214,7 @@ static const struct name splice_items[] = {
 	NAME_BIT("SPLICE_F_MORE", 0x4),
 	NAME_BIT("SPLICE_F_GIFT", 0x8),
 };
-const struct names splice_names = { "SPLICE_F_", REST_HEX, NAMES_ITEMS(splice_items) };
+const struct names splice_names = { "SPLICE_F_", REST_HEX, NAMES_ITEMS(splice_items), .unknown = "SPLICE_F_" };
 
 static const struct name flock_items[] = {
 	NAME_BIT("LOCK_SH", 0x1),
@@ -1218,19 +1222,19 @@ static const struct name flock_items[] = {
 	NAME_BIT("LOCK_NB", 0x4),
 	NAME_BIT("LOCK_UN", 0x8),
 };
-const struct names flock_names = { "LOCK_", REST_HEX, NAMES_ITEMS(flock_items) };
+const struct names flock_names = { "LOCK_", REST_HEX, NAMES_ITEMS(flock_items), .unknown = "LOCK_" };
 
 static const struct name close_range_items[] = {
 	NAME_BIT("CLOSE_RANGE_UNSHARE", 0x2),
 	NAME_BIT("CLOSE_RANGE_CLOEXEC", 0x4),
 };
-const struct names close_range_names = { "CLOSE_RANGE_", REST_HEX, NAMES_ITEMS(close_range_items) };
+const struct names close_range_names = { "CLOSE_RANGE_", REST_HEX, NAMES_ITEMS(close_range_items), .unknown = "CLOSE_RANGE_" };
 
 static const struct name xattr_items[] = {
 	NAME_BIT("XATTR_CREATE", 0x1),
 	NAME_BIT("XATTR_REPLACE", 0x2),
 };
-const struct names xattr_names = { "XATTR_", REST_HEX, NAMES_ITEMS(xattr_items) };
+const struct names xattr_names = { "XATTR_", REST_HEX, NAMES_ITEMS(xattr_items), .unknown = "XATTR_" };
 
 static const struct name utime_items[] = {
 	NAME_OF("UTIME_NOW", 1073741823),
@@ -1278,19 +1282,19 @@ static const struct name fcntl_items[] = {
 	NAME_OF("F_SETLK64", 0xd),
 	NAME_OF("F_SETLKW64", 0xe),
 };
-const struct names fcntl_names = { "F_", REST_HEX, NAMES_ITEMS(fcntl_items) };
+const struct names fcntl_names = { "F_", REST_HEX, NAMES_ITEMS(fcntl_items), .unknown = "F_" };
 
 static const struct name fd_items[] = {
 	NAME_BIT("FD_CLOEXEC", 0x1),
 };
-const struct names fd_names = { "FD_", REST_HEX, NAMES_ITEMS(fd_items) };
+const struct names fd_names = { "FD_", REST_HEX, NAMES_ITEMS(fd_items), .unknown = "FD_" };
 
 static const struct name lock_type_items[] = {
 	NAME_OF("F_RDLCK", 0x0),
 	NAME_OF("F_WRLCK", 0x1),
 	NAME_OF("F_UNLCK", 0x2),
 };
-const struct names lock_type_names = { "F_", REST_HEX, NAMES_ITEMS(lock_type_items) };
+const struct names lock_type_names = { "F_", REST_HEX, NAMES_ITEMS(lock_type_items), .unknown = "F_" };
 
 static const struct name seal_items[] = {
 	NAME_BIT("F_SEAL_SEAL", 0x1),
@@ -1300,7 +1304,7 @@ static const struct name seal_items[] = {
 	NAME_BIT("F_SEAL_FUTURE_WRITE", 0x10),
 	NAME_BIT("F_SEAL_EXEC", 0x20),
 };
-const struct names seal_names = { "F_SEAL_", REST_HEX, NAMES_ITEMS(seal_items) };
+const struct names seal_names = { "F_SEAL_", REST_HEX, NAMES_ITEMS(seal_items), .unknown = "F_SEAL_" };
 
 static const struct name dnotify_items[] = {
 	NAME_BIT("DN_ACCESS", 0x1),
@@ -1311,14 +1315,14 @@ static const struct name dnotify_items[] = {
 	NAME_BIT("DN_ATTRIB", 0x20),
 	NAME_BIT("DN_MULTISHOT", 0x80000000),
 };
-const struct names dnotify_names = { "DN_", REST_HEX, NAMES_ITEMS(dnotify_items) };
+const struct names dnotify_names = { "DN_", REST_HEX, NAMES_ITEMS(dnotify_items), .unknown = "DN_" };
 
 static const struct name owner_items[] = {
 	NAME_OF("F_OWNER_TID", 0x0),
 	NAME_OF("F_OWNER_PID", 0x1),
 	NAME_OF("F_OWNER_PGRP", 0x2),
 };
-const struct names owner_names = { "F_OWNER_", REST_HEX, NAMES_ITEMS(owner_items) };
+const struct names owner_names = { "F_OWNER_", REST_HEX, NAMES_ITEMS(owner_items), .unknown = "F_OWNER_" };
 
 static const struct name memfd_items[] = {
 	NAME_BIT("MFD_CLOEXEC", 0x1),
@@ -1327,20 +1331,20 @@ static const struct name memfd_items[] = {
 	NAME_BIT("MFD_NOEXEC_SEAL", 0x8),
 	NAME_BIT("MFD_EXEC", 0x10),
 };
-const struct names memfd_names = { "MFD_", REST_HEX, NAMES_ITEMS(memfd_items) };
+const struct names memfd_names = { "MFD_", REST_HEX, NAMES_ITEMS(memfd_items), .unknown = "MFD_" };
 
 static const struct name eventfd_items[] = {
 	NAME_BIT("EFD_SEMAPHORE", 0x1),
 	NAME_BIT("EFD_CLOEXEC", 0x80000),
 	NAME_BIT("EFD_NONBLOCK", 0x800),
 };
-const struct names eventfd_names = { "EFD_", REST_HEX, NAMES_ITEMS(eventfd_items) };
+const struct names eventfd_names = { "EFD_", REST_HEX, NAMES_ITEMS(eventfd_items), .unknown = "EFD_" };
 
 static const struct name inotify_init_items[] = {
 	NAME_BIT("IN_NONBLOCK", 0x800),
 	NAME_BIT("IN_CLOEXEC", 0x80000),
 };
-const struct names inotify_init_names = { "IN_", REST_HEX, NAMES_ITEMS(inotify_init_items) };
+const struct names inotify_init_names = { "IN_", REST_HEX, NAMES_ITEMS(inotify_init_items), .unknown = "IN_" };
 
 static const struct name inotify_items[] = {
 	NAME_BIT("IN_ACCESS", 0x1),
@@ -1366,7 +1370,7 @@ static const struct name inotify_items[] = {
 	NAME_BIT("IN_ISDIR", 0x40000000),
 	NAME_BIT("IN_ONESHOT", 0x80000000),
 };
-const struct names inotify_names = { "IN_", REST_HEX, NAMES_ITEMS(inotify_items) };
+const struct names inotify_names = { "IN_", REST_HEX, NAMES_ITEMS(inotify_items), .unknown = "IN_" };
 
 static const struct name fanotify_init_items[] = {
 	{ "FAN_CLASS_NOTIF", 0x0, 0xc },
@@ -1384,8 +1388,9 @@ static const struct name fanotify_init_items[] = {
 	NAME_BIT("FAN_REPORT_NAME", 0x800),
 	NAME_BIT("FAN_REPORT_TARGET_FID", 0x1000),
 	NAME_BIT("FAN_REPORT_FD_ERROR", 0x2000),
+	NAME_BIT("FAN_REPORT_MNT", 0x4000),
 };
-const struct names fanotify_init_names = { "FAN_", REST_HEX, NAMES_ITEMS(fanotify_init_items) };
+const struct names fanotify_init_names = { "FAN_", REST_HEX, NAMES_ITEMS(fanotify_init_items), .unknown = "FAN_" };
 
 static const struct name fanotify_mark_items[] = {
 	NAME_BIT("FAN_MARK_ADD", 0x1),
@@ -1399,8 +1404,9 @@ static const struct name fanotify_mark_items[] = {
 	NAME_BIT("FAN_MARK_IGNORE", 0x400),
 	NAME_BIT("FAN_MARK_MOUNT", 0x10),
 	NAME_BIT("FAN_MARK_FILESYSTEM", 0x100),
+	NAME_BIT("FAN_MARK_MNTNS", 0x110),
 };
-const struct names fanotify_mark_names = { "FAN_MARK_", REST_HEX, NAMES_ITEMS(fanotify_mark_items) };
+const struct names fanotify_mark_names = { "FAN_MARK_", REST_HEX, NAMES_ITEMS(fanotify_mark_items), .unknown = "FAN_MARK_" };
 
 static const struct name fanotify_items[] = {
 	NAME_BIT("FAN_ACCESS", 0x1),
@@ -1424,7 +1430,7 @@ static const struct name fanotify_items[] = {
 	NAME_BIT("FAN_RENAME", 0x10000000),
 	NAME_BIT("FAN_ONDIR", 0x40000000),
 };
-const struct names fanotify_names = { "FAN_", REST_HEX, NAMES_ITEMS(fanotify_items) };
+const struct names fanotify_names = { "FAN_", REST_HEX, NAMES_ITEMS(fanotify_items), .unknown = "FAN_" };
 
 static const struct name mount_items[] = {
 	{ "MS_MGC_VAL", 0xc0ed0000, 0xffff0000 },
@@ -1460,7 +1466,7 @@ static const struct name mount_items[] = {
 	NAME_BIT("MS_ACTIVE", 0x40000000),
 	NAME_BIT("MS_NOUSER", 0x80000000),
 };
-const struct names mount_names = { "MS_", REST_HEX, NAMES_ITEMS(mount_items) };
+const struct names mount_names = { "MS_", REST_HEX, NAMES_ITEMS(mount_items), .unknown = "MS_" };
 
 static const struct name umount_items[] = {
 	NAME_BIT("MNT_FORCE", 0x1),
@@ -1491,12 +1497,12 @@ static const struct name move_mount_items[] = {
 	NAME_BIT("MOVE_MOUNT_SET_GROUP", 0x100),
 	NAME_BIT("MOVE_MOUNT_BENEATH", 0x200),
 };
-const struct names move_mount_names = { "MOVE_MOUNT_", REST_HEX, NAMES_ITEMS(move_mount_items) };
+const struct names move_mount_names = { "MOVE_MOUNT_", REST_HEX, NAMES_ITEMS(move_mount_items), .unknown = "MOVE_MOUNT_" };
 
 static const struct name fsopen_items[] = {
 	NAME_BIT("FSOPEN_CLOEXEC", 0x1),
 };
-const struct names fsopen_names = { "FSOPEN_", REST_HEX, NAMES_ITEMS(fsopen_items) };
+const struct names fsopen_names = { "FSOPEN_", REST_HEX, NAMES_ITEMS(fsopen_items), .unknown = "FSOPEN_" };
 
 static const struct name fspick_items[] = {
 	NAME_BIT("FSPICK_CLOEXEC", 0x1),
@@ -1504,13 +1510,13 @@ static const struct name fspick_items[] = {
 	NAME_BIT("FSPICK_NO_AUTOMOUNT", 0x4),
 	NAME_BIT("FSPICK_EMPTY_PATH", 0x8),
 };
-const struct names fspick_names = { "FSPICK_", REST_HEX, NAMES_ITEMS(fspick_items) };
+const struct names fspick_names = { "FSPICK_", REST_HEX, NAMES_ITEMS(fspick_items), .unknown = "FSPICK_" };
 
 static const struct name fsmount_items[] = {
 	NAME_BIT("FSMOUNT_CLOEXEC", 0x1),
 	NAME_BIT("FSMOUNT_NAMESPACE", 0x2),
 };
-const struct names fsmount_names = { "FSMOUNT_", REST_HEX, NAMES_ITEMS(fsmount_items) };
+const struct names fsmount_names = { "FSMOUNT_", REST_HEX, NAMES_ITEMS(fsmount_items), .unknown = "FSMOUNT_" };
 
 static const struct name fsconfig_items[] = {
 	NAME_OF("FSCONFIG_SET_FLAG", 0x0),
@@ -1523,7 +1529,7 @@ static const struct name fsconfig_items[] = {
 	NAME_OF("FSCONFIG_CMD_RECONFIGURE", 0x7),
 	NAME_OF("FSCONFIG_CMD_CREATE_EXCL", 0x8),
 };
-const struct names fsconfig_names = { "FSCONFIG_", REST_HEX, NAMES_ITEMS(fsconfig_items) };
+const struct names fsconfig_names = { "FSCONFIG_", REST_HEX, NAMES_ITEMS(fsconfig_items), .unknown = "FSCONFIG_" };
 
 static const struct name mount_attribute_items[] = {
 	NAME_BIT("MOUNT_ATTR_RDONLY", 0x1),
@@ -1536,13 +1542,13 @@ static const struct name mount_attribute_items[] = {
 	NAME_BIT("MOUNT_ATTR_IDMAP", 0x100000),
 	NAME_BIT("MOUNT_ATTR_NOSYMFOLLOW", 0x200000),
 };
-const struct names mount_attribute_names = { "MOUNT_ATTR_", REST_HEX, NAMES_ITEMS(mount_attribute_items) };
+const struct names mount_attribute_names = { "MOUNT_ATTR_", REST_HEX, NAMES_ITEMS(mount_attribute_items), .unknown = "MOUNT_ATTR_" };
 
 static const struct name swap_items[] = {
 	NAME_BIT("SWAP_FLAG_PREFER", 0x8000),
 	NAME_BIT("SWAP_FLAG_DISCARD", 0x10000),
 };
-const struct names swap_names = { "SWAP_FLAG_", REST_HEX, NAMES_ITEMS(swap_items) };
+const struct names swap_names = { "SWAP_FLAG_", REST_HEX, NAMES_ITEMS(swap_items), .unknown = "SWAP_FLAG_" };
 
 static const struct name ioctl_items[] = {
 	NAME_OF("TCGETS", 0x5401),
@@ -1897,7 +1903,7 @@ static const struct name modem_items[] = {
 	NAME_BIT("TIOCM_OUT2", 0x4000),
 	NAME_BIT("TIOCM_LOOP", 0x8000),
 };
-const struct names modem_names = { "TIOCM_", REST_HEX, NAMES_ITEMS(modem_items) };
+const struct names modem_names = { "TIOCM_", REST_HEX, NAMES_ITEMS(modem_items), .unknown = "TIOCM_" };
 
 static const struct name inode_items[] = {
 	NAME_BIT("FS_SECRM_FL", 0x1),
@@ -1930,7 +1936,7 @@ static const struct name inode_items[] = {
 	NAME_BIT("FS_CASEFOLD_FL", 0x40000000),
 	NAME_BIT("FS_RESERVED_FL", 0x80000000),
 };
-const struct names inode_names = { "FS_", REST_HEX, NAMES_ITEMS(inode_items) };
+const struct names inode_names = { "FS_", REST_HEX, NAMES_ITEMS(inode_items), .unknown = "FS_" };
 
 static const struct name interface_items[] = {
 	NAME_BIT("IFF_UP", 0x1),
@@ -1950,7 +1956,7 @@ static const struct name interface_items[] = {
 	NAME_BIT("IFF_AUTOMEDIA", 0x4000),
 	NAME_BIT("IFF_DYNAMIC", 0x8000),
 };
-const struct names interface_names = { "IFF_", REST_HEX, NAMES_ITEMS(interface_items) };
+const struct names interface_names = { "IFF_", REST_HEX, NAMES_ITEMS(interface_items), .unknown = "IFF_" };
 
 static const struct name prot_items[] = {
 	NAME_OF("PROT_NONE", 0x0),
@@ -1961,7 +1967,7 @@ static const struct name prot_items[] = {
 	NAME_BIT("PROT_GROWSDOWN", 0x1000000),
 	NAME_BIT("PROT_GROWSUP", 0x2000000),
 };
-const struct names prot_names = { "PROT_", REST_HEX, NAMES_ITEMS(prot_items) };
+const struct names prot_names = { "PROT_", REST_HEX, NAMES_ITEMS(prot_items), .unknown = "PROT_" };
 
 static const struct name map_items[] = {
 	{ "MAP_SHARED", 0x1, 0xf },
@@ -1984,14 +1990,14 @@ static const struct name map_items[] = {
 	NAME_BIT("MAP_SYNC", 0x80000),
 	NAME_BIT("MAP_FIXED_NOREPLACE", 0x100000),
 };
-const struct names map_names = { "MAP_", REST_HEX, NAMES_ITEMS(map_items) };
+const struct names map_names = { "MAP_", REST_HEX, NAMES_ITEMS(map_items), .unknown = "MAP_" };
 
 static const struct name mremap_items[] = {
 	NAME_BIT("MREMAP_MAYMOVE", 0x1),
 	NAME_BIT("MREMAP_FIXED", 0x2),
 	NAME_BIT("MREMAP_DONTUNMAP", 0x4),
 };
-const struct names mremap_names = { "MREMAP_", REST_HEX, NAMES_ITEMS(mremap_items) };
+const struct names mremap_names = { "MREMAP_", REST_HEX, NAMES_ITEMS(mremap_items), .unknown = "MREMAP_" };
 
 static const struct name madvise_items[] = {
 	NAME_OF("MADV_NORMAL", 0x0),
@@ -2022,32 +2028,32 @@ static const struct name madvise_items[] = {
 	NAME_OF("MADV_GUARD_INSTALL", 0x66),
 	NAME_OF("MADV_GUARD_REMOVE", 0x67),
 };
-const struct names madvise_names = { "MADV_", REST_HEX, NAMES_ITEMS(madvise_items) };
+const struct names madvise_names = { "MADV_", REST_HEX, NAMES_ITEMS(madvise_items), .unknown = "MADV_" };
 
 static const struct name msync_items[] = {
 	NAME_BIT("MS_SYNC", 0x4),
 	NAME_BIT("MS_ASYNC", 0x1),
 	NAME_BIT("MS_INVALIDATE", 0x2),
 };
-const struct names msync_names = { "MS_", REST_HEX, NAMES_ITEMS(msync_items) };
+const struct names msync_names = { "MS_", REST_HEX, NAMES_ITEMS(msync_items), .unknown = "MS_" };
 
 static const struct name mlockall_items[] = {
 	NAME_BIT("MCL_CURRENT", 0x1),
 	NAME_BIT("MCL_FUTURE", 0x2),
 	NAME_BIT("MCL_ONFAULT", 0x4),
 };
-const struct names mlockall_names = { "MCL_", REST_HEX, NAMES_ITEMS(mlockall_items) };
+const struct names mlockall_names = { "MCL_", REST_HEX, NAMES_ITEMS(mlockall_items), .unknown = "MCL_" };
 
 static const struct name mlock_items[] = {
 	NAME_BIT("MLOCK_ONFAULT", 0x1),
 };
-const struct names mlock_names = { "MLOCK_", REST_HEX, NAMES_ITEMS(mlock_items) };
+const struct names mlock_names = { "MLOCK_", REST_HEX, NAMES_ITEMS(mlock_items), .unknown = "MLOCK_" };
 
 static const struct name pkey_items[] = {
 	NAME_BIT("PKEY_DISABLE_ACCESS", 0x1),
 	NAME_BIT("PKEY_DISABLE_WRITE", 0x2),
 };
-const struct names pkey_names = { "PKEY_", REST_HEX, NAMES_ITEMS(pkey_items) };
+const struct names pkey_names = { "PKEY_", REST_HEX, NAMES_ITEMS(pkey_items), .unknown = "PKEY_" };
 
 static const struct name numa_policy_items[] = {
 	{ "MPOL_DEFAULT", 0x0, 0xf },
@@ -2061,21 +2067,21 @@ static const struct name numa_policy_items[] = {
 	NAME_BIT("MPOL_F_RELATIVE_NODES", 0x4000),
 	NAME_BIT("MPOL_F_NUMA_BALANCING", 0x2000),
 };
-const struct names numa_policy_names = { "MPOL_", REST_HEX, NAMES_ITEMS(numa_policy_items) };
+const struct names numa_policy_names = { "MPOL_", REST_HEX, NAMES_ITEMS(numa_policy_items), .unknown = "MPOL_" };
 
 static const struct name numa_get_items[] = {
 	NAME_BIT("MPOL_F_NODE", 0x1),
 	NAME_BIT("MPOL_F_ADDR", 0x2),
 	NAME_BIT("MPOL_F_MEMS_ALLOWED", 0x4),
 };
-const struct names numa_get_names = { "MPOL_F_", REST_HEX, NAMES_ITEMS(numa_get_items) };
+const struct names numa_get_names = { "MPOL_F_", REST_HEX, NAMES_ITEMS(numa_get_items), .unknown = "MPOL_F_" };
 
 static const struct name numa_move_items[] = {
 	NAME_BIT("MPOL_MF_STRICT", 0x1),
 	NAME_BIT("MPOL_MF_MOVE", 0x2),
 	NAME_BIT("MPOL_MF_MOVE_ALL", 0x4),
 };
-const struct names numa_move_names = { "MPOL_MF_", REST_HEX, NAMES_ITEMS(numa_move_items) };
+const struct names numa_move_names = { "MPOL_MF_", REST_HEX, NAMES_ITEMS(numa_move_items), .unknown = "MPOL_MF_" };
 
 static const struct name membarrier_items[] = {
 	NAME_OF("MEMBARRIER_CMD_QUERY", 0x0),
@@ -2090,7 +2096,7 @@ static const struct name membarrier_items[] = {
 	NAME_OF("MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED_RSEQ", 0x100),
 	NAME_OF("MEMBARRIER_CMD_GET_REGISTRATIONS", 0x200),
 };
-const struct names membarrier_names = { "MEMBARRIER_CMD_", REST_HEX, NAMES_ITEMS(membarrier_items) };
+const struct names membarrier_names = { "MEMBARRIER_CMD_", REST_HEX, NAMES_ITEMS(membarrier_items), .unknown = "MEMBARRIER_CMD_" };
 
 static const struct name userfault_items[] = {
 	NAME_BIT("UFFD_USER_MODE_ONLY", 0x1),
@@ -2132,7 +2138,7 @@ static const struct name clone_items[] = {
 	{ "SIGUSR1", 0xa, 0xff },
 	{ "SIGUSR2", 0xc, 0xff },
 };
-const struct names clone_names = { "CLONE_", REST_HEX, NAMES_ITEMS(clone_items) };
+const struct names clone_names = { "CLONE_", REST_HEX, NAMES_ITEMS(clone_items), .unknown = "CLONE_" };
 
 static const struct name clone3_items[] = {
 	NAME_BIT("CLONE_VM", 0x100),
@@ -2167,7 +2173,7 @@ static const struct name clone3_items[] = {
 	NAME_BIT("CLONE_EMPTY_MNTNS", 0x2000000000),
 	NAME_BIT("CLONE_NEWTIME", 0x80),
 };
-const struct names clone3_names = { "CLONE_", REST_HEX, NAMES_ITEMS(clone3_items) };
+const struct names clone3_names = { "CLONE_", REST_HEX, NAMES_ITEMS(clone3_items), .unknown = "CLONE_" };
 
 static const struct name wait_items[] = {
 	NAME_BIT("WNOHANG", 0x1),
@@ -2187,13 +2193,13 @@ static const struct name id_type_items[] = {
 	NAME_OF("P_PGID", 0x2),
 	NAME_OF("P_PIDFD", 0x3),
 };
-const struct names id_type_names = { "P_", REST_HEX, NAMES_ITEMS(id_type_items) };
+const struct names id_type_names = { "P_", REST_HEX, NAMES_ITEMS(id_type_items), .unknown = "P_" };
 
 static const struct name pidfd_items[] = {
 	NAME_BIT("PIDFD_NONBLOCK", 0x800),
 	NAME_BIT("PIDFD_THREAD", 0x80),
 };
-const struct names pidfd_names = { "PIDFD_", REST_HEX, NAMES_ITEMS(pidfd_items) };
+const struct names pidfd_names = { "PIDFD_", REST_HEX, NAMES_ITEMS(pidfd_items), .unknown = "PIDFD_" };
 
 static const struct name prctl_items[] = {
 	NAME_OF("PR_SET_PDEATHSIG", 0x1),
@@ -2260,7 +2266,7 @@ static const struct name prctl_items[] = {
 	NAME_OF("PR_SCHED_CORE", 0x3e),
 	NAME_OF("PR_FUTEX_HASH", 0x4e),
 };
-const struct names prctl_names = { "PR_", REST_HEX, NAMES_ITEMS(prctl_items) };
+const struct names prctl_names = { "PR_", REST_HEX, NAMES_ITEMS(prctl_items), .unknown = "PR_" };
 
 static const struct name arch_prctl_items[] = {
 	NAME_OF("ARCH_SET_GS", 0x1001),
@@ -2287,7 +2293,7 @@ static const struct name arch_prctl_items[] = {
 	NAME_OF("ARCH_SHSTK_UNLOCK", 0x5004),
 	NAME_OF("ARCH_SHSTK_STATUS", 0x5005),
 };
-const struct names arch_prctl_names = { "ARCH_", REST_HEX, NAMES_ITEMS(arch_prctl_items) };
+const struct names arch_prctl_names = { "ARCH_", REST_HEX, NAMES_ITEMS(arch_prctl_items), .unknown = "ARCH_" };
 
 static const struct name dumpable_items[] = {
 	NAME_OF("SUID_DUMP_DISABLE", 0x0),
@@ -2320,6 +2326,7 @@ static const struct name ptrace_items[] = {
 	NAME_OF("PTRACE_GETSIGMASK", 0x420a),
 	NAME_OF("PTRACE_SETSIGMASK", 0x420b),
 	NAME_OF("PTRACE_GET_SYSCALL_INFO", 0x420e),
+	NAME_OF("PTRACE_SET_SYSCALL_INFO", 0x4212),
 	NAME_OF("PTRACE_GET_RSEQ_CONFIGURATION", 0x420f),
 	NAME_OF("PTRACE_SET_SYSCALL_USER_DISPATCH_CONFIG", 0x4210),
 	NAME_OF("PTRACE_GET_SYSCALL_USER_DISPATCH_CONFIG", 0x4211),
@@ -2341,7 +2348,7 @@ static const struct name ptrace_items[] = {
 	NAME_OF("PTRACE_SECCOMP_GET_METADATA", 0x420d),
 	NAME_OF("PTRACE_ARCH_PRCTL", 0x1e),
 };
-const struct names ptrace_names = { "PTRACE_", REST_HEX, NAMES_ITEMS(ptrace_items) };
+const struct names ptrace_names = { "PTRACE_", REST_HEX, NAMES_ITEMS(ptrace_items), .unknown = "PTRACE_" };
 
 static const struct name personality_items[] = {
 	{ "PER_LINUX", 0x0, 0xff },
@@ -2366,14 +2373,14 @@ static const struct name seccomp_items[] = {
 	NAME_OF("SECCOMP_GET_ACTION_AVAIL", 0x2),
 	NAME_OF("SECCOMP_GET_NOTIF_SIZES", 0x3),
 };
-const struct names seccomp_names = { "SECCOMP_", REST_HEX, NAMES_ITEMS(seccomp_items) };
+const struct names seccomp_names = { "SECCOMP_", REST_HEX, NAMES_ITEMS(seccomp_items), .unknown = "SECCOMP_" };
 
 static const struct name seccomp_mode_items[] = {
 	NAME_OF("SECCOMP_MODE_DISABLED", 0x0),
 	NAME_OF("SECCOMP_MODE_STRICT", 0x1),
 	NAME_OF("SECCOMP_MODE_FILTER", 0x2),
 };
-const struct names seccomp_mode_names = { "SECCOMP_MODE_", REST_HEX, NAMES_ITEMS(seccomp_mode_items) };
+const struct names seccomp_mode_names = { "SECCOMP_MODE_", REST_HEX, NAMES_ITEMS(seccomp_mode_items), .unknown = "SECCOMP_MODE_" };
 
 static const struct name seccomp_filter_items[] = {
 	NAME_BIT("SECCOMP_FILTER_FLAG_TSYNC", 0x1),
@@ -2383,7 +2390,7 @@ static const struct name seccomp_filter_items[] = {
 	NAME_BIT("SECCOMP_FILTER_FLAG_TSYNC_ESRCH", 0x10),
 	NAME_BIT("SECCOMP_FILTER_FLAG_WAIT_KILLABLE_RECV", 0x20),
 };
-const struct names seccomp_filter_names = { "SECCOMP_FILTER_FLAG_", REST_HEX, NAMES_ITEMS(seccomp_filter_items) };
+const struct names seccomp_filter_names = { "SECCOMP_FILTER_FLAG_", REST_HEX, NAMES_ITEMS(seccomp_filter_items), .unknown = "SECCOMP_FILTER_FLAG_" };
 
 static const struct name kcmp_items[] = {
 	NAME_OF("KCMP_FILE", 0x0),
@@ -2395,7 +2402,7 @@ static const struct name kcmp_items[] = {
 	NAME_OF("KCMP_SYSVSEM", 0x6),
 	NAME_OF("KCMP_EPOLL_TFD", 0x7),
 };
-const struct names kcmp_names = { "KCMP_", REST_HEX, NAMES_ITEMS(kcmp_items) };
+const struct names kcmp_names = { "KCMP_", REST_HEX, NAMES_ITEMS(kcmp_items), .unknown = "KCMP_" };
 
 static const struct name capability_items[] = {
 	NAME_OF("CAP_CHOWN", 0x0),
@@ -2440,14 +2447,14 @@ static const struct name capability_items[] = {
 	NAME_OF("CAP_BPF", 0x27),
 	NAME_OF("CAP_CHECKPOINT_RESTORE", 0x28),
 };
-const struct names capability_names = { "CAP_", REST_HEX, NAMES_ITEMS(capability_items) };
+const struct names capability_names = { "CAP_", REST_HEX, NAMES_ITEMS(capability_items), .unknown = "CAP_" };
 
 static const struct name capability_version_items[] = {
 	NAME_OF("_LINUX_CAPABILITY_VERSION_1", 0x19980330),
 	NAME_OF("_LINUX_CAPABILITY_VERSION_2", 0x20071026),
 	NAME_OF("_LINUX_CAPABILITY_VERSION_3", 0x20080522),
 };
-const struct names capability_version_names = { "_LINUX_CAPABILITY_", REST_HEX, NAMES_ITEMS(capability_version_items) };
+const struct names capability_version_names = { "_LINUX_CAPABILITY_", REST_HEX, NAMES_ITEMS(capability_version_items), .unknown = "_LINUX_CAPABILITY_" };
 
 static const struct name resource_items[] = {
 	NAME_OF("RLIMIT_CPU", 0x0),
@@ -2467,7 +2474,7 @@ static const struct name resource_items[] = {
 	NAME_OF("RLIMIT_RTPRIO", 0xe),
 	NAME_OF("RLIMIT_RTTIME", 0xf),
 };
-const struct names resource_names = { "RLIMIT_", REST_HEX, NAMES_ITEMS(resource_items) };
+const struct names resource_names = { "RLIMIT_", REST_HEX, NAMES_ITEMS(resource_items), .unknown = "RLIMIT_" };
 
 static const struct name limit_items[] = {
 	NAME_OF("RLIM_INFINITY", 0xffffffffffffffff),
@@ -2486,21 +2493,21 @@ static const struct name rusage_items[] = {
 	NAME_OF("RUSAGE_BOTH", 0xfffffffffffffffe),
 	NAME_OF("RUSAGE_THREAD", 0x1),
 };
-const struct names rusage_names = { "RUSAGE_", REST_HEX, NAMES_ITEMS(rusage_items) };
+const struct names rusage_names = { "RUSAGE_", REST_HEX, NAMES_ITEMS(rusage_items), .unknown = "RUSAGE_" };
 
 static const struct name priority_items[] = {
 	NAME_OF("PRIO_PROCESS", 0x0),
 	NAME_OF("PRIO_PGRP", 0x1),
 	NAME_OF("PRIO_USER", 0x2),
 };
-const struct names priority_names = { "PRIO_", REST_HEX, NAMES_ITEMS(priority_items) };
+const struct names priority_names = { "PRIO_", REST_HEX, NAMES_ITEMS(priority_items), .unknown = "PRIO_" };
 
 static const struct name io_priority_items[] = {
 	NAME_OF("IOPRIO_WHO_PROCESS", 0x1),
 	NAME_OF("IOPRIO_WHO_PGRP", 0x2),
 	NAME_OF("IOPRIO_WHO_USER", 0x3),
 };
-const struct names io_priority_names = { "IOPRIO_WHO_", REST_HEX, NAMES_ITEMS(io_priority_items) };
+const struct names io_priority_names = { "IOPRIO_WHO_", REST_HEX, NAMES_ITEMS(io_priority_items), .unknown = "IOPRIO_WHO_" };
 
 static const struct name policy_items[] = {
 	NAME_BIT("SCHED_RESET_ON_FORK", 0x40000000),
@@ -2512,7 +2519,7 @@ static const struct name policy_items[] = {
 	{ "SCHED_DEADLINE", 0x6, 0xf },
 	{ "SCHED_EXT", 0x7, 0xf },
 };
-const struct names policy_names = { "SCHED_", REST_HEX, NAMES_ITEMS(policy_items) };
+const struct names policy_names = { "SCHED_", REST_HEX, NAMES_ITEMS(policy_items), .unknown = "SCHED_" };
 
 static const struct name sched_items[] = {
 	NAME_BIT("SCHED_FLAG_RESET_ON_FORK", 0x1),
@@ -2523,7 +2530,7 @@ static const struct name sched_items[] = {
 	NAME_BIT("SCHED_FLAG_UTIL_CLAMP_MIN", 0x20),
 	NAME_BIT("SCHED_FLAG_UTIL_CLAMP_MAX", 0x40),
 };
-const struct names sched_names = { "SCHED_FLAG_", REST_HEX, NAMES_ITEMS(sched_items) };
+const struct names sched_names = { "SCHED_FLAG_", REST_HEX, NAMES_ITEMS(sched_items), .unknown = "SCHED_FLAG_" };
 
 static const struct name futex_items[] = {
 	{ "FUTEX_WAIT", 0x0, 0xff },
@@ -2567,7 +2574,7 @@ static const struct name futex_items[] = {
 	{ "FUTEX_TRYLOCK_PI_PRIVATE", 0x88, 0xff },
 	NAME_BIT("FUTEX_CLOCK_REALTIME", 0x100),
 };
-const struct names futex_names = { "FUTEX_", REST_HEX, NAMES_ITEMS(futex_items) };
+const struct names futex_names = { "FUTEX_", REST_HEX, NAMES_ITEMS(futex_items), .unknown = "FUTEX_" };
 
 static const struct name futex_bitset_items[] = {
 	NAME_OF("FUTEX_BITSET_MATCH_ANY", 0xffffffff),
@@ -2582,7 +2589,7 @@ static const struct name futex2_items[] = {
 	NAME_BIT("FUTEX2_NUMA", 0x4),
 	NAME_BIT("FUTEX2_PRIVATE", 0x80),
 };
-const struct names futex2_names = { "FUTEX2_", REST_HEX, NAMES_ITEMS(futex2_items) };
+const struct names futex2_names = { "FUTEX2_", REST_HEX, NAMES_ITEMS(futex2_items), .unknown = "FUTEX2_" };
 
 static const struct name handler_items[] = {
 	NAME_OF("SIG_DFL", 0x0),
@@ -2604,27 +2611,27 @@ static const struct name sigaction_items[] = {
 	NAME_BIT("SA_UNSUPPORTED", 0x400),
 	NAME_BIT("SA_EXPOSE_TAGBITS", 0x800),
 };
-const struct names sigaction_names = { "SA_", REST_HEX, NAMES_ITEMS(sigaction_items) };
+const struct names sigaction_names = { "SA_", REST_HEX, NAMES_ITEMS(sigaction_items), .unknown = "SA_" };
 
 static const struct name sigmask_items[] = {
 	NAME_OF("SIG_BLOCK", 0x0),
 	NAME_OF("SIG_UNBLOCK", 0x1),
 	NAME_OF("SIG_SETMASK", 0x2),
 };
-const struct names sigmask_names = { "SIG_", REST_HEX, NAMES_ITEMS(sigmask_items) };
+const struct names sigmask_names = { "SIG_", REST_HEX, NAMES_ITEMS(sigmask_items), .unknown = "SIG_" };
 
 static const struct name sigstack_items[] = {
 	NAME_BIT("SS_ONSTACK", 0x1),
 	NAME_BIT("SS_DISABLE", 0x2),
 	NAME_BIT("SS_AUTODISARM", 0x80000000),
 };
-const struct names sigstack_names = { "SS_", REST_HEX, NAMES_ITEMS(sigstack_items) };
+const struct names sigstack_names = { "SS_", REST_HEX, NAMES_ITEMS(sigstack_items), .unknown = "SS_" };
 
 static const struct name signalfd_items[] = {
 	NAME_BIT("SFD_CLOEXEC", 0x80000),
 	NAME_BIT("SFD_NONBLOCK", 0x800),
 };
-const struct names signalfd_names = { "SFD_", REST_HEX, NAMES_ITEMS(signalfd_items) };
+const struct names signalfd_names = { "SFD_", REST_HEX, NAMES_ITEMS(signalfd_items), .unknown = "SFD_" };
 
 static const struct name sigevent_items[] = {
 	NAME_OF("SIGEV_SIGNAL", 0x0),
@@ -2632,7 +2639,7 @@ static const struct name sigevent_items[] = {
 	NAME_OF("SIGEV_THREAD", 0x2),
 	NAME_OF("SIGEV_THREAD_ID", 0x4),
 };
-const struct names sigevent_names = { "SIGEV_", REST_HEX, NAMES_ITEMS(sigevent_items) };
+const struct names sigevent_names = { "SIGEV_", REST_HEX, NAMES_ITEMS(sigevent_items), .unknown = "SIGEV_" };
 
 static const struct name sent_code_items[] = {
 	NAME_OF("SI_USER", 0x0),
@@ -2738,7 +2745,7 @@ static const struct name audit_arch_items[] = {
 	NAME_OF("AUDIT_ARCH_X86_64", 0xc000003e),
 	NAME_OF("AUDIT_ARCH_I386", 0x40000003),
 };
-const struct names audit_arch_names = { "AUDIT_ARCH_", REST_HEX, NAMES_ITEMS(audit_arch_items) };
+const struct names audit_arch_names = { "AUDIT_ARCH_", REST_HEX, NAMES_ITEMS(audit_arch_items), .unknown = "AUDIT_ARCH_" };
 
 static const struct name clock_items[] = {
 	NAME_OF("CLOCK_REALTIME", 0),
@@ -2758,26 +2765,26 @@ const struct names clock_names = { "CLOCK_", REST_DECIMAL, NAMES_ITEMS(clock_ite
 static const struct name timer_items[] = {
 	NAME_BIT("TIMER_ABSTIME", 0x1),
 };
-const struct names timer_names = { "TIMER_", REST_HEX, NAMES_ITEMS(timer_items) };
+const struct names timer_names = { "TIMER_", REST_HEX, NAMES_ITEMS(timer_items), .unknown = "TIMER_" };
 
 static const struct name itimer_items[] = {
 	NAME_OF("ITIMER_REAL", 0x0),
 	NAME_OF("ITIMER_VIRTUAL", 0x1),
 	NAME_OF("ITIMER_PROF", 0x2),
 };
-const struct names itimer_names = { "ITIMER_", REST_HEX, NAMES_ITEMS(itimer_items) };
+const struct names itimer_names = { "ITIMER_", REST_HEX, NAMES_ITEMS(itimer_items), .unknown = "ITIMER_" };
 
 static const struct name timerfd_create_items[] = {
 	NAME_BIT("TFD_CLOEXEC", 0x80000),
 	NAME_BIT("TFD_NONBLOCK", 0x800),
 };
-const struct names timerfd_create_names = { "TFD_", REST_HEX, NAMES_ITEMS(timerfd_create_items) };
+const struct names timerfd_create_names = { "TFD_", REST_HEX, NAMES_ITEMS(timerfd_create_items), .unknown = "TFD_" };
 
 static const struct name timerfd_items[] = {
 	NAME_BIT("TFD_TIMER_ABSTIME", 0x1),
 	NAME_BIT("TFD_TIMER_CANCEL_ON_SET", 0x2),
 };
-const struct names timerfd_names = { "TFD_TIMER_", REST_HEX, NAMES_ITEMS(timerfd_items) };
+const struct names timerfd_names = { "TFD_TIMER_", REST_HEX, NAMES_ITEMS(timerfd_items), .unknown = "TFD_TIMER_" };
 
 static const struct name poll_items[] = {
 	NAME_BIT("POLLIN", 0x1),
@@ -2794,19 +2801,19 @@ static const struct name poll_items[] = {
 	NAME_BIT("POLLREMOVE", 0x1000),
 	NAME_BIT("POLLRDHUP", 0x2000),
 };
-const struct names poll_names = { "POLL", REST_HEX, NAMES_ITEMS(poll_items) };
+const struct names poll_names = { "POLL", REST_HEX, NAMES_ITEMS(poll_items), .unknown = "POLL" };
 
 static const struct name epoll_create_items[] = {
 	NAME_BIT("EPOLL_CLOEXEC", 0x80000),
 };
-const struct names epoll_create_names = { "EPOLL_", REST_HEX, NAMES_ITEMS(epoll_create_items) };
+const struct names epoll_create_names = { "EPOLL_", REST_HEX, NAMES_ITEMS(epoll_create_items), .unknown = "EPOLL_" };
 
 static const struct name epoll_op_items[] = {
 	NAME_OF("EPOLL_CTL_ADD", 0x1),
 	NAME_OF("EPOLL_CTL_DEL", 0x2),
 	NAME_OF("EPOLL_CTL_MOD", 0x3),
 };
-const struct names epoll_op_names = { "EPOLL_CTL_", REST_HEX, NAMES_ITEMS(epoll_op_items) };
+const struct names epoll_op_names = { "EPOLL_CTL_", REST_HEX, NAMES_ITEMS(epoll_op_items), .unknown = "EPOLL_CTL_" };
 
 static const struct name epoll_items[] = {
 	NAME_BIT("EPOLLIN", 0x1),
@@ -2826,7 +2833,7 @@ static const struct name epoll_items[] = {
 	NAME_BIT("EPOLLONESHOT", 0x40000000),
 	NAME_BIT("EPOLLET", 0x80000000),
 };
-const struct names epoll_names = { "EPOLL", REST_HEX, NAMES_ITEMS(epoll_items) };
+const struct names epoll_names = { "EPOLL", REST_HEX, NAMES_ITEMS(epoll_items), .unknown = "EPOLL" };
 
 static const struct name family_items[] = {
 	NAME_OF("AF_UNIX", 0x1),
@@ -2876,7 +2883,7 @@ static const struct name family_items[] = {
 	NAME_OF("AF_XDP", 0x2c),
 	NAME_OF("AF_MCTP", 0x2d),
 };
-const struct names family_names = { "AF_", REST_HEX, NAMES_ITEMS(family_items) };
+const struct names family_names = { "AF_", REST_HEX, NAMES_ITEMS(family_items), .unknown = "AF_" };
 
 static const struct name socket_type_items[] = {
 	{ "SOCK_STREAM", 0x1, 0xf },
@@ -2889,7 +2896,7 @@ static const struct name socket_type_items[] = {
 	NAME_BIT("SOCK_CLOEXEC", 0x80000),
 	NAME_BIT("SOCK_NONBLOCK", 0x800),
 };
-const struct names socket_type_names = { "SOCK_", REST_HEX, NAMES_ITEMS(socket_type_items) };
+const struct names socket_type_names = { "SOCK_", REST_HEX, NAMES_ITEMS(socket_type_items), .unknown = "SOCK_" };
 
 static const struct name ip_protocol_items[] = {
 	NAME_OF("IPPROTO_IP", 0),
@@ -2976,14 +2983,14 @@ static const struct name message_items[] = {
 	NAME_BIT("MSG_FASTOPEN", 0x20000000),
 	NAME_BIT("MSG_CMSG_CLOEXEC", 0x40000000),
 };
-const struct names message_names = { "MSG_", REST_HEX, NAMES_ITEMS(message_items) };
+const struct names message_names = { "MSG_", REST_HEX, NAMES_ITEMS(message_items), .unknown = "MSG_" };
 
 static const struct name shutdown_items[] = {
 	NAME_OF("SHUT_RD", 0x0),
 	NAME_OF("SHUT_WR", 0x1),
 	NAME_OF("SHUT_RDWR", 0x2),
 };
-const struct names shutdown_names = { "SHUT_", REST_HEX, NAMES_ITEMS(shutdown_items) };
+const struct names shutdown_names = { "SHUT_", REST_HEX, NAMES_ITEMS(shutdown_items), .unknown = "SHUT_" };
 
 static const struct name level_items[] = {
 	NAME_OF("SOL_RAW", 255),
@@ -3101,6 +3108,10 @@ static const struct name socket_option_items[] = {
 	NAME_OF("SO_DEVMEM_LINEAR", 78),
 	NAME_OF("SO_DEVMEM_DMABUF", 79),
 	NAME_OF("SO_DEVMEM_DONTNEED", 80),
+	NAME_OF("SO_RCVPRIORITY", 82),
+	NAME_OF("SO_PASSRIGHTS", 83),
+	NAME_OF("SO_INQ", 84),
+	NAME_OF("SO_RIGHTS_NOTRUNC", 85),
 };
 const struct names socket_option_names = { "SO_", REST_DECIMAL, NAMES_ITEMS(socket_option_items) };
 
@@ -3324,7 +3335,7 @@ static const struct name shm_attach_items[] = {
 	NAME_BIT("SHM_REMAP", 0x4000),
 	NAME_BIT("SHM_EXEC", 0x8000),
 };
-const struct names shm_attach_names = { "SHM_", REST_HEX, NAMES_ITEMS(shm_attach_items) };
+const struct names shm_attach_names = { "SHM_", REST_HEX, NAMES_ITEMS(shm_attach_items), .unknown = "SHM_" };
 
 static const struct name msg_items[] = {
 	NAME_BIT("IPC_NOWAIT", 0x800),
@@ -3390,7 +3401,7 @@ static const struct name random_items[] = {
 	NAME_BIT("GRND_RANDOM", 0x2),
 	NAME_BIT("GRND_INSECURE", 0x4),
 };
-const struct names random_names = { "GRND_", REST_HEX, NAMES_ITEMS(random_items) };
+const struct names random_names = { "GRND_", REST_HEX, NAMES_ITEMS(random_items), .unknown = "GRND_" };
 
 static const struct name reboot_items[] = {
 	NAME_OF("LINUX_REBOOT_MAGIC1", 0xfee1dead),
@@ -3407,14 +3418,14 @@ static const struct name reboot_items[] = {
 	NAME_OF("LINUX_REBOOT_CMD_SW_SUSPEND", 0xd000fce2),
 	NAME_OF("LINUX_REBOOT_CMD_KEXEC", 0x45584543),
 };
-const struct names reboot_names = { "LINUX_REBOOT_", REST_HEX, NAMES_ITEMS(reboot_items) };
+const struct names reboot_names = { "LINUX_REBOOT_", REST_HEX, NAMES_ITEMS(reboot_items), .unknown = "LINUX_REBOOT_" };
 
 static const struct name module_init_items[] = {
 	NAME_BIT("MODULE_INIT_IGNORE_MODVERSIONS", 0x1),
 	NAME_BIT("MODULE_INIT_IGNORE_VERMAGIC", 0x2),
 	NAME_BIT("MODULE_INIT_COMPRESSED_FILE", 0x4),
 };
-const struct names module_init_names = { "MODULE_INIT_", REST_HEX, NAMES_ITEMS(module_init_items) };
+const struct names module_init_names = { "MODULE_INIT_", REST_HEX, NAMES_ITEMS(module_init_items), .unknown = "MODULE_INIT_" };
 
 static const struct name syslog_items[] = {
 	NAME_OF("SYSLOG_ACTION_CLOSE", 0x0),
@@ -3429,7 +3440,7 @@ static const struct name syslog_items[] = {
 	NAME_OF("SYSLOG_ACTION_SIZE_UNREAD", 0x9),
 	NAME_OF("SYSLOG_ACTION_SIZE_BUFFER", 0xa),
 };
-const struct names syslog_names = { "SYSLOG_ACTION_", REST_HEX, NAMES_ITEMS(syslog_items) };
+const struct names syslog_names = { "SYSLOG_ACTION_", REST_HEX, NAMES_ITEMS(syslog_items), .unknown = "SYSLOG_ACTION_" };
 
 static const struct name keyctl_items[] = {
 	NAME_OF("KEYCTL_GET_KEYRING_ID", 0x0),
@@ -3466,7 +3477,7 @@ static const struct name keyctl_items[] = {
 	NAME_OF("KEYCTL_CAPABILITIES", 0x1f),
 	NAME_OF("KEYCTL_WATCH_KEY", 0x20),
 };
-const struct names keyctl_names = { "KEYCTL_", REST_HEX, NAMES_ITEMS(keyctl_items) };
+const struct names keyctl_names = { "KEYCTL_", REST_HEX, NAMES_ITEMS(keyctl_items), .unknown = "KEYCTL_" };
 
 static const struct name keyring_items[] = {
 	NAME_OF("KEY_SPEC_THREAD_KEYRING", 0xffffffffffffffff),
@@ -3519,7 +3530,7 @@ static const struct name bpf_items[] = {
 	NAME_OF("BPF_ITER_CREATE", 0x21),
 	NAME_OF("BPF_TOKEN_CREATE", 0x24),
 };
-const struct names bpf_names = { "BPF_", REST_HEX, NAMES_ITEMS(bpf_items) };
+const struct names bpf_names = { "BPF_", REST_HEX, NAMES_ITEMS(bpf_items), .unknown = "BPF_" };
 
 static const struct name perf_open_items[] = {
 	NAME_BIT("PERF_FLAG_FD_NO_GROUP", 0x1),
@@ -3527,7 +3538,7 @@ static const struct name perf_open_items[] = {
 	NAME_BIT("PERF_FLAG_PID_CGROUP", 0x4),
 	NAME_BIT("PERF_FLAG_FD_CLOEXEC", 0x8),
 };
-const struct names perf_open_names = { "PERF_FLAG_", REST_HEX, NAMES_ITEMS(perf_open_items) };
+const struct names perf_open_names = { "PERF_FLAG_", REST_HEX, NAMES_ITEMS(perf_open_items), .unknown = "PERF_FLAG_" };
 
 static const struct name perf_type_items[] = {
 	NAME_OF("PERF_TYPE_HARDWARE", 0),
@@ -3543,13 +3554,13 @@ static const struct name landlock_create_items[] = {
 	NAME_BIT("LANDLOCK_CREATE_RULESET_VERSION", 0x1),
 	NAME_BIT("LANDLOCK_CREATE_RULESET_ERRATA", 0x2),
 };
-const struct names landlock_create_names = { "LANDLOCK_CREATE_", REST_HEX, NAMES_ITEMS(landlock_create_items) };
+const struct names landlock_create_names = { "LANDLOCK_CREATE_", REST_HEX, NAMES_ITEMS(landlock_create_items), .unknown = "LANDLOCK_CREATE_" };
 
 static const struct name landlock_rule_items[] = {
 	NAME_OF("LANDLOCK_RULE_PATH_BENEATH", 0x1),
 	NAME_OF("LANDLOCK_RULE_NET_PORT", 0x2),
 };
-const struct names landlock_rule_names = { "LANDLOCK_RULE_", REST_HEX, NAMES_ITEMS(landlock_rule_items) };
+const struct names landlock_rule_names = { "LANDLOCK_RULE_", REST_HEX, NAMES_ITEMS(landlock_rule_items), .unknown = "LANDLOCK_RULE_" };
 
 static const struct name uring_setup_items[] = {
 	NAME_BIT("IORING_SETUP_IOPOLL", 0x1),
@@ -3574,7 +3585,7 @@ static const struct name uring_setup_items[] = {
 	NAME_BIT("IORING_SETUP_SQE_MIXED", 0x80000),
 	NAME_BIT("IORING_SETUP_SQ_REWIND", 0x100000),
 };
-const struct names uring_setup_names = { "IORING_SETUP_", REST_HEX, NAMES_ITEMS(uring_setup_items) };
+const struct names uring_setup_names = { "IORING_SETUP_", REST_HEX, NAMES_ITEMS(uring_setup_items), .unknown = "IORING_SETUP_" };
 
 static const struct name uring_feature_items[] = {
 	NAME_BIT("IORING_FEAT_SINGLE_MMAP", 0x1),
@@ -3596,7 +3607,7 @@ static const struct name uring_feature_items[] = {
 	NAME_BIT("IORING_FEAT_RW_ATTR", 0x10000),
 	NAME_BIT("IORING_FEAT_NO_IOWAIT", 0x20000),
 };
-const struct names uring_feature_names = { "IORING_FEAT_", REST_HEX, NAMES_ITEMS(uring_feature_items) };
+const struct names uring_feature_names = { "IORING_FEAT_", REST_HEX, NAMES_ITEMS(uring_feature_items), .unknown = "IORING_FEAT_" };
 
 static const struct name uring_enter_items[] = {
 	NAME_BIT("IORING_ENTER_GETEVENTS", 0x1),
@@ -3608,7 +3619,7 @@ static const struct name uring_enter_items[] = {
 	NAME_BIT("IORING_ENTER_EXT_ARG_REG", 0x40),
 	NAME_BIT("IORING_ENTER_NO_IOWAIT", 0x80),
 };
-const struct names uring_enter_names = { "IORING_ENTER_", REST_HEX, NAMES_ITEMS(uring_enter_items) };
+const struct names uring_enter_names = { "IORING_ENTER_", REST_HEX, NAMES_ITEMS(uring_enter_items), .unknown = "IORING_ENTER_" };
 
 static const struct name uring_register_items[] = {
 	NAME_OF("IORING_REGISTER_BUFFERS", 0x0),
@@ -3650,7 +3661,7 @@ static const struct name uring_register_items[] = {
 	NAME_OF("IORING_UNREGISTER_PBUF_RING", 0x17),
 	NAME_OF("IORING_UNREGISTER_NAPI", 0x1c),
 };
-const struct names uring_register_names = { "IORING_", REST_HEX, NAMES_ITEMS(uring_register_items) };
+const struct names uring_register_names = { "IORING_", REST_HEX, NAMES_ITEMS(uring_register_items), .unknown = "IORING_" };
 
 static const struct name uring_op_items[] = {
 	NAME_OF("IORING_OP_NOP", 0),
@@ -3730,4 +3741,4 @@ static const struct name uring_entry_items[] = {
 	NAME_BIT("IOSQE_BUFFER_SELECT", 0x20),
 	NAME_BIT("IOSQE_CQE_SKIP_SUCCESS", 0x40),
 };
-const struct names uring_entry_names = { "IOSQE_", REST_HEX, NAMES_ITEMS(uring_entry_items) };
+const struct names uring_entry_names = { "IOSQE_", REST_HEX, NAMES_ITEMS(uring_entry_items), .unknown = "IOSQE_" };

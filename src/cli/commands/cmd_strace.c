@@ -9,6 +9,7 @@
 #include "output/strace/strace_summary.h"
 
 #define COLUMN_MAX 1000
+#define DATA_SZ_MAX (1 << 20) /* that is kept of one buffer, whatever -s says */
 
 /* Known, so that they are refused by name. Each needs the target stopped, or has no meaning without that. */
 static const struct option_spec refused[] = {
@@ -25,6 +26,7 @@ struct strace_job {
 	struct qualifiers qualifiers;
 	ARRAY(char *) environment;
 	ARRAY(s32) attached;
+	u64 string_limit;
 };
 
 static int check_usage(const struct options *options, struct error *err)
@@ -116,11 +118,60 @@ static int read_target(struct strace_job *job, struct options *options, struct e
 		target->ids.items[i].whole_process = follow;
 		array_push(&job->attached, target->ids.items[i].id);
 	}
-	job->live.config.environment = options_count(options, "no-abbrev");
 	target->as_strace = true;
 	target->alone = !follow;
 	target->command.environment = job->environment.items;
 	target->command.user = options_text(options, "user");
+	return 0;
+}
+
+static bool dumps_data(const struct qualifiers *qualifiers)
+{
+	return !fd_choice_is_empty(&qualifiers->reads) || !fd_choice_is_empty(&qualifiers->writes);
+}
+
+/* How much of each call is copied and decoded. */
+static int read_depth(struct strace_job *job, const struct options *options, struct error *err)
+{
+	const struct qualifiers *qualifiers = &job->qualifiers;
+	struct capture_config *config = &job->live.config;
+
+	job->string_limit = config->data_sz;
+	if (options_size(options, "string-limit", 0, INT32_MAX, &job->string_limit, err))
+		return -1;
+	config->data_sz = dumps_data(qualifiers) ? DATA_SZ_MAX : (u32)MIN(job->string_limit, DATA_SZ_MAX);
+	config->environment = call_set_has(&qualifiers->unabridged, "execve");
+	config->call_depths = qualifiers->has_depths ? &qualifiers->depths : NULL;
+	return 0;
+}
+
+static int read_style(struct value_style *style, const struct options *options, struct error *err)
+{
+	const char *constants = options_text(options, "const-print-style"), *hex;
+
+	if (constants && !strcmp(constants, "raw"))
+		style->constants = CONSTANTS_RAW;
+	else if (constants && !strcmp(constants, "verbose"))
+		style->constants = CONSTANTS_BOTH;
+	else if (constants && strcmp(constants, "abbrev") != 0)
+		return error_usage(err, "-X takes raw, abbrev or verbose, not '%s'", constants);
+	for (size_t at = 0; (hex = options_next(options, "strings-in-hex", &at));) {
+		if (!*hex)
+			style->hex = style->hex ? HEX_ALWAYS : HEX_IF_BINARY;
+		else if (!strcmp(hex, "none"))
+			style->hex = HEX_NEVER;
+		else if (!strcmp(hex, "non-ascii-chars"))
+			style->hex = HEX_ESCAPES;
+		else if (!strcmp(hex, "non-ascii"))
+			style->hex = HEX_IF_BINARY;
+		else if (!strcmp(hex, "all"))
+			style->hex = HEX_ALWAYS;
+		else
+			return error_usage(
+				err,
+				"--strings-in-hex takes none, non-ascii-chars, non-ascii or all, not '%s'",
+				hex);
+	}
 	return 0;
 }
 
@@ -146,34 +197,41 @@ static int open_output(struct strace_job *job, const struct options *options, st
 static struct sink *open_lines(struct strace_job *job, const struct options *options, struct error *err)
 {
 	bool to_file = options_count(options, "output"), separate = has_file_for_each_thread(options);
-	unsigned quiet = options_count(options, "quiet"), named = options_count(options, "decode-fds");
+	const struct qualifiers *qualifiers = &job->qualifiers;
 	size_t target_count = job->attached.count + !!job->live.target.command.argv;
-	u64 limit = 32, column = 40;
+	u64 column = 40;
 
-	if (options_size(options, "string-size", 0, UINT32_MAX, &limit, err) ||
-	    options_number(options, "columns", 0, COLUMN_MAX, &column, err))
+	if (options_number(options, "columns", 0, COLUMN_MAX, &column, err))
 		return NULL;
 	struct strace_options chosen = {
 		.style = { .strace = true,
-			   .verbose = options_count(options, "no-abbrev"),
-			   .paths = named > 0,
-			   .endpoints = named > 1,
-			   .hex = MIN(options_count(options, "strings-in-hex"), HEX_ALWAYS),
-			   .limit = (u32)limit, },
+			   .paths = qualifiers->fds & FDS_PATH,
+			   .endpoints = qualifiers->fds & FDS_SOCKET,
+			   .devices = qualifiers->fds & FDS_DEVICE,
+			   .limit = (u32)job->string_limit,
+			   .cuts_data = dumps_data(qualifiers), },
 		.file_prefix = separate ? options_text(options, "output") : NULL,
 		.append = options_count(options, "output-append-mode"),
 		.tid_column = to_file && !separate && (!job->live.target.alone || target_count > 1),
 		.clock = options_count(options, "absolute-timestamps"),
 		.relative = options_count(options, "relative-timestamps"),
 		.durations = options_count(options, "syscall-times"),
-		.say_attached = !quiet && (!to_file || job->attached.count),
-		.say_exits = quiet < 2,
+		.say_attached = !(qualifiers->quiet & QUIET_ATTACH) && (!to_file || job->attached.count),
+		.say_exits = !(qualifiers->quiet & QUIET_EXIT),
+		.say_superseded = !(qualifiers->quiet & QUIET_THREAD_EXECVE),
+		.numbers = options_count(options, "syscall-number"),
+		.task_names = qualifiers->task_names,
+		.unabridged = qualifiers->has_unabridged ? &qualifiers->unabridged : NULL,
+		.dumped_reads = qualifiers->reads,
+		.dumped_writes = qualifiers->writes,
 		.column = (u32)column,
 		.signals = job->qualifiers.signals,
 		.attached = job->attached.items,
 		.attached_count = job->attached.count,
 	};
 
+	if (read_style(&chosen.style, options, err))
+		return NULL;
 	return strace_new(job->live.file.fd, job->live.file.name, &chosen);
 }
 
@@ -213,7 +271,8 @@ static int run_strace(struct options *options, struct error *err)
 
 	if (!check_usage(options, err) && !qualifiers_read(&job.qualifiers, options, err) &&
 	    !read_outcomes(&job, options, err) && !read_paths(&job, options, err) &&
-	    !read_target(&job, options, err) && !open_output(&job, options, err))
+	    !read_target(&job, options, err) && !read_depth(&job, options, err) &&
+	    !open_output(&job, options, err))
 		sink = open_sink(&job, options, err);
 	bool failed = !sink || live_run(&job.live, sink, err);
 	bool own_fault = failed && !error_is_readers(err);
@@ -221,7 +280,7 @@ static int run_strace(struct options *options, struct error *err)
 
 	free(job.environment.items);
 	free(job.attached.items);
-	buffer_free(&job.qualifiers.selectors);
+	qualifiers_free(&job.qualifiers);
 	if (!own_fault && WIFSIGNALED(job.live.wait_status))
 		die_by(WTERMSIG(job.live.wait_status));
 	return own_fault && status ? STATUS_FAILURE : status;
@@ -245,7 +304,8 @@ const struct command strace_command = {
 			{ "output", 'o', "FILE", "instead of standard error; '|COMMAND' pipes" },
 			{ "output-append-mode", 'A', NULL, "keep what FILE holds" },
 			{ "expression", 'e', "EXPR",
-			  "[trace=][!]CALL,%CLASS,/REGEX; signal=SET; status=SET" },
+			  "[trace=][!]CALL,%CLASS,/REGEX; signal= status= read= write= abbrev= verbose= "
+			  "raw=" },
 			{ "trace-path", 'P', "PATH", "only calls on this file" },
 			{ "successful-only", 'z', NULL, "only calls that succeeded" },
 			{ "failed-only", 'Z', NULL, "only calls that failed" },
@@ -254,16 +314,22 @@ const struct command strace_command = {
 			{ "summary-sort-by", 'S', "KEY", "time, calls, errors, name or nothing" },
 			{ "summary-wall-clock", 'w', NULL,
 			  "times from entry to exit, as they always are here" },
-			{ "string-size", 's', "SIZE", "bytes shown of each buffer (32)" },
+			{ "string-limit", 's', "SIZE", "bytes shown of each buffer (32)" },
+			{ "const-print-style", 'X', "STYLE",
+			  "constants as names (abbrev), numbers (raw) or both (verbose)" },
+			{ "syscall-number", 'n', NULL, "the number of each call" },
+			{ "decode-pids", 'Y', "comm", "the name behind each pid", true },
 			{ "absolute-timestamps", 't', NULL,
 			  "the time; twice in microseconds; thrice since 1970" },
 			{ "relative-timestamps", 'r', NULL, "the time since the line before" },
 			{ "syscall-times", 'T', NULL, "how long each call took" },
-			{ "decode-fds", 'y', NULL, "name descriptors; twice, sockets and devices too" },
-			{ "strings-in-hex", 'x', NULL, "strings that are not text in hex; twice, all" },
+			{ "decode-fds", 'y', "SET", "name descriptors; twice, sockets and devices too",
+			  true },
+			{ "strings-in-hex", 'x', "WHICH", "strings that are not text in hex; twice, all",
+			  true },
 			{ "no-abbrev", 'v', NULL, "whole structures, and the environment" },
 			{ "stacks", 'k', NULL, "the stack of each call" },
-			{ "quiet", 'q', NULL, "no word of attaching; twice, nor of exits" },
+			{ "quiet", 'q', "SET", "no word of attaching; twice, nor of exits", true },
 			{ "columns", 'a', "COLUMN", "where results start (40)" },
 			{ "user", 'u', "NAME", "run the command as this user" },
 			{ "env", 'E', "NAME[=VALUE]", "set or remove a variable for the command" },
@@ -274,6 +340,13 @@ const struct command strace_command = {
 			{ "trace", 0, "SET" },
 			{ "signal", 0, "SET" },
 			{ "status", 0, "SET" },
+			{ "read", 0, "SET" },
+			{ "write", 0, "SET" },
+			{ "abbrev", 0, "SET" },
+			{ "verbose", 0, "SET" },
+			{ "raw", 0, "SET" },
+			{ "silence", 0, "SET" },
+			{ "string-size", 0, "SIZE" },
 			{ "inject", 0, "SET" },
 			{ "fault", 0, "SET" },
 			{ 0 } },

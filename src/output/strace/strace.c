@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "base/escape.h"
 #include "base/map.h"
 #include "base/stream.h"
 #include "model/codes.h"
@@ -31,6 +32,7 @@ struct held_signal {
 
 struct strace_thread {
 	s32 tid;
+	char comm[COMM_SZ];
 	bool in_call; /* the first half of its call has been printed */
 	bool has_file;
 	struct strace_file own;
@@ -74,6 +76,32 @@ static void thread_free(void *pointer)
 	free(thread->last_sent);
 	buffer_free(&thread->own.stream.buf);
 	free(thread);
+}
+
+/* A task that is not traced has the name that it has now, which is a moment after the call. */
+static void name_task(void *context, struct buffer *out, s32 tid)
+{
+	const struct strace *self = context;
+	const struct strace_thread *thread = map_get(&self->threads, (u32)tid);
+	char comm[COMM_SZ + 1] = "";
+
+	if (thread && *thread->comm) {
+		memcpy(comm, thread->comm, COMM_SZ);
+	} else {
+		char *path = memory_format("/proc/%d/comm", tid);
+		int fd = open(path, O_RDONLY | O_CLOEXEC);
+		ssize_t size = fd < 0 ? 0 : read(fd, comm, COMM_SZ);
+
+		comm[size > 0 ? size - 1 : 0] = '\0';
+		if (fd >= 0)
+			close(fd);
+		free(path);
+	}
+	if (!*comm)
+		return;
+	buffer_add_char(out, '<');
+	escape_text(out, comm, strlen(comm), ESCAPE_ASCII | ESCAPE_ANGLES);
+	buffer_add_char(out, '>');
 }
 
 static struct strace_file *page_of(struct strace *self, struct strace_thread *thread)
@@ -131,6 +159,25 @@ static void leave_open_line(struct strace_file *page, const char *why)
 	page->open = NULL;
 }
 
+static void add_tid(struct strace *self, struct buffer *out, s32 tid)
+{
+	bool column = self->options.tid_column, named = self->options.task_names;
+
+	if (!column && (self->threads.count < 2 || self->options.file_prefix))
+		return;
+	buffer_printf(out, !column ? "[pid %5d" : named ? "%d" : "%-5d", tid);
+	if (named)
+		name_task(self, out, tid);
+	buffer_add_text(out, column ? " " : "] ");
+}
+
+static int number_of(const struct event *call)
+{
+	int number = call_number(event_type_in_group(call->type, "syscall"), call->type->abi);
+
+	return number < 0 && call->type->field_count ? (int)call->args[0].i : number;
+}
+
 static struct buffer *begin_line(struct strace *self, struct strace_thread *thread, u64 ts)
 {
 	struct strace_file *page = page_of(self, thread);
@@ -139,10 +186,7 @@ static struct buffer *begin_line(struct strace *self, struct strace_thread *thre
 	leave_open_line(page, "unfinished");
 	size_t start = out->size;
 
-	if (self->options.tid_column)
-		buffer_printf(out, "%-5d ", thread->tid);
-	else if (self->threads.count > 1 && !self->options.file_prefix)
-		buffer_printf(out, "[pid %5d] ", thread->tid);
+	add_tid(self, out, thread->tid);
 	if (self->options.clock || self->options.relative)
 		add_times(self, out, ts);
 	page->column = out->size - start;
@@ -185,10 +229,13 @@ static void release_ignored(struct strace *self, struct strace_thread *thread, u
 
 static void print_call(struct strace *self, struct strace_thread *thread, const struct event *call)
 {
-	const struct value_style *style = &self->options.style;
+	struct value_style own_style = self->options.style, *style = &own_style;
 	struct strace_file *page = page_of(self, thread);
 	struct buffer *out = &page->stream.buf;
 
+	if (self->options.unabridged)
+		style->verbose =
+			call_set_has(self->options.unabridged, event_type_in_group(call->type, "syscall"));
 	if (thread->in_call && (call->flags & EVENT_UNFINISHED))
 		return;
 	if (page->open != thread) {
@@ -197,6 +244,8 @@ static void print_call(struct strace *self, struct strace_thread *thread, const 
 	}
 	size_t start = out->size;
 
+	if (self->options.numbers && page->open != thread)
+		buffer_printf(out, "[%4d] ", number_of(call));
 	if (!thread->in_call) {
 		strace_add_entry(out, style, call);
 	} else if (page->open != thread) {
@@ -220,6 +269,7 @@ static void print_call(struct strace *self, struct strace_thread *thread, const 
 		buffer_printf(out, " <%" PRIu64 ".%06u>", (u64)(call->dur / NS_PER_S),
 			      (unsigned)(call->dur % NS_PER_S / NS_PER_US));
 	buffer_add_char(out, '\n');
+	strace_add_dump(out, call, &self->options.dumped_reads, &self->options.dumped_writes);
 	add_stack(out, call->stack);
 	release_ignored(self, thread, UINT64_MAX);
 }
@@ -321,8 +371,9 @@ static int print_exec(struct strace *self, const struct event *event, struct err
 	leader->has_file = true;
 	if (forget_thread(self, thread_of(self, (s32)old_tid->i), err))
 		return -1;
-	buffer_printf(begin_line(self, leader, event->ts), "+++ superseded by execve in pid %d +++\n",
-		      (int)old_tid->i);
+	if (self->options.say_superseded)
+		buffer_printf(begin_line(self, leader, event->ts), "+++ superseded by execve in pid %d +++\n",
+			      (int)old_tid->i);
 	return 0;
 }
 
@@ -379,6 +430,7 @@ static int strace_event(struct sink *sink, const struct event *event, struct err
 		bool new_leader = type->action == CALL_EXEC && event->ret.state == VALUE_SET;
 		struct strace_thread *thread = thread_of(self, new_leader ? event->pid : event->tid);
 
+		memcpy(thread->comm, event->comm, COMM_SZ);
 		print_call(self, thread, event);
 		if (thread->own.stream.buf.size > (size_t)64 << 10)
 			return flush_thread(self, thread, err);
@@ -457,6 +509,8 @@ struct sink *strace_new(int fd, const char *name, const struct strace_options *o
 		.free = strace_free,
 	};
 	self->options = *options;
+	self->options.style.name_task = options->task_names ? name_task : NULL;
+	self->options.style.context = self;
 	self->shared.stream = (struct stream){ .fd = fd, .name = name };
 	return &self->sink;
 }

@@ -5,7 +5,9 @@
 #pragma once
 
 #include "model/sink.h"
+#include "output/strace/strace_dump.h"
 #include "output/values.h"
+#include "syscall/call_set.h"
 
 struct strace_options {
 	struct value_style style;
@@ -14,10 +16,14 @@ struct strace_options {
 	bool tid_column;	 /* start each line with its tid; otherwise "[pid N]" while several live */
 	unsigned clock;		 /* how many -t */
 	bool relative, durations;
-	bool say_attached, say_exits;
-	u32 column;	     /* of the = */
-	u64 signals;	     /* bit N - 1 is set if signal N is shown */
-	const s32 *attached; /* the threads that were there before the trace */
+	bool say_attached, say_exits, say_superseded;
+	bool numbers;			   /* of the calls */
+	bool task_names;		   /* behind each pid */
+	const struct call_set *unabridged; /* the calls whose structures are shown whole; may be NULL */
+	struct fd_choice dumped_reads, dumped_writes; /* which stay the caller's */
+	u32 column;				      /* of the = */
+	u64 signals;				      /* bit N - 1 is set if signal N is shown */
+	const s32 *attached;			      /* the threads that were there before the trace */
 	size_t attached_count;
 };
 

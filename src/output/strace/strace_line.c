@@ -6,7 +6,8 @@ static bool is_listed(const struct value_style *style, const struct event *call,
 {
 	const struct field *field = &call->type->fields[at];
 
-	return !(field->flags & FIELD_AFTER) && value_is_shown(style, field, &call->args[at]);
+	return !(field->flags & FIELD_AFTER) && value_is_shown(style, field, &call->args[at]) &&
+	       !value_is_replaced(call->type->fields, call->args, at, call->type->field_count);
 }
 
 static u32 first_at_end(const struct event_type *type)
@@ -99,9 +100,14 @@ static void add_named_result(struct buffer *out, const struct value_style *style
 		buffer_add_hex(out, result->u);
 	else
 		buffer_add_signed(out, result->i);
+	if (field->type == FIELD_NAMES && style->constants == CONSTANTS_RAW)
+		return;
 	if (result->u || names_find(field->names, 0)) {
+		struct value_style named = *style;
+
+		named.constants = CONSTANTS_NAMED;
 		buffer_add_text(out, " (");
-		value_format_labelled(out, style, field, result, false);
+		value_format_labelled(out, &named, field, result, false);
 		buffer_add_char(out, ')');
 	}
 }
@@ -111,7 +117,7 @@ void strace_add_result(struct buffer *out, const struct value_style *style, cons
 	const struct field *field = &call->type->ret;
 	struct value_style bare = *style;
 
-	bare.paths = false;
+	bare.paths = bare.endpoints = bare.devices = false;
 	buffer_add(out, "= ", 2);
 	if (call->error) {
 		buffer_add_text(out, errno_is_restart(call->error) ? "? " : "-1 ");

@@ -181,8 +181,9 @@ static void spare_verifier(const struct syscall_table *table, struct syscall_bpf
 static int syscalls_open(struct capture *capture, struct source **source, struct error *err)
 {
 	const struct capture_config *config = capture->config;
-	struct syscall_table *table = table_new(
-		&(struct table_options){ .string_sz = config->data_sz, .environment = config->environment });
+	struct syscall_table *table = table_new(&(struct table_options){ .string_sz = config->data_sz,
+									 .environment = config->environment,
+									 .depths = config->call_depths });
 
 	if (!choose_plans(table, config->selection)) {
 		table_free(table);

@@ -140,6 +140,7 @@ struct row {
 #define ADDRESS .type = FIELD_POINTER, .width = WIDTH_LONG
 #define ADDRESS64 .type = FIELD_POINTER, .width = 8
 #define MODE .type = FIELD_OCTAL, .width = 2
+#define PID INT, .flags = FIELD_PID
 #define UID UINT, .names = &no_id_names
 #define FLAGS(table) NAMED(4, table)
 #define ENUM(table) NAMED(4, table), .is_signed = true

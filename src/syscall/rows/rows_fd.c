@@ -24,11 +24,11 @@ static struct value decode_dirents(struct call *call, const struct slot_node *no
 #define LOCK(offset) TYPE(STRUCT_OF({ "l_type", NAMED(2, lock_type) }, { "l_whence", NAMED(2, whence) }, \
 	{ "l_start", offset }, { "l_len", offset }))
 #define HELD_LOCK(offset) TYPE(STRUCT_OF({ "l_type", NAMED(2, lock_type) }, { "l_whence", NAMED(2, whence) }, \
-	{ "l_start", offset }, { "l_len", offset }, { "l_pid", INT }))
+	{ "l_start", offset }, { "l_len", offset }, { "l_pid", PID }))
 #define OFFSET(...) TYPE(.flags = FIELD_BARE, STRUCT_OF({ "before", __VA_ARGS__, .before = true, .strace = "[%]" }, \
 	{ "after", __VA_ARGS__, AT(0, 0), .flags = FIELD_GLUED, .strace = " => [%]" }))
 
-static const struct slot owner = { "owner", STRUCT_OF({ "type", ENUM(owner) }, { "pid", INT }) };
+static const struct slot owner = { "owner", STRUCT_OF({ "type", ENUM(owner) }, { "pid", PID }) };
 
 const struct row fd_rows[] = {
 	{ "read", SLOTS({ "fd", FD }, { "buf", OUT_BYTES(RESULT) }, { "count", ULONG }),

@@ -51,7 +51,7 @@ static struct value decode_received(struct call *call, const struct slot_node *n
 
 static const struct slot number = { "int", INT, .strace = "[%]" };
 static const struct slot linger = { "linger", STRUCT_OF({ "l_onoff", INT }, { "l_linger", INT }) };
-static const struct slot credentials = { "ucred", STRUCT_OF({ "pid", INT }, { "uid", UID }, { "gid", UID }) };
+static const struct slot credentials = { "ucred", STRUCT_OF({ "pid", PID }, { "uid", UID }, { "gid", UID }) };
 
 const struct row net_rows[] = {
 	{ "socket", SLOTS({ "family", ENUM(family) }, KIND(plain)), GIVES(FD), VARIANTS(ARG(0),

@@ -40,11 +40,11 @@ static const struct slot old_action = { "sigaction", STRUCT_OF({ "sa_handler", H
 static const struct slot stack = { "stack", STRUCT_OF({ "ss_sp", ADDRESS }, { "ss_flags", FLAGS(sigstack) }, { "ss_size", ULONG }) };
 
 const struct row signal_rows[] = {
-	{ "kill tkill", SLOTS({ "pid", INT }, { "sig", SIGNAL }), .classes = CLASS_PROCESS | CLASS_SIGNAL },
-	{ "tgkill", SLOTS({ "tgid", INT }, { "pid", INT }, { "sig", SIGNAL }), .classes = CLASS_PROCESS | CLASS_SIGNAL },
-	{ "rt_sigqueueinfo", SLOTS({ "pid", INT }, { "sig", SIGNAL }, { "uinfo", IN(&siginfo_type) }),
+	{ "kill tkill", SLOTS({ "pid", PID }, { "sig", SIGNAL }), .classes = CLASS_PROCESS | CLASS_SIGNAL },
+	{ "tgkill", SLOTS({ "tgid", PID }, { "pid", PID }, { "sig", SIGNAL }), .classes = CLASS_PROCESS | CLASS_SIGNAL },
+	{ "rt_sigqueueinfo", SLOTS({ "pid", PID }, { "sig", SIGNAL }, { "uinfo", IN(&siginfo_type) }),
 		.classes = CLASS_PROCESS | CLASS_SIGNAL },
-	{ "rt_tgsigqueueinfo", SLOTS({ "tgid", INT }, { "pid", INT }, { "sig", SIGNAL }, { "uinfo", IN(&siginfo_type) }),
+	{ "rt_tgsigqueueinfo", SLOTS({ "tgid", PID }, { "pid", PID }, { "sig", SIGNAL }, { "uinfo", IN(&siginfo_type) }),
 		.classes = CLASS_PROCESS | CLASS_SIGNAL },
 	{ "pidfd_send_signal", SLOTS({ "pidfd", FD }, { "sig", SIGNAL }, { "info", IN(&siginfo_type) }, { "flags", HEX(4) }),
 		.classes = CLASS_DESC | CLASS_PROCESS | CLASS_SIGNAL },

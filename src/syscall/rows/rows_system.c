@@ -50,7 +50,7 @@ const struct row system_rows[] = {
 			SLOTS({ "uattr", ADDRESS }, { "size", UINT }), GIVES(FD) }), .classes = CLASS_DESC },
 	{ "perf_event_open", SLOTS({ "attr_uptr", IN(TYPE(STRUCT_OF({ "type", ENUM(perf_type) }, { "size", UINT }, { "config", HEX(8) },
 		{ "sample_period", U64 }, { "sample_type", HEX(8) }, { "read_format", HEX(8) }, { "flags", HEX(8) }))) },
-		{ "pid", INT }, { "cpu", INT }, { "group_fd", FD }, { "flags", FLAGS(perf_open) }), GIVES(FD),
+		{ "pid", PID }, { "cpu", INT }, { "group_fd", FD }, { "flags", FLAGS(perf_open) }), GIVES(FD),
 		.classes = CLASS_DESC },
 	{ 0 },
 };

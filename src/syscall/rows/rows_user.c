@@ -25,7 +25,7 @@ static u64 groups_present(struct call *call, const u8 *bytes)
 		{ "unused", ADDRESS, .from = ARG(1) }), .present = groups_present, CREDS(abi) }, \
 	{ "setgroups" end, SLOTS({ "gidsetsize", INT }, { "grouplist", VECTOR(WHEN_ENTRY, TYPE(__VA_ARGS__), INT_ARG(0)) }), CREDS(abi) }
 
-static const struct slot header = { "header", STRUCT_OF({ "version", FLAGS(capability_version) }, { "pid", INT }) };
+static const struct slot header = { "header", STRUCT_OF({ "version", FLAGS(capability_version) }, { "pid", PID }) };
 static const struct slot sets = { "data", ARRAY_OF(2, TYPE(STRUCT_OF({ "effective", HEX(4) }, { "permitted", HEX(4) },
 	{ "inheritable", HEX(4) }))) };
 

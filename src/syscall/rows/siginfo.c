@@ -18,7 +18,7 @@ enum {
 	CODE_POLL,
 	CODE_SYS,
 	ERRNO,
-	PID,
+	PID_,
 	UID_,
 	TIMER,
 	OVERRUN,
@@ -50,7 +50,7 @@ static u64 present_for_kernel(int signal, int code)
 	case SIGTRAP:
 		return BIT(CODE_TRAP) | BIT(ADDR);
 	case SIGCHLD:
-		return BIT(CODE_CHILD) | BIT(PID) | BIT(UID_) |
+		return BIT(CODE_CHILD) | BIT(PID_) | BIT(UID_) |
 		       BIT(code == CLD_EXITED ? STATUS : STATUS_SIGNAL) | BIT(UTIME) | BIT(STIME);
 	case SIGSYS:
 		return BIT(CODE_SYS) | BIT(CALL_ADDR) | BIT(SYSCALL) | BIT(ARCH);
@@ -75,7 +75,7 @@ static u64 siginfo_present(struct call *call, const u8 *bytes)
 		return sent | BIT(TIMER) | BIT(OVERRUN) | value;
 	if (code == SI_SIGIO)
 		return sent | BIT(BAND) | BIT(FD_);
-	return sent | BIT(PID) | BIT(UID_) | (code == SI_USER || code == SI_TKILL ? 0 : value);
+	return sent | BIT(PID_) | BIT(UID_) | (code == SI_USER || code == SI_TKILL ? 0 : value);
 }
 
 /* clang-format off */
@@ -85,7 +85,7 @@ static u64 siginfo_present(struct call *call, const u8 *bytes)
 const struct slot siginfo_type = { "siginfo", .present = siginfo_present, STRUCT_OF(
 	{ "si_signo", SIGNAL }, CODE(sent_code), CODE(ill_code), CODE(fpe_code), CODE(segv_code), CODE(bus_code),
 	CODE(trap_code), CODE(child_code), CODE(poll_code), CODE(sys_code), { "si_errno", INT, AT(4, 4) },
-	{ "si_pid", INT, UNION }, { "si_uid", UID },
+	{ "si_pid", PID, UNION }, { "si_uid", UID },
 	{ "si_timerid", HEX(4), UNION }, { "si_overrun", INT },
 	{ "si_int", INT }, { "si_ptr", ADDRESS, AT(24, 20) },
 	{ "si_status", INT, AT(24, 20) }, { "si_status_signal", SIGNAL, AT(24, 20), .strace = "si_status=%" },

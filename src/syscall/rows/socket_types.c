@@ -146,7 +146,7 @@ const struct slot sockaddr_type = { "sockaddr", .present = sockaddr_present, .si
 static const struct slot control = { "cmsghdr", .present = control_present, STRUCT_OF(
 	{ "cmsg_len", ULONG }, { "cmsg_level", ENUM(level) }, { "cmsg_type", ENUM(control) },
 	{ "fds", CUSTOM(FIELD_ARRAY, 0, decode_rights), .target = TYPE(FD), .strace = "cmsg_data=%" },
-	{ "credentials", STRUCT_OF({ "pid", INT }, { "uid", UID }, { "gid", UID }), DATA, .strace = "cmsg_data=%" },
+	{ "credentials", STRUCT_OF({ "pid", PID }, { "uid", UID }, { "gid", UID }), DATA, .strace = "cmsg_data=%" },
 	{ "cmsg_type", HEX(4), AT(12, 8) },
 	{ "cmsg_data", CUSTOM(FIELD_BYTES, CONTROL_SZ_MAX, decode_rest), DATA, .flags = FIELD_IN_HEX }) };
 

@@ -1,0 +1,90 @@
+#include "output/strace/strace_dump.h"
+
+#define ROW_SZ 16
+
+static bool is_chosen(const struct fd_choice *choice, s64 fd)
+{
+	for (size_t i = 0; i < choice->listed.count; i++)
+		if (choice->listed.items[i] == fd)
+			return !choice->inverted;
+	return fd >= 0 && choice->inverted;
+}
+
+static void add_row(struct buffer *out, const u8 *bytes, u32 size)
+{
+	for (u32 i = 0; i < ROW_SZ; i++) {
+		if (i < size)
+			buffer_printf(out, "%02x ", bytes[i]);
+		else
+			buffer_add_text(out, "   ");
+		if (i % 8 == 7)
+			buffer_add_char(out, ' ');
+	}
+	for (u32 i = 0; i < ROW_SZ; i++)
+		buffer_add_char(out, (char)(i >= size				 ? ' '
+					    : bytes[i] >= ' ' && bytes[i] <= '~' ? bytes[i]
+										 : '.'));
+	buffer_add_text(out, " |\n");
+}
+
+static void add_bytes(struct buffer *out, const struct value *data)
+{
+	if (data->state != VALUE_SET)
+		return;
+	for (u32 at = 0; at < data->size; at += ROW_SZ) {
+		buffer_printf(out, " | %05x  ", at);
+		add_row(out, (const u8 *)data->bytes + at, data->size - at);
+	}
+	if (data->cut)
+		buffer_printf(out, " | <only the first %u bytes were kept>\n", data->size);
+}
+
+static const struct value *member_named(const struct field **field, const struct value *value,
+					const char *name)
+{
+	for (u32 i = 0;
+	     value->state == VALUE_SET && (*field)->type == FIELD_STRUCT && i < (*field)->member_count; i++) {
+		if (!strcmp((*field)->members[i].name, name)) {
+			*field = &(*field)->members[i];
+			return &value->items[i];
+		}
+	}
+	return NULL;
+}
+
+/* `value` is a buffer, a message, or an array of iovecs or of messages. */
+static void add_data(struct buffer *out, const struct field *field, const struct value *value)
+{
+	const struct value *inner = NULL;
+
+	if (field->type == FIELD_BYTES)
+		add_bytes(out, value);
+	else if ((inner = member_named(&field, value, "msg_iov")))
+		add_data(out, field, inner);
+	for (u32 i = 0; !inner && field->type == FIELD_ARRAY && value->state == VALUE_SET && i < value->size;
+	     i++) {
+		const struct field *part = field->members;
+		const struct value *data = member_named(&part, &value->items[i], "iov_base");
+
+		if (data && data->state == VALUE_SET && data->size) {
+			buffer_printf(out, " * %u bytes in buffer %u\n", data->size, i);
+			add_bytes(out, data);
+		} else if (!data && (data = member_named(&part, &value->items[i], "msg_hdr")) &&
+			   (data = member_named(&part, data, "msg_iov")) && data->state == VALUE_SET) {
+			buffer_printf(out, " = %u buffers in vector %u\n", data->size, i);
+			add_data(out, part, data);
+		}
+	}
+}
+
+void strace_add_dump(struct buffer *out, const struct event *call, const struct fd_choice *reads,
+		     const struct fd_choice *writes)
+{
+	const struct event_type *type = call->type;
+
+	if ((type->action != CALL_READ && type->action != CALL_WRITE) || type->field_count < 2 ||
+	    type->fields[0].type != FIELD_FD || call->args[0].state != VALUE_SET)
+		return;
+	if (is_chosen(type->action == CALL_READ ? reads : writes, call->args[0].items[FD_NUMBER].i))
+		add_data(out, &type->fields[1], &call->args[1]);
+}

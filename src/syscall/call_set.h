@@ -1,0 +1,25 @@
+/* A choice among the syscalls, by name. */
+#pragma once
+
+#include "base/buffer.h"
+#include "syscall/decode/call_records.h"
+
+/* Starts out zeroed, which is empty. */
+struct call_set {
+	/* In the order of call_set_name(). The one behind those stands for the numbers that have no name. */
+	bool chosen[CALL_ABI_COUNT * CALL_NUMBER_LIMIT + 1];
+};
+
+/* The calls that are decoded less than in full. */
+struct call_depths {
+	struct call_set raw;   /* every argument is a number in hex */
+	struct call_set terse; /* the address of a structure or array is not followed */
+};
+
+/* The calls of every ABI, the native ones first. */
+size_t call_set_size(void);
+const struct name *call_set_name(size_t index);
+bool call_set_has(const struct call_set *set, const char *name);
+void call_set_invert(struct call_set *set);
+/* -1 if the ABI has no call of that name. */
+int call_number(const char *name, bool is_compat);
