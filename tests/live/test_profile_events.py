@@ -35,7 +35,7 @@ def test_a_table_of_waits_opens_with_the_programs_functions():
     assert {line.split()[-2] for line in table[3:5]} == {"take_turn", "back_off"}
 
 
-@pytest.mark.every_kernel
+@pytest.mark.host_only("what it guards is the order of loading and attaching")
 def test_a_tracepoint_has_stacks_too():
     table = ktape(
         "profile", "-e", "tp:exceptions:page_fault_user", "--buffer-size", "32M", PHASES, 0, 0, 0, PAGES

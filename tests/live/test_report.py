@@ -251,6 +251,7 @@ with socket.create_connection(listener.getsockname()) as client:
     for number in range(20):
         client.send(b"GET /slow" if number == 7 else b"GET /quick")
         client.recv(99)
+time.sleep(0.05)  # room for the margin of a zoom
 """
 
 
