@@ -37,6 +37,7 @@ INSTALLED = {
     ("node", "20"): "/usr/bin/node",
     ("go", DEBIAN_GO): "/usr/bin/go",
 }
+DOTNET = ["env", "DOTNET_SYSTEM_GLOBALIZATION_INVARIANT=1"]
 PERL_RELEASES = {"5.40": "trixie", "5.42": "forky"}
 
 
@@ -85,6 +86,19 @@ def java_home(version: str) -> Path:
     if version == DEBIAN_JAVA:
         return next(Path("/usr/lib/jvm").glob(f"java-{version}-openjdk-*"))
     return conda_tool(f"java-{version}", f"openjdk={version}") / "lib/jvm"
+
+
+def dotnet_home(version: str) -> Path:
+    if version == "10":
+        return conda_tool("dotnet", "dotnet-sdk=10") / "lib/dotnet"
+    return conda_tool(f"dotnet-{version}", f"dotnet-runtime={version}") / "lib/dotnet"
+
+
+def csharp_compiler(version: str) -> list:
+    """For programs that run on that version."""
+    home, libraries = dotnet_home("10"), next(dotnet_home(version).glob("shared/Microsoft.NETCore.App/*"))
+    used = [f"-r:{libraries}/System.{name}.dll" for name in ("Private.CoreLib", "Runtime", "Console")]
+    return [*DOTNET, home / "dotnet", next(home.glob("sdk/*/Roslyn/bincore/csc.dll")), "-optimize", *used]
 
 
 def python(version):

@@ -71,7 +71,7 @@ enum code_trouble compiled_code_trouble(const struct compiled_code *code)
 
 	if (context->memory.is_refused)
 		return CODE_REFUSED;
-	if (!context->is_unreadable)
-		return CODE_READABLE;
-	return context->memory.is_gone ? CODE_GONE : CODE_UNKNOWN_BUILD;
+	if (context->memory.is_gone && (context->is_unreadable || !context->memory.was_read))
+		return CODE_GONE;
+	return context->is_unreadable ? CODE_UNKNOWN_BUILD : CODE_READABLE;
 }

@@ -19,7 +19,7 @@ enum code_trouble {
 	CODE_READABLE,
 	CODE_UNKNOWN_BUILD,
 	CODE_REFUSED,
-	CODE_GONE, /* before its tables were read */
+	CODE_GONE, /* before anything of use was read */
 };
 
 enum code_trouble compiled_code_trouble(const struct compiled_code *code);

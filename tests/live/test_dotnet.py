@@ -8,9 +8,8 @@ from itertools import pairwise
 from pathlib import Path
 
 import pytest
-from consumers import conda_tool
 from harness import KTAPE, ktape, named, run, show, started
-from languages import HZ, RECORD, SOURCES, SPIN_AND_SLEEP, Phases, assert_chain, frames_of, functions, notes, record_attached, VERSIONS
+from languages import DOTNET,csharp_compiler,dotnet_home,HZ, RECORD, SOURCES, SPIN_AND_SLEEP, Phases, assert_chain, frames_of, functions, notes, record_attached, VERSIONS
 
 pytestmark = pytest.mark.host_only("the recorder reads .NET alike on any kernel")
 CHAIN = ["Chain.inner", "Chain.Nested`1.middle", "Chain.outer"]
@@ -23,24 +22,15 @@ CALLERS = {
     "Chain.run": {"Chain.Main"},
 }
 MODES = {"plain": [], "optimized": ["DOTNET_TieredCompilation=0"], "all-compiled": ["DOTNET_ReadyToRun=0"]}
-DOTNET = ["env", "DOTNET_SYSTEM_GLOBALIZATION_INVARIANT=1"]
-
-
-def home_of(version: str) -> Path:
-    if version == "10":
-        return conda_tool("dotnet", "dotnet-sdk=10") / "lib/dotnet"
-    return conda_tool(f"dotnet-{version}", f"dotnet-runtime={version}") / "lib/dotnet"
 
 
 def compile_chain(folder: Path, version: str, *tracer) -> list:
     """Returns the command that runs it."""
-    libraries = next(home_of(version).glob("shared/Microsoft.NETCore.App/*"))
+    libraries = next(dotnet_home(version).glob("shared/Microsoft.NETCore.App/*"))
     framework = {"name": "Microsoft.NETCore.App", "version": libraries.name}
     (folder / "chain.runtimeconfig.json").write_text(json.dumps({"runtimeOptions": {"framework": framework}}))
-    compiler = [home_of("10") / "dotnet", next(home_of("10").glob("sdk/*/Roslyn/bincore/csc.dll")), "-optimize"]
-    used = [f"-r:{libraries}/System.{name}.dll" for name in ("Private.CoreLib", "Runtime", "Console")]
-    run(*tracer, *DOTNET, *compiler, *used, f"-out:{folder}/chain.dll", SOURCES / "Chain.cs", cwd=folder)
-    return [*DOTNET, home_of(version) / "dotnet", folder / "chain.dll", *SPIN_AND_SLEEP]
+    run(*tracer, *csharp_compiler(version), f"-out:{folder}/chain.dll", SOURCES / "Chain.cs", cwd=folder)
+    return [*DOTNET, dotnet_home(version) / "dotnet", folder / "chain.dll", *SPIN_AND_SLEEP]
 
 
 @pytest.fixture(scope="module", params=VERSIONS["dotnet"])

@@ -64,15 +64,15 @@ static struct page *fetch_page(struct remote_memory *memory, u64 address, u64 ke
 	struct iovec from = { .iov_base = (void *)address, .iov_len = PAGE_SZ };
 	u64 now_ns = clock_ns(CLOCK_MONOTONIC);
 
-	if (process_vm_readv(memory->pid, &to, 1, &from, 1, 0) == PAGE_SZ) {
-		page = page ? page : add_page(memory->cache, key);
-		memcpy(page->bytes, bytes, PAGE_SZ);
-	} else {
+	if (process_vm_readv(memory->pid, &to, 1, &from, 1, 0) != PAGE_SZ) {
 		memory->is_refused = errno == EPERM;
 		memory->is_gone = errno != EFAULT;
+		return memory->is_gone ? page : NULL;
 	}
-	if (page)
-		page->read_ns = now_ns;
+	page = page ? page : add_page(memory->cache, key);
+	page->read_ns = now_ns;
+	memcpy(page->bytes, bytes, PAGE_SZ);
+	memory->was_read = true;
 	return page;
 }
 
@@ -108,6 +108,17 @@ u64 remote_number(struct remote_memory *memory, u64 address, size_t size)
 	u64 number = 0;
 
 	return remote_read(memory, address, &number, size) ? number : 0;
+}
+
+u64 remote_word_now(struct remote_memory *memory, u64 address)
+{
+	u64 time_ns = memory->time_ns;
+
+	memory->time_ns = UINT64_MAX;
+	u64 word = remote_word(memory, address);
+
+	memory->time_ns = time_ns;
+	return word;
 }
 
 char *remote_copy(struct remote_memory *memory, u64 address, size_t size, struct arena *arena)

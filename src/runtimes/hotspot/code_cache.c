@@ -154,6 +154,7 @@ static struct blob *read_blob(struct jvm *jvm, u64 address)
 			read_place(jvm, address, layout->code_deopt_mh, layout->code_deopt_mh_offset);
 		blob.original_pc_at = vm_read(memory, address, layout->code_original_pc);
 	}
+	blob.named_from_ns = is_method(blob.kind) ? jvm_last_unloading(jvm) : 0;
 	return memcpy(arena_alloc(&jvm->context->arena, sizeof(blob)), &blob, sizeof(blob));
 }
 

@@ -180,13 +180,16 @@ static enum walk_result hotspot_step(void *state, struct frame_walk *walk, const
 		jvm->callee_is_java = false;
 		return STEP_UNDECIDED;
 	}
+	jvm_check_unloading(jvm);
 	const struct code_site *site = find_site(jvm, walk);
 
 	if (!site)
 		return jvm_has_code_at(jvm, walk_pc(walk)) ? STEP_FAILED : STEP_UNDECIDED;
 	const struct blob *blob = site->blob;
 
-	*names = site->names;
+	if (blob->kind == BLOB_STUB || blob->kind == BLOB_INTERPRETER ||
+	    jvm_can_name(jvm, blob->named_from_ns))
+		*names = site->names;
 	jvm->callee_is_java = blob->kind != BLOB_STUB;
 	if (blob->kind == BLOB_INTERPRETER)
 		return leave_interpreter(jvm, walk, blob, names) ? STEP_MADE : STEP_FAILED;

@@ -12,7 +12,9 @@ struct jvm {
 	struct hotspot_exports exports;
 	bool has_layout;
 	struct hotspot_layout layout;
-	bool callee_is_java; /* of the frame before the present one */
+	u64 unloaded_counter, sought_ns; /* its address, and when that was last looked for */
+	u64 unloaded_count, unloaded_ns; /* when that was first seen */
+	bool callee_is_java;		 /* of the frame before the present one */
 };
 
 /* The kinds of key in the context's cache. */
@@ -22,6 +24,13 @@ enum {
 	JVM_BLOB,
 	JVM_SITE,
 };
+
+/* Call it before a frame is named. */
+void jvm_check_unloading(struct jvm *jvm);
+/* For what has just been read: a stack from before this time may be of a class that was in its place. */
+u64 jvm_last_unloading(struct jvm *jvm);
+/* Whether the present stack can have a name that was read with that time. */
+bool jvm_can_name(const struct jvm *jvm, u64 named_from_ns);
 
 struct java_method {
 	const char *name, *source;
@@ -50,6 +59,7 @@ struct blob {
 	u64 address, identity;
 	u64 seen_ns;	     /* the time of the last stack for which it was there */
 	u64 trusted_from_ns; /* earlier stacks may be of the code that it replaced */
+	u64 named_from_ns;
 	enum blob_kind kind;
 	u64 start, end, frame_complete; /* addresses in its code */
 	u64 frame_sz;			/* 0 if it has no fixed one */

@@ -47,6 +47,7 @@ static const struct field_row {
 	bool is_needed;
 } field_rows[] = {
 	NEEDED(major_version, "Abstract_VM_Version", "_vm_major_version"),
+	OPTIONAL(counters, "PerfMemory", "_start"),
 	NEEDED(heaps, "CodeCache", "_heaps"),
 	NEEDED(array_length, "GrowableArrayBase", "_len"),
 	NEEDED(array_length, "GenericGrowableArray", "_len"),

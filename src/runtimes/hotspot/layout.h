@@ -20,7 +20,7 @@ struct vm_field {
 struct hotspot_layout {
 	u32 version;
 	u64 heap_block_sz, const_method_sz, pool_sz, pc_desc_sz;
-	struct vm_field major_version, heaps;
+	struct vm_field major_version, heaps, counters;
 	struct vm_field array_length, array_data;
 	struct vm_field heap_memory, heap_segment_map, heap_segment_shift, space_low, space_high, block_used;
 	struct vm_field blob_name, blob_size, blob_frame_complete, blob_frame_size, blob_data_offset;

@@ -11,7 +11,7 @@
 
 struct interpreted_method {
 	const struct java_method *method;
-	u64 seen_ns;
+	u64 seen_ns, unloaded_count;
 };
 
 u32 java_take_number(const struct jvm *jvm, struct cursor *stream)
@@ -142,25 +142,27 @@ struct frame java_frame(const struct jvm *jvm, const struct java_method *method,
 			       .runtime = JVM_FRAME_TYPE };
 }
 
-/*
- * A class that takes the place of an unloaded one has another mirror, its java.lang.Class. So the two
- * addresses that a frame holds stand for a method, and it is read again only now and then.
- */
+/* A Method and its mirror, the java.lang.Class, are read again only now and then, or after an unloading. */
 static const struct java_method *interpreted_method(struct jvm *jvm, u64 address, u64 mirror)
 {
 	struct code_context *context = jvm->context;
 	u64 key = code_key(JVM_METHOD, address, mirror), time_ns = jvm->memory->time_ns;
 	struct interpreted_method *known = map_get(&context->cache, key);
 
-	if (known && (time_ns < known->seen_ns + CODE_RECENT_NS || jvm->memory->is_gone))
+	if (known && known->unloaded_count == jvm->unloaded_count &&
+	    (time_ns < known->seen_ns + CODE_RECENT_NS || jvm->memory->is_gone))
 		return known->method;
+	u64 unloaded_count = jvm->unloaded_count;
 	const struct java_method *method = java_method_at(jvm, address);
 
-	if (!method)
-		return NULL;
+	/* After an unloading, only one that was there before the stack as well is sure to have run. */
+	if (!method || time_ns < jvm_last_unloading(jvm))
+		return known && known->method == method ? method : NULL;
 	if (!known)
 		map_put(&context->cache, key, known = arena_alloc(&context->arena, sizeof(*known)));
-	*known = (struct interpreted_method){ .method = method, .seen_ns = time_ns };
+	*known = (struct interpreted_method){ .method = method,
+					      .seen_ns = time_ns,
+					      .unloaded_count = unloaded_count };
 	return method;
 }
 
@@ -170,7 +172,8 @@ struct named_frames java_name_bytecode(struct jvm *jvm, u64 address, u64 mirror,
 	struct code_context *context = jvm->context;
 
 	/* A native method has no bytecodes. Its frame holds 0, or the place where they would be. */
-	if (!method || (bytecode - method->code >= MAX(method->code_sz, 1) && (bytecode || method->code_sz)))
+	if (!method || !jvm_can_name(jvm, 0) ||
+	    (bytecode - method->code >= MAX(method->code_sz, 1) && (bytecode || method->code_sz)))
 		return (struct named_frames){ 0 };
 	u64 key = code_key(JVM_BYTECODE, (uintptr_t)method, bytecode);
 	const struct frame *kept = map_get(&context->cache, key);

@@ -7,6 +7,7 @@
 #define STREAM_CODE_AT 8
 #define WRAPPER_SHARED_AT 8
 #define BARRIER_STEPS 8
+#define OPTIMIZATION_BEFORE_INLININGS 2 /* an item that numbers the compilation */
 #define KIND_MASK 15
 #define INLINING_SZ 16
 #define INLINING_SHIFT 31
@@ -50,8 +51,10 @@ static u64 data_of(struct v8 *v8, u64 code)
 static u64 read_identity(struct v8 *v8, u64 holder)
 {
 	u64 code = code_of(v8, holder);
+	u64 optimization = v8_item(v8, data_of(v8, code),
+				   (u64)v8->layout.deopt_inlinings - OPTIMIZATION_BEFORE_INLININGS);
 
-	return code_key(V8_SITE, hash_mix(v8_field(v8, holder, 0), code),
+	return code_key(V8_SITE, hash_mix(hash_mix(v8_field(v8, holder, 0), optimization), code),
 			hash_mix(data_of(v8, code), v8_field(v8, code, v8->layout.code_positions)));
 }
 
@@ -156,6 +159,7 @@ static void describe(struct v8 *v8, struct js_site *site, u64 code, u64 address,
 	if (!function)
 		return;
 	site->shared = shared;
+	site->function = function;
 	if (has_bytes(v8, positions)) {
 		offset = skip_barrier(v8, site, address, was_stopped) - site->start;
 		site->names =

@@ -8,7 +8,6 @@
 #define SHARED_DATA_AT 8
 #define INTERPRETER_DATA_BYTECODE_AT 8
 #define SCRIPT_FIRST_LINE_AT 24
-#define SCRIPT_ID_AT 64
 #define SOURCE_LENGTH_MAX (16 << 20)
 #define LINES_MAX (1 << 19)
 #define FIRST_WITH_STEP_FLAGS 14
@@ -59,7 +58,7 @@ static void read_lines(struct v8 *v8, struct js_script *script, u64 source)
 static const struct js_script *script_at(struct v8 *v8, u64 address)
 {
 	struct code_context *context = v8->context;
-	u64 key = code_key(V8_SCRIPT, address, v8_field(v8, address, SCRIPT_ID_AT));
+	u64 key = code_key(V8_SCRIPT, address, (u32)v8_field(v8, address, V8_SCRIPT_ID_AT));
 	struct js_script *script = map_get(&context->cache, key);
 
 	if (script)
@@ -137,7 +136,11 @@ const struct js_function *js_function_at(struct v8 *v8, u64 shared)
 		return function;
 	u64 scope = v8_field(v8, shared, v8->layout.shared_name);
 	u64 script = v8_field(v8, shared, v8->layout.shared_script);
-	u64 identity = code_key(V8_FUNCTION, hash_mix(scope, script), v8_field(v8, shared, SHARED_DATA_AT));
+	struct v8_function_number number = { .script = (u32)v8_field(v8, script, V8_SCRIPT_ID_AT),
+					     .function =
+						     (u32)v8_field(v8, shared, v8->layout.shared_number) };
+	u64 identity =
+		hash_bytes(hash_mix(scope, v8_field(v8, shared, SHARED_DATA_AT)), &number, sizeof(number));
 
 	if (function && function->identity == identity) {
 		function->seen_ns = time_ns;
@@ -146,8 +149,12 @@ const struct js_function *js_function_at(struct v8 *v8, u64 shared)
 	if (v8_type(v8, shared) != v8->layout.type_shared || v8_type(v8, script) != v8->layout.type_script ||
 	    v8_type(v8, scope) != v8->layout.type_scope)
 		return function && time_ns < function->seen_ns + CODE_RECENT_NS ? function : NULL;
+	if (function && memcmp(&function->number, &number, sizeof(number)) != 0)
+		v8->replaced_ns = clock_ns(CLOCK_MONOTONIC);
 	function = arena_alloc(&context->arena, sizeof(*function));
-	*function = (struct js_function){ .identity = identity,
+	*function = (struct js_function){ .number = number,
+					  .identity = identity,
+					  .read_ns = clock_ns(CLOCK_MONOTONIC),
 					  .seen_ns = time_ns,
 					  .bytecode = find_bytecode(v8, shared),
 					  .script = script_at(v8, script) };

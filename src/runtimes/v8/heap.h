@@ -14,7 +14,8 @@ struct v8 {
 	struct remote_memory *memory;
 	struct v8_layout layout;
 	const struct image *image;
-	u64 code_map; /* the Map of the objects that hold instructions, once one is found */
+	u64 replaced_ns; /* when a function was last found in the place of another */
+	u64 code_map;	 /* the Map of the objects that hold instructions, once one is found */
 };
 
 /* The kinds of key in the context's cache. */
@@ -63,7 +64,9 @@ const char *v8_text(struct v8 *v8, u64 string);
 
 /* A SharedFunctionInfo. */
 struct js_function {
+	struct v8_function_number number;
 	u64 identity, seen_ns;
+	u64 read_ns;
 	u64 bytecode;
 	const char *name;
 	const struct js_script *script;
@@ -96,7 +99,8 @@ static inline s32 js_script_position(u64 source_position)
 struct js_site {
 	u64 holder, identity, seen_ns; /* of the object with the instructions */
 	u64 start, end;
-	u64 bytecode;		   /* of the function that it is the code of; 0 for other code */
+	u64 bytecode; /* of the function that it is the code of; 0 for other code */
+	const struct js_function *function;
 	u64 shared;		   /* of that function, if the code is optimized */
 	s64 bytecode_offset;	   /* if it is not; negative if that is not known */
 	struct named_frames names; /* if it is */

@@ -12,7 +12,7 @@
 
 struct constants {
 	struct v8_layout layout;
-	s32 type_trusted_bytes;
+	s32 type_trusted_bytes, shared_flags;
 	s32 tagged_sz, code_wrapper, bytecode_wrapper;
 };
 
@@ -38,6 +38,7 @@ static const struct {
 	ROW(layout.type_script, "type_Script__"),
 	ROW(layout.type_interpreter_data, "type_InterpreterData__"),
 	ROW(layout.function_shared, "class_JSFunction__shared__"),
+	ROW(shared_flags, "class_SharedFunctionInfo__flags__"),
 	ROW(layout.shared_name, "class_SharedFunctionInfo__name_or_scope_info__"),
 	ROW(layout.shared_script, "class_SharedFunctionInfo__script_"),
 	ROW(layout.script_source, "class_Script__source__"),
@@ -108,6 +109,7 @@ bool v8_layout_read(struct v8_layout *layout, const struct image *image)
 
 	read_constants(&found, image);
 	*layout = found.layout;
+	layout->shared_number = found.shared_flags + (s32)sizeof(s32);
 	derive_code(layout, found.code_wrapper);
 	layout->bytecode_positions = found.bytecode_wrapper ? found.bytecode_wrapper + WORD_SZ : 4 * WORD_SZ;
 	if (found.type_trusted_bytes)
@@ -117,6 +119,6 @@ bool v8_layout_read(struct v8_layout *layout, const struct image *image)
 		layout->bytecode_data -= 2;
 	return layout->major >= OLDEST_MAJOR && found.tagged_sz == WORD_SZ && layout->type_code &&
 	       layout->type_shared && layout->type_scope && layout->type_script && layout->function_shared &&
-	       layout->shared_name && layout->shared_script && layout->code_positions > 0 &&
-	       layout->code_flags;
+	       layout->shared_name && layout->shared_script && found.shared_flags &&
+	       layout->code_positions > 0 && layout->code_flags;
 }

@@ -30,8 +30,8 @@ static bool is_function_frame(const struct frame_walk *walk, u64 fp)
 	       v8_is_object(walk_word(walk, fp - V8_FUNCTION_AT));
 }
 
-/* The frame's SharedFunctionInfo as the kernel side saw it, or 0. The hints are in the order of the stack. */
-static u64 find_hint(const struct v8 *v8, u64 fp)
+/* The frame's function as the kernel side saw it, or all zeros. The hints are in the order of the stack. */
+static struct v8_hint find_hint(const struct v8 *v8, u64 fp)
 {
 	const struct walk_reader *walk = v8->context->walk;
 	size_t size = walk ? cursor_left(&walk->texts) : 0;
@@ -43,48 +43,53 @@ static u64 find_hint(const struct v8 *v8, u64 fp)
 
 		memcpy(&hint, walk->texts.at + WALK_CODE_SZ + middle * sizeof(hint), sizeof(hint));
 		if (hint.frame == fp)
-			return hint.shared;
+			return hint;
 		if (hint.frame < fp)
 			low = middle + 1;
 		else
 			high = middle;
 	}
-	return 0;
+	return (struct v8_hint){ 0 };
 }
 
 static u64 shared_of(struct v8 *v8, const struct frame_walk *walk, u64 fp)
 {
-	return find_hint(v8, fp)
+	return find_hint(v8, fp).shared
 		       ?: v8_field(v8, walk_word(walk, fp - V8_FUNCTION_AT), v8->layout.function_shared);
 }
 
-/* Without the kernel side's word for it, a return address must at least follow a call in that code. */
-static bool runs_optimized(struct v8 *v8, const struct frame_walk *walk, const struct js_site *site)
+/* Without a hint, a function that was read after the stack is doubted while others are being replaced. */
+static bool did_run(const struct v8 *v8, const struct js_function *function, const struct v8_hint *hint)
 {
-	u64 fp = walk_fp(walk);
+	u64 time_ns = v8->memory->time_ns;
 
-	if (!site || !site->shared)
+	if (!function)
 		return false;
-	return site->shared == shared_of(v8, walk, fp) ||
-	       (!find_hint(v8, fp) && (walk->was_stopped || code_follows_call(v8->context, walk_pc(walk))));
+	if (hint->shared)
+		return !memcmp(&function->number, &hint->number, sizeof(hint->number));
+	return time_ns >= v8->replaced_ns + CODE_RECENT_NS ||
+	       (function->read_ns <= time_ns && !v8->memory->is_gone);
 }
 
 /* `site` is NULL in a builtin, such as the interpreter. */
 static struct named_frames name_function(struct v8 *v8, const struct frame_walk *walk,
 					 const struct js_site *site)
 {
-	if (runs_optimized(v8, walk, site))
-		return site->names;
 	u64 fp = walk_fp(walk), bytecode = walk_word(walk, fp - V8_BYTECODE_AT);
 	u64 offset = walk_word(walk, fp - V8_BYTECODE_OFFSET_AT);
+	struct v8_hint hint = find_hint(v8, fp);
+
+	if (site && did_run(v8, site->function, &hint) &&
+	    (hint.shared || walk->was_stopped || code_follows_call(v8->context, walk_pc(walk))))
+		return site->names;
 	const struct js_function *function = js_function_at(v8, shared_of(v8, walk, fp));
 
-	if (function && function->bytecode != bytecode && find_hint(v8, fp))
-		return js_name_bytecode(v8, function, -1);
-	if (!function || function->bytecode != bytecode)
+	if (!hint.shared && (!function || function->bytecode != bytecode))
 		function = js_function_with(v8, bytecode);
-	if (!function)
+	if (!did_run(v8, function, &hint))
 		return (struct named_frames){ 0 };
+	if (function->bytecode != bytecode)
+		return js_name_bytecode(v8, function, -1);
 	if (site || v8_is_object(offset))
 		return js_name_bytecode(v8, function,
 					site && site->bytecode == bytecode ? site->bytecode_offset : -1);
