@@ -28,6 +28,7 @@ static const struct option_spec profile_options[] = {
 	{ "tracers", 't', "LIST", "whose frames to name: python,go,..., none (all)" },
 	{ "off-cpu", 0, NULL, "send waits too" },
 	{ "min-wait", 0, "TIME", "the shortest wait that is sent (10ms)" },
+	{ "symbol-memory", 0, "SIZE", "for symbols and unwind tables (64M)" },
 	{ "source-lines", 0, NULL, "read files, lines and inlined calls from DWARF, which takes memory" },
 	{ "buffer-size", 0, "SIZE", "of the ring between the kernel and ktape" },
 	{ "duration-limit", 0, "TIME", "stop after this long" },
@@ -89,7 +90,9 @@ static int read_config(struct capture_config *config, const struct options *opti
 	u64 hz = 20;
 
 	config->source_lines = false;
+	config->tables_sz = (u64)64 << 20;
 	if (options_number(options, "samples-per-second", 1, SAMPLE_HZ_MAX, &hz, err) ||
+	    options_size(options, "symbol-memory", 1 << 20, (u64)1 << 40, &config->tables_sz, err) ||
 	    options_flag(options, "off-cpu", &off_cpu, err) ||
 	    options_flag(options, "source-lines", &config->source_lines, err) ||
 	    (tracers && choose_runtimes(tracers, &config->runtimes, err)))

@@ -51,6 +51,16 @@ void address_spaces_free(struct address_spaces *spaces)
 	free(spaces);
 }
 
+void address_spaces_limit(struct address_spaces *spaces, u64 tables_sz)
+{
+	mapped_files_limit(spaces->files, tables_sz);
+}
+
+bool address_spaces_have_refused(const struct address_spaces *spaces)
+{
+	return mapped_files_have_refused(spaces->files);
+}
+
 void address_spaces_skip_lines(struct address_spaces *spaces)
 {
 	mapped_files_skip_lines(spaces->files);

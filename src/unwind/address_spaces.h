@@ -35,6 +35,9 @@ void address_spaces_forget_all(struct address_spaces *spaces);
 void address_spaces_trim(struct address_spaces *spaces);
 /* As mapped_files_copied_sz(). */
 u64 address_spaces_copied_sz(const struct address_spaces *spaces);
+/* As mapped_files_limit() and mapped_files_have_refused(). */
+void address_spaces_limit(struct address_spaces *spaces, u64 tables_sz);
+bool address_spaces_have_refused(const struct address_spaces *spaces);
 /* As mapped_files_skip_lines(). */
 void address_spaces_skip_lines(struct address_spaces *spaces);
 

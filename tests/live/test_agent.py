@@ -3,6 +3,7 @@
 import hashlib
 import os
 import re
+import shutil
 import socket
 import time
 from pathlib import Path
@@ -78,6 +79,20 @@ def test_a_back_end_finds_stripped_code_by_its_address(collector, tmp_path):
     stack = max(samples(inbox.requests()), key=lambda sample: len(sample["times"]))["stack"]
     addresses = [hex(place["address"]) for place in stack if place["file"] == str(stripped)]
     assert run("addr2line", "-fe", program, *addresses).stdout.split()[::2] == ["spin", "main", "_start"]
+
+
+@on_host
+def test_tables_beyond_the_limit_cost_names_until_there_is_room(collector, tmp_path):
+    """Node has some 25 MB of tables, and so has its copy. Only one fits at a time."""
+    copy = shutil.copy("/usr/bin/node", tmp_path / "copy")
+    first = "node -e 'while (process.cpuUsage().user < 2e5); setTimeout(() => {}, 9000)'"
+    second = f"{copy} -e 'setInterval(() => {{ for (let i = 0; i < 1e7; i++); }}, 100); setTimeout(process.exit, 9000)'"
+    inbox, words = collector.inbox(), ["-samples-per-second=200", "--symbol-memory=40M"]
+    log = run(FEED, *words, "sh", "-c", f"{first} & sleep 1; {second}", env=inbox.environment("grpc")).stderr
+    found = having(samples(inbox.requests()), "process.executable.name", "copy")
+    named = [at for sample in under(found, "node::Start") for at in sample["times"]]
+    cut = [at for sample in having(found, "ktape.stack.cut", True) for at in sample["times"]]
+    assert named and cut and min(cut) < min(named) and log.count("--symbol-memory") == 1
 
 
 @on_host

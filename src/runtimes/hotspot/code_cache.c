@@ -85,7 +85,8 @@ static bool is_still_there(struct jvm *jvm, struct blob *blob)
 		return true;
 	u64 identity = read_identity(jvm, blob->address, blob->kind);
 
-	if (identity != blob->identity)
+	/* A block that is freed into the one before it keeps its header. */
+	if (identity != blob->identity || find_blob_address(jvm, blob->address) != blob->address)
 		return jvm->memory->is_gone;
 	blob->seen_ns = jvm->memory->time_ns;
 	return true;

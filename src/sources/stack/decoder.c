@@ -18,7 +18,9 @@ struct stack_decoder {
 	struct unwinder *unwinder;
 	struct origins *origins;
 	struct pending_stacks pending;
+	struct note_sink *notes;
 	u64 swept_ns;
+	bool has_noted_limit;
 };
 
 struct stack_decoder *stack_decoder_new(struct capture *capture, const struct bpf_map *walked,
@@ -35,6 +37,8 @@ struct stack_decoder *stack_decoder_new(struct capture *capture, const struct bp
 	self->spaces = address_spaces_new(NULL);
 	if (!config->source_lines)
 		address_spaces_skip_lines(self->spaces);
+	address_spaces_limit(self->spaces, config->tables_sz);
+	self->notes = capture->notes;
 	self->runtimes = runtime_tracker_new(config->runtimes, walked, capture->notes);
 	self->mappings = mappings_new(capture, self->spaces, self->runtimes);
 	self->unwinder = unwinder_new(self->spaces);
@@ -63,6 +67,11 @@ int stack_decoder_start(struct stack_decoder *self, struct error *err)
 void stack_decoder_poll(struct stack_decoder *self, u64 now_ns, u64 merged_ns)
 {
 	mappings_poll(self->mappings, now_ns);
+	if (!self->has_noted_limit && address_spaces_have_refused(self->spaces)) {
+		note_add(self->notes, "some programs have no names and cut stacks, as their tables do not "
+				      "fit; give a larger --symbol-memory");
+		self->has_noted_limit = true;
+	}
 	/* A sweep counts on the stream having passed the one before it. */
 	if (merged_ns >= self->swept_ns + SWEEP_EVERY_NS) {
 		pending_stacks_sweep(&self->pending);
