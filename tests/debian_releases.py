@@ -14,7 +14,9 @@ LIBRARIES = "usr/lib/x86_64-linux-gnu"
 def unpack(release: str, packages: tuple[str, ...], root: Path, work: Path) -> None:
     """With package lists of its own, so that this machine's stay as they are."""
     mirror = run("apt-get", "indextargets", "--format", "$(REPO_URI)", "Origin: Debian", "Label: Debian")
-    (work / "sources.list").write_text(f"deb [signed-by={KEYRING}] {mirror.stdout.split()[0]} {release} main\n")
+    (work / "sources.list").write_text(
+        f"deb [signed-by={KEYRING}] {mirror.stdout.split()[0]} {release} main\n"
+    )
     (work / "lists/partial").mkdir(parents=True)
     (work / "status").touch()
     settings = {
@@ -55,4 +57,6 @@ def script(path: Path, text: str) -> Path:
 def launcher(root: Path, program: str, *options: str) -> Path:
     """A script that runs a program of `root` with the libraries there."""
     loader = [root / LIBRARIES / "ld-linux-x86-64.so.2", "--library-path", root / LIBRARIES]
-    return script(root / program, f'exec {shlex.join(map(str, [*loader, root / "usr/bin" / program, *options]))} "$@"')
+    return script(
+        root / program, f'exec {shlex.join(map(str, [*loader, root / "usr/bin" / program, *options]))} "$@"'
+    )

@@ -62,7 +62,9 @@ def debian_program(runtime: str, version: str) -> Path | None:
     """For the versions that conda-forge lacks, and for a stripped Ruby."""
     if runtime == "perl" and version in PERL_RELEASES:
         root = debian_root(PERL_RELEASES[version], "perl")
-        return launcher(root, "perl", *(f"-I{root}/{part}/perl/{version}" for part in (LIBRARIES, "usr/share")))
+        return launcher(
+            root, "perl", *(f"-I{root}/{part}/perl/{version}" for part in (LIBRARIES, "usr/share"))
+        )
     if (runtime, version) == ("php", "8.4"):
         root = debian_root("trixie", "php8.4-cli", "php8.4-dev")
         headers = next(root.glob("usr/include/php/*"))
@@ -77,7 +79,11 @@ def debian_program(runtime: str, version: str) -> Path | None:
 def program_of(runtime: str, version: str) -> Path:
     if (runtime, version) in INSTALLED:
         return Path(INSTALLED[runtime, version])
-    package = "python-freethreading" if version.endswith("t") else {"go": "go-nocgo", "node": "nodejs"}.get(runtime, runtime)
+    package = (
+        "python-freethreading"
+        if version.endswith("t")
+        else {"go": "go-nocgo", "node": "nodejs"}.get(runtime, runtime)
+    )
     wanted = f"{package}={version.rstrip('t')}"
     return debian_program(runtime, version) or conda_tool(f"{runtime}-{version}", wanted) / "bin" / runtime
 
@@ -168,7 +174,7 @@ def frames_of(event: dict, runtime: str) -> list[tuple]:
 
 
 def record_attached(folder: Path, target: subprocess.Popen) -> None:
-    """The target prints a line when it is warm, goes on when it gets one, and prints another after its sleep."""
+    """The target prints a line when it is warm, goes on when it gets one, and prints another at its end."""
     target.stdout.readline()
     with started(KTAPE, *RECORD, "-p", target.pid, cwd=folder, stderr=subprocess.PIPE) as tracer:
         tracer.stderr.readline()

@@ -1,16 +1,20 @@
-"""The rows of src/runtimes/NAME/layout.c: what they say, and what an installed runtime says they should be."""
+"""The rows of src/runtimes/NAME/layout.c: what they say, and what an installed runtime says."""
 
 import os
 import re
+import subprocess
 import tempfile
 import textwrap
 from pathlib import Path
 
-from harness import ROOT, run
-
+ROOT = Path(__file__).resolve().parent.parent
 Version = tuple[int, int]
 Row = dict[str, int]
 LAYOUTS = ROOT / "tests/layouts"
+
+
+def run(*command: str | Path, env: dict[str, str] | None = None) -> str:
+    return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True, env=env).stdout
 
 
 def path_of(runtime: str) -> Path:
@@ -41,33 +45,46 @@ def parse_report(text: str) -> tuple[Version, Row]:
 
 
 def from_headers(runtime: str, folder: Path, *flags: str) -> tuple[Version, Row]:
-    run("gcc", "-w", "-O1", "-fwhole-program", *flags, "-o", folder / "measure", "-x", "c", LAYOUTS / f"{runtime}.h")
-    return parse_report(run(folder / "measure").stdout)
+    run(
+        "gcc",
+        "-w",
+        "-O1",
+        "-fwhole-program",
+        *flags,
+        "-o",
+        folder / "measure",
+        "-x",
+        "c",
+        LAYOUTS / f"{runtime}.h",
+    )
+    return parse_report(run(folder / "measure"))
 
 
 def measure_python(program: Path, folder: Path) -> tuple[Version, Row]:
-    include = run(program, "-c", "import sysconfig; print(sysconfig.get_path('include'))").stdout.strip()
+    include = run(program, "-c", "import sysconfig; print(sysconfig.get_path('include'))").strip()
     return from_headers("python", folder, f"-I{include}", f"-I{include}/internal")
 
 
 def measure_perl(program: Path, folder: Path) -> tuple[Version, Row]:
     query = 'print "$Config{ccflags} ", map { " -I$_/CORE" } @INC'
-    flags = run(program, "-MConfig", "-e", query).stdout.split()
+    flags = run(program, "-MConfig", "-e", query).split()
     # A Perl that was built with an old glibc wants this header, which is a part of locale.h today.
     (folder / "xlocale.h").touch()
-    return from_headers("perl", folder, f"-I{folder}", *(flag for flag in flags if flag.startswith(("-I", "-D"))))
+    return from_headers(
+        "perl", folder, f"-I{folder}", *(flag for flag in flags if flag.startswith(("-I", "-D")))
+    )
 
 
 def measure_php(program: Path, folder: Path) -> tuple[Version, Row]:
     configuration = program.with_name(program.name.replace("php", "php-config"))
-    return from_headers("php", folder, "-D_GNU_SOURCE", *run(configuration, "--includes").stdout.split())
+    return from_headers("php", folder, "-D_GNU_SOURCE", *run(configuration, "--includes").split())
 
 
 def measure_ruby(program: Path, folder: Path) -> tuple[Version, Row]:
-    folders = run(program, "-e", "puts RbConfig::CONFIG.values_at('rubyhdrdir', 'rubyarchhdrdir')").stdout
+    folders = run(program, "-e", "puts RbConfig::CONFIG.values_at('rubyhdrdir', 'rubyarchhdrdir')")
     flags = ["-w", "-D_GNU_SOURCE", "-shared", "-fPIC", *(f"-I{path}" for path in folders.split())]
     run("gcc", *flags, "-o", folder / "measure.so", "-x", "c", LAYOUTS / "ruby.h")
-    return parse_report(run(program, "-r", folder / "measure.so", "-e", "").stdout)
+    return parse_report(run(program, "-r", folder / "measure.so", "-e", ""))
 
 
 def go_environment(cgo: bool = False) -> dict[str, str]:
@@ -77,10 +94,10 @@ def go_environment(cgo: bool = False) -> dict[str, str]:
 
 def measure_go(program: Path, folder: Path) -> tuple[Version, Row]:
     (folder / "empty.go").write_text("package main\nfunc main() {}\n")
-    run(program, "build", "-o", folder / "empty", folder / "empty.go", env=go_environment(), timeout=900)
-    minor = re.search(r"go1\.(\d+)", run(program, "version").stdout)[1]
-    script = [f"-ex=set $minor = {minor}", "-x", LAYOUTS / "go.gdb"]
-    return parse_report(run("gdb", "-nx", "-batch", "-iex=set auto-load off", *script, folder / "empty").stdout)
+    run(program, "build", "-o", folder / "empty", folder / "empty.go", env=go_environment())
+    minor = re.findall(r"go1\.(\d+)", run(program, "version"))[0]
+    script: list[str | Path] = [f"-ex=set $minor = {minor}", "-x", LAYOUTS / "go.gdb"]
+    return parse_report(run("gdb", "-nx", "-batch", "-iex=set auto-load off", *script, folder / "empty"))
 
 
 MEASURES = {

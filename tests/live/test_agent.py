@@ -86,7 +86,7 @@ def test_tables_beyond_the_limit_cost_names_until_there_is_room(collector, tmp_p
     """Node has some 25 MB of tables, and so has its copy. Only one fits at a time."""
     copy = shutil.copy("/usr/bin/node", tmp_path / "copy")
     first = "node -e 'while (process.cpuUsage().user < 2e5); setTimeout(() => {}, 9000)'"
-    second = f"{copy} -e 'setInterval(() => {{ for (let i = 0; i < 1e7; i++); }}, 100); setTimeout(process.exit, 9000)'"
+    second = f"{copy} -e 'setInterval(() => {{ for (i = 1e7; i--;); }}, 100); setTimeout(process.exit, 9e3)'"
     inbox, words = collector.inbox(), ["-samples-per-second=200", "--symbol-memory=40M"]
     log = run(FEED, *words, "sh", "-c", f"{first} & sleep 1; {second}", env=inbox.environment("grpc")).stderr
     found = having(samples(inbox.requests()), "process.executable.name", "copy")

@@ -1,4 +1,4 @@
-""".NET's frames, in a process that was started with no variable for them. Its own stack trace is the judge."""
+""".NET's frames, in a process that was started plainly. Its own stack trace is the judge."""
 
 import json
 import re
@@ -9,7 +9,22 @@ from pathlib import Path
 
 import pytest
 from harness import KTAPE, ktape, named, run, show, started
-from languages import DOTNET,csharp_compiler,dotnet_home,HZ, RECORD, SOURCES, SPIN_AND_SLEEP, Phases, assert_chain, frames_of, functions, notes, record_attached, VERSIONS
+from languages import (
+    DOTNET,
+    HZ,
+    RECORD,
+    SOURCES,
+    SPIN_AND_SLEEP,
+    VERSIONS,
+    Phases,
+    assert_chain,
+    csharp_compiler,
+    dotnet_home,
+    frames_of,
+    functions,
+    notes,
+    record_attached,
+)
 
 pytestmark = pytest.mark.host_only("the recorder reads .NET alike on any kernel")
 CHAIN = ["Chain.inner", "Chain.Nested`1.middle", "Chain.outer"]
@@ -82,7 +97,7 @@ def test_nearly_all_stacks_of_the_compiler_are_whole_and_named(built):
 
 
 def test_a_build_that_cannot_be_read_is_told_its_variable_and_then_named(tmp_path, built):
-    """A copy of the runtime has lost its version and the mark of its contracts. Tier 0 keeps frame pointers."""
+    """A copy of the runtime has lost its version and its contracts. Tier 0 keeps frame pointers."""
     _, command = built
     home, own = command[len(DOTNET)].parent, tmp_path / "dotnet"
     shutil.copytree(home, own, ignore=shutil.ignore_patterns("sdk*", "packs", "templates", "*AspNet*"))

@@ -84,7 +84,9 @@ def test_a_warm_jvm_has_the_frames_that_jcmd_prints(tmp_path, classes, version):
     with started(*command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as target:
         record_attached(tmp_path, target)
         dump = run(java_home(version) / "bin/jcmd", target.pid, "Thread.print").stdout
-        ktape("record", "-e", "wait", "--duration-limit", "100ms", "-o", "now", "-p", target.pid, cwd=tmp_path)
+        ktape(
+            "record", "-e", "wait", "--duration-limit", "100ms", "-o", "now", "-p", target.pid, cwd=tmp_path
+        )
     assert_no_wrong_caller(assert_chain(tmp_path, holds))
     main = next(thread for thread in dump.split("\n\n") if thread.startswith('"main"'))
     wanted = [(name, int(line or 0)) for name, line in DUMPED_FRAME.findall(main)]

@@ -36,7 +36,12 @@ PYTHON = ["_PyEval_EvalFrameDefault", ("Größe.middle", "middle"), ("outer", "o
 PYTHON += ["_PyEval_EvalFrameDefault", ("<module>", "top"), "_PyEval_EvalFrameDefault", "PyEval_EvalCode"]
 # These have no qualified names, and call the loop for each frame.
 UNQUALIFIED = ("3.9", "3.10")
-PYTHON_UNQUALIFIED = ["_PyEval_EvalFrameDefault", ("middle", "middle"), "_PyEval_EvalFrameDefault", *PYTHON[2:]]
+PYTHON_UNQUALIFIED = [
+    "_PyEval_EvalFrameDefault",
+    ("middle", "middle"),
+    "_PyEval_EvalFrameDefault",
+    *PYTHON[2:],
+]
 PERL = ["Perl_runops_standard", "Perl_pp_entersub", ("Shape::middle", "middle"), ("main::outer", "outer")]
 PERL += [("(main)", "top"), "Perl_runops_standard", "perl_run"]
 PHP = [
@@ -116,7 +121,9 @@ PROGRAMS = INTERPRETERS | GO_PROGRAMS
 
 
 def each(programs):
-    names = [pytest.param(name, marks=[] if name == f"python-{DEBIAN_PYTHON}" else host_only) for name in programs]
+    names = [
+        pytest.param(name, marks=[] if name == f"python-{DEBIAN_PYTHON}" else host_only) for name in programs
+    ]
     return pytest.mark.parametrize("name", names)
 
 
@@ -313,4 +320,7 @@ def test_an_unknown_version_gives_native_frames_and_one_note(tmp_path):
 @host_only
 @pytest.mark.parametrize("choice", ["none", "perl,go"])
 def test_a_runtime_that_is_not_chosen_is_not_walked(tmp_path, choice):
-    assert native_only(tmp_path, "--runtimes", choice, *PROGRAMS[f"python-{DEBIAN_PYTHON}"].command, 0.1, 0) == []
+    assert (
+        native_only(tmp_path, "--runtimes", choice, *PROGRAMS[f"python-{DEBIAN_PYTHON}"].command, 0.1, 0)
+        == []
+    )

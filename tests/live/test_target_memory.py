@@ -37,7 +37,7 @@ def test_code_that_took_the_place_of_other_code_does_not_lend_it_its_name(tmp_pa
 @pytest.fixture(scope="module")
 def twister(tmp_path_factory) -> Path:
     library = tmp_path_factory.mktemp("twist") / "twist.so"
-    run("gcc", "-O2", "-shared", "-fPIC", "-o", library, SOURCES / "twist_memory.c")
+    run("gcc", "-O2", "-D_GNU_SOURCE", "-shared", "-fPIC", "-o", library, SOURCES / "twist_memory.c")
     return library
 
 

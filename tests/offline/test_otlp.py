@@ -100,7 +100,10 @@ def test_a_request_says_what_the_events_did(collector):
         ("cpython", "", {}, 0, 0, [["handle", "app.py", 12]]),
     ]
     assert (waits["resource"], waits["type"]) == (cpu["resource"], "off_cpu/nanoseconds")
-    assert [(each["times"], each["values"]) for each in waits["samples"]] == [([START + 4000], [7000]), ([START + 5000], [900])]
+    assert [(each["times"], each["values"]) for each in waits["samples"]] == [
+        ([START + 4000], [7000]),
+        ([START + 5000], [900]),
+    ]
     assert other["resource"]["process.pid"] == 42 and "container.id" not in other["resource"]
     assert other["samples"][0]["attributes"] == thread | {"thread.id": 43}
     assert lost["type"] == "samples/count" and "process.pid" not in lost["resource"]

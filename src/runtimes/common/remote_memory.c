@@ -41,6 +41,11 @@ struct remote_memory remote_memory_of(struct page_cache *cache, s32 pid)
 	return (struct remote_memory){ .cache = cache, .owner = ++cache->owner_count, .pid = pid };
 }
 
+void remote_refresh(struct remote_memory *memory)
+{
+	memory->refreshed_ns = clock_ns(CLOCK_MONOTONIC);
+}
+
 /* By the clock algorithm. */
 static struct page *add_page(struct page_cache *cache, u64 key)
 {
@@ -81,7 +86,8 @@ static const u8 *page_at(struct remote_memory *memory, u64 address)
 	u64 key = hash_mix(hash_mix(0, memory->owner), address);
 	struct page *page = map_get(&memory->cache->by_key, key);
 
-	if (address && !memory->is_gone && (!page || page->read_ns < memory->time_ns))
+	if (address && !memory->is_gone &&
+	    (!page || page->read_ns < MAX(memory->time_ns, memory->refreshed_ns)))
 		page = fetch_page(memory, address, key, page);
 	if (!page)
 		return NULL;
@@ -108,17 +114,6 @@ u64 remote_number(struct remote_memory *memory, u64 address, size_t size)
 	u64 number = 0;
 
 	return remote_read(memory, address, &number, size) ? number : 0;
-}
-
-u64 remote_word_now(struct remote_memory *memory, u64 address)
-{
-	u64 time_ns = memory->time_ns;
-
-	memory->time_ns = UINT64_MAX;
-	u64 word = remote_word(memory, address);
-
-	memory->time_ns = time_ns;
-	return word;
 }
 
 char *remote_copy(struct remote_memory *memory, u64 address, size_t size, struct arena *arena)

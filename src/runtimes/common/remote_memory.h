@@ -1,6 +1,7 @@
 /*
  * Reads the memory of traced processes, a page at a time, through one cache of bounded size. A page is as it
- * was at some moment after the stack that is being unwound. Only after the process's exit does an older copy serve. All that comes from here is outside input.
+ * was at some moment after the stack that is being unwound. Only after the process's exit does an older copy
+ * serve. All that comes from here is outside input.
  */
 #pragma once
 
@@ -13,6 +14,7 @@ struct remote_memory {
 	u64 owner; /* tells its pages from those of an earlier program with that pid */
 	s32 pid;
 	u64 time_ns; /* of the stack */
+	u64 refreshed_ns;
 	bool was_read, is_gone;
 	bool is_refused; /* for want of CAP_SYS_PTRACE */
 };
@@ -21,11 +23,12 @@ struct page_cache *page_cache_new(void);
 void page_cache_free(struct page_cache *cache);
 
 struct remote_memory remote_memory_of(struct page_cache *cache, s32 pid);
+/* Pages are read anew from now on. Call it before reading what will be kept, so that its parts fit together.
+ */
+void remote_refresh(struct remote_memory *memory);
 bool remote_read(struct remote_memory *memory, u64 address, void *bytes, size_t size);
 /* Of 1 to 8 bytes. 0 if it cannot be read. */
 u64 remote_number(struct remote_memory *memory, u64 address, size_t size);
-/* As it is now, if that can be had. */
-u64 remote_word_now(struct remote_memory *memory, u64 address);
 /* A copy with a NUL behind it, or NULL. The caller bounds `size`. */
 char *remote_copy(struct remote_memory *memory, u64 address, size_t size, struct arena *arena);
 /* Reads a C string. False if it does not fit. */

@@ -212,6 +212,7 @@ const struct clr_site *clr_site_at(struct clr *clr, u64 address)
 		site->seen_ns = MAX(site->seen_ns, time_ns);
 		return time_ns >= site->trusted_from_ns ? site : NULL;
 	}
+	remote_refresh(clr->memory);
 	if (!read_site(clr, &found, address))
 		return NULL;
 	/* Where code that was in use a moment ago has been replaced, it is not known which of the two ran. */

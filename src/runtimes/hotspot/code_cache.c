@@ -289,6 +289,7 @@ const struct code_site *jvm_site_at(struct jvm *jvm, u64 pc, bool was_stopped)
 	struct code_site *site = map_get(&context->cache, key);
 
 	if (!site || !is_still_there(jvm, site->blob)) {
+		remote_refresh(jvm->memory);
 		struct blob *blob = blob_at(jvm, pc - !was_stopped);
 
 		if (!blob)

@@ -25,27 +25,23 @@ static u64 find_counter(struct jvm *jvm)
 	return 0;
 }
 
-static void take_count(struct jvm *jvm, u64 count)
-{
-	if (count != jvm->unloaded_count)
-		jvm->unloaded_ns = clock_ns(CLOCK_MONOTONIC);
-	jvm->unloaded_count = count;
-}
-
 void jvm_check_unloading(struct jvm *jvm)
 {
 	if (!jvm->unloaded_counter && jvm->memory->time_ns >= jvm->sought_ns + CODE_RECENT_NS) {
 		jvm->unloaded_counter = find_counter(jvm);
 		jvm->sought_ns = jvm->memory->time_ns;
 	}
-	if (jvm->unloaded_counter)
-		take_count(jvm, remote_word(jvm->memory, jvm->unloaded_counter));
+	u64 count = remote_word(jvm->memory, jvm->unloaded_counter);
+
+	if (count != jvm->unloaded_count)
+		jvm->unloaded_ns = clock_ns(CLOCK_MONOTONIC);
+	jvm->unloaded_count = count;
 }
 
 u64 jvm_last_unloading(struct jvm *jvm)
 {
-	if (jvm->unloaded_counter)
-		take_count(jvm, remote_word_now(jvm->memory, jvm->unloaded_counter));
+	remote_refresh(jvm->memory);
+	jvm_check_unloading(jvm);
 	return jvm->unloaded_ns;
 }
 

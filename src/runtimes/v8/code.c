@@ -212,6 +212,7 @@ const struct js_site *js_site_at(struct v8 *v8, u64 address, bool was_stopped)
 	}
 	struct js_site found = { .seen_ns = time_ns };
 
+	remote_refresh(v8->memory);
 	if (!read_site(v8, &found, address, was_stopped)) {
 		/* The code that was there a moment ago has been freed. */
 		if (site && site->holder && time_ns < site->seen_ns + CODE_RECENT_NS)

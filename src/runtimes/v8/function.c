@@ -125,40 +125,67 @@ static u64 find_bytecode(struct v8 *v8, u64 shared)
 	return data;
 }
 
+static struct v8_function_number read_number(struct v8 *v8, u64 shared)
+{
+	u64 script = v8_field(v8, shared, v8->layout.shared_script);
+
+	return (struct v8_function_number){ .script = (u32)v8_field(v8, script, V8_SCRIPT_ID_AT),
+					    .function = (u32)v8_field(v8, shared, v8->layout.shared_number) };
+}
+
+static u64 read_identity(struct v8 *v8, u64 shared)
+{
+	struct v8_function_number number = read_number(v8, shared);
+
+	return hash_bytes(v8_field(v8, shared, SHARED_DATA_AT), &number, sizeof(number));
+}
+
+static bool is_function(struct v8 *v8, u64 shared)
+{
+	const struct v8_layout *layout = &v8->layout;
+
+	return v8_type(v8, shared) == layout->type_shared &&
+	       v8_type(v8, v8_field(v8, shared, layout->shared_script)) == layout->type_script &&
+	       v8_type(v8, v8_field(v8, shared, layout->shared_name)) == layout->type_scope;
+}
+
+static struct js_function *read_function(struct v8 *v8, u64 shared)
+{
+	remote_refresh(v8->memory);
+	if (!is_function(v8, shared))
+		return NULL;
+	struct js_function *function = arena_alloc(&v8->context->arena, sizeof(*function));
+
+	*function = (struct js_function){
+		.number = read_number(v8, shared),
+		.identity = read_identity(v8, shared),
+		.seen_ns = v8->memory->time_ns,
+		.read_ns = clock_ns(CLOCK_MONOTONIC),
+		.bytecode = find_bytecode(v8, shared),
+		.script = script_at(v8, v8_field(v8, shared, v8->layout.shared_script)),
+	};
+	read_scope(v8, function, v8_field(v8, shared, v8->layout.shared_name));
+	return function;
+}
+
 /* If something else than a function is there now, the one that was there is the one that ran. */
 const struct js_function *js_function_at(struct v8 *v8, u64 shared)
 {
 	struct code_context *context = v8->context;
 	u64 key = code_key(V8_FUNCTION, shared, 0), time_ns = v8->memory->time_ns;
-	struct js_function *function = map_get(&context->cache, key);
+	struct js_function *old = map_get(&context->cache, key);
 
-	if (function && (function->seen_ns >= time_ns || v8->memory->is_gone))
-		return function;
-	u64 scope = v8_field(v8, shared, v8->layout.shared_name);
-	u64 script = v8_field(v8, shared, v8->layout.shared_script);
-	struct v8_function_number number = { .script = (u32)v8_field(v8, script, V8_SCRIPT_ID_AT),
-					     .function =
-						     (u32)v8_field(v8, shared, v8->layout.shared_number) };
-	u64 identity =
-		hash_bytes(hash_mix(scope, v8_field(v8, shared, SHARED_DATA_AT)), &number, sizeof(number));
-
-	if (function && function->identity == identity) {
-		function->seen_ns = time_ns;
-		return function;
+	if (old &&
+	    (old->seen_ns >= time_ns || read_identity(v8, shared) == old->identity || v8->memory->is_gone)) {
+		old->seen_ns = MAX(old->seen_ns, time_ns);
+		return old;
 	}
-	if (v8_type(v8, shared) != v8->layout.type_shared || v8_type(v8, script) != v8->layout.type_script ||
-	    v8_type(v8, scope) != v8->layout.type_scope)
-		return function && time_ns < function->seen_ns + CODE_RECENT_NS ? function : NULL;
-	if (function && memcmp(&function->number, &number, sizeof(number)) != 0)
-		v8->replaced_ns = clock_ns(CLOCK_MONOTONIC);
-	function = arena_alloc(&context->arena, sizeof(*function));
-	*function = (struct js_function){ .number = number,
-					  .identity = identity,
-					  .read_ns = clock_ns(CLOCK_MONOTONIC),
-					  .seen_ns = time_ns,
-					  .bytecode = find_bytecode(v8, shared),
-					  .script = script_at(v8, script) };
-	read_scope(v8, function, scope);
+	struct js_function *function = is_function(v8, shared) ? read_function(v8, shared) : NULL;
+
+	if (!function)
+		return old && time_ns < old->seen_ns + CODE_RECENT_NS ? old : NULL;
+	if (old && memcmp(&old->number, &function->number, sizeof(old->number)) != 0)
+		v8->replaced_ns = function->read_ns;
 	map_put(&context->cache, key, function);
 	map_put_number(&context->cache, code_key(V8_BYTECODE, function->bytecode, 0), shared);
 	return function;

@@ -2,7 +2,6 @@
  * Preloaded into ktape, it damages what that reads of another process: in one page out of TWIST_PAGES, some
  * words become others of that page, small or huge numbers, or have a bit flipped. TWIST_SEED chooses how.
  */
-#define _GNU_SOURCE
 #include <stdint.h>
 #include <stdlib.h>
 #include <sys/syscall.h>
@@ -12,6 +11,13 @@
 #define TWISTS 24
 /* The tables that describe a runtime are read first. With those damaged, nothing else would be read. */
 #define SPARED_PAGES_MAX 400
+
+static long setting(const char *name)
+{
+	const char *text = getenv(name);
+
+	return text ? strtol(text, NULL, 10) : 1;
+}
 
 static uint64_t twisted(const uint64_t *words, size_t count, uint64_t word)
 {
@@ -38,10 +44,10 @@ ssize_t process_vm_readv(pid_t pid, const struct iovec *to, unsigned long to_cou
 	uint64_t *words = to->iov_base;
 
 	if (!reads++) {
-		srandom((unsigned)atoi(getenv("TWIST_SEED")));
+		srandom((unsigned)setting("TWIST_SEED"));
 		spared = random() % SPARED_PAGES_MAX;
 	}
-	if (!count || reads < spared || random() % atoi(getenv("TWIST_PAGES")))
+	if (!count || reads < spared || random() % setting("TWIST_PAGES"))
 		return size;
 	for (int i = 0; i < TWISTS; i++) {
 		size_t at = (size_t)random() % count;
