@@ -137,7 +137,7 @@ bool python_offsets_read(const struct image *image, u64 address, struct python_l
 	const u64 *object = find_group(table, code, is_object);
 	const u64 *bytes = find_group(table, object, is_bytes_and_string);
 
-	if (!bytes || *ids >= *thread)
+	if (!thread || !bytes || *ids >= *thread)
 		return false;
 	const u64 *string = bytes + BYTES_NEXT_GROUP;
 	u32 minor = (u8)(table[HEAD_VERSION] >> 16);

@@ -106,7 +106,7 @@ static u32 find_in_pairs(struct cursor table, u32 line, s64 offset, bool is_3_9)
 {
 	for (s64 covered = 0; offset >= 0 && cursor_left(&table);) {
 		covered += cursor_u8(&table);
-		int step = (s8)cursor_u8(&table);
+		int step = (cursor_u8(&table) ^ 0x80) - 0x80; /* it has a sign */
 		bool has_line = is_3_9 || step != NO_LINE;
 
 		if (is_3_9 && covered > offset)
