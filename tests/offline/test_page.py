@@ -352,6 +352,11 @@ def test_a_page_of_a_part_says_so(browser, tmp_path):
     assert [(row["thread"], row["running"]) for row in browser.rows("threads")] == [("work (10)", "15.0 ms")]
 
 
+def test_a_filtered_page_says_so(html, tmp_path):
+    assert "matched --where" in page_of(tmp_path, scene(), "--where", "errno == ENOENT").read_text()
+    assert "matched --where" not in html.read_text()
+
+
 def test_a_wait_that_outlasts_the_range_is_no_deadlock(html):
     text = sanitized("report", html.with_name("scene.ktape"), "--from", "25ms", "--to", "50ms").stdout
     assert text.startswith("4 events of 2 threads in 25.0 ms") and "never woken" not in text

@@ -19,6 +19,7 @@ static void add_page(struct buffer *out, struct page_events *events, const struc
 	report_html_add(out, events,
 			&(struct page_request){
 				.file = recording->fd == STDIN_FILENO ? "FILE" : name,
+				.is_filtered = recording->filter.where,
 				.rows = limit,
 			});
 }

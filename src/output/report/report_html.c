@@ -172,6 +172,9 @@ void report_html_add(struct buffer *out, struct page_events *events, const struc
 	scratch->size = 0;
 	add_warning(&parts[WARNING], report);
 	add_facts(&parts[FACTS], report);
+	if (request->is_filtered)
+		markup_add_paragraph(&parts[FACTS], "alert",
+				     "This page has only the events that matched --where.");
 	add_summary(&parts[SUMMARY], report, request);
 	add_trace(&parts[TRACE], events);
 	page_add_arguments(&parts[ARGUMENTS], &events->logs[LOG_EVENTS],

@@ -5,6 +5,7 @@
 
 struct page_request {
 	const char *file; /* the recording's name, for the commands that the page suggests */
+	bool is_filtered; /* by --where or the like, before the report saw the events */
 	size_t rows;	  /* of each table */
 };
 
