@@ -333,6 +333,7 @@ def test_half_a_recording_is_said_to_be_cut(tmp_path):
     answer = why(recording)
     assert answer["cut"]
     assert not answer["stuck"]
+    assert not answer["subjects"][0]["totals"]["unfinished"]
 
 
 @pytest.mark.guest_only("it traces the whole machine")

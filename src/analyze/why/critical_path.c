@@ -20,6 +20,7 @@ void critical_path_explain(struct explanation *out, const struct socket_traffic 
 		.positions = memory_new(timeline->threads.count, sizeof(struct position)),
 		.now_ns = question->to_ns,
 		.of_process = question->of_process,
+		.cut = question->cut,
 		.budget = 8 * timeline->event_count,
 	};
 

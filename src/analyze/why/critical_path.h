@@ -8,6 +8,7 @@ struct path_question {
 	const struct timeline_thread *thread;
 	const struct request *request; /* if set, that is followed and not the thread */
 	bool of_process;	       /* the thread's end stands for its process's */
+	bool cut;		       /* the recording ends early */
 	bool keeps_path;
 	u64 from_ns, to_ns;
 };

@@ -116,6 +116,9 @@ struct chain_step *walk_spend(struct path_walk *walk, struct path_piece piece, u
 	piece.queue = level->queue ? level->queue : level->terms.queue;
 	if (piece.kind == CAUSE_UNKNOWN && (piece.crosses_loss && walk->timeline->seen[KIND_SWITCH]))
 		piece.kind = CAUSE_LOST;
+	/* What ended the wait is in the part of the recording that is missing. */
+	if (piece.kind == CAUSE_UNFINISHED && walk->cut)
+		piece.kind = CAUSE_UNKNOWN;
 	if (level->collects && (piece.kind == CAUSE_RUNNING || piece.kind == CAUSE_CPU))
 		piece.label = LABEL_GC;
 	piece.doing = piece.kind;

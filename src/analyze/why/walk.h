@@ -49,7 +49,7 @@ struct path_walk {
 	struct position *positions; /* for each thread */
 	ARRAY(struct level) levels;
 	u64 now_ns;
-	bool of_process;
+	bool of_process, cut;
 	u64 budget; /* of segments to look back over, which keeps the time linear */
 };
 

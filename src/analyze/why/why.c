@@ -96,6 +96,7 @@ int why_answer(struct why *self, struct error *err)
 			.thread = subject->thread,
 			.request = subject->request,
 			.of_process = subject->kind == SUBJECT_COMMAND,
+			.cut = self->cut,
 			.keeps_path = self->request.keeps_paths,
 			.from_ns = subject->from_ns,
 			.to_ns = subject->to_ns,
