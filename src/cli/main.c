@@ -59,6 +59,12 @@ static int run_command(const struct command *command, int argc, char **argv, str
 		command->rewrite_args(argv);
 	int status = options_parse(&options, argc, argv, command->runs_command, err);
 
+	/* A recording is no command, so options may follow it. */
+	if (!status && command->runs_command && options_knows(&options, "input") && options.operand_count &&
+	    recording_is_at(options.operands[0])) {
+		options.given.count = 0;
+		status = options_parse(&options, argc, argv, false, err);
+	}
 	if (!status && command->runs_command && starts_with_recording(&options)) {
 		options.given.count = 0;
 		status = options_parse(&options, argc, argv, false, err);

@@ -10,16 +10,19 @@
 
 #define FIRST_LONG_ONLY 256
 
+bool options_knows(const struct options *options, const char *name)
+{
+	for (size_t i = 0; i < options->known.count; i++)
+		if (!strcmp(options->known.items[i]->name, name))
+			return true;
+	return false;
+}
+
 void options_declare(struct options *options, const struct option_spec *specs)
 {
-	for (; specs && specs->name; specs++) {
-		bool known = false;
-
-		for (size_t i = 0; i < options->known.count; i++)
-			known |= !strcmp(options->known.items[i]->name, specs->name);
-		if (!known)
+	for (; specs && specs->name; specs++)
+		if (!options_knows(options, specs->name))
 			array_push(&options->known, specs);
-	}
 }
 
 static const struct option_spec *spec_of(const struct options *options, int code)

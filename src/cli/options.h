@@ -28,6 +28,7 @@ struct options {
 
 /* `specs` may be NULL. A name that is already known is passed over. */
 void options_declare(struct options *options, const struct option_spec *specs);
+bool options_knows(const struct options *options, const char *name);
 /* With `in_order`, the first operand ends the options. */
 int options_parse(struct options *options, int argc, char **argv, bool in_order, struct error *err);
 /* As if the user had given it. Both strings stay the caller's. */

@@ -71,23 +71,26 @@ int recording_open_operand(struct recording *recording, const struct options *op
 	return recording_open(recording, input ?: options->operands[0], err);
 }
 
-bool recording_is_named(const struct options *options)
+bool recording_is_at(const char *path)
 {
-	const char *first = options->operands[0];
 	char start[CHUNK_MAGIC_SZ];
 	struct stat st;
 
-	if (options_count(options, "input"))
-		return true;
-	if (options->operand_count != 1 || stat(first, &st) || !S_ISREG(st.st_mode))
+	if (stat(path, &st) || !S_ISREG(st.st_mode))
 		return false;
-	int fd = open(first, O_RDONLY | O_CLOEXEC);
+	int fd = open(path, O_RDONLY | O_CLOEXEC);
 	bool is_recording = fd >= 0 && read(fd, start, sizeof(start)) == sizeof(start) &&
 			    !memcmp(start, CHUNK_MAGIC, sizeof(start));
 
 	if (fd >= 0)
 		close(fd);
 	return is_recording;
+}
+
+bool recording_is_named(const struct options *options)
+{
+	return options_count(options, "input") ||
+	       (options->operand_count && recording_is_at(options->operands[0]));
 }
 
 int recording_range_read(const struct options *options, u64 *from_ns, u64 *to_ns, struct error *err)

@@ -36,6 +36,8 @@ extern const struct option_spec recording_range_options[], recording_choice_opti
 int recording_open(struct recording *recording, const char *path, struct error *err);
 /* Likewise, for the file that -i names, or the command's one operand. */
 int recording_open_operand(struct recording *recording, const struct options *options, struct error *err);
+/* Whether the file starts as a recording does. */
+bool recording_is_at(const char *path);
 /* For a command that traces too: whether it was given -i, or an operand that is a recording and no program.
  */
 bool recording_is_named(const struct options *options);

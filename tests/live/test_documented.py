@@ -15,7 +15,9 @@ CGROUP = "system.slice/nginx.service"
 # test_postgresql.py has a server for its commands.
 ELSEWHERE = re.compile(r"ktape agent|postgresql|-e '?pt\b")
 NEEDS_GUEST = re.compile(r"\b(trace|record|profile|count|top)( .*)? (-a|--all|--cgroup)\b|kprobe:")
-ENDLESS = re.compile(r"(ktape (?:trace|record|profile|count|top)) (?!.* -- )(?=(?:.* )?(?:-a|-p|--cgroup)(?: |$))")
+ENDLESS = re.compile(
+    r"(ktape (?:trace|record|profile|count|top)) (?!.* -- )(?=(?:.* )?(?:-a|-p|--cgroup)(?: |$))"
+)
 SERVER = """import os, socket, time
 client, server = socket.socketpair()
 while True:

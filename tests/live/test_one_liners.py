@@ -19,14 +19,18 @@ os.read(os.open("/dev/zero", os.O_RDONLY), 3 << 20)
 os.mkfifo("slow")
 with subprocess.Popen(["sh", "-c", "exec >slow; sleep 0.1; echo"]): open("slow").read()
 socket.getaddrinfo("127.0.0.1", 1)
-with socket.create_server(("127.0.0.1", 0)) as server, socket.create_connection(server.getsockname()) as client:
+server = socket.create_server(("127.0.0.1", 0))
+with socket.create_connection(server.getsockname()) as client:
     accepted = server.accept()[0]
     time.sleep(0.2)
     accepted.close()
 """
 # For each of a tool's commands.
 EXPECTED = {
-    "opensnoop": [r'filename: "written".* = \d+</.*/written>', r'\A[^\n]*("/etc/[^\n]*ENOENT[^\n]*\n[^\n]*)*\Z'],
+    "opensnoop": [
+        r'filename: "written".* = \d+</.*/written>',
+        r'\A[^\n]*("/etc/[^\n]*ENOENT[^\n]*\n[^\n]*)*\Z',
+    ],
     "execsnoop": [r'argv: \["true", "planted"\]\S* .*= 0'],
     "syscount": [r"^ +1 \|.*\|  syscall:fsync$", r" ms \|#+\|  \d+ +python3$", r"syscall:access +ENOENT"],
     "biolatency": [r"^device=\S+  count \d+, p50 "],

@@ -27,7 +27,17 @@ NUMBERS = {
 }
 TEXTS = {
     "filename": ["/etc/*", "*data", "", "/", "*/*/*", "d??[ap]*", LONG_NAME, LONG_NAME + "-?", "x*", "*[!x]"],
-    "fd_path": ["/etc/*", "*/data", "/", "pipe:*", "socket:*", "anon_inode:*fd*", "/dev/null", "*/er/*", "*9"],
+    "fd_path": [
+        "/etc/*",
+        "*/data",
+        "/",
+        "pipe:*",
+        "socket:*",
+        "anon_inode:*fd*",
+        "/dev/null",
+        "*/er/*",
+        "*9",
+    ],
     "ret_path": ["/etc/passwd", "*data", "*-2"],
     "comm": ["alpha", "alpha*", "*et*", "questions", "name of 15 byte"],
     "errno": ["ENOENT", "EINVAL", "ESPIPE", "EBADF"],
@@ -101,13 +111,20 @@ def test_the_kernel_user_space_and_sql_agree(number, mixed, tmp_path):
     where, sql = random_expression(pick)
     kept = show(mixed / "trace.ktape", "--where", where)
     judged = ktape("sql", "--json", f"SELECT ts FROM events WHERE unreadable IS NULL AND ({sql})", cwd=mixed)
-    assert [event["ts"] for event in kept if "unreadable" not in event] == [row["ts"] for row in parse(judged.stdout)]
+    assert [event["ts"] for event in kept if "unreadable" not in event] == [
+        row["ts"] for row in parse(judged.stdout)
+    ]
 
     ktape("record", "-o", tmp_path / "few.ktape", *EVENTS, "--where", where, *MIXED, cwd=mixed)
     assert calls_of(show(tmp_path / "few.ktape")) == calls_of(kept), where
 
     words = ["--where", where, "--by", ",".join(pick.sample(KEYS, 4))]
-    words += ["--sum", pick.choice(["ret", "count", "bytes"]), "--hist", pick.choice(["ret", "offset", "count"])]
+    words += [
+        "--sum",
+        pick.choice(["ret", "count", "bytes"]),
+        "--hist",
+        pick.choice(["ret", "offset", "count"]),
+    ]
     live, said = count(*words, *EVENTS, *MIXED, cwd=mixed)
     assert sum(row["count"] for row in live) == len(kept), where
     # A recording cannot tell a name that no event matched from a mistake.
@@ -120,7 +137,11 @@ def test_user_space_and_sql_agree_on_many_more(mixed):
     pick = random.Random(SEED)
     sizes = set()
     for where, sql in (random_expression(pick) for _ in range(100)):
-        kept = [event["ts"] for event in show(mixed / "trace.ktape", "--where", where) if "unreadable" not in event]
+        kept = [
+            event["ts"]
+            for event in show(mixed / "trace.ktape", "--where", where)
+            if "unreadable" not in event
+        ]
         query = f"SELECT ts FROM events WHERE unreadable IS NULL AND ({sql})"
         assert kept == [row["ts"] for row in parse(ktape("sql", "--json", query, cwd=mixed).stdout)], where
         sizes.add(len(kept))
@@ -131,12 +152,19 @@ def test_user_space_and_sql_agree_on_many_more(mixed):
     "where",
     [
         "offset == 7 && whence == SEEK_END",
-        pytest.param("fd_path ~ '/dev/n*' && comm == questions && ret == 0 && offset = 7", marks=pytest.mark.every_kernel),
+        pytest.param(
+            "fd_path ~ '/dev/n*' && comm == questions && ret == 0 && offset = 7",
+            marks=pytest.mark.every_kernel,
+        ),
     ],
 )
 def test_what_a_filter_drops_takes_no_room(where, tmp_path):
-    events, _ = trace(tmp_path, "-e", "lseek", "--where", where, *WHILE_ASLEEP, QUESTIONS, "seeks", 20000, 2000)
-    assert [(event["event"], event["args"].get("fd_path")) for event in events] == [("syscall:lseek", "/dev/null")] * 10
+    events, _ = trace(
+        tmp_path, "-e", "lseek", "--where", where, *WHILE_ASLEEP, QUESTIONS, "seeks", 20000, 2000
+    )
+    assert [(event["event"], event["args"].get("fd_path")) for event in events] == [
+        ("syscall:lseek", "/dev/null")
+    ] * 10
 
 
 @pytest.mark.parametrize("by", ["event", "offset,errno", "fd_path,comm"])
@@ -148,22 +176,42 @@ def test_what_is_counted_takes_no_room(by):
 
 def test_groups_count_in_the_kernel_what_they_record(tmp_path):
     """The one run is recorded from outside and counted from inside."""
-    words = ["--where", "comm ~ 'provok*' && (order == null || order < 1)", "--by", "event,comm,access,sig,family"]
+    words = [
+        "--where",
+        "comm ~ 'provok*' && (order == null || order < 1)",
+        "--by",
+        "event,comm,access,sig,family",
+    ]
     groups = "memory,socket,ipc,signal,process"
     script = "echo >/dev/udp/127.0.0.1/9; trap : USR1; kill -USR1 $$; ipcrm -m $(ipcmk -M 1 | tr -dc 0-9)"
     (tmp_path / "provoker").symlink_to("/bin/bash")
     inner = [KTAPE, "count", "--json", "-e", groups, *words, tmp_path / "provoker", "-c", script]
     done = ktape("record", "-e", "socket,signal,process", *inner, cwd=tmp_path)
-    exact = [row for row in parse(done.stdout) if re.match("socket|signal:deliver|process:fork", row["by"]["event"])]
+    exact = [
+        row
+        for row in parse(done.stdout)
+        if re.match("socket|signal:deliver|process:fork", row["by"]["event"])
+    ]
     words = [word.replace(" && (order == null || order < 1)", "").replace(",access", "") for word in words]
     recorded, _ = count(*words, "-e", "socket,signal:deliver,process:fork", "trace.ktape", cwd=tmp_path)
-    assert [(row["by"] | {"access": None}, row["count"]) for row in recorded] == [(row["by"], row["count"]) for row in exact]
+    assert [(row["by"] | {"access": None}, row["count"]) for row in recorded] == [
+        (row["by"], row["count"]) for row in exact
+    ]
     assert len(exact) >= 4 and "memory:fault" in done.stdout and "user space" not in done.stderr
 
 
 def test_a_group_is_filtered_before_its_ring(tmp_path):
     program = "for i in range(20): bytearray(40 << 20)"
-    words = ["-e", "memory:fault", "--where", "address < 4k", *WHILE_ASLEEP, "/usr/bin/python3", "-c", program]
+    words = [
+        "-e",
+        "memory:fault",
+        "--where",
+        "address < 4k",
+        *WHILE_ASLEEP,
+        "/usr/bin/python3",
+        "-c",
+        program,
+    ]
     assert trace(tmp_path, *words)[0] == []
 
 
@@ -206,7 +254,9 @@ def test_an_interval_is_printed_while_the_target_runs():
 
 def test_a_histogram_of_lengths():
     program = "import time\nfor _ in range(5): time.sleep(0.02)"
-    (row,) = count("-e", "clock_nanosleep", "--hist", "dur", "--sum", "dur", "/usr/bin/python3", "-c", program)[0]
+    (row,) = count(
+        "-e", "clock_nanosleep", "--hist", "dur", "--sum", "dur", "/usr/bin/python3", "-c", program
+    )[0]
     assert row["count"] == sum(bucket["count"] for bucket in row["hist"]) == 5
     assert row["hist"][0]["to"] > 20_000_000 and row["sum"] > 10**8 - 10**6
 
@@ -234,7 +284,18 @@ time.sleep(0.1)
 print(loop.pid, open(f"/proc/{loop.pid}/schedstat").read(), file=open("figures", "w"))
 """
     cpu = min(os.sched_getaffinity(0))
-    command = [KTAPE, "record", "-e", "sched,process", "taskset", "-c", cpu, "/usr/bin/python3", "-c", program]
+    command = [
+        KTAPE,
+        "record",
+        "-e",
+        "sched,process",
+        "taskset",
+        "-c",
+        cpu,
+        "/usr/bin/python3",
+        "-c",
+        program,
+    ]
     words = ["-e", "runqueue", "--by", "tid", "--sum", "dur", "--json"]
     live = parse(ktape("count", *words, *command, cwd=tmp_path).stdout)
     recorded = parse(ktape("count", *words, "trace.ktape", cwd=tmp_path).stdout)
@@ -247,14 +308,22 @@ print(loop.pid, open(f"/proc/{loop.pid}/schedstat").read(), file=open("figures",
 def test_a_recording_names_its_filter(tmp_path):
     ktape("record", "--where", "errno == ENOENT", "cat", "nowhere", cwd=tmp_path, status=1)
     assert {event.get("errno") for event in show(tmp_path / "trace.ktape")} - {None} == {"ENOENT"}
-    for words in (["show"], ["report"], ["sql", "SELECT count(*) FROM events"], ["count", "-i", "trace.ktape"]):
+    for words in (
+        ["show"],
+        ["report"],
+        ["sql", "SELECT count(*) FROM events"],
+        ["count", "-i", "trace.ktape"],
+    ):
         assert "matched this filter: errno == ENOENT" in ktape(*words, cwd=tmp_path).stderr
 
 
 @pytest.mark.parametrize(
     ("words", "said"),
     [
-        (["trace", "-e", "openat", "--where", "ret < 0 && filname ~ 'a'"], "column 12: no chosen event has a field"),
+        (
+            ["trace", "-e", "openat", "--where", "ret < 0 && filname ~ 'a'"],
+            "column 12: no chosen event has a field",
+        ),
         (["trace", "-e", "close", "--where", "filename ~ 'a'"], "no chosen event has a field 'filename'"),
         (["count", "--by", "fd_pth"], "did you mean fd_path"),
         (["count", "-e", "openat", "--hist", "filename"], "one whole number"),
@@ -266,7 +335,9 @@ def test_a_mistake_is_refused_before_the_command_runs(words, said, tmp_path):
     assert not (tmp_path / "ran").exists()
 
 
-@pytest.mark.parametrize(("trigger", "fires"), [("errno == EISDIR", True), ("dur>1h", False), ("count>1", True)])
+@pytest.mark.parametrize(
+    ("trigger", "fires"), [("errno == EISDIR", True), ("dur>1h", False), ("count>1", True)]
+)
 def test_an_expression_can_be_a_trigger(trigger, fires, tmp_path):
     ktape("record", "--ring", "1M", "-e", "read", "--trigger", trigger, "cat", "/", cwd=tmp_path, status=1)
     assert (tmp_path / "trace.1.ktape").exists() == fires
@@ -282,12 +353,16 @@ SEEK = "uprobe:libc:lseek64(to=arg1)"
 
 @pytest.mark.every_kernel
 def test_a_function_is_filtered_at_its_entry(tmp_path):
-    events, _ = trace(tmp_path, "-e", SEEK, "--where", "to == 7", *WHILE_ASLEEP, QUESTIONS, "seeks", 3000, 1000)
+    events, _ = trace(
+        tmp_path, "-e", SEEK, "--where", "to == 7", *WHILE_ASLEEP, QUESTIONS, "seeks", 3000, 1000
+    )
     assert [(event["args"], event.get("ret")) for event in events] == [({"to": 7}, 0)] * 3
 
 
 def test_a_function_is_counted_at_its_entry():
-    rows, said = count("-e", SEEK, "--by", "to,comm", "--where", "to", *WHILE_ASLEEP, QUESTIONS, "seeks", 30_000, 3)
+    rows, said = count(
+        "-e", SEEK, "--by", "to,comm", "--where", "to", *WHILE_ASLEEP, QUESTIONS, "seeks", 30_000, 3
+    )
     assert (rows, said) == ([{"by": {"to": to, "comm": "questions"}, "count": 10_000} for to in (1, 2)], "")
 
 
@@ -298,11 +373,13 @@ def test_a_functions_result_is_judged_in_user_space(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "where", ["sized ~ 'abc*l'", "sized == ''", "ended ~ '*z' || size > 4k", "label != sized", "not up_to ~ 'abc?'"]
+    "where",
+    ["sized ~ 'abc*l'", "sized == ''", "ended ~ '*z' || size > 4k", "label != sized", "not up_to ~ 'abc?'"],
 )
 def test_a_probes_texts_count_as_in_a_recording(where, tmp_path):
     library = workload("libgc.so")
-    probe = f"usdt:{library}:mmtk:text(label=str(arg0),sized=str(arg1,arg2),ended=str(arg1),up_to=str(arg1,4),size=arg2)"
+    fields = "label=str(arg0),sized=str(arg1,arg2),ended=str(arg1),up_to=str(arg1,4),size=arg2"
+    probe = f"usdt:{library}:mmtk:text({fields})"
     words = ["-e", probe, "--string-size", 100, workload("probe-host"), library, "texts"]
     ktape("record", *words, cwd=tmp_path)
     question = ["--where", where, "--by", "label,sized,ended", "--sum", "size"]
@@ -319,7 +396,12 @@ def test_a_kernel_function_is_filtered():
 @pytest.mark.every_kernel
 @pytest.mark.skipif(GUEST not in (None, "6.1"), reason="it is slow, and 6.1 has the strictest verifier")
 def test_every_part_of_a_query_loads_with_every_group():
-    words = ["-e", "kernel,runqueue,!wait,!io_uring", "--where", "comm ~ 'quest*' && (fd_path ~ '/dev/*' || !fd)"]
+    words = [
+        "-e",
+        "kernel,runqueue,!wait,!io_uring",
+        "--where",
+        "comm ~ 'quest*' && (fd_path ~ '/dev/*' || !fd)",
+    ]
     rows, _ = count(*words, "--by", "event,fd_path", "--hist", "offset", QUESTIONS, "seeks", 300, 3)
     hist = [{"from": low, "to": high, "count": 100} for low, high in ((0, 1), (1, 2), (2, 4))]
     assert {"by": {"event": "syscall:lseek", "fd_path": "/dev/null"}, "count": 300, "hist": hist} in rows

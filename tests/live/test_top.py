@@ -97,7 +97,11 @@ def terminal(target, tmp_path):
 
 def test_the_screen(terminal):
     lines = terminal.wait_for(r"piped .* read .*fifo$")
-    assert len(lines) == 24 and lines[1].split()[:3] == ["TID", "NAME", "RUN%"] and lines[-1].startswith("q quit")
+    assert (
+        len(lines) == 24
+        and lines[1].split()[:3] == ["TID", "NAME", "RUN%"]
+        and lines[-1].startswith("q quit")
+    )
 
     terminal.press("o")
     assert " writes " in terminal.wait_for("sorted by write")[2]

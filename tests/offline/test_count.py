@@ -23,14 +23,21 @@ def read(ts, size, path="/etc/passwd", **more):
 
 def test_a_row_has_its_keys_count_sum_and_histogram(tmp_path):
     events = [read(i, 4096, comm="cat") for i in range(12)] + [read(20, 1, "/x"), call("getpid", 21, 1)]
-    assert count(tmp_path, events, "-e", "read", "--by", "comm,fd_path", "--sum", "ret", "--hist", "count") == [
+    assert count(
+        tmp_path, events, "-e", "read", "--by", "comm,fd_path", "--sum", "ret", "--hist", "count"
+    ) == [
         {
             "by": {"comm": "cat", "fd_path": "/etc/passwd"},
             "count": 12,
             "sum": 49152,
             "hist": [{"from": 4096, "to": 8192, "count": 12}],
         },
-        {"by": {"comm": "work", "fd_path": "/x"}, "count": 1, "sum": 1, "hist": [{"from": 1, "to": 2, "count": 1}]},
+        {
+            "by": {"comm": "work", "fd_path": "/x"},
+            "count": 1,
+            "sum": 1,
+            "hist": [{"from": 1, "to": 2, "count": 1}],
+        },
     ]
     assert count(tmp_path, events) == [
         {"by": {"event": "syscall:read"}, "count": 13},
@@ -51,7 +58,10 @@ def test_histograms_and_percentiles_of_any_number(tmp_path):
     numbers += [-(2**63), 2**63 - 1, 0, -1]
     events = [Event("usdt:a:b", i, args={"n": number}) for i, number in enumerate(numbers)]
     (row,) = count(tmp_path, events, "--hist", "n", "--sum", "n")
-    wanted = [{"from": low, "to": high, "count": n} for (low, high), n in sorted(Counter(map(octave, numbers)).items())]
+    wanted = [
+        {"from": low, "to": high, "count": n}
+        for (low, high), n in sorted(Counter(map(octave, numbers)).items())
+    ]
     assert (row["hist"], row["sum"]) == (wanted, sum(numbers))
     query = "SELECT histogram(args->>'n') AS h FROM events"
     assert json.loads(parse(sanitized("sql", "--json", tmp_path / "t.ktape", query).stdout)[0]["h"]) == wanted
@@ -63,6 +73,13 @@ def test_histograms_and_percentiles_of_any_number(tmp_path):
     assert "p99" in text and "|" + "#" * 40 + "|" in text
 
 
+def test_options_may_follow_a_bare_recording(tmp_path):
+    tape = tapes.write(tmp_path / "t.ktape", [read(1, 1)])
+    assert parse(sanitized("count", tape, "--by", "comm", "--json").stdout) == [
+        {"by": {"comm": "work"}, "count": 1}
+    ]
+
+
 def test_sums_do_not_wrap(tmp_path):
     events = [Event("usdt:a:b", i, args={"n": Count(2**64 - 1)}) for i in range(3)]
     (row,) = count(tmp_path, events, "--sum", "n", "--hist", "n")
@@ -72,7 +89,11 @@ def test_sums_do_not_wrap(tmp_path):
 def test_what_is_amiss_is_marked(tmp_path):
     texts = ["a", Cut("a"), UNREADABLE, "\udcff"]
     events = [call("write", i, 10, args={"buf": text}) for i, text in enumerate(texts)]
-    events += [call("sync", 5, 10, flags=BEGAN_EARLIER), call("sync", 6, 10, flags=UNFINISHED), lost(20, 1, "syscall", 4)]
+    events += [
+        call("sync", 5, 10, flags=BEGAN_EARLIER),
+        call("sync", 6, 10, flags=UNFINISHED),
+        lost(20, 1, "syscall", 4),
+    ]
     assert count(tmp_path, events, "--by", "buf", "--sum", "dur") == [
         {"by": {"buf": None}, "count": 1, "sum": 10, "unreadable": ["buf"]},
         {"by": {"buf": "a"}, "count": 1, "sum": 10},
@@ -82,7 +103,10 @@ def test_what_is_amiss_is_marked(tmp_path):
         {"by": {}, "count": 0, "sum": 0, "lost": 4},
     ]
     done = sanitized("count", "--by", "buf", "--where", "buf ~ 'ab*'", tmp_path / "t.ktape")
-    assert "Lost, and not counted above: 4" in done.stdout and "2 of the counted events may not match" in done.stderr
+    assert (
+        "Lost, and not counted above: 4" in done.stdout
+        and "2 of the counted events may not match" in done.stderr
+    )
 
 
 def test_a_targets_text_cannot_act_on_the_terminal(tmp_path):
@@ -94,8 +118,14 @@ def test_a_targets_text_cannot_act_on_the_terminal(tmp_path):
 
 def test_keys_past_the_limit_share_a_row(tmp_path):
     rows = count(tmp_path, [read(i, i % 10) for i in range(100)], "--by", "ret", "--max-keys", 3)
-    assert rows == [*({"by": {"ret": i}, "count": 10} for i in range(3)), {"by": {}, "count": 70, "other": True}]
-    assert "past the limit of 3" in sanitized("count", "--by", "ret", "--max-keys", 3, tmp_path / "t.ktape").stdout
+    assert rows == [
+        *({"by": {"ret": i}, "count": 10} for i in range(3)),
+        {"by": {}, "count": 70, "other": True},
+    ]
+    assert (
+        "past the limit of 3"
+        in sanitized("count", "--by", "ret", "--max-keys", 3, tmp_path / "t.ktape").stdout
+    )
 
 
 def test_intervals_count_from_the_start(tmp_path):
@@ -106,7 +136,9 @@ def test_intervals_count_from_the_start(tmp_path):
 def test_a_stack_is_a_key(tmp_path):
     events = [read(i, 1, stack=stack) for i, stack in enumerate([["a", "main"], ["b", "..."], ["a", "main"]])]
     rows = count(tmp_path, events, "--by", "stack")
-    assert [([frame["function"] for frame in row["by"]["stack"]], row["count"], row.get("cut")) for row in rows] == [
+    assert [
+        ([frame["function"] for frame in row["by"]["stack"]], row["count"], row.get("cut")) for row in rows
+    ] == [
         (["a", "main"], 2, None),
         (["b"], 1, ["stack"]),
     ]

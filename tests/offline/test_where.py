@@ -7,9 +7,13 @@ from tapes import BEGAN_EARLIER, UNFINISHED, UNREADABLE, Count, Cut, Event, Fd, 
 
 MS = 1_000_000
 EVENTS = {
-    "a": call("openat", 1, 2 * MS, Fd(3, "/etc/passwd"), args={"filename": "/etc/passwd", "how": {"mode": 0o644}}),
-    "b": call("openat", 2, 90_000 * MS, errno=2, args={"filename": "it's \"b\"\n"}, comm="other"),
-    "c": call("read", 3, 10, 100, args={"fd": Fd(4, "/var/log/x"), "buf": Cut("GET /"), "count": Count(4096)}),
+    "a": call(
+        "openat", 1, 2 * MS, Fd(3, "/etc/passwd"), args={"filename": "/etc/passwd", "how": {"mode": 0o644}}
+    ),
+    "b": call("openat", 2, 90_000 * MS, errno=2, args={"filename": 'it\'s "b"\n'}, comm="other"),
+    "c": call(
+        "read", 3, 10, 100, args={"fd": Fd(4, "/var/log/x"), "buf": Cut("GET /"), "count": Count(4096)}
+    ),
     "d": call("read", 4, 5, 7, args={"fd": Fd(5, "pipe:[1]"), "buf": UNREADABLE, "count": Count(7)}, tid=11),
     "e": call("kill", 5, 3 * MS, args={"pid": -1, "sig": Name("SIGHUP")}, flags=BEGAN_EARLIER),
     "f": call("execve", 6, 1, None, args={"argv": ["sh", "-c"]}, flags=UNFINISHED),
@@ -19,7 +23,9 @@ EVENTS = {
 
 @pytest.fixture(scope="module")
 def tape(tmp_path_factory):
-    return tapes.write(tmp_path_factory.mktemp("where") / "t.ktape", [*EVENTS.values(), lost(8, 1, "syscall", 3)])
+    return tapes.write(
+        tmp_path_factory.mktemp("where") / "t.ktape", [*EVENTS.values(), lost(8, 1, "syscall", 3)]
+    )
 
 
 @pytest.mark.parametrize(
@@ -78,7 +84,10 @@ def test_meaning(where, letters, tape):
 @pytest.mark.parametrize(
     ("where", "said"),
     [
-        ("ret < 0 && filname ~ 'a'", "column 12: no chosen event has a field 'filname'; did you mean filename"),
+        (
+            "ret < 0 && filname ~ 'a'",
+            "column 12: no chosen event has a field 'filname'; did you mean filename",
+        ),
         ("mode == 1", "did you mean how.mode"),
         ("duration > 1", "did you mean dur"),
         ("errno == ENOETN", "column 10: errno is a number, and has no value 'ENOETN'; did you mean ENOENT"),

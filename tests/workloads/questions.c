@@ -42,8 +42,10 @@ static void run_mixed(long count)
 				     O_RDONLY | O_DIRECTORY };
 	static const char *const names[] = { "alpha", "beta", "alphabet", "name of 15 bytes" };
 	char too_long[400] = "";
-	const char *paths[] = { "/etc/passwd",	"/etc/nowhere/x", "/dev/null",	  "/",	    "",	  "data",
-				"deep/er/data", LONG_NAME,	  LONG_NAME "-2", too_long, NULL, (char *)8 };
+	const char *paths[] = {
+		"/etc/passwd",	"/etc/nowhere/x", "/dev/null",	    "/",      "",   "data",
+		"deep/er/data", LONG_NAME,	  (LONG_NAME "-2"), too_long, NULL, (char *)8
+	};
 	int others[] = { eventfd(0, 0), socket(AF_UNIX, SOCK_DGRAM, 0), -1, 999, 0, 0 };
 
 	memset(too_long, 'x', sizeof(too_long) - 1);
@@ -75,7 +77,7 @@ int main(int argc, char **argv)
 	} else if (argc == 3 && !strcmp(argv[1], "names")) {
 		for (long i = 0, count = atol(argv[2]); i < count; i++) {
 			sprintf(buffer, "absent-%ld", i);
-			access(buffer, F_OK);
+			(void)access(buffer, F_OK);
 		}
 	} else {
 		errx(2, "usage: questions mixed SEED N | seeks N KINDS | names N");

@@ -1,5 +1,6 @@
 #include "analyze/count/buckets.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 #include "model/query/count_records.h"
@@ -40,6 +41,7 @@ static __int128 start_of(int bucket)
 		return -start_of(-bucket);
 	int shift = MAX(bucket / STEPS, 1) - 1;
 
+	assert(shift < 64);
 	return (__int128)(bucket - shift * STEPS) << shift;
 }
 
