@@ -10,7 +10,9 @@ static void add_table(struct symbols *symbols, const struct image *image, const 
 	GElf_Shdr header;
 	GElf_Sym entry;
 	Elf_Scn *section = image_section(image, name, &header);
-	Elf_Data *data = section ? elf_getdata(section, NULL) : NULL;
+	/* Through a handle of its own, since libelf keeps what it has read. */
+	Elf *own = section ? elf_begin(image->fd, ELF_C_READ, NULL) : NULL;
+	Elf_Data *data = own ? elf_getdata(elf_getscn(own, elf_ndxscn(section)), NULL) : NULL;
 	size_t names_sz = 0; /* any number of symbols may share one vast name */
 
 	for (int i = 0; data && names_sz < SECTION_SZ_MAX && gelf_getsym(data, i, &entry); i++) {
@@ -39,6 +41,7 @@ static void add_table(struct symbols *symbols, const struct image *image, const 
 		if (name_sz)
 			array_push(&symbols->list, symbol);
 	}
+	elf_end(own);
 }
 
 void symbols_add_tables(struct symbols *symbols, const struct image *image)
@@ -69,13 +72,14 @@ void symbols_sort(struct symbols *symbols)
 	struct symbol *items = symbols->list.items;
 	size_t kept = 0;
 
-	if (!items)
+	if (!symbols->list.count)
 		return;
 	qsort(items, symbols->list.count, sizeof(*items), compare_symbols);
 	for (size_t i = 0; i < symbols->list.count; i++)
 		if (!kept || compare_symbols(&items[kept - 1], &items[i]))
 			items[kept++] = items[i];
-	symbols->list.count = kept;
+	symbols->list.count = symbols->list.capacity = kept;
+	symbols->list.items = memory_resize(items, kept, sizeof(*items));
 }
 
 const struct symbol *symbols_at(const struct symbols *symbols, u64 address)

@@ -9,7 +9,7 @@
 #include "base/map.h"
 
 #define PAGE_SZ ARCH_PAGE_SZ_MIN
-#define PAGES_MAX 2048
+#define PAGES_MAX 1024
 
 struct page {
 	u64 key, read_ns;
