@@ -1,4 +1,4 @@
-"""Runs inside gdb: prints as JSON each number that is in scope, at every statement of the program's own code."""
+"""Runs inside gdb: prints as JSON each number that is in scope, at every statement of the program."""
 
 import json
 
@@ -14,13 +14,17 @@ def numbers(name: str, value: gdb.Value, may_follow: bool) -> dict[str, object]:
         is_structure = kind.target().strip_typedefs().code == gdb.TYPE_CODE_STRUCT
         return numbers(name, value.dereference(), False) if is_structure else {}
     if kind.code == gdb.TYPE_CODE_STRUCT:
-        parts = [numbers(f"{name}.{field.name}", value[field], False) for field in kind.fields() if field.name]
+        parts = [
+            numbers(f"{name}.{field.name}", value[field], False) for field in kind.fields() if field.name
+        ]
         return {name: number for part in parts for name, number in part.items()}
     if kind.code not in NUMBERS:
         return {}
     if value.is_optimized_out:
         return {name: None}
-    convert = {gdb.TYPE_CODE_FLT: float, gdb.TYPE_CODE_BOOL: bool, gdb.TYPE_CODE_ENUM: str}.get(kind.code, int)
+    convert = {gdb.TYPE_CODE_FLT: float, gdb.TYPE_CODE_BOOL: bool, gdb.TYPE_CODE_ENUM: str}.get(
+        kind.code, int
+    )
     return {name: convert(value)}
 
 

@@ -442,7 +442,7 @@ bool probe_selector_matches(const struct probe_selector *selector, const char *n
 	if (!selector->end)
 		return name_matches(selector->name, name);
 	char *text = memory_format("%s:%s", probe_groups[selector->kind], name);
-	struct probe_selector span;
+	struct probe_selector span = { 0 };
 
 	probe_selector_parse(&span, text);
 	bool matches = span.end && span.end->kind == selector->end->kind &&

@@ -120,10 +120,9 @@ static int take_start(struct spans *spans, struct open_starts *open, const struc
 {
 	const struct probe *probe = probe_of(spans, record);
 	size_t latest = latest_of(open, probe->pair);
-	struct open_start *before = latest ? &open->list.items[latest - 1] : NULL;
 
-	if (before && before->record->sp <= record->sp) {
-		before->is_doubtful = true;
+	if (latest && open->list.items[latest - 1].record->sp <= record->sp) {
+		open->list.items[latest - 1].is_doubtful = true;
 		/* Markers and calls may nest within one frame, but a line does not. */
 		if (probe->is_line && give_up(spans, open, latest - 1, LEFT_NO_END, err))
 			return -1;

@@ -103,7 +103,7 @@ struct image *debug_file_find_shared(const struct image *image, const char *root
 {
 	struct cursor link = image_section_bytes(image, ".gnu_debugaltlink");
 	const char *name = take_name(&link);
-	char id[BUILD_ID_TEXT_SZ];
+	char id[BUILD_ID_TEXT_SZ] = "";
 
 	if (!name || !debug_file_shared_id(image, id))
 		return NULL;

@@ -50,7 +50,8 @@ static void check(const struct probe_plan *plan)
 static void plan_probes(struct input *input, const char *text)
 {
 	struct selection selection = { 0 };
-	struct probe_trace trace = { .selection = &selection, .notes = &(struct note_sink){ .add = ignore_note } };
+	struct probe_trace trace = { .selection = &selection,
+				     .notes = &(struct note_sink){ .add = ignore_note } };
 	struct probe_plan plan = { .string_sz = 64 };
 	struct error err = { 0 };
 
@@ -64,7 +65,8 @@ static void plan_probes(struct input *input, const char *text)
 
 int LLVMFuzzerTestOneInput(const u8 *data, size_t size)
 {
-	struct input input = { .file = { .binary = binary_new(image_from_bytes(data, size), NULL, "input"), .path = "input" } };
+	struct input input = { .file = { .binary = binary_new(image_from_bytes(data, size), NULL, "input"),
+					 .path = "input" } };
 	struct error err;
 
 	if (!input.file.binary)

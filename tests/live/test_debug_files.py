@@ -63,7 +63,7 @@ def test_types_in_units_of_their_own(tmp_path):
 
 @pytest.fixture(scope="module")
 def stripped(tmp_path_factory):
-    """The program without symbols. Its debug file, and the one that dwz has made, are in the folder `served`."""
+    """The program without symbols. Its debug file, and the one that dwz has made, are in `served`."""
     folder = tmp_path_factory.mktemp("debuginfod")
     served = folder / "served"
     served.mkdir()
@@ -81,13 +81,15 @@ def environment(tmp_path, port, **more):
 
 @pytest.fixture(scope="module")
 def server(stripped):
-    """Debian's debuginfod listens on every address, so it runs where there is only loopback. Gives a way in."""
+    """Debian's debuginfod listens on every address, so it gets only loopback. Gives a way in."""
     words = f"ip link set lo up && exec debuginfod -F -d :memory: -p 8002 {stripped.parent / 'served'}"
     with started("unshare", "--net", "busybox", "sh", "-c", words, stderr=subprocess.DEVNULL) as process:
         inside = ["nsenter", f"--net=/proc/{process.pid}/ns/net"]
 
         def has_scanned():
-            metrics = run(*inside, "curl", "-s", "--noproxy", "*", "127.0.0.1:8002/metrics", status=None).stdout
+            metrics = run(
+                *inside, "curl", "-s", "--noproxy", "*", "127.0.0.1:8002/metrics", status=None
+            ).stdout
             return 'found_debuginfo_total{source="files"} 2' in metrics
 
         wait_until(lambda: os.readlink(f"/proc/{process.pid}/ns/net") != os.readlink("/proc/self/ns/net"))
@@ -127,6 +129,8 @@ def test_a_silent_server_holds_no_trace_up(stripped, tmp_path):
     with silent_server() as port:
         env = environment(tmp_path, port, DEBUGINFOD_TIMEOUT="100000")
         done = ktape("trace", "--json", "-k", "-e", "getpid,clock_nanosleep", stripped, env=env)
-    events = parse("\n".join(text for text in (done.stdout + done.stderr).splitlines() if text.startswith("{")))
+    events = parse(
+        "\n".join(text for text in (done.stdout + done.stderr).splitlines() if text.startswith("{"))
+    )
     assert len(named(events, "syscall:clock_nanosleep")) == 3 and not named(events, "lost")
     assert "named without its debug file" in done.stderr

@@ -101,18 +101,29 @@ def test_an_offset_a_variable_and_a_span_without_debug_information(tmp_path):
 
 
 @in_guest
-@pytest.mark.skipif("KTAPE_KERNEL_DEBUG" not in os.environ, reason="scripts/test-kernel-lines runs it: the package is 860 MB")
+@pytest.mark.skipif(
+    "KTAPE_KERNEL_DEBUG" not in os.environ, reason="scripts/test-kernel-lines runs it: the package is 860 MB"
+)
 def test_lines_and_inlined_calls_of_the_kernel_and_a_module(tmp_path):
     places = [
         "kprobe:getname_flags:72(path=str(result->name),len)",
         "kprobe:v9fs_file_open:12(name=str(file->f_path.dentry->d_name.name))",
         "kprobe:build_open_how(flags)",
     ]
-    listed = ["unshare", "--mount", "sh", "-c", 'mount --bind "$KTAPE_KERNEL_DEBUG" /usr/lib/debug && exec "$@"', "sh"]
+    listed = [
+        "unshare",
+        "--mount",
+        "sh",
+        "-c",
+        'mount --bind "$KTAPE_KERNEL_DEBUG" /usr/lib/debug && exec "$@"',
+        "sh",
+    ]
     output = tmp_path / "events.json"
     run(*listed, KTAPE, "trace", "--json", "-o", output, "-e", ",".join(places), "cat", __file__)
     events = parse(output.read_text())
-    assert {"path": __file__, "len": len(__file__)} in [e["args"] for e in named(events, "kprobe:getname_flags:72")]
+    assert {"path": __file__, "len": len(__file__)} in [
+        e["args"] for e in named(events, "kprobe:getname_flags:72")
+    ]
     assert named(events, "kprobe:v9fs_file_open:12")[-1]["args"] == {"name": Path(__file__).name}
     assert named(events, "kprobe:build_open_how")[-1]["args"] == {"flags": 0o100000}
     said = run(*listed, KTAPE, "list", "kprobe:vfs_read:9999", status=2).stderr

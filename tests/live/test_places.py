@@ -8,7 +8,20 @@ import subprocess
 from collections import defaultdict
 
 import pytest
-from harness import KTAPE, ROOT, WHILE_STOPPED, ktape, named, parse, run, show, started, trace, wait_until, workload
+from harness import (
+    KTAPE,
+    ROOT,
+    WHILE_STOPPED,
+    ktape,
+    named,
+    parse,
+    run,
+    show,
+    started,
+    trace,
+    wait_until,
+    workload,
+)
 from probed import SOURCES, build, line
 
 ORDERS, MOVES = workload("probe-orders"), workload("probe-moves")
@@ -101,7 +114,9 @@ def test_parameters_by_name_and_another_calling_convention(program, tmp_path):
         {"batch": -3, "id": 8, "retval": -780},
     ]
     assert fields(events, "by_value") == [{"x": -1, "z": 3, "escapes": 44}]
-    assert [(e["args"], e["ret"]) for e in named(events, "uprobe:foreign")] == [({"arg0": 41, "arg1": -7}, -7)]
+    assert [(e["args"], e["ret"]) for e in named(events, "uprobe:foreign")] == [
+        ({"arg0": 41, "arg1": -7}, -7)
+    ]
 
 
 @on_host
@@ -134,7 +149,11 @@ def test_indexes_and_pointer_arithmetic(tmp_path):
 def test_what_is_optimized_out_says_so_in_a_recording(tmp_path):
     ktape("record", "-e", f"uprobe:{line('forgets')}", ORDERS, cwd=tmp_path)
     (event,) = show(tmp_path / "trace.ktape", "-e", f"uprobe:./any:{line('forgets')}(gone)")
-    assert (event["args"], event["unreadable"], event["optimized_out"]) == ({"gone": None}, ["gone"], ["gone"])
+    assert (event["args"], event["unreadable"], event["optimized_out"]) == (
+        {"gone": None},
+        ["gone"],
+        ["gone"],
+    )
     assert "(gone: <optimized out>)" in ktape("show", cwd=tmp_path).stdout
 
 
@@ -169,7 +188,9 @@ def test_an_offset_and_an_address(tmp_path):
 def test_cxx(way, tmp_path):
     place = line("add", "texts.cc")
     listed = "what,note,count,owner,size,code,users,opened,other=other::opened,start=str(owner,6)"
-    selectors = f"uprobe:{place}({listed}),uprobe:shop::label(n),uprobe:shop::twice(x),uprobe:shop::Box::open(key)"
+    selectors = (
+        f"uprobe:{place}({listed}),uprobe:shop::label(n),uprobe:shop::twice(x),uprobe:shop::Box::open(key)"
+    )
     events, _ = trace(tmp_path, "-e", selectors, build(tmp_path, way, "texts.cc"))
     assert [list(args.values()) for args in fields(events, place)] == [
         ["te\0a", "green", 3, "a name too long to fit inside the string", "Large", 77, -3, 12, 1, "a name"]
@@ -193,7 +214,9 @@ def test_rust(level, tmp_path):
     place = line("add", "texts.rs")
     selectors = f"uprobe:{place}(cart.owner,cart.size,cart.place.0,note,what),uprobe:texts::add(count)"
     events, _ = trace(tmp_path, "-e", selectors, program)
-    assert fields(events, place) == [{"owner": "ada", "size": "Large", "place": -4, "note": "hot", "what": "green"}]
+    assert fields(events, place) == [
+        {"owner": "ada", "size": "Large", "place": -4, "note": "hot", "what": "green"}
+    ]
     assert [(e["args"], e["ret"]) for e in named(events, "uprobe:texts::add")] == [({"count": -3}, 2)]
 
 
@@ -283,7 +306,9 @@ def test_a_death_by_a_copied_breakpoint_is_explained(how, tmp_path):
 @pytest.mark.parametrize("how", ["mremap", "mmap"])
 def test_a_copied_breakpoint_is_taken_out(how, tmp_path):
     output = tmp_path / "events.json"
-    with started(KTAPE, "trace", "--json", "-o", output, "-e", "uprobe:hot_outer", MOVES, how, "wait", **PIPES) as tracer:
+    with started(
+        KTAPE, "trace", "--json", "-o", output, "-e", "uprobe:hot_outer", MOVES, how, "wait", **PIPES
+    ) as tracer:
         assert tracer.stdout.readline() == "waiting\n"
         wait_until(lambda: "runs a copy of the code" in output.read_text())
         tracer.communicate("\n")
@@ -301,7 +326,8 @@ def attached(tmp_path, selectors, *words):
     output = tmp_path / "events.json"
     with started(MOVES, *words, "wait", **PIPES) as target:
         assert target.stdout.readline() == "waiting\n"
-        go_on = ["sh", "-c", f"echo >/proc/{target.pid}/fd/0; while grep -q '^State:.[^Z]' /proc/{target.pid}/status; do sleep 0.02; done"]
+        script = "echo >$0/fd/0; while grep -q '^State:.[^Z]' $0/status; do sleep 0.02; done"
+        go_on = ["sh", "-c", script, f"/proc/{target.pid}"]
         ktape("trace", "--json", "-o", output, "-e", selectors, "-p", target.pid, "--", *go_on)
     return parse(output.read_text())
 

@@ -36,7 +36,9 @@ def test_the_slowest_query_with_its_text_and_its_cause(server, tmp_path):
     pid, client = server
     tour = (ROOT / "docs/tour.md").read_text().replace("\\\n", "")
     record, explain = re.findall(r"^\$ (ktape .*postgresql.*)", tour, re.MULTILINE)
-    (tmp_path / "queries").write_text(f"SELECT 1;\nSELECT 1 / 0;\n\\! sleep 0.6\n{SLOW};\nSELECT pg_sleep(0.01);\n")
+    (tmp_path / "queries").write_text(
+        f"SELECT 1;\nSELECT 1 / 0;\n\\! sleep 0.6\n{SLOW};\nSELECT pg_sleep(0.01);\n"
+    )
     # The trace lasts as long as the client, in place of the tour's limit.
     record = re.sub(r"--duration-limit \S+ -p \d+", f"-p {pid}", record)
     record += f" -- {' '.join(map(str, client))} -f queries"

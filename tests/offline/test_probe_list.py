@@ -34,7 +34,9 @@ def test_types():
 
 
 def test_the_variables_at_a_line():
-    listed = sanitized("list", *(f"uprobe:./probe-orders:{line(m)}" for m in ("settle", "forgets")), cwd=CALLS.parent)
+    listed = sanitized(
+        "list", *(f"uprobe:./probe-orders:{line(m)}" for m in ("settle", "forgets")), cwd=CALLS.parent
+    )
     assert [text.partition("(")[2] for text in listed.stdout.splitlines()] == [
         "o: pointer to order, batch: s32, sum: s64, counts: pointer)",
         "gone: s32 optimized out)",
@@ -59,9 +61,14 @@ def test_only_what_objdump_takes_for_an_instruction_is_one():
 def test_two_source_files_of_one_name(tmp_path):
     for name in ("one", "two"):
         (tmp_path / name).mkdir()
-        (tmp_path / name / "same.c").write_text(f"int {name}(int in_{name})\n{{\n\treturn in_{name} + 1;\n}}\n")
+        (tmp_path / name / "same.c").write_text(
+            f"int {name}(int in_{name})\n{{\n\treturn in_{name} + 1;\n}}\n"
+        )
     run("gcc", "-g", "-shared", "-o", "both.so", "one/same.c", "two/same.c", cwd=tmp_path)
-    assert "give more of the path" in sanitized("list", "uprobe:./both.so:same.c:3", status=2, cwd=tmp_path).stderr
+    assert (
+        "give more of the path"
+        in sanitized("list", "uprobe:./both.so:same.c:3", status=2, cwd=tmp_path).stderr
+    )
     assert "(in_two: s32)" in sanitized("list", "uprobe:./both.so:two/same.c:3", cwd=tmp_path).stdout
 
 
@@ -111,7 +118,10 @@ def test_bare_names(tmp_path):
         ("uprobe:./probe-orders:settle:20", "does not reach that far"),
         ("uprobe:./probe-orders:walk+900", "walk has only"),
         ("uprobe:./probe-orders:0x10", "no function's instructions are known there"),
-        ("uprobe:./probe-orders:settle(btch)", "at 'btch)': there is no such variable here; did you mean batch?"),
+        (
+            "uprobe:./probe-orders:settle(btch)",
+            "at 'btch)': there is no such variable here; did you mean batch?",
+        ),
         ("uprobe:./probe-orders:settle(o->woh)", "at 'woh)': there is no such member; did you mean who"),
         ("uprobe:./probe-orders:settle(batch->x)", "is no structure"),
         ("uprobe:./probe-orders:settle(x=*batch)", "is no pointer"),

@@ -109,19 +109,37 @@ static int refuse(const struct probe_point *point, int error, struct error *err)
 			 strerror(error), remedy);
 }
 
+static void add_notes(struct probe_source *probes, size_t refused, size_t by_kretprobe)
+{
+	note_add(probes->capture->notes,
+		 "the kernel skips a kprobe that is hit inside another, and may not count it");
+	if (refused)
+		note_add(probes->capture->notes,
+			 "%zu of the kprobes are left out: the kernel does not allow them", refused);
+	if (by_kretprobe)
+		note_add(probes->capture->notes,
+			 "%zu of the kprobes see returns by a kretprobe, which misses some while many "
+			 "tasks are in the function; those spans have left: lost",
+			 by_kretprobe);
+}
+
 /* It is an error if all are refused, or all the sites of a line or of a function that was asked for by name.
  */
-static int attach_all(struct kprobes *self, size_t *refused, size_t *by_kretprobe, struct error *err)
+static int kprobes_start(struct source *source, struct error *err)
 {
-	const struct probe_plan *plan = &self->probes.plan;
+	struct kprobes *self = (struct kprobes *)source;
+	struct probe_source *probes = &self->probes;
+	size_t by_kretprobe = 0;
+	const struct probe_plan *plan = &probes->plan;
 	struct map attached = { 0 }; /* the hashes of events' names */
 	ARRAY(u32) refusals = { 0 };
 	int failed = 0, last_error = 0;
 
+	self->fexit_copies = count_fexit_copies(self);
 	for (u32 site = 0; site < plan->points.count && !failed;
 	     site += 1 + has_return(&plan->points.items[site])) {
 		const struct probe_point *point = &plan->points.items[site];
-		int error = attach_function(self, site, by_kretprobe);
+		int error = attach_function(self, site, &by_kretprobe);
 
 		if (!error) {
 			map_put_number(&attached, hash_text(0, point->probe->type->name), true);
@@ -140,31 +158,11 @@ static int attach_all(struct kprobes *self, size_t *refused, size_t *by_kretprob
 		    !map_get_number(&attached, hash_text(0, point->probe->type->name)))
 			failed = refuse(point, last_error, err);
 	}
-	*refused = refusals.count;
 	free(refusals.items);
 	map_free(&attached, NULL);
-	return failed;
-}
-
-static int kprobes_start(struct source *source, struct error *err)
-{
-	struct kprobes *self = (struct kprobes *)source;
-	struct probe_source *probes = &self->probes;
-	size_t by_kretprobe = 0, refused = 0;
-
-	self->fexit_copies = count_fexit_copies(self);
-	if (attach_all(self, &refused, &by_kretprobe, err))
+	if (failed)
 		return -1;
-	note_add(probes->capture->notes,
-		 "the kernel skips a kprobe that is hit inside another, and may not count it");
-	if (refused)
-		note_add(probes->capture->notes,
-			 "%zu of the kprobes are left out: the kernel does not allow them", refused);
-	if (by_kretprobe)
-		note_add(probes->capture->notes,
-			 "%zu of the kprobes see returns by a kretprobe, which misses some while many "
-			 "tasks are in the function; those spans have left: lost",
-			 by_kretprobe);
+	add_notes(probes, refusals.count, by_kretprobe);
 	probes->spans.misses_returns = by_kretprobe;
 	return probe_source_start(probes, err);
 }

@@ -71,10 +71,11 @@ static void take_files(struct line_table *table, struct cursor *cur, u16 version
 		take_listed(cur, table->directory, false, &directories);
 		take_listed(cur, NULL, true, &files);
 	}
-	if (dwarf_cache_spend(cache, directories.list.count + files.list.count))
-		table->file_count = files.list.count;
+	if (!dwarf_cache_spend(cache, directories.list.count + files.list.count))
+		files.list.count = 0;
+	table->file_count = files.list.count;
 	table->files = arena_new(&cache->arena, table->file_count, sizeof(*table->files));
-	for (size_t i = 0; i < table->file_count; i++) {
+	for (size_t i = 0; i < files.list.count; i++) {
 		const struct file_entry *file = &files.list.items[i];
 
 		table->files[i].name = file->name;
@@ -256,7 +257,7 @@ struct line_table *line_table_with_rows(struct unit *unit)
 	struct line_machine machine = { .table = table };
 	struct cursor cur = table->program;
 
-	if (table->has_rows || !dwarf_cache_spend(unit->file->cache, cursor_left(&cur)))
+	if (table->has_rows || !table->line_range || !dwarf_cache_spend(unit->file->cache, cursor_left(&cur)))
 		return table;
 	table->has_rows = true;
 	for (begin_sequence(&machine); cursor_left(&cur) && machine.rows.count < ROWS_MAX;) {

@@ -72,7 +72,7 @@ static bool take_old_item(struct address_list *list)
 
 	if (!start && !end)
 		cursor_fail(&list->cur);
-	if (start == UINT64_MAX >> (64 - 8 * size)) {
+	if (start == (size == sizeof(u32) ? UINT32_MAX : UINT64_MAX)) {
 		list->base = end;
 		return false;
 	}

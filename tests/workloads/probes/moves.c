@@ -95,8 +95,8 @@ static void move_code(const char *how)
 		mremap(copy, PAGE_SZ, PAGE_SZ, MREMAP_MAYMOVE | MREMAP_FIXED, __start_hot);
 		return;
 	}
-	mmap(__start_hot, PAGE_SZ, PROT_READ | PROT_WRITE | PROT_EXEC,
-	     MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1, 0);
+	(void)mmap(__start_hot, PAGE_SZ, PROT_READ | PROT_WRITE | PROT_EXEC,
+		   MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1, 0);
 	memcpy(__start_hot, copy, PAGE_SZ);
 	mprotect(__start_hot, PAGE_SZ, PROT_READ | PROT_EXEC);
 }

@@ -179,7 +179,7 @@ int main(int argc, char **argv)
 			       { 100 }, &last };
 	int one = argc;
 
-	getopt(3, (char *[]){ "orders", "-x", "rest", NULL }, "x");
+	sink = getopt(3, (char *[]){ "orders", "-x", "rest", NULL }, "x");
 	sink = optind;
 	settle(&first, 2 * one);
 	settle(&last, -3 * one);

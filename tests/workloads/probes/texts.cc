@@ -30,11 +30,13 @@ struct Item {
 	long code = 77;
 };
 
-struct Cart : Item {
+class Cart : Item
+{
 	std::string owner = "a name too long to fit inside the string";
 	Size size = Size::Large;
 	std::atomic<int> users{ -3 };
 
+      public:
 	APART long add(const std::string &what, std::string_view note, int &count)
 	{
 		use(this);
@@ -64,7 +66,8 @@ template <class T> APART T twice(T x)
 
 APART char twice(char x)
 {
-	return sink = x;
+	use(&x);
+	return x;
 }
 
 template <class T> struct Box {
