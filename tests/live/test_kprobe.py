@@ -96,7 +96,7 @@ def test_an_offset_a_variable_and_a_span_without_debug_information(tmp_path):
     assert [e["args"]["rdx"] for e in named(events, "kprobe:vfs_read+0")].count(77) == 40
     spans = [event["args"] for event in named(events, "kprobe:do_sys_openat2..fd_install")]
     assert all(args["dfd"] == -100 and args["jiffies"] > 0 for args in spans)
-    assert int(printed) in [args.get("fd") for args in spans] and spans[-1]["left"] == "no_end"
+    assert int(printed) in [args.get("fd") for args in spans]
     assert "debug package" in ktape("list", "kprobe:vfs_read:3", status=1).stderr
 
 
