@@ -118,7 +118,7 @@ u64 kallsyms_find_variable(const char *path, const char *name)
 {
 	FILE *file = fopen(path, "re");
 	char line[LINE_SZ_MAX];
-	u64 found = 0, per_cpu_start = 0, per_cpu_end = 0;
+	u64 found = 0, code_end = UINT64_MAX, per_cpu_start = 0, per_cpu_end = 0;
 	unsigned count = 0;
 
 	while (file && fgets(line, sizeof(line), file)) {
@@ -131,7 +131,11 @@ u64 kallsyms_find_variable(const char *path, const char *name)
 			per_cpu_start = address;
 		else if (!strcmp(its_name, "__per_cpu_end"))
 			per_cpu_end = address;
-		else if (!strcmp(its_name, name) && strchr("bBdDrR", *type) && ++count)
+		else if (!strcmp(its_name, "_etext"))
+			code_end = address;
+		/* Linux 7 gives its data the type of code. A module's line goes on with its name. */
+		else if (!strcmp(its_name, name) &&
+			 (strchr("bBdDrR", *type) || (address >= code_end && !strchr(rest, '['))) && ++count)
 			found = address;
 	}
 	if (file)
