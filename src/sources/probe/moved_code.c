@@ -112,7 +112,7 @@ static void take_copy(void *context, const struct copied_code *copy)
 void moved_code_poll(struct moved_code *moved, u64 now_ns)
 {
 	u64 age_ns = now_ns - MIN(moved->capture->started_ns, now_ns);
-	s32 *pids;
+	s32 *pids = NULL;
 
 	if (now_ns < moved->next_look_ns || !moved->capture->started_ns)
 		return;
