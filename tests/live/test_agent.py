@@ -84,6 +84,8 @@ def test_a_back_end_finds_stripped_code_by_its_address(collector, tmp_path):
 @on_host
 def test_tables_beyond_the_limit_cost_names_until_there_is_room(collector, tmp_path):
     """Node has some 25 MB of tables, and so has its copy. Only one fits at a time."""
+    if Path("/usr/bin/node").stat().st_size < 1 << 20:
+        pytest.skip("this Node is in a library, which a copy would share")
     copy = shutil.copy("/usr/bin/node", tmp_path / "copy")
     first = "node -e 'while (process.cpuUsage().user < 2e5); setTimeout(() => {}, 9000)'"
     second = f"{copy} -e 'setInterval(() => {{ for (i = 1e7; i--;); }}, 100); setTimeout(process.exit, 9e3)'"
