@@ -101,6 +101,8 @@ def test_meaning(where, letters, tape):
         ("(ret < 0", "expected '&&', '||' or ')'"),
         ("ret < 0)", "column 8: this ')' closes nothing"),
         ("filename == 'a", "column 13: this quote is never closed"),
+        ("filename ~ \u201c/etc/*\u201d", "column 12: this has curly quotes"),
+        ("comm ==\u00a0cat", "column 8: this has no-break spaces"),
         ("filename =~ 'a'", "no regular expressions"),
         ("1 < 2", "expected a field's name"),
         ("", "expected a field's name"),

@@ -11,6 +11,7 @@
 #include "analyze/sql/sql_module.h"
 #include "analyze/sql/sql_percentile.h"
 #include "base/nearest.h"
+#include "base/typography.h"
 
 #define STEPS_PER_REPORT 50000
 
@@ -54,17 +55,6 @@ static void add_remedy(struct buffer *out, const char *message)
 	buffer_free(&names);
 }
 
-/* SQLite takes what a page or a word processor made of spaces and quotes for part of a name. */
-static const char *typography_in(const char *message)
-{
-	if (strstr(message, "\u00a0"))
-		return "; the query has no-break spaces: type plain ones";
-	if (strstr(message, "\u2018") || strstr(message, "\u2019") || strstr(message, "\u201c") ||
-	    strstr(message, "\u201d"))
-		return "; the query has curly quotes: type straight ones";
-	return NULL;
-}
-
 static int explain_failure(const struct sql *sql, struct error *err)
 {
 	const char *message = sqlite3_errmsg(sql->db);
@@ -75,7 +65,7 @@ static int explain_failure(const struct sql *sql, struct error *err)
 		buffer_add_text(&remedy,
 				"; free some space, or set SQLITE_TMPDIR to a directory that has it");
 	else if (typography_in(message))
-		buffer_add_text(&remedy, typography_in(message));
+		buffer_printf(&remedy, "; the query has %s", typography_in(message));
 	else if (code == SQLITE_ERROR)
 		add_remedy(&remedy, message);
 	error_fill(err, code == SQLITE_ERROR ? ERROR_USAGE : ERROR_FAILURE, "%s%s", message,

@@ -7,6 +7,7 @@
 #include <stdlib.h>
 
 #include "base/quantity.h"
+#include "base/typography.h"
 
 #define SHOWN_SZ 24 /* of the text at a mistake */
 
@@ -161,6 +162,11 @@ static int read_word(struct parser *parser, const char *wanted, struct buffer *t
 	}
 	if (at == parser->at)
 		return expect(parser, wanted);
+	const char *typography = typography_in(buffer_text(text));
+
+	if (typography)
+		return expression_refuse(parser->option, column_of(parser), parser->err, "this has %s",
+					 typography);
 	advance(parser, (size_t)(at - parser->at));
 	return 0;
 }
