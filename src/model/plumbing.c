@@ -78,7 +78,8 @@ bool frame_is_plumbing(const struct frame *frame)
 {
 	static const char *const libraries[] = { "libstdc++",  "libc++",    "libstd-",	    "libjvm.so",
 						 "libjava.so", "libjli.so", "libjimage.so", "libnio.so",
-						 "libnet.so",  NULL };
+						 "libnet.so",  "libpython", "libperl",	    "libruby",
+						 NULL };
 
 	if (frame->runtime && strcmp(frame->runtime, "go") != 0)
 		return (frame->function && is_jdk(frame)) ||

@@ -40,6 +40,8 @@ static void standard_libraries_are_passed_over(void **state)
 		     JAVA("jdk.internal.misc.Unsafe.park"),
 		     JAVA("java.util.concurrent.locks.ReentrantLock.lock"), JAVA("shop.Cart.save"),
 		     JAVA("java.lang.Thread.run"));
+	EXPECT_STACK("handler", { "futex_wait", LIBC }, { "take_gil", "/usr/lib/libpython3.11.so.1.0" },
+		     { .function = "handler", .runtime = "cpython" });
 }
 
 static void a_c_function_is_not_taken_for_a_package_of_go(void **state)
