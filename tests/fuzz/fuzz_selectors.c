@@ -3,20 +3,30 @@
 #include "model/selector.h"
 #include "probe/fields.h"
 
-static void read_as_probe(const char *text)
+/* A probe, or one end of START..END. */
+static void check_probe(struct probe_selector probe)
 {
-	struct probe_selector selector;
 	struct probe_fields fields = { 0 };
 	struct arena arena = { 0 };
 	struct error err = { 0 };
 
-	if (!probe_selector_parse(&selector, text))
-		return;
-	fuzz_require(probe_selector_matches(&selector, selector.name));
-	if (selector.fields && probe_fields_parse(&fields, &selector, &arena, &err))
+	probe.end = NULL;
+	fuzz_require(probe_selector_matches(&probe, probe.name));
+	if (probe.fields && probe_fields_parse(&fields, &probe, &arena, &err))
 		fuzz_require(*err.text);
 	fuzz_require(fields.count <= NAMED_FIELDS_MAX);
 	arena_free(&arena);
+}
+
+static void read_as_probe(const char *text)
+{
+	struct probe_selector selector;
+
+	if (!probe_selector_parse(&selector, text))
+		return;
+	check_probe(selector);
+	if (selector.end)
+		check_probe(*selector.end);
 	probe_selector_free(&selector);
 }
 
