@@ -17,7 +17,7 @@ def main():
             if any(child.get("type") == "pytest.xfail" for child in case):
                 outcome = "expected"
             counts[outcome] += 1
-            live += outcome == "passed" and path.stem in ("host", "guest")
+            live += outcome == "passed" and path.stem in ("host", "scenes", "guest")
     print(f"{counts['passed']} passed, {counts['failed']} failed, {counts['skipped']} skipped", end="")
     print(f", {counts['expected']} failed as expected")
     if not live and set(sys.argv[2:]) - {"unit", "offline", "replay", "fuzz"}:
