@@ -1,6 +1,7 @@
 /* Feeds a sink with made-up events. Times are in milliseconds; thread N is named tN. */
 #pragma once
 
+#include <linux/futex.h>
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -30,7 +31,10 @@ static const struct name state_items[] = { NAME_OF("R", 'R'), NAME_OF("S", 'S'),
 static const struct name cause_items[] = { NAME_OF("task", BY_TASK), NAME_OF("timer", BY_TIMER),
 					   NAME_OF("block", BY_BLOCK), NAME_OF("net", BY_NET),
 					   NAME_OF("irq", BY_IRQ) };
+static const struct name futex_op_items[] = { NAME_OF("FUTEX_WAIT", FUTEX_WAIT),
+					      NAME_OF("FUTEX_WAKE", FUTEX_WAKE) };
 static const struct names state_names = { NAMES_ITEMS(state_items) },
+			  futex_op_names = { NAMES_ITEMS(futex_op_items) },
 			  cause_names = { NAMES_ITEMS(cause_items) };
 
 /* clang-format off */
@@ -48,6 +52,8 @@ static struct event_type
 	read_type = SCENE_TYPE("syscall:read", SHAPE_SPAN, { "fd", FIELD_FD }),
 	fsync_type = SCENE_TYPE("syscall:fsync", SHAPE_SPAN, { "fd", FIELD_FD }),
 	exit_group_type = SCENE_TYPE("syscall:exit_group", SHAPE_SPAN, { "error_code", FIELD_INT }),
+	futex_type = SCENE_TYPE("syscall:futex", SHAPE_SPAN, { "uaddr", FIELD_HEX },
+		{ "op", FIELD_NAMES, .names = &futex_op_names }),
 	call_type = SCENE_TYPE("pt:call", SHAPE_SPAN, { "function", FIELD_SYMBOL }),
 	wait_type = SCENE_TYPE("wait:blocked", SHAPE_SPAN, { "waker_pid", FIELD_INT }, { "waker_tid", FIELD_INT },
 		{ "waker_comm", FIELD_STRING }),
@@ -60,6 +66,7 @@ struct scene {
 	const char *function; /* if set, the next event has a stack of this one frame */
 	u32 flags;	      /* of the next event */
 	u64 result;	      /* of the next event, or 0 for 10 */
+	int error;	      /* of the next event */
 	u64 late_ns;	      /* added to the next event's time */
 };
 
@@ -72,9 +79,9 @@ static inline s32 pid_of(s32 tid)
 /* As a reader does. */
 static inline void tag_scene_types(void)
 {
-	struct event_type *types[] = { &switch_type,	 &waking_type, &state_type, &fork_type,
-				       &exec_type,	 &exit_type,   &read_type,  &fsync_type,
-				       &exit_group_type, &call_type,   &wait_type,  &sample_type };
+	struct event_type *types[] = { &switch_type, &waking_type, &state_type, &fork_type,	  &exec_type,
+				       &exit_type,   &read_type,   &fsync_type, &exit_group_type, &call_type,
+				       &wait_type,   &sample_type, &futex_type };
 	struct row_index syscalls = { 0 };
 
 	for (size_t i = 0; i < COUNT_OF(types); i++) {
@@ -126,6 +133,7 @@ static inline void emit(struct scene *scene, const struct event_type *type, s32 
 		.tid = tid,
 		.flags = scene->flags,
 		.args = args,
+		.error = scene->error,
 		.ret = value_uint(scene->result ? scene->result : 10),
 		.stack = scene->function ? &stack : NULL,
 	};
@@ -136,6 +144,7 @@ static inline void emit(struct scene *scene, const struct event_type *type, s32 
 	(void)snprintf(event.comm, COMM_SZ, "t%d", tid);
 	scene->function = NULL;
 	scene->flags = 0;
+	scene->error = 0;
 	scene->late_ns = scene->result = 0;
 	assert_int_equal(scene->sink->event(scene->sink, &event, &err), 0);
 }

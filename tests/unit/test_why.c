@@ -1,3 +1,5 @@
+#include <errno.h>
+
 #include "output/why/why_phrases.h"
 #include "output/why/why_text.h"
 #include "scene.h"
@@ -391,6 +393,75 @@ static void a_chain_of_a_thousand_threads_fits_a_screen(void **state)
 	assert_non_null(strstr(screen(), "through more threads"));
 }
 
+static void calls_futex(s32 tid, int op, u64 from_ms, u64 to_ms)
+{
+	emit(scene, &futex_type, tid, from_ms, to_ms, (struct value[]){ value_uint(0x1000), value_int(op) });
+}
+
+/* Thread 4 sleeps up to 200 ms. Thread 3 waits for it twice, and has timed out at 199 ms for the second time.
+ */
+static void begin_timed_waits(void)
+{
+	why = why_new(&(struct why_request){ 0 });
+	scene_start_as(scene, &why->sink, 3);
+	found(scene, 3, 'R');
+	found(scene, 4, 'S');
+	switches(scene, 0, 3, 'S', 0);
+	resumes(scene, 100, 9, 3, BY_TIMER);
+	scene->error = ETIMEDOUT;
+	calls_futex(3, FUTEX_WAIT, 0, 100);
+	switches(scene, 100, 3, 'S', 0);
+	wakes(scene, 199, 9, 3, BY_TIMER);
+}
+
+static void expect_one_wait_for_one_sleep(void)
+{
+	answer();
+	const struct cause *cause = why->subjects.items->explanation.causes.items;
+
+	assert_int_equal(cause->kind, CAUSE_TIMER);
+	assert_int_equal(cause->step.actor->thread->tid, 4);
+	assert_int_equal(cause->step.count, 1);
+	assert_int_equal(cause->waiter->step.count, 1);
+}
+
+static void a_holder_may_let_go_before_a_timeout_has_returned(void **state)
+{
+	begin_timed_waits();
+	resumes(scene, 200, 9, 4, BY_TIMER);
+	calls_futex(4, FUTEX_WAKE, 200, 200);
+	switches(scene, 201, 0, 'R', 3);
+	scene->error = ETIMEDOUT;
+	calls_futex(3, FUTEX_WAIT, 100, 201);
+	expect_one_wait_for_one_sleep();
+}
+
+static void a_holder_may_let_go_just_after_the_next_wait_has_begun(void **state)
+{
+	begin_timed_waits();
+	switches(scene, 199, 0, 'R', 3);
+	scene->error = ETIMEDOUT;
+	calls_futex(3, FUTEX_WAIT, 100, 199);
+	scene->late_ns = 1;
+	switches(scene, 199, 3, 'S', 0);
+	resumes(scene, 200, 9, 4, BY_TIMER);
+	resumes(scene, 201, 4, 3, BY_TASK);
+	calls_futex(4, FUTEX_WAKE, 200, 201);
+	calls_futex(3, FUTEX_WAIT, 199, 202);
+	expect_one_wait_for_one_sleep();
+}
+
+static void a_wait_whose_wake_up_is_missing_keeps_its_stack(void **state)
+{
+	begin((struct why_request){ 0 });
+	switches(scene, 0, 1, 'S', 0);
+	scene->function = "nap";
+	emit(scene, &wait_type, 1, 0, 100, (struct value[]){ value_int(0), value_int(0), value_text("") });
+	calls(scene, &read_type, 1, 0, 100, "/dev/tty");
+	expect("unknown 100 1");
+	assert_non_null(strstr(screen(), "at nap"));
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -415,6 +486,9 @@ int main(void)
 		cmocka_unit_test_teardown(a_flush_answers_for_its_quick_wake_ups_on_an_idle_cpu, tear_down),
 		cmocka_unit_test_teardown(waits_alone_give_chains, tear_down),
 		cmocka_unit_test_teardown(the_slowest_spans_each_count_once, tear_down),
+		cmocka_unit_test_teardown(a_holder_may_let_go_before_a_timeout_has_returned, tear_down),
+		cmocka_unit_test_teardown(a_holder_may_let_go_just_after_the_next_wait_has_begun, tear_down),
+		cmocka_unit_test_teardown(a_wait_whose_wake_up_is_missing_keeps_its_stack, tear_down),
 		cmocka_unit_test_teardown(a_range_cuts_a_wait_at_both_ends, tear_down),
 		cmocka_unit_test_teardown(a_chain_of_a_thousand_threads_fits_a_screen, tear_down),
 	};

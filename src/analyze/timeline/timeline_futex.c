@@ -12,6 +12,10 @@ struct futex_state {
 	struct timeline_thread *waiter;
 	size_t segment;
 	u64 returned_ns;
+
+	/* The last call to wake its waiters. */
+	struct timeline_thread *waker;
+	u64 wake_ns;
 };
 
 static u64 futex_key(s32 pid, u64 address)
@@ -49,22 +53,23 @@ static void see_owner(struct futex_state *futex, s32 tid, u64 ns)
 }
 
 /*
- * A waiter for the GIL times out, asks the holder to let go, and waits again. The holder is often so quick
- * that the second wait never blocks, and then only its call shows who ended the first.
+ * A holder may let go between a waiter's timeout and its next wait, which then never blocks. That is usual
+ * for the GIL, whose waiter asks for it in between. Only the holder's call then shows who ended the series.
  */
-static void credit_waker(struct futex_state *futex, struct timeline_thread *waker, u64 ns)
+static void credit_waker(struct futex_state *futex, bool woke_a_waiter)
 {
 	struct timeline_thread *waiter = futex->waiter;
 
-	futex->waiter = NULL;
-	if (!waiter || waiter == waker || futex->segment >= waiter->segments.count)
+	if (!waiter || !futex->waker || waiter == futex->waker || futex->segment >= waiter->segments.count)
 		return;
 	struct segment *wait = &waiter->segments.items[futex->segment];
+	u64 timeout_ns = segment_end(waiter, wait);
 
-	if (wait->cause == WAKE_TIMER &&
-	    ns < futex->returned_ns + (segment_end(waiter, wait) - wait->ts) / GLANCE_PARTS) {
+	if (wait->cause == WAKE_TIMER && futex->wake_ns >= timeout_ns &&
+	    futex->wake_ns < futex->returned_ns + (timeout_ns - wait->ts) / GLANCE_PARTS) {
 		wait->cause = WAKE_TASK;
-		wait->other = waker;
+		wait->other = futex->waker;
+		wait->resumed = woke_a_waiter && waiter->blocked_ns > futex->returned_ns;
 	}
 }
 
@@ -83,7 +88,9 @@ void timeline_add_futex(struct timeline *timeline, struct timeline_thread *threa
 		map_put(&timeline->futexes, key, futex = arena_new(&timeline->arena, 1, sizeof(*futex)));
 	if (is_wake(event)) {
 		see_owner(futex, 0, call->ts);
-		credit_waker(futex, thread, call->ts);
+		futex->waker = thread;
+		futex->wake_ns = call->ts;
+		credit_waker(futex, call_result(event) > 0);
 	} else if (owner_tid) {
 		bool got_it = event->ret.state == VALUE_SET && !event->error;
 
@@ -97,6 +104,7 @@ void timeline_add_futex(struct timeline *timeline, struct timeline_thread *threa
 		futex->waiter = thread;
 		futex->segment = (size_t)(wait - thread->segments.items);
 		futex->returned_ns = call->end;
+		credit_waker(futex, false);
 	}
 }
 

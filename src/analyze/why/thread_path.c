@@ -205,6 +205,16 @@ static enum cause_kind kind_of_wait(const struct segment *wait, enum call_action
 	}
 }
 
+/* The walk may leave a wait and come back to it, and it is still one. */
+static bool is_first_visit(struct path_walk *walk, const struct segment *wait)
+{
+	struct position *at = &walk->positions[walk_top(walk)->thread->index];
+	bool is_first = at->counted != wait;
+
+	at->counted = wait;
+	return is_first;
+}
+
 static void spend_blocked(struct path_walk *walk, const struct segment *wait, u64 from_ns)
 {
 	const struct timeline_thread *thread = walk_top(walk)->thread;
@@ -213,7 +223,7 @@ static void spend_blocked(struct path_walk *walk, const struct segment *wait, u6
 							  reaching(&thread->calls, at->calls, wait->ts)) };
 	u64 ns = walk->now_ns - from_ns;
 
-	piece.waiting = !wait->resumed;
+	piece.waiting = is_first_visit(walk, wait) && !wait->resumed;
 	piece.stack = timeline_stack(walk->timeline, reaching(&thread->waits, at->waits, wait->ts));
 	piece.kind = kind_of_wait(wait, piece.call ? piece.call->action : CALL_OTHER);
 	piece.other = wait->other ? thread_actor_at(wait->other, walk->now_ns) : NULL;
@@ -248,7 +258,7 @@ static void spend_runnable(struct path_walk *walk, const struct segment *wait, u
 	const struct call_name *call = timeline_call(walk->timeline, activity);
 	struct path_piece piece = { .kind = CAUSE_CPU,
 				    .label = was_collecting(walk, from_ns) ? LABEL_GC : LABEL_NONE,
-				    .waiting = true };
+				    .waiting = is_first_visit(walk, wait) };
 
 	if (wait->other)
 		piece.other = thread_actor_at(wait->other, walk->now_ns);
@@ -304,8 +314,14 @@ static void spend_active(struct path_walk *walk, const struct segment *segment, 
 	}
 	if (piece.kind == CAUSE_RUNNING)
 		from_ns = part_collection(walk, &piece, from_ns);
+	/* A wait's own event has its stack, even if a switch is missing. */
+	if (!piece.running)
+		piece.stack = timeline_stack(walk->timeline, reaching(&thread->waits, at->waits, from_ns));
+	u64 ns = walk->now_ns - from_ns;
 	struct chain_step *step = walk_spend(walk, piece, from_ns);
 
+	if (piece.stack)
+		causes_add_stack(walk->causes, step, piece.stack, ns);
 	if (piece.kind == CAUSE_DISK || piece.kind == CAUSE_TIMER || (step->total_weight && !step->sampled))
 		return;
 	for (size_t i = at->samples; i-- && thread->samples.items[i].ts >= from_ns;) {

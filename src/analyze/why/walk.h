@@ -38,7 +38,8 @@ struct level {
 /* Time only falls, so each count only falls: it is of the items that start before the walk's time. */
 struct position {
 	size_t segments, calls, waits, samples;
-	size_t level; /* plus 1, while the thread has one */
+	size_t level;		       /* plus 1, while the thread has one */
+	const struct segment *counted; /* the last of its waits on which time was spent */
 	bool placed;
 };
 
