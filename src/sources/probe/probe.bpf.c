@@ -74,7 +74,12 @@ struct hit {
 
 static __always_inline long read_at_once(void *to, __u32 size, __u64 address)
 {
-	if ((__s64)address < 0)
+	__u64 is_in_kernel = address >> 63;
+
+	/* A test of the address itself would give it a range, which the verifier follows through every loop.
+	 */
+	barrier_var(is_in_kernel);
+	if (is_in_kernel)
 		return bpf_probe_read_kernel(to, size, (void *)address);
 	return bpf_probe_read_user(to, size, (void *)address);
 }
