@@ -8,7 +8,7 @@ from functools import partial
 
 import pytest
 import servers
-from harness import ktape, parse, workload
+from harness import GUEST, ktape, parse, workload
 from machine import allows_io_uring
 from servers import PYTHON, HttpClient, PostgresClient, announcing, load, recorded
 
@@ -98,7 +98,8 @@ def test_time_in_the_accept_queue_counts(server, recording):
         first.shutdown(socket.SHUT_WR)
         start, end = ask(second, b"second 0")
     (row,) = rows(recording, "SELECT * FROM requests WHERE first_bytes LIKE 'second%'")
-    assert start <= row["ts"]
+    # An emulator runs one CPU at a time, so the other's count of ticks falls behind.
+    assert GUEST or start <= row["ts"]
     assert (end - start) / 2 < row["accept_dur"] <= row["dur"]
     (subject,) = (one for one in answer(recording)["subjects"] if one["ts"] == row["ts"])
     cause = subject["causes"][0]
