@@ -2,8 +2,8 @@
 #pragma once
 
 #include "cli/options.h"
+#include "model/call_set.h"
 #include "output/strace/strace_dump.h"
-#include "syscall/call_set.h"
 
 enum {
 	OUTCOME_SUCCESSFUL = 1,

@@ -1,7 +1,7 @@
 /* A row of the syscall table, compiled. */
 #pragma once
 
-#include "syscall/call_set.h"
+#include "model/call_set.h"
 #include "syscall/decode/layout.h"
 
 struct table_options {

@@ -51,7 +51,8 @@ static __always_inline enum query_outcome query_read(const struct query_subject 
 		return OUTCOME_ABSENT;
 	__u64 address = subject->base + operand->offset;
 
-	if (operand->kind == OPERAND_DUR || operand->kind == OPERAND_CHARS || operand->kind == OPERAND_SLICE) {
+	if (operand->kind == OPERAND_DUR || operand->kind == OPERAND_CHARS ||
+	    operand->kind == OPERAND_SLICE) {
 		*number = operand->kind == OPERAND_DUR ? subject->dur : address;
 		return OUTCOME_TRUE;
 	}

@@ -92,7 +92,8 @@ __noinline int query_read_text(struct query_text *text, const struct query_opera
 		return query_read_path(text, (int)number, operand->flags & OPERAND_CWD);
 #endif
 	if (operand->kind == OPERAND_SLICE)
-		return query_read_slice(text, peek_word(number), peek_word(number + sizeof(__u64)), operand->limit);
+		return query_read_slice(text, peek_word(number), peek_word(number + sizeof(__u64)),
+					operand->limit);
 	bool is_kernels = operand->kind != OPERAND_USER_STRING && (__s64)number < 0;
 
 	if (!number)

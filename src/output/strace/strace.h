@@ -4,10 +4,10 @@
  */
 #pragma once
 
+#include "model/call_set.h"
 #include "model/sink.h"
 #include "output/strace/strace_dump.h"
 #include "output/values.h"
-#include "syscall/call_set.h"
 
 struct strace_options {
 	struct value_style style;

@@ -39,42 +39,46 @@ static void add_bytes(struct buffer *out, const struct value *data)
 		buffer_printf(out, " | <only the first %u bytes were kept>\n", data->size);
 }
 
-static const struct value *member_named(const struct field **field, const struct value *value,
-					const char *name)
+/* Moves both to the member of that name, if there is one. */
+static bool enter_member(const struct field **field, const struct value **value, const char *name)
 {
-	for (u32 i = 0;
-	     value->state == VALUE_SET && (*field)->type == FIELD_STRUCT && i < (*field)->member_count; i++) {
+	if ((*value)->state != VALUE_SET || (*field)->type != FIELD_STRUCT)
+		return false;
+	for (u32 i = 0; i < (*field)->member_count; i++) {
 		if (!strcmp((*field)->members[i].name, name)) {
 			*field = &(*field)->members[i];
-			return &value->items[i];
+			*value = &(*value)->items[i];
+			return true;
 		}
 	}
-	return NULL;
+	return false;
+}
+
+static void add_data(struct buffer *out, const struct field *field, const struct value *value);
+
+/* `value` is an iovec or a message. */
+static void add_element(struct buffer *out, const struct field *field, const struct value *value, u32 index)
+{
+	if (enter_member(&field, &value, "iov_base") && value->state == VALUE_SET && value->size) {
+		buffer_printf(out, " * %u bytes in buffer %u\n", value->size, index);
+		add_bytes(out, value);
+	} else if (enter_member(&field, &value, "msg_hdr") && enter_member(&field, &value, "msg_iov") &&
+		   value->state == VALUE_SET) {
+		buffer_printf(out, " = %u buffers in vector %u\n", value->size, index);
+		add_data(out, field, value);
+	}
 }
 
 /* `value` is a buffer, a message, or an array of iovecs or of messages. */
 static void add_data(struct buffer *out, const struct field *field, const struct value *value)
 {
-	const struct value *inner = NULL;
-
 	if (field->type == FIELD_BYTES)
 		add_bytes(out, value);
-	else if ((inner = member_named(&field, value, "msg_iov")))
-		add_data(out, field, inner);
-	for (u32 i = 0; !inner && field->type == FIELD_ARRAY && value->state == VALUE_SET && i < value->size;
-	     i++) {
-		const struct field *part = field->members;
-		const struct value *data = member_named(&part, &value->items[i], "iov_base");
-
-		if (data && data->state == VALUE_SET && data->size) {
-			buffer_printf(out, " * %u bytes in buffer %u\n", data->size, i);
-			add_bytes(out, data);
-		} else if (!data && (data = member_named(&part, &value->items[i], "msg_hdr")) &&
-			   (data = member_named(&part, data, "msg_iov")) && data->state == VALUE_SET) {
-			buffer_printf(out, " = %u buffers in vector %u\n", data->size, i);
-			add_data(out, part, data);
-		}
-	}
+	else if (enter_member(&field, &value, "msg_iov"))
+		add_data(out, field, value);
+	else if (field->type == FIELD_ARRAY && value->state == VALUE_SET)
+		for (u32 i = 0; i < value->size; i++)
+			add_element(out, field->members, &value->items[i], i);
 }
 
 void strace_add_dump(struct buffer *out, const struct event *call, const struct fd_choice *reads,

@@ -2,12 +2,14 @@
 #pragma once
 
 #include "base/buffer.h"
-#include "syscall/decode/call_records.h"
+#include "model/schema.h"
+
+#define CALL_NAMES_MAX 2048 /* in all ABIs together */
 
 /* Starts out zeroed, which is empty. */
 struct call_set {
 	/* In the order of call_set_name(). The one behind those stands for the numbers that have no name. */
-	bool chosen[CALL_ABI_COUNT * CALL_NUMBER_LIMIT + 1];
+	bool chosen[CALL_NAMES_MAX + 1];
 };
 
 /* The calls that are decoded less than in full. */

@@ -1,4 +1,4 @@
-#include "syscall/call_set.h"
+#include "model/call_set.h"
 
 #include "model/uapi_names.h"
 
