@@ -28,6 +28,8 @@ int live_prepare(struct live *live, const struct options *options, const char *d
 	if (where_read(&live->where, options, err) || target_request_read(&live->target, options, err))
 		return -1;
 	live->config.question.where = live->where.matcher;
+	if (live->where.matcher && live->watched)
+		live->config.round_ns = QUIET_ROUND_NS;
 	return capture_options_read(&live->config, options, err);
 }
 

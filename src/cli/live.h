@@ -1,6 +1,7 @@
 /* What the commands that trace have in common: a target, a selection, and how the run ends. */
 #pragma once
 
+#include "base/clock.h"
 #include "capture/capture.h"
 #include "cli/command.h"
 #include "cli/options.h"
@@ -9,6 +10,9 @@
 #include "cli/where.h"
 
 #define LIVE_USAGE "[OPTION...] [--] COMMAND... | -p PID | --cgroup PATH | -a"
+
+/* For where the kernel drops or counts most events. A ring that fills up wakes the drain by itself. */
+#define QUIET_ROUND_NS (50 * NS_PER_MS)
 
 /* Starts out zeroed. */
 struct live {

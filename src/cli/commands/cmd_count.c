@@ -12,8 +12,6 @@
 #define DEFAULT_EVENTS "syscall"
 #define INTERVAL_MIN_NS NS_PER_MS
 #define ROWS_MAX 10000000
-/* Little comes through the rings, and a full one wakes the drain by itself. */
-#define ROUND_NS (50 * NS_PER_MS)
 
 struct count_job {
 	struct count_request request;
@@ -132,7 +130,7 @@ static int count_target(struct count_job *job, struct options *options, struct e
 
 		/* Rows of JSON must not be mixed with what the command prints. */
 		live.target.command.output_to_stderr = job->json;
-		live.config.round_ns = ROUND_NS;
+		live.config.round_ns = QUIET_ROUND_NS;
 		live.config.event_stacks = count_request_has_stack(&job->request);
 		live.config.question.count = &job->request;
 		live.config.counts = counts_kernel_sink(counts);

@@ -15,7 +15,7 @@
 
 #define RING_SZ ((size_t)4 << 20)
 #define BLOCKED_NS (200 * NS_PER_MS)
-#define SEARCH_EVERY_NS (50 * NS_PER_MS)
+#define SEARCH_EVERY_NS (100 * NS_PER_MS)
 
 struct syscalls {
 	struct source source;
