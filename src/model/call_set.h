@@ -12,10 +12,11 @@ struct call_set {
 	bool chosen[CALL_NAMES_MAX + 1];
 };
 
-/* The calls that are decoded less than in full. */
+/* Where calls are decoded less than in full, or more. */
 struct call_depths {
 	struct call_set raw;   /* every argument is a number in hex */
 	struct call_set terse; /* the address of a structure or array is not followed */
+	bool with_ip;	       /* each says where it was made */
 };
 
 /* The calls of every ABI, the native ones first. */

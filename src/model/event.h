@@ -51,6 +51,7 @@ struct event {
 	u32 error;		   /* an errno, or 0 */
 	const struct stack *stack; /* or NULL */
 	u64 stack_id;		   /* within capture: names the stack that was taken for it, or is 0 */
+	u64 ip;			   /* where a syscall was made, if that was asked for, or 0; never stored */
 };
 
 static inline u64 event_end(const struct event *event)

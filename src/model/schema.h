@@ -39,12 +39,19 @@ enum {
 	FIELD_KIB = 64,	       /* strace's format writes multiples of 1024 as N*1024 */
 	FIELD_SPACED = 128,    /* strace's format parts its elements by spaces */
 	FIELD_EXTRA = 256,     /* strace's format leaves it out */
-	FIELD_IN_HEX = 512,    /* bytes that are never text */
+	FIELD_IN_HEX = 512,    /* bytes that are never text; a number that strace's format writes in hex */
 	FIELD_SHORT = 1024,    /* a string that strace's format cuts as it does data */
 	FIELD_DATE = 2048,     /* seconds since 1970, or a structure of them: strace's format adds the date */
 	FIELD_PID = 4096,      /* of a process or thread, whose name strace's -Y adds */
 	FIELD_INSTEAD =
 		8192, /* says more than the field before: where it is set, strace's format shows only it */
+	FIELD_PADDED = 16384,  /* a word of a bit mask, which strace's format writes with its leading zeros */
+	FIELD_LIST = 32768,    /* strace's format puts [] around its items, but only if there are several */
+	FIELD_IFINDEX = 65536, /* of a network interface, which strace's format names */
+	FIELD_ORED = 1 << 17,  /* the parts of one number, which strace's format joins by | */
+	FIELD_NONZERO = 1 << 18,    /* a member that strace's format leaves out where it is zero */
+	FIELD_IN_DECIMAL = 1 << 19, /* as strace's format writes this number */
+	FIELD_TERMINATED = 1 << 20, /* bytes whose last strace's format leaves out if it is a NUL */
 };
 
 /* A name applies where (number & mask) == value. An enum's names have every bit in their mask. */

@@ -1,9 +1,11 @@
 #include "output/values.h"
 
 #include <ctype.h>
+#include <net/if.h>
 #include <sys/sysmacros.h>
 #include <time.h>
 
+#include "base/clock.h"
 #include "base/escape.h"
 #include "model/codes.h"
 
@@ -67,7 +69,7 @@ static void add_raw_constant(struct buffer *out, const struct names *names, u64 
 /* Where it starts with a number, no name applies. */
 static bool has_name(const struct buffer *out, size_t start)
 {
-	return !isdigit((u8)out->data[start]) && out->data[start] != '-';
+	return !isdigit((u8)out->data[start + (out->data[start] == '-')]);
 }
 
 static void add_constant(struct buffer *out, const struct value_style *style, const struct names *names,
@@ -80,10 +82,15 @@ static void add_constant(struct buffer *out, const struct value_style *style, co
 		return;
 	bool named = has_name(out, start);
 
-	if (!named && number && names->unknown && style->constants != CONSTANTS_RAW) {
+	bool is_enum = names->count && names->items[names->count - 1].mask == UINT64_MAX;
+
+	if (!named && (number || is_enum) && names->unknown && style->constants != CONSTANTS_RAW) {
 		out->size = start;
-		buffer_add_hex(out, names->rest == REST_DECIMAL ? (u32)number : number);
-		buffer_printf(out, " /* %s??? */", names->unknown);
+		/* An enum is an int, whose sign was extended. */
+		buffer_printf(
+			out, *names->unknown == '?' ? "%#llx /* %s */" : "%#llx /* %s??? */",
+			(unsigned long long)(is_enum && (s64)number == (s32)number ? (u32)number : number),
+			names->unknown);
 	} else if (named && style->constants != CONSTANTS_NAMED) {
 		out->size = start;
 		add_raw_constant(out, names, number);
@@ -95,11 +102,11 @@ static void add_constant(struct buffer *out, const struct value_style *style, co
 	}
 }
 
-/* False unless the field names this very number. */
+/* False unless the field names this very number, or marks those that it does not. */
 static bool add_special(struct buffer *out, const struct value_style *style, const struct field *field,
 			u64 number)
 {
-	if (!field->names || !names_find(field->names, number))
+	if (!field->names || !(names_find(field->names, number) || (style->strace && field->names->unknown)))
 		return false;
 	add_constant(out, style, field->names, number);
 	return true;
@@ -133,21 +140,27 @@ static void add_sigset(struct buffer *out, u64 set)
 	buffer_add_char(out, ']');
 }
 
-void date_format(struct buffer *out, const char *before, s64 seconds, u64 nanoseconds, const char *after)
+static void add_date_between(struct buffer *out, const char *before, s64 seconds, u64 fraction, int digits,
+			     const char *after)
 {
 	enum {
 		DATE_SZ = 48
 	};
 	struct tm local;
 
-	if ((!seconds && !nanoseconds) || !localtime_r(&(time_t){ seconds }, &local))
+	if ((!seconds && !fraction) || !localtime_r(&(time_t){ seconds }, &local))
 		return;
 	buffer_add_text(out, before);
 	out->size += strftime(buffer_room(out, DATE_SZ), DATE_SZ, "%FT%T", &local);
-	if (nanoseconds)
-		buffer_printf(out, ".%09llu", (unsigned long long)nanoseconds);
+	if (fraction)
+		buffer_printf(out, ".%0*llu", digits, (unsigned long long)fraction);
 	out->size += strftime(buffer_room(out, DATE_SZ), DATE_SZ, "%z", &local);
 	buffer_add_text(out, after);
+}
+
+void date_format(struct buffer *out, const char *before, s64 seconds, u64 nanoseconds, const char *after)
+{
+	add_date_between(out, before, seconds, nanoseconds, 9, after);
 }
 
 /* `value` is a structure of seconds and a fraction, or seconds that `next`, if it is there, may refine. */
@@ -165,33 +178,73 @@ static void add_date(struct buffer *out, const struct field *field, const struct
 		    : strstr(field[1].name, "usec") ? 1000
 						    : 0;
 
-	if (value->state == VALUE_SET)
-		date_format(out, " /* ", value->i, scale ? value[1].u * scale : 0, " */");
+	if (value->state == VALUE_SET && (!scale || value[1].u < NS_PER_S / scale))
+		add_date_between(out, " /* ", value->i, scale ? value[1].u : 0, scale == 1 ? 9 : 6, " */");
+}
+
+static bool is_zero(const struct field *field, const struct value *value)
+{
+	if (!field_has_items(field) || value->state != VALUE_SET)
+		return !value->u;
+	for (u32 i = 0; field->type != FIELD_FD && i < value->size; i++)
+		if (!is_zero(&field->members[field->type == FIELD_ARRAY ? 0 : i], &value->items[i]))
+			return false;
+	return field->type != FIELD_FD;
+}
+
+/* Whether strace's format has no place for this member, as opposed to abridging it. */
+static bool is_left_out(const struct value_style *style, const struct field *field, const struct value *value,
+			u32 index)
+{
+	const struct field *member = &field->members[index];
+	const struct value *item = &value->items[index];
+
+	if ((member->flags & FIELD_NONZERO) && is_zero(member, item))
+		return true;
+	if ((member->flags & FIELD_IF_CHANGED) && index && item[-1].state == VALUE_SET &&
+	    item[-1].u == item->u)
+		return true;
+	return value_is_replaced(style, field->members, value->items, index, field->member_count);
+}
+
+/* The two characters that go around a structure or an array, or NULL. */
+static const char *brackets_of(const struct value_style *style, const struct field *field,
+			       const struct value *value)
+{
+	bool is_array = field->type == FIELD_ARRAY;
+	u32 count = value->cut;
+
+	if (!style->strace || !(field->flags & (FIELD_BARE | FIELD_ORED | FIELD_LIST)))
+		return is_array ? "[]" : "{}";
+	if (!(field->flags & FIELD_LIST))
+		return NULL;
+	for (u32 i = 0; i < value->size; i++)
+		count += is_array ||
+			 (value->items[i].state != VALUE_ABSENT && !(field->members[i].flags & FIELD_GLUED));
+	return count == 1 ? NULL : "[]";
 }
 
 static void add_struct(struct buffer *out, const struct value_style *style, const struct field *field,
 		       const struct value *value)
 {
-	bool braces = !style->strace || !(field->flags & FIELD_BARE), more = value->cut, first = true;
+	const char *brackets = brackets_of(style, field, value);
+	bool more = value->cut, first = true, ored = style->strace && (field->flags & FIELD_ORED);
 
-	if (braces)
-		buffer_add_char(out, '{');
+	if (brackets)
+		buffer_add_char(out, brackets[0]);
 	for (u32 i = 0; i < field->member_count; i++) {
 		const struct field *member = &field->members[i];
 		const struct value *item = &value->items[i];
 
-		if (style->strace && value_is_replaced(field->members, value->items, i, field->member_count))
+		if (style->strace && is_left_out(style, field, value, i))
 			continue;
 		if (!value_is_shown(style, member, item)) {
 			more |= item->state != VALUE_ABSENT &&
-				!(style->strace && (member->flags & FIELD_EXTRA));
+				!(style->strace && (member->flags & (FIELD_EXTRA | FIELD_INSTEAD)));
 			continue;
 		}
-		if (style->strace && (member->flags & FIELD_IF_CHANGED) && i && item[-1].state == VALUE_SET &&
-		    item[-1].u == item->u)
-			continue;
 		if (!first && !(style->strace && (member->flags & FIELD_GLUED)))
-			buffer_add(out, ", ", 2);
+			buffer_add_text(out, ored ? "|" : ", ");
 		first = false;
 		if (style->strace) {
 			value_format_labelled(out, style, member, item, true);
@@ -202,10 +255,12 @@ static void add_struct(struct buffer *out, const struct value_style *style, cons
 			value_format(out, style, member, item);
 		}
 	}
+	if (ored && first)
+		buffer_add_char(out, '0');
 	if (more)
 		buffer_add_text(out, first ? "..." : ", ...");
-	if (braces)
-		buffer_add_char(out, '}');
+	if (brackets)
+		buffer_add_char(out, brackets[1]);
 }
 
 static void add_array(struct buffer *out, const struct value_style *style, const struct field *field,
@@ -213,9 +268,14 @@ static void add_array(struct buffer *out, const struct value_style *style, const
 {
 	const char *between = style->strace && (field->flags & FIELD_SPACED) ? " " : ", ";
 	bool limited = style->strace && !style->verbose && !(field->flags & FIELD_SPACED);
-	u32 count = limited ? MIN(value->size, style->limit) : value->size;
+	/* An array that runs into memory that cannot be read ends with an element that says where. */
+	bool faulted = style->strace && value->cut && value->size &&
+		       value->items[value->size - 1].state == VALUE_UNREADABLE;
+	u32 readable = value->size - faulted, count = limited ? MIN(readable, style->limit) : readable;
+	const char *brackets = brackets_of(style, field, value);
 
-	buffer_add_char(out, '[');
+	if (brackets)
+		buffer_add_char(out, brackets[0]);
 	for (u32 i = 0; i < count; i++) {
 		struct value item = value->items[i];
 
@@ -236,7 +296,10 @@ static void add_array(struct buffer *out, const struct value_style *style, const
 		buffer_add_text(out, count ? between : "");
 		buffer_add_text(out, "...");
 	}
-	buffer_add_char(out, ']');
+	if (faulted && count == readable)
+		buffer_printf(out, " /* %#llx */", (unsigned long long)value->items[count].u);
+	if (brackets)
+		buffer_add_char(out, brackets[1]);
 }
 
 static void add_address(struct buffer *out, u64 address)
@@ -247,6 +310,21 @@ static void add_address(struct buffer *out, u64 address)
 		buffer_add(out, "NULL", 4);
 }
 
+/* False if there is none of that index. */
+static bool add_interface(struct buffer *out, const struct value_style *style, u32 index)
+{
+	char name[IF_NAMESIZE];
+
+	if (!index || style->constants == CONSTANTS_RAW || !if_indextoname(index, name))
+		return false;
+	if (style->constants == CONSTANTS_BOTH)
+		buffer_printf(out, "%u /* ", index);
+	buffer_add_text(out, "if_nametoindex(\"");
+	escape_text(out, name, strlen(name), ESCAPE_ASCII);
+	buffer_add_text(out, style->constants == CONSTANTS_BOTH ? "\") */" : "\")");
+	return true;
+}
+
 static void add_number(struct buffer *out, const struct value_style *style, const struct field *field,
 		       const struct value *value)
 {
@@ -254,7 +332,13 @@ static void add_number(struct buffer *out, const struct value_style *style, cons
 
 	if (add_special(out, style, field, value->u))
 		return;
-	if (field->type == FIELD_INT) {
+	if (style->names_interfaces && (field->flags & FIELD_IFINDEX) &&
+	    add_interface(out, style, (u32)value->u))
+		return;
+	u32 flags = style->strace ? field->flags : 0;
+	bool in_hex = (field->type == FIELD_HEX || (flags & FIELD_IN_HEX)) && !(flags & FIELD_IN_DECIMAL);
+
+	if (field->type == FIELD_INT && !in_hex) {
 		buffer_add_signed(out, value->i);
 		if (style->name_task && (field->flags & FIELD_PID) && value->i > 0)
 			style->name_task(style->context, out, (s32)value->i);
@@ -262,9 +346,11 @@ static void add_number(struct buffer *out, const struct value_style *style, cons
 		add_address(out, value->u);
 	} else if (field->type == FIELD_OCTAL) {
 		names_format(out, &octal, value->u, false);
-	} else if (field->type == FIELD_HEX && value->u) {
+	} else if (flags & FIELD_PADDED) {
+		buffer_printf(out, "%#016llx", (unsigned long long)value->u);
+	} else if (in_hex && value->u) {
 		buffer_add_hex(out, value->u);
-	} else if (style->strace && (field->flags & FIELD_KIB) && value->u > 1024 && value->u % 1024 == 0) {
+	} else if ((flags & FIELD_KIB) && value->u > 1024 && value->u % 1024 == 0) {
 		buffer_add_unsigned(out, value->u / 1024);
 		buffer_add_text(out, "*1024");
 	} else {
@@ -295,6 +381,9 @@ static void add_quoted(struct buffer *out, const struct value_style *style, cons
 {
 	bool is_data = field->type == FIELD_BYTES;
 
+	if (style->strace && (field->flags & FIELD_TERMINATED) && !text.cut && text.size &&
+	    !text.bytes[text.size - 1])
+		text.size--;
 	if (is_data && style->cuts_data && text.size > style->limit) {
 		text.size = style->limit;
 		text.cut = true;
@@ -369,6 +458,8 @@ void value_format_labelled(struct buffer *out, const struct value_style *style, 
 		buffer_add(out, field->strace, (size_t)(hole - field->strace));
 		if (*hole) {
 			value_format(out, style, field, value);
+			if (!named && field->type == FIELD_INT)
+				add_date(out, field, value, false);
 			buffer_add_text(out, hole + 1);
 		}
 		return;

@@ -31,6 +31,7 @@ struct value_style {
 	/* Adds what is to follow a pid. May be NULL. */
 	void (*name_task)(void *context, struct buffer *out, s32 tid);
 	void *context;
+	bool names_interfaces; /* as they are called now, on this machine */
 };
 
 #define COLOUR_NAME "\033[1m"
@@ -56,12 +57,15 @@ void date_format(struct buffer *out, const char *before, s64 seconds, u64 nanose
 /* "scan (/opt/libgc.so+0x1139) gc.c:12" */
 void frame_format(struct buffer *out, const struct frame *frame);
 
-/* Whether strace's format shows the next of `count` fields in place of that at `index`. */
-static inline bool value_is_replaced(const struct field *fields, const struct value *values, u32 index,
-				     u32 count)
+/* Whether strace's format shows one of the next fields, of `count` in all, in place of that at `index`. */
+static inline bool value_is_replaced(const struct value_style *style, const struct field *fields,
+				     const struct value *values, u32 index, u32 count)
 {
-	return index + 1 < count && (fields[index + 1].flags & FIELD_INSTEAD) &&
-	       values[index + 1].state == VALUE_SET;
+	while (++index < count && (fields[index].flags & FIELD_INSTEAD))
+		if (values[index].state == VALUE_SET &&
+		    (style->verbose || !(fields[index].flags & FIELD_VERBOSE)))
+			return true;
+	return false;
 }
 
 static inline bool value_is_shown(const struct value_style *style, const struct field *field,

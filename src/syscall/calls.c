@@ -152,12 +152,15 @@ static struct value decode_arg(struct call *call, const struct slot_node *node)
 {
 	u64 number = call_arg(call, node->offset);
 
-	if (node->width > call->word_sz)
+	if (node->slot->of_result && !call->succeeded)
+		return (struct value){ 0 };
+	if (node->slot->of_result)
+		number = (u64)call->record->result;
+	else if (node->width > call->word_sz)
 		number |= call_arg(call, node->offset + 1) << 32;
 	if (node->form == FORM_NUMBER)
 		return node_number(node, number);
-	call->at_exit = call->only_before = false;
-
+	call->at_exit = call->only_before = call->tail_unreadable = false;
 	call->before = NULL;
 	call->bytes_left = UINT64_MAX;
 	return node_decode(call, node, (const u8 *)&number, sizeof(number));
@@ -233,6 +236,10 @@ static void decode_call(struct call_decoder *calls, const struct call_thread *th
 	memcpy(event->comm, thread->comm, COMM_SZ);
 	if (call->items.count && call->items.items[0].item->kind == ITEM_STACK)
 		event->stack_id = call->items.items[0].item->key;
+	const struct call_depths *depths = calls->table->options.depths;
+	const struct call_item_head *ip = depths && depths->with_ip ? call_find(call, ITEM_IP, 0) : NULL;
+
+	event->ip = ip ? ip->key : 0;
 }
 
 bool calls_take(struct call_decoder *calls, const struct call_head *record, size_t size, struct event *event)

@@ -3,10 +3,11 @@
 #include "base/hash.h"
 #include "syscall/rows/rows.h"
 
-static const struct row *const row_lists[] = { fd_rows,	     file_rows,	  ioctl_rows, ipc_rows,
-					       memory_rows,  mount_rows,  net_rows,   poll_rows,
-					       process_rows, ring_rows,	  sched_rows, signal_rows,
-					       stat_rows,    system_rows, time_rows,  user_rows };
+static const struct row *const row_lists[] = {
+	bpf_rows,   perf_rows,	 key_rows,   quota_rows,  fd_rows,   file_rows,	   ioctl_rows,
+	ipc_rows,   memory_rows, mount_rows, net_rows,	  poll_rows, process_rows, ring_rows,
+	sched_rows, signal_rows, stat_rows,  system_rows, time_rows, user_rows
+};
 
 bool row_next_name(const char **at, size_t *size)
 {

@@ -6,15 +6,18 @@
 
 static void add_step(struct call_plan *plan, struct plan_step step, enum step_op op)
 {
-	u32 at = step.flags & STEP_AT_EXIT ? plan->step_count : plan->entry_step_count++;
-
-	assert(plan->step_count < PLAN_STEPS_MAX);
-	memmove(&plan->steps[at + 1], &plan->steps[at], (plan->step_count++ - at) * sizeof(step));
 	step.op = op;
 	if ((op == STEP_BYTES || op == STEP_STRING) && !(step.flags & STEP_THROUGH) && !step.offset &&
 	    !(step.count_from & FROM_POINTED))
 		step.flags |= STEP_DIRECT;
+	/* Two fields may show the same memory. */
+	for (u32 i = 0; i < plan->step_count; i++)
+		if (!memcmp(&plan->steps[i], &step, sizeof(step)))
+			return;
+	u32 at = step.flags & STEP_AT_EXIT ? plan->step_count : plan->entry_step_count++;
 
+	assert(plan->step_count < PLAN_STEPS_MAX);
+	memmove(&plan->steps[at + 1], &plan->steps[at], (plan->step_count++ - at) * sizeof(step));
 	plan->steps[at] = step;
 }
 
@@ -31,6 +34,9 @@ static void plan_inside(struct call_plan *plan, const struct table_options *opti
 
 	step.offset = (u16)offset;
 	if (node->form == FORM_FD) {
+		/* In a lone structure nothing need be readable behind it. */
+		if (step.limit == 1)
+			step.unit_sz = sizeof(int);
 		add_step(plan, step, STEP_FDS);
 	} else if (node->form == FORM_ARRAY && node->members->form == FORM_FD) {
 		one.unit_sz = sizeof(int);
@@ -42,7 +48,9 @@ static void plan_inside(struct call_plan *plan, const struct table_options *opti
 	} else if (node->form >= FORM_STRING) {
 		one.flags |= STEP_THROUGH;
 		one.unit_sz = 1;
-		one.limit = node_limit(node, options->string_sz, 0);
+		one.limit = node_limit(node, options->string_sz, options->vector_limit);
+		if (node->form == FORM_VECTOR)
+			one.unit_sz = (u16)node->members->size;
 		add_step(plan, one, node->form == FORM_STRING ? STEP_STRING : STEP_BYTES);
 		if (node->form == FORM_POINTER && node->members->form == FORM_FD) {
 			one.limit = 1;

@@ -103,13 +103,14 @@ static void add_variants(struct table_builder *builder, u32 index, const struct 
 			 struct call_signature signature)
 {
 	struct call_form *form = builder->table->forms.items[index];
-	const struct names *keys = signature.args[row->select - 1]->names;
+	const struct names *keys = row->select_names ?: signature.args[row->select - 1]->names;
+	int shift = row->select_names ? __builtin_ctz(row->select_mask) : 0;
 	const char *name = event_type_in_group(&form->type, "syscall");
 
 	form->plan.flags |= PLAN_HAS_VARIANTS;
 	form->plan.variant_arg = row->select - 1;
 	form->plan.variant_mask = row->select_mask ? row->select_mask : UINT32_MAX;
-	signature.count = row->select;
+	signature.count = row->shared_count ?: row->select;
 	for (const struct row *variant = row->variants; variant->names; variant++) {
 		const char *word = variant->names;
 
@@ -130,7 +131,7 @@ static void add_variants(struct table_builder *builder, u32 index, const struct 
 			array_push(&builder->table->variants,
 				   (struct variant){
 					   .key = { .plan = index,
-						    .value = value_of(keys, word, size) &
+						    .value = (value_of(keys, word, size) << shift) &
 							     form->plan.variant_mask },
 					   .form = added,
 				   });

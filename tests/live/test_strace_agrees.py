@@ -114,6 +114,8 @@ def test_lines_are_those_of_strace(name, flags, place):
 def test_structures_read_as_in_strace(flags, tmp_path):
     def lines(tracer):
         text = "\n".join(threads(tracer, [workload("structures")], tmp_path, flags)[0][1:])
+        # Since Debian 12's, strace has put both of sendfile's offsets in one pair of brackets.
+        text = text.replace("] => [", " => ")
         # strace names an ioctl in every driver's words, and ktape in the terminal's.
         text = re.sub(r"SNDCTL_\w+ or |(st_ino|stx_ino)=\d+|\d+ /\* 2.*? \*/|time_nsec=\d+", "", text)
         return re.sub(r"/\* 2.*? \*/|(?<=[\[>])\d{4,}|(?<=pts/)\d+|(?<=136:)\d+", "", text).split("\n")

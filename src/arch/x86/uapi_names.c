@@ -928,6 +928,48 @@ static const struct name open_items[] = {
 };
 const struct names open_names = { "O_", REST_HEX, NAMES_ITEMS(open_items), .unknown = "O_" };
 
+static const struct name open2_items[] = {
+	{ "O_RDONLY", 0x0, 0x3 },
+	{ "O_WRONLY", 0x1, 0x3 },
+	{ "O_RDWR", 0x2, 0x3 },
+	NAME_BIT("O_ACCMODE", 0x3),
+	NAME_BIT("O_CREAT", 0x40),
+	NAME_BIT("O_EXCL", 0x80),
+	NAME_BIT("O_NOCTTY", 0x100),
+	NAME_BIT("O_TRUNC", 0x200),
+	NAME_BIT("O_APPEND", 0x400),
+	NAME_BIT("O_NONBLOCK", 0x800),
+	NAME_BIT("O_SYNC", 0x101000),
+	NAME_BIT("O_DSYNC", 0x1000),
+	NAME_BIT("O_DIRECT", 0x4000),
+	NAME_BIT("O_LARGEFILE", 0x8000),
+	NAME_BIT("O_NOFOLLOW", 0x20000),
+	NAME_BIT("O_NOATIME", 0x40000),
+	NAME_BIT("O_CLOEXEC", 0x80000),
+	NAME_BIT("O_PATH", 0x200000),
+	NAME_BIT("O_TMPFILE", 0x410000),
+	NAME_BIT("O_DIRECTORY", 0x10000),
+	NAME_BIT("FASYNC", 0x2000),
+	NAME_BIT("OPENAT2_REGULAR", 0x100000000),
+};
+const struct names open2_names = { "O_", REST_HEX, NAMES_ITEMS(open2_items), .unknown = "O_" };
+
+static const struct name close_on_exec_items[] = {
+	NAME_BIT("O_CLOEXEC", 0x80000),
+};
+const struct names close_on_exec_names = { "O_", REST_HEX, NAMES_ITEMS(close_on_exec_items) };
+
+static const struct name module_delete_items[] = {
+	NAME_BIT("O_NONBLOCK", 0x800),
+	NAME_BIT("O_TRUNC", 0x200),
+};
+const struct names module_delete_names = { "O_", REST_HEX, NAMES_ITEMS(module_delete_items), .unknown = "O_" };
+
+static const struct name nonblock_items[] = {
+	NAME_BIT("O_NONBLOCK", 0x800),
+};
+const struct names nonblock_names = { "O_", REST_HEX, NAMES_ITEMS(nonblock_items), .unknown = "O_" };
+
 static const struct name open_bits_items[] = {
 	NAME_BIT("O_EXCL", 0x80),
 	NAME_BIT("O_NONBLOCK", 0x800),
@@ -956,6 +998,36 @@ static const struct name at_items[] = {
 };
 const struct names at_names = { "AT_", REST_HEX, NAMES_ITEMS(at_items), .unknown = "AT_" };
 
+static const struct name at_path_items[] = {
+	NAME_BIT("AT_SYMLINK_NOFOLLOW", 0x100),
+	NAME_BIT("AT_EMPTY_PATH", 0x1000),
+};
+const struct names at_path_names = { "AT_", REST_HEX, NAMES_ITEMS(at_path_items), .unknown = "AT_" };
+
+static const struct name xflags_items[] = {
+	NAME_BIT("FS_XFLAG_REALTIME", 0x1),
+	NAME_BIT("FS_XFLAG_PREALLOC", 0x2),
+	NAME_BIT("FS_XFLAG_IMMUTABLE", 0x8),
+	NAME_BIT("FS_XFLAG_APPEND", 0x10),
+	NAME_BIT("FS_XFLAG_SYNC", 0x20),
+	NAME_BIT("FS_XFLAG_NOATIME", 0x40),
+	NAME_BIT("FS_XFLAG_NODUMP", 0x80),
+	NAME_BIT("FS_XFLAG_RTINHERIT", 0x100),
+	NAME_BIT("FS_XFLAG_PROJINHERIT", 0x200),
+	NAME_BIT("FS_XFLAG_NOSYMLINKS", 0x400),
+	NAME_BIT("FS_XFLAG_EXTSIZE", 0x800),
+	NAME_BIT("FS_XFLAG_EXTSZINHERIT", 0x1000),
+	NAME_BIT("FS_XFLAG_NODEFRAG", 0x2000),
+	NAME_BIT("FS_XFLAG_FILESTREAM", 0x4000),
+	NAME_BIT("FS_XFLAG_DAX", 0x8000),
+	NAME_BIT("FS_XFLAG_COWEXTSIZE", 0x10000),
+	NAME_BIT("FS_XFLAG_VERITY", 0x20000),
+	NAME_BIT("FS_XFLAG_HASATTR", 0x80000000),
+	NAME_BIT("FS_XFLAG_CASEFOLD", 0x40000),
+	NAME_BIT("FS_XFLAG_CASENONPRESERVING", 0x80000),
+};
+const struct names xflags_names = { "FS_XFLAG_", REST_HEX, NAMES_ITEMS(xflags_items), .unknown = "FS_XFLAG_" };
+
 static const struct name at_access_items[] = {
 	NAME_BIT("AT_SYMLINK_NOFOLLOW", 0x100),
 	NAME_BIT("AT_EACCESS", 0x200),
@@ -968,8 +1040,11 @@ static const struct name at_statx_items[] = {
 	NAME_BIT("AT_STATX_FORCE_SYNC", 0x2000),
 	NAME_BIT("AT_STATX_DONT_SYNC", 0x4000),
 	NAME_BIT("AT_SYMLINK_NOFOLLOW", 0x100),
+	NAME_BIT("AT_REMOVEDIR", 0x200),
+	NAME_BIT("AT_SYMLINK_FOLLOW", 0x400),
 	NAME_BIT("AT_NO_AUTOMOUNT", 0x800),
 	NAME_BIT("AT_EMPTY_PATH", 0x1000),
+	NAME_BIT("AT_RECURSIVE", 0x8000),
 };
 const struct names at_statx_names = { "AT_", REST_HEX, NAMES_ITEMS(at_statx_items), .unknown = "AT_" };
 
@@ -995,7 +1070,7 @@ static const struct name access_items[] = {
 	NAME_BIT("W_OK", 0x2),
 	NAME_BIT("X_OK", 0x1),
 };
-const struct names access_names = { NULL, REST_HEX, NAMES_ITEMS(access_items) };
+const struct names access_names = { NULL, REST_HEX, NAMES_ITEMS(access_items), .unknown = "?_OK" };
 
 static const struct name file_mode_items[] = {
 	{ "S_IFREG", 0x8000, 0xf000 },
@@ -1284,6 +1359,16 @@ static const struct name fcntl_items[] = {
 };
 const struct names fcntl_names = { "F_", REST_HEX, NAMES_ITEMS(fcntl_items), .unknown = "F_" };
 
+static const struct name write_life_items[] = {
+	NAME_OF("RWH_WRITE_LIFE_NOT_SET", 0x0),
+	NAME_OF("RWH_WRITE_LIFE_NONE", 0x1),
+	NAME_OF("RWH_WRITE_LIFE_SHORT", 0x2),
+	NAME_OF("RWH_WRITE_LIFE_MEDIUM", 0x3),
+	NAME_OF("RWH_WRITE_LIFE_LONG", 0x4),
+	NAME_OF("RWH_WRITE_LIFE_EXTREME", 0x5),
+};
+const struct names write_life_names = { "RWH_WRITE_LIFE_", REST_HEX, NAMES_ITEMS(write_life_items), .unknown = "RWH_WRITE_LIFE_" };
+
 static const struct name fd_items[] = {
 	NAME_BIT("FD_CLOEXEC", 0x1),
 };
@@ -1392,21 +1477,51 @@ static const struct name fanotify_init_items[] = {
 };
 const struct names fanotify_init_names = { "FAN_", REST_HEX, NAMES_ITEMS(fanotify_init_items), .unknown = "FAN_" };
 
+static const struct name fanotify_class_items[] = {
+	NAME_OF("FAN_CLASS_NOTIF", 0x0),
+	NAME_OF("FAN_CLASS_CONTENT", 0x4),
+	NAME_OF("FAN_CLASS_PRE_CONTENT", 0x8),
+};
+const struct names fanotify_class_names = { "FAN_CLASS_", REST_HEX, NAMES_ITEMS(fanotify_class_items), .unknown = "FAN_CLASS_" };
+
+static const struct name fanotify_option_items[] = {
+	NAME_BIT("FAN_CLOEXEC", 0x1),
+	NAME_BIT("FAN_NONBLOCK", 0x2),
+	NAME_BIT("FAN_UNLIMITED_QUEUE", 0x10),
+	NAME_BIT("FAN_UNLIMITED_MARKS", 0x20),
+	NAME_BIT("FAN_ENABLE_AUDIT", 0x40),
+	NAME_BIT("FAN_REPORT_PIDFD", 0x80),
+	NAME_BIT("FAN_REPORT_TID", 0x100),
+	NAME_BIT("FAN_REPORT_FID", 0x200),
+	NAME_BIT("FAN_REPORT_DIR_FID", 0x400),
+	NAME_BIT("FAN_REPORT_NAME", 0x800),
+	NAME_BIT("FAN_REPORT_TARGET_FID", 0x1000),
+	NAME_BIT("FAN_REPORT_FD_ERROR", 0x2000),
+	NAME_BIT("FAN_REPORT_MNT", 0x4000),
+};
+const struct names fanotify_option_names = { "FAN_", REST_HEX, NAMES_ITEMS(fanotify_option_items), .unknown = "FAN_" };
+
 static const struct name fanotify_mark_items[] = {
 	NAME_BIT("FAN_MARK_ADD", 0x1),
 	NAME_BIT("FAN_MARK_REMOVE", 0x2),
+	NAME_BIT("FAN_MARK_FLUSH", 0x80),
 	NAME_BIT("FAN_MARK_DONT_FOLLOW", 0x4),
 	NAME_BIT("FAN_MARK_ONLYDIR", 0x8),
-	NAME_BIT("FAN_MARK_IGNORED_MASK", 0x20),
-	NAME_BIT("FAN_MARK_IGNORED_SURV_MODIFY", 0x40),
-	NAME_BIT("FAN_MARK_FLUSH", 0x80),
-	NAME_BIT("FAN_MARK_EVICTABLE", 0x200),
-	NAME_BIT("FAN_MARK_IGNORE", 0x400),
+	NAME_BIT("FAN_MARK_MNTNS", 0x110),
 	NAME_BIT("FAN_MARK_MOUNT", 0x10),
 	NAME_BIT("FAN_MARK_FILESYSTEM", 0x100),
-	NAME_BIT("FAN_MARK_MNTNS", 0x110),
+	NAME_BIT("FAN_MARK_IGNORED_MASK", 0x20),
+	NAME_BIT("FAN_MARK_IGNORED_SURV_MODIFY", 0x40),
+	NAME_BIT("FAN_MARK_IGNORE", 0x400),
+	NAME_BIT("FAN_MARK_EVICTABLE", 0x200),
 };
 const struct names fanotify_mark_names = { "FAN_MARK_", REST_HEX, NAMES_ITEMS(fanotify_mark_items), .unknown = "FAN_MARK_" };
+
+static const struct name fanotify_dirfd_items[] = {
+	NAME_OF("AT_FDCWD", 0xffffffffffffff9c),
+	NAME_OF("FAN_NOFD", 0xffffffffffffffff),
+};
+const struct names fanotify_dirfd_names = { "AT_FD", REST_DECIMAL, NAMES_ITEMS(fanotify_dirfd_items) };
 
 static const struct name fanotify_items[] = {
 	NAME_BIT("FAN_ACCESS", 0x1),
@@ -1422,10 +1537,15 @@ static const struct name fanotify_items[] = {
 	NAME_BIT("FAN_DELETE_SELF", 0x400),
 	NAME_BIT("FAN_MOVE_SELF", 0x800),
 	NAME_BIT("FAN_OPEN_EXEC", 0x1000),
+	NAME_BIT("FAN_Q_OVERFLOW", 0x4000),
 	NAME_BIT("FAN_FS_ERROR", 0x8000),
 	NAME_BIT("FAN_OPEN_PERM", 0x10000),
 	NAME_BIT("FAN_ACCESS_PERM", 0x20000),
 	NAME_BIT("FAN_OPEN_EXEC_PERM", 0x40000),
+	NAME_BIT("FAN_DIR_MODIFY", 0x80000),
+	NAME_BIT("FAN_PRE_ACCESS", 0x100000),
+	NAME_BIT("FAN_MNT_ATTACH", 0x1000000),
+	NAME_BIT("FAN_MNT_DETACH", 0x2000000),
 	NAME_BIT("FAN_EVENT_ON_CHILD", 0x8000000),
 	NAME_BIT("FAN_RENAME", 0x10000000),
 	NAME_BIT("FAN_ONDIR", 0x40000000),
@@ -1544,9 +1664,136 @@ static const struct name mount_attribute_items[] = {
 };
 const struct names mount_attribute_names = { "MOUNT_ATTR_", REST_HEX, NAMES_ITEMS(mount_attribute_items), .unknown = "MOUNT_ATTR_" };
 
+static const struct name mount_new_items[] = {
+	NAME_BIT("MOUNT_ATTR_RDONLY", 0x1),
+	NAME_BIT("MOUNT_ATTR_NOSUID", 0x2),
+	NAME_BIT("MOUNT_ATTR_NODEV", 0x4),
+	NAME_BIT("MOUNT_ATTR_NOEXEC", 0x8),
+	NAME_BIT("MOUNT_ATTR__ATIME", 0x70),
+	NAME_BIT("MOUNT_ATTR_NOATIME", 0x10),
+	NAME_BIT("MOUNT_ATTR_STRICTATIME", 0x20),
+	NAME_BIT("MOUNT_ATTR_NODIRATIME", 0x80),
+	NAME_BIT("MOUNT_ATTR_NOSYMFOLLOW", 0x200000),
+};
+const struct names mount_new_names = { "MOUNT_ATTR_", REST_HEX, NAMES_ITEMS(mount_new_items), .unknown = "MOUNT_ATTR_" };
+
+static const struct name mount_id_items[] = {
+	NAME_OF("LSMT_ROOT", 0xffffffffffffffff),
+};
+const struct names mount_id_names = { "LSMT_", REST_DECIMAL, NAMES_ITEMS(mount_id_items) };
+
+static const struct name statmount_items[] = {
+	NAME_BIT("STATMOUNT_SB_BASIC", 0x1),
+	NAME_BIT("STATMOUNT_MNT_BASIC", 0x2),
+	NAME_BIT("STATMOUNT_PROPAGATE_FROM", 0x4),
+	NAME_BIT("STATMOUNT_MNT_ROOT", 0x8),
+	NAME_BIT("STATMOUNT_MNT_POINT", 0x10),
+	NAME_BIT("STATMOUNT_FS_TYPE", 0x20),
+	NAME_BIT("STATMOUNT_MNT_NS_ID", 0x40),
+	NAME_BIT("STATMOUNT_MNT_OPTS", 0x80),
+	NAME_BIT("STATMOUNT_FS_SUBTYPE", 0x100),
+	NAME_BIT("STATMOUNT_SB_SOURCE", 0x200),
+	NAME_BIT("STATMOUNT_OPT_ARRAY", 0x400),
+	NAME_BIT("STATMOUNT_OPT_SEC_ARRAY", 0x800),
+	NAME_BIT("STATMOUNT_SUPPORTED_MASK", 0x1000),
+	NAME_BIT("STATMOUNT_MNT_UIDMAP", 0x2000),
+	NAME_BIT("STATMOUNT_MNT_GIDMAP", 0x4000),
+};
+const struct names statmount_names = { "STATMOUNT_", REST_HEX, NAMES_ITEMS(statmount_items), .unknown = "STATMOUNT_" };
+
+static const struct name statmount_flag_items[] = {
+	NAME_BIT("STATMOUNT_BY_FD", 0x1),
+};
+const struct names statmount_flag_names = { "STATMOUNT_", REST_HEX, NAMES_ITEMS(statmount_flag_items), .unknown = "STATMOUNT_" };
+
+static const struct name listmount_items[] = {
+	NAME_BIT("LISTMOUNT_REVERSE", 0x1),
+};
+const struct names listmount_names = { "LISTMOUNT_", REST_HEX, NAMES_ITEMS(listmount_items), .unknown = "LISTMOUNT_" };
+
+static const struct name quota_items[] = {
+	NAME_OF("Q_SYNC", 0x800001),
+	NAME_OF("Q_QUOTAON", 0x800002),
+	NAME_OF("Q_QUOTAOFF", 0x800003),
+	NAME_OF("Q_GETFMT", 0x800004),
+	NAME_OF("Q_GETINFO", 0x800005),
+	NAME_OF("Q_SETINFO", 0x800006),
+	NAME_OF("Q_GETQUOTA", 0x800007),
+	NAME_OF("Q_SETQUOTA", 0x800008),
+	NAME_OF("Q_GETNEXTQUOTA", 0x800009),
+	NAME_OF("Q_XQUOTAON", 0x5801),
+	NAME_OF("Q_XQUOTAOFF", 0x5802),
+	NAME_OF("Q_XGETQUOTA", 0x5803),
+	NAME_OF("Q_XSETQLIM", 0x5804),
+	NAME_OF("Q_XGETQSTAT", 0x5805),
+	NAME_OF("Q_XQUOTARM", 0x5806),
+	NAME_OF("Q_XQUOTASYNC", 0x5807),
+	NAME_OF("Q_XGETQSTATV", 0x5808),
+	NAME_OF("Q_XGETNEXTQUOTA", 0x5809),
+};
+const struct names quota_names = { "Q_", REST_HEX, NAMES_ITEMS(quota_items), .unknown = "Q_" };
+
+static const struct name quota_type_items[] = {
+	NAME_OF("USRQUOTA", 0x0),
+	NAME_OF("GRPQUOTA", 0x1),
+	NAME_OF("PRJQUOTA", 0x2),
+};
+const struct names quota_type_names = { NULL, REST_HEX, NAMES_ITEMS(quota_type_items), .unknown = "???QUOTA" };
+
+static const struct name quota_format_items[] = {
+	NAME_OF("QFMT_VFS_OLD", 0x1),
+	NAME_OF("QFMT_VFS_V0", 0x2),
+	NAME_OF("QFMT_OCFS2", 0x3),
+	NAME_OF("QFMT_VFS_V1", 0x4),
+	NAME_OF("QFMT_SHMEM", 0x5),
+};
+const struct names quota_format_names = { "QFMT_", REST_HEX, NAMES_ITEMS(quota_format_items), .unknown = "QFMT_" };
+
+static const struct name quota_valid_items[] = {
+	NAME_BIT("QIF_BLIMITS", 0x1),
+	NAME_BIT("QIF_SPACE", 0x2),
+	NAME_BIT("QIF_ILIMITS", 0x4),
+	NAME_BIT("QIF_INODES", 0x8),
+	NAME_BIT("QIF_BTIME", 0x10),
+	NAME_BIT("QIF_ITIME", 0x20),
+};
+const struct names quota_valid_names = { "QIF_", REST_HEX, NAMES_ITEMS(quota_valid_items), .unknown = "QIF_" };
+
+static const struct name quota_info_items[] = {
+	NAME_BIT("DQF_ROOT_SQUASH", 0x1),
+	NAME_BIT("DQF_SYS_FILE", 0x10000),
+};
+const struct names quota_info_names = { "DQF_", REST_HEX, NAMES_ITEMS(quota_info_items), .unknown = "DQF_" };
+
+static const struct name quota_info_valid_items[] = {
+	NAME_BIT("IIF_BGRACE", 0x1),
+	NAME_BIT("IIF_IGRACE", 0x2),
+	NAME_BIT("IIF_FLAGS", 0x4),
+};
+const struct names quota_info_valid_names = { "IIF_", REST_HEX, NAMES_ITEMS(quota_info_valid_items), .unknown = "IIF_" };
+
+static const struct name xfs_quota_items[] = {
+	NAME_BIT("FS_QUOTA_UDQ_ACCT", 0x1),
+	NAME_BIT("FS_QUOTA_UDQ_ENFD", 0x2),
+	NAME_BIT("FS_QUOTA_GDQ_ACCT", 0x4),
+	NAME_BIT("FS_QUOTA_GDQ_ENFD", 0x8),
+	NAME_BIT("FS_QUOTA_PDQ_ACCT", 0x10),
+	NAME_BIT("FS_QUOTA_PDQ_ENFD", 0x20),
+};
+const struct names xfs_quota_names = { "FS_QUOTA_", REST_HEX, NAMES_ITEMS(xfs_quota_items), .unknown = "FS_QUOTA_" };
+
+static const struct name xfs_quota_kind_items[] = {
+	NAME_BIT("FS_USER_QUOTA", 0x1),
+	NAME_BIT("FS_PROJ_QUOTA", 0x2),
+	NAME_BIT("FS_GROUP_QUOTA", 0x4),
+};
+const struct names xfs_quota_kind_names = { NULL, REST_HEX, NAMES_ITEMS(xfs_quota_kind_items) };
+
 static const struct name swap_items[] = {
 	NAME_BIT("SWAP_FLAG_PREFER", 0x8000),
 	NAME_BIT("SWAP_FLAG_DISCARD", 0x10000),
+	NAME_BIT("SWAP_FLAG_DISCARD_ONCE", 0x20000),
+	NAME_BIT("SWAP_FLAG_DISCARD_PAGES", 0x40000),
 };
 const struct names swap_names = { "SWAP_FLAG_", REST_HEX, NAMES_ITEMS(swap_items), .unknown = "SWAP_FLAG_" };
 
@@ -1992,6 +2239,15 @@ static const struct name map_items[] = {
 };
 const struct names map_names = { "MAP_", REST_HEX, NAMES_ITEMS(map_items), .unknown = "MAP_" };
 
+static const struct name map_type_items[] = {
+	NAME_OF("MAP_FILE", 0x0),
+	NAME_OF("MAP_SHARED", 0x1),
+	NAME_OF("MAP_PRIVATE", 0x2),
+	NAME_OF("MAP_SHARED_VALIDATE", 0x3),
+	NAME_OF("MAP_DROPPABLE", 0x8),
+};
+const struct names map_type_names = { "MAP_", REST_HEX, NAMES_ITEMS(map_type_items), .unknown = "MAP_" };
+
 static const struct name mremap_items[] = {
 	NAME_BIT("MREMAP_MAYMOVE", 0x1),
 	NAME_BIT("MREMAP_FIXED", 0x2),
@@ -2050,24 +2306,43 @@ static const struct name mlock_items[] = {
 const struct names mlock_names = { "MLOCK_", REST_HEX, NAMES_ITEMS(mlock_items), .unknown = "MLOCK_" };
 
 static const struct name pkey_items[] = {
+	NAME_OF("PKEY_UNRESTRICTED", 0x0),
 	NAME_BIT("PKEY_DISABLE_ACCESS", 0x1),
 	NAME_BIT("PKEY_DISABLE_WRITE", 0x2),
+	NAME_BIT("PKEY_DISABLE_EXECUTE", 0x4),
 };
 const struct names pkey_names = { "PKEY_", REST_HEX, NAMES_ITEMS(pkey_items), .unknown = "PKEY_" };
 
+static const struct name shadow_stack_items[] = {
+	NAME_BIT("SHADOW_STACK_SET_TOKEN", 0x1),
+	NAME_BIT("SHADOW_STACK_SET_MARKER", 0x2),
+};
+const struct names shadow_stack_names = { "SHADOW_STACK_", REST_HEX, NAMES_ITEMS(shadow_stack_items), .unknown = "SHADOW_STACK_" };
+
 static const struct name numa_policy_items[] = {
-	{ "MPOL_DEFAULT", 0x0, 0xf },
-	{ "MPOL_PREFERRED", 0x1, 0xf },
-	{ "MPOL_BIND", 0x2, 0xf },
-	{ "MPOL_INTERLEAVE", 0x3, 0xf },
-	{ "MPOL_LOCAL", 0x4, 0xf },
-	{ "MPOL_PREFERRED_MANY", 0x5, 0xf },
-	{ "MPOL_WEIGHTED_INTERLEAVE", 0x6, 0xf },
+	{ "MPOL_DEFAULT", 0x0, 0xffffffffffff1fff },
+	{ "MPOL_PREFERRED", 0x1, 0xffffffffffff1fff },
+	{ "MPOL_BIND", 0x2, 0xffffffffffff1fff },
+	{ "MPOL_INTERLEAVE", 0x3, 0xffffffffffff1fff },
+	{ "MPOL_LOCAL", 0x4, 0xffffffffffff1fff },
+	{ "MPOL_PREFERRED_MANY", 0x5, 0xffffffffffff1fff },
+	{ "MPOL_WEIGHTED_INTERLEAVE", 0x6, 0xffffffffffff1fff },
 	NAME_BIT("MPOL_F_STATIC_NODES", 0x8000),
 	NAME_BIT("MPOL_F_RELATIVE_NODES", 0x4000),
 	NAME_BIT("MPOL_F_NUMA_BALANCING", 0x2000),
 };
 const struct names numa_policy_names = { "MPOL_", REST_HEX, NAMES_ITEMS(numa_policy_items), .unknown = "MPOL_" };
+
+static const struct name page_status_items[] = {
+	NAME_OF("-EACCES", 0xfffffffffffffff3),
+	NAME_OF("-EBUSY", 0xfffffffffffffff0),
+	NAME_OF("-EFAULT", 0xfffffffffffffff2),
+	NAME_OF("-EINVAL", 0xffffffffffffffea),
+	NAME_OF("-EIO", 0xfffffffffffffffb),
+	NAME_OF("-ENOENT", 0xfffffffffffffffe),
+	NAME_OF("-ENOMEM", 0xfffffffffffffff4),
+};
+const struct names page_status_names = { NULL, REST_DECIMAL, NAMES_ITEMS(page_status_items) };
 
 static const struct name numa_get_items[] = {
 	NAME_BIT("MPOL_F_NODE", 0x1),
@@ -2097,6 +2372,25 @@ static const struct name membarrier_items[] = {
 	NAME_OF("MEMBARRIER_CMD_GET_REGISTRATIONS", 0x200),
 };
 const struct names membarrier_names = { "MEMBARRIER_CMD_", REST_HEX, NAMES_ITEMS(membarrier_items), .unknown = "MEMBARRIER_CMD_" };
+
+static const struct name membarrier_flag_items[] = {
+	NAME_BIT("MEMBARRIER_CMD_FLAG_CPU", 0x1),
+};
+const struct names membarrier_flag_names = { "MEMBARRIER_CMD_FLAG_", REST_HEX, NAMES_ITEMS(membarrier_flag_items), .unknown = "MEMBARRIER_CMD_FLAG_" };
+
+static const struct name membarrier_set_items[] = {
+	NAME_BIT("MEMBARRIER_CMD_GLOBAL", 0x1),
+	NAME_BIT("MEMBARRIER_CMD_GLOBAL_EXPEDITED", 0x2),
+	NAME_BIT("MEMBARRIER_CMD_REGISTER_GLOBAL_EXPEDITED", 0x4),
+	NAME_BIT("MEMBARRIER_CMD_PRIVATE_EXPEDITED", 0x8),
+	NAME_BIT("MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED", 0x10),
+	NAME_BIT("MEMBARRIER_CMD_PRIVATE_EXPEDITED_SYNC_CORE", 0x20),
+	NAME_BIT("MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED_SYNC_CORE", 0x40),
+	NAME_BIT("MEMBARRIER_CMD_PRIVATE_EXPEDITED_RSEQ", 0x80),
+	NAME_BIT("MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED_RSEQ", 0x100),
+	NAME_BIT("MEMBARRIER_CMD_GET_REGISTRATIONS", 0x200),
+};
+const struct names membarrier_set_names = { "MEMBARRIER_CMD_", REST_HEX, NAMES_ITEMS(membarrier_set_items), .unknown = "MEMBARRIER_CMD_" };
 
 static const struct name userfault_items[] = {
 	NAME_BIT("UFFD_USER_MODE_ONLY", 0x1),
@@ -2175,6 +2469,53 @@ static const struct name clone3_items[] = {
 };
 const struct names clone3_names = { "CLONE_", REST_HEX, NAMES_ITEMS(clone3_items), .unknown = "CLONE_" };
 
+static const struct name unshare_items[] = {
+	NAME_BIT("CLONE_NEWTIME", 0x80),
+	NAME_BIT("CLONE_VM", 0x100),
+	NAME_BIT("CLONE_FS", 0x200),
+	NAME_BIT("CLONE_FILES", 0x400),
+	NAME_BIT("CLONE_SIGHAND", 0x800),
+	NAME_BIT("CLONE_THREAD", 0x10000),
+	NAME_BIT("CLONE_NEWNS", 0x20000),
+	NAME_BIT("CLONE_SYSVSEM", 0x40000),
+	NAME_BIT("CLONE_NEWCGROUP", 0x2000000),
+	NAME_BIT("CLONE_NEWUTS", 0x4000000),
+	NAME_BIT("CLONE_NEWIPC", 0x8000000),
+	NAME_BIT("CLONE_NEWUSER", 0x10000000),
+	NAME_BIT("CLONE_NEWPID", 0x20000000),
+	NAME_BIT("CLONE_NEWNET", 0x40000000),
+};
+const struct names unshare_names = { "CLONE_", REST_HEX, NAMES_ITEMS(unshare_items), .unknown = "CLONE_" };
+
+static const struct name namespace_type_items[] = {
+	NAME_BIT("TIME_NS", 0x80),
+	NAME_BIT("MNT_NS", 0x20000),
+	NAME_BIT("CGROUP_NS", 0x2000000),
+	NAME_BIT("UTS_NS", 0x4000000),
+	NAME_BIT("IPC_NS", 0x8000000),
+	NAME_BIT("USER_NS", 0x10000000),
+	NAME_BIT("PID_NS", 0x20000000),
+	NAME_BIT("NET_NS", 0x40000000),
+};
+const struct names namespace_type_names = { NULL, REST_HEX, NAMES_ITEMS(namespace_type_items), .unknown = "???_NS" };
+
+static const struct name namespace_owner_items[] = {
+	NAME_OF("LISTNS_CURRENT_USER", 0xffffffffffffffff),
+};
+const struct names namespace_owner_names = { "LISTNS_", REST_DECIMAL, NAMES_ITEMS(namespace_owner_items) };
+
+static const struct name namespace_items[] = {
+	NAME_BIT("CLONE_NEWTIME", 0x80),
+	NAME_BIT("CLONE_NEWNS", 0x20000),
+	NAME_BIT("CLONE_NEWCGROUP", 0x2000000),
+	NAME_BIT("CLONE_NEWUTS", 0x4000000),
+	NAME_BIT("CLONE_NEWIPC", 0x8000000),
+	NAME_BIT("CLONE_NEWUSER", 0x10000000),
+	NAME_BIT("CLONE_NEWPID", 0x20000000),
+	NAME_BIT("CLONE_NEWNET", 0x40000000),
+};
+const struct names namespace_names = { "CLONE_NEW", REST_HEX, NAMES_ITEMS(namespace_items), .unknown = "CLONE_NEW" };
+
 static const struct name wait_items[] = {
 	NAME_BIT("WNOHANG", 0x1),
 	NAME_BIT("WEXITED", 0x4),
@@ -2198,8 +2539,16 @@ const struct names id_type_names = { "P_", REST_HEX, NAMES_ITEMS(id_type_items),
 static const struct name pidfd_items[] = {
 	NAME_BIT("PIDFD_NONBLOCK", 0x800),
 	NAME_BIT("PIDFD_THREAD", 0x80),
+	NAME_BIT("PIDFD_AUTOKILL", 0x200),
 };
 const struct names pidfd_names = { "PIDFD_", REST_HEX, NAMES_ITEMS(pidfd_items), .unknown = "PIDFD_" };
+
+static const struct name pidfd_signal_items[] = {
+	NAME_BIT("PIDFD_SIGNAL_THREAD", 0x1),
+	NAME_BIT("PIDFD_SIGNAL_THREAD_GROUP", 0x2),
+	NAME_BIT("PIDFD_SIGNAL_PROCESS_GROUP", 0x4),
+};
+const struct names pidfd_signal_names = { "PIDFD_SIGNAL_", REST_HEX, NAMES_ITEMS(pidfd_signal_items), .unknown = "PIDFD_SIGNAL_" };
 
 static const struct name prctl_items[] = {
 	NAME_OF("PR_SET_PDEATHSIG", 0x1),
@@ -2392,6 +2741,18 @@ static const struct name seccomp_filter_items[] = {
 };
 const struct names seccomp_filter_names = { "SECCOMP_FILTER_FLAG_", REST_HEX, NAMES_ITEMS(seccomp_filter_items), .unknown = "SECCOMP_FILTER_FLAG_" };
 
+static const struct name seccomp_action_items[] = {
+	NAME_OF("SECCOMP_RET_KILL_PROCESS", 0x80000000),
+	NAME_OF("SECCOMP_RET_KILL_THREAD", 0x0),
+	NAME_OF("SECCOMP_RET_TRAP", 0x30000),
+	NAME_OF("SECCOMP_RET_ERRNO", 0x50000),
+	NAME_OF("SECCOMP_RET_USER_NOTIF", 0x7fc00000),
+	NAME_OF("SECCOMP_RET_TRACE", 0x7ff00000),
+	NAME_OF("SECCOMP_RET_LOG", 0x7ffc0000),
+	NAME_OF("SECCOMP_RET_ALLOW", 0x7fff0000),
+};
+const struct names seccomp_action_names = { "SECCOMP_RET_", REST_HEX, NAMES_ITEMS(seccomp_action_items), .unknown = "SECCOMP_RET_" };
+
 static const struct name kcmp_items[] = {
 	NAME_OF("KCMP_FILE", 0x0),
 	NAME_OF("KCMP_VM", 0x1),
@@ -2449,6 +2810,51 @@ static const struct name capability_items[] = {
 };
 const struct names capability_names = { "CAP_", REST_HEX, NAMES_ITEMS(capability_items), .unknown = "CAP_" };
 
+static const struct name capability_set_items[] = {
+	NAME_BIT("1<<CAP_CHOWN", 0x1),
+	NAME_BIT("1<<CAP_DAC_OVERRIDE", 0x2),
+	NAME_BIT("1<<CAP_DAC_READ_SEARCH", 0x4),
+	NAME_BIT("1<<CAP_FOWNER", 0x8),
+	NAME_BIT("1<<CAP_FSETID", 0x10),
+	NAME_BIT("1<<CAP_KILL", 0x20),
+	NAME_BIT("1<<CAP_SETGID", 0x40),
+	NAME_BIT("1<<CAP_SETUID", 0x80),
+	NAME_BIT("1<<CAP_SETPCAP", 0x100),
+	NAME_BIT("1<<CAP_LINUX_IMMUTABLE", 0x200),
+	NAME_BIT("1<<CAP_NET_BIND_SERVICE", 0x400),
+	NAME_BIT("1<<CAP_NET_BROADCAST", 0x800),
+	NAME_BIT("1<<CAP_NET_ADMIN", 0x1000),
+	NAME_BIT("1<<CAP_NET_RAW", 0x2000),
+	NAME_BIT("1<<CAP_IPC_LOCK", 0x4000),
+	NAME_BIT("1<<CAP_IPC_OWNER", 0x8000),
+	NAME_BIT("1<<CAP_SYS_MODULE", 0x10000),
+	NAME_BIT("1<<CAP_SYS_RAWIO", 0x20000),
+	NAME_BIT("1<<CAP_SYS_CHROOT", 0x40000),
+	NAME_BIT("1<<CAP_SYS_PTRACE", 0x80000),
+	NAME_BIT("1<<CAP_SYS_PACCT", 0x100000),
+	NAME_BIT("1<<CAP_SYS_ADMIN", 0x200000),
+	NAME_BIT("1<<CAP_SYS_BOOT", 0x400000),
+	NAME_BIT("1<<CAP_SYS_NICE", 0x800000),
+	NAME_BIT("1<<CAP_SYS_RESOURCE", 0x1000000),
+	NAME_BIT("1<<CAP_SYS_TIME", 0x2000000),
+	NAME_BIT("1<<CAP_SYS_TTY_CONFIG", 0x4000000),
+	NAME_BIT("1<<CAP_MKNOD", 0x8000000),
+	NAME_BIT("1<<CAP_LEASE", 0x10000000),
+	NAME_BIT("1<<CAP_AUDIT_WRITE", 0x20000000),
+	NAME_BIT("1<<CAP_AUDIT_CONTROL", 0x40000000),
+	NAME_BIT("1<<CAP_SETFCAP", 0x80000000),
+	NAME_BIT("1<<CAP_MAC_OVERRIDE", 0x100000000),
+	NAME_BIT("1<<CAP_MAC_ADMIN", 0x200000000),
+	NAME_BIT("1<<CAP_SYSLOG", 0x400000000),
+	NAME_BIT("1<<CAP_WAKE_ALARM", 0x800000000),
+	NAME_BIT("1<<CAP_BLOCK_SUSPEND", 0x1000000000),
+	NAME_BIT("1<<CAP_AUDIT_READ", 0x2000000000),
+	NAME_BIT("1<<CAP_PERFMON", 0x4000000000),
+	NAME_BIT("1<<CAP_BPF", 0x8000000000),
+	NAME_BIT("1<<CAP_CHECKPOINT_RESTORE", 0x10000000000),
+};
+const struct names capability_set_names = { NULL, REST_HEX, NAMES_ITEMS(capability_set_items) };
+
 static const struct name capability_version_items[] = {
 	NAME_OF("_LINUX_CAPABILITY_VERSION_1", 0x19980330),
 	NAME_OF("_LINUX_CAPABILITY_VERSION_2", 0x20071026),
@@ -2477,8 +2883,8 @@ static const struct name resource_items[] = {
 const struct names resource_names = { "RLIMIT_", REST_HEX, NAMES_ITEMS(resource_items), .unknown = "RLIMIT_" };
 
 static const struct name limit_items[] = {
-	NAME_OF("RLIM_INFINITY", 0xffffffffffffffff),
-	NAME_OF("RLIM32_INFINITY", 4294967295),
+	NAME_OF("RLIM64_INFINITY", 0xffffffffffffffff),
+	NAME_OF("RLIM_INFINITY", 4294967295),
 };
 const struct names limit_names = { NULL, REST_DECIMAL, NAMES_ITEMS(limit_items) };
 
@@ -2509,15 +2915,23 @@ static const struct name io_priority_items[] = {
 };
 const struct names io_priority_names = { "IOPRIO_WHO_", REST_HEX, NAMES_ITEMS(io_priority_items), .unknown = "IOPRIO_WHO_" };
 
+static const struct name io_class_items[] = {
+	NAME_OF("IOPRIO_CLASS_NONE", 0x0),
+	NAME_OF("IOPRIO_CLASS_RT", 0x1),
+	NAME_OF("IOPRIO_CLASS_BE", 0x2),
+	NAME_OF("IOPRIO_CLASS_IDLE", 0x3),
+};
+const struct names io_class_names = { "IOPRIO_CLASS_", REST_HEX, NAMES_ITEMS(io_class_items), .unknown = "IOPRIO_CLASS_" };
+
 static const struct name policy_items[] = {
-	NAME_BIT("SCHED_RESET_ON_FORK", 0x40000000),
-	{ "SCHED_OTHER", 0x0, 0xf },
-	{ "SCHED_FIFO", 0x1, 0xf },
-	{ "SCHED_RR", 0x2, 0xf },
-	{ "SCHED_BATCH", 0x3, 0xf },
-	{ "SCHED_IDLE", 0x5, 0xf },
-	{ "SCHED_DEADLINE", 0x6, 0xf },
-	{ "SCHED_EXT", 0x7, 0xf },
+	{ "SCHED_RESET_ON_FORK", 0x40000000, 0xc0000000 },
+	{ "SCHED_OTHER", 0x0, 0x3fffffff },
+	{ "SCHED_FIFO", 0x1, 0x3fffffff },
+	{ "SCHED_RR", 0x2, 0x3fffffff },
+	{ "SCHED_BATCH", 0x3, 0x3fffffff },
+	{ "SCHED_IDLE", 0x5, 0x3fffffff },
+	{ "SCHED_DEADLINE", 0x6, 0x3fffffff },
+	{ "SCHED_EXT", 0x7, 0x3fffffff },
 };
 const struct names policy_names = { "SCHED_", REST_HEX, NAMES_ITEMS(policy_items), .unknown = "SCHED_" };
 
@@ -2587,6 +3001,7 @@ static const struct name futex2_items[] = {
 	{ "FUTEX2_SIZE_U32", 0x2, 0x3 },
 	NAME_BIT("FUTEX2_SIZE_U64", 0x3),
 	NAME_BIT("FUTEX2_NUMA", 0x4),
+	NAME_BIT("FUTEX2_MPOL", 0x8),
 	NAME_BIT("FUTEX2_PRIVATE", 0x80),
 };
 const struct names futex2_names = { "FUTEX2_", REST_HEX, NAMES_ITEMS(futex2_items), .unknown = "FUTEX2_" };
@@ -2761,6 +3176,68 @@ static const struct name clock_items[] = {
 	NAME_OF("CLOCK_TAI", 11),
 };
 const struct names clock_names = { "CLOCK_", REST_DECIMAL, NAMES_ITEMS(clock_items) };
+
+static const struct name timex_status_items[] = {
+	NAME_BIT("STA_PLL", 0x1),
+	NAME_BIT("STA_PPSFREQ", 0x2),
+	NAME_BIT("STA_PPSTIME", 0x4),
+	NAME_BIT("STA_FLL", 0x8),
+	NAME_BIT("STA_INS", 0x10),
+	NAME_BIT("STA_DEL", 0x20),
+	NAME_BIT("STA_UNSYNC", 0x40),
+	NAME_BIT("STA_FREQHOLD", 0x80),
+	NAME_BIT("STA_PPSSIGNAL", 0x100),
+	NAME_BIT("STA_PPSJITTER", 0x200),
+	NAME_BIT("STA_PPSWANDER", 0x400),
+	NAME_BIT("STA_PPSERROR", 0x800),
+	NAME_BIT("STA_CLOCKERR", 0x1000),
+	NAME_BIT("STA_NANO", 0x2000),
+	NAME_BIT("STA_MODE", 0x4000),
+	NAME_BIT("STA_CLK", 0x8000),
+};
+const struct names timex_status_names = { "STA_", REST_HEX, NAMES_ITEMS(timex_status_items), .unknown = "STA_" };
+
+static const struct name timex_mode_items[] = {
+	NAME_BIT("ADJ_OFFSET_SS_READ", 0xa001),
+	NAME_BIT("ADJ_OFFSET_SINGLESHOT", 0x8001),
+	NAME_BIT("ADJ_OFFSET", 0x1),
+	NAME_BIT("ADJ_FREQUENCY", 0x2),
+	NAME_BIT("ADJ_MAXERROR", 0x4),
+	NAME_BIT("ADJ_ESTERROR", 0x8),
+	NAME_BIT("ADJ_STATUS", 0x10),
+	NAME_BIT("ADJ_TIMECONST", 0x20),
+	NAME_BIT("ADJ_TAI", 0x80),
+	NAME_BIT("ADJ_SETOFFSET", 0x100),
+	NAME_BIT("ADJ_MICRO", 0x1000),
+	NAME_BIT("ADJ_NANO", 0x2000),
+	NAME_BIT("ADJ_TICK", 0x4000),
+};
+const struct names timex_mode_names = { "ADJ_", REST_HEX, NAMES_ITEMS(timex_mode_items), .unknown = "ADJ_" };
+
+static const struct name timex_state_items[] = {
+	NAME_OF("TIME_OK", 0),
+	NAME_OF("TIME_INS", 1),
+	NAME_OF("TIME_DEL", 2),
+	NAME_OF("TIME_OOP", 3),
+	NAME_OF("TIME_WAIT", 4),
+	NAME_OF("TIME_ERROR", 5),
+};
+const struct names timex_state_names = { "TIME_", REST_DECIMAL, NAMES_ITEMS(timex_state_items) };
+
+static const struct name wait_clock_items[] = {
+	NAME_OF("CLOCK_REALTIME", 0x0),
+	NAME_OF("CLOCK_REALTIME_COARSE", 0x5),
+	NAME_OF("CLOCK_REALTIME_ALARM", 0x8),
+	NAME_OF("CLOCK_MONOTONIC", 0x1),
+	NAME_OF("CLOCK_MONOTONIC_RAW", 0x4),
+	NAME_OF("CLOCK_MONOTONIC_COARSE", 0x6),
+	NAME_OF("CLOCK_PROCESS_CPUTIME_ID", 0x2),
+	NAME_OF("CLOCK_THREAD_CPUTIME_ID", 0x3),
+	NAME_OF("CLOCK_BOOTTIME", 0x7),
+	NAME_OF("CLOCK_BOOTTIME_ALARM", 0x9),
+	NAME_OF("CLOCK_TAI", 0xb),
+};
+const struct names wait_clock_names = { "CLOCK_", REST_HEX, NAMES_ITEMS(wait_clock_items), .unknown = "CLOCK_" };
 
 static const struct name timer_items[] = {
 	NAME_BIT("TIMER_ABSTIME", 0x1),
@@ -3223,6 +3700,8 @@ static const struct name ipv6_option_items[] = {
 	NAME_OF("IPV6_UNICAST_IF", 76),
 	NAME_OF("IPV6_RECVFRAGSIZE", 77),
 	NAME_OF("IPV6_FREEBIND", 78),
+	NAME_OF("MCAST_JOIN_GROUP", 42),
+	NAME_OF("MCAST_LEAVE_GROUP", 45),
 };
 const struct names ipv6_option_names = { "IPV6_", REST_DECIMAL, NAMES_ITEMS(ipv6_option_items) };
 
@@ -3298,6 +3777,46 @@ static const struct name netlink_option_items[] = {
 };
 const struct names netlink_option_names = { "NETLINK_", REST_DECIMAL, NAMES_ITEMS(netlink_option_items) };
 
+static const struct name packet_option_items[] = {
+	NAME_OF("PACKET_ADD_MEMBERSHIP", 1),
+	NAME_OF("PACKET_DROP_MEMBERSHIP", 2),
+	NAME_OF("PACKET_RECV_OUTPUT", 3),
+	NAME_OF("PACKET_RX_RING", 5),
+	NAME_OF("PACKET_TX_RING", 13),
+	NAME_OF("PACKET_STATISTICS", 6),
+	NAME_OF("PACKET_COPY_THRESH", 7),
+	NAME_OF("PACKET_AUXDATA", 8),
+	NAME_OF("PACKET_ORIGDEV", 9),
+	NAME_OF("PACKET_VERSION", 10),
+	NAME_OF("PACKET_HDRLEN", 11),
+	NAME_OF("PACKET_RESERVE", 12),
+	NAME_OF("PACKET_LOSS", 14),
+	NAME_OF("PACKET_VNET_HDR", 15),
+	NAME_OF("PACKET_VNET_HDR_SZ", 24),
+	NAME_OF("PACKET_TX_TIMESTAMP", 16),
+	NAME_OF("PACKET_TIMESTAMP", 17),
+	NAME_OF("PACKET_FANOUT", 18),
+	NAME_OF("PACKET_TX_HAS_OFF", 19),
+	NAME_OF("PACKET_QDISC_BYPASS", 20),
+	NAME_OF("PACKET_ROLLOVER_STATS", 21),
+	NAME_OF("PACKET_FANOUT_DATA", 22),
+	NAME_OF("PACKET_IGNORE_OUTGOING", 23),
+};
+const struct names packet_option_names = { "PACKET_", REST_DECIMAL, NAMES_ITEMS(packet_option_items), .unknown = "PACKET_" };
+
+static const struct name packet_member_items[] = {
+	NAME_OF("PACKET_MR_MULTICAST", 0x0),
+	NAME_OF("PACKET_MR_PROMISC", 0x1),
+	NAME_OF("PACKET_MR_ALLMULTI", 0x2),
+	NAME_OF("PACKET_MR_UNICAST", 0x3),
+};
+const struct names packet_member_names = { "PACKET_MR_", REST_HEX, NAMES_ITEMS(packet_member_items), .unknown = "PACKET_MR_" };
+
+static const struct name raw_option_items[] = {
+	NAME_OF("ICMP_FILTER", 1),
+};
+const struct names raw_option_names = { NULL, REST_DECIMAL, NAMES_ITEMS(raw_option_items) };
+
 static const struct name control_items[] = {
 	NAME_OF("SCM_RIGHTS", 1),
 	NAME_OF("SCM_CREDENTIALS", 2),
@@ -3306,8 +3825,769 @@ static const struct name control_items[] = {
 	NAME_OF("SO_TIMESTAMP_OLD", 29),
 	NAME_OF("SO_TIMESTAMPNS_OLD", 35),
 	NAME_OF("SO_TIMESTAMPING_OLD", 37),
+	NAME_OF("SO_TIMESTAMP_NEW", 63),
+	NAME_OF("SO_TIMESTAMPNS_NEW", 64),
+	NAME_OF("SO_TIMESTAMPING_NEW", 65),
 };
 const struct names control_names = { "SCM_", REST_DECIMAL, NAMES_ITEMS(control_items) };
+
+static const struct name ip_control_items[] = {
+	NAME_OF("IP_TOS", 0x1),
+	NAME_OF("IP_TTL", 0x2),
+	NAME_OF("IP_RECVOPTS", 0x6),
+	NAME_OF("IP_RETOPTS", 0x7),
+	NAME_OF("IP_PKTINFO", 0x8),
+	NAME_OF("IP_RECVERR", 0xb),
+	NAME_OF("IP_ORIGDSTADDR", 0x14),
+	NAME_OF("IP_CHECKSUM", 0x17),
+	NAME_OF("IP_RECVFRAGSIZE", 0x19),
+	NAME_OF("IP_PROTOCOL", 0x34),
+};
+const struct names ip_control_names = { "IP_", REST_HEX, NAMES_ITEMS(ip_control_items), .unknown = "IP_" };
+
+static const struct name packet_type_items[] = {
+	NAME_OF("PACKET_HOST", 0x0),
+	NAME_OF("PACKET_BROADCAST", 0x1),
+	NAME_OF("PACKET_MULTICAST", 0x2),
+	NAME_OF("PACKET_OTHERHOST", 0x3),
+	NAME_OF("PACKET_OUTGOING", 0x4),
+	NAME_OF("PACKET_LOOPBACK", 0x5),
+	NAME_OF("PACKET_USER", 0x6),
+	NAME_OF("PACKET_KERNEL", 0x7),
+};
+const struct names packet_type_names = { "PACKET_", REST_HEX, NAMES_ITEMS(packet_type_items), .unknown = "PACKET_" };
+
+static const struct name icmp_items[] = {
+	NAME_OF("ICMP_ECHOREPLY", 0x0),
+	NAME_OF("ICMP_DEST_UNREACH", 0x3),
+	NAME_OF("ICMP_SOURCE_QUENCH", 0x4),
+	NAME_OF("ICMP_REDIRECT", 0x5),
+	NAME_OF("ICMP_ECHO", 0x8),
+	NAME_OF("ICMP_TIME_EXCEEDED", 0xb),
+	NAME_OF("ICMP_PARAMETERPROB", 0xc),
+	NAME_OF("ICMP_TIMESTAMP", 0xd),
+	NAME_OF("ICMP_TIMESTAMPREPLY", 0xe),
+	NAME_OF("ICMP_INFO_REQUEST", 0xf),
+	NAME_OF("ICMP_INFO_REPLY", 0x10),
+	NAME_OF("ICMP_ADDRESS", 0x11),
+	NAME_OF("ICMP_ADDRESSREPLY", 0x12),
+};
+const struct names icmp_names = { "ICMP_", REST_HEX, NAMES_ITEMS(icmp_items), .unknown = "ICMP_" };
+
+static const struct name filter_extension_items[] = {
+	NAME_OF("SKF_AD_PROTOCOL", 0),
+	NAME_OF("SKF_AD_PKTTYPE", 4),
+	NAME_OF("SKF_AD_IFINDEX", 8),
+	NAME_OF("SKF_AD_NLATTR", 12),
+	NAME_OF("SKF_AD_NLATTR_NEST", 16),
+	NAME_OF("SKF_AD_MARK", 20),
+	NAME_OF("SKF_AD_QUEUE", 24),
+	NAME_OF("SKF_AD_HATYPE", 28),
+	NAME_OF("SKF_AD_RXHASH", 32),
+	NAME_OF("SKF_AD_CPU", 36),
+	NAME_OF("SKF_AD_ALU_XOR_X", 40),
+	NAME_OF("SKF_AD_VLAN_TAG", 44),
+	NAME_OF("SKF_AD_VLAN_TAG_PRESENT", 48),
+	NAME_OF("SKF_AD_PAY_OFFSET", 52),
+	NAME_OF("SKF_AD_RANDOM", 56),
+	NAME_OF("SKF_AD_VLAN_TPID", 60),
+};
+const struct names filter_extension_names = { "SKF_AD_", REST_DECIMAL, NAMES_ITEMS(filter_extension_items) };
+
+static const struct name netlink_type_items[] = {
+	NAME_OF("NLMSG_NOOP", 0x1),
+	NAME_OF("NLMSG_ERROR", 0x2),
+	NAME_OF("NLMSG_DONE", 0x3),
+	NAME_OF("NLMSG_OVERRUN", 0x4),
+};
+const struct names netlink_type_names = { "NLMSG_", REST_HEX, NAMES_ITEMS(netlink_type_items) };
+
+static const struct name route_type_items[] = {
+	NAME_OF("NLMSG_NOOP", 0x1),
+	NAME_OF("NLMSG_ERROR", 0x2),
+	NAME_OF("NLMSG_DONE", 0x3),
+	NAME_OF("NLMSG_OVERRUN", 0x4),
+	NAME_OF("RTM_NEWLINK", 0x10),
+	NAME_OF("RTM_NEWADDR", 0x14),
+	NAME_OF("RTM_NEWROUTE", 0x18),
+	NAME_OF("RTM_NEWNEIGH", 0x1c),
+	NAME_OF("RTM_NEWRULE", 0x20),
+	NAME_OF("RTM_NEWQDISC", 0x24),
+	NAME_OF("RTM_NEWTCLASS", 0x28),
+	NAME_OF("RTM_NEWTFILTER", 0x2c),
+	NAME_OF("RTM_NEWACTION", 0x30),
+	NAME_OF("RTM_NEWPREFIX", 0x34),
+	NAME_OF("RTM_NEWMULTICAST", 0x38),
+	NAME_OF("RTM_NEWANYCAST", 0x3c),
+	NAME_OF("RTM_NEWNEIGHTBL", 0x40),
+	NAME_OF("RTM_NEWNDUSEROPT", 0x44),
+	NAME_OF("RTM_NEWADDRLABEL", 0x48),
+	NAME_OF("RTM_NEWNETCONF", 0x50),
+	NAME_OF("RTM_NEWMDB", 0x54),
+	NAME_OF("RTM_NEWNSID", 0x58),
+	NAME_OF("RTM_NEWSTATS", 0x5c),
+	NAME_OF("RTM_NEWCACHEREPORT", 0x60),
+	NAME_OF("RTM_NEWCHAIN", 0x64),
+	NAME_OF("RTM_NEWNEXTHOP", 0x68),
+	NAME_OF("RTM_NEWLINKPROP", 0x6c),
+	NAME_OF("RTM_NEWVLAN", 0x70),
+	NAME_OF("RTM_NEWNEXTHOPBUCKET", 0x74),
+	NAME_OF("RTM_NEWTUNNEL", 0x78),
+	NAME_OF("RTM_DELLINK", 0x11),
+	NAME_OF("RTM_DELADDR", 0x15),
+	NAME_OF("RTM_DELROUTE", 0x19),
+	NAME_OF("RTM_DELNEIGH", 0x1d),
+	NAME_OF("RTM_DELRULE", 0x21),
+	NAME_OF("RTM_DELQDISC", 0x25),
+	NAME_OF("RTM_DELTCLASS", 0x29),
+	NAME_OF("RTM_DELTFILTER", 0x2d),
+	NAME_OF("RTM_DELACTION", 0x31),
+	NAME_OF("RTM_DELMULTICAST", 0x39),
+	NAME_OF("RTM_DELANYCAST", 0x3d),
+	NAME_OF("RTM_DELADDRLABEL", 0x49),
+	NAME_OF("RTM_DELNETCONF", 0x51),
+	NAME_OF("RTM_DELMDB", 0x55),
+	NAME_OF("RTM_DELNSID", 0x59),
+	NAME_OF("RTM_DELCHAIN", 0x65),
+	NAME_OF("RTM_DELNEXTHOP", 0x69),
+	NAME_OF("RTM_DELLINKPROP", 0x6d),
+	NAME_OF("RTM_DELVLAN", 0x71),
+	NAME_OF("RTM_DELNEXTHOPBUCKET", 0x75),
+	NAME_OF("RTM_DELTUNNEL", 0x79),
+	NAME_OF("RTM_GETLINK", 0x12),
+	NAME_OF("RTM_SETLINK", 0x13),
+	NAME_OF("RTM_GETADDR", 0x16),
+	NAME_OF("RTM_GETROUTE", 0x1a),
+	NAME_OF("RTM_GETNEIGH", 0x1e),
+	NAME_OF("RTM_GETRULE", 0x22),
+	NAME_OF("RTM_GETQDISC", 0x26),
+	NAME_OF("RTM_GETTCLASS", 0x2a),
+	NAME_OF("RTM_GETTFILTER", 0x2e),
+	NAME_OF("RTM_GETACTION", 0x32),
+	NAME_OF("RTM_GETMULTICAST", 0x3a),
+	NAME_OF("RTM_GETANYCAST", 0x3e),
+	NAME_OF("RTM_GETNEIGHTBL", 0x42),
+	NAME_OF("RTM_SETNEIGHTBL", 0x43),
+	NAME_OF("RTM_GETADDRLABEL", 0x4a),
+	NAME_OF("RTM_GETDCB", 0x4e),
+	NAME_OF("RTM_SETDCB", 0x4f),
+	NAME_OF("RTM_GETNETCONF", 0x52),
+	NAME_OF("RTM_GETMDB", 0x56),
+	NAME_OF("RTM_GETNSID", 0x5a),
+	NAME_OF("RTM_GETSTATS", 0x5e),
+	NAME_OF("RTM_SETSTATS", 0x5f),
+	NAME_OF("RTM_GETCHAIN", 0x66),
+	NAME_OF("RTM_GETNEXTHOP", 0x6a),
+	NAME_OF("RTM_GETLINKPROP", 0x6e),
+	NAME_OF("RTM_GETVLAN", 0x72),
+	NAME_OF("RTM_GETNEXTHOPBUCKET", 0x76),
+	NAME_OF("RTM_GETTUNNEL", 0x7a),
+};
+const struct names route_type_names = { "RTM_", REST_HEX, NAMES_ITEMS(route_type_items), .unknown = "RTM_" };
+
+static const struct name diag_type_items[] = {
+	NAME_OF("NLMSG_NOOP", 0x1),
+	NAME_OF("NLMSG_ERROR", 0x2),
+	NAME_OF("NLMSG_DONE", 0x3),
+	NAME_OF("NLMSG_OVERRUN", 0x4),
+	NAME_OF("SOCK_DIAG_BY_FAMILY", 0x14),
+	NAME_OF("SOCK_DESTROY", 0x15),
+};
+const struct names diag_type_names = { NULL, REST_HEX, NAMES_ITEMS(diag_type_items) };
+
+static const struct name generic_type_items[] = {
+	NAME_OF("NLMSG_NOOP", 0x1),
+	NAME_OF("NLMSG_ERROR", 0x2),
+	NAME_OF("NLMSG_DONE", 0x3),
+	NAME_OF("NLMSG_OVERRUN", 0x4),
+	NAME_OF("nlctrl", 0x10),
+};
+const struct names generic_type_names = { NULL, REST_HEX, NAMES_ITEMS(generic_type_items) };
+
+static const struct name netlink_items[] = {
+	NAME_BIT("NLM_F_REQUEST", 0x1),
+	NAME_BIT("NLM_F_MULTI", 0x2),
+	NAME_BIT("NLM_F_ACK", 0x4),
+	NAME_BIT("NLM_F_ECHO", 0x8),
+	NAME_BIT("NLM_F_DUMP_INTR", 0x10),
+	NAME_BIT("NLM_F_DUMP_FILTERED", 0x20),
+};
+const struct names netlink_names = { "NLM_F_", REST_HEX, NAMES_ITEMS(netlink_items), .unknown = "NLM_F_" };
+
+static const struct name netlink_get_items[] = {
+	NAME_BIT("NLM_F_REQUEST", 0x1),
+	NAME_BIT("NLM_F_MULTI", 0x2),
+	NAME_BIT("NLM_F_ACK", 0x4),
+	NAME_BIT("NLM_F_ECHO", 0x8),
+	NAME_BIT("NLM_F_DUMP_INTR", 0x10),
+	NAME_BIT("NLM_F_DUMP_FILTERED", 0x20),
+	NAME_BIT("NLM_F_DUMP", 0x300),
+	NAME_BIT("NLM_F_ROOT", 0x100),
+	NAME_BIT("NLM_F_MATCH", 0x200),
+	NAME_BIT("NLM_F_ATOMIC", 0x400),
+};
+const struct names netlink_get_names = { "NLM_F_", REST_HEX, NAMES_ITEMS(netlink_get_items), .unknown = "NLM_F_" };
+
+static const struct name netlink_new_items[] = {
+	NAME_BIT("NLM_F_REQUEST", 0x1),
+	NAME_BIT("NLM_F_MULTI", 0x2),
+	NAME_BIT("NLM_F_ACK", 0x4),
+	NAME_BIT("NLM_F_ECHO", 0x8),
+	NAME_BIT("NLM_F_DUMP_INTR", 0x10),
+	NAME_BIT("NLM_F_DUMP_FILTERED", 0x20),
+	NAME_BIT("NLM_F_REPLACE", 0x100),
+	NAME_BIT("NLM_F_EXCL", 0x200),
+	NAME_BIT("NLM_F_CREATE", 0x400),
+	NAME_BIT("NLM_F_APPEND", 0x800),
+};
+const struct names netlink_new_names = { "NLM_F_", REST_HEX, NAMES_ITEMS(netlink_new_items), .unknown = "NLM_F_" };
+
+static const struct name netlink_delete_items[] = {
+	NAME_BIT("NLM_F_REQUEST", 0x1),
+	NAME_BIT("NLM_F_MULTI", 0x2),
+	NAME_BIT("NLM_F_ACK", 0x4),
+	NAME_BIT("NLM_F_ECHO", 0x8),
+	NAME_BIT("NLM_F_DUMP_INTR", 0x10),
+	NAME_BIT("NLM_F_DUMP_FILTERED", 0x20),
+	NAME_BIT("NLM_F_NONREC", 0x100),
+	NAME_BIT("NLM_F_BULK", 0x200),
+};
+const struct names netlink_delete_names = { "NLM_F_", REST_HEX, NAMES_ITEMS(netlink_delete_items), .unknown = "NLM_F_" };
+
+static const struct name netlink_ack_items[] = {
+	NAME_BIT("NLM_F_REQUEST", 0x1),
+	NAME_BIT("NLM_F_MULTI", 0x2),
+	NAME_BIT("NLM_F_ACK", 0x4),
+	NAME_BIT("NLM_F_ECHO", 0x8),
+	NAME_BIT("NLM_F_DUMP_INTR", 0x10),
+	NAME_BIT("NLM_F_DUMP_FILTERED", 0x20),
+	NAME_BIT("NLM_F_CAPPED", 0x100),
+	NAME_BIT("NLM_F_ACK_TLVS", 0x200),
+};
+const struct names netlink_ack_names = { "NLM_F_", REST_HEX, NAMES_ITEMS(netlink_ack_items), .unknown = "NLM_F_" };
+
+static const struct name hardware_items[] = {
+	NAME_OF("ARPHRD_NETROM", 0x0),
+	NAME_OF("ARPHRD_ETHER", 0x1),
+	NAME_OF("ARPHRD_EETHER", 0x2),
+	NAME_OF("ARPHRD_AX25", 0x3),
+	NAME_OF("ARPHRD_PRONET", 0x4),
+	NAME_OF("ARPHRD_CHAOS", 0x5),
+	NAME_OF("ARPHRD_IEEE802", 0x6),
+	NAME_OF("ARPHRD_ARCNET", 0x7),
+	NAME_OF("ARPHRD_APPLETLK", 0x8),
+	NAME_OF("ARPHRD_DLCI", 0xf),
+	NAME_OF("ARPHRD_ATM", 0x13),
+	NAME_OF("ARPHRD_METRICOM", 0x17),
+	NAME_OF("ARPHRD_IEEE1394", 0x18),
+	NAME_OF("ARPHRD_EUI64", 0x1b),
+	NAME_OF("ARPHRD_INFINIBAND", 0x20),
+	NAME_OF("ARPHRD_SLIP", 0x100),
+	NAME_OF("ARPHRD_CSLIP", 0x101),
+	NAME_OF("ARPHRD_SLIP6", 0x102),
+	NAME_OF("ARPHRD_CSLIP6", 0x103),
+	NAME_OF("ARPHRD_RSRVD", 0x104),
+	NAME_OF("ARPHRD_ADAPT", 0x108),
+	NAME_OF("ARPHRD_ROSE", 0x10e),
+	NAME_OF("ARPHRD_X25", 0x10f),
+	NAME_OF("ARPHRD_HWX25", 0x110),
+	NAME_OF("ARPHRD_CAN", 0x118),
+	NAME_OF("ARPHRD_MCTP", 0x122),
+	NAME_OF("ARPHRD_PPP", 0x200),
+	NAME_OF("ARPHRD_CISCO", 0x201),
+	NAME_OF("ARPHRD_LAPB", 0x204),
+	NAME_OF("ARPHRD_DDCMP", 0x205),
+	NAME_OF("ARPHRD_RAWHDLC", 0x206),
+	NAME_OF("ARPHRD_RAWIP", 0x207),
+	NAME_OF("ARPHRD_TUNNEL", 0x300),
+	NAME_OF("ARPHRD_TUNNEL6", 0x301),
+	NAME_OF("ARPHRD_FRAD", 0x302),
+	NAME_OF("ARPHRD_SKIP", 0x303),
+	NAME_OF("ARPHRD_LOOPBACK", 0x304),
+	NAME_OF("ARPHRD_LOCALTLK", 0x305),
+	NAME_OF("ARPHRD_FDDI", 0x306),
+	NAME_OF("ARPHRD_BIF", 0x307),
+	NAME_OF("ARPHRD_SIT", 0x308),
+	NAME_OF("ARPHRD_IPDDP", 0x309),
+	NAME_OF("ARPHRD_IPGRE", 0x30a),
+	NAME_OF("ARPHRD_PIMREG", 0x30b),
+	NAME_OF("ARPHRD_HIPPI", 0x30c),
+	NAME_OF("ARPHRD_ASH", 0x30d),
+	NAME_OF("ARPHRD_ECONET", 0x30e),
+	NAME_OF("ARPHRD_IRDA", 0x30f),
+	NAME_OF("ARPHRD_FCPP", 0x310),
+	NAME_OF("ARPHRD_FCAL", 0x311),
+	NAME_OF("ARPHRD_FCPL", 0x312),
+	NAME_OF("ARPHRD_FCFABRIC", 0x313),
+	NAME_OF("ARPHRD_IEEE802_TR", 0x320),
+	NAME_OF("ARPHRD_IEEE80211", 0x321),
+	NAME_OF("ARPHRD_IEEE80211_PRISM", 0x322),
+	NAME_OF("ARPHRD_IEEE80211_RADIOTAP", 0x323),
+	NAME_OF("ARPHRD_IEEE802154", 0x324),
+	NAME_OF("ARPHRD_IEEE802154_MONITOR", 0x325),
+	NAME_OF("ARPHRD_PHONET", 0x334),
+	NAME_OF("ARPHRD_PHONET_PIPE", 0x335),
+	NAME_OF("ARPHRD_CAIF", 0x336),
+	NAME_OF("ARPHRD_IP6GRE", 0x337),
+	NAME_OF("ARPHRD_NETLINK", 0x338),
+	NAME_OF("ARPHRD_6LOWPAN", 0x339),
+	NAME_OF("ARPHRD_VSOCKMON", 0x33a),
+	NAME_OF("ARPHRD_VOID", 0xffff),
+	NAME_OF("ARPHRD_NONE", 0xfffe),
+};
+const struct names hardware_names = { "ARPHRD_", REST_HEX, NAMES_ITEMS(hardware_items), .unknown = "ARPHRD_" };
+
+static const struct name link_items[] = {
+	NAME_BIT("IFF_UP", 0x1),
+	NAME_BIT("IFF_BROADCAST", 0x2),
+	NAME_BIT("IFF_DEBUG", 0x4),
+	NAME_BIT("IFF_LOOPBACK", 0x8),
+	NAME_BIT("IFF_POINTOPOINT", 0x10),
+	NAME_BIT("IFF_NOTRAILERS", 0x20),
+	NAME_BIT("IFF_RUNNING", 0x40),
+	NAME_BIT("IFF_NOARP", 0x80),
+	NAME_BIT("IFF_PROMISC", 0x100),
+	NAME_BIT("IFF_ALLMULTI", 0x200),
+	NAME_BIT("IFF_MASTER", 0x400),
+	NAME_BIT("IFF_SLAVE", 0x800),
+	NAME_BIT("IFF_MULTICAST", 0x1000),
+	NAME_BIT("IFF_PORTSEL", 0x2000),
+	NAME_BIT("IFF_AUTOMEDIA", 0x4000),
+	NAME_BIT("IFF_DYNAMIC", 0x8000),
+	NAME_BIT("IFF_LOWER_UP", 0x10000),
+	NAME_BIT("IFF_DORMANT", 0x20000),
+	NAME_BIT("IFF_ECHO", 0x40000),
+};
+const struct names link_names = { "IFF_", REST_HEX, NAMES_ITEMS(link_items), .unknown = "IFF_" };
+
+static const struct name link_filter_items[] = {
+	NAME_BIT("RTEXT_FILTER_VF", 0x1),
+	NAME_BIT("RTEXT_FILTER_BRVLAN", 0x2),
+	NAME_BIT("RTEXT_FILTER_BRVLAN_COMPRESSED", 0x4),
+	NAME_BIT("RTEXT_FILTER_SKIP_STATS", 0x8),
+	NAME_BIT("RTEXT_FILTER_MRP", 0x10),
+	NAME_BIT("RTEXT_FILTER_CFM_CONFIG", 0x20),
+	NAME_BIT("RTEXT_FILTER_CFM_STATUS", 0x40),
+	NAME_BIT("RTEXT_FILTER_MST", 0x80),
+	NAME_BIT("RTEXT_FILTER_NAME_ONLY", 0x100),
+};
+const struct names link_filter_names = { "RTEXT_FILTER_", REST_HEX, NAMES_ITEMS(link_filter_items), .unknown = "RTEXT_FILTER_" };
+
+static const struct name link_attribute_items[] = {
+	NAME_BIT("NLA_F_NESTED", 0x8000),
+	NAME_BIT("NLA_F_NET_BYTEORDER", 0x4000),
+	{ "IFLA_UNSPEC", 0x0, 0x3fff },
+	{ "IFLA_ADDRESS", 0x1, 0x3fff },
+	{ "IFLA_BROADCAST", 0x2, 0x3fff },
+	{ "IFLA_IFNAME", 0x3, 0x3fff },
+	{ "IFLA_MTU", 0x4, 0x3fff },
+	{ "IFLA_LINK", 0x5, 0x3fff },
+	{ "IFLA_QDISC", 0x6, 0x3fff },
+	{ "IFLA_STATS", 0x7, 0x3fff },
+	{ "IFLA_COST", 0x8, 0x3fff },
+	{ "IFLA_PRIORITY", 0x9, 0x3fff },
+	{ "IFLA_MASTER", 0xa, 0x3fff },
+	{ "IFLA_WIRELESS", 0xb, 0x3fff },
+	{ "IFLA_PROTINFO", 0xc, 0x3fff },
+	{ "IFLA_TXQLEN", 0xd, 0x3fff },
+	{ "IFLA_MAP", 0xe, 0x3fff },
+	{ "IFLA_WEIGHT", 0xf, 0x3fff },
+	{ "IFLA_OPERSTATE", 0x10, 0x3fff },
+	{ "IFLA_LINKMODE", 0x11, 0x3fff },
+	{ "IFLA_LINKINFO", 0x12, 0x3fff },
+	{ "IFLA_NET_NS_PID", 0x13, 0x3fff },
+	{ "IFLA_IFALIAS", 0x14, 0x3fff },
+	{ "IFLA_NUM_VF", 0x15, 0x3fff },
+	{ "IFLA_VFINFO_LIST", 0x16, 0x3fff },
+	{ "IFLA_STATS64", 0x17, 0x3fff },
+	{ "IFLA_VF_PORTS", 0x18, 0x3fff },
+	{ "IFLA_PORT_SELF", 0x19, 0x3fff },
+	{ "IFLA_AF_SPEC", 0x1a, 0x3fff },
+	{ "IFLA_GROUP", 0x1b, 0x3fff },
+	{ "IFLA_NET_NS_FD", 0x1c, 0x3fff },
+	{ "IFLA_EXT_MASK", 0x1d, 0x3fff },
+	{ "IFLA_PROMISCUITY", 0x1e, 0x3fff },
+	{ "IFLA_NUM_TX_QUEUES", 0x1f, 0x3fff },
+	{ "IFLA_NUM_RX_QUEUES", 0x20, 0x3fff },
+	{ "IFLA_CARRIER", 0x21, 0x3fff },
+	{ "IFLA_PHYS_PORT_ID", 0x22, 0x3fff },
+	{ "IFLA_CARRIER_CHANGES", 0x23, 0x3fff },
+	{ "IFLA_PHYS_SWITCH_ID", 0x24, 0x3fff },
+	{ "IFLA_LINK_NETNSID", 0x25, 0x3fff },
+	{ "IFLA_PHYS_PORT_NAME", 0x26, 0x3fff },
+	{ "IFLA_PROTO_DOWN", 0x27, 0x3fff },
+	{ "IFLA_GSO_MAX_SEGS", 0x28, 0x3fff },
+	{ "IFLA_GSO_MAX_SIZE", 0x29, 0x3fff },
+	{ "IFLA_PAD", 0x2a, 0x3fff },
+	{ "IFLA_XDP", 0x2b, 0x3fff },
+	{ "IFLA_EVENT", 0x2c, 0x3fff },
+	{ "IFLA_NEW_NETNSID", 0x2d, 0x3fff },
+	{ "IFLA_IF_NETNSID", 0x2e, 0x3fff },
+	{ "IFLA_CARRIER_UP_COUNT", 0x2f, 0x3fff },
+	{ "IFLA_CARRIER_DOWN_COUNT", 0x30, 0x3fff },
+	{ "IFLA_NEW_IFINDEX", 0x31, 0x3fff },
+	{ "IFLA_MIN_MTU", 0x32, 0x3fff },
+	{ "IFLA_MAX_MTU", 0x33, 0x3fff },
+	{ "IFLA_PROP_LIST", 0x34, 0x3fff },
+	{ "IFLA_ALT_IFNAME", 0x35, 0x3fff },
+	{ "IFLA_PERM_ADDRESS", 0x36, 0x3fff },
+	{ "IFLA_PROTO_DOWN_REASON", 0x37, 0x3fff },
+	{ "IFLA_PARENT_DEV_NAME", 0x38, 0x3fff },
+	{ "IFLA_PARENT_DEV_BUS_NAME", 0x39, 0x3fff },
+	{ "IFLA_GRO_MAX_SIZE", 0x3a, 0x3fff },
+	{ "IFLA_TSO_MAX_SIZE", 0x3b, 0x3fff },
+	{ "IFLA_TSO_MAX_SEGS", 0x3c, 0x3fff },
+	{ "IFLA_ALLMULTI", 0x3d, 0x3fff },
+	{ "IFLA_DEVLINK_PORT", 0x3e, 0x3fff },
+	{ "IFLA_GSO_IPV4_MAX_SIZE", 0x3f, 0x3fff },
+	{ "IFLA_GRO_IPV4_MAX_SIZE", 0x40, 0x3fff },
+	{ "IFLA_DPLL_PIN", 0x41, 0x3fff },
+	{ "IFLA_MAX_PACING_OFFLOAD_HORIZON", 0x42, 0x3fff },
+	{ "IFLA_NETNS_IMMUTABLE", 0x43, 0x3fff },
+	{ "IFLA_HEADROOM", 0x44, 0x3fff },
+	{ "IFLA_TAILROOM", 0x45, 0x3fff },
+};
+const struct names link_attribute_names = { "IFLA_", REST_HEX, NAMES_ITEMS(link_attribute_items) };
+
+static const struct name link_info_items[] = {
+	NAME_BIT("NLA_F_NESTED", 0x8000),
+	NAME_BIT("NLA_F_NET_BYTEORDER", 0x4000),
+	{ "IFLA_INFO_UNSPEC", 0x0, 0x3fff },
+	{ "IFLA_INFO_KIND", 0x1, 0x3fff },
+	{ "IFLA_INFO_DATA", 0x2, 0x3fff },
+	{ "IFLA_INFO_XSTATS", 0x3, 0x3fff },
+	{ "IFLA_INFO_SLAVE_KIND", 0x4, 0x3fff },
+	{ "IFLA_INFO_SLAVE_DATA", 0x5, 0x3fff },
+};
+const struct names link_info_names = { "IFLA_INFO_", REST_HEX, NAMES_ITEMS(link_info_items) };
+
+static const struct name address_items[] = {
+	NAME_BIT("IFA_F_SECONDARY", 0x1),
+	NAME_BIT("IFA_F_NODAD", 0x2),
+	NAME_BIT("IFA_F_OPTIMISTIC", 0x4),
+	NAME_BIT("IFA_F_DADFAILED", 0x8),
+	NAME_BIT("IFA_F_HOMEADDRESS", 0x10),
+	NAME_BIT("IFA_F_DEPRECATED", 0x20),
+	NAME_BIT("IFA_F_TENTATIVE", 0x40),
+	NAME_BIT("IFA_F_PERMANENT", 0x80),
+	NAME_BIT("IFA_F_MANAGETEMPADDR", 0x100),
+	NAME_BIT("IFA_F_NOPREFIXROUTE", 0x200),
+	NAME_BIT("IFA_F_MCAUTOJOIN", 0x400),
+	NAME_BIT("IFA_F_STABLE_PRIVACY", 0x800),
+};
+const struct names address_names = { "IFA_F_", REST_HEX, NAMES_ITEMS(address_items), .unknown = "IFA_F_" };
+
+static const struct name address_attribute_items[] = {
+	NAME_BIT("NLA_F_NESTED", 0x8000),
+	NAME_BIT("NLA_F_NET_BYTEORDER", 0x4000),
+	{ "IFA_UNSPEC", 0x0, 0x3fff },
+	{ "IFA_ADDRESS", 0x1, 0x3fff },
+	{ "IFA_LOCAL", 0x2, 0x3fff },
+	{ "IFA_LABEL", 0x3, 0x3fff },
+	{ "IFA_BROADCAST", 0x4, 0x3fff },
+	{ "IFA_ANYCAST", 0x5, 0x3fff },
+	{ "IFA_CACHEINFO", 0x6, 0x3fff },
+	{ "IFA_MULTICAST", 0x7, 0x3fff },
+	{ "IFA_FLAGS", 0x8, 0x3fff },
+	{ "IFA_RT_PRIORITY", 0x9, 0x3fff },
+	{ "IFA_TARGET_NETNSID", 0xa, 0x3fff },
+	{ "IFA_PROTO", 0xb, 0x3fff },
+	{ "IFA_MC_USERS", 0xc, 0x3fff },
+};
+const struct names address_attribute_names = { "IFA_", REST_HEX, NAMES_ITEMS(address_attribute_items) };
+
+static const struct name route_items[] = {
+	NAME_BIT("RTM_F_NOTIFY", 0x100),
+	NAME_BIT("RTM_F_CLONED", 0x200),
+	NAME_BIT("RTM_F_EQUALIZE", 0x400),
+	NAME_BIT("RTM_F_PREFIX", 0x800),
+	NAME_BIT("RTM_F_LOOKUP_TABLE", 0x1000),
+	NAME_BIT("RTM_F_FIB_MATCH", 0x2000),
+	NAME_BIT("RTM_F_OFFLOAD", 0x4000),
+	NAME_BIT("RTM_F_TRAP", 0x8000),
+	NAME_BIT("RTM_F_OFFLOAD_FAILED", 0x20000000),
+};
+const struct names route_names = { "RTM_F_", REST_HEX, NAMES_ITEMS(route_items), .unknown = "RTM_F_" };
+
+static const struct name route_table_items[] = {
+	NAME_OF("RT_TABLE_UNSPEC", 0x0),
+	NAME_OF("RT_TABLE_COMPAT", 0xfc),
+	NAME_OF("RT_TABLE_DEFAULT", 0xfd),
+	NAME_OF("RT_TABLE_MAIN", 0xfe),
+	NAME_OF("RT_TABLE_LOCAL", 0xff),
+};
+const struct names route_table_names = { "RT_TABLE_", REST_HEX, NAMES_ITEMS(route_table_items) };
+
+static const struct name route_protocol_items[] = {
+	NAME_OF("RTPROT_UNSPEC", 0x0),
+	NAME_OF("RTPROT_REDIRECT", 0x1),
+	NAME_OF("RTPROT_KERNEL", 0x2),
+	NAME_OF("RTPROT_BOOT", 0x3),
+	NAME_OF("RTPROT_STATIC", 0x4),
+	NAME_OF("RTPROT_GATED", 0x8),
+	NAME_OF("RTPROT_RA", 0x9),
+	NAME_OF("RTPROT_MRT", 0xa),
+	NAME_OF("RTPROT_ZEBRA", 0xb),
+	NAME_OF("RTPROT_BIRD", 0xc),
+	NAME_OF("RTPROT_DNROUTED", 0xd),
+	NAME_OF("RTPROT_XORP", 0xe),
+	NAME_OF("RTPROT_NTK", 0xf),
+	NAME_OF("RTPROT_DHCP", 0x10),
+	NAME_OF("RTPROT_MROUTED", 0x11),
+	NAME_OF("RTPROT_KEEPALIVED", 0x12),
+	NAME_OF("RTPROT_BABEL", 0x2a),
+	NAME_OF("RTPROT_OVN", 0x54),
+	NAME_OF("RTPROT_OPENR", 0x63),
+	NAME_OF("RTPROT_BGP", 0xba),
+	NAME_OF("RTPROT_ISIS", 0xbb),
+	NAME_OF("RTPROT_OSPF", 0xbc),
+	NAME_OF("RTPROT_RIP", 0xbd),
+	NAME_OF("RTPROT_EIGRP", 0xc0),
+};
+const struct names route_protocol_names = { "RTPROT_", REST_HEX, NAMES_ITEMS(route_protocol_items), .unknown = "RTPROT_" };
+
+static const struct name route_scope_items[] = {
+	NAME_OF("RT_SCOPE_UNIVERSE", 0x0),
+	NAME_OF("RT_SCOPE_SITE", 0xc8),
+	NAME_OF("RT_SCOPE_LINK", 0xfd),
+	NAME_OF("RT_SCOPE_HOST", 0xfe),
+	NAME_OF("RT_SCOPE_NOWHERE", 0xff),
+};
+const struct names route_scope_names = { "RT_SCOPE_", REST_HEX, NAMES_ITEMS(route_scope_items) };
+
+static const struct name route_kind_items[] = {
+	NAME_OF("RTN_UNSPEC", 0x0),
+	NAME_OF("RTN_UNICAST", 0x1),
+	NAME_OF("RTN_LOCAL", 0x2),
+	NAME_OF("RTN_BROADCAST", 0x3),
+	NAME_OF("RTN_ANYCAST", 0x4),
+	NAME_OF("RTN_MULTICAST", 0x5),
+	NAME_OF("RTN_BLACKHOLE", 0x6),
+	NAME_OF("RTN_UNREACHABLE", 0x7),
+	NAME_OF("RTN_PROHIBIT", 0x8),
+	NAME_OF("RTN_THROW", 0x9),
+	NAME_OF("RTN_NAT", 0xa),
+	NAME_OF("RTN_XRESOLVE", 0xb),
+};
+const struct names route_kind_names = { "RTN_", REST_HEX, NAMES_ITEMS(route_kind_items), .unknown = "RTN_" };
+
+static const struct name route_attribute_items[] = {
+	NAME_BIT("NLA_F_NESTED", 0x8000),
+	NAME_BIT("NLA_F_NET_BYTEORDER", 0x4000),
+	{ "RTA_UNSPEC", 0x0, 0x3fff },
+	{ "RTA_DST", 0x1, 0x3fff },
+	{ "RTA_SRC", 0x2, 0x3fff },
+	{ "RTA_IIF", 0x3, 0x3fff },
+	{ "RTA_OIF", 0x4, 0x3fff },
+	{ "RTA_GATEWAY", 0x5, 0x3fff },
+	{ "RTA_PRIORITY", 0x6, 0x3fff },
+	{ "RTA_PREFSRC", 0x7, 0x3fff },
+	{ "RTA_METRICS", 0x8, 0x3fff },
+	{ "RTA_MULTIPATH", 0x9, 0x3fff },
+	{ "RTA_PROTOINFO", 0xa, 0x3fff },
+	{ "RTA_FLOW", 0xb, 0x3fff },
+	{ "RTA_CACHEINFO", 0xc, 0x3fff },
+	{ "RTA_SESSION", 0xd, 0x3fff },
+	{ "RTA_MP_ALGO", 0xe, 0x3fff },
+	{ "RTA_TABLE", 0xf, 0x3fff },
+	{ "RTA_MARK", 0x10, 0x3fff },
+	{ "RTA_MFC_STATS", 0x11, 0x3fff },
+	{ "RTA_VIA", 0x12, 0x3fff },
+	{ "RTA_NEWDST", 0x13, 0x3fff },
+	{ "RTA_PREF", 0x14, 0x3fff },
+	{ "RTA_ENCAP_TYPE", 0x15, 0x3fff },
+	{ "RTA_ENCAP", 0x16, 0x3fff },
+	{ "RTA_EXPIRES", 0x17, 0x3fff },
+	{ "RTA_PAD", 0x18, 0x3fff },
+	{ "RTA_UID", 0x19, 0x3fff },
+	{ "RTA_TTL_PROPAGATE", 0x1a, 0x3fff },
+	{ "RTA_IP_PROTO", 0x1b, 0x3fff },
+	{ "RTA_SPORT", 0x1c, 0x3fff },
+	{ "RTA_DPORT", 0x1d, 0x3fff },
+	{ "RTA_NH_ID", 0x1e, 0x3fff },
+	{ "RTA_FLOWLABEL", 0x1f, 0x3fff },
+	{ "RTA_DEL_REASON", 0x20, 0x3fff },
+};
+const struct names route_attribute_names = { "RTA_", REST_HEX, NAMES_ITEMS(route_attribute_items) };
+
+static const struct name neighbour_items[] = {
+	NAME_BIT("NTF_USE", 0x1),
+	NAME_BIT("NTF_SELF", 0x2),
+	NAME_BIT("NTF_MASTER", 0x4),
+	NAME_BIT("NTF_PROXY", 0x8),
+	NAME_BIT("NTF_EXT_LEARNED", 0x10),
+	NAME_BIT("NTF_OFFLOADED", 0x20),
+	NAME_BIT("NTF_STICKY", 0x40),
+	NAME_BIT("NTF_ROUTER", 0x80),
+};
+const struct names neighbour_names = { "NTF_", REST_HEX, NAMES_ITEMS(neighbour_items), .unknown = "NTF_" };
+
+static const struct name neighbour_state_items[] = {
+	NAME_BIT("NUD_INCOMPLETE", 0x1),
+	NAME_BIT("NUD_REACHABLE", 0x2),
+	NAME_BIT("NUD_STALE", 0x4),
+	NAME_BIT("NUD_DELAY", 0x8),
+	NAME_BIT("NUD_PROBE", 0x10),
+	NAME_BIT("NUD_FAILED", 0x20),
+	NAME_BIT("NUD_NOARP", 0x40),
+	NAME_BIT("NUD_PERMANENT", 0x80),
+	NAME_OF("NUD_NONE", 0x0),
+};
+const struct names neighbour_state_names = { "NUD_", REST_HEX, NAMES_ITEMS(neighbour_state_items), .unknown = "NUD_" };
+
+static const struct name neighbour_attribute_items[] = {
+	NAME_BIT("NLA_F_NESTED", 0x8000),
+	NAME_BIT("NLA_F_NET_BYTEORDER", 0x4000),
+	{ "NDA_UNSPEC", 0x0, 0x3fff },
+	{ "NDA_DST", 0x1, 0x3fff },
+	{ "NDA_LLADDR", 0x2, 0x3fff },
+	{ "NDA_CACHEINFO", 0x3, 0x3fff },
+	{ "NDA_PROBES", 0x4, 0x3fff },
+	{ "NDA_VLAN", 0x5, 0x3fff },
+	{ "NDA_PORT", 0x6, 0x3fff },
+	{ "NDA_VNI", 0x7, 0x3fff },
+	{ "NDA_IFINDEX", 0x8, 0x3fff },
+	{ "NDA_MASTER", 0x9, 0x3fff },
+	{ "NDA_LINK_NETNSID", 0xa, 0x3fff },
+	{ "NDA_SRC_VNI", 0xb, 0x3fff },
+	{ "NDA_PROTOCOL", 0xc, 0x3fff },
+	{ "NDA_NH_ID", 0xd, 0x3fff },
+	{ "NDA_FDB_EXT_ATTRS", 0xe, 0x3fff },
+	{ "NDA_FLAGS_EXT", 0xf, 0x3fff },
+	{ "NDA_NDM_STATE_MASK", 0x10, 0x3fff },
+	{ "NDA_NDM_FLAGS_MASK", 0x11, 0x3fff },
+};
+const struct names neighbour_attribute_names = { "NDA_", REST_HEX, NAMES_ITEMS(neighbour_attribute_items) };
+
+static const struct name generic_command_items[] = {
+	NAME_OF("CTRL_CMD_UNSPEC", 0x0),
+	NAME_OF("CTRL_CMD_NEWFAMILY", 0x1),
+	NAME_OF("CTRL_CMD_DELFAMILY", 0x2),
+	NAME_OF("CTRL_CMD_GETFAMILY", 0x3),
+	NAME_OF("CTRL_CMD_NEWOPS", 0x4),
+	NAME_OF("CTRL_CMD_DELOPS", 0x5),
+	NAME_OF("CTRL_CMD_GETOPS", 0x6),
+	NAME_OF("CTRL_CMD_NEWMCAST_GRP", 0x7),
+	NAME_OF("CTRL_CMD_DELMCAST_GRP", 0x8),
+	NAME_OF("CTRL_CMD_GETMCAST_GRP", 0x9),
+	NAME_OF("CTRL_CMD_GETPOLICY", 0xa),
+};
+const struct names generic_command_names = { "CTRL_CMD_", REST_HEX, NAMES_ITEMS(generic_command_items), .unknown = "CTRL_CMD_" };
+
+static const struct name generic_attribute_items[] = {
+	NAME_BIT("NLA_F_NESTED", 0x8000),
+	NAME_BIT("NLA_F_NET_BYTEORDER", 0x4000),
+	{ "CTRL_ATTR_UNSPEC", 0x0, 0x3fff },
+	{ "CTRL_ATTR_FAMILY_ID", 0x1, 0x3fff },
+	{ "CTRL_ATTR_FAMILY_NAME", 0x2, 0x3fff },
+	{ "CTRL_ATTR_VERSION", 0x3, 0x3fff },
+	{ "CTRL_ATTR_HDRSIZE", 0x4, 0x3fff },
+	{ "CTRL_ATTR_MAXATTR", 0x5, 0x3fff },
+	{ "CTRL_ATTR_OPS", 0x6, 0x3fff },
+	{ "CTRL_ATTR_MCAST_GROUPS", 0x7, 0x3fff },
+	{ "CTRL_ATTR_POLICY", 0x8, 0x3fff },
+	{ "CTRL_ATTR_OP_POLICY", 0x9, 0x3fff },
+	{ "CTRL_ATTR_OP", 0xa, 0x3fff },
+};
+const struct names generic_attribute_names = { "CTRL_ATTR_", REST_HEX, NAMES_ITEMS(generic_attribute_items) };
+
+static const struct name socket_state_items[] = {
+	NAME_OF("TCP_ESTABLISHED", 0x1),
+	NAME_OF("TCP_SYN_SENT", 0x2),
+	NAME_OF("TCP_SYN_RECV", 0x3),
+	NAME_OF("TCP_FIN_WAIT1", 0x4),
+	NAME_OF("TCP_FIN_WAIT2", 0x5),
+	NAME_OF("TCP_TIME_WAIT", 0x6),
+	NAME_OF("TCP_CLOSE", 0x7),
+	NAME_OF("TCP_CLOSE_WAIT", 0x8),
+	NAME_OF("TCP_LAST_ACK", 0x9),
+	NAME_OF("TCP_LISTEN", 0xa),
+	NAME_OF("TCP_CLOSING", 0xb),
+	NAME_OF("TCP_NEW_SYN_RECV", 0xc),
+};
+const struct names socket_state_names = { "TCP_", REST_HEX, NAMES_ITEMS(socket_state_items), .unknown = "TCP_" };
+
+static const struct name socket_states_items[] = {
+	NAME_BIT("1<<TCP_ESTABLISHED", 0x2),
+	NAME_BIT("1<<TCP_SYN_SENT", 0x4),
+	NAME_BIT("1<<TCP_SYN_RECV", 0x8),
+	NAME_BIT("1<<TCP_FIN_WAIT1", 0x10),
+	NAME_BIT("1<<TCP_FIN_WAIT2", 0x20),
+	NAME_BIT("1<<TCP_TIME_WAIT", 0x40),
+	NAME_BIT("1<<TCP_CLOSE", 0x80),
+	NAME_BIT("1<<TCP_CLOSE_WAIT", 0x100),
+	NAME_BIT("1<<TCP_LAST_ACK", 0x200),
+	NAME_BIT("1<<TCP_LISTEN", 0x400),
+	NAME_BIT("1<<TCP_CLOSING", 0x800),
+	NAME_BIT("1<<TCP_NEW_SYN_RECV", 0x1000),
+};
+const struct names socket_states_names = { NULL, REST_HEX, NAMES_ITEMS(socket_states_items) };
+
+static const struct name inet_diag_items[] = {
+	NAME_BIT("NLA_F_NESTED", 0x8000),
+	NAME_BIT("NLA_F_NET_BYTEORDER", 0x4000),
+	{ "INET_DIAG_NONE", 0x0, 0x3fff },
+	{ "INET_DIAG_MEMINFO", 0x1, 0x3fff },
+	{ "INET_DIAG_INFO", 0x2, 0x3fff },
+	{ "INET_DIAG_VEGASINFO", 0x3, 0x3fff },
+	{ "INET_DIAG_CONG", 0x4, 0x3fff },
+	{ "INET_DIAG_TOS", 0x5, 0x3fff },
+	{ "INET_DIAG_TCLASS", 0x6, 0x3fff },
+	{ "INET_DIAG_SKMEMINFO", 0x7, 0x3fff },
+	{ "INET_DIAG_SHUTDOWN", 0x8, 0x3fff },
+	{ "INET_DIAG_DCTCPINFO", 0x9, 0x3fff },
+	{ "INET_DIAG_PROTOCOL", 0xa, 0x3fff },
+	{ "INET_DIAG_SKV6ONLY", 0xb, 0x3fff },
+	{ "INET_DIAG_LOCALS", 0xc, 0x3fff },
+	{ "INET_DIAG_PEERS", 0xd, 0x3fff },
+	{ "INET_DIAG_PAD", 0xe, 0x3fff },
+	{ "INET_DIAG_MARK", 0xf, 0x3fff },
+	{ "INET_DIAG_BBRINFO", 0x10, 0x3fff },
+	{ "INET_DIAG_CLASS_ID", 0x11, 0x3fff },
+	{ "INET_DIAG_MD5SIG", 0x12, 0x3fff },
+	{ "INET_DIAG_ULP_INFO", 0x13, 0x3fff },
+	{ "INET_DIAG_SK_BPF_STORAGES", 0x14, 0x3fff },
+	{ "INET_DIAG_CGROUP_ID", 0x15, 0x3fff },
+	{ "INET_DIAG_SOCKOPT", 0x16, 0x3fff },
+};
+const struct names inet_diag_names = { "INET_DIAG_", REST_HEX, NAMES_ITEMS(inet_diag_items) };
+
+static const struct name inet_diag_extension_items[] = {
+	NAME_BIT("INET_DIAG_MEMINFO", 0x1),
+	NAME_BIT("INET_DIAG_INFO", 0x2),
+	NAME_BIT("INET_DIAG_VEGASINFO", 0x4),
+	NAME_BIT("INET_DIAG_CONG", 0x8),
+	NAME_BIT("INET_DIAG_TOS", 0x10),
+	NAME_BIT("INET_DIAG_TCLASS", 0x20),
+	NAME_BIT("INET_DIAG_SKMEMINFO", 0x40),
+	NAME_BIT("INET_DIAG_SHUTDOWN", 0x80),
+};
+const struct names inet_diag_extension_names = { NULL, REST_HEX, NAMES_ITEMS(inet_diag_extension_items) };
+
+static const struct name unix_diag_items[] = {
+	NAME_BIT("NLA_F_NESTED", 0x8000),
+	NAME_BIT("NLA_F_NET_BYTEORDER", 0x4000),
+	{ "UNIX_DIAG_NAME", 0x0, 0x3fff },
+	{ "UNIX_DIAG_VFS", 0x1, 0x3fff },
+	{ "UNIX_DIAG_PEER", 0x2, 0x3fff },
+	{ "UNIX_DIAG_ICONS", 0x3, 0x3fff },
+	{ "UNIX_DIAG_RQLEN", 0x4, 0x3fff },
+	{ "UNIX_DIAG_MEMINFO", 0x5, 0x3fff },
+	{ "UNIX_DIAG_SHUTDOWN", 0x6, 0x3fff },
+	{ "UNIX_DIAG_UID", 0x7, 0x3fff },
+};
+const struct names unix_diag_names = { "UNIX_DIAG_", REST_HEX, NAMES_ITEMS(unix_diag_items) };
+
+static const struct name unix_diag_show_items[] = {
+	NAME_BIT("UDIAG_SHOW_NAME", 0x1),
+	NAME_BIT("UDIAG_SHOW_VFS", 0x2),
+	NAME_BIT("UDIAG_SHOW_PEER", 0x4),
+	NAME_BIT("UDIAG_SHOW_ICONS", 0x8),
+	NAME_BIT("UDIAG_SHOW_RQLEN", 0x10),
+	NAME_BIT("UDIAG_SHOW_MEMINFO", 0x20),
+	NAME_BIT("UDIAG_SHOW_UID", 0x40),
+};
+const struct names unix_diag_show_names = { "UDIAG_SHOW_", REST_HEX, NAMES_ITEMS(unix_diag_show_items), .unknown = "UDIAG_SHOW_" };
 
 static const struct name ipc_key_items[] = {
 	NAME_OF("IPC_PRIVATE", 0x0),
@@ -3404,11 +4684,6 @@ static const struct name random_items[] = {
 const struct names random_names = { "GRND_", REST_HEX, NAMES_ITEMS(random_items), .unknown = "GRND_" };
 
 static const struct name reboot_items[] = {
-	NAME_OF("LINUX_REBOOT_MAGIC1", 0xfee1dead),
-	NAME_OF("LINUX_REBOOT_MAGIC2", 0x28121969),
-	NAME_OF("LINUX_REBOOT_MAGIC2A", 0x5121996),
-	NAME_OF("LINUX_REBOOT_MAGIC2B", 0x16041998),
-	NAME_OF("LINUX_REBOOT_MAGIC2C", 0x20112000),
 	NAME_OF("LINUX_REBOOT_CMD_RESTART", 0x1234567),
 	NAME_OF("LINUX_REBOOT_CMD_HALT", 0xcdef0123),
 	NAME_OF("LINUX_REBOOT_CMD_CAD_ON", 0x89abcdef),
@@ -3418,7 +4693,74 @@ static const struct name reboot_items[] = {
 	NAME_OF("LINUX_REBOOT_CMD_SW_SUSPEND", 0xd000fce2),
 	NAME_OF("LINUX_REBOOT_CMD_KEXEC", 0x45584543),
 };
-const struct names reboot_names = { "LINUX_REBOOT_", REST_HEX, NAMES_ITEMS(reboot_items), .unknown = "LINUX_REBOOT_" };
+const struct names reboot_names = { "LINUX_REBOOT_", REST_HEX, NAMES_ITEMS(reboot_items), .unknown = "LINUX_REBOOT_CMD_" };
+
+static const struct name reboot_magic1_items[] = {
+	NAME_OF("LINUX_REBOOT_MAGIC1", 0xfee1dead),
+};
+const struct names reboot_magic1_names = { "LINUX_REBOOT_", REST_HEX, NAMES_ITEMS(reboot_magic1_items), .unknown = "LINUX_REBOOT_MAGIC1" };
+
+static const struct name reboot_magic2_items[] = {
+	NAME_OF("LINUX_REBOOT_MAGIC2", 0x28121969),
+	NAME_OF("LINUX_REBOOT_MAGIC2A", 0x5121996),
+	NAME_OF("LINUX_REBOOT_MAGIC2B", 0x16041998),
+	NAME_OF("LINUX_REBOOT_MAGIC2C", 0x20112000),
+};
+const struct names reboot_magic2_names = { "LINUX_REBOOT_", REST_HEX, NAMES_ITEMS(reboot_magic2_items), .unknown = "LINUX_REBOOT_MAGIC2" };
+
+static const struct name kexec_items[] = {
+	NAME_BIT("KEXEC_ON_CRASH", 0x1),
+	NAME_BIT("KEXEC_PRESERVE_CONTEXT", 0x2),
+	NAME_BIT("KEXEC_UPDATE_ELFCOREHDR", 0x4),
+	NAME_BIT("KEXEC_CRASH_HOTPLUG_SUPPORT", 0x8),
+};
+const struct names kexec_names = { "KEXEC_", REST_HEX, NAMES_ITEMS(kexec_items), .unknown = "KEXEC_" };
+
+static const struct name kexec_arch_items[] = {
+	NAME_OF("KEXEC_ARCH_DEFAULT", 0x0),
+	NAME_OF("KEXEC_ARCH_386", 0x30000),
+	NAME_OF("KEXEC_ARCH_68K", 0x40000),
+	NAME_OF("KEXEC_ARCH_PARISC", 0xf0000),
+	NAME_OF("KEXEC_ARCH_X86_64", 0x3e0000),
+	NAME_OF("KEXEC_ARCH_PPC", 0x140000),
+	NAME_OF("KEXEC_ARCH_PPC64", 0x150000),
+	NAME_OF("KEXEC_ARCH_IA_64", 0x320000),
+	NAME_OF("KEXEC_ARCH_ARM", 0x280000),
+	NAME_OF("KEXEC_ARCH_S390", 0x160000),
+	NAME_OF("KEXEC_ARCH_SH", 0x2a0000),
+	NAME_OF("KEXEC_ARCH_MIPS_LE", 0xa0000),
+	NAME_OF("KEXEC_ARCH_MIPS", 0x80000),
+	NAME_OF("KEXEC_ARCH_AARCH64", 0xb70000),
+	NAME_OF("KEXEC_ARCH_RISCV", 0xf30000),
+	NAME_OF("KEXEC_ARCH_LOONGARCH", 0x1020000),
+};
+const struct names kexec_arch_names = { "KEXEC_ARCH_", REST_HEX, NAMES_ITEMS(kexec_arch_items), .unknown = "KEXEC_ARCH_" };
+
+static const struct name kexec_file_items[] = {
+	NAME_BIT("KEXEC_FILE_UNLOAD", 0x1),
+	NAME_BIT("KEXEC_FILE_ON_CRASH", 0x2),
+	NAME_BIT("KEXEC_FILE_NO_INITRAMFS", 0x4),
+	NAME_BIT("KEXEC_FILE_DEBUG", 0x8),
+	NAME_BIT("KEXEC_FILE_NO_CMA", 0x10),
+	NAME_BIT("KEXEC_FILE_FORCE_DTB", 0x20),
+};
+const struct names kexec_file_names = { "KEXEC_FILE_", REST_HEX, NAMES_ITEMS(kexec_file_items), .unknown = "KEXEC_FILE_" };
+
+static const struct name lsm_attribute_items[] = {
+	NAME_OF("LSM_ATTR_UNDEF", 0x0),
+	NAME_OF("LSM_ATTR_CURRENT", 0x64),
+	NAME_OF("LSM_ATTR_EXEC", 0x65),
+	NAME_OF("LSM_ATTR_FSCREATE", 0x66),
+	NAME_OF("LSM_ATTR_KEYCREATE", 0x67),
+	NAME_OF("LSM_ATTR_PREV", 0x68),
+	NAME_OF("LSM_ATTR_SOCKCREATE", 0x69),
+};
+const struct names lsm_attribute_names = { "LSM_ATTR_", REST_HEX, NAMES_ITEMS(lsm_attribute_items), .unknown = "LSM_ATTR_" };
+
+static const struct name lsm_items[] = {
+	NAME_BIT("LSM_FLAG_SINGLE", 0x1),
+};
+const struct names lsm_names = { "LSM_FLAG_", REST_HEX, NAMES_ITEMS(lsm_items), .unknown = "LSM_FLAG_" };
 
 static const struct name module_init_items[] = {
 	NAME_BIT("MODULE_INIT_IGNORE_MODVERSIONS", 0x1),
@@ -3479,6 +4821,52 @@ static const struct name keyctl_items[] = {
 };
 const struct names keyctl_names = { "KEYCTL_", REST_HEX, NAMES_ITEMS(keyctl_items), .unknown = "KEYCTL_" };
 
+static const struct name key_permission_items[] = {
+	NAME_BIT("KEY_POS_VIEW", 0x1000000),
+	NAME_BIT("KEY_POS_READ", 0x2000000),
+	NAME_BIT("KEY_POS_WRITE", 0x4000000),
+	NAME_BIT("KEY_POS_SEARCH", 0x8000000),
+	NAME_BIT("KEY_POS_LINK", 0x10000000),
+	NAME_BIT("KEY_POS_SETATTR", 0x20000000),
+	NAME_BIT("KEY_USR_VIEW", 0x10000),
+	NAME_BIT("KEY_USR_READ", 0x20000),
+	NAME_BIT("KEY_USR_WRITE", 0x40000),
+	NAME_BIT("KEY_USR_SEARCH", 0x80000),
+	NAME_BIT("KEY_USR_LINK", 0x100000),
+	NAME_BIT("KEY_USR_SETATTR", 0x200000),
+	NAME_BIT("KEY_GRP_VIEW", 0x100),
+	NAME_BIT("KEY_GRP_READ", 0x200),
+	NAME_BIT("KEY_GRP_WRITE", 0x400),
+	NAME_BIT("KEY_GRP_SEARCH", 0x800),
+	NAME_BIT("KEY_GRP_LINK", 0x1000),
+	NAME_BIT("KEY_GRP_SETATTR", 0x2000),
+	NAME_BIT("KEY_OTH_VIEW", 0x1),
+	NAME_BIT("KEY_OTH_READ", 0x2),
+	NAME_BIT("KEY_OTH_WRITE", 0x4),
+	NAME_BIT("KEY_OTH_SEARCH", 0x8),
+	NAME_BIT("KEY_OTH_LINK", 0x10),
+	NAME_BIT("KEY_OTH_SETATTR", 0x20),
+};
+const struct names key_permission_names = { "KEY_", REST_HEX, NAMES_ITEMS(key_permission_items), .unknown = "KEY_" };
+
+static const struct name key_move_items[] = {
+	NAME_BIT("KEYCTL_MOVE_EXCL", 0x1),
+};
+const struct names key_move_names = { "KEYCTL_MOVE_", REST_HEX, NAMES_ITEMS(key_move_items), .unknown = "KEYCTL_MOVE_" };
+
+static const struct name key_request_items[] = {
+	NAME_OF("KEY_REQKEY_DEFL_NO_CHANGE", 0xffffffffffffffff),
+	NAME_OF("KEY_REQKEY_DEFL_DEFAULT", 0),
+	NAME_OF("KEY_REQKEY_DEFL_THREAD_KEYRING", 1),
+	NAME_OF("KEY_REQKEY_DEFL_PROCESS_KEYRING", 2),
+	NAME_OF("KEY_REQKEY_DEFL_SESSION_KEYRING", 3),
+	NAME_OF("KEY_REQKEY_DEFL_USER_KEYRING", 4),
+	NAME_OF("KEY_REQKEY_DEFL_USER_SESSION_KEYRING", 5),
+	NAME_OF("KEY_REQKEY_DEFL_GROUP_KEYRING", 6),
+	NAME_OF("KEY_REQKEY_DEFL_REQUESTOR_KEYRING", 7),
+};
+const struct names key_request_names = { "KEY_REQKEY_DEFL_", REST_DECIMAL, NAMES_ITEMS(key_request_items) };
+
 static const struct name keyring_items[] = {
 	NAME_OF("KEY_SPEC_THREAD_KEYRING", 0xffffffffffffffff),
 	NAME_OF("KEY_SPEC_PROCESS_KEYRING", 0xfffffffffffffffe),
@@ -3532,6 +4920,328 @@ static const struct name bpf_items[] = {
 };
 const struct names bpf_names = { "BPF_", REST_HEX, NAMES_ITEMS(bpf_items), .unknown = "BPF_" };
 
+static const struct name bpf_map_items[] = {
+	NAME_OF("BPF_MAP_TYPE_UNSPEC", 0x0),
+	NAME_OF("BPF_MAP_TYPE_HASH", 0x1),
+	NAME_OF("BPF_MAP_TYPE_ARRAY", 0x2),
+	NAME_OF("BPF_MAP_TYPE_PROG_ARRAY", 0x3),
+	NAME_OF("BPF_MAP_TYPE_PERF_EVENT_ARRAY", 0x4),
+	NAME_OF("BPF_MAP_TYPE_PERCPU_HASH", 0x5),
+	NAME_OF("BPF_MAP_TYPE_PERCPU_ARRAY", 0x6),
+	NAME_OF("BPF_MAP_TYPE_STACK_TRACE", 0x7),
+	NAME_OF("BPF_MAP_TYPE_CGROUP_ARRAY", 0x8),
+	NAME_OF("BPF_MAP_TYPE_LRU_HASH", 0x9),
+	NAME_OF("BPF_MAP_TYPE_LRU_PERCPU_HASH", 0xa),
+	NAME_OF("BPF_MAP_TYPE_LPM_TRIE", 0xb),
+	NAME_OF("BPF_MAP_TYPE_ARRAY_OF_MAPS", 0xc),
+	NAME_OF("BPF_MAP_TYPE_HASH_OF_MAPS", 0xd),
+	NAME_OF("BPF_MAP_TYPE_DEVMAP", 0xe),
+	NAME_OF("BPF_MAP_TYPE_SOCKMAP", 0xf),
+	NAME_OF("BPF_MAP_TYPE_CPUMAP", 0x10),
+	NAME_OF("BPF_MAP_TYPE_XSKMAP", 0x11),
+	NAME_OF("BPF_MAP_TYPE_SOCKHASH", 0x12),
+	NAME_OF("BPF_MAP_TYPE_CGROUP_STORAGE", 0x13),
+	NAME_OF("BPF_MAP_TYPE_REUSEPORT_SOCKARRAY", 0x14),
+	NAME_OF("BPF_MAP_TYPE_PERCPU_CGROUP_STORAGE", 0x15),
+	NAME_OF("BPF_MAP_TYPE_QUEUE", 0x16),
+	NAME_OF("BPF_MAP_TYPE_STACK", 0x17),
+	NAME_OF("BPF_MAP_TYPE_SK_STORAGE", 0x18),
+	NAME_OF("BPF_MAP_TYPE_DEVMAP_HASH", 0x19),
+	NAME_OF("BPF_MAP_TYPE_STRUCT_OPS", 0x1a),
+	NAME_OF("BPF_MAP_TYPE_RINGBUF", 0x1b),
+	NAME_OF("BPF_MAP_TYPE_INODE_STORAGE", 0x1c),
+	NAME_OF("BPF_MAP_TYPE_TASK_STORAGE", 0x1d),
+	NAME_OF("BPF_MAP_TYPE_BLOOM_FILTER", 0x1e),
+	NAME_OF("BPF_MAP_TYPE_USER_RINGBUF", 0x1f),
+	NAME_OF("BPF_MAP_TYPE_CGRP_STORAGE", 0x20),
+	NAME_OF("BPF_MAP_TYPE_ARENA", 0x21),
+	NAME_OF("BPF_MAP_TYPE_INSN_ARRAY", 0x22),
+	NAME_OF("BPF_MAP_TYPE_RHASH", 0x23),
+};
+const struct names bpf_map_names = { "BPF_MAP_TYPE_", REST_HEX, NAMES_ITEMS(bpf_map_items), .unknown = "BPF_MAP_TYPE_" };
+
+static const struct name bpf_program_items[] = {
+	NAME_OF("BPF_PROG_TYPE_UNSPEC", 0x0),
+	NAME_OF("BPF_PROG_TYPE_SOCKET_FILTER", 0x1),
+	NAME_OF("BPF_PROG_TYPE_KPROBE", 0x2),
+	NAME_OF("BPF_PROG_TYPE_SCHED_CLS", 0x3),
+	NAME_OF("BPF_PROG_TYPE_SCHED_ACT", 0x4),
+	NAME_OF("BPF_PROG_TYPE_TRACEPOINT", 0x5),
+	NAME_OF("BPF_PROG_TYPE_XDP", 0x6),
+	NAME_OF("BPF_PROG_TYPE_PERF_EVENT", 0x7),
+	NAME_OF("BPF_PROG_TYPE_CGROUP_SKB", 0x8),
+	NAME_OF("BPF_PROG_TYPE_CGROUP_SOCK", 0x9),
+	NAME_OF("BPF_PROG_TYPE_LWT_IN", 0xa),
+	NAME_OF("BPF_PROG_TYPE_LWT_OUT", 0xb),
+	NAME_OF("BPF_PROG_TYPE_LWT_XMIT", 0xc),
+	NAME_OF("BPF_PROG_TYPE_SOCK_OPS", 0xd),
+	NAME_OF("BPF_PROG_TYPE_SK_SKB", 0xe),
+	NAME_OF("BPF_PROG_TYPE_CGROUP_DEVICE", 0xf),
+	NAME_OF("BPF_PROG_TYPE_SK_MSG", 0x10),
+	NAME_OF("BPF_PROG_TYPE_RAW_TRACEPOINT", 0x11),
+	NAME_OF("BPF_PROG_TYPE_CGROUP_SOCK_ADDR", 0x12),
+	NAME_OF("BPF_PROG_TYPE_LWT_SEG6LOCAL", 0x13),
+	NAME_OF("BPF_PROG_TYPE_LIRC_MODE2", 0x14),
+	NAME_OF("BPF_PROG_TYPE_SK_REUSEPORT", 0x15),
+	NAME_OF("BPF_PROG_TYPE_FLOW_DISSECTOR", 0x16),
+	NAME_OF("BPF_PROG_TYPE_CGROUP_SYSCTL", 0x17),
+	NAME_OF("BPF_PROG_TYPE_RAW_TRACEPOINT_WRITABLE", 0x18),
+	NAME_OF("BPF_PROG_TYPE_CGROUP_SOCKOPT", 0x19),
+	NAME_OF("BPF_PROG_TYPE_TRACING", 0x1a),
+	NAME_OF("BPF_PROG_TYPE_STRUCT_OPS", 0x1b),
+	NAME_OF("BPF_PROG_TYPE_EXT", 0x1c),
+	NAME_OF("BPF_PROG_TYPE_LSM", 0x1d),
+	NAME_OF("BPF_PROG_TYPE_SK_LOOKUP", 0x1e),
+	NAME_OF("BPF_PROG_TYPE_SYSCALL", 0x1f),
+	NAME_OF("BPF_PROG_TYPE_NETFILTER", 0x20),
+};
+const struct names bpf_program_names = { "BPF_PROG_TYPE_", REST_HEX, NAMES_ITEMS(bpf_program_items), .unknown = "BPF_PROG_TYPE_" };
+
+static const struct name bpf_map_flag_items[] = {
+	NAME_BIT("BPF_F_NO_PREALLOC", 0x1),
+	NAME_BIT("BPF_F_NO_COMMON_LRU", 0x2),
+	NAME_BIT("BPF_F_NUMA_NODE", 0x4),
+	NAME_BIT("BPF_F_RDONLY", 0x8),
+	NAME_BIT("BPF_F_WRONLY", 0x10),
+	NAME_BIT("BPF_F_STACK_BUILD_ID", 0x20),
+	NAME_BIT("BPF_F_ZERO_SEED", 0x40),
+	NAME_BIT("BPF_F_RDONLY_PROG", 0x80),
+	NAME_BIT("BPF_F_WRONLY_PROG", 0x100),
+	NAME_BIT("BPF_F_CLONE", 0x200),
+	NAME_BIT("BPF_F_MMAPABLE", 0x400),
+	NAME_BIT("BPF_F_PRESERVE_ELEMS", 0x800),
+	NAME_BIT("BPF_F_INNER_MAP", 0x1000),
+	NAME_BIT("BPF_F_LINK", 0x2000),
+	NAME_BIT("BPF_F_PATH_FD", 0x4000),
+	NAME_BIT("BPF_F_TOKEN_FD", 0x10000),
+};
+const struct names bpf_map_flag_names = { "BPF_F_", REST_HEX, NAMES_ITEMS(bpf_map_flag_items), .unknown = "BPF_F_" };
+
+static const struct name bpf_load_items[] = {
+	NAME_BIT("BPF_F_STRICT_ALIGNMENT", 0x1),
+	NAME_BIT("BPF_F_ANY_ALIGNMENT", 0x2),
+	NAME_BIT("BPF_F_TEST_RND_HI32", 0x4),
+	NAME_BIT("BPF_F_TEST_STATE_FREQ", 0x8),
+	NAME_BIT("BPF_F_SLEEPABLE", 0x10),
+	NAME_BIT("BPF_F_XDP_HAS_FRAGS", 0x20),
+	NAME_BIT("BPF_F_XDP_DEV_BOUND_ONLY", 0x40),
+};
+const struct names bpf_load_names = { "BPF_F_", REST_HEX, NAMES_ITEMS(bpf_load_items), .unknown = "BPF_F_" };
+
+static const struct name bpf_update_items[] = {
+	NAME_OF("BPF_ANY", 0x0),
+	NAME_OF("BPF_NOEXIST", 0x1),
+	NAME_OF("BPF_EXIST", 0x2),
+	NAME_OF("BPF_F_LOCK", 0x4),
+};
+const struct names bpf_update_names = { "BPF_", REST_HEX, NAMES_ITEMS(bpf_update_items), .unknown = "BPF_" };
+
+static const struct name bpf_attach_items[] = {
+	NAME_OF("BPF_CGROUP_INET_INGRESS", 0x0),
+	NAME_OF("BPF_CGROUP_INET_EGRESS", 0x1),
+	NAME_OF("BPF_CGROUP_INET_SOCK_CREATE", 0x2),
+	NAME_OF("BPF_CGROUP_INET4_BIND", 0x8),
+	NAME_OF("BPF_CGROUP_INET6_BIND", 0x9),
+	NAME_OF("BPF_CGROUP_INET4_CONNECT", 0xa),
+	NAME_OF("BPF_CGROUP_INET6_CONNECT", 0xb),
+	NAME_OF("BPF_CGROUP_INET4_POST_BIND", 0xc),
+	NAME_OF("BPF_CGROUP_INET6_POST_BIND", 0xd),
+	NAME_OF("BPF_CGROUP_INET4_GETPEERNAME", 0x1d),
+	NAME_OF("BPF_CGROUP_INET6_GETPEERNAME", 0x1e),
+	NAME_OF("BPF_CGROUP_INET4_GETSOCKNAME", 0x1f),
+	NAME_OF("BPF_CGROUP_INET6_GETSOCKNAME", 0x20),
+	NAME_OF("BPF_CGROUP_INET_SOCK_RELEASE", 0x22),
+	NAME_OF("BPF_CGROUP_SOCK_OPS", 0x3),
+	NAME_OF("BPF_CGROUP_DEVICE", 0x6),
+	NAME_OF("BPF_CGROUP_UDP4_SENDMSG", 0xe),
+	NAME_OF("BPF_CGROUP_UDP6_SENDMSG", 0xf),
+	NAME_OF("BPF_CGROUP_UDP4_RECVMSG", 0x13),
+	NAME_OF("BPF_CGROUP_UDP6_RECVMSG", 0x14),
+	NAME_OF("BPF_CGROUP_UNIX_CONNECT", 0x31),
+	NAME_OF("BPF_CGROUP_UNIX_SENDMSG", 0x32),
+	NAME_OF("BPF_CGROUP_UNIX_RECVMSG", 0x33),
+	NAME_OF("BPF_CGROUP_UNIX_GETPEERNAME", 0x34),
+	NAME_OF("BPF_CGROUP_UNIX_GETSOCKNAME", 0x35),
+	NAME_OF("BPF_CGROUP_SYSCTL", 0x12),
+	NAME_OF("BPF_CGROUP_GETSOCKOPT", 0x15),
+	NAME_OF("BPF_CGROUP_SETSOCKOPT", 0x16),
+	NAME_OF("BPF_SK_SKB_STREAM_PARSER", 0x4),
+	NAME_OF("BPF_SK_SKB_STREAM_VERDICT", 0x5),
+	NAME_OF("BPF_SK_SKB_VERDICT", 0x26),
+	NAME_OF("BPF_SK_MSG_VERDICT", 0x7),
+	NAME_OF("BPF_LIRC_MODE2", 0x10),
+	NAME_OF("BPF_FLOW_DISSECTOR", 0x11),
+	NAME_OF("BPF_TRACE_RAW_TP", 0x17),
+	NAME_OF("BPF_TRACE_FENTRY", 0x18),
+	NAME_OF("BPF_TRACE_FEXIT", 0x19),
+	NAME_OF("BPF_TRACE_ITER", 0x1c),
+	NAME_OF("BPF_TRACE_KPROBE_MULTI", 0x2a),
+	NAME_OF("BPF_TRACE_UPROBE_MULTI", 0x30),
+	NAME_OF("BPF_TRACE_KPROBE_SESSION", 0x38),
+	NAME_OF("BPF_TRACE_UPROBE_SESSION", 0x39),
+	NAME_OF("BPF_TRACE_FSESSION", 0x3a),
+	NAME_OF("BPF_TRACE_FENTRY_MULTI", 0x3b),
+	NAME_OF("BPF_TRACE_FEXIT_MULTI", 0x3c),
+	NAME_OF("BPF_TRACE_FSESSION_MULTI", 0x3d),
+	NAME_OF("BPF_MODIFY_RETURN", 0x1a),
+	NAME_OF("BPF_LSM_MAC", 0x1b),
+	NAME_OF("BPF_LSM_CGROUP", 0x2b),
+	NAME_OF("BPF_XDP_DEVMAP", 0x21),
+	NAME_OF("BPF_XDP_CPUMAP", 0x23),
+	NAME_OF("BPF_XDP", 0x25),
+	NAME_OF("BPF_SK_LOOKUP", 0x24),
+	NAME_OF("BPF_SK_REUSEPORT_SELECT", 0x27),
+	NAME_OF("BPF_SK_REUSEPORT_SELECT_OR_MIGRATE", 0x28),
+	NAME_OF("BPF_PERF_EVENT", 0x29),
+	NAME_OF("BPF_STRUCT_OPS", 0x2c),
+	NAME_OF("BPF_NETFILTER", 0x2d),
+	NAME_OF("BPF_TCX_INGRESS", 0x2e),
+	NAME_OF("BPF_TCX_EGRESS", 0x2f),
+	NAME_OF("BPF_NETKIT_PRIMARY", 0x36),
+	NAME_OF("BPF_NETKIT_PEER", 0x37),
+};
+const struct names bpf_attach_names = { "BPF_", REST_HEX, NAMES_ITEMS(bpf_attach_items), .unknown = "BPF_" };
+
+static const struct name perf_size_items[] = {
+	NAME_OF("PERF_ATTR_SIZE_VER0", 64),
+	NAME_OF("PERF_ATTR_SIZE_VER1", 72),
+	NAME_OF("PERF_ATTR_SIZE_VER2", 80),
+	NAME_OF("PERF_ATTR_SIZE_VER3", 96),
+	NAME_OF("PERF_ATTR_SIZE_VER4", 104),
+	NAME_OF("PERF_ATTR_SIZE_VER5", 112),
+	NAME_OF("PERF_ATTR_SIZE_VER6", 120),
+	NAME_OF("PERF_ATTR_SIZE_VER7", 128),
+	NAME_OF("PERF_ATTR_SIZE_VER8", 136),
+	NAME_OF("PERF_ATTR_SIZE_VER9", 144),
+	NAME_OF("PERF_ATTR_SIZE_VER10", 176),
+};
+const struct names perf_size_names = { "PERF_ATTR_SIZE_", REST_DECIMAL, NAMES_ITEMS(perf_size_items), .unknown = "PERF_ATTR_SIZE_" };
+
+static const struct name perf_hardware_items[] = {
+	NAME_OF("PERF_COUNT_HW_CPU_CYCLES", 0x0),
+	NAME_OF("PERF_COUNT_HW_INSTRUCTIONS", 0x1),
+	NAME_OF("PERF_COUNT_HW_CACHE_REFERENCES", 0x2),
+	NAME_OF("PERF_COUNT_HW_CACHE_MISSES", 0x3),
+	NAME_OF("PERF_COUNT_HW_BRANCH_INSTRUCTIONS", 0x4),
+	NAME_OF("PERF_COUNT_HW_BRANCH_MISSES", 0x5),
+	NAME_OF("PERF_COUNT_HW_BUS_CYCLES", 0x6),
+	NAME_OF("PERF_COUNT_HW_STALLED_CYCLES_FRONTEND", 0x7),
+	NAME_OF("PERF_COUNT_HW_STALLED_CYCLES_BACKEND", 0x8),
+	NAME_OF("PERF_COUNT_HW_REF_CPU_CYCLES", 0x9),
+};
+const struct names perf_hardware_names = { "PERF_COUNT_HW_", REST_HEX, NAMES_ITEMS(perf_hardware_items), .unknown = "PERF_COUNT_HW_" };
+
+static const struct name perf_software_items[] = {
+	NAME_OF("PERF_COUNT_SW_CPU_CLOCK", 0x0),
+	NAME_OF("PERF_COUNT_SW_TASK_CLOCK", 0x1),
+	NAME_OF("PERF_COUNT_SW_PAGE_FAULTS", 0x2),
+	NAME_OF("PERF_COUNT_SW_CONTEXT_SWITCHES", 0x3),
+	NAME_OF("PERF_COUNT_SW_CPU_MIGRATIONS", 0x4),
+	NAME_OF("PERF_COUNT_SW_PAGE_FAULTS_MIN", 0x5),
+	NAME_OF("PERF_COUNT_SW_PAGE_FAULTS_MAJ", 0x6),
+	NAME_OF("PERF_COUNT_SW_ALIGNMENT_FAULTS", 0x7),
+	NAME_OF("PERF_COUNT_SW_EMULATION_FAULTS", 0x8),
+	NAME_OF("PERF_COUNT_SW_DUMMY", 0x9),
+	NAME_OF("PERF_COUNT_SW_BPF_OUTPUT", 0xa),
+	NAME_OF("PERF_COUNT_SW_CGROUP_SWITCHES", 0xb),
+};
+const struct names perf_software_names = { "PERF_COUNT_SW_", REST_HEX, NAMES_ITEMS(perf_software_items), .unknown = "PERF_COUNT_SW_" };
+
+static const struct name perf_sample_items[] = {
+	NAME_BIT("PERF_SAMPLE_IP", 0x1),
+	NAME_BIT("PERF_SAMPLE_TID", 0x2),
+	NAME_BIT("PERF_SAMPLE_TIME", 0x4),
+	NAME_BIT("PERF_SAMPLE_ADDR", 0x8),
+	NAME_BIT("PERF_SAMPLE_READ", 0x10),
+	NAME_BIT("PERF_SAMPLE_CALLCHAIN", 0x20),
+	NAME_BIT("PERF_SAMPLE_ID", 0x40),
+	NAME_BIT("PERF_SAMPLE_CPU", 0x80),
+	NAME_BIT("PERF_SAMPLE_PERIOD", 0x100),
+	NAME_BIT("PERF_SAMPLE_STREAM_ID", 0x200),
+	NAME_BIT("PERF_SAMPLE_RAW", 0x400),
+	NAME_BIT("PERF_SAMPLE_BRANCH_STACK", 0x800),
+	NAME_BIT("PERF_SAMPLE_REGS_USER", 0x1000),
+	NAME_BIT("PERF_SAMPLE_STACK_USER", 0x2000),
+	NAME_BIT("PERF_SAMPLE_WEIGHT", 0x4000),
+	NAME_BIT("PERF_SAMPLE_DATA_SRC", 0x8000),
+	NAME_BIT("PERF_SAMPLE_IDENTIFIER", 0x10000),
+	NAME_BIT("PERF_SAMPLE_TRANSACTION", 0x20000),
+	NAME_BIT("PERF_SAMPLE_REGS_INTR", 0x40000),
+	NAME_BIT("PERF_SAMPLE_PHYS_ADDR", 0x80000),
+	NAME_BIT("PERF_SAMPLE_AUX", 0x100000),
+	NAME_BIT("PERF_SAMPLE_CGROUP", 0x200000),
+	NAME_BIT("PERF_SAMPLE_DATA_PAGE_SIZE", 0x400000),
+	NAME_BIT("PERF_SAMPLE_CODE_PAGE_SIZE", 0x800000),
+	NAME_BIT("PERF_SAMPLE_WEIGHT_STRUCT", 0x1000000),
+};
+const struct names perf_sample_names = { "PERF_SAMPLE_", REST_HEX, NAMES_ITEMS(perf_sample_items), .unknown = "PERF_SAMPLE_" };
+
+static const struct name perf_branch_items[] = {
+	NAME_BIT("PERF_SAMPLE_BRANCH_USER", 0x1),
+	NAME_BIT("PERF_SAMPLE_BRANCH_KERNEL", 0x2),
+	NAME_BIT("PERF_SAMPLE_BRANCH_HV", 0x4),
+	NAME_BIT("PERF_SAMPLE_BRANCH_ANY", 0x8),
+	NAME_BIT("PERF_SAMPLE_BRANCH_ANY_CALL", 0x10),
+	NAME_BIT("PERF_SAMPLE_BRANCH_ANY_RETURN", 0x20),
+	NAME_BIT("PERF_SAMPLE_BRANCH_IND_CALL", 0x40),
+	NAME_BIT("PERF_SAMPLE_BRANCH_ABORT_TX", 0x80),
+	NAME_BIT("PERF_SAMPLE_BRANCH_IN_TX", 0x100),
+	NAME_BIT("PERF_SAMPLE_BRANCH_NO_TX", 0x200),
+	NAME_BIT("PERF_SAMPLE_BRANCH_COND", 0x400),
+	NAME_BIT("PERF_SAMPLE_BRANCH_CALL_STACK", 0x800),
+	NAME_BIT("PERF_SAMPLE_BRANCH_IND_JUMP", 0x1000),
+	NAME_BIT("PERF_SAMPLE_BRANCH_CALL", 0x2000),
+	NAME_BIT("PERF_SAMPLE_BRANCH_NO_FLAGS", 0x4000),
+	NAME_BIT("PERF_SAMPLE_BRANCH_NO_CYCLES", 0x8000),
+	NAME_BIT("PERF_SAMPLE_BRANCH_TYPE_SAVE", 0x10000),
+	NAME_BIT("PERF_SAMPLE_BRANCH_HW_INDEX", 0x20000),
+	NAME_BIT("PERF_SAMPLE_BRANCH_PRIV_SAVE", 0x40000),
+	NAME_BIT("PERF_SAMPLE_BRANCH_COUNTERS", 0x80000),
+};
+const struct names perf_branch_names = { "PERF_SAMPLE_BRANCH_", REST_HEX, NAMES_ITEMS(perf_branch_items), .unknown = "PERF_SAMPLE_BRANCH_" };
+
+static const struct name perf_breakpoint_items[] = {
+	NAME_OF("HW_BREAKPOINT_EMPTY", 0x0),
+	NAME_OF("HW_BREAKPOINT_R", 0x1),
+	NAME_OF("HW_BREAKPOINT_W", 0x2),
+	NAME_OF("HW_BREAKPOINT_RW", 0x3),
+	NAME_OF("HW_BREAKPOINT_X", 0x4),
+};
+const struct names perf_breakpoint_names = { "HW_BREAKPOINT_", REST_HEX, NAMES_ITEMS(perf_breakpoint_items), .unknown = "HW_BREAKPOINT_" };
+
+static const struct name perf_cache_items[] = {
+	NAME_OF("PERF_COUNT_HW_CACHE_L1D", 0x0),
+	NAME_OF("PERF_COUNT_HW_CACHE_L1I", 0x1),
+	NAME_OF("PERF_COUNT_HW_CACHE_LL", 0x2),
+	NAME_OF("PERF_COUNT_HW_CACHE_DTLB", 0x3),
+	NAME_OF("PERF_COUNT_HW_CACHE_ITLB", 0x4),
+	NAME_OF("PERF_COUNT_HW_CACHE_BPU", 0x5),
+	NAME_OF("PERF_COUNT_HW_CACHE_NODE", 0x6),
+};
+const struct names perf_cache_names = { "PERF_COUNT_HW_CACHE_", REST_HEX, NAMES_ITEMS(perf_cache_items), .unknown = "PERF_COUNT_HW_CACHE_" };
+
+static const struct name perf_cache_op_items[] = {
+	NAME_OF("PERF_COUNT_HW_CACHE_OP_READ", 0x0),
+	NAME_OF("PERF_COUNT_HW_CACHE_OP_WRITE", 0x1),
+	NAME_OF("PERF_COUNT_HW_CACHE_OP_PREFETCH", 0x2),
+};
+const struct names perf_cache_op_names = { "PERF_COUNT_HW_CACHE_OP_", REST_HEX, NAMES_ITEMS(perf_cache_op_items), .unknown = "PERF_COUNT_HW_CACHE_OP_" };
+
+static const struct name perf_cache_result_items[] = {
+	NAME_OF("PERF_COUNT_HW_CACHE_RESULT_ACCESS", 0x0),
+	NAME_OF("PERF_COUNT_HW_CACHE_RESULT_MISS", 0x1),
+};
+const struct names perf_cache_result_names = { "PERF_COUNT_HW_CACHE_RESULT_", REST_HEX, NAMES_ITEMS(perf_cache_result_items), .unknown = "PERF_COUNT_HW_CACHE_RESULT_" };
+
+static const struct name perf_format_items[] = {
+	NAME_BIT("PERF_FORMAT_TOTAL_TIME_ENABLED", 0x1),
+	NAME_BIT("PERF_FORMAT_TOTAL_TIME_RUNNING", 0x2),
+	NAME_BIT("PERF_FORMAT_ID", 0x4),
+	NAME_BIT("PERF_FORMAT_GROUP", 0x8),
+	NAME_BIT("PERF_FORMAT_LOST", 0x10),
+};
+const struct names perf_format_names = { "PERF_FORMAT_", REST_HEX, NAMES_ITEMS(perf_format_items), .unknown = "PERF_FORMAT_" };
+
 static const struct name perf_open_items[] = {
 	NAME_BIT("PERF_FLAG_FD_NO_GROUP", 0x1),
 	NAME_BIT("PERF_FLAG_FD_OUTPUT", 0x2),
@@ -3554,7 +5264,56 @@ static const struct name landlock_create_items[] = {
 	NAME_BIT("LANDLOCK_CREATE_RULESET_VERSION", 0x1),
 	NAME_BIT("LANDLOCK_CREATE_RULESET_ERRATA", 0x2),
 };
-const struct names landlock_create_names = { "LANDLOCK_CREATE_", REST_HEX, NAMES_ITEMS(landlock_create_items), .unknown = "LANDLOCK_CREATE_" };
+const struct names landlock_create_names = { "LANDLOCK_CREATE_", REST_HEX, NAMES_ITEMS(landlock_create_items), .unknown = "LANDLOCK_CREATE_RULESET_" };
+
+static const struct name landlock_file_items[] = {
+	NAME_BIT("LANDLOCK_ACCESS_FS_EXECUTE", 0x1),
+	NAME_BIT("LANDLOCK_ACCESS_FS_WRITE_FILE", 0x2),
+	NAME_BIT("LANDLOCK_ACCESS_FS_READ_FILE", 0x4),
+	NAME_BIT("LANDLOCK_ACCESS_FS_READ_DIR", 0x8),
+	NAME_BIT("LANDLOCK_ACCESS_FS_REMOVE_DIR", 0x10),
+	NAME_BIT("LANDLOCK_ACCESS_FS_REMOVE_FILE", 0x20),
+	NAME_BIT("LANDLOCK_ACCESS_FS_MAKE_CHAR", 0x40),
+	NAME_BIT("LANDLOCK_ACCESS_FS_MAKE_DIR", 0x80),
+	NAME_BIT("LANDLOCK_ACCESS_FS_MAKE_REG", 0x100),
+	NAME_BIT("LANDLOCK_ACCESS_FS_MAKE_SOCK", 0x200),
+	NAME_BIT("LANDLOCK_ACCESS_FS_MAKE_FIFO", 0x400),
+	NAME_BIT("LANDLOCK_ACCESS_FS_MAKE_BLOCK", 0x800),
+	NAME_BIT("LANDLOCK_ACCESS_FS_MAKE_SYM", 0x1000),
+	NAME_BIT("LANDLOCK_ACCESS_FS_REFER", 0x2000),
+	NAME_BIT("LANDLOCK_ACCESS_FS_TRUNCATE", 0x4000),
+	NAME_BIT("LANDLOCK_ACCESS_FS_IOCTL_DEV", 0x8000),
+	NAME_BIT("LANDLOCK_ACCESS_FS_RESOLVE_UNIX", 0x10000),
+};
+const struct names landlock_file_names = { "LANDLOCK_ACCESS_FS_", REST_HEX, NAMES_ITEMS(landlock_file_items), .unknown = "LANDLOCK_ACCESS_FS_" };
+
+static const struct name landlock_net_items[] = {
+	NAME_BIT("LANDLOCK_ACCESS_NET_BIND_TCP", 0x1),
+	NAME_BIT("LANDLOCK_ACCESS_NET_CONNECT_TCP", 0x2),
+	NAME_BIT("LANDLOCK_ACCESS_NET_BIND_UDP", 0x4),
+	NAME_BIT("LANDLOCK_ACCESS_NET_CONNECT_SEND_UDP", 0x8),
+};
+const struct names landlock_net_names = { "LANDLOCK_ACCESS_NET_", REST_HEX, NAMES_ITEMS(landlock_net_items), .unknown = "LANDLOCK_ACCESS_NET_" };
+
+static const struct name landlock_scope_items[] = {
+	NAME_BIT("LANDLOCK_SCOPE_ABSTRACT_UNIX_SOCKET", 0x1),
+	NAME_BIT("LANDLOCK_SCOPE_SIGNAL", 0x2),
+};
+const struct names landlock_scope_names = { "LANDLOCK_SCOPE_", REST_HEX, NAMES_ITEMS(landlock_scope_items), .unknown = "LANDLOCK_SCOPE_" };
+
+static const struct name landlock_add_items[] = {
+	NAME_BIT("LANDLOCK_ADD_RULE_QUIET", 0x1),
+};
+const struct names landlock_add_names = { "LANDLOCK_ADD_RULE_", REST_HEX, NAMES_ITEMS(landlock_add_items), .unknown = "LANDLOCK_ADD_RULE_" };
+
+static const struct name landlock_restrict_items[] = {
+	NAME_BIT("LANDLOCK_RESTRICT_SELF_LOG_SAME_EXEC_OFF", 0x1),
+	NAME_BIT("LANDLOCK_RESTRICT_SELF_LOG_NEW_EXEC_ON", 0x2),
+	NAME_BIT("LANDLOCK_RESTRICT_SELF_LOG_SUBDOMAINS_OFF", 0x4),
+	NAME_BIT("LANDLOCK_RESTRICT_SELF_TSYNC", 0x8),
+	NAME_BIT("LANDLOCK_RESTRICT_SELF_NO_NEW_PRIVS", 0x10),
+};
+const struct names landlock_restrict_names = { "LANDLOCK_RESTRICT_SELF_", REST_HEX, NAMES_ITEMS(landlock_restrict_items), .unknown = "LANDLOCK_RESTRICT_SELF_" };
 
 static const struct name landlock_rule_items[] = {
 	NAME_OF("LANDLOCK_RULE_PATH_BENEATH", 0x1),
@@ -3661,7 +5420,7 @@ static const struct name uring_register_items[] = {
 	NAME_OF("IORING_UNREGISTER_PBUF_RING", 0x17),
 	NAME_OF("IORING_UNREGISTER_NAPI", 0x1c),
 };
-const struct names uring_register_names = { "IORING_", REST_HEX, NAMES_ITEMS(uring_register_items), .unknown = "IORING_" };
+const struct names uring_register_names = { "IORING_", REST_HEX, NAMES_ITEMS(uring_register_items), .unknown = "IORING_REGISTER_" };
 
 static const struct name uring_op_items[] = {
 	NAME_OF("IORING_OP_NOP", 0),

@@ -6,6 +6,7 @@
 #include "cli/live.h"
 #include "cli/qualifiers.h"
 #include "output/strace/strace.h"
+#include "output/strace/strace_paths.h"
 #include "output/strace/strace_summary.h"
 
 #define COLUMN_MAX 1000
@@ -16,7 +17,6 @@ static const struct option_spec refused[] = {
 	{ "detach-on", 'b', "SYSCALL" },
 	{ "daemonize", 'D' },
 	{ "interruptible", 'I', "WHEN" },
-	{ "instruction-pointer", 'i' },
 	{ "summary-syscall-overhead", 'O', "TIME" },
 	{ 0 },
 };
@@ -133,7 +133,7 @@ static bool dumps_data(const struct qualifiers *qualifiers)
 /* How much of each call is copied and decoded. */
 static int read_depth(struct strace_job *job, const struct options *options, struct error *err)
 {
-	const struct qualifiers *qualifiers = &job->qualifiers;
+	struct qualifiers *qualifiers = &job->qualifiers;
 	struct capture_config *config = &job->live.config;
 
 	job->string_limit = config->data_sz;
@@ -141,7 +141,9 @@ static int read_depth(struct strace_job *job, const struct options *options, str
 		return -1;
 	config->data_sz = dumps_data(qualifiers) ? DATA_SZ_MAX : (u32)MIN(job->string_limit, DATA_SZ_MAX);
 	config->environment = call_set_has(&qualifiers->unabridged, "execve");
-	config->call_depths = qualifiers->has_depths ? &qualifiers->depths : NULL;
+	qualifiers->depths.with_ip = options_count(options, "instruction-pointer");
+	config->call_depths =
+		qualifiers->has_depths || qualifiers->depths.with_ip ? &qualifiers->depths : NULL;
 	return 0;
 }
 
@@ -212,7 +214,8 @@ static struct sink *open_lines(struct strace_job *job, const struct options *opt
 			   .cuts_data = dumps_data(qualifiers), },
 		.file_prefix = separate ? options_text(options, "output") : NULL,
 		.append = options_count(options, "output-append-mode"),
-		.tid_column = to_file && !separate && (!job->live.target.alone || target_count > 1),
+		.tid_column = options_count(options, "always-show-pid") ||
+			      (to_file && !separate && (!job->live.target.alone || target_count > 1)),
 		.clock = options_count(options, "absolute-timestamps"),
 		.relative = options_count(options, "relative-timestamps"),
 		.durations = options_count(options, "syscall-times"),
@@ -220,6 +223,7 @@ static struct sink *open_lines(struct strace_job *job, const struct options *opt
 		.say_exits = !(qualifiers->quiet & QUIET_EXIT),
 		.say_superseded = !(qualifiers->quiet & QUIET_THREAD_EXECVE),
 		.numbers = options_count(options, "syscall-number"),
+		.addresses = qualifiers->depths.with_ip,
 		.task_names = qualifiers->task_names,
 		.unabridged = qualifiers->has_unabridged ? &qualifiers->unabridged : NULL,
 		.dumped_reads = qualifiers->reads,
@@ -248,7 +252,8 @@ static struct sink *open_sink(struct strace_job *job, const struct options *opti
 		sink_free(summary);
 		return NULL;
 	}
-	return sink && summary ? sink_tee(sink, summary) : sink ?: summary;
+	sink = sink && summary ? sink_tee(sink, summary) : sink ?: summary;
+	return options_count(options, "trace-path") ? strace_paths_new(sink, job->live.where.matcher) : sink;
 }
 
 /* Whoever waits for strace sees the death that the command died. */
@@ -317,7 +322,9 @@ const struct command strace_command = {
 			{ "string-limit", 's', "SIZE", "bytes shown of each buffer (32)" },
 			{ "const-print-style", 'X', "STYLE",
 			  "constants as names (abbrev), numbers (raw) or both (verbose)" },
+			{ "always-show-pid", 0, NULL, "also where there is only one thread" },
 			{ "syscall-number", 'n', NULL, "the number of each call" },
+			{ "instruction-pointer", 'i', NULL, "the address from which it was made" },
 			{ "decode-pids", 'Y', "comm", "the name behind each pid", true },
 			{ "absolute-timestamps", 't', NULL,
 			  "the time; twice in microseconds; thrice since 1970" },

@@ -178,7 +178,17 @@ static int number_of(const struct event *call)
 	return number < 0 && call->type->field_count ? (int)call->args[0].i : number;
 }
 
-static struct buffer *begin_line(struct strace *self, struct strace_thread *thread, u64 ts)
+static void add_ip(struct buffer *out, const struct event *call)
+{
+	if (call && call->ip)
+		buffer_printf(out, "[%0*" PRIx64 "] ", call->type->abi ? 8 : 16, call->ip);
+	else
+		buffer_add_text(out, "[????????????????] ");
+}
+
+/* `call` is NULL for a line that is about something else. */
+static struct buffer *begin_call_line(struct strace *self, struct strace_thread *thread, u64 ts,
+				      const struct event *call)
 {
 	struct strace_file *page = page_of(self, thread);
 	struct buffer *out = &page->stream.buf;
@@ -189,8 +199,17 @@ static struct buffer *begin_line(struct strace *self, struct strace_thread *thre
 	add_tid(self, out, thread->tid);
 	if (self->options.clock || self->options.relative)
 		add_times(self, out, ts);
+	if (self->options.numbers && call)
+		buffer_printf(out, "[%4d] ", number_of(call));
+	if (self->options.addresses)
+		add_ip(out, call);
 	page->column = out->size - start;
 	return out;
+}
+
+static struct buffer *begin_line(struct strace *self, struct strace_thread *thread, u64 ts)
+{
+	return begin_call_line(self, thread, ts, NULL);
 }
 
 static void add_stack(struct buffer *out, const struct stack *stack)
@@ -240,12 +259,10 @@ static void print_call(struct strace *self, struct strace_thread *thread, const 
 		return;
 	if (page->open != thread) {
 		release_ignored(self, thread, call->ts);
-		begin_line(self, thread, thread->in_call ? event_end(call) : call->ts);
+		begin_call_line(self, thread, thread->in_call ? event_end(call) : call->ts, call);
 	}
 	size_t start = out->size;
 
-	if (self->options.numbers && page->open != thread)
-		buffer_printf(out, "[%4d] ", number_of(call));
 	if (!thread->in_call) {
 		strace_add_entry(out, style, call);
 	} else if (page->open != thread) {
@@ -511,6 +528,7 @@ struct sink *strace_new(int fd, const char *name, const struct strace_options *o
 	self->options = *options;
 	self->options.style.name_task = options->task_names ? name_task : NULL;
 	self->options.style.context = self;
+	self->options.style.names_interfaces = true;
 	self->shared.stream = (struct stream){ .fd = fd, .name = name };
 	return &self->sink;
 }

@@ -18,6 +18,7 @@ struct strace_options {
 	bool relative, durations;
 	bool say_attached, say_exits, say_superseded;
 	bool numbers;			   /* of the calls */
+	bool addresses;			   /* from which they were made */
 	bool task_names;		   /* behind each pid */
 	const struct call_set *unabridged; /* the calls whose structures are shown whole; may be NULL */
 	struct fd_choice dumped_reads, dumped_writes; /* which stay the caller's */

@@ -69,6 +69,12 @@ static void add_element(struct buffer *out, const struct field *field, const str
 	}
 }
 
+/* The kernel moves nothing through an array that it cannot read to its end. */
+static bool ends_in_fault(const struct value *array)
+{
+	return array->size && array->items[array->size - 1].state == VALUE_UNREADABLE;
+}
+
 /* `value` is a buffer, a message, or an array of iovecs or of messages. */
 static void add_data(struct buffer *out, const struct field *field, const struct value *value)
 {
@@ -76,9 +82,19 @@ static void add_data(struct buffer *out, const struct field *field, const struct
 		add_bytes(out, value);
 	else if (enter_member(&field, &value, "msg_iov"))
 		add_data(out, field, value);
-	else if (field->type == FIELD_ARRAY && value->state == VALUE_SET)
+	else if (field->type == FIELD_ARRAY && value->state == VALUE_SET && !ends_in_fault(value))
 		for (u32 i = 0; i < value->size; i++)
 			add_element(out, field->members, &value->items[i], i);
+}
+
+/* Some calls move data without being a read or a write to an analysis. */
+static enum call_action direction_of(const struct event_type *type)
+{
+	const char *name = event_type_in_group(type, "syscall");
+
+	if (!strcmp(name, "vmsplice") || !strncmp(name, "mq_timedsend", strlen("mq_timedsend")))
+		return CALL_WRITE;
+	return strncmp(name, "mq_timedreceive", strlen("mq_timedreceive")) ? type->action : CALL_READ;
 }
 
 void strace_add_dump(struct buffer *out, const struct event *call, const struct fd_choice *reads,
@@ -86,9 +102,12 @@ void strace_add_dump(struct buffer *out, const struct event *call, const struct 
 {
 	const struct event_type *type = call->type;
 
-	if ((type->action != CALL_READ && type->action != CALL_WRITE) || type->field_count < 2 ||
-	    type->fields[0].type != FIELD_FD || call->args[0].state != VALUE_SET)
+	if (type->field_count < 2 || type->fields[0].type != FIELD_FD || call->args[0].state != VALUE_SET ||
+	    (fd_choice_is_empty(reads) && fd_choice_is_empty(writes)))
 		return;
-	if (is_chosen(type->action == CALL_READ ? reads : writes, call->args[0].items[FD_NUMBER].i))
+	enum call_action direction = direction_of(type);
+
+	if ((direction == CALL_READ || direction == CALL_WRITE) &&
+	    is_chosen(direction == CALL_READ ? reads : writes, call->args[0].items[FD_NUMBER].i))
 		add_data(out, &type->fields[1], &call->args[1]);
 }

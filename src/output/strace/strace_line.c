@@ -1,5 +1,7 @@
 #include "output/strace/strace_line.h"
 
+#include <limits.h>
+
 #include "model/codes.h"
 
 static bool is_listed(const struct value_style *style, const struct event *call, u32 at)
@@ -7,7 +9,7 @@ static bool is_listed(const struct value_style *style, const struct event *call,
 	const struct field *field = &call->type->fields[at];
 
 	return !(field->flags & FIELD_AFTER) && value_is_shown(style, field, &call->args[at]) &&
-	       !value_is_replaced(call->type->fields, call->args, at, call->type->field_count);
+	       !value_is_replaced(style, call->type->fields, call->args, at, call->type->field_count);
 }
 
 static u32 first_at_end(const struct event_type *type)
@@ -26,6 +28,11 @@ static void add_arg(struct buffer *out, const struct value_style *style, const s
 
 	if ((field->flags & FIELD_SHORT) && value.state == VALUE_SET && value.size > style->limit) {
 		value.size = style->limit;
+		value.cut = true;
+	}
+	/* The kernel's limit on a path counts the NUL. */
+	if (field->tag == TAG_PATH && value.state == VALUE_SET && value.size >= PATH_MAX) {
+		value.size = PATH_MAX - 1;
 		value.cut = true;
 	}
 	value_format_labelled(out, style, field, &value, false);
@@ -94,7 +101,7 @@ static void add_details(struct buffer *out, const struct value_style *style, con
 static void add_named_result(struct buffer *out, const struct value_style *style, const struct field *field,
 			     const struct value *result)
 {
-	bool is_flags = field->strace && *field->strace != '%';
+	bool is_flags = (field->strace && *field->strace != '%') || (field->flags & FIELD_IN_HEX);
 
 	if (is_flags && result->u)
 		buffer_add_hex(out, result->u);

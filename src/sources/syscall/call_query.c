@@ -29,7 +29,7 @@ static struct query_place place_of_arg(const struct call_form *form, const struc
 	};
 
 	if (term->steps[0] >= form->always_present || node->width > abi_word_sz(!!form->type.abi) ||
-	    slot->big_endian)
+	    slot->big_endian || slot->of_result || (node->form == FORM_STRING && slot->length))
 		return (struct query_place){ 0 };
 	if (node->form == FORM_FD)
 		return place_in_descriptor(place, node, term->steps[1]);

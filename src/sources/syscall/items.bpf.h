@@ -9,6 +9,7 @@
 
 #include "syscall/decode/file.bpf.h"
 
+#include "arch/arch.h"
 #include "bpf/ring.bpf.h"
 #include "sources/syscall/task_records.h"
 
@@ -160,6 +161,19 @@ static __always_inline void push_job(struct scratch *scratch, __u16 op, __u64 ad
 	scratch->job_count++;
 }
 
+/* After a read of `size` bytes has failed: stages those in its first page, if the fault was in the next. */
+__noinline int stage_first_page(struct scratch *scratch, __u64 address, __u64 size, int kind)
+{
+	__u64 in_page = ARCH_PAGE_SZ_MIN - address % ARCH_PAGE_SZ_MIN;
+
+	barrier_var(in_page);
+	if (!scratch || in_page >= size || in_page > ITEM_PIECE_SZ ||
+	    !peek_user(scratch, payload_of(scratch), in_page, address))
+		return 0;
+	item_fill(&part_of(scratch)->item, scratch, kind, address, 0, in_page);
+	return 1;
+}
+
 /* Copies a piece, and leaves the rest as a job. */
 __noinline int add_memory(struct syscall_task *thread, struct scratch *scratch, __u64 address, __u64 size,
 			  int kind)
@@ -172,14 +186,18 @@ __noinline int add_memory(struct syscall_task *thread, struct scratch *scratch, 
 		if (peek_user(scratch, item + 1, size, address)) {
 			item_fill(item, scratch, kind, address, 0, size);
 			item_keep(thread, size);
+		} else if (stage_first_page(scratch, address, size, kind)) {
+			add_staged(thread, scratch);
 		}
 		return 0;
 	}
 	__u64 piece = size < ITEM_PIECE_SZ ? size : ITEM_PIECE_SZ;
 
 	barrier_var(piece);
-	if (piece > ITEM_PIECE_SZ || !peek_user(scratch, payload_of(scratch), piece, address))
+	if (piece > ITEM_PIECE_SZ)
 		return 0;
+	if (!peek_user(scratch, payload_of(scratch), piece, address))
+		return stage_first_page(scratch, address, piece, kind) ? add_staged(thread, scratch) : 0;
 	item_fill(&part_of(scratch)->item, scratch, kind, address, 0, piece);
 	add_staged(thread, scratch);
 	push_job(scratch, STEP_BYTES, address + piece, size - piece, kind, 0);
@@ -203,7 +221,9 @@ __noinline int add_string(struct syscall_task *thread, struct scratch *scratch, 
 	size = bpf_probe_read_user_str(payload_of(scratch), ITEM_PIECE_SZ + 2, (void *)address);
 	if (size <= 0) {
 		scratch->failed = true;
-		return 0;
+		return stage_first_page(scratch, address, ITEM_PIECE_SZ + 1, ITEM_STRING)
+			       ? add_staged(thread, scratch)
+			       : 0;
 	}
 	bool ended = size <= ITEM_PIECE_SZ + 1;
 

@@ -219,6 +219,7 @@ static int syscalls_open(struct capture *capture, struct source **source, struct
 		bpf_program__set_autoload(bpf->progs.on_enter, false);
 	}
 	bpf->rodata->with_stacks = config->event_stacks;
+	bpf->rodata->with_ip = config->call_depths && config->call_depths->with_ip;
 	capture_add_ring(capture, &(struct ring_request){
 					  .map = bpf->maps.ring,
 					  .shape = &bpf->rodata->ring_shape,

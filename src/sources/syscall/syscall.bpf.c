@@ -19,7 +19,7 @@
 /* 0 where no call of that number is wanted. */
 const volatile __u16 plan_of_number[CALL_ABI_COUNT][CALL_NUMBER_LIMIT];
 const volatile __u16 plan_of_others[CALL_ABI_COUNT];
-const volatile bool keep_environment, with_stacks;
+const volatile bool keep_environment, with_stacks, with_ip;
 const volatile bool meets_running_tasks; /* if not, the verifier is spared the code for them */
 const volatile bool counts_at_entry;	 /* every plan is QUERY_CALL_AT_ENTRY, and on_exit is not loaded */
 const volatile bool all_bare;		 /* every plan is QUERY_CALL_BARE */
@@ -212,6 +212,16 @@ static __always_inline void add_stack_id(struct syscall_task *thread)
 	}
 }
 
+static __always_inline void add_ip(struct syscall_task *thread, struct pt_regs *regs)
+{
+	struct call_item_head *item = small_item(thread);
+
+	if (item) {
+		*item = (struct call_item_head){ .key = regs_ip(regs), .kind = ITEM_IP };
+		item_keep(thread, 0);
+	}
+}
+
 /* Returns the call's plan, or NULL if it is not wanted after all. */
 static __always_inline const struct call_plan *begin_call(struct syscall_task *thread, struct pt_regs *regs,
 							  __u32 abi, __u32 index, const __u32 user)
@@ -244,6 +254,8 @@ static __always_inline const struct call_plan *begin_call(struct syscall_task *t
 	thread->data_sz = plan->arg_count * sizeof(__u64);
 	if (with_stacks && user == FOR_ENTER)
 		add_stack_id(thread);
+	if (with_ip)
+		add_ip(thread, regs);
 	if (!plan->entry_step_count || !has_args(thread) || (user != FOR_SEARCH && is_bare(thread)))
 		return plan;
 	struct scratch *scratch = user == FOR_ENTER ? scratch_for(user, thread) : NULL;

@@ -12,7 +12,7 @@ static const struct call_item *next_item(struct call *call)
 	return &call->items.items[call->next_item++];
 }
 
-/* The same address may have been copied twice, at two lengths. */
+/* The same address may have been copied twice, at two lengths, or in part and then whole. */
 static const struct call_item_head *find_sized(struct call *call, enum item_kind kind, u64 key, size_t size)
 {
 	const struct call_item_head *best = NULL;
@@ -24,7 +24,7 @@ static const struct call_item_head *find_sized(struct call *call, enum item_kind
 
 		if (item->kind != kind || item->key != key || item->at_exit != call->at_exit)
 			continue;
-		if (item->size >= MIN(size, ITEM_PIECE_SZ))
+		if (kind == ITEM_STRING ? item->number : item->size >= MIN(size, ITEM_PIECE_SZ))
 			return item;
 		if (!best || item->size > best->size)
 			best = item;
@@ -34,7 +34,7 @@ static const struct call_item_head *find_sized(struct call *call, enum item_kind
 
 const struct call_item_head *call_find(struct call *call, enum item_kind kind, u64 key)
 {
-	for (size_t i = 0; kind >= ITEM_EXEC_PATH && i < call->items.count; i++)
+	for (size_t i = 0; kind >= ITEM_IP && i < call->items.count; i++)
 		if (call->items.items[i].item->kind == kind)
 			return call->items.items[i].item;
 	return find_sized(call, kind, key, 0);
@@ -86,7 +86,7 @@ struct value call_memory(struct call *call, u64 address, size_t size)
 	return call->remote ? peek(call, address, size) : value_unreadable(address);
 }
 
-struct value call_string(struct call *call, u64 address)
+static struct value find_string(struct call *call, u64 address)
 {
 	const struct call_item_head *item = find_sized(call, ITEM_STRING, address, 0);
 
@@ -101,6 +101,25 @@ struct value call_string(struct call *call, u64 address)
 		text.size = (u32)strnlen(text.bytes, text.size);
 	}
 	return text;
+}
+
+struct value call_string(struct call *call, u64 address, size_t least_sz)
+{
+	struct value text = find_string(call, address);
+
+	return text.state == VALUE_SET && text.cut && text.size < least_sz ? value_unreadable(address) : text;
+}
+
+struct value call_array_faulted(struct call *call, struct value array, u64 address)
+{
+	struct value *items = call_values(call, array.size + 1);
+
+	for (u32 i = 0; i < array.size; i++)
+		items[i] = array.items[i];
+	items[array.size] = value_unreadable(address);
+	array = value_items(items, array.size + 1);
+	array.cut = true;
+	return array;
 }
 
 /* The results of poll and select name the descriptors that they were given, so entry serves for exit. */
@@ -120,6 +139,13 @@ static const struct call_item *find_fd(struct call *call, int fd)
 			at_entry = entry;
 	}
 	return at_entry;
+}
+
+const struct open_file *call_file(struct call *call, int fd)
+{
+	const struct call_item *entry = find_fd(call, fd);
+
+	return entry ? entry->file : NULL;
 }
 
 static struct value read_remote_path(struct call *call, int fd)

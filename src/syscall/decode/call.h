@@ -34,15 +34,24 @@ struct call {
 	/* Where the decoder is. */
 	bool at_exit;
 	u64 bytes_left;	  /* of those that the call moved through iovecs */
+	u64 part_sz;	  /* of the last buffer or iovec */
 	const u8 *before; /* the structure being decoded, as it was at entry; or NULL */
+	size_t struct_sz; /* how much of it there is, for its `present` */
+	u32 name_room;	  /* that was offered for the address of the message being decoded */
 	bool only_before;
+	bool tail_unreadable; /* of the extensible structure being decoded */
 };
 
 /* Up to `size` bytes; the value is cut if there are fewer, and unreadable if there are none. */
 struct value call_memory(struct call *call, u64 address, size_t size);
-struct value call_string(struct call *call, u64 address);
+/* One that runs into memory that cannot be read is unreadable, unless `least_sz` bytes come before that. */
+struct value call_string(struct call *call, u64 address, size_t least_sz);
 struct value call_fd(struct call *call, int fd, bool may_be_cwd);
-/* NULL if there is none. ITEM_EXEC_* are found whatever the key. */
+/* NULL if the descriptor was not described. */
+const struct open_file *call_file(struct call *call, int fd);
+/* The array, cut, with one more element that says where its memory could not be read. */
+struct value call_array_faulted(struct call *call, struct value array, u64 address);
+/* NULL if there is none. ITEM_IP and ITEM_EXEC_* are found whatever the key. */
 const struct call_item_head *call_find(struct call *call, enum item_kind kind, u64 key);
 /* The bytes of `first` and of the pieces that continue it. */
 struct value call_join(struct call *call, const struct call_item_head *first, size_t size);
@@ -50,6 +59,17 @@ struct value call_join(struct call *call, const struct call_item_head *first, si
 static inline struct value *call_values(struct call *call, size_t count)
 {
 	return arena_alloc(&call->arena, count * sizeof(struct value));
+}
+
+/* Takes the text over, and releases the buffer. Absent if it is empty. */
+static inline struct value call_text(struct call *call, struct buffer *text)
+{
+	struct value value = { 0 };
+
+	if (text->size)
+		value = value_bytes(arena_copy(&call->arena, text->data, text->size), text->size);
+	buffer_free(text);
+	return value;
 }
 
 static inline u64 call_arg(const struct call *call, u32 index)

@@ -1,7 +1,7 @@
 /*
  * Syscalls. The user side compiles its table into plans, each a list of steps that say what to copy.
  * The kernel side follows a plan and sends the call's registers with the items that the steps made.
- * A read that fails makes no item.
+ * A read that fails makes an item of what lies before the fault, if anything does.
  */
 #pragma once
 
@@ -105,6 +105,7 @@ enum item_kind {
 	ITEM_NO_FILE, /* the descriptor is not open */
 	ITEM_COUNT,
 	ITEM_STACK,	/* `key` is the id of the stack that was taken for the call */
+	ITEM_IP,	/* `key` is the address behind the instruction that made the call */
 	ITEM_EXEC_PATH, /* from the kernel's copies, after an execve whose own could not be read */
 	ITEM_EXEC_ARGS,
 	ITEM_EXEC_ENVIRONMENT,

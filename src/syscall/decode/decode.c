@@ -4,12 +4,52 @@
 
 #include "model/codes.h"
 
+static bool has_word(const char *words, const char *word)
+{
+	size_t size = strlen(word);
+
+	for (const char *at = words; (at = strstr(at, word)); at += size)
+		if ((at == words || at[-1] == ' ') && (!at[size] || at[size] == ' '))
+			return true;
+	return false;
+}
+
+/* Whether a structure of `size` bytes has enough for this member. */
+static bool member_fits(const struct call *call, const struct slot_node *member, size_t size)
+{
+	const struct slot *slot = member->slot;
+
+	if (slot->exact)
+		return member->offset + member->size == size;
+	if (member->form != FORM_CUSTOM && member->form != FORM_CHARS && !slot->partial)
+		return member->offset + member->size <= size;
+	/* An extension that could not be read has no bytes, and says so. */
+	return member->offset < size || (!member->size && call->tail_unreadable);
+}
+
+static struct value decode_member(struct call *call, const struct slot_node *member, const u8 *bytes,
+				  size_t size)
+{
+	size_t offset = MIN(member->offset, size);
+
+	if (member->form != FORM_NUMBER)
+		return node_decode(call, member, bytes + offset, size - offset);
+	struct value number = node_number(member, load_number(bytes + offset, member->width));
+
+	if (member->slot->mask)
+		number.u = (number.u & member->slot->mask) >> member->slot->shift;
+	return number;
+}
+
 static struct value decode_struct(struct call *call, const struct slot_node *node, const u8 *bytes,
 				  size_t size)
 {
+	call->struct_sz = size;
 	u64 present = node->slot->present ? node->slot->present(call, bytes) : EVERY_MEMBER;
+	const char *kind = node->slot->case_of ? node->slot->case_of(call, node, bytes, size) : NULL;
 	struct value *items = call_values(call, node->member_count);
 	const u8 *before = call->before;
+	bool has_case = false;
 
 	if (!present)
 		return (struct value){ 0 };
@@ -17,17 +57,21 @@ static struct value decode_struct(struct call *call, const struct slot_node *nod
 	for (u32 i = 0; i < node->member_count; i++) {
 		const struct slot_node *member = &node->members[i];
 		const u8 *from = member->slot->before ? before : call->only_before ? NULL : bytes;
-		bool may_be_short = member->form == FORM_CUSTOM || member->form == FORM_CHARS;
+		const char *cases = member->slot->cases;
+		bool applies = !cases || (*cases ? kind && has_word(cases, kind) : !has_case);
 
-		if (!((present >> i) & 1) || !from ||
-		    member->offset + (may_be_short ? 1 : member->size) > size)
+		if (!((present >> i) & 1) || !from || !applies || !member_fits(call, member, size))
 			items[i] = (struct value){ 0 };
-		else if (member->form == FORM_NUMBER)
-			items[i] = node_number(member, load_number(from + member->offset, member->width));
 		else
-			items[i] = node_decode(call, member, from + member->offset, size - member->offset);
+			items[i] = decode_member(call, member, from, size);
+		if ((member->slot->flags & FIELD_INSTEAD) && items[i].state != VALUE_SET)
+			items[i] = (struct value){ 0 };
+		has_case |= cases && *cases && items[i].state != VALUE_ABSENT;
 	}
-	return value_items(items, node->member_count);
+	struct value all = value_items(items, node->member_count);
+
+	all.cut = node->slot->partial && size < node->size;
+	return all;
 }
 
 /* An element to which nothing applies is left out. */
@@ -103,36 +147,44 @@ u32 node_limit(const struct slot_node *node, u32 string_sz, u32 vector_limit)
 
 static struct value decode_buffer(struct call *call, const struct slot_node *node, u64 address, u64 count)
 {
-	if (node->slot->step == STEP_IOVEC) {
+	if (node->slot->step == STEP_IOVEC && call->at_exit) {
 		count = MIN(count, call->bytes_left);
 		call->bytes_left -= count;
 	}
+	call->part_sz = count;
 	struct value bytes = call_memory(call, address, MIN(count, node_limit(node, call->string_sz, 0)));
 
-	if (bytes.state != VALUE_SET)
-		return bytes;
+	if (bytes.state != VALUE_SET || (bytes.cut && bytes.size < ITEM_PIECE_SZ))
+		return value_unreadable(address);
 	bytes.cut = bytes.size < count;
 	if (node->slot->type == FIELD_STRING)
 		bytes.size = (u32)strnlen(bytes.bytes, bytes.size);
 	return bytes;
 }
 
-static struct value decode_pointer(struct call *call, const struct slot_node *node, u64 address, u64 count)
+struct value node_follow(struct call *call, const struct slot_node *node, u64 address, u64 count)
 {
 	const struct slot_node *target = node->members;
-	size_t size = node->slot->count ? MIN(count, node_limit(node, 0, 0)) : target->size;
+	size_t size = MIN(node->slot->count ? count : UINT64_MAX, node_limit(node, 0, 0));
 	struct value memory = call_memory(call, address, size);
 	const u8 *bytes = (const u8 *)memory.bytes;
 
-	if (memory.state != VALUE_SET || memory.cut)
+	if (size < target->slot->least_sz || (node->slot->length == EXTENSIBLE_SZ_MAX && count > size) ||
+	    (node->slot->exact && count != target->size) || (node->slot->whole && count < target->size))
+		return value_pointer(address);
+	if (memory.state != VALUE_SET || memory.size < (node->slot->count ? MIN(size, target->size) : size))
 		return value_unreadable(address);
-	if (!size || (size < target->size && target->form != FORM_STRUCT && target->form != FORM_CUSTOM))
+	call->tail_unreadable = memory.cut;
+	size = memory.size;
+	if ((!size && target->slot->type != FIELD_ARRAY) ||
+	    (size < target->size && target->form != FORM_STRUCT && target->form != FORM_CUSTOM))
 		return value_pointer(address);
 	/* A `present` function may look at any member, so a structure that was passed short is padded. */
 	if (size < target->size)
 		bytes = memcpy(arena_new(&call->arena, 1, target->size), bytes, size);
 	struct value value = node_decode(call, target, bytes, size);
 
+	value.cut |= node->slot->partial && count > size;
 	return value.state == VALUE_ABSENT && !(node->slot->flags & (FIELD_GLUED | FIELD_AFTER | FIELD_EXTRA))
 		       ? value_pointer(address)
 		       : value;
@@ -146,11 +198,31 @@ static struct value decode_vector(struct call *call, const struct slot_node *nod
 
 	if (memory.state != VALUE_SET)
 		return memory;
-	struct value vector =
-		decode_elements(call, element, (const u8 *)memory.bytes, memory.size / element->size);
+	size_t readable = memory.size / element->size;
 
-	vector.cut = memory.size / element->size < count;
+	if (memory.cut && !readable)
+		return value_unreadable(address);
+	struct value vector = decode_elements(call, element, (const u8 *)memory.bytes, readable);
+
+	vector.cut = readable < count;
+	if (memory.cut)
+		vector = call_array_faulted(call, vector, address + readable * element->size);
 	return vector;
+}
+
+/* One that runs into memory that cannot be read counts only if what is shown of it lies before that. */
+static struct value decode_string(struct call *call, const struct slot *slot, u64 address)
+{
+	u32 most = slot->length ?: PATH_SZ_MAX;
+	struct value text =
+		call_string(call, address, slot->flags & FIELD_SHORT ? MIN(call->string_sz + 1, most) : most);
+
+	/* The kernel reads no further. */
+	if (slot->length && text.size >= most) {
+		text.size = most;
+		text.cut = true;
+	}
+	return text;
 }
 
 static bool was_read(const struct call *call, enum when when)
@@ -177,6 +249,8 @@ static struct value decode_address(struct call *call, const struct slot_node *no
 	const struct slot *slot = node->slot;
 	u64 address = load_number(bytes, node->width);
 
+	if (address && slot->room && !call_arg(call, slot->room - 1U))
+		return value_items(NULL, 0);
 	if (!address || !was_read(call, slot->when))
 		return value_pointer(address);
 	if (slot->when == WHEN_BOTH)
@@ -186,14 +260,16 @@ static struct value decode_address(struct call *call, const struct slot_node *no
 	if (slot->when >= WHEN_SUCCESS && call->succeeded)
 		call->bytes_left = (u64)call->record->result;
 	if (node->form == FORM_STRING)
-		return call_string(call, address);
+		return decode_string(call, slot, address);
 	if (slot->decode)
 		return slot->decode(call, node, bytes, node->width);
 	u64 count = slot->count ? node_count(call, node, bytes) : 1;
 
+	if (slot->count_max && count > slot->count_max)
+		return value_pointer(address);
 	if (node->form == FORM_BUFFER)
 		return decode_buffer(call, node, address, count);
-	return node->form == FORM_POINTER ? decode_pointer(call, node, address, count)
+	return node->form == FORM_POINTER ? node_follow(call, node, address, count)
 					  : decode_vector(call, node, address, count);
 }
 

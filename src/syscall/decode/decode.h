@@ -8,6 +8,8 @@
 struct value node_decode(struct call *call, const struct slot_node *node, const u8 *bytes, size_t size);
 /* The count that goes with the address at `bytes`. */
 u64 node_count(struct call *call, const struct slot_node *node, const u8 *bytes);
+/* For a FORM_POINTER whose memory is `count` bytes. */
+struct value node_follow(struct call *call, const struct slot_node *node, u64 address, u64 count);
 /* The most elements or bytes that are kept of what the node's address leads to. */
 u32 node_limit(const struct slot_node *node, u32 string_sz, u32 vector_limit);
 /* The numbers of the bits that are set, as an array of `element`. */

@@ -5,7 +5,7 @@
 /* For execveat the kernel's copy is "/dev/fd/N/NAME", or "/dev/fd/N" if the name was empty. */
 struct value decode_exec_path(struct call *call, const struct slot_node *node, const u8 *bytes, size_t size)
 {
-	struct value path = call_string(call, load_number(bytes, size));
+	struct value path = call_string(call, load_number(bytes, size), PATH_SZ_MAX);
 	const struct call_item_head *copy =
 		path.state == VALUE_SET ? NULL : call_find(call, ITEM_EXEC_PATH, 0);
 
@@ -32,9 +32,10 @@ static struct value decode_strings(struct call *call, u64 address, bool *whole)
 	struct value *strings = call_values(call, kept), all = value_items(strings, kept);
 
 	for (size_t i = 0; i < kept; i++) {
-		strings[i] = call_string(
-			call, load_number((const u8 *)pointers.bytes + i * call->word_sz, call->word_sz));
-		*whole &= strings[i].state == VALUE_SET;
+		u64 string = load_number((const u8 *)pointers.bytes + i * call->word_sz, call->word_sz);
+
+		strings[i] = call_string(call, string, ITEM_PIECE_SZ);
+		*whole &= strings[i].state == VALUE_SET && !strings[i].cut;
 	}
 	all.cut = pointers.cut;
 	return all;

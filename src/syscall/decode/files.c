@@ -145,7 +145,10 @@ struct open_file *open_file_new(u64 fingerprint, int fd, const void *bytes, size
 	}
 	struct open_file *file = (struct open_file *)text.data;
 
-	*file = (struct open_file){ .fingerprint = fingerprint };
+	*file = (struct open_file){
+		.fingerprint = fingerprint,
+		.netlink_protocol = socket.family == AF_NETLINK ? socket.protocol : NOT_NETLINK,
+	};
 	file->members[FD_NUMBER] = value_int(fd);
 	file->members[FD_PATH] = value_bytes(file->text, path_end - sizeof(*file));
 	file->members[FD_PATH].cut = info.flags & FILE_CUT;

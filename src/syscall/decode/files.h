@@ -3,9 +3,12 @@
 
 #include "model/event.h"
 
+#define NOT_NETLINK (-1)
+
 /* One allocation: release it with free(). */
 struct open_file {
 	u64 fingerprint;
+	int netlink_protocol;
 	struct value members[FD_MEMBER_COUNT];
 	char text[];
 };

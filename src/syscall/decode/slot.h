@@ -37,6 +37,7 @@ enum when {
 	WHEN_BOTH, /* at entry for the members marked `before`, and on success for the others */
 };
 
+#define EXTENSIBLE_SZ_MAX 4096
 #define WIDTH_LONG 0x80 /* the ABI's word */
 
 /* Each is 1 more than a FROM_* of syscall/decode/call_records.h, so that 0 can mean none. */
@@ -50,6 +51,8 @@ enum when {
 
 /* Bit N is set if member N applies. `bytes` is the structure, or for a call's arguments NULL. */
 typedef u64 present_fn(struct call *call, const u8 *bytes);
+/* Names the kind of structure that `bytes` are, for its members' `cases`. May return NULL. */
+typedef const char *case_fn(struct call *call, const struct slot_node *node, const u8 *bytes, size_t size);
 /* `size` is how much of the enclosing structure is left. */
 typedef struct value decode_fn(struct call *call, const struct slot_node *node, const u8 *bytes, size_t size);
 
@@ -60,22 +63,35 @@ struct slot {
 	u8 width;
 	bool is_signed, big_endian;
 	bool before;
+	bool of_result;
+	/* A pointer is followed only if its count is its target's size; a member is all that is left. */
+	bool exact;
+	bool whole; /* a pointer is followed only if its count is at least that size */
+	/* A member of which less may be there, or a pointer that may have more. It is then marked as cut. */
+	bool partial;
 	u32 flags; /* FIELD_* */
 	enum field_tag tag;
 	const char *strace;
 	const struct names *names;
+	u64 mask; /* the bits of a member that are its own; 0 for all */
+	u8 shift; /* of those, to the right */
 
 	u8 from;		  /* an argument's ARG(), if it is not the next one */
 	u16 at[CALL_ABI_COUNT];	  /* a member's AT(), if it does not follow the last with C's padding */
 	u16 size[CALL_ABI_COUNT]; /* of a structure, if that is not where its members end */
+	u16 least_sz;		  /* of a structure whose size is passed: with less, it is not decoded */
 	u32 length; /* or the most that is kept of what an address leads to; 0 for the default */
 	enum when when;
 	u8 count;
+	u8 room;	   /* the ARG() with which an array is empty if it is 0, whatever the result */
+	u32 count_max;	   /* the kernel refuses more, so the address is not followed; 0 for no limit */
 	enum step_op step; /* that follows the addresses inside this type */
 
 	const struct slot *target;
 	const struct slot *members; /* up to one with no name */
 	present_fn *present;
+	case_fn *case_of;
+	const char *cases; /* a member applies in these, parted by spaces, and only if it has bytes */
 	decode_fn *decode;
 };
 
@@ -96,12 +112,18 @@ struct row {
 	present_fn *present;
 	u8 always_present; /* how many of the first arguments `present` never leaves out */
 
-	u8 select;		    /* the ARG() that picks one of `variants` */
-	u32 select_mask;	    /* 0 for every bit */
+	u8 select;	 /* the ARG() that picks one of `variants` */
+	u32 select_mask; /* 0 for every bit */
+	const struct names
+		*select_names; /* of the bits of that mask, from the lowest; NULL for the argument's own */
+	u8 shared_count; /* of the fields that a variant keeps; 0 for those up to the one that selects */
 	const struct row *variants; /* up to one with no names */
 	const char *becomes; /* the variant is this other call, with its arguments where `arg_from` says */
 	const u8 *arg_from;
 };
+
+/* As `cases`: wherever no member before it with other cases has applied. */
+#define OTHERWISE ""
 
 #define SLOTS(...) \
 	(const struct slot[]) \
@@ -141,6 +163,7 @@ struct row {
 #define ADDRESS64 .type = FIELD_POINTER, .width = 8
 #define MODE .type = FIELD_OCTAL, .width = 2
 #define PID INT, .flags = FIELD_PID
+#define IFINDEX UINT, .flags = FIELD_IFINDEX
 #define UID UINT, .names = &no_id_names
 #define FLAGS(table) NAMED(4, table)
 #define ENUM(table) NAMED(4, table), .is_signed = true
@@ -162,6 +185,8 @@ struct row {
 #define OUT_PATH \
 	.form = FORM_BUFFER, .type = FIELD_STRING, .count = RESULT, .when = WHEN_SUCCESS, \
 	.length = PATH_SZ_MAX
+/* For a structure that newer kernels extend. Its last member is EXTENSION. */
+#define EXTENSIBLE(from) .count = (from), .length = EXTENSIBLE_SZ_MAX
 #define SIZED(from) .count = (from)
 #define POINTER(moment, ...) .form = FORM_POINTER, .when = (moment), .target = (__VA_ARGS__)
 #define IN(type) POINTER(WHEN_ENTRY, type)
@@ -169,6 +194,14 @@ struct row {
 #define VECTOR(moment, type, from) .form = FORM_VECTOR, .when = (moment), .target = (type), .count = (from)
 /* A number behind a pointer. */
 #define BOXED(...) TYPE(__VA_ARGS__, .strace = "[%]")
+#define INSTEAD(index) .from = ARG(index), .flags = FIELD_INSTEAD
+/* For JSON alone: strace's format has another field in its place. */
+#define EXTRA .flags = FIELD_EXTRA
+/* An argument that is several numbers in one. It follows the field that has the whole. */
+#define PARTS(index, ...) STRUCT_OF(__VA_ARGS__), .from = ARG(index), .flags = FIELD_INSTEAD | FIELD_ORED
+#define PART(bits) AT(0, 0), .mask = (bits)
+/* Another reading of the result. */
+#define OF_RESULT .of_result = true, .from = ARG(0), .flags = FIELD_AFTER
 #define VERBOSE .flags = FIELD_VERBOSE
 #define GIVES(...) .ret = { "ret", __VA_ARGS__ }
 #define MOVES_BYTES(what) .action = (what), GIVES(LONG, .tag = TAG_BYTE_COUNT)

@@ -21,14 +21,15 @@ static struct value decode_dirents(struct call *call, const struct slot_node *no
 	.count = RESULT, .length = INT32_MAX, .size = { (native), (compat) }, .decode = decode_dirents, .flags = FIELD_BARE, \
 	.members = SLOTS({ "address", ADDRESS, .strace = "%" }, \
 			 { "entries", INT, .flags = FIELD_GLUED, .strace = " /* % entries */" })
-#define LOCK(offset) TYPE(STRUCT_OF({ "l_type", NAMED(2, lock_type) }, { "l_whence", NAMED(2, whence) }, \
-	{ "l_start", offset }, { "l_len", offset }))
+#define LOCK(offset, compat_sz) TYPE(.size = { 32, (compat_sz) }, STRUCT_OF({ "l_type", NAMED(2, lock_type) }, \
+	{ "l_whence", NAMED(2, whence) }, { "l_start", offset }, { "l_len", offset }))
 #define HELD_LOCK(offset) TYPE(STRUCT_OF({ "l_type", NAMED(2, lock_type) }, { "l_whence", NAMED(2, whence) }, \
 	{ "l_start", offset }, { "l_len", offset }, { "l_pid", PID }))
-#define OFFSET(...) TYPE(.flags = FIELD_BARE, STRUCT_OF({ "before", __VA_ARGS__, .before = true, .strace = "[%]" }, \
-	{ "after", __VA_ARGS__, AT(0, 0), .flags = FIELD_GLUED, .strace = " => [%]" }))
+#define POINTS_TO(name, ...) SLOTS({ "arg", XLONG, EXTRA }, { name, __VA_ARGS__, .from = ARG(2) })
 
 static const struct slot owner = { "owner", STRUCT_OF({ "type", ENUM(owner) }, { "pid", PID }) };
+static const struct slot delegation = { "delegation", STRUCT_OF({ "d_flags", HEX(4) }, { "d_type", NAMED(2, lock_type) },
+	{ "__pad", HEX(2) }) };
 
 const struct row fd_rows[] = {
 	{ "read", SLOTS({ "fd", FD }, { "buf", OUT_BYTES(RESULT) }, { "count", ULONG }),
@@ -78,9 +79,9 @@ const struct row fd_rows[] = {
 	{ "getdents", SLOTS({ "fd", FD }, { "dirent", DIRENTS(16, 8) }, { "count", UINT }), .classes = CLASS_DESC },
 	{ "getdents64", SLOTS({ "fd", FD }, { "dirent", DIRENTS(16, 16) }, { "count", UINT }), .classes = CLASS_DESC },
 	{ "readdir", SLOTS({ "fd", FD }, { "dirent", ADDRESS }, { "count", UINT }), .classes = CLASS_DESC },
-	{ "sendfile", SLOTS({ "out_fd", FD_AS(TAG_COPY_TO) }, { "in_fd", FD_AS(TAG_COPY_FROM) }, { "offset", POINTER(WHEN_BOTH, OFFSET(LONG)) }, { "count", ULONG }),
+	{ "sendfile", SLOTS({ "out_fd", FD_AS(TAG_COPY_TO) }, { "in_fd", FD_AS(TAG_COPY_FROM) }, { "offset", POINTER(WHEN_BOTH, CHANGED(ULONG)) }, { "count", ULONG }),
 		MOVES_BYTES(CALL_COPY), .classes = CLASS_DESC | CLASS_NETWORK },
-	{ "sendfile64", SLOTS({ "out_fd", FD_AS(TAG_COPY_TO) }, { "in_fd", FD_AS(TAG_COPY_FROM) }, { "offset", POINTER(WHEN_BOTH, OFFSET(S64)) }, { "count", ULONG }),
+	{ "sendfile64", SLOTS({ "out_fd", FD_AS(TAG_COPY_TO) }, { "in_fd", FD_AS(TAG_COPY_FROM) }, { "offset", POINTER(WHEN_BOTH, CHANGED(U64)) }, { "count", ULONG }),
 		MOVES_BYTES(CALL_COPY), .classes = CLASS_DESC | CLASS_NETWORK },
 	{ "splice", SLOTS({ "fd_in", FD_AS(TAG_COPY_FROM) }, { "off_in", POINTER(WHEN_BEFORE, BOXED(S64)) }, { "fd_out", FD_AS(TAG_COPY_TO) },
 		{ "off_out", POINTER(WHEN_BEFORE, BOXED(S64)) }, { "len", ULONG }, { "flags", FLAGS(splice) }),
@@ -103,8 +104,13 @@ const struct row fd_rows[] = {
 		{ "F_GETFD", NO_ARGS, GIVES(FLAGS(fd), .strace = "flags %") },
 		{ "F_GETFL", NO_ARGS, GIVES(FLAGS(open), .strace = "flags %") },
 		{ "F_GET_SEALS", NO_ARGS, GIVES(FLAGS(seal), .strace = "seals %") },
-		{ "F_GETLEASE", NO_ARGS, GIVES(ENUM(lock_type), .strace = "%") },
-		{ "F_GETOWN F_GETSIG F_GETPIPE_SZ F_CREATED_QUERY", NO_ARGS },
+		{ "F_GETLEASE", NO_ARGS, GIVES(ENUM(lock_type), .flags = FIELD_IN_HEX, .strace = "%") },
+		{ "F_GETOWN F_GETPIPE_SZ", NO_ARGS },
+		{ "F_GETSIG", NO_ARGS, GIVES(LONG, .names = &signal_names) },
+		{ "F_SET_RW_HINT F_SET_FILE_RW_HINT", POINTS_TO("hint", IN(BOXED(NAMED(8, write_life)))) },
+		{ "F_GET_RW_HINT F_GET_FILE_RW_HINT", POINTS_TO("hint", OUT(BOXED(NAMED(8, write_life)))) },
+		{ "F_SETDELEG", POINTS_TO("delegation", IN(&delegation)) },
+		{ "F_GETDELEG", POINTS_TO("delegation", OUT(&delegation)) },
 		{ "F_SETFD", SLOTS({ "flags", FLAGS(fd) }) },
 		{ "F_SETFL", SLOTS({ "flags", FLAGS(open) }) },
 		{ "F_ADD_SEALS", SLOTS({ "flags", FLAGS(seal) }) },
@@ -115,9 +121,9 @@ const struct row fd_rows[] = {
 		{ "F_DUPFD_QUERY", SLOTS({ "other_fd", FD }) },
 		{ "F_SETOWN_EX", SLOTS({ "owner", IN(&owner) }) },
 		{ "F_GETOWN_EX", SLOTS({ "owner", OUT(&owner) }) },
-		{ "F_SETLK F_SETLKW", SLOTS({ "lock", IN(LOCK(LONG)) }) },
+		{ "F_SETLK F_SETLKW", SLOTS({ "lock", IN(LOCK(LONG, 16)) }) },
 		{ "F_GETLK", SLOTS({ "lock", OUT(HELD_LOCK(LONG)) }) },
-		{ "F_SETLK64 F_SETLKW64 F_OFD_SETLK F_OFD_SETLKW", SLOTS({ "lock", IN(LOCK(S64)) }) },
+		{ "F_SETLK64 F_SETLKW64 F_OFD_SETLK F_OFD_SETLKW", SLOTS({ "lock", IN(LOCK(S64, 24)) }) },
 		{ "F_GETLK64 F_OFD_GETLK", SLOTS({ "lock", OUT(HELD_LOCK(S64)) }) }), .classes = CLASS_DESC },
 	{ 0 },
 };

@@ -1,8 +1,12 @@
 /* Calls that open, name or change a file. */
 #include <linux/fcntl.h>
+#include <linux/limits.h>
 #include <linux/stat.h>
 
 #include "syscall/rows/rows.h"
+
+#define MEMFD_NAME_SZ 250
+#define FANOTIFY_CLASS_BITS 0xcU
 
 /* The mode, which is the last argument, counts only where a file may be made. */
 static u64 with_mode(u64 flags, u32 mode_index)
@@ -51,16 +55,31 @@ static u64 list_present(struct call *call, const u8 *bytes)
 	return call_arg(call, 2) ? BIT(0) | BIT(1) | BIT(3) : BIT(0) | BIT(2) | BIT(3);
 }
 
+static u64 written_present(struct call *call, const u8 *bytes)
+{
+	return load_number(bytes + 8, 4) ? EVERY_MEMBER : 0;
+}
+
+static u64 names_present(struct call *call, const u8 *bytes)
+{
+	return call_arg(call, 4) ? EVERY_MEMBER : ~BIT(4);
+}
+
 /* clang-format off */
 #define NAME STRING, .flags = FIELD_SHORT
 #define DEVICE .type = FIELD_DEVICE, .width = 4
-#define SET_XATTR { "name", NAME }, { "value", IN_BYTES(ARG(3)) }, { "size", ULONG }, { "flags", FLAGS(xattr) }
-#define GET_XATTR { "name", NAME }, { "value", OUT_BYTES(RESULT) }, { "unused", ADDRESS, .from = ARG(2) }, { "size", ULONG }
+#define VALUE .flags = FIELD_TERMINATED
+#define SET_XATTR { "name", NAME }, { "value", IN_BYTES(ARG(3)), VALUE, .count_max = XATTR_SIZE_MAX }, { "size", ULONG }, { "flags", FLAGS(xattr) }
+#define GET_XATTR { "name", NAME }, { "value", OUT_BYTES(RESULT), VALUE }, { "unused", ADDRESS, .from = ARG(2) }, { "size", ULONG }
 #define LIST_XATTR { "list", OUT_BYTES(RESULT) }, { "unused", ADDRESS, .from = ARG(1) }, { "size", ULONG }
 
-static const struct slot xattr_args = { "args", STRUCT_OF({ "value", ADDRESS64 }, { "size", UINT }, { "flags", FLAGS(xattr) }) };
-static const struct slot file_attr = { "attr", STRUCT_OF({ "fa_xflags", HEX(8) }, { "fa_extsize", UINT },
-	{ "fa_nextents", UINT }, { "fa_projid", UINT }, { "fa_cowextsize", UINT }) };
+#define XATTR_AT { "dfd", DIRFD }, { "pathname", PATH }, { "at_flags", FLAGS(at_path) }, { "name", NAME }
+#define XATTR_ARGS(...) TYPE(.least_sz = 16, STRUCT_OF(__VA_ARGS__, { "size", UINT }, { "flags", FLAGS(xattr) }, EXTENSION))
+#define XATTR_DATA(from) { "value", ADDRESS64 }, { "data", IN_BYTES(from), .width = 8, AT(0, 0), .count_max = XATTR_SIZE_MAX, \
+	.flags = FIELD_INSTEAD | FIELD_TERMINATED, .strace = "value=%" }
+#define FILE_ATTR(extents) TYPE(.least_sz = 24, STRUCT_OF({ "fa_xflags", NAMED(8, xflags) }, { "fa_extsize", UINT }, \
+	{ "fa_nextents", UINT, .flags = (extents) }, { "fa_projid", UINT }, \
+	{ "project", HEX(4), AT(16, 16), .flags = FIELD_INSTEAD, .strace = "fa_projid=%" }, { "fa_cowextsize", UINT }, EXTENSION))
 static const struct slot handle = { "handle", STRUCT_OF({ "handle_bytes", UINT }, { "handle_type", INT }) };
 
 const struct row file_rows[] = {
@@ -68,16 +87,17 @@ const struct row file_rows[] = {
 		.classes = CLASS_DESC | CLASS_FILE },
 	{ "openat", SLOTS({ "dfd", DIRFD }, { "filename", PATH }, { "flags", FLAGS(open) }, { "mode", MODE }), GIVES(FD),
 		.present = openat_present, .always_present = 3, .classes = CLASS_DESC | CLASS_FILE },
-	{ "openat2", SLOTS({ "dfd", DIRFD }, { "filename", PATH }, { "how", SIZED(ARG(3)), IN(TYPE(.present = how_present,
-		STRUCT_OF({ "flags", NAMED(8, open) }, { "mode", .type = FIELD_OCTAL, .width = 8 }, { "resolve", NAMED(8, resolve) }))) },
+	{ "openat2", SLOTS({ "dfd", DIRFD }, { "filename", PATH }, { "how", EXTENSIBLE(ARG(3)), IN(TYPE(.present = how_present, .least_sz = 24,
+		STRUCT_OF({ "flags", NAMED(8, open2) }, { "mode", .type = FIELD_OCTAL, .width = 8 }, { "resolve", NAMED(8, resolve) }, EXTENSION))) },
 		{ "usize", ULONG }), GIVES(FD), .classes = CLASS_DESC | CLASS_FILE },
 	{ "creat", SLOTS({ "pathname", PATH }, { "mode", MODE }), GIVES(FD), .classes = CLASS_DESC | CLASS_FILE },
 	{ "name_to_handle_at", SLOTS({ "dfd", DIRFD }, { "name", PATH }, { "handle", POINTER(WHEN_EXIT, &handle) },
 		{ "mnt_id", OUT(BOXED(INT)) }, { "flag", FLAGS(at_handle) }), .classes = CLASS_DESC | CLASS_FILE },
 	{ "open_by_handle_at", SLOTS({ "mountdirfd", DIRFD }, { "handle", IN(&handle) }, { "flags", FLAGS(open) }), GIVES(FD),
 		.classes = CLASS_DESC },
-	{ "memfd_create", SLOTS({ "uname", OBJECT_NAME }, { "flags", FLAGS(memfd) }), GIVES(FD), .classes = CLASS_DESC },
-	{ "memfd_secret", SLOTS({ "flags", FLAGS(open_bits) }), GIVES(FD), .classes = CLASS_DESC },
+	{ "memfd_create", SLOTS({ "uname", OBJECT_NAME, .length = MEMFD_NAME_SZ }, { "flags", FLAGS(memfd) },
+		{ "parts", PARTS(1, { "flags", FLAGS(memfd), PART(~HUGE_PAGE_BITS), .flags = FIELD_NONZERO, .strace = "%" }, HUGE_PAGES("MFD")) }), GIVES(FD), .classes = CLASS_DESC },
+	{ "memfd_secret", SLOTS({ "flags", FLAGS(close_on_exec) }), GIVES(FD), .classes = CLASS_DESC },
 	{ "access", SLOTS({ "filename", PATH }, { "mode", FLAGS(access) }), .classes = CLASS_FILE },
 	{ "faccessat", SLOTS({ "dfd", DIRFD }, { "filename", PATH }, { "mode", FLAGS(access) }),
 		.classes = CLASS_DESC | CLASS_FILE },
@@ -112,7 +132,7 @@ const struct row file_rows[] = {
 	{ "chmod", SLOTS({ "filename", PATH }, { "mode", MODE }), .classes = CLASS_FILE },
 	{ "fchmod", SLOTS({ "fd", FD }, { "mode", MODE }), .classes = CLASS_DESC },
 	{ "fchmodat", SLOTS({ "dfd", DIRFD }, { "filename", PATH }, { "mode", MODE }), .classes = CLASS_DESC | CLASS_FILE },
-	{ "fchmodat2", SLOTS({ "dfd", DIRFD }, { "filename", PATH }, { "mode", MODE }, { "flags", FLAGS(at) }),
+	{ "fchmodat2", SLOTS({ "dfd", DIRFD }, { "filename", PATH }, { "mode", MODE }, { "flags", FLAGS(at_path) }),
 		.classes = CLASS_DESC | CLASS_FILE },
 	{ "chown lchown chown32 lchown32", SLOTS({ "filename", PATH }, { "user", UID }, { "group", UID }), .classes = CLASS_FILE },
 	{ "chown lchown", SLOTS({ "filename", PATH }, { "user", UID16 }, { "group", UID16 }), .abis = ONLY_COMPAT,
@@ -121,10 +141,10 @@ const struct row file_rows[] = {
 	{ "fchown", SLOTS({ "fd", FD }, { "user", UID16 }, { "group", UID16 }), .abis = ONLY_COMPAT, .classes = CLASS_DESC },
 	{ "fchownat", SLOTS({ "dfd", DIRFD }, { "filename", PATH }, { "user", UID }, { "group", UID }, { "flag", FLAGS(at) }),
 		.classes = CLASS_DESC | CLASS_FILE },
-	{ "file_getattr", SLOTS({ "dfd", DIRFD }, { "filename", PATH }, { "ufattr", SIZED(ARG(3)), OUT(&file_attr) },
-		{ "usize", ULONG }, { "at_flags", FLAGS(at) }), .classes = CLASS_DESC | CLASS_FILE },
-	{ "file_setattr", SLOTS({ "dfd", DIRFD }, { "filename", PATH }, { "ufattr", SIZED(ARG(3)), IN(&file_attr) },
-		{ "usize", ULONG }, { "at_flags", FLAGS(at) }), .classes = CLASS_DESC | CLASS_FILE },
+	{ "file_getattr", SLOTS({ "dfd", DIRFD }, { "filename", PATH }, { "ufattr", EXTENSIBLE(ARG(3)), OUT(FILE_ATTR(0)) },
+		{ "usize", ULONG }, { "at_flags", FLAGS(at_path) }), .classes = CLASS_DESC | CLASS_FILE },
+	{ "file_setattr", SLOTS({ "dfd", DIRFD }, { "filename", PATH }, { "ufattr", EXTENSIBLE(ARG(3)), IN(FILE_ATTR(FIELD_EXTRA)) },
+		{ "usize", ULONG }, { "at_flags", FLAGS(at_path) }), .classes = CLASS_DESC | CLASS_FILE },
 
 	{ "setxattr lsetxattr", SLOTS({ "pathname", PATH }, SET_XATTR), .classes = CLASS_FILE },
 	{ "fsetxattr", SLOTS({ "fd", FD }, SET_XATTR), .classes = CLASS_DESC },
@@ -134,11 +154,15 @@ const struct row file_rows[] = {
 	{ "flistxattr", SLOTS({ "fd", FD }, LIST_XATTR), .present = list_present, .always_present = 1, .classes = CLASS_DESC },
 	{ "removexattr lremovexattr", SLOTS({ "pathname", PATH }, { "name", NAME }), .classes = CLASS_FILE },
 	{ "fremovexattr", SLOTS({ "fd", FD }, { "name", NAME }), .classes = CLASS_DESC },
-	{ "setxattrat getxattrat", SLOTS({ "dfd", DIRFD }, { "pathname", PATH }, { "at_flags", FLAGS(at) }, { "name", NAME },
-		{ "uargs", SIZED(ARG(5)), IN(&xattr_args) }, { "usize", ULONG }), .classes = CLASS_DESC | CLASS_FILE },
-	{ "listxattrat", SLOTS({ "dfd", DIRFD }, { "pathname", PATH }, { "at_flags", FLAGS(at) }, { "list", ADDRESS }, { "size", ULONG }),
+	{ "setxattrat", SLOTS(XATTR_AT, { "uargs", EXTENSIBLE(ARG(5)), IN(XATTR_ARGS(XATTR_DATA(NEXT_INT))) }, { "usize", ULONG }),
 		.classes = CLASS_DESC | CLASS_FILE },
-	{ "removexattrat", SLOTS({ "dfd", DIRFD }, { "pathname", PATH }, { "at_flags", FLAGS(at) }, { "name", NAME }),
+	{ "getxattrat", SLOTS(XATTR_AT, { "uargs", EXTENSIBLE(ARG(5)), IN(XATTR_ARGS({ "value", ADDRESS64 })), .flags = FIELD_AT_END },
+		{ "written", EXTENSIBLE(ARG(5)), OUT(TYPE(.present = written_present, .least_sz = 16, STRUCT_OF(XATTR_DATA(RESULT),
+			{ "size", UINT }, { "flags", FLAGS(xattr) }, EXTENSION))), INSTEAD(4) }, { "usize", ULONG }),
+		.classes = CLASS_DESC | CLASS_FILE },
+	{ "listxattrat", SLOTS({ "dfd", DIRFD }, { "pathname", PATH }, { "at_flags", FLAGS(at_path) }, { "list", ADDRESS, .flags = FIELD_AT_END },
+		{ "names", OUT_BYTES(RESULT), INSTEAD(3) }, { "size", ULONG }), .present = names_present, .always_present = 4, .classes = CLASS_DESC | CLASS_FILE },
+	{ "removexattrat", SLOTS({ "dfd", DIRFD }, { "pathname", PATH }, { "at_flags", FLAGS(at_path) }, { "name", NAME }),
 		.classes = CLASS_DESC | CLASS_FILE },
 
 	{ "inotify_init", NO_ARGS, GIVES(FD), .classes = CLASS_DESC },
@@ -146,9 +170,12 @@ const struct row file_rows[] = {
 	{ "inotify_add_watch", SLOTS({ "fd", FD }, { "pathname", PATH }, { "mask", FLAGS(inotify) }),
 		.classes = CLASS_DESC | CLASS_FILE },
 	{ "inotify_rm_watch", SLOTS({ "fd", FD }, { "wd", INT }), .classes = CLASS_DESC },
-	{ "fanotify_init", SLOTS({ "flags", FLAGS(fanotify_init) }, { "event_f_flags", FLAGS(open) }), GIVES(FD),
+	{ "fanotify_init", SLOTS({ "flags", FLAGS(fanotify_init) },
+		{ "parts", PARTS(0, { "class", FLAGS(fanotify_class), PART(FANOTIFY_CLASS_BITS), .strace = "%" },
+			{ "flags", FLAGS(fanotify_option), PART(~FANOTIFY_CLASS_BITS), .flags = FIELD_NONZERO, .strace = "%" }) },
+		{ "event_f_flags", FLAGS(open) }), GIVES(FD),
 		.classes = CLASS_DESC },
 	{ "fanotify_mark", SLOTS({ "fanotify_fd", FD }, { "flags", FLAGS(fanotify_mark) }, { "mask", NAMED(8, fanotify) },
-		{ "dfd", DIRFD }, { "pathname", PATH }), .classes = CLASS_DESC | CLASS_FILE },
+		{ "dfd", FD_AS(TAG_DIRECTORY), .names = &fanotify_dirfd_names }, { "pathname", PATH }), .classes = CLASS_DESC | CLASS_FILE },
 	{ 0 },
 };

@@ -1,4 +1,5 @@
 /* ioctl. A request that has a name but no variant shows its argument as a number. */
+#include "syscall/rows/ioctl_request.h"
 #include "syscall/rows/rows.h"
 
 #define TERMIOS_CONTROLS 19
@@ -14,11 +15,12 @@ static const struct slot termios = { "termios", STRUCT_OF(TERMIOS) };
 static const struct slot termios2 = { "termios", STRUCT_OF(TERMIOS, { "c_ispeed", UINT, VERBOSE }, { "c_ospeed", UINT, VERBOSE }) };
 static const struct slot winsize = { "winsize", STRUCT_OF({ "ws_row", UNSIGNED(2) }, { "ws_col", UNSIGNED(2) },
 	{ "ws_xpixel", UNSIGNED(2) }, { "ws_ypixel", UNSIGNED(2) }) };
-static const struct slot fsxattr = { "fsxattr", STRUCT_OF({ "fsx_xflags", HEX(4) }, { "fsx_extsize", UINT },
+static const struct slot fsxattr = { "fsxattr", STRUCT_OF({ "fsx_xflags", FLAGS(xflags) }, { "fsx_extsize", UINT },
 	{ "fsx_nextents", UINT }, { "fsx_projid", UINT }, { "fsx_cowextsize", UINT }) };
 
 const struct row ioctl_rows[] = {
-	{ "ioctl", SLOTS({ "fd", FD }, { "cmd", FLAGS(ioctl) }, { "arg", XLONG }), VARIANTS(ARG(1),
+	{ "ioctl", SLOTS({ "fd", FD }, { "cmd", FLAGS(ioctl) },
+		{ "request", CUSTOM(FIELD_SYMBOL, 4, decode_ioctl_request), INSTEAD(1) }, { "arg", XLONG }), VARIANTS(ARG(1),
 		{ "FIOCLEX FIONCLEX TIOCNOTTY TIOCEXCL TIOCNXCL TIOCCONS TIOCSBRK TIOCCBRK TIOCVHANGUP FIFREEZE FITHAW "
 		  "BLKRRPART BLKFLSBUF LOOP_CLR_FD LOOP_CTL_GET_FREE", NO_ARGS },
 		{ "TCGETS", SLOTS({ "termios", OUT(&termios) }) },

@@ -42,6 +42,8 @@ static struct value decode_message(struct call *call, const struct slot_node *no
 /* A 32-bit program picks the layout of these structures with IPC_64, so only a 64-bit one's are shown. */
 #define STATE(name, type) .select_mask = IPC_COMMAND_BITS, VARIANTS(ARG(1), \
 	{ "IPC_STAT " name, SLOTS({ "state", OUT(type) }), .abis = ONLY_NATIVE }, { "IPC_SET", SLOTS({ "state", IN(type) }), .abis = ONLY_NATIVE })
+#define QUEUE_ATTRIBUTES(table) .size = { 64, 32 }, STRUCT_OF({ "mq_flags", NAMED(WIDTH_LONG, table) }, \
+	{ "mq_maxmsg", LONG }, { "mq_msgsize", LONG }, { "mq_curmsgs", LONG })
 #define CALL(name, call, ...) { name, .becomes = (call), MOVED(__VA_ARGS__) }
 
 static const struct slot permissions = { "perm", .size = { 48, 36 }, STRUCT_OF({ "uid", UID, AT(4, 4) }, { "gid", UID },
@@ -56,8 +58,9 @@ static const struct slot semaphores = { "semid_ds", STRUCT_OF({ "sem_perm", INLI
 	{ "sem_ctime", S64, AT(64, 0) }, { "sem_nsems", U64, AT(80, 0) }) };
 static const struct slot operation = { "sembuf", STRUCT_OF({ "sem_num", UNSIGNED(2) }, { "sem_op", SIGNED(2) },
 	{ "sem_flg", NAMED(2, sem) }) };
-static const struct slot queue_attributes = { "mq_attr", STRUCT_OF({ "mq_flags", NAMED(WIDTH_LONG, open_bits) },
-	{ "mq_maxmsg", LONG }, { "mq_msgsize", LONG }, { "mq_curmsgs", LONG }) };
+static const struct slot queue_attributes = { "mq_attr", QUEUE_ATTRIBUTES(nonblock) };
+/* mq_open ignores the flags. */
+static const struct slot first_attributes = { "mq_attr", QUEUE_ATTRIBUTES(unnamed) };
 
 const struct row ipc_rows[] = {
 	{ "shmget", SLOTS(KEY, { "size", ULONG }, { "shmflg", FLAGS(shm_get) }), .action = CALL_SHMGET, .classes = CLASS_IPC },
@@ -99,7 +102,7 @@ const struct row ipc_rows[] = {
 
 	QUEUE_ROWS("", &timespec_type),
 	QUEUE_ROWS("_time64", &timespec64_type),
-	{ "mq_open", SLOTS({ "u_name", OBJECT_NAME }, { "oflag", FLAGS(open) }, { "mode", MODE }, { "u_attr", IN(&queue_attributes) }),
+	{ "mq_open", SLOTS({ "u_name", OBJECT_NAME }, { "oflag", FLAGS(open) }, { "mode", MODE }, { "u_attr", IN(&first_attributes) }),
 		GIVES(FD), .present = queue_present, .classes = CLASS_DESC },
 	{ "mq_unlink", SLOTS({ "u_name", OBJECT_NAME }) },
 	{ "mq_notify", SLOTS({ "mqdes", FD }, { "u_notification", IN(&sigevent_type) }), .classes = CLASS_DESC },

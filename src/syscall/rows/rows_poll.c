@@ -7,7 +7,9 @@
 static struct value decode_fd_set(struct call *call, const struct slot_node *node, const u8 *bytes,
 				  size_t size)
 {
-	u64 count = (u64)MAX((s32)call_arg(call, 0), 0), kept = MIN(count, FD_SET_BITS_MAX);
+	if ((s32)call_arg(call, 0) < 0)
+		return value_pointer(load_number(bytes, size));
+	u64 count = (u32)call_arg(call, 0), kept = MIN(count, FD_SET_BITS_MAX);
 	struct value bits = call_memory(call, load_number(bytes, size), (kept + 7) / 8);
 
 	if (bits.state != VALUE_SET)
@@ -44,12 +46,12 @@ static const struct names timeout_names = { NAMES_ITEMS(timeout) };
 #define READY_SETS { "ready_in", READY_SET(1, "in") }, { "ready_out", READY_SET(2, "out") }, { "ready_except", READY_SET(3, "except") }
 #define LEFT(index, time) { "left", POINTER(WHEN_SUCCESS, time), .from = ARG(index), .flags = FIELD_AFTER, .strace = "left %" }
 #define SELECT SLOTS(ASKED_SETS, { "tvp", POINTER(WHEN_BEFORE, &timeval_type) }, READY_SETS, LEFT(4, &timeval_type)), COUNT_READY
-#define PSELECT(time) SLOTS(ASKED_SETS, { "tsp", POINTER(WHEN_BEFORE, time) }, { "sig", IN(&sized_mask) }, READY_SETS, \
+#define PSELECT(time) SLOTS(ASKED_SETS, { "tsp", POINTER(WHEN_BEFORE, time) }, { "sig", IN(&sized_mask_type) }, READY_SETS, \
 	LEFT(4, time)), COUNT_READY
 #define ASKED { "ufds", VECTOR(WHEN_ENTRY, &asked, INT_ARG(1)), .tag = TAG_WATCHED, .length = VECTOR_MAX }, { "nfds", UINT }
 #define READY { "ready", VECTOR(WHEN_SUCCESS, &ready, INT_ARG(1)), .tag = TAG_READY, \
 	.length = VECTOR_MAX, .from = ARG(0), .flags = FIELD_AFTER }
-#define PPOLL(time) SLOTS(ASKED, { "tsp", POINTER(WHEN_BEFORE, time) }, { "sigmask", IN(&sigset_type) }, { "sigsetsize", ULONG }, \
+#define PPOLL(time) SLOTS(ASKED, { "tsp", POINTER(WHEN_BEFORE, time) }, { "sigmask", IN(&sigset_type), MASK_SIZED(4) }, { "sigsetsize", ULONG }, \
 	READY, LEFT(2, time)), COUNT_READY
 #define EPOLL_WAIT { "epfd", FD }, { "events", VECTOR(WHEN_SUCCESS, &epoll_event, RESULT) }, { "maxevents", INT }
 #define WORD(index) ARG_IN_MEMORY(0, index)
@@ -58,7 +60,6 @@ static const struct slot asked = { "pollfd", .present = asked_present, .size = {
 	STRUCT_OF({ "fd", FD }, { "events", NAMED(2, poll) }) };
 static const struct slot ready = { "pollfd", .present = ready_present,
 	STRUCT_OF({ "fd", FD }, { "revents", NAMED(2, poll), AT(6, 6) }) };
-static const struct slot sized_mask = { "mask", STRUCT_OF({ "sigmask", IN(&sigset_type) }, { "sigsetsize", ULONG }) };
 static const struct slot epoll_event = { "event", .size = { 12, 12 }, STRUCT_OF({ "events", FLAGS(epoll) },
 	{ "data", AT(4, 4), STRUCT_OF({ "u32", UINT }, { "u64", U64, AT(0, 0) }) }) };
 
@@ -76,9 +77,9 @@ const struct row poll_rows[] = {
 	{ "epoll_ctl", SLOTS({ "epfd", FD }, { "op", ENUM(epoll_op) }, { "fd", FD }, { "event", IN(&epoll_event) }),
 		VARIANTS(ARG(1), { "EPOLL_CTL_DEL", SLOTS({ "fd", FD }, { "unused", ADDRESS }) }), .classes = CLASS_DESC },
 	{ "epoll_wait", SLOTS(EPOLL_WAIT, { "timeout", INT, .tag = TAG_TIMEOUT_MS }), .action = CALL_POLL, .classes = CLASS_DESC },
-	{ "epoll_pwait", SLOTS(EPOLL_WAIT, { "timeout", INT, .tag = TAG_TIMEOUT_MS }, { "sigmask", IN(&sigset_type) }, { "sigsetsize", ULONG }),
+	{ "epoll_pwait", SLOTS(EPOLL_WAIT, { "timeout", INT, .tag = TAG_TIMEOUT_MS }, { "sigmask", IN(&sigset_type), MASK_SIZED(5) }, { "sigsetsize", ULONG }),
 		.action = CALL_POLL, .classes = CLASS_DESC },
-	{ "epoll_pwait2", SLOTS(EPOLL_WAIT, { "timeout", IN(&timespec64_type) }, { "sigmask", IN(&sigset_type) }, { "sigsetsize", ULONG }),
+	{ "epoll_pwait2", SLOTS(EPOLL_WAIT, { "timeout", IN(&timespec64_type) }, { "sigmask", IN(&sigset_type), MASK_SIZED(5) }, { "sigsetsize", ULONG }),
 		.action = CALL_POLL, .classes = CLASS_DESC },
 	{ 0 },
 };

@@ -3,6 +3,7 @@
 #include <sys/wait.h>
 
 #include "syscall/decode/exec.h"
+#include "syscall/rows/filter.h"
 #include "syscall/rows/rows.h"
 
 #define TASK_NAME_SZ 16
@@ -75,9 +76,10 @@ static struct value decode_true(struct call *call, const struct slot_node *node,
 	{ "child_tidptr", ADDRESS, .from = ARG(child), .flags = FIELD_AT_END, .strace = "child_tidptr=%" }), \
 	.present = clone_present, .always_present = 2, GIVES_PID, .plan_flags = PLAN_FORKS
 #define GIVES_PID GIVES(LONG, .flags = FIELD_PID)
+#define INDEXES(how) { "idx1", ULONG, .flags = (how) }, { "idx2", ULONG, .flags = (how) }
 #define PRCTL_REST { "arg3", XLONG }, { "arg4", XLONG }, { "arg5", XLONG }
 
-static const struct slot clone_args = { "args", .present = clone3_present, STRUCT_OF(
+static const struct slot clone_args = { "args", .present = clone3_present, .least_sz = 64, STRUCT_OF(
 	{ "flags", NAMED(8, clone3) }, { "pidfd", ADDRESS64 }, { "child_tid", ADDRESS64 }, { "parent_tid", ADDRESS64 },
 	{ "exit_signal", NAMED(8, signal) }, { "stack", ADDRESS64 }, { "stack_size", HEX(8) }, { "tls", ADDRESS64 },
 	{ "set_tid", ADDRESS64 }, { "set_tid_size", U64 }, { "cgroup", U64 }) };
@@ -91,7 +93,6 @@ static const struct slot status = { "status", .present = status_present, .size =
 	{ "core_dumped", CUSTOM(FIELD_BOOL, 1, decode_true), .flags = FIELD_GLUED, .strace = " && WCOREDUMP(s)" },
 	{ "stopped_by", NAMED(1, signal), AT(1, 1), .strace = "WIFSTOPPED(s) && WSTOPSIG(s) == %" },
 	{ "continued", CUSTOM(FIELD_BOOL, 1, decode_true), .strace = "WIFCONTINUED(s)" }) };
-static const struct slot filter = { "filter", STRUCT_OF({ "len", UNSIGNED(2) }, { "filter", ADDRESS }) };
 
 const struct row process_rows[] = {
 	{ "execve", SLOTS(EXEC), .action = CALL_EXEC, .classes = CLASS_FILE | CLASS_PROCESS },
@@ -106,7 +107,7 @@ const struct row process_rows[] = {
 	{ "exit", SLOTS({ "error_code", INT }), .plan_flags = PLAN_NO_RETURN, .classes = CLASS_PROCESS },
 	{ "exit_group", SLOTS({ "error_code", INT }), .plan_flags = PLAN_NO_RETURN,
 		.action = CALL_EXIT, .classes = CLASS_PROCESS },
-	{ "wait4", SLOTS({ "upid", PID }, { "stat_addr", OUT(&status) }, { "options", FLAGS(wait) }, { "ru", OUT(&rusage_type) }),
+	{ "wait4", SLOTS({ "upid", PID }, { "stat_addr", OUT(&status) }, { "options", FLAGS(wait) }, { "ru", OUT(&child_rusage_type) }),
 		GIVES_PID, .action = CALL_REAP, .classes = CLASS_PROCESS },
 	{ "waitpid", SLOTS({ "pid", PID }, { "stat_addr", OUT(&status) }, { "options", FLAGS(wait) }),
 		GIVES_PID, .action = CALL_REAP, .classes = CLASS_PROCESS },
@@ -116,11 +117,15 @@ const struct row process_rows[] = {
 	{ "setsid", NO_ARGS, GIVES_PID },
 	{ "getpgid getsid", SLOTS({ "pid", PID }), GIVES_PID },
 	{ "setpgid", SLOTS({ "pid", PID }, { "pgid", PID }) },
-	{ "unshare", SLOTS({ "unshare_flags", NAMED(WIDTH_LONG, clone3) }) },
-	{ "setns", SLOTS({ "fd", FD }, { "flags", FLAGS(clone3) }), .classes = CLASS_DESC },
+	{ "unshare", SLOTS({ "unshare_flags", NAMED(WIDTH_LONG, unshare) }) },
+	{ "setns", SLOTS({ "fd", FD }, { "flags", FLAGS(namespace) }), .classes = CLASS_DESC },
 	{ "pidfd_open", SLOTS({ "pid", PID }, { "flags", FLAGS(pidfd) }), GIVES(FD), .classes = CLASS_DESC },
 	{ "pidfd_getfd", SLOTS({ "pidfd", FD }, { "fd", INT }, { "flags", HEX(4) }), GIVES(FD), .classes = CLASS_DESC },
-	{ "kcmp", SLOTS({ "pid1", PID }, { "pid2", PID }, { "type", ENUM(kcmp) }, { "idx1", ULONG }, { "idx2", ULONG }) },
+	{ "kcmp", SLOTS({ "pid1", PID }, { "pid2", PID }, { "type", ENUM(kcmp) }, INDEXES(FIELD_IN_HEX)), VARIANTS(ARG(2),
+		{ "KCMP_VM KCMP_FILES KCMP_FS KCMP_SIGHAND KCMP_IO KCMP_SYSVSEM", SLOTS(INDEXES(FIELD_EXTRA)) },
+		{ "KCMP_FILE", SLOTS(INDEXES(FIELD_EXTRA), { "fd1", INT, .from = ARG(3) }, { "fd2", INT }) },
+		{ "KCMP_EPOLL_TFD", SLOTS(INDEXES(FIELD_EXTRA), { "fd1", INT, .from = ARG(3) },
+			{ "slot", IN(TYPE(STRUCT_OF({ "efd", INT }, { "tfd", INT }, { "toff", UINT }))) }) }) },
 	{ "ptrace", SLOTS({ "request", ENUM(ptrace) }, { "pid", PID }, { "addr", ADDRESS }, { "data", XLONG }) },
 	{ "personality", SLOTS({ "personality", FLAGS(personality) }), GIVES(FLAGS(personality), .strace = "%") },
 	{ "set_tid_address", SLOTS({ "tidptr", ADDRESS }), GIVES_PID },
@@ -131,7 +136,12 @@ const struct row process_rows[] = {
 		{ "limit", HEX(4) }, { "flags", HEX(4) }))) }) },
 	{ "modify_ldt", SLOTS({ "func", INT }, { "ptr", ADDRESS }, { "bytecount", ULONG }) },
 	{ "seccomp", SLOTS({ "op", ENUM(seccomp) }, { "flags", FLAGS(seccomp_filter) }, { "uargs", ADDRESS }), VARIANTS(ARG(0),
-		{ "SECCOMP_SET_MODE_FILTER", SLOTS({ "flags", FLAGS(seccomp_filter) }, { "program", IN(&filter) }) }) },
+		{ "SECCOMP_SET_MODE_FILTER", SLOTS({ "flags", FLAGS(seccomp_filter) }, { "program", IN(&seccomp_filter_type) }) },
+		{ "SECCOMP_GET_ACTION_AVAIL", SLOTS({ "flags", HEX(4) }, { "uargs", ADDRESS },
+			{ "action", IN(BOXED(FLAGS(seccomp_action))), INSTEAD(2) }) },
+		{ "SECCOMP_GET_NOTIF_SIZES", SLOTS({ "flags", HEX(4) }, { "uargs", ADDRESS, .flags = FIELD_AT_END },
+			{ "sizes", INSTEAD(2), OUT(TYPE(STRUCT_OF({ "seccomp_notif", UNSIGNED(2) }, { "seccomp_notif_resp", UNSIGNED(2) },
+			{ "seccomp_data", UNSIGNED(2) }))) }) }) },
 	{ "arch_prctl", SLOTS({ "option", ENUM(arch_prctl) }, { "arg2", XLONG }), VARIANTS(ARG(0),
 		{ "ARCH_GET_FS ARCH_GET_GS", SLOTS({ "arg2", OUT(BOXED(ADDRESS)) }) }) },
 	{ "prctl", SLOTS({ "option", ENUM(prctl) }, { "arg2", XLONG }, PRCTL_REST), VARIANTS(ARG(0),
@@ -142,7 +152,7 @@ const struct row process_rows[] = {
 		{ "PR_SET_PDEATHSIG", SLOTS({ "sig", SIGNAL }) },
 		{ "PR_GET_PDEATHSIG", SLOTS({ "sig", OUT(BOXED(SIGNAL)) }) },
 		{ "PR_SET_DUMPABLE", SLOTS({ "mode", ENUM(dumpable) }) },
-		{ "PR_SET_SECCOMP", SLOTS({ "mode", ENUM(seccomp_mode) }, { "program", IN(&filter) }) },
+		{ "PR_SET_SECCOMP", SLOTS({ "mode", ENUM(seccomp_mode) }, { "program", IN(&seccomp_filter_type) }) },
 		{ "PR_CAPBSET_READ PR_CAPBSET_DROP", SLOTS({ "capability", ENUM(capability) }) },
 		{ "PR_SET_KEEPCAPS PR_SET_TIMERSLACK PR_SET_CHILD_SUBREAPER PR_SET_PTRACER", SLOTS({ "value", LONG }) },
 		{ "PR_GET_CHILD_SUBREAPER", SLOTS({ "value", OUT(BOXED(INT)) }) },

@@ -1,8 +1,10 @@
 /* Scheduling, limits and futexes. */
-#include "syscall/decode/decode.h"
 #include "syscall/rows/rows.h"
 
 #define CPU_MASK_SZ_MAX 1024
+#define IO_CLASS_SHIFT 13
+#define IO_LEVEL_BITS ((1U << IO_CLASS_SHIFT) - 1)
+#define FUTEX_WAITERS_MAX 128
 #define FUTEX_COMMAND_BITS 0x7f
 
 #define MUTEX_CONTENDED 2
@@ -18,6 +20,11 @@ static u64 mutex_present(struct call *call, const u8 *bytes)
 
 	return owner && owner <= TID_MAX && (is_plain || (lock & FUTEX_OWNER_BITS) == owner) ? EVERY_MEMBER
 											     : 0;
+}
+
+static u64 waiter_present(struct call *call, const u8 *bytes)
+{
+	return load_number(bytes + 20, 4) ? EVERY_MEMBER : ~BIT(3);
 }
 
 /* clang-format off */
@@ -44,17 +51,21 @@ static const struct slot limit64 = { "rlimit", STRUCT_OF({ "rlim_cur", LIMIT(8, 
 static const struct slot attributes = { "attr", STRUCT_OF({ "size", UINT }, { "sched_policy", FLAGS(policy) },
 	{ "sched_flags", NAMED(8, sched) }, { "sched_nice", INT }, { "sched_priority", UINT }, { "sched_runtime", U64 },
 	{ "sched_deadline", U64 }, { "sched_period", U64 }) };
-static const struct slot waiter = { "waiter", .size = { 24, 24 }, STRUCT_OF({ "val", HEX(8) }, { "uaddr", ADDRESS64 },
-	{ "flags", FLAGS(futex2) }) };
+static const struct slot io_priority = { "priority", .flags = FIELD_BARE, .strace = "IOPRIO_PRIO_VALUE(%)", STRUCT_OF(
+	{ "class", FLAGS(io_class), PART(~IO_LEVEL_BITS), .shift = IO_CLASS_SHIFT, .strace = "%" },
+	{ "level", UINT, PART(IO_LEVEL_BITS), .strace = "%" }) };
+static const struct slot parameters = { "param", INT, .strace = "{sched_priority=%}" };
+static const struct slot waiter = { "waiter", .present = waiter_present, STRUCT_OF({ "val", HEX(8) }, { "uaddr", ADDRESS64 },
+	{ "flags", FLAGS(futex2) }, { "__reserved", HEX(4) }) };
 
 const struct row sched_rows[] = {
 	{ "sched_yield rseq_slice_yield", NO_ARGS },
 	{ "sched_getaffinity", SLOTS({ "pid", PID }, { "len", UINT }, { "user_mask_ptr", OUT(BIT_LIST(CPU_MASK_SZ_MAX)), SIZED(RESULT) }) },
 	{ "sched_setaffinity", SLOTS({ "pid", PID }, { "len", UINT }, { "user_mask_ptr", IN(BIT_LIST(CPU_MASK_SZ_MAX)), SIZED(INT_ARG(1)) }) },
-	{ "sched_getparam", SLOTS({ "pid", PID }, { "param", OUT(BOXED(INT)) }) },
-	{ "sched_setparam", SLOTS({ "pid", PID }, { "param", IN(BOXED(INT)) }) },
-	{ "sched_getscheduler", SLOTS({ "pid", PID }), GIVES(FLAGS(policy), .strace = "%") },
-	{ "sched_setscheduler", SLOTS({ "pid", PID }, { "policy", FLAGS(policy) }, { "param", IN(BOXED(INT)) }) },
+	{ "sched_getparam", SLOTS({ "pid", PID }, { "param", OUT(&parameters) }) },
+	{ "sched_setparam", SLOTS({ "pid", PID }, { "param", IN(&parameters) }) },
+	{ "sched_getscheduler", SLOTS({ "pid", PID }), GIVES(FLAGS(policy), .flags = FIELD_IN_HEX, .strace = "%") },
+	{ "sched_setscheduler", SLOTS({ "pid", PID }, { "policy", FLAGS(policy) }, { "param", IN(&parameters) }) },
 	{ "sched_getattr", SLOTS({ "pid", PID }, { "uattr", OUT(&attributes) }, { "usize", UINT }, { "flags", UINT }) },
 	{ "sched_setattr", SLOTS({ "pid", PID }, { "uattr", IN(&attributes) }, { "flags", UINT }) },
 	{ "sched_get_priority_max sched_get_priority_min", SLOTS({ "policy", FLAGS(policy) }) },
@@ -64,8 +75,10 @@ const struct row sched_rows[] = {
 	{ "nice", SLOTS({ "increment", INT }) },
 	{ "getpriority", SLOTS({ "which", ENUM(priority) }, { "who", INT }) },
 	{ "setpriority", SLOTS({ "which", ENUM(priority) }, { "who", INT }, { "niceval", INT }) },
-	{ "ioprio_get", SLOTS({ "which", ENUM(io_priority) }, { "who", INT }) },
-	{ "ioprio_set", SLOTS({ "which", ENUM(io_priority) }, { "who", INT }, { "ioprio", HEX(4) }) },
+	{ "ioprio_get", SLOTS({ "which", ENUM(io_priority) }, { "who", INT },
+		{ "priority", INLINE(&io_priority), OF_RESULT }) },
+	{ "ioprio_set", SLOTS({ "which", ENUM(io_priority) }, { "who", INT }, { "ioprio", HEX(4) },
+		{ "priority", INLINE(&io_priority), INSTEAD(2) }) },
 
 	{ "getrlimit ugetrlimit", SLOTS({ "resource", ENUM(resource) }, { "rlim", OUT(&limit) }) },
 	{ "setrlimit", SLOTS({ "resource", ENUM(resource) }, { "rlim", IN(&limit) }) },
@@ -75,11 +88,12 @@ const struct row sched_rows[] = {
 	{ "futex", FUTEX(&timespec_type), .action = CALL_FUTEX },
 	{ "futex_time64", FUTEX(&timespec64_type), .action = CALL_FUTEX },
 	{ "futex_wait", SLOTS({ "uaddr", ADDRESS, .tag = TAG_FUTEX }, { "val", ULONG }, { "mask", NAMED(WIDTH_LONG, futex_bitset) },
-		{ "flags", FLAGS(futex2) }, { "timeout", IN(&timespec64_type) }, { "clockid", ENUM(clock) }),
+		{ "flags", FLAGS(futex2) }, { "timeout", IN(&timespec64_type) }, { "clockid", ENUM(wait_clock) }),
 		.action = CALL_FUTEX },
 	{ "futex_wake", SLOTS({ "uaddr", ADDRESS, .tag = TAG_FUTEX }, { "mask", NAMED(WIDTH_LONG, futex_bitset) }, { "nr", INT }, { "flags", FLAGS(futex2) }) },
-	{ "futex_waitv", SLOTS({ "waiters", VECTOR(WHEN_ENTRY, &waiter, INT_ARG(1)) }, { "nr_futexes", UINT }, { "flags", HEX(4) },
-		{ "timeout", IN(&timespec64_type) }, { "clockid", ENUM(clock) }) },
+	{ "futex_waitv", SLOTS({ "waiters", VECTOR(WHEN_ENTRY, &waiter, INT_ARG(1)), .length = FUTEX_WAITERS_MAX },
+		{ "nr_futexes", UINT }, { "flags", HEX(4) },
+		{ "timeout", IN(&timespec64_type) }, { "clockid", ENUM(wait_clock) }) },
 	{ "futex_requeue", SLOTS({ "waiters", IN(TYPE(ARRAY_OF(2, &waiter))) }, { "flags", HEX(4) }, { "nr_wake", INT },
 		{ "nr_requeue", INT }) },
 	{ 0 },

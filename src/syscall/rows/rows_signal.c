@@ -12,7 +12,21 @@ static u64 action_present(struct call *call, const u8 *bytes)
 
 static u64 sigevent_present(struct call *call, const u8 *bytes)
 {
-	return load_number(bytes + call->word_sz + 4, 4) == SIGEV_THREAD_ID ? EVERY_MEMBER : ~BIT(3);
+	u64 notify = load_number(bytes + call->word_sz + 4, 4);
+
+	return (BIT(3) - 1) | (notify == SIGEV_THREAD_ID ? BIT(3)
+			       : notify == SIGEV_THREAD	 ? BIT(4) | BIT(5)
+							 : 0);
+}
+
+/* The kernel writes as much of the set as it has room for. */
+static struct value decode_pending(struct call *call, const struct slot_node *node, const u8 *bytes,
+				   size_t size)
+{
+	u64 set = 0;
+
+	memcpy(&set, bytes, MIN(size, sizeof(set)));
+	return value_uint(set);
 }
 
 static struct value decode_interrupted(struct call *call, const struct slot_node *node, const u8 *bytes,
@@ -24,15 +38,16 @@ static struct value decode_interrupted(struct call *call, const struct slot_node
 /* clang-format off */
 #define HANDLER NAMED(WIDTH_LONG, handler), .is_signed = true
 #define OLD_SIGSET .type = FIELD_SIGSET, .width = 4
-#define TIMEDWAIT(time) SLOTS({ "uthese", IN(&sigset_type) }, { "uinfo", OUT(&siginfo_type) }, { "uts", IN(time) }, \
+#define TIMEDWAIT(time) SLOTS({ "uthese", IN(&sigset_type), MASK_SIZED(3) }, { "uinfo", OUT(&siginfo_type) }, { "uts", IN(time) }, \
 	{ "sigsetsize", ULONG }), GIVES(SIGNAL, .strace = "%")
 /* The mask that a return from a handler restores lies this far above the stack pointer, in the signal's frame. */
 #define FRAME_MASK(set, native, compat) SLOTS({ "frame", POINTER(WHEN_BEFORE, TYPE(STRUCT_OF({ "mask", set, AT(native, compat) }))) }), \
 	.plan_flags = PLAN_READS_STACK
 
 const struct slot sigevent_type = { "sigevent", .present = sigevent_present, STRUCT_OF(
-	{ "sigev_value", STRUCT_OF({ "sival_int", INT }, { "sival_ptr", ADDRESS, AT(0, 0) }) }, { "sigev_signo", SIGNAL },
-	{ "sigev_notify", ENUM(sigevent) }, { "sigev_notify_thread_id", INT }) };
+	{ "sigev_value", STRUCT_OF({ "sival_int", INT }, { "sival_ptr", ADDRESS, AT(0, 0) }), .flags = FIELD_NONZERO },
+	{ "sigev_signo", FLAGS(signal) }, { "sigev_notify", ENUM(sigevent) }, { "sigev_notify_thread_id", INT },
+	{ "sigev_notify_function", ADDRESS, AT(16, 12) }, { "sigev_notify_attributes", ADDRESS }) };
 static const struct slot action = { "sigaction", .present = action_present, STRUCT_OF({ "sa_handler", HANDLER },
 	{ "sa_mask", SIGSET, AT(24, 12) }, { "sa_flags", NAMED(WIDTH_LONG, sigaction), AT(8, 4) }, { "sa_restorer", ADDRESS }) };
 static const struct slot old_action = { "sigaction", STRUCT_OF({ "sa_handler", HANDLER }, { "sa_mask", OLD_SIGSET },
@@ -46,14 +61,16 @@ const struct row signal_rows[] = {
 		.classes = CLASS_PROCESS | CLASS_SIGNAL },
 	{ "rt_tgsigqueueinfo", SLOTS({ "tgid", PID }, { "pid", PID }, { "sig", SIGNAL }, { "uinfo", IN(&siginfo_type) }),
 		.classes = CLASS_PROCESS | CLASS_SIGNAL },
-	{ "pidfd_send_signal", SLOTS({ "pidfd", FD }, { "sig", SIGNAL }, { "info", IN(&siginfo_type) }, { "flags", HEX(4) }),
+	{ "pidfd_send_signal", SLOTS({ "pidfd", FD }, { "sig", SIGNAL }, { "info", IN(&siginfo_type), .length = sizeof(siginfo_t) },
+		{ "flags", FLAGS(pidfd_signal) }),
 		.classes = CLASS_DESC | CLASS_PROCESS | CLASS_SIGNAL },
 	{ "rt_sigaction", SLOTS({ "sig", SIGNAL }, { "act", IN(&action) }, { "oact", OUT(&action) }, { "sigsetsize", ULONG }),
 		.classes = CLASS_SIGNAL },
-	{ "rt_sigprocmask", SLOTS({ "how", ENUM(sigmask) }, { "nset", IN(&sigset_type) }, { "oset", OUT(&sigset_type) },
+	{ "rt_sigprocmask", SLOTS({ "how", ENUM(sigmask) }, { "nset", IN(&sigset_type), MASK_SIZED(3) }, { "oset", OUT(&sigset_type), MASK_SIZED(3) },
 		{ "sigsetsize", ULONG }), .classes = CLASS_SIGNAL },
-	{ "rt_sigpending", SLOTS({ "uset", OUT(&sigset_type) }, { "sigsetsize", ULONG }), .classes = CLASS_SIGNAL },
-	{ "rt_sigsuspend", SLOTS({ "unewset", IN(&sigset_type) }, { "sigsetsize", ULONG }), .classes = CLASS_SIGNAL },
+	{ "rt_sigpending", SLOTS({ "uset", OUT(TYPE(CUSTOM(FIELD_SIGSET, 8, decode_pending))), SIZED(ARG(1)) },
+		{ "sigsetsize", ULONG }), .classes = CLASS_SIGNAL },
+	{ "rt_sigsuspend", SLOTS({ "unewset", IN(&sigset_type), MASK_SIZED(1) }, { "sigsetsize", ULONG }), .classes = CLASS_SIGNAL },
 	{ "rt_sigtimedwait", TIMEDWAIT(&timespec_type), .classes = CLASS_SIGNAL },
 	{ "rt_sigtimedwait_time64", TIMEDWAIT(&timespec64_type), .classes = CLASS_SIGNAL },
 	{ "rt_sigreturn", FRAME_MASK(SIGSET, 296, 248), .classes = CLASS_SIGNAL },

@@ -1,7 +1,10 @@
 /* Calls on the machine as a whole, and numbers that lead to no call. */
+#include <linux/kexec.h>
+
 #include "syscall/rows/rows.h"
 
 #define UTS_SZ 65
+#define REBOOT_COMMAND_SZ 255
 
 static struct value decode_call_number(struct call *call, const struct slot_node *node, const u8 *bytes,
 				       size_t size)
@@ -14,6 +17,8 @@ static struct value decode_call_number(struct call *call, const struct slot_node
 #define UTS(bytes) { "sysname", CHARS(bytes) }, { "nodename", CHARS(bytes) }, { "release", CHARS(bytes), VERBOSE }, \
 	{ "version", CHARS(bytes), VERBOSE }, { "machine", CHARS(bytes), VERBOSE }
 
+static const struct slot segment = { "segment", STRUCT_OF({ "buf", ADDRESS }, { "bufsz", ULONG }, { "mem", ADDRESS }, { "memsz", ULONG }) };
+
 const struct row system_rows[] = {
 	{ "unknown", SLOTS({ "number", CUSTOM(FIELD_INT, 0, decode_call_number), .flags = FIELD_EXTRA }, RAW) },
 	/* These have a number, but current kernels have no code for them. */
@@ -24,13 +29,15 @@ const struct row system_rows[] = {
 	{ "uname", SLOTS({ "name", OUT(TYPE(STRUCT_OF(UTS(UTS_SZ), { "domainname", CHARS(UTS_SZ), VERBOSE }))) }) },
 	{ "olduname", SLOTS({ "name", OUT(TYPE(STRUCT_OF(UTS(UTS_SZ)))) }) },
 	{ "oldolduname", SLOTS({ "name", OUT(TYPE(STRUCT_OF(UTS(9)))) }) },
-	{ "sethostname setdomainname", SLOTS({ "name", IN_BYTES(INT_ARG(1)), .length = UTS_SZ }, { "len", INT }) },
+	{ "sethostname setdomainname", SLOTS({ "name", IN_BYTES(INT_ARG(1)), .length = UTS_SZ, .count_max = UTS_SZ - 1 }, { "len", INT }) },
 	{ "sysinfo", SLOTS({ "info", OUT(TYPE(STRUCT_OF({ "uptime", LONG }, { "loads", ARRAY_OF(3, TYPE(ULONG)) },
 		{ "totalram", ULONG }, { "freeram", ULONG }, { "sharedram", ULONG }, { "bufferram", ULONG }, { "totalswap", ULONG },
 		{ "freeswap", ULONG }, { "procs", UNSIGNED(2) }, { "totalhigh", ULONG }, { "freehigh", ULONG }, { "mem_unit", UINT }))) }) },
 	{ "getrandom", SLOTS({ "ubuf", OUT_BYTES(RESULT), .flags = FIELD_IN_HEX }, { "len", ULONG }, { "flags", FLAGS(random) }) },
 	{ "syslog", SLOTS({ "type", ENUM(syslog) }, { "buf", ADDRESS }, { "len", INT }) },
-	{ "reboot", SLOTS({ "magic1", FLAGS(reboot) }, { "magic2", FLAGS(reboot) }, { "cmd", FLAGS(reboot) }, { "arg", ADDRESS }) },
+	{ "reboot", SLOTS({ "magic1", FLAGS(reboot_magic1) }, { "magic2", FLAGS(reboot_magic2) }, { "cmd", FLAGS(reboot) },
+		{ "arg", ADDRESS, .flags = FIELD_EXTRA }), VARIANTS(ARG(2),
+		{ "LINUX_REBOOT_CMD_RESTART2", SLOTS({ "arg", ADDRESS }, { "command", STRING, .length = REBOOT_COMMAND_SZ, INSTEAD(3) }) }) },
 	{ "acct", SLOTS({ "name", PATH }), .classes = CLASS_FILE },
 	{ "uselib", SLOTS({ "library", PATH }), .classes = CLASS_FILE },
 	{ "vhangup uprobe uretprobe", NO_ARGS },
@@ -38,19 +45,14 @@ const struct row system_rows[] = {
 	{ "ioperm", SLOTS({ "from", XLONG }, { "num", XLONG }, { "turn_on", INT }) },
 	{ "vm86", SLOTS({ "cmd", ULONG }, { "arg", XLONG }) },
 	{ "vm86old", SLOTS({ "user_vm86", ADDRESS }) },
-	{ "init_module", SLOTS({ "umod", ADDRESS }, { "len", ULONG }, { "uargs", STRING }) },
-	{ "finit_module", SLOTS({ "fd", FD }, { "uargs", STRING }, { "flags", FLAGS(module_init) }), .classes = CLASS_DESC },
-	{ "delete_module", SLOTS({ "name_user", OBJECT_NAME }, { "flags", FLAGS(open) }) },
-	{ "kexec_load", SLOTS({ "entry", ADDRESS }, { "nr_segments", ULONG }, { "segments", ADDRESS }, { "flags", XLONG }) },
+	{ "init_module", SLOTS({ "umod", ADDRESS }, { "len", ULONG }, { "uargs", STRING, .flags = FIELD_SHORT }) },
+	{ "finit_module", SLOTS({ "fd", FD }, { "uargs", STRING, .flags = FIELD_SHORT }, { "flags", FLAGS(module_init) }), .classes = CLASS_DESC },
+	{ "delete_module", SLOTS({ "name_user", OBJECT_NAME, .flags = FIELD_SHORT }, { "flags", FLAGS(module_delete) }) },
+	{ "kexec_load", SLOTS({ "entry", ADDRESS }, { "nr_segments", ULONG }, { "segments", ADDRESS },
+		{ "ranges", VECTOR(WHEN_ENTRY, &segment, ARG(1)), .count_max = KEXEC_SEGMENT_MAX, INSTEAD(2) }, { "flags", XLONG },
+		{ "parts", PARTS(3, { "arch", FLAGS(kexec_arch), PART(KEXEC_ARCH_MASK), .strace = "%" },
+			{ "flags", NAMED(WIDTH_LONG, kexec), PART(~(u64)KEXEC_ARCH_MASK), .flags = FIELD_NONZERO, .strace = "%" }) }) },
 	{ "kexec_file_load", SLOTS({ "kernel_fd", FD }, { "initrd_fd", FD }, { "cmdline_len", ULONG },
-		{ "cmdline_ptr", IN_BYTES(ARG(2)), .length = PATH_SZ_MAX }, { "flags", XLONG }), .classes = CLASS_DESC },
-	{ "bpf", SLOTS({ "cmd", ENUM(bpf) }, { "uattr", ADDRESS }, { "size", UINT }), VARIANTS(ARG(0),
-		{ "BPF_MAP_CREATE BPF_PROG_LOAD BPF_OBJ_GET BPF_MAP_GET_FD_BY_ID BPF_PROG_GET_FD_BY_ID BPF_BTF_GET_FD_BY_ID "
-		  "BPF_LINK_GET_FD_BY_ID BPF_RAW_TRACEPOINT_OPEN BPF_BTF_LOAD BPF_LINK_CREATE BPF_ITER_CREATE",
-			SLOTS({ "uattr", ADDRESS }, { "size", UINT }), GIVES(FD) }), .classes = CLASS_DESC },
-	{ "perf_event_open", SLOTS({ "attr_uptr", IN(TYPE(STRUCT_OF({ "type", ENUM(perf_type) }, { "size", UINT }, { "config", HEX(8) },
-		{ "sample_period", U64 }, { "sample_type", HEX(8) }, { "read_format", HEX(8) }, { "flags", HEX(8) }))) },
-		{ "pid", PID }, { "cpu", INT }, { "group_fd", FD }, { "flags", FLAGS(perf_open) }), GIVES(FD),
-		.classes = CLASS_DESC },
+		{ "cmdline_ptr", IN_BYTES(ARG(2)), .length = PATH_SZ_MAX, .flags = FIELD_SHORT }, { "flags", NAMED(WIDTH_LONG, kexec_file) }), .classes = CLASS_DESC },
 	{ 0 },
 };

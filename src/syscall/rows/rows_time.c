@@ -29,7 +29,7 @@ static u64 file_time64_present(struct call *call, const u8 *bytes)
 #define CLOCK { "which_clock", ENUM(clock) }
 #define PERIOD(time) TYPE(STRUCT_OF({ "it_interval", INLINE(time) }, { "it_value", INLINE(time) }))
 #define FILE_TIMES(seconds, at, function) TYPE(ARRAY_OF(2, TYPE(.present = (function), .flags = FIELD_DATE | FIELD_BARE, \
-	.size = { 16, 2 * (at) }, STRUCT_OF({ "tv_sec", seconds, .strace = "{tv_sec=%" }, { "tv_nsec", LONG, .strace = "tv_nsec=%}" }, \
+	.size = { 16, 2 * (at) }, STRUCT_OF({ "tv_sec", seconds, .strace = "{tv_sec=%" }, { "tv_nsec", ULONG, .strace = "tv_nsec=%}" }, \
 	{ "special", NAMED(WIDTH_LONG, utime), AT(8, at), .strace = "%" }))))
 #define TWO_TIMEVALS TYPE(ARRAY_OF(2, TYPE(INLINE(&timeval_type), .flags = FIELD_DATE)))
 
@@ -47,9 +47,10 @@ static u64 file_time64_present(struct call *call, const u8 *bytes)
 	{ "unused", ADDRESS, .from = ARG(3), .flags = FIELD_AT_END }), .present = sleep_present, .always_present = 3
 
 static const struct slot zone = { "timezone", STRUCT_OF({ "tz_minuteswest", INT }, { "tz_dsttime", INT }) };
-static const struct slot timex = { "timex", STRUCT_OF({ "modes", HEX(4) }, { "offset", LONG }, { "freq", LONG },
-	{ "maxerror", LONG }, { "esterror", LONG }, { "status", HEX(4) }, { "constant", LONG }, { "precision", LONG },
-	{ "tolerance", LONG }, { "time", INLINE(&timeval_type) }, { "tick", LONG }) };
+static const struct slot timex = { "timex", STRUCT_OF({ "modes", FLAGS(timex_mode) }, { "offset", LONG }, { "freq", LONG },
+	{ "maxerror", LONG }, { "esterror", LONG }, { "status", FLAGS(timex_status) }, { "constant", LONG }, { "precision", LONG },
+	{ "tolerance", LONG }, { "time", INLINE(&timeval_type) }, { "tick", LONG }, { "ppsfreq", LONG }, { "jitter", LONG },
+	{ "shift", INT }, { "stabil", LONG }, { "jitcnt", LONG }, { "calcnt", LONG }, { "errcnt", LONG }, { "stbcnt", LONG }, { "tai", INT }) };
 
 const struct row time_rows[] = {
 	TIMED_ROWS("", &timespec_type),
@@ -60,12 +61,12 @@ const struct row time_rows[] = {
 	{ "clock_nanosleep_time64", SLEEP(&timespec64_type), .action = CALL_SLEEP },
 	{ "nanosleep", SLOTS({ "rqtp", IN(&timespec_type) }, { "rmtp", POINTER(WHEN_INTERRUPTED, &timespec_type) }),
 		.action = CALL_SLEEP },
-	{ "time", SLOTS({ "tloc", OUT(BOXED(LONG)) }), GIVES(LONG, .flags = FIELD_DATE), .classes = CLASS_CLOCK },
+	{ "time", SLOTS({ "tloc", OUT(BOXED(LONG)), .flags = FIELD_DATE }), GIVES(LONG, .flags = FIELD_DATE), .classes = CLASS_CLOCK },
 	{ "stime", SLOTS({ "tptr", IN(BOXED(LONG)) }) },
 	{ "gettimeofday", SLOTS({ "tv", OUT(&timeval_type) }, { "tz", OUT(&zone) }), .classes = CLASS_CLOCK },
 	{ "settimeofday", SLOTS({ "tv", IN(&timeval_type) }, { "tz", IN(&zone) }), .classes = CLASS_CLOCK },
-	{ "adjtimex", SLOTS({ "txc_p", OUT(&timex) }), .classes = CLASS_CLOCK },
-	{ "clock_adjtime", SLOTS(CLOCK, { "utx", OUT(&timex) }), .classes = CLASS_CLOCK },
+	{ "adjtimex", SLOTS({ "txc_p", OUT(&timex) }), GIVES(LONG, .names = &timex_state_names), .classes = CLASS_CLOCK },
+	{ "clock_adjtime", SLOTS(CLOCK, { "utx", OUT(&timex) }), GIVES(LONG, .names = &timex_state_names), .classes = CLASS_CLOCK },
 	{ "clock_adjtime64", SLOTS(CLOCK, { "utx", ADDRESS }), .classes = CLASS_CLOCK },
 	{ "times", SLOTS({ "tbuf", OUT(TYPE(STRUCT_OF({ "tms_utime", LONG }, { "tms_stime", LONG }, { "tms_cutime", LONG },
 		{ "tms_cstime", LONG }))) }) },

@@ -18,6 +18,7 @@ enum {
 	CODE_POLL,
 	CODE_SYS,
 	ERRNO,
+	ERRNO_AS_NAME,
 	PID_,
 	UID_,
 	TIMER,
@@ -62,7 +63,7 @@ static u64 present_for_kernel(int signal, int code)
 static u64 siginfo_present(struct call *call, const u8 *bytes)
 {
 	int signal = (int)load_number(bytes, 4), code = (int)load_number(bytes + 8, 4);
-	u64 always = BIT(SIGNO) | (load_number(bytes + 4, 4) ? BIT(ERRNO) : 0);
+	u64 always = BIT(SIGNO) | (load_number(bytes + 4, 4) ? BIT(ERRNO) | BIT(ERRNO_AS_NAME) : 0);
 	u64 value = BIT(VALUE_INT) | BIT(VALUE_PTR), sent = always | BIT(CODE_SENT);
 
 	if (!signal)
@@ -84,7 +85,8 @@ static u64 siginfo_present(struct call *call, const u8 *bytes)
 
 const struct slot siginfo_type = { "siginfo", .present = siginfo_present, STRUCT_OF(
 	{ "si_signo", SIGNAL }, CODE(sent_code), CODE(ill_code), CODE(fpe_code), CODE(segv_code), CODE(bus_code),
-	CODE(trap_code), CODE(child_code), CODE(poll_code), CODE(sys_code), { "si_errno", INT, AT(4, 4) },
+	CODE(trap_code), CODE(child_code), CODE(poll_code), CODE(sys_code), { "si_errno", UINT, AT(4, 4) },
+	{ "si_errno_name", ERRNO_NAME, AT(4, 4), .flags = FIELD_INSTEAD, .strace = "si_errno=%" },
 	{ "si_pid", PID, UNION }, { "si_uid", UID },
 	{ "si_timerid", HEX(4), UNION }, { "si_overrun", INT },
 	{ "si_int", INT }, { "si_ptr", ADDRESS, AT(24, 20) },
