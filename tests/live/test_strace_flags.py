@@ -5,7 +5,7 @@ import signal
 import subprocess
 
 import pytest
-from harness import KTAPE, PATIENCE, ktape, run, started, wait_until
+from harness import KTAPE, PATIENCE, ktape, run, started, wait_until, workload
 
 pytestmark = pytest.mark.host_only("no kernel changes how flags are read")
 SCRIPT = "echo é$WORD >file; read line <file; true 2>/dev/null <missing; trap : USR1; kill -USR1 $$; exit 3"
@@ -38,6 +38,7 @@ def shape(text):
         "-X verbose -e openat,mmap -e signal=none",
         "-n -e close,kill -e signal=none -qq",
         "-Y -e getpid,kill",
+        "--seccomp-bpf -f -e kill",
         "-f --decode-pids=comm -e kill",
         "-e read,write -e read=0 -e write=all -s 2",
         "-e write --write=!1",
@@ -136,3 +137,22 @@ def test_a_blocked_call_is_shown_and_left_on_detaching(tmp_path):
 )
 def test_refusals_exit_with_1(words, said):
     assert said in ktape("strace", *words.split(), status=1).stderr
+
+
+def test_addresses_of_calls_are_straces():
+    words = ["setarch", "-R", "strace", "-i", "-n", "-qq", "-e", "close,exit_group", "true"]
+    theirs = run(*words).stderr
+    assert re.match(r"\[   3\] \[[0-9a-f]{16}\] close", theirs)
+    assert run(*words[:2], KTAPE, *words[2:]).stderr == theirs
+
+
+def test_a_path_that_the_kernel_could_not_read_is_not_the_one_asked_for():
+    words = [*"-o /dev/stdout -qq -P /missing/file -e chdir,openat2".split(), workload("decoders"), "edges"]
+    theirs, ours = (shape(run(*tracer, *words).stdout) for tracer in (["strace"], [KTAPE, "strace"]))
+    assert theirs.count("openatN(") == 3
+    assert ours == theirs
+
+
+def test_the_pid_can_always_be_shown():
+    text = ktape("strace", "--always-show-pid", "-e", "exit_group", "true").stderr
+    assert shape(text) == "N exit_group(N) = ?\nN +++ exited with N +++\n"

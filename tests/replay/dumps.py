@@ -13,6 +13,7 @@ SCENES = {
     "structures": (["-v"], [workload("structures")]),
     "descriptors": (["-e", "syscall"], [workload("descriptors")]),
     "strings": (["-e", "syscall", "--environment"], [workload("strings")]),
+    "decoders": (["-e", "syscall", "--string-size", "4096"], [workload("decoders")]),
     "every call": (["-e", "syscall"], [workload("every_call")]),
     "io_uring": (["-e", "io_uring"], [workload("uring")]),
     "groups": (["-e", "sched,process,signal,socket,ipc,net"], [CROWD, 2, "talk", "queue", "signal", "fork"]),
