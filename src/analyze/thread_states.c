@@ -11,6 +11,9 @@
 const char *const thread_state_names[] = { "unknown", "running", "runnable", "blocked" };
 const char *const wake_cause_names[] = { NULL, "task", "timer", "block", "net", "irq" };
 
+/* Any sleep under the ptrace back end, which sees no wake-ups, and a thread's events while it is stopped. */
+#define LETTER_NOT_RUNNABLE '?'
+
 struct tracked_thread {
 	struct thread_interval open;
 	u64 exit_ns;
@@ -142,7 +145,8 @@ static int switch_in(struct thread_states *states, struct tracked_thread *thread
 	if (open->state == THREAD_RUNNABLE) {
 		open->cpu = event->cpu;
 		open->holder = event_task(event);
-	} else {
+	} else if (open->letter != LETTER_NOT_RUNNABLE) {
+		/* Its wake-up is missing. */
 		doubt(thread);
 	}
 	int failed = change(states, thread, event->ts, THREAD_RUNNING, err);
@@ -246,6 +250,8 @@ static int take_own(struct thread_states *states, const struct event *event, str
 		return 0;
 	if (event->type->kind == KIND_EXIT)
 		thread->exit_ns = ns;
+	if (thread->open.letter == LETTER_NOT_RUNNABLE && event->type->kind != KIND_SAMPLE)
+		return 0;
 	if (thread->open.state == THREAD_RUNNING || !states->any_switch ||
 	    (thread->open.state != THREAD_UNKNOWN && ns <= thread->open.ts))
 		return 0;

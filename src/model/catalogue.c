@@ -10,10 +10,10 @@ static const struct name signal_result_items[] = { NAME_OF("queued", 0), NAME_OF
 static const struct names signal_result_names = { .rest = REST_DECIMAL, NAMES_ITEMS(signal_result_items) };
 
 static const struct name task_state_items[] = {
-	NAME_OF("R", STATE_RUNNABLE), NAME_OF("S", STATE_SLEEPING), NAME_OF("D", STATE_UNINTERRUPTIBLE),
-	NAME_OF("T", STATE_STOPPED),  NAME_OF("t", STATE_TRACED),   NAME_OF("X", STATE_DEAD),
-	NAME_OF("Z", STATE_ZOMBIE),   NAME_OF("P", STATE_PARKED),   NAME_OF("I", STATE_IDLE),
-	NAME_OF("N", STATE_NEW),
+	NAME_OF("R", STATE_RUNNABLE), NAME_OF("S", STATE_SLEEPING),	NAME_OF("D", STATE_UNINTERRUPTIBLE),
+	NAME_OF("T", STATE_STOPPED),  NAME_OF("t", STATE_TRACED),	NAME_OF("X", STATE_DEAD),
+	NAME_OF("Z", STATE_ZOMBIE),   NAME_OF("P", STATE_PARKED),	NAME_OF("I", STATE_IDLE),
+	NAME_OF("N", STATE_NEW),      NAME_OF("?", STATE_NOT_RUNNABLE),
 };
 static const struct names task_state_names = { .rest = REST_DECIMAL, NAMES_ITEMS(task_state_items) };
 

@@ -14,6 +14,7 @@ enum task_state {
 	STATE_PARKED,
 	STATE_IDLE,
 	STATE_NEW,
+	STATE_NOT_RUNNABLE, /* all that a switch record of perf's tells */
 };
 
 /* On whose behalf a CPU works. */

@@ -95,7 +95,8 @@ static bool held_for_long(struct timeline *self, const struct thread_interval *w
 {
 	const struct event *event = self->event;
 
-	if (!event || !wait->holder.tid)
+	/* perf's record of a switch does not say who left the CPU. */
+	if (!event || !wait->holder.tid || (wait->holder.tid == ID_UNKNOWN && !*wait->holder.comm))
 		return false;
 	const struct arrival *last = map_get(&self->arrivals, (u32)event->cpu);
 

@@ -42,6 +42,42 @@ static void guess_segments(struct timeline *self, struct timeline_thread *thread
 	thread_add_segment(thread, (struct segment){ .ts = thread->end_ns }, thread->last_ns);
 }
 
+/* NULL if it did not block. The shorter ones are a tracer's stops. */
+static struct segment *longest_wait_in(struct timeline_thread *thread, const struct activity *call)
+{
+	struct segment *longest = NULL;
+	u64 longest_ns = 0;
+
+	for (size_t at = segments_before(thread, call->end);
+	     at-- && thread->segments.items[at].ts >= call->ts;) {
+		struct segment *wait = &thread->segments.items[at];
+		u64 ns = segment_end(thread, wait) - wait->ts;
+
+		if (wait->state == THREAD_BLOCKED && !wait->unfinished && ns > longest_ns) {
+			longest = wait;
+			longest_ns = ns;
+		}
+	}
+	return longest;
+}
+
+/* With switches but no wake-ups, two kinds of call still tell what ended their wait. */
+static void guess_wakers(struct timeline *self, struct timeline_thread *thread)
+{
+	for (size_t i = 0; i < thread->calls.count; i++) {
+		const struct activity *call = &thread->calls.items[i];
+		struct timeline_thread *child = call->other ? self->threads.items[call->other - 1] : NULL;
+		struct segment *wait = call->interrupted ? NULL : longest_wait_in(thread, call);
+
+		if (wait && timeline_call(self, call)->action == CALL_SLEEP) {
+			wait->cause = WAKE_TIMER;
+		} else if (wait && child && child->last_ns > wait->ts) {
+			wait->cause = WAKE_TASK;
+			wait->other = child;
+		}
+	}
+}
+
 /* Whether `list`, as call_object_name() gives it, has the first name of `ready`. */
 static bool lists_first_of(const char *list, const char *ready)
 {
@@ -134,6 +170,8 @@ void timeline_infer(struct timeline *timeline)
 	for (size_t i = 0; i < timeline->threads.count; i++) {
 		struct timeline_thread *thread = timeline->threads.items[i];
 
+		if (!timeline->seen[KIND_WAKING])
+			guess_wakers(timeline, thread);
 		if (thread->segments.count)
 			join_waits(timeline, thread);
 		else if (thread->traced)

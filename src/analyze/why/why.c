@@ -45,6 +45,11 @@ static void note_gaps(struct why *self)
 	if (!timeline_has_sched(self->timeline))
 		array_push(&self->notes, "The recording has no sched events, which tell running from waiting "
 					 "and who woke whom. Record without -e to get them.");
+	if (seen[KIND_SWITCH] && !seen[KIND_WAKING] && blocked_ns >= STACK_DUE_NS)
+		array_push(&self->notes,
+			   "The recording has no wake-ups, which tell who ended a wait and how long the "
+			   "thread then queued for a CPU; chains follow only reaped children. Record as "
+			   "root, without -e, to get them.");
 	if (!seen[KIND_SYSCALL])
 		array_push(&self->notes,
 			   "The recording has no syscall events, which name what a thread waits on.");
