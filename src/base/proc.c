@@ -5,7 +5,10 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
+
+#include "base/clock.h"
 
 bool proc_is_ours(void)
 {
@@ -27,6 +30,22 @@ struct proc_path proc_path(s32 tid, const char *format, ...)
 	(void)vsnprintf(path.text + at, sizeof(path.text) - at, format, arguments);
 	va_end(arguments);
 	return path;
+}
+
+s64 proc_clock_offset_ns(void)
+{
+	FILE *file = fopen("/proc/self/timens_offsets", "re");
+	char line[80] = "";
+
+	if (!file)
+		return 0;
+	/* The first line has that clock's name, seconds and nanoseconds. */
+	(void)!fgets(line, sizeof(line), file);
+	(void)fclose(file);
+	char *rest = strchrnul(line, ' ');
+	s64 seconds = strtoll(rest, &rest, 10);
+
+	return seconds * (s64)NS_PER_S + strtoll(rest, NULL, 10);
 }
 
 bool proc_is_gone(s32 id)

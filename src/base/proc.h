@@ -14,5 +14,8 @@ bool proc_is_ours(void);
 /* /proc/TID/ and the rest. Unless /proc is ours it is empty, and so names no file. */
 struct proc_path proc_path(s32 tid, const char *format, ...) PRINTF_LIKE(2);
 
+/* What our time namespace adds to CLOCK_MONOTONIC. */
+s64 proc_clock_offset_ns(void);
+
 /* Whether no task has this id. One that has ended and was not waited for still has it. */
 bool proc_is_gone(s32 id);

@@ -40,8 +40,19 @@ int loader_check_privilege(struct error *err)
 {
 	if (holds(CAP_SYS_ADMIN) || (holds(CAP_BPF) && holds(CAP_PERFMON)))
 		return 0;
-	return error_set(
-		err, "tracing needs privilege: run ktape as root (sudo), or with CAP_BPF and CAP_PERFMON");
+	return error_set(err,
+			 "BPF needs privilege: run ktape as root (sudo), or with CAP_BPF and CAP_PERFMON");
+}
+
+int loader_check_kernel(struct error *err)
+{
+	if (libbpf_probe_bpf_prog_type(BPF_PROG_TYPE_RAW_TRACEPOINT, NULL) != 1)
+		return error_set(
+			err, "the kernel refuses BPF: run ktape as the machine's root, not a container's");
+	/* This type of map came with Linux 6.1. */
+	if (libbpf_probe_bpf_map_type(BPF_MAP_TYPE_USER_RINGBUF, NULL) != 1)
+		return error_set(err, "this kernel's BPF is too old: use Linux 6.1 or later");
+	return 0;
 }
 
 static int explain(int error, const char *verb, const char *what, struct error *err)

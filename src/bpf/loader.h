@@ -9,6 +9,8 @@
 void loader_init(void);
 int loader_check_btf(struct error *err);
 int loader_check_privilege(struct error *err);
+/* Whether it loads a program for this user, and is new enough. */
+int loader_check_kernel(struct error *err);
 /* Before loading: has the object use the map `fd` for its map `name`, if it has one. */
 int loader_share_map(struct bpf_object *object, const char *name, int fd, struct error *err);
 /* `classic` is the form of its hooks. `what` is a noun for messages. */

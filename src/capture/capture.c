@@ -138,6 +138,19 @@ void capture_free(struct capture *capture)
 	free(run);
 }
 
+/* Whether it names a group, or an event outside that of syscalls. */
+static bool is_beyond_syscalls(const char *selector)
+{
+	return !selector_names_group(selector, "syscall") &&
+	       (strchr(selector, ':') || selector_is_group(selector));
+}
+
+static int refuse_without_bpf(const struct ptrace_request *request, const char *what, struct error *err)
+{
+	return error_set(err, "%s needs the BPF back end: %s", what,
+			 request->reason ?: "leave out --backend ptrace");
+}
+
 static int open_sources(struct capture_run *run, struct error *err)
 {
 	const struct capture_config *config = run->shared.config;
@@ -157,11 +170,15 @@ static int open_sources(struct capture_run *run, struct error *err)
 	}
 	const struct selector *wrong = selection_unmatched(config->selection);
 
+	if (wrong && config->target->ptrace && is_beyond_syscalls(wrong->text))
+		return refuse_without_bpf(config->target->ptrace, wrong->text, err);
 	if (wrong)
 		return sources_refuse(config->sources, config->target, wrong->text, err);
 	wrong = config->awaited_probes ? selection_unmatched(config->awaited_probes) : NULL;
 	if (wrong)
 		return error_usage(err, "'%s' is none of the probes that -e chooses", wrong->text);
+	if (!run->sources.count && config->target->ptrace)
+		return refuse_without_bpf(config->target->ptrace, "each of these events", err);
 	return run->sources.count ? 0 : error_usage(err, "-e leaves no event to trace");
 }
 
@@ -170,7 +187,8 @@ static int check_types(struct capture *capture, struct error *err)
 	const struct capture_config *config = capture->config;
 	size_t count;
 
-	if (queries_check(capture->queries, config->selection, capture->notes, err))
+	if (queries_check(capture->queries, config->selection, config->target->ptrace ? NULL : capture->notes,
+			  err))
 		return -1;
 	const struct event_type *const *types = queries_types(capture->queries, &count);
 
@@ -269,20 +287,35 @@ static bool waits_for_reader(void *context, u64 stalled_ns)
 	return !run->gave_up;
 }
 
+static int open_target(struct capture_run *run, struct error *err)
+{
+	struct capture *capture = &run->shared;
+	const struct target_request *request = capture->config->target;
+
+	if (request->ptrace && (request->all || request->cgroup))
+		return refuse_without_bpf(request->ptrace, request->all ? "-a" : "--cgroup", err);
+	if (request->ptrace)
+		return target_open(capture->target, request, &run->signals.inherited, err);
+	if (loader_check_privilege(err) || loader_check_btf(err) ||
+	    target_open(capture->target, request, &run->signals.inherited, err))
+		return -1;
+	losses_watch(capture->losses, "tasks", target_untracked(capture->target));
+	losses_watch_program(capture->losses, "tasks", target_fork_program(capture->target));
+	return 0;
+}
+
 int capture_start(struct capture *capture, struct error *err)
 {
 	struct capture_run *run = (struct capture_run *)capture;
 
-	if (loader_check_privilege(err) || loader_check_btf(err) ||
-	    target_open(capture->target, capture->config->target, &run->signals.inherited, err))
+	if (open_target(run, err))
 		return -1;
-	losses_watch(capture->losses, "tasks", target_untracked(capture->target));
-	losses_watch_program(capture->losses, "tasks", target_fork_program(capture->target));
 	claim_resources();
 	describe_trace(run);
-	if (drain_start(capture->drain, err) || open_sources(run, err) || check_types(capture, err) ||
-	    capture_await_loads(capture, err) || queries_fill(capture->queries, err) ||
-	    open_rings(capture, err) || kernel_info_start(capture->kernel, err))
+	if (drain_start(capture->drain, !capture->config->target->ptrace, err) || open_sources(run, err) ||
+	    check_types(capture, err) || capture_await_loads(capture, err) ||
+	    queries_fill(capture->queries, err) || open_rings(capture, err) ||
+	    kernel_info_start(capture->kernel, err))
 		return -1;
 
 	capture->merged_ns = capture->info.start_ns = read_clocks(&capture->info);

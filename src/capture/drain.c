@@ -169,7 +169,8 @@ static void *watch(void *context)
 		epoll_wait(drain->epoll_fd, &woken, 1, timeout_ms);
 		if (__atomic_load_n(&drain->is_stopping, __ATOMIC_ACQUIRE))
 			return NULL;
-		ring_buffer__consume(drain->doorbell);
+		if (drain->doorbell)
+			ring_buffer__consume(drain->doorbell);
 		drain_lock(drain);
 		struct sweep_plan plan = look(drain, present_horizon());
 		bool has_room = !spool_is_full(drain->spool, plan.size);
@@ -192,18 +193,24 @@ static int ignore_ring(void *context, void *record, size_t size)
 	return 0;
 }
 
-int drain_start(struct drain *drain, struct error *err)
+static bool make_doorbell(struct drain *drain)
+{
+	drain->doorbell_fd = bpf_map_create(BPF_MAP_TYPE_RINGBUF, "doorbell", 0, 0, (u32)getpagesize(), NULL);
+	if (drain->doorbell_fd < 0 ||
+	    !(drain->doorbell = ring_buffer__new(drain->doorbell_fd, ignore_ring, NULL, NULL)))
+		return false;
+	drain_wake_on(drain, drain->doorbell_fd);
+	return true;
+}
+
+int drain_start(struct drain *drain, bool with_doorbell, struct error *err)
 {
 	if ((drain->epoll_fd = epoll_create1(EPOLL_CLOEXEC)) < 0 ||
-	    (drain->wake_fd = eventfd(0, EFD_CLOEXEC)) < 0 ||
-	    (drain->doorbell_fd =
-		     bpf_map_create(BPF_MAP_TYPE_RINGBUF, "doorbell", 0, 0, (u32)getpagesize(), NULL)) < 0 ||
-	    !(drain->doorbell = ring_buffer__new(drain->doorbell_fd, ignore_ring, NULL, NULL)))
+	    (drain->wake_fd = eventfd(0, EFD_CLOEXEC)) < 0 || (with_doorbell && !make_doorbell(drain)))
 		return error_set(err,
 				 "cannot set up the draining of rings: %s; check the limits of ulimit -a",
 				 strerror(errno));
 	drain_wake_on(drain, drain->wake_fd);
-	drain_wake_on(drain, drain->doorbell_fd);
 	int error = pthread_create(&drain->thread, NULL, watch, drain);
 
 	drain->has_thread = !error;

@@ -31,8 +31,8 @@ struct channel {
 struct drain *drain_new(struct spool *spool);
 /* Ends its thread. */
 void drain_free(struct drain *drain);
-/* Makes the map `doorbell` of bpf/ring.bpf.h, and starts the thread. */
-int drain_start(struct drain *drain, struct error *err);
+/* Starts the thread. BPF programs need the doorbell, which is the map of that name in bpf/ring.bpf.h. */
+int drain_start(struct drain *drain, bool with_doorbell, struct error *err);
 int drain_doorbell_fd(const struct drain *drain);
 
 /* `channel` must outlive the drain. */

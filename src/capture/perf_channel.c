@@ -8,7 +8,10 @@ static struct channel_state perf_look(struct channel *channel, u64 horizon_ns)
 
 static void perf_move(struct channel *channel, char *to, size_t size)
 {
-	perf_ring_move(((struct perf_channel *)channel)->ring, to, size);
+	struct perf_channel *self = (struct perf_channel *)channel;
+
+	perf_ring_move(self->ring, to, size);
+	self->last_move_sz = size;
 }
 
 static void perf_split(struct channel *channel, const char *bytes, size_t size)

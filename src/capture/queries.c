@@ -207,7 +207,8 @@ int queries_check(struct queries *queries, struct selection *selection, struct n
 	    (question->count &&
 	     count_request_check(question->count, queries->types.items, queries->types.count, err)))
 		return -1;
-	note_outside(queries, notes);
+	if (notes)
+		note_outside(queries, notes);
 	return 0;
 }
 

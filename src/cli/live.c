@@ -6,11 +6,40 @@
 
 #include "cli/capture_options.h"
 #include "cli/target_options.h"
+#include "ptrace/backend.h"
 
 void live_declare(struct options *options)
 {
+	static const struct option_spec backend[] = { BACKEND_OPTION, { 0 } };
+
 	options_declare(options, target_options);
 	options_declare(options, capture_options);
+	options_declare(options, backend);
+}
+
+static int choose_backend(struct live *live, struct error *err)
+{
+	const char *name = options_text(live->options, "backend") ?: getenv("KTAPE_BACKEND");
+	struct error *no_bpf = &live->no_bpf;
+
+	if (live->needs_bpf)
+		return 0;
+	if (name && strcmp(name, "bpf") != 0 && strcmp(name, "ptrace") != 0)
+		return error_usage(err, "--backend takes bpf or ptrace, not '%s'", name);
+	if (name && !strcmp(name, "bpf") && live->ptrace.injections)
+		return error_usage(err,
+				   "inject= and fault= need the target stopped; leave out --backend bpf");
+	if (name && !strcmp(name, "bpf"))
+		return 0;
+	if (!name && !live->ptrace.injections) {
+		if (!loader_check_privilege(no_bpf) && !loader_check_btf(no_bpf) &&
+		    !loader_check_kernel(no_bpf))
+			return 0;
+		live->ptrace.reason = no_bpf->text;
+	}
+	live->target.ptrace = &live->ptrace;
+	live->config.sources = ptrace_source_types;
+	return 0;
 }
 
 int live_prepare(struct live *live, const struct options *options, const char *defaults, struct error *err)
@@ -25,7 +54,8 @@ int live_prepare(struct live *live, const struct options *options, const char *d
 	live->config = capture_config_default(&live->target, &live->selection);
 	live->config.awaited_probes = &live->awaited_probes;
 	live->config.live = live->watched;
-	if (where_read(&live->where, options, err) || target_request_read(&live->target, options, err))
+	if (where_read(&live->where, options, err) || target_request_read(&live->target, options, err) ||
+	    choose_backend(live, err))
 		return -1;
 	live->config.question.where = live->where.matcher;
 	if (live->where.matcher && live->watched)

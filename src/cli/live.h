@@ -11,6 +11,11 @@
 
 #define LIVE_USAGE "[OPTION...] [--] COMMAND... | -p PID | --cgroup PATH | -a"
 
+#define BACKEND_OPTION \
+	{ \
+		"backend", 0, "bpf|ptrace", "how to trace (bpf where it is allowed)" \
+	}
+
 /* For where the kernel drops or counts most events. A ring that fills up wakes the drain by itself. */
 #define QUIET_ROUND_NS (50 * NS_PER_MS)
 
@@ -21,11 +26,14 @@ struct live {
 	struct selection awaited_probes;
 	struct where where;
 	struct target_request target;
+	struct ptrace_request ptrace; /* if `target` points to it */
+	struct error no_bpf;	      /* what its reason points to */
 	struct capture_config config;
 	struct outfile file; /* begun once the trace has started; may stay unopened */
 	struct tally tally;
 	struct capture *capture;
-	bool watched; /* show calls that are blocked without waiting for their end */
+	bool watched;	/* show calls that are blocked without waiting for their end */
+	bool needs_bpf; /* the ptrace back end is no substitute */
 	bool started;
 	int wait_status; /* as from capture_wait_status(), once it is finished */
 };

@@ -6,6 +6,7 @@
 #include "base/nearest.h"
 #include "model/codes.h"
 #include "model/uapi_names.h"
+#include "ptrace/injection_spec.h"
 #include "syscall/row_index.h"
 
 /* Adds what `word` names to `chosen`, which has an element for each thing that could be named. */
@@ -107,14 +108,9 @@ static int read_calls(struct qualifiers *qualifiers, const char *text, struct er
 
 static int choose_signal(const char *word, bool *chosen, struct error *err)
 {
-	const char *bare = strncasecmp(word, "SIG", 3) ? word : word + 3;
-	char *end;
-	u64 number = strtoull(word, &end, 10);
+	int number = signal_named(word);
 
-	for (u32 i = 0; *end && i < signal_names.count; i++)
-		if (!strcasecmp(signal_names.items[i].text + 3, bare))
-			number = signal_names.items[i].value;
-	if (number - 1 >= SIGNAL_MAX)
+	if (!number)
 		return error_usage(err, "invalid signal '%s'; give a name such as SIGCHLD, or a number",
 				   word);
 	chosen[number - 1] = true;
@@ -213,6 +209,18 @@ static int read_fds(struct fd_choice *choice, const char *text, struct error *er
 	}
 }
 
+static int read_injection(struct qualifiers *qualifiers, const char *text, bool is_fault, struct error *err)
+{
+	size_t set_sz = strcspn(text, ":");
+	char *set = memory_format("%.*s", (int)set_sz, text);
+	struct call_set calls;
+	int failed = read_call_set(&calls, set, false, err)
+			     ?: injections_add(&qualifiers->injections, &calls, text + set_sz, is_fault, err);
+
+	free(set);
+	return failed;
+}
+
 static bool is_one_of(const char *kind, const char *spellings)
 {
 	bool found = false;
@@ -255,13 +263,12 @@ static int read_one(struct qualifiers *qualifiers, const char *kind, const char 
 		return failed;
 	}
 	if (!strcmp(kind, "inject") || !strcmp(kind, "fault"))
-		return error_usage(err, "%s= needs the target stopped, which ktape never does; use strace",
-				   kind);
+		return read_injection(qualifiers, set, !strcmp(kind, "fault"), err);
 	if (strcmp(kind, "status") != 0)
 		return error_usage(
 			err,
 			"-e takes trace=, signal=, status=, read=, write=, abbrev=, verbose=, raw=, "
-			"quiet=, decode-fds= and decode-pids=, but not %s=",
+			"inject=, fault=, quiet=, decode-fds= and decode-pids=, but not %s=",
 			kind);
 	int failed = read_bits(set, choose_outcome, &bits, err);
 
@@ -312,6 +319,7 @@ int qualifiers_read(struct qualifiers *qualifiers, const struct options *options
 void qualifiers_free(struct qualifiers *qualifiers)
 {
 	buffer_free(&qualifiers->selectors);
+	injections_free(&qualifiers->injections);
 	free(qualifiers->reads.listed.items);
 	free(qualifiers->writes.listed.items);
 }

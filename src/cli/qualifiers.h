@@ -4,6 +4,7 @@
 #include "cli/options.h"
 #include "model/call_set.h"
 #include "output/strace/strace_dump.h"
+#include "ptrace/injection.h"
 
 enum {
 	OUTCOME_SUCCESSFUL = 1,
@@ -35,6 +36,7 @@ struct qualifiers {
 	struct call_depths depths;
 	struct call_set unabridged;
 	struct fd_choice reads, writes;
+	struct injections injections;
 };
 
 /* Reads -e and its other forms in order; the last of a kind counts. Release it even if this fails. */

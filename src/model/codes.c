@@ -1,6 +1,7 @@
 #include "model/codes.h"
 
 #include <signal.h>
+#include <stdlib.h>
 
 #define STANDARD(signal) NAME_OF(#signal, signal)
 /* Counted from the kernel's first real-time signal; libc keeps the first two for itself. */
@@ -25,6 +26,20 @@ static const struct name signals[] = {
 	REALTIME(29),	   REALTIME(30),	REALTIME(31),	   REALTIME(32),
 };
 const struct names signal_names = { .rest = REST_DECIMAL, NAMES_ITEMS(signals) };
+
+int signal_named(const char *word)
+{
+	const char *bare = strncasecmp(word, "SIG", 3) ? word : word + 3;
+	char *end;
+	u64 number = strtoull(word, &end, 10);
+
+	if (!*end)
+		return number <= SIGNAL_MAX ? (int)number : 0;
+	for (size_t i = 0; i < COUNT_OF(signals); i++)
+		if (!strcasecmp(signals[i].text + 3, bare))
+			return (int)signals[i].value;
+	return 0;
+}
 
 /* From the kernel's include/linux/errno.h: codes that tracers see and libc does not know. */
 #define FIRST_INTERNAL 512

@@ -7,6 +7,8 @@
 
 extern const struct names signal_names;
 
+/* Takes "SIGCHLD", "chld" or "17". 0 for anything else. */
+int signal_named(const char *word);
 /* "ENOENT", or "ERRNO_600" for one that has no name. */
 void errno_format(struct buffer *out, u32 error);
 /* "ENOENT (No such file or directory)" */

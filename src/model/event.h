@@ -34,6 +34,9 @@ enum {
 	EVENT_UNFINISHED = 4,	 /* a span seen before its end; it counts as no call */
 	EVENT_BEGAN_EARLIER = 8, /* its start was not seen: ts is a bound and dur too short */
 	EVENT_NO_TASK = 16,	 /* not about any task, as a loss is */
+	EVENT_INJECTED = 32,	 /* the call was not made, and its result is the user's; never stored */
+	EVENT_DELAYED = 64,	 /* likewise, the call was held up */
+	EVENT_POKED = 128,	 /* likewise, memory that it points to was overwritten */
 };
 
 /* A pid or tid outside ktape's PID namespace, or a thread or CPU that is not known. */

@@ -5,6 +5,7 @@
 #include <pwd.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/prctl.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
@@ -70,6 +71,10 @@ static _Noreturn void run_child(const char *path, const struct child_request *re
 		dup2(STDERR_FILENO, STDOUT_FILENO);
 	int error = user && become(user) ? errno : 0;
 
+	if (request->invites_tracer) {
+		prctl(PR_SET_PTRACER, getppid());
+		send(gate, "", 1, MSG_NOSIGNAL);
+	}
 	if (read(gate, &go, 1) != 1)
 		_exit(STATUS_NOT_RUNNABLE);
 	if (!error) {
@@ -107,6 +112,8 @@ int child_fork(struct child *child, const struct child_request *request, const s
 	if (child->pid < 0)
 		error_fill(err, ERROR_FAILURE, "cannot start %s: %s", child->path, strerror(errno));
 	close(ends[1]);
+	if (request->invites_tracer)
+		recv(ends[0], &(char){ 0 }, 1, 0);
 	child->gate = ends[0];
 	child->held = true;
 	return child->pid < 0 ? -1 : 0;

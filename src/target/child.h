@@ -14,6 +14,7 @@ struct child_request {
 	const char *user;   /* to run it as; may be NULL */
 	int ignored_signal; /* one that ktape found ignored, and now handles; or 0 */
 	bool output_to_stderr;
+	bool invites_tracer; /* where Yama rules, it lets ktape's other children attach */
 	void (*before_exec)(void *context);
 	void *context;
 };

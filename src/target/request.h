@@ -5,6 +5,15 @@
 #include "target/child.h"
 #include "target/records.h"
 
+/* For the back end that does without BPF. */
+struct ptrace_request {
+	const char *reason; /* why BPF is not used, with the remedy; NULL if it was the user's choice */
+	const struct injections *injections; /* may be NULL */
+	bool insists_on_filter;		     /* even where another seccomp filter may hide calls from it */
+	bool skips_descriptors;		     /* nothing will ask for their names */
+	bool skips_endpoints;		     /* or for those of sockets */
+};
+
 struct target_request {
 	ARRAY(struct target_id) ids;
 	const char *cgroup;
@@ -13,4 +22,5 @@ struct target_request {
 	bool alone;		      /* follow no new thread or child */
 	/* Trace a command beside ids, leave out children that exist, and wait for the last task. */
 	bool as_strace;
+	const struct ptrace_request *ptrace; /* NULL for the BPF back end */
 };

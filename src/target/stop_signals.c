@@ -1,5 +1,7 @@
 #include "target/stop_signals.h"
 
+#include <unistd.h>
+
 #include "base/clock.h"
 
 /* For a sender that signals the processes of a group one by one. */
@@ -29,7 +31,8 @@ bool stop_signals_wait(struct stop_signals *signals, struct target *target, u64 
 	u64 now_ns = clock_ns(CLOCK_MONOTONIC);
 	struct timespec rest = { .tv_nsec = (long)(until_ns - MIN(now_ns, until_ns)) };
 	const struct child *child = target_child(target);
-	int signal = sigtimedwait(&signals->awaited, NULL, &rest);
+	siginfo_t info;
+	int signal = sigtimedwait(&signals->awaited, &info, &rest);
 
 	if (signal > 0 && signal != SIGCHLD) {
 		now_ns = clock_ns(CLOCK_MONOTONIC);
@@ -37,7 +40,11 @@ bool stop_signals_wait(struct stop_signals *signals, struct target *target, u64 
 		signals->latest_ns = now_ns;
 		if (!child || child->ended)
 			return true;
-		signals->pending = signal;
+		/* With no BPF, a signal that the command blocks goes unseen. A terminal's goes to the whole
+		 * group. */
+		if (!target_unprivileged(target) || signal != SIGINT || info.si_code != SI_KERNEL ||
+		    getpgid(child->pid) != getpgrp())
+			signals->pending = signal;
 	}
 	if (!signals->pending || now_ns - signals->latest_ns < GRACE_NS)
 		return false;

@@ -12,6 +12,7 @@
 #include "bpf/hooks.h"
 #include "bpf/loader.h"
 #include "perf/tracefs.h"
+#include "target/unprivileged.h"
 #include "tasks.skel.h"
 
 #define CGROUP_ROOT "/sys/fs/cgroup"
@@ -19,6 +20,7 @@
 struct target {
 	const struct target_request *request;
 	struct tasks_bpf *tasks;
+	struct unprivileged *unprivileged; /* in place of `tasks` */
 	struct child child;
 	int cgroup_fd;
 	u64 exits_seen;
@@ -39,6 +41,7 @@ void target_free(struct target *target)
 		return;
 	child_free(&target->child);
 	tasks_bpf__destroy(target->tasks);
+	unprivileged_free(target->unprivileged);
 	if (target->cgroup_fd >= 0)
 		close(target->cgroup_fd);
 	free(target);
@@ -129,12 +132,27 @@ static void choose_hooks(struct target *target)
 				 !tracefs_read_id("raw_syscalls/sys_enter", &id, &ignored);
 }
 
+static int open_unprivileged(struct target *target, const sigset_t *mask, struct error *err)
+{
+	struct child_request command = target->request->command;
+
+	target->unprivileged = unprivileged_new(err);
+	if (!target->unprivileged)
+		return -1;
+	command.invites_tracer = true;
+	command.before_exec = unprivileged_install_filter;
+	command.context = target->unprivileged;
+	return command.argv ? child_fork(&target->child, &command, mask, err) : 0;
+}
+
 int target_open(struct target *target, const struct target_request *request, const sigset_t *mask,
 		struct error *err)
 {
 	struct child_request command = request->command;
 
 	target->request = request;
+	if (request->ptrace)
+		return open_unprivileged(target, mask, err);
 	target->tasks = tasks_bpf__open();
 	if (!target->tasks)
 		return error_set(err, "cannot open the programs for tasks: %s", strerror(errno));
@@ -173,6 +191,8 @@ static u64 count_exits(const struct target *target)
  */
 static bool none_alive(struct target *target)
 {
+	if (target->unprivileged)
+		return unprivileged_none_alive(target->unprivileged, target->request);
 	const struct task_iteration *iteration = &target->tasks->bss->iteration;
 	u64 exits = count_exits(target);
 	struct error ignored;
@@ -192,6 +212,11 @@ bool target_has_ended(struct target *target)
 	if (request->command.argv)
 		return child_has_ended(&target->child) && (!request->as_strace || none_alive(target));
 	return request->ids.count && none_alive(target);
+}
+
+struct unprivileged *target_unprivileged(const struct target *target)
+{
+	return target->unprivileged;
 }
 
 const struct shared_config *target_config(const struct target *target)
@@ -280,5 +305,7 @@ size_t target_pids(struct target *target, s32 **pids)
 
 bool target_command_got(struct target *target, int signal)
 {
+	if (target->unprivileged)
+		return atomic_exchange(&target->unprivileged->command_got[signal], false);
 	return __atomic_exchange_n(&target->tasks->bss->command_got[signal], 0, __ATOMIC_ACQ_REL);
 }

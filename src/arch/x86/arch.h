@@ -13,6 +13,14 @@
 #define ARCH_DWARF_REGISTERS 17
 /* The size of struct pt_regs, as ptrace fixes it. */
 #define ARCH_REGS_WORDS 21
+/* PTRACE_GETREGS gives those words and this many more. */
+#define ARCH_PTRACE_EXTRA_WORDS 6
+/* Members of its struct user_regs_struct, and how ptrace and seccomp name the native ABI. */
+#define ARCH_CALL_NUMBER_REGISTER orig_rax
+#define ARCH_RESULT_REGISTER rax
+#define ARCH_AUDIT AUDIT_ARCH_X86_64
+/* For perf's sample_regs_user: the general registers and the instruction pointer. */
+#define ARCH_PERF_REGS 0xff01ff
 /* How many integer arguments a C function takes in registers. */
 #define ARCH_ARG_REGISTERS 6
 

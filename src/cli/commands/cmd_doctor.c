@@ -1,4 +1,6 @@
 #include <stdlib.h>
+#include <sys/prctl.h>
+#include <sys/socket.h>
 #include <sys/utsname.h>
 #include <unistd.h>
 
@@ -6,6 +8,7 @@
 #include "capture/capture.h"
 #include "cli/capture_options.h"
 #include "cli/command.h"
+#include "ptrace/backend.h"
 #include "sources/sources.h"
 
 static void add_feature(void *context, const char *feature, const char *problem)
@@ -29,21 +32,27 @@ static int keep_note(struct sink *sink, const struct event *event, struct error 
 }
 
 /* Really traces, with a process of our own that does nothing as the target. */
-static bool try_selector(const char *selector, s32 idle_pid, struct buffer *out)
+static bool try_selector(const char *selector, const struct ptrace_request *ptrace, s32 idle_pid,
+			 struct buffer *out)
 {
 	struct target_id id = { .id = idle_pid, .whole_process = true };
-	struct target_request target = { .ids = { .items = &id, .count = 1, .capacity = 1 } };
+	struct target_request target = { .ids = { .items = &id, .count = 1, .capacity = 1 },
+					 .ptrace = ptrace };
 	struct selection selection = { 0 };
 	struct capture_config config = capture_config_default(&target, &selection);
 	struct trial trial = { .sink.event = keep_note };
 	struct error err;
 
+	config.sources = ptrace ? ptrace_source_types : source_types;
 	trial.capture = capture_new(&config);
 	capture_stop(trial.capture);
 	bool failed = selection_add(&selection, selector, &err) || capture_start(trial.capture, &err) ||
 		      capture_run(trial.capture, &trial.sink, &err);
 
-	add_feature(out, selector, failed ? err.text : NULL);
+	char *feature = memory_format("%s%s", selector, ptrace ? " without BPF" : "");
+
+	add_feature(out, feature, failed ? err.text : NULL);
+	free(feature);
 	buffer_add(out, trial.notes.data, trial.notes.size);
 	buffer_free(&trial.notes);
 	capture_free(trial.capture);
@@ -51,14 +60,14 @@ static bool try_selector(const char *selector, s32 idle_pid, struct buffer *out)
 	return !failed;
 }
 
-/* Returns whether any works. */
-static bool try_sources(struct buffer *out)
+/* Returns whether any works. `ptrace` is NULL for the BPF back end. */
+static bool try_sources(const struct ptrace_request *ptrace, struct buffer *out)
 {
 	bool any = false;
 	int ends[2];
 	char byte;
 
-	pid_t idle = pipe(ends) ? -1 : fork();
+	pid_t idle = socketpair(AF_UNIX, SOCK_STREAM, 0, ends) ? -1 : fork();
 
 	if (idle < 0) {
 		add_feature(out, "a process to try events on", "cannot fork; check the limits of ulimit -a");
@@ -66,13 +75,18 @@ static bool try_sources(struct buffer *out)
 	}
 	if (!idle) {
 		close(ends[1]);
+		/* As a command does, for Yama. */
+		prctl(PR_SET_PTRACER, getppid());
+		(void)!write(ends[0], "", 1);
 		_exit(read(ends[0], &byte, 1) != 0);
 	}
-	for (const struct source_type *const *type = source_types; *type; type++) {
+	(void)!read(ends[1], &byte, 1);
+	for (const struct source_type *const *type = ptrace ? ptrace_source_types : source_types; *type;
+	     type++) {
 		char *trials = memory_format("%s", (*type)->trials ? (*type)->trials : ""), *rest = trials;
 
 		for (const char *selector; (selector = strtok_r(rest, " ", &rest));)
-			any |= try_selector(selector, idle, out);
+			any |= try_selector(selector, ptrace, idle, out);
 		free(trials);
 	}
 	close(ends[0]);
@@ -97,7 +111,12 @@ static int run_doctor(struct options *options, struct error *err)
 	bool has_btf = !loader_check_btf(&problem);
 
 	add_feature(&out, "BTF", has_btf ? NULL : problem.text);
-	works = works && has_btf && try_sources(&out);
+	if (works && has_btf && loader_check_kernel(&problem)) {
+		add_feature(&out, "BPF", problem.text);
+		works = false;
+	}
+	works = works && has_btf && try_sources(NULL, &out);
+	works |= try_sources(&(struct ptrace_request){ 0 }, &out);
 	for (const struct source_type *const *type = source_types; *type; type++)
 		if ((*type)->examine)
 			(*type)->examine(add_feature, &out);
@@ -110,6 +129,6 @@ const struct command doctor_command = {
 	.name = "doctor",
 	.summary = "Try each feature on this machine, and say how to mend what is missing",
 	.usage = "",
-	.examples = "  sudo ktape doctor\n",
+	.examples = "  ktape doctor\n  sudo ktape doctor\n",
 	.run = run_doctor,
 };

@@ -24,6 +24,7 @@ static const struct option_spec refused[] = {
 struct strace_job {
 	struct live live;
 	struct qualifiers qualifiers;
+	struct where paths; /* -P alone, for injections */
 	ARRAY(char *) environment;
 	ARRAY(s32) attached;
 	u64 string_limit;
@@ -47,13 +48,12 @@ static int check_usage(const struct options *options, struct error *err)
 }
 
 /* Adds what is in `choices`, each of which follows " || ", as a condition on syscalls. */
-static int add_condition(struct strace_job *job, struct buffer *choices, struct error *err)
+static int add_condition(struct where *where, struct buffer *choices, struct error *err)
 {
 	char *text = memory_format("event !~ \"syscall:*\"%s", buffer_text(choices));
-	int failed = expression_add(&job->live.where.expression, text, NULL, err);
+	int failed = expression_add(&where->expression, text, NULL, err);
 
 	free(text);
-	buffer_free(choices);
 	return failed;
 }
 
@@ -76,7 +76,10 @@ static int read_outcomes(struct strace_job *job, const struct options *options, 
 		buffer_add_text(&choices, " || errno");
 	if (outcomes & OUTCOME_UNFINISHED)
 		buffer_add_text(&choices, " || ret == null && !unfinished");
-	return add_condition(job, &choices, err);
+	int failed = add_condition(&job->live.where, &choices, err);
+
+	buffer_free(&choices);
+	return failed;
 }
 
 static void add_path(struct buffer *choices, const char *path)
@@ -98,7 +101,13 @@ static int read_paths(struct strace_job *job, const struct options *options, str
 			add_path(&choices, resolved);
 		free(resolved);
 	}
-	return choices.size ? add_condition(job, &choices, err) : 0;
+	bool failed = choices.size &&
+		      (add_condition(&job->live.where, &choices, err) ||
+		       add_condition(&job->paths, &choices, err) || where_read(&job->paths, options, err));
+
+	job->qualifiers.injections.paths = job->paths.matcher;
+	buffer_free(&choices);
+	return failed ? -1 : 0;
 }
 
 static int read_target(struct strace_job *job, struct options *options, struct error *err)
@@ -109,6 +118,12 @@ static int read_target(struct strace_job *job, struct options *options, struct e
 
 	buffer_printf(&job->qualifiers.selectors, "%sprocess:exec,process:exit,signal",
 		      follow ? "process:fork," : "");
+	job->live.ptrace = (struct ptrace_request){
+		.injections = job->qualifiers.injections.rules.count ? &job->qualifiers.injections : NULL,
+		.insists_on_filter = options_count(options, "seccomp-bpf"),
+		.skips_descriptors = !job->qualifiers.fds && !options_count(options, "trace-path"),
+		.skips_endpoints = !(job->qualifiers.fds & FDS_SOCKET),
+	};
 	if (live_prepare(&job->live, options, buffer_text(&job->qualifiers.selectors), err))
 		return -1;
 	for (size_t at = 0; (entry = options_next(options, "env", &at));)
@@ -285,6 +300,7 @@ static int run_strace(struct options *options, struct error *err)
 
 	free(job.environment.items);
 	free(job.attached.items);
+	where_free(&job.paths);
 	qualifiers_free(&job.qualifiers);
 	if (!own_fault && WIFSIGNALED(job.live.wait_status))
 		die_by(WTERMSIG(job.live.wait_status));
@@ -343,6 +359,10 @@ const struct command strace_command = {
 			{ "buffer-size", 0, "SIZE",
 			  "of each group's ring, for all CPUs; it scales the spool too" },
 			{ "output-separately" },
+			BACKEND_OPTION,
+			{ "inject", 0, "SET:ACTION...",
+			  "error=, retval=, signal=, delay_enter=, delay_exit=, when=" },
+			{ "fault", 0, "SET[:error=E]", "make these calls fail, by default with ENOSYS" },
 			{ "seccomp-bpf" },
 			{ "trace", 0, "SET" },
 			{ "signal", 0, "SET" },
@@ -354,8 +374,6 @@ const struct command strace_command = {
 			{ "raw", 0, "SET" },
 			{ "silence", 0, "SET" },
 			{ "string-size", 0, "SIZE" },
-			{ "inject", 0, "SET" },
-			{ "fault", 0, "SET" },
 			{ 0 } },
 	.declare = declare,
 	.runs_command = true,

@@ -220,6 +220,7 @@ static int read_options(struct top *top, struct options *options, struct error *
 	top->view = (struct top_view){ .grouping = grouping, .order = order };
 	top->request = activity_request(interval_ns);
 	top->wants_tables = options_count(options, "batch") || !isatty(STDOUT_FILENO);
+	top->live.needs_bpf = true;
 	return live_prepare(&top->live, options, "syscall", err);
 }
 

@@ -246,6 +246,17 @@ static void release_ignored(struct strace *self, struct strace_thread *thread, u
 	thread->ignored.count = kept;
 }
 
+static void add_injection_marks(struct buffer *out, u32 flags)
+{
+	if (flags & EVENT_POKED)
+		buffer_add_text(out,
+				flags & EVENT_INJECTED ? " (INJECTED: args, retval)" : " (INJECTED: args)");
+	else if (flags & EVENT_INJECTED)
+		buffer_add_text(out, " (INJECTED)");
+	if (flags & EVENT_DELAYED)
+		buffer_add_text(out, " (DELAYED)");
+}
+
 static void print_call(struct strace *self, struct strace_thread *thread, const struct event *call)
 {
 	struct value_style own_style = self->options.style, *style = &own_style;
@@ -282,6 +293,7 @@ static void print_call(struct strace *self, struct strace_thread *thread, const 
 	memset(buffer_room(out, gap), ' ', gap);
 	out->size += gap;
 	strace_add_result(out, style, call);
+	add_injection_marks(out, call->flags);
 	if (self->options.durations && (call->error || call->ret.state != VALUE_ABSENT))
 		buffer_printf(out, " <%" PRIu64 ".%06u>", (u64)(call->dur / NS_PER_S),
 			      (unsigned)(call->dur % NS_PER_S / NS_PER_US));

@@ -1,33 +1,20 @@
 /* The groups process and signal. */
 #include <errno.h>
 #include <stdlib.h>
-#include <sys/wait.h>
 
 #include "capture/source.h"
-#include "sources/process/records.h"
-#include "syscall/rows/siginfo.h"
+#include "sources/process/decoder.h"
 
-#include "model/tags.h"
 #include "process.skel.h"
 
 #define PROCESS_RING_SZ ((size_t)512 << 10)
 #define SIGNAL_RING_SZ ((size_t)256 << 10)
-#define FIELDS_MAX SIGNAL_SEND_FIELD_COUNT
-
-static const struct event_type *const types[PROCESS_KIND_COUNT] = {
-	[PROCESS_FORK] = &process_fork_type, [PROCESS_EXEC] = &process_exec_type,
-	[PROCESS_EXIT] = &process_exit_type, [PROCESS_WAIT] = &process_wait_type,
-	[PROCESS_FREE] = &process_free_type, [PROCESS_RENAME] = &process_rename_type,
-	[SIGNAL_SEND] = &signal_send_type,   [SIGNAL_DELIVER] = &signal_deliver_type,
-};
 
 struct processes {
 	struct source source;
 	struct capture *capture;
 	struct process_bpf *bpf;
-	struct siginfo_decoder siginfo;
-	struct event_type types[PROCESS_KIND_COUNT];
-	struct field fields[PROCESS_KIND_COUNT][FIELDS_MAX];
+	struct process_decoder decoder;
 };
 
 static void processes_free(struct source *source)
@@ -35,7 +22,7 @@ static void processes_free(struct source *source)
 	struct processes *self = (struct processes *)source;
 
 	process_bpf__destroy(self->bpf);
-	siginfo_decoder_free(&self->siginfo);
+	process_decoder_free(&self->decoder);
 	free(self);
 }
 
@@ -44,98 +31,16 @@ static struct processes *processes_new(void)
 	struct processes *self = NEW(struct processes);
 
 	self->source.free = processes_free;
-	siginfo_decoder_init(&self->siginfo);
-	for (size_t kind = 0; kind < PROCESS_KIND_COUNT; kind++) {
-		struct field *fields = self->fields[kind];
-
-		self->types[kind] = *types[kind];
-		self->types[kind].fields = fields;
-		for (u32 i = 0; i < types[kind]->field_count; i++)
-			fields[i] = types[kind]->fields[i];
-		int info_at = tag_find(types[kind], TAG_SIGINFO);
-
-		if (info_at >= 0)
-			siginfo_describe(&self->siginfo, &fields[info_at]);
-	}
+	process_decoder_init(&self->decoder);
 	return self;
-}
-
-static struct value text_of(const struct process_record *record, size_t text_sz)
-{
-	if (record->head.flags & PROCESS_TEXT_UNREADABLE)
-		return value_unreadable(0);
-	return value_bytes(record->text, strnlen(record->text, text_sz));
-}
-
-static struct value info_of(struct processes *self, const struct process_record *record, size_t text_sz)
-{
-	if (text_sz < SIGINFO_SZ)
-		return (struct value){ 0 };
-	return siginfo_decode(&self->siginfo, record->text, SIGINFO_SZ);
-}
-
-static void fill_exit(struct value *args, const struct process_record *record)
-{
-	int status = record->number;
-
-	if (WIFSIGNALED(status)) {
-		args[PROCESS_EXIT_SIGNAL] = value_int(WTERMSIG(status));
-		args[PROCESS_EXIT_CORE_DUMPED] = value_uint(!!WCOREDUMP(status));
-	} else {
-		args[PROCESS_EXIT_CODE] = value_int(WEXITSTATUS(status));
-	}
-	args[PROCESS_EXIT_LAST_THREAD] = value_uint(!!(record->head.flags & PROCESS_LAST_THREAD));
 }
 
 static int take_record(void *owner, const void *bytes, size_t size, struct error *err)
 {
-	const struct process_record *record = bytes;
-	size_t text_sz = size - offsetof(struct process_record, text);
 	struct processes *self = owner;
-	struct value args[FIELDS_MAX] = { 0 };
 	struct event event;
 
-	event_from_head(&event, &self->types[record->head.kind], &record->head, args);
-	switch (record->head.kind) {
-	case PROCESS_FORK:
-		args[PROCESS_FORK_CHILD_PID] = value_id(record->other_pid);
-		args[PROCESS_FORK_CHILD_TID] = value_id(record->other_tid);
-		args[PROCESS_FORK_THREAD] = value_uint(!!record->number);
-		break;
-	case PROCESS_EXEC:
-		args[PROCESS_EXEC_FILENAME] = text_of(record, text_sz);
-		args[PROCESS_EXEC_OLD_TID] = value_id(record->other_tid);
-		break;
-	case PROCESS_EXIT:
-		fill_exit(args, record);
-		break;
-	case PROCESS_WAIT:
-		if (record->number)
-			args[PROCESS_WAIT_FOR_PID] = value_id(record->other_pid);
-		break;
-	case PROCESS_RENAME:
-		args[PROCESS_RENAME_NEW_COMM] = text_of(record, text_sz);
-		break;
-	case SIGNAL_SEND:
-		args[SIGNAL_SEND_TARGET_PID] = value_id(record->other_pid);
-		args[SIGNAL_SEND_TARGET_TID] = value_id(record->other_tid);
-		args[SIGNAL_SEND_TO_PROCESS] = value_uint(!!(record->head.flags & PROCESS_TO_GROUP));
-		args[SIGNAL_SEND_RESULT] = value_int(record->result);
-		args[SIGNAL_SEND_SIG] = value_int(record->number);
-		args[SIGNAL_SEND_INFO] = info_of(self, record, text_sz);
-		break;
-	case SIGNAL_DELIVER:
-		args[SIGNAL_DELIVER_SIG] = value_int(record->number);
-		args[SIGNAL_DELIVER_INFO] = info_of(self, record, text_sz);
-		break;
-	default:
-		break;
-	}
-	if (record->head.kind == SIGNAL_SEND && (record->head.flags & PROCESS_NO_SENDER)) {
-		event.flags = EVENT_NO_TASK;
-		event.pid = event.tid = ID_UNKNOWN;
-		memset(event.comm, 0, COMM_SZ);
-	}
+	process_decode(&self->decoder, bytes, size, &event);
 	return capture_emit(self->capture, &event, err);
 }
 
@@ -144,9 +49,9 @@ static int take_record(void *owner, const void *bytes, size_t size, struct error
 #define INT_AT(member) IN_RECORD(OPERAND_NUMBER, member), .flags = OPERAND_SIGNED
 #define TEXT IN_RECORD(OPERAND_CHARS, text), .bit = PROCESS_TEXT_UNREADABLE
 
-/* Of the fields that take_record() copies as they are. */
+/* Of the fields that process_decode() copies as they are. */
 /* clang-format off */
-static const struct query_place places[PROCESS_KIND_COUNT][FIELDS_MAX] = {
+static const struct query_place places[PROCESS_KIND_COUNT][PROCESS_FIELDS_MAX] = {
 	[PROCESS_FORK] = { [PROCESS_FORK_CHILD_PID] = { ID_AT(other_pid) }, [PROCESS_FORK_CHILD_TID] = { ID_AT(other_tid) },
 			   [PROCESS_FORK_THREAD] = { INT_AT(number) } },
 	[PROCESS_EXEC] = { [PROCESS_EXEC_FILENAME] = { TEXT }, [PROCESS_EXEC_OLD_TID] = { ID_AT(other_tid) } },
@@ -177,7 +82,7 @@ static void plan_query(struct processes *self, const bool *wanted)
 	for (size_t kind = 0; kind < PROCESS_KIND_COUNT; kind++)
 		if (wanted[kind])
 			self->bpf->rodata->query_handles[kind] = queries_add_kernel_type(
-				queries, query, &self->types[kind], (void *)places[kind], NULL);
+				queries, query, &self->decoder.types[kind], (void *)places[kind], NULL);
 }
 
 static int processes_start(struct source *source, struct error *err)
@@ -218,7 +123,7 @@ static int processes_open(struct capture *capture, struct source **source, struc
 	bool wanted[PROCESS_KIND_COUNT], any = false;
 
 	for (size_t kind = 0; kind < PROCESS_KIND_COUNT; kind++) {
-		wanted[kind] = selection_wants(capture->config->selection, types[kind]->name);
+		wanted[kind] = selection_wants(capture->config->selection, process_types[kind]->name);
 		any |= wanted[kind];
 	}
 	if (!any)
@@ -259,7 +164,7 @@ static int processes_list(const struct target_request *target, const char *selec
 	struct processes *self = processes_new();
 
 	for (size_t kind = 0; kind < PROCESS_KIND_COUNT; kind++)
-		found(context, &self->types[kind]);
+		found(context, &self->decoder.types[kind]);
 	processes_free(&self->source);
 	return 0;
 }

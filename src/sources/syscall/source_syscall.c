@@ -8,6 +8,7 @@
 #include "sources/syscall/call_query.h"
 #include "sources/syscall/remote_memory.h"
 #include "syscall/calls.h"
+#include "syscall/choice.h"
 #include "syscall/decode/file_records.h"
 
 #include "sources/stack/collector.h"
@@ -124,31 +125,13 @@ static void syscalls_free(struct source *source)
 	free(self);
 }
 
-/* Marks the wanted plans; returns whether there is one. */
-static bool choose_plans(struct syscall_table *table, struct selection *selection)
-{
-	bool any = false;
-
-	for (size_t i = 1; i < table->forms.count; i++) {
-		if (selection_wants(selection, table->forms.items[i]->type.name)) {
-			table->forms.items[i]->plan.flags |= PLAN_WANTED;
-			any = true;
-		}
-	}
-	return any;
-}
-
 static void hand_over_plans(const struct syscall_table *table, struct syscall_bpf *bpf)
 {
-	/* A call that is not wanted itself, such as socketcall, may lead to one that is. */
 	bool needed[PLAN_COUNT_MAX] = { 0 };
 
-	for (size_t i = 1; i < table->forms.count; i++) {
+	table_find_needed(table, needed);
+	for (size_t i = 1; i < table->forms.count; i++)
 		bpf->bss->plans[i] = table->forms.items[i]->plan;
-		needed[i] = bpf->bss->plans[i].flags & PLAN_WANTED;
-	}
-	for (size_t i = 0; i < table->variants.count; i++)
-		needed[table->variants.items[i].key.plan] |= needed[table->variants.items[i].form];
 	for (size_t abi = 0; abi < CALL_ABI_COUNT; abi++) {
 		for (size_t number = 0; number < CALL_NUMBER_LIMIT; number++)
 			if (needed[table->form_of_number[abi][number]])
@@ -185,7 +168,7 @@ static int syscalls_open(struct capture *capture, struct source **source, struct
 									 .environment = config->environment,
 									 .depths = config->call_depths });
 
-	if (!choose_plans(table, config->selection)) {
+	if (!table_choose(table, config->selection)) {
 		table_free(table);
 		return 0;
 	}
