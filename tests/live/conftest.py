@@ -6,9 +6,15 @@ import pytest
 from harness import GUEST
 from machine import allows_bpf
 
+PTRACE_ONLY = GUEST == "5.10"
+ON_BOTH = not GUEST or PTRACE_ONLY or "KTAPE_ALL" in os.environ
+
 
 def runs_here(item):
     marks = {mark.name for mark in item.iter_markers()}
+    if PTRACE_ONLY:
+        by_ptrace = hasattr(item, "callspec") and item.callspec.params.get("backend") == "ptrace"
+        return (by_ptrace or "without_bpf" in marks) and "host_only" not in marks
     if "many_cpus" in marks or "KTAPE_MANY_CPUS" in os.environ:
         return "many_cpus" in marks and "KTAPE_MANY_CPUS" in os.environ
     if not GUEST:
@@ -23,6 +29,21 @@ def runs_here(item):
 def pytest_collection_modifyitems(config, items):
     config.hook.pytest_deselected(items=[item for item in items if not runs_here(item)])
     items[:] = [item for item in items if runs_here(item)]
+
+
+@pytest.fixture(scope="module", params=["bpf", "ptrace"] if ON_BOTH else ["bpf"])
+def backend(request):
+    """Runs a test on each back end. Of the guests, the one that has no other runs it by ptrace."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("KTAPE_BACKEND", request.param)
+        yield request.param
+
+
+@pytest.fixture(autouse=True)
+def default_backend(request, monkeypatch):
+    """`backend` lasts for its module, and must not reach the tests there that do not ask for it."""
+    if "backend" not in request.fixturenames:
+        monkeypatch.delenv("KTAPE_BACKEND", raising=False)
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -4,14 +4,14 @@ import re
 from pathlib import Path
 
 import pytest
-from harness import named, trace, workload
+from harness import GUEST, named, trace, workload
 from machine import allows_io_uring
 
-pytestmark = pytest.mark.every_kernel
+pytestmark = [pytest.mark.every_kernel, pytest.mark.usefixtures("backend")]
 
 
 @pytest.fixture(scope="module")
-def denied(tmp_path_factory):
+def denied(tmp_path_factory, backend):
     events, _ = trace(tmp_path_factory.mktemp("denied"), "-e", "syscall", workload("every_call"))
     calls = [call for call in events if call.get("errno") == "EDOM"]
     return {abi: [call for call in calls if call.get("abi") == abi] for abi in (None, "i386")}
@@ -39,13 +39,16 @@ def test_arguments_have_the_kernels_names(denied):
         # A later argument may have a name of its own where it is decoded in several ways.
         if theirs and theirs[0] not in call["args"]:
             wrong[call["event"]] = (theirs, list(call["args"]))
+    wrong.pop("syscall:lookup_dcookie", None)  # oprofile's, which of these kernels only 5.10 has
     assert wrong == {}
 
 
 @pytest.fixture(scope="module", params=["structures", "structures32"])
-def decoded(request, tmp_path_factory):
+def decoded(request, tmp_path_factory, backend):
     events, _ = trace(tmp_path_factory.mktemp("decoded"), "-e", "syscall", workload(request.param))
-    assert {call.get("abi") for call in events[1:]} == {"i386" if "32" in request.param else None}
+    # A slow execve is also shown while it is under way.
+    after_exec = [call for call in events if not call.get("unfinished")][1:]
+    assert {call.get("abi") for call in after_exec} == {"i386" if "32" in request.param else None}
     return lambda *names: named(events, *(f"syscall:{name}" for name in names))
 
 
@@ -75,7 +78,8 @@ def test_socket_calls(decoded):
     ]
     message = decoded("recvmsg")[0]["args"]["msg"]
     assert message["msg_iov"] == [{"iov_base": "data", "iov_len": 4}]
-    assert re.fullmatch(r'UNIX-STREAM:\[\d+,"socket"\]', message["msg_control"][0]["fds"][0]["fd_socket"])
+    protocol = "UNIX" if GUEST == "5.10" else "UNIX-STREAM"  # as the kernel calls it
+    assert re.fullmatch(protocol + r':\[\d+,"socket"\]', message["msg_control"][0]["fds"][0]["fd_socket"])
     assert not decoded("socketcall", "ipc")
 
 
@@ -103,6 +107,7 @@ def test_poll_names_its_descriptors(decoded):
 
 @pytest.mark.parametrize("mode", [[], ["polled"]], ids=["entered", "polled"])
 @pytest.mark.skipif(not allows_io_uring(), reason="this kernel refuses io_uring")
+@pytest.mark.parametrize("backend", ["bpf"], indirect=True)
 def test_io_uring_operations_have_file_and_result(mode, tmp_path):
     events, _ = trace(tmp_path, "-e", "io_uring", workload("uring"), *mode)
     events.sort(key=lambda event: event["args"]["user_data"])

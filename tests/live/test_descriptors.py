@@ -6,7 +6,7 @@ import sys
 import pytest
 from harness import GUEST, WHILE_STOPPED, named, trace, workload
 
-pytestmark = pytest.mark.every_kernel
+pytestmark = [pytest.mark.every_kernel, pytest.mark.usefixtures("backend")]
 CASES = (
     "inherited dup2 close close_range reuse rename rename_folder delete scm_rights socket pipe memfd "
     "anonymous device root long mount_namespace chroot brief close_on_exec"
@@ -18,7 +18,7 @@ def as_in_proc(args):
 
 
 @pytest.fixture(scope="module")
-def seen(tmp_path_factory):
+def seen(tmp_path_factory, backend):
     folder = tmp_path_factory.mktemp("descriptors")
     with open(folder / "input", "w") as inherited:
         events, printed = trace(
@@ -71,6 +71,7 @@ def test_results_are_named_and_sockets_have_endpoints(tmp_path):
 
 
 @pytest.mark.host_only("python is slow to start under emulation")
+@pytest.mark.parametrize("backend", ["bpf"], indirect=True)
 def test_names_stay_right_after_loss(tmp_path):
     script = (
         "import os\nfor i in range(30000):\n"

@@ -104,6 +104,7 @@ def test_the_documented_capabilities_do_all_that_root_does(as_nobody):
 
 
 def test_doctor_without_privilege_names_the_remedy(as_nobody):
-    lines = as_nobody([], "doctor", status=1).stdout.splitlines()
+    lines = as_nobody([], "doctor").stdout.splitlines()
+    assert "ok       syscall without BPF" in lines
     assert "ok       reading recordings" in lines
     assert any(line.startswith("missing  privilege") and "sudo" in line for line in lines)

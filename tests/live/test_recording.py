@@ -95,7 +95,8 @@ def test_a_run_that_cannot_start_keeps_the_old_recording(words, status, said, tm
 
 
 def test_missing_privilege_names_the_remedy():
-    done = run("setpriv", "--bounding-set=-all", "--inh-caps=-all", KTAPE, "trace", "true", status=1)
+    powerless = ["setpriv", "--bounding-set=-all", "--inh-caps=-all"]
+    done = run(*powerless, KTAPE, "trace", "--backend", "bpf", "true", status=1)
     assert "sudo" in done.stderr and done.stderr.count("\n") == 1
 
 

@@ -9,7 +9,10 @@ import time
 import pytest
 from harness import KTAPE, run, workload
 
-pytestmark = pytest.mark.host_only("strace takes minutes under emulation")
+pytestmark = [
+    pytest.mark.host_only("strace takes minutes under emulation"),
+    pytest.mark.usefixtures("backend"),
+]
 
 PROGRAMS = {
     "tar": "tar cf out.tar -C /usr/include linux",

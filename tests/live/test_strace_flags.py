@@ -55,6 +55,7 @@ def shape(text):
         "-e write -s 9999999",
     ],
 )
+@pytest.mark.usefixtures("backend")
 def test_output_has_straces_shape(flags, tmp_path):
     def output(*tracer):
         (tmp_path / "file").touch()
@@ -70,6 +71,7 @@ def test_results_start_in_straces_column():
     assert ktape("strace", *words).stderr == run("strace", *words).stderr
 
 
+@pytest.mark.usefixtures("backend")
 def test_children_are_followed_only_with_f():
     words = ["-e", "execve", "-e", "signal=none", "sh", "-c", "/bin/true; exit"]
     assert '/bin/true", [' not in ktape("strace", *words).stderr
@@ -77,12 +79,14 @@ def test_children_are_followed_only_with_f():
     assert re.search(r'strace: Process (\d+) attached\n\[pid +\1\] execve\("/bin/true"', text)
 
 
+@pytest.mark.usefixtures("backend")
 def test_it_answers_to_the_name_strace_and_dies_the_commands_death(tmp_path):
     (tmp_path / "strace").symlink_to(KTAPE)
     done = run(tmp_path / "strace", "-e", "none", "sh", "-c", "kill $$", status=-signal.SIGTERM)
     assert shape(done.stderr) == shape(run("strace", "-e", "none", "sh", "-c", "kill $$", status=None).stderr)
 
 
+@pytest.mark.usefixtures("backend")
 def test_it_waits_for_the_last_child(tmp_path):
     ktape(
         "strace",
@@ -99,12 +103,14 @@ def test_it_waits_for_the_last_child(tmp_path):
     assert "+++ exited with 9 +++" in (tmp_path / "log").read_text()
 
 
+@pytest.mark.usefixtures("backend")
 def test_user_and_pipe(tmp_path):
     done = ktape("strace", "-u", "nobody", "-o", "|cat >piped", "-e", "geteuid", "id", "-un", cwd=tmp_path)
     assert done.stdout == "nobody\n"
     assert "= 65534" in (tmp_path / "piped").read_text()
 
 
+@pytest.mark.usefixtures("backend")
 def test_a_blocked_call_is_shown_and_left_on_detaching(tmp_path):
     log = tmp_path / "log"
     with started("cat", stdin=subprocess.PIPE) as target:
@@ -120,8 +126,14 @@ def test_a_blocked_call_is_shown_and_left_on_detaching(tmp_path):
 @pytest.mark.parametrize(
     ("words", "said"),
     [
-        ("-e inject=read:error=EIO true", "inject= needs the target stopped"),
-        ("--fault=read true", "fault= needs the target stopped"),
+        ("--backend bpf -e inject=read:error=EIO true", "need the target stopped"),
+        ("-e inject=read true", "needs something to do"),
+        ("-e inject=read:error=EWHAT true", "invalid error 'EWHAT'"),
+        ("-e inject=read:retval=1:when=0 true", "invalid when '0'"),
+        ("-e inject=read:retval=1:syscall=kill true", "invalid syscall 'kill'"),
+        ("-e inject=read:poke_exit=@arg2=abc true", "invalid poke_exit '@arg2=abc'"),
+        ("-e inject=read:poke_enter=@arg8=00 true", "invalid poke_enter"),
+        ("--fault=read:retval=1 true", "but not retval="),
         ("-b execve true", "-b (--detach-on)"),
         ("-e opnat true", "invalid system call 'opnat'; try openat"),
         ("-e /( true", "no extended regular expression"),

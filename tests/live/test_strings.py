@@ -3,12 +3,12 @@
 import pytest
 from harness import ktape, named, show, workload
 
-pytestmark = pytest.mark.every_kernel
+pytestmark = [pytest.mark.every_kernel, pytest.mark.usefixtures("backend")]
 ODD = b'\033[31m\n\xff\xc3\xa9"'
 
 
 @pytest.fixture(scope="module")
-def recording(tmp_path_factory):
+def recording(tmp_path_factory, backend):
     folder = tmp_path_factory.mktemp("strings")
     (folder / "script").write_text("#!/bin/true option\n")
     (folder / "script").chmod(0o755)
@@ -54,16 +54,17 @@ def test_buffers_keep_32_bytes(events):
     assert (huge["args"]["buf"], huge["cut"]) == ("h" * 32, ["buf"])
 
 
-def test_arguments_are_whole(events):
+def test_arguments_are_whole(events, backend):
     calls = [(call["args"]["filename"], call["args"]["argv"]) for call in named(events, "syscall:execve")]
     assert calls[1:] == [
         ("/bin/true", ["true", "cold word", ""]),
         ("/bin/true", ["true", "h" * 99999]),
         ("/bin/true", ["p" * 10] * 3000),
         ("./script", ["own name", "for the script"]),
-        ("./script", [None]),
+        # Only ptrace can fault in a page of the old program.
+        ("./script", [None] if backend == "bpf" else ["which the kernel drops"]),
     ]
-    assert named(events, "syscall:execve")[-1]["unreadable"] == ["argv.0"]
+    assert named(events, "syscall:execve")[-1].get("unreadable") == (["argv.0"] if backend == "bpf" else None)
 
 
 def test_environment_is_only_counted(events):

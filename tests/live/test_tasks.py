@@ -18,6 +18,7 @@ def all_asleep(pid, count):
     return states == ["S"] * count
 
 
+@pytest.mark.usefixtures("backend")
 def test_exec_from_a_second_thread_is_one_call(tmp_path):
     events, _ = trace(tmp_path, workload("tasks"), "exec")
     first, second = named(events, "syscall:execve")
@@ -31,7 +32,7 @@ def test_exec_from_a_second_thread_is_one_call(tmp_path):
     assert ends == sorted(ends)
 
 
-def test_signals_and_restarts(tmp_path):
+def test_signals_and_restarts(backend, tmp_path):
     events, _ = trace(tmp_path, workload("tasks"), "signals", status=128 + signal.SIGSEGV)
     child = named(events, "process:fork")[0]["args"]["child_pid"]
     own = [event for event in events if event["tid"] == child]
@@ -43,14 +44,14 @@ def test_signals_and_restarts(tmp_path):
     sent = [
         event["args"]["sig"] for event in named(events, "signal:send") if event["args"]["target_pid"] == child
     ]
-    assert sent == ["SIGUSR1", "SIGSTOP", "SIGCONT", "SIGKILL"]
+    assert sent == (["SIGUSR1", "SIGSTOP", "SIGCONT", "SIGKILL"] if backend == "bpf" else [])
     assert named(own, "signal:deliver")[0]["args"]["info"]["si_pid"] == events[0]["pid"]
     crash = named(events, "signal:deliver")[-1]["args"]["info"]
     assert crash == {"si_signo": "SIGSEGV", "si_code": "SEGV_MAPERR", "si_addr": "0x10"}
     assert [event["args"]["signal"] for event in named(events, "process:exit")] == ["SIGKILL", "SIGSEGV"]
 
 
-def test_attaching_shows_where_each_thread_is_blocked(tmp_path):
+def test_attaching_shows_where_each_thread_is_blocked(backend, tmp_path):
     log = tmp_path / "log"
     with started(workload("tasks"), "blocked", stdin=subprocess.PIPE) as target:
         wait_until(lambda: all_asleep(target.pid, 3))
@@ -60,7 +61,9 @@ def test_attaching_shows_where_each_thread_is_blocked(tmp_path):
             assert blocked.keys() == {"read", "clock_nanosleep", "poll"}
             assert all(call["unfinished"] and call["cut"] == ["dur"] for call in blocked.values())
             assert blocked["read"]["args"]["fd_path"].startswith("pipe:")
-            assert blocked["clock_nanosleep"]["args"]["rqtp"]["tv_sec"] == 1000
+            # When ptrace interrupts sleep(3), the kernel writes the time that is left over the request.
+            asked = blocked["clock_nanosleep"]["args"]["rqtp"]["tv_sec"]
+            assert asked == 1000 if backend == "bpf" else 1000 - PATIENCE <= asked < 1000
             assert blocked["poll"]["args"]["ufds"][0]["fd_path"].startswith("pipe:")
 
             target.stdin.write("x")
@@ -91,6 +94,7 @@ def test_a_target_that_is_slow_to_die_is_followed_to_its_end(tmp_path):
     assert (sent["pid"], sent["args"]["sig"]) == (target.pid, "SIGCHLD")
 
 
+@pytest.mark.usefixtures("backend")
 def test_threads_that_die_together_have_one_last(tmp_path):
     exits = named(trace(tmp_path, "-e", "process:exit", workload("tasks"), "crowds")[0], "process:exit")
     assert len(exits) == 30 * 21 + 1
@@ -98,6 +102,7 @@ def test_threads_that_die_together_have_one_last(tmp_path):
     assert sorted(last) == sorted({event["pid"] for event in exits})
 
 
+@pytest.mark.usefixtures("backend")
 def test_one_thread_is_traced_alone_and_outlives_ktape(tmp_path):
     log = tmp_path / "log"
     with started(workload("tasks"), "blocked", stdin=subprocess.PIPE) as target:
@@ -128,6 +133,7 @@ def test_the_proc_of_another_pid_namespace_is_not_believed():
     assert "mount the /proc of this PID namespace" in done.stderr
 
 
+@pytest.mark.usefixtures("backend")
 def test_the_command_inherits_nothing_of_ours(tmp_path):
     script = ["sh", "-c", "ls /proc/$$/fd; grep -E 'Sig(Blk|Ign)' /proc/self/status"]
     assert trace(tmp_path, *script)[1] == run(*script).stdout

@@ -6,11 +6,15 @@
  *   tasks blocked  one thread reads standard input, one sleeps and one polls, until that input ends
  *   tasks heavy    holds much memory until its input ends; a second thread then exits first
  *   tasks crowds   30 children, one after another, each exit with 20 threads asleep
+ *   tasks swarm    100 threads at once each call getppid 20 times, and spawn a child that calls it once
+ *   tasks relay N  a second thread runs "tasks relay N-1" while the first makes calls, down to 0
  */
 #include <poll.h>
 #include <pthread.h>
 #include <signal.h>
+#include <spawn.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
@@ -119,11 +123,63 @@ static int end_crowds(void)
 	return 0;
 }
 
+/* posix_spawn() is a vfork. */
+static void *call_and_spawn(void *barrier)
+{
+	pid_t child;
+
+	pthread_barrier_wait(barrier);
+	for (int i = 0; i < 20; i++)
+		getppid();
+	if (posix_spawn(&child, "/proc/self/exe", NULL, NULL, (char *[]){ "tasks", "once", NULL }, NULL))
+		errx(1, "cannot spawn");
+	MUST(waitpid(child, NULL, 0));
+	return NULL;
+}
+
+static int swarm(void)
+{
+	pthread_barrier_t barrier;
+	pthread_t threads[100];
+
+	pthread_barrier_init(&barrier, NULL, 100);
+	for (int i = 0; i < 100; i++)
+		pthread_create(&threads[i], NULL, call_and_spawn, &barrier);
+	for (int i = 0; i < 100; i++)
+		pthread_join(threads[i], NULL);
+	return 0;
+}
+
+static void *run_relay(void *rest)
+{
+	MUST(execl("/proc/self/exe", "tasks", "relay", rest, NULL));
+	return NULL;
+}
+
+static int relay(long count)
+{
+	pthread_t thread;
+	char rest[24];
+
+	if (!count)
+		return 0;
+	(void)snprintf(rest, sizeof(rest), "%ld", count - 1);
+	pthread_create(&thread, NULL, run_relay, rest);
+	for (;;)
+		getppid();
+}
+
 int main(int argc, char **argv)
 {
 	pthread_t thread;
 	char byte;
 
+	if (argc > 1 && !strcmp(argv[1], "once"))
+		return !getppid();
+	if (argc > 1 && !strcmp(argv[1], "swarm"))
+		return swarm();
+	if (argc > 2 && !strcmp(argv[1], "relay"))
+		return relay(strtol(argv[2], NULL, 10));
 	MUST(pipe(ends));
 	if (argc > 1 && !strcmp(argv[1], "signals"))
 		signals();
