@@ -416,6 +416,14 @@ const struct call_plan *copy_entry(struct call_copy *copy, u32 abi, u64 number, 
 	return plan;
 }
 
+void copy_ip(struct call_copy *copy, u64 ip)
+{
+	const struct call_depths *depths = copy->plans->table->options.depths;
+
+	if (depths && depths->with_ip)
+		item_keep(copy, ITEM_IP, ip, 0, 0);
+}
+
 void copy_exit(struct call_copy *copy, s64 result)
 {
 	struct call_record *record = copy_record(copy);

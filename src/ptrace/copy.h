@@ -30,6 +30,8 @@ size_t task_read(s32 tid, u64 address, void *to, size_t size);
 /* Starts the record, and copies what the call is given. Returns its plan, or NULL if it is not wanted. */
 const struct call_plan *copy_entry(struct call_copy *copy, u32 abi, u64 number, const u64 *args,
 				   u64 stack_pointer);
+/* Adds where the call was made, if that was asked for. */
+void copy_ip(struct call_copy *copy, u64 ip);
 /* Adds the result, and what the call has written. */
 void copy_exit(struct call_copy *copy, s64 result);
 

@@ -110,6 +110,7 @@ static void enter_call(struct tracer *tracer, struct tracee *tracee, const struc
 	/* What is shown is what the kernel will find. */
 	if (tracee->was_poked)
 		copy_entry(&tracee->copy, abi, number, info->entry.args, info->stack_pointer);
+	copy_ip(&tracee->copy, info->instruction_pointer);
 	copy_record(&tracee->copy)->start_ns = tracer->now_ns;
 	tracee->should_not_return = (plan->flags & PLAN_NO_RETURN) && !tracee->injection;
 	if (tracee->should_not_return)
