@@ -126,9 +126,18 @@ static void add_string(struct call_copy *copy, u64 address, u64 limit)
 	}
 }
 
+/* What is sent through a socket is decoded by its protocol. */
+static bool needs_descriptors(struct call_copy *copy)
+{
+	const struct call_form *form = copy->plans->table->forms.items[copy_record(copy)->plan];
+	bool moves_data = form->type.action == CALL_READ || form->type.action == CALL_WRITE;
+
+	return copy->plans->names_descriptors || (moves_data && (form->classes & CLASS_NETWORK));
+}
+
 static void add_fd(struct call_copy *copy, int fd)
 {
-	if (!copy->plans->names_descriptors || is_full(copy))
+	if (!needs_descriptors(copy) || is_full(copy))
 		return;
 	struct buffer file = { 0 };
 	enum description outcome = descriptor_describe(&file, copy->plans->sockets, copy->pid, copy->tid, fd);

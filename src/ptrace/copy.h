@@ -10,7 +10,7 @@ struct call_plans {
 	const struct syscall_table *table;
 	struct map variants; /* from a plan and a value to a form */
 	bool names_descriptors;
-	struct socket_cache *sockets; /* NULL if their endpoints are not wanted */
+	struct socket_cache *sockets;
 };
 
 /* One for each thread. Set the first three members; the rest starts out zeroed. */

@@ -37,7 +37,8 @@ static void add_socket(struct buffer *out, struct socket_cache *cache, const str
 	struct socket_info socket = { 0 };
 	char protocol[NAME_MAX] = "";
 
-	if (cache && getxattr(which->link, "system.sockprotoname", protocol, sizeof(protocol) - 1) > 0) {
+	if (getxattr(which->link, "system.sockprotoname", protocol, sizeof(protocol) - 1) > 0 &&
+	    (!cache->only_netlink || !strcmp(protocol, "NETLINK"))) {
 		socket_describe(&socket, cache, which, protocol);
 		info.flags = FILE_SOCKET;
 	}

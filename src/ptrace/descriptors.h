@@ -10,7 +10,6 @@ enum description {
 	NOT_ALLOWED, /* nothing is known of it */
 };
 
-/* Appends a struct file_info and what follows it. `fd` may be AT_FDCWD. With no `sockets`, a socket gets no
- * endpoints. */
+/* Appends a struct file_info and what follows it. `fd` may be AT_FDCWD. */
 enum description descriptor_describe(struct buffer *out, struct socket_cache *sockets, s32 pid, s32 tid,
 				     int fd);

@@ -7,6 +7,8 @@
 /* TCP connections that have been read from /proc, which is slow. Starts out zeroed. */
 struct socket_cache {
 	struct map by_inode;
+	bool only_netlink; /* no endpoint is wanted, but a netlink socket's protocol tells what its bytes mean
+			    */
 };
 
 struct task_socket {

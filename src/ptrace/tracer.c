@@ -214,8 +214,7 @@ static void tick(struct tracer_loop *loop)
 	if (tracer->config->live || dumps_asked != link->dumps_done)
 		show_open_calls(tracer, dumps_asked != link->dumps_done);
 	link->dumps_done = dumps_asked;
-	if (tracer->plans.sockets)
-		socket_cache_clear(tracer->plans.sockets);
+	socket_cache_clear(tracer->plans.sockets);
 	if (tracer->stacks)
 		stack_taker_trim(tracer->stacks);
 	u64 due_ns = resume_kept(tracer, tracer->now_ns + TICK_NS);
@@ -309,8 +308,8 @@ void tracer_run(struct tracer *tracer)
 
 	stand_apart();
 	tracer->now_ns = clock_ns(CLOCK_MONOTONIC);
-	if (!tracer->config->target->ptrace->skips_endpoints)
-		tracer->plans.sockets = NEW(struct socket_cache);
+	tracer->plans.sockets = NEW(struct socket_cache);
+	tracer->plans.sockets->only_netlink = tracer->config->target->ptrace->skips_endpoints;
 	if (tracer->config->event_stacks)
 		tracer->stacks = stack_taker_new(tracer->config->source_lines);
 	if (attach(tracer, &tracer->link->failure)) {

@@ -17,5 +17,6 @@ struct call_form {
 	struct call_plan plan;
 	struct slot_node *args, ret;
 	present_fn *present;
+	u32 classes;	    /* CLASS_* */
 	u32 always_present; /* how many of the first arguments */
 };

@@ -163,6 +163,7 @@ static u32 add_form(struct table_builder *builder, const char *name, const struc
 		.kind = KIND_SYSCALL,
 		.action = find_row(builder, name)->action,
 	};
+	form->classes = find_row(builder, name)->classes;
 	form->present = row->present;
 	form->always_present = row->present ? row->always_present : signature.count;
 	form->plan.flags = row->plan_flags;

@@ -5,6 +5,7 @@ import re
 import pytest
 from harness import KTAPE, ktape, named, run, show, trace, workload
 
+pytestmark = pytest.mark.usefixtures("backend")
 MASKS = [
     (r"0x[57][0-9a-f]{11}\b", "ADDRESS"),
     (r"(tv_u?sec=|sin_port=htons\(|nlmsg_pid=)-?\d{3,}|tv_usec=\d+", "VARIES"),
@@ -57,7 +58,7 @@ def test_forms_that_are_newer_than_debians_strace():
 
 
 @pytest.fixture(scope="module")
-def events(tmp_path_factory):
+def events(tmp_path_factory, backend):
     """By way of a recording, which must hold even the deepest of these types."""
     path = tmp_path_factory.mktemp("decoders") / "all.ktape"
     ktape("record", "-o", path, "-e", "syscall", "--string-size", "4096", workload("decoders"))

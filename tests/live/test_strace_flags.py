@@ -151,6 +151,7 @@ def test_refusals_exit_with_1(words, said):
     assert said in ktape("strace", *words.split(), status=1).stderr
 
 
+@pytest.mark.usefixtures("backend")
 def test_addresses_of_calls_are_straces():
     words = ["setarch", "-R", "strace", "-i", "-n", "-qq", "-e", "close,exit_group", "true"]
     theirs = run(*words).stderr
@@ -158,6 +159,7 @@ def test_addresses_of_calls_are_straces():
     assert run(*words[:2], KTAPE, *words[2:]).stderr == theirs
 
 
+@pytest.mark.usefixtures("backend")
 def test_a_path_that_the_kernel_could_not_read_is_not_the_one_asked_for():
     words = [*"-o /dev/stdout -qq -P /missing/file -e chdir,openat2".split(), workload("decoders"), "edges"]
     theirs, ours = (shape(run(*tracer, *words).stdout) for tracer in (["strace"], [KTAPE, "strace"]))
