@@ -51,6 +51,7 @@ def shape(text):
         "-e write --decode-fds=socket",
         "-e write --strings-in-hex=non-ascii-chars",
         "-e write --strings-in-hex=all",
+        "-e write --strings-in-hex",
         "-e write --string-limit=1",
         "-e write -s 9999999",
     ],

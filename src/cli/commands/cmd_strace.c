@@ -172,16 +172,16 @@ static int read_style(struct value_style *style, const struct options *options, 
 		style->constants = CONSTANTS_BOTH;
 	else if (constants && strcmp(constants, "abbrev") != 0)
 		return error_usage(err, "-X takes raw, abbrev or verbose, not '%s'", constants);
+	if (options_count(options, "hex"))
+		style->hex = options_count(options, "hex") > 1 ? HEX_ALWAYS : HEX_IF_BINARY;
 	for (size_t at = 0; (hex = options_next(options, "strings-in-hex", &at));) {
-		if (!*hex)
-			style->hex = style->hex ? HEX_ALWAYS : HEX_IF_BINARY;
-		else if (!strcmp(hex, "none"))
+		if (!strcmp(hex, "none"))
 			style->hex = HEX_NEVER;
 		else if (!strcmp(hex, "non-ascii-chars"))
 			style->hex = HEX_ESCAPES;
 		else if (!strcmp(hex, "non-ascii"))
 			style->hex = HEX_IF_BINARY;
-		else if (!strcmp(hex, "all"))
+		else if (!*hex || !strcmp(hex, "all"))
 			style->hex = HEX_ALWAYS;
 		else
 			return error_usage(
@@ -348,8 +348,8 @@ const struct command strace_command = {
 			{ "syscall-times", 'T', NULL, "how long each call took" },
 			{ "decode-fds", 'y', "SET", "name descriptors; twice, sockets and devices too",
 			  true },
-			{ "strings-in-hex", 'x', "WHICH", "strings that are not text in hex; twice, all",
-			  true },
+			{ "hex", 'x', NULL, "strings that are not text in hex; twice, all" },
+			{ "strings-in-hex", 0, "WHICH", "all, non-ascii, non-ascii-chars or none", true },
 			{ "no-abbrev", 'v', NULL, "whole structures, and the environment" },
 			{ "stacks", 'k', NULL, "the stack of each call" },
 			{ "quiet", 'q', "SET", "no word of attaching; twice, nor of exits", true },
