@@ -3,6 +3,7 @@
 
 #include "bpf/query/compile.h"
 #include "model/selector.h"
+#include "model/thread_tally.h"
 #include "target/request.h"
 
 /* All that it points to must outlive the capture. */
@@ -20,6 +21,9 @@ struct capture_config {
 
 	struct question question;  /* the filter, and what to count */
 	struct count_sink *counts; /* takes what the kernel counts; the stream has only the rest */
+	/* If set, syscalls that return are only added up, and this gets the sums at each dump and at the end.
+	 */
+	struct tally_sink *tallies;
 	/* May refuse the trace once it is known which types were chosen. May be NULL. */
 	int (*check_types)(void *context, const struct event_type *const *types, size_t count,
 			   struct error *err);

@@ -49,6 +49,14 @@ def test_a_table_says_what_each_thread_is_blocked_on(target, tmp_path):
     assert float(calls) >= 2.5 * float(errors) > 0
 
 
+def test_a_process_that_is_gone_has_its_last_name_and_its_bytes():
+    """Being static, it reads no library, and so just as much as it writes."""
+    script = "busybox dd if=/dev/zero of=/dev/null bs=1M count=500 status=none; :"
+    rows = last_table("--interval", "100", "sh", "-c", script)
+    _, _, calls, _, read, written = rows["busybox"][0]
+    assert read == written != "0" and calls != "0"
+
+
 def test_threads_that_share_a_cpu_run_and_wait():
     script = "timeout 1.1 yes >/dev/null & timeout 1.1 cat /dev/zero >/dev/null; wait"
     rows = last_table("taskset", "-c", min(os.sched_getaffinity(0)), "sh", "-c", script)

@@ -6,14 +6,6 @@
 #include "analyze/top/task_times.h"
 #include "base/clock.h"
 
-enum {
-	BY_PID,
-	BY_TID,
-	BY_COMM,
-	BY_ERRNO,
-	BY_COUNT
-};
-
 struct watched_thread {
 	struct task_name name;
 	struct buffer cgroup, call;
@@ -22,16 +14,6 @@ struct watched_thread {
 	bool has_times;
 	bool is_listed; /* at the last sample */
 };
-
-struct count_request activity_request(u64 interval_ns)
-{
-	return (struct count_request){
-		.by = { [BY_PID] = "pid", [BY_TID] = "tid", [BY_COMM] = "comm", [BY_ERRNO] = "errno" },
-		.by_count = BY_COUNT,
-		.sum = "bytes",
-		.interval_ns = interval_ns,
-	};
-}
 
 static void thread_free(void *pointer)
 {
@@ -60,27 +42,16 @@ static struct watched_thread *thread_for(struct activity *activity, struct task_
 	return thread;
 }
 
-static void add_calls(struct watched_thread *thread, const struct event_type *type, u64 count, bool failed,
-		      u64 bytes)
+void activity_add_tally(struct activity *activity, const struct thread_tally *tally)
 {
-	thread->open[FIGURE_CALLS] += count;
-	thread->open[FIGURE_ERRORS] += failed ? count : 0;
-	thread->open[FIGURE_READ] += type->action == CALL_READ || type->action == CALL_COPY ? bytes : 0;
-	thread->open[FIGURE_WRITTEN] += type->action == CALL_WRITE || type->action == CALL_COPY ? bytes : 0;
-}
+	struct watched_thread *thread = thread_for(activity, tally->name);
 
-static s32 id_of(const struct value *value)
-{
-	return value->state == VALUE_SET ? (s32)value->i : ID_UNKNOWN;
-}
-
-void activity_add_batch(struct activity *activity, const struct count_batch *batch)
-{
-	struct task_name name = { .pid = id_of(&batch->by[BY_PID]), .tid = id_of(&batch->by[BY_TID]) };
-
-	memcpy(name.comm, batch->by[BY_COMM].bytes, MIN(batch->by[BY_COMM].size, COMM_SZ));
-	add_calls(thread_for(activity, name), batch->type, batch->count,
-		  batch->by[BY_ERRNO].state == VALUE_SET, (u64)batch->sum);
+	if (tally->has_exited)
+		thread->name = tally->name;
+	thread->open[FIGURE_CALLS] += tally->calls;
+	thread->open[FIGURE_ERRORS] += tally->errors;
+	thread->open[FIGURE_READ] += tally->read_sz;
+	thread->open[FIGURE_WRITTEN] += tally->written_sz;
 }
 
 static void keep_call(struct watched_thread *thread, const struct event *call)
@@ -103,36 +74,12 @@ void activity_add_event(struct activity *activity, const struct event *event)
 		activity->lost += count ? count->u : 0;
 		activity->lost_uncounted |= !count;
 	}
-	if (event->type->kind != KIND_SYSCALL)
-		return;
-	struct watched_thread *thread = thread_for(activity, event_task(event));
-
-	if (event->flags & EVENT_UNFINISHED)
-		keep_call(thread, event);
-	else
-		add_calls(thread, event->type, 1, event->error,
-			  event->type->ret.tag == TAG_BYTE_COUNT ? call_result(event) : 0);
+	if (event->type->kind == KIND_SYSCALL)
+		keep_call(thread_for(activity, event_task(event)), event);
 }
 
-void activity_close_counts(struct activity *activity, u64 end_ns)
+static void sample_thread(struct watched_thread *thread)
 {
-	const struct map_slot *slot;
-
-	activity->counted_from_ns = activity->counted_to_ns;
-	activity->counted_to_ns = end_ns;
-	for (size_t at = 0; (slot = map_next(&activity->threads, &at));) {
-		struct watched_thread *thread = slot->value;
-
-		memcpy(thread->closed, thread->open, sizeof(thread->open));
-		memset(thread->open, 0, sizeof(thread->open));
-	}
-}
-
-/* Times are scaled to the counts' interval, which they follow a little behind. */
-static void sample_thread(const struct activity *activity, struct watched_thread *thread, u64 now_ns)
-{
-	double scale = (double)(activity->counted_to_ns - activity->counted_from_ns) /
-		       (double)MAX(now_ns - activity->sampled_ns, 1);
 	struct task_times before = thread->times;
 
 	thread->is_listed = true;
@@ -140,8 +87,8 @@ static void sample_thread(const struct activity *activity, struct watched_thread
 	/* They fall if the tid has passed to another thread. */
 	if (thread->times.run_ns < before.run_ns || thread->times.wait_ns < before.wait_ns)
 		before = (struct task_times){ 0 };
-	thread->closed[FIGURE_RUN] = (u64)((double)(thread->times.run_ns - before.run_ns) * scale);
-	thread->closed[FIGURE_WAIT] = (u64)((double)(thread->times.wait_ns - before.wait_ns) * scale);
+	thread->closed[FIGURE_RUN] = thread->times.run_ns - before.run_ns;
+	thread->closed[FIGURE_WAIT] = thread->times.wait_ns - before.wait_ns;
 	if (!thread->cgroup.size || thread->closed[FIGURE_RUN]) {
 		thread->cgroup.size = 0;
 		task_cgroup_read(thread->name.tid, &thread->cgroup);
@@ -155,6 +102,8 @@ void activity_sample(struct activity *activity, const struct task_name *tasks, s
 	for (size_t at = 0; (slot = map_next(&activity->threads, &at));) {
 		struct watched_thread *thread = slot->value;
 
+		memcpy(thread->closed, thread->open, sizeof(thread->open));
+		memset(thread->open, 0, sizeof(thread->open));
 		thread->is_listed = thread->has_times = false;
 		thread->call.size = 0;
 	}
@@ -162,9 +111,10 @@ void activity_sample(struct activity *activity, const struct task_name *tasks, s
 		struct watched_thread *thread = thread_for(activity, tasks[i]);
 
 		thread->name = tasks[i];
-		sample_thread(activity, thread, now_ns);
+		sample_thread(thread);
 	}
-	activity->sampled_ns = now_ns;
+	activity->start_ns = activity->end_ns;
+	activity->end_ns = now_ns;
 }
 
 /* A wait for a CPU shows in the times only once it is over, so one that ran not at all may be waiting still.
@@ -212,8 +162,8 @@ void activity_take_snapshot(struct activity *activity, struct activity_snapshot 
 
 	activity_snapshot_free(snapshot);
 	*snapshot = (struct activity_snapshot){
-		.end_ns = activity->counted_to_ns,
-		.length_ns = activity->counted_to_ns - activity->counted_from_ns,
+		.end_ns = activity->end_ns,
+		.length_ns = activity->end_ns - activity->start_ns,
 		.lost = activity->lost,
 		.lost_uncounted = activity->lost_uncounted,
 	};

@@ -1,12 +1,12 @@
 /*
- * What each thread did in the latest interval. Rates come from a count of its syscalls, times from /proc, and
+ * What each thread did in the latest interval. Rates come from a tally of its syscalls, times from /proc, and
  * what it is blocked on from the call that it was found in at the interval's end.
  */
 #pragma once
 
 #include "analyze/thread_states.h"
 #include "base/map.h"
-#include "model/query/count_request.h"
+#include "model/thread_tally.h"
 
 /* Each is for a second, so the first two are shares of a CPU. */
 enum activity_figure {
@@ -38,22 +38,18 @@ struct activity_snapshot {
 
 /* Starts out zeroed. */
 struct activity {
-	struct map threads; /* by tid */
-	u64 counted_from_ns, counted_to_ns, sampled_ns;
+	struct map threads;   /* by tid */
+	u64 start_ns, end_ns; /* of the last interval */
 	u64 lost;
 	bool lost_uncounted;
 };
 
-/* The count that activity_add_batch() takes the results of. */
-struct count_request activity_request(u64 interval_ns);
-void activity_add_batch(struct activity *activity, const struct count_batch *batch);
+void activity_add_tally(struct activity *activity, const struct thread_tally *tally);
 void activity_add_event(struct activity *activity, const struct event *event);
 
-/* An interval ends in these steps. The first two also begin the first one. */
-
-/* Its counts are all in. */
-void activity_close_counts(struct activity *activity, u64 end_ns);
-/* `tasks` are those that are traced now. Follow it with the calls that are under way, as unfinished events.
+/*
+ * Ends an interval, or begins the first. Its tallies must be in, and `tasks` are those that are traced now.
+ * Follow it with the calls that are under way, as unfinished events, and then take the snapshot.
  */
 void activity_sample(struct activity *activity, const struct task_name *tasks, size_t count, u64 now_ns);
 void activity_take_snapshot(struct activity *activity, struct activity_snapshot *snapshot);

@@ -16,17 +16,15 @@
 
 struct top {
 	struct sink sink;
-	struct count_sink counts;
+	struct tally_sink tallies;
 	struct live live;
-	struct count_request request;
 	struct top_view view;
 	u64 row_limit;
 	bool wants_tables;
 
 	struct activity activity;
 	struct activity_snapshot snapshot;
-	u64 start_ns, interval_end_ns;
-	bool needs_sample;
+	u64 start_ns, interval_ns, interval_end_ns;
 	u64 dumped_ns; /* the snapshot is whole once the stream has come so far; 0 if none is under way */
 	bool has_shown;
 
@@ -46,7 +44,6 @@ static void sample(struct top *top)
 		memcpy(tasks[i].comm, listed[i].comm, COMM_SZ);
 	}
 	activity_sample(&top->activity, tasks, count, clock_ns(CLOCK_MONOTONIC));
-	top->needs_sample = false;
 	free(tasks);
 	free(listed);
 }
@@ -103,8 +100,7 @@ static int top_start(struct sink *sink, const struct trace_info *info, struct er
 	struct top *top = (struct top *)sink;
 
 	top->start_ns = info->start_ns;
-	top->interval_end_ns = info->start_ns + top->request.interval_ns;
-	activity_close_counts(&top->activity, info->start_ns);
+	top->interval_end_ns = info->start_ns + top->interval_ns;
 	sample(top);
 	top->screen = top->wants_tables ? NULL : top_screen_new(top->view, info->start_ns);
 	top->live.tally.say_notes = !top->screen;
@@ -121,12 +117,16 @@ static int top_tick(struct sink *sink, struct error *err)
 {
 	struct top *top = (struct top *)sink;
 	struct capture *capture = top->live.capture;
+	u64 now_ns = clock_ns(CLOCK_MONOTONIC);
 
-	if (top->needs_sample && !capture->stopped_ns) {
-		sample(top);
+	if (now_ns >= top->interval_end_ns && !top->dumped_ns && !capture->stopped_ns) {
 		if (capture_dump(capture, err))
 			return -1;
 		top->dumped_ns = clock_ns(CLOCK_MONOTONIC);
+		sample(top);
+		/* If ktape was held up, an interval is longer rather than lost. */
+		top->interval_end_ns =
+			MAX(top->interval_end_ns + top->interval_ns, now_ns + top->interval_ns / 2);
 	}
 	if (top->screen)
 		serve_screen(top);
@@ -140,10 +140,8 @@ static int top_finish(struct sink *sink, struct error *err)
 
 	top_screen_free(top->screen);
 	top->screen = NULL;
-	if (top->has_shown && !(top->wants_tables && top->needs_sample))
+	if (top->has_shown)
 		return 0;
-	if (!top->needs_sample)
-		activity_close_counts(&top->activity, top->live.capture->stopped_ns);
 	sample(top);
 	return show(top, err);
 }
@@ -159,23 +157,9 @@ static void top_free(struct sink *sink)
 	buffer_free(&top->out.buf);
 }
 
-static void add_counts(struct count_sink *sink, const struct count_batch *batch)
+static void add_tally(struct tally_sink *sink, const struct thread_tally *tally)
 {
-	activity_add_batch(&CONTAINER_OF(sink, struct top, counts)->activity, batch);
-}
-
-static int reach_time(struct count_sink *sink, u64 time_ns, struct error *err)
-{
-	struct top *top = CONTAINER_OF(sink, struct top, counts);
-
-	/* If ktape was held up, an interval is longer rather than lost. */
-	if (time_ns < top->interval_end_ns || (time_ns - top->start_ns) % top->request.interval_ns ||
-	    top->needs_sample || top->dumped_ns)
-		return 0;
-	activity_close_counts(&top->activity, time_ns);
-	top->interval_end_ns = time_ns + top->request.interval_ns;
-	top->needs_sample = true;
-	return 0;
+	activity_add_tally(&CONTAINER_OF(sink, struct top, tallies)->activity, tally);
 }
 
 /* Leaves `*choice` alone if the option was not given. */
@@ -218,7 +202,7 @@ static int read_options(struct top *top, struct options *options, struct error *
 	    !options_count(options, "cgroup"))
 		options_add(options, "all", "");
 	top->view = (struct top_view){ .grouping = grouping, .order = order };
-	top->request = activity_request(interval_ns);
+	top->interval_ns = interval_ns;
 	top->wants_tables = options_count(options, "batch") || !isatty(STDOUT_FILENO);
 	top->live.needs_bpf = true;
 	return live_prepare(&top->live, options, "syscall", err);
@@ -232,18 +216,14 @@ static int run_top(struct options *options, struct error *err)
 			  .tick = top_tick,
 			  .finish = top_finish,
 			  .free = top_free },
-		.counts = { .add = add_counts,
-			    .reach = reach_time,
-			    .wants_unfinished = true,
-			    .is_content_with_exits = true },
+		.tallies = { .add = add_tally },
 		.row_limit = ROWS_DEFAULT,
 		.out = { .fd = STDOUT_FILENO, .name = "standard output" },
 	};
 	bool failed = read_options(&top, options, err);
 
 	top.live.config.round_ns = ROUND_NS;
-	top.live.config.question.count = &top.request;
-	top.live.config.counts = &top.counts;
+	top.live.config.tallies = &top.tallies;
 	failed = failed || live_run(&top.live, &top.sink, err);
 	return live_finish(&top.live, failed, err);
 }

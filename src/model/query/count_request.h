@@ -34,10 +34,6 @@ struct count_sink {
 	void (*add)(struct count_sink *sink, const struct count_batch *batch);
 	/* All that ended before this time has been handed over. */
 	int (*reach)(struct count_sink *sink, u64 time_ns, struct error *err);
-	bool wants_unfinished; /* in the stream. They count for nothing, so otherwise none is looked for */
-	/* Syscalls may be counted by their exits alone, for half the cost. That misses exit, exec and
-	 * sigreturn. */
-	bool is_content_with_exits;
 };
 
 void count_terms_bind(struct count_terms *terms, const struct count_request *request,

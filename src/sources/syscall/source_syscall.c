@@ -7,6 +7,8 @@
 #include "capture/source.h"
 #include "sources/syscall/call_query.h"
 #include "sources/syscall/remote_memory.h"
+#include "sources/syscall/tally.h"
+#include "sources/syscall/tally_records.h"
 #include "syscall/calls.h"
 #include "syscall/choice.h"
 #include "syscall/decode/file_records.h"
@@ -25,6 +27,7 @@ struct syscalls {
 	struct call_decoder *calls;
 	struct syscall_bpf *bpf;
 	u64 next_search_ns;
+	struct tally_reader tallies;
 };
 
 static int take_call(void *owner, const void *record, size_t size, struct error *err)
@@ -63,6 +66,7 @@ static int syscalls_start(struct source *source, struct error *err)
 	if (hand_over_variants(self->table, self->bpf, err) ||
 	    loader_attach(self->bpf->skeleton, "syscalls", err))
 		return -1;
+	self->tallies.map_fd = bpf_map__fd(self->bpf->maps.tallies);
 	__atomic_store_n(&self->bpf->bss->recording, true, __ATOMIC_SEQ_CST);
 	__atomic_store_n(&self->bpf->bss->started_ns, clock_ns(CLOCK_MONOTONIC), __ATOMIC_RELEASE);
 	return search(self, (struct blocked_search){ .with_earlier = true, .is_first = true }, err);
@@ -96,6 +100,8 @@ static int syscalls_dump(struct source *source, struct error *err)
 {
 	struct syscalls *self = (struct syscalls *)source;
 
+	if (self->tallies.sink && tally_reader_read(&self->tallies, err))
+		return -1;
 	return search(self,
 		      (struct blocked_search){ .begun_before_ns = UINT64_MAX,
 					       .stopped_ns = clock_ns(CLOCK_MONOTONIC),
@@ -120,6 +126,7 @@ static void syscalls_free(struct source *source)
 	struct syscalls *self = (struct syscalls *)source;
 
 	syscall_bpf__destroy(self->bpf);
+	tally_reader_free(&self->tallies);
 	calls_free(self->calls);
 	table_free(self->table);
 	free(self);
@@ -161,6 +168,26 @@ static void spare_verifier(const struct syscall_table *table, struct syscall_bpf
 	bpf->rodata->follows_arrays = follows_arrays;
 }
 
+/* No entry is seen, so a search finds each call that is under way by its thread's registers. */
+static void keep_only_tallies(struct syscalls *self)
+{
+	const struct syscall_table *table = self->table;
+	struct syscall_bpf *bpf = self->bpf;
+
+	self->tallies.sink = self->capture->config->tallies;
+	bpf->rodata->only_tallies = bpf->rodata->meets_running_tasks = true;
+	bpf_program__set_autoload(bpf->progs.on_enter, false);
+	bpf_map__set_max_entries(bpf->maps.tallies, TALLIED_THREADS_MAX);
+	for (size_t abi = 0; abi < CALL_ABI_COUNT; abi++) {
+		for (size_t number = 0; number < CALL_NUMBER_LIMIT; number++) {
+			u32 form = table->form_of_number[abi][number];
+
+			bpf->rodata->tally_of_number[abi][number] =
+				form ? tally_flags_of(&table->forms.items[form]->type) : 0;
+		}
+	}
+}
+
 static int syscalls_open(struct capture *capture, struct source **source, struct error *err)
 {
 	const struct capture_config *config = capture->config;
@@ -190,17 +217,14 @@ static int syscalls_open(struct capture *capture, struct source **source, struct
 	bool at_entry = bpf->rodata->counts_at_entry = call_query_plan(capture, table, QUERY_OBJECT(bpf));
 
 	bpf_program__set_autoload(bpf->progs.on_exit, !at_entry);
-	bpf_program__set_autoload(bpf->progs.find_blocked,
-				  !config->counts || config->counts->wants_unfinished);
+	bpf_program__set_autoload(bpf->progs.find_blocked, !config->counts);
 	hand_over_plans(table, bpf);
 	spare_verifier(table, bpf);
 	bpf->rodata->meets_running_tasks = !target_command_pid(capture->target) ||
 					   config->target->ids.count ||
 					   target_config(capture->target)->scope != SCOPE_TASKS;
-	if (config->counts && config->counts->is_content_with_exits && bpf->rodata->all_bare && !at_entry) {
-		bpf->rodata->counts_at_exit = bpf->rodata->meets_running_tasks = true;
-		bpf_program__set_autoload(bpf->progs.on_enter, false);
-	}
+	if (config->tallies)
+		keep_only_tallies(self);
 	bpf->rodata->with_stacks = config->event_stacks;
 	bpf->rodata->with_ip = config->call_depths && config->call_depths->with_ip;
 	capture_add_ring(capture, &(struct ring_request){

@@ -10,6 +10,7 @@
 #include "sources/syscall/query.bpf.h"
 #include "sources/syscall/send.bpf.h"
 #include "sources/syscall/shortcuts.bpf.h"
+#include "sources/syscall/tally.bpf.h"
 
 #define SIGKILL 9
 #define EINTR 4
@@ -23,7 +24,6 @@ const volatile bool keep_environment, with_stacks, with_ip;
 const volatile bool meets_running_tasks; /* if not, the verifier is spared the code for them */
 const volatile bool counts_at_entry;	 /* every plan is QUERY_CALL_AT_ENTRY, and on_exit is not loaded */
 const volatile bool all_bare;		 /* every plan is QUERY_CALL_BARE */
-const volatile bool counts_at_exit;	 /* likewise, and on_enter is not loaded */
 struct call_plan plans[PLAN_COUNT_MAX];
 
 bool recording;
@@ -244,7 +244,7 @@ static __always_inline const struct call_plan *begin_call(struct syscall_task *t
 		return NULL;
 	if (plan->flags & PLAN_READS_STACK)
 		thread->operands[0] = regs_sp(regs);
-	if (query_config.is_on && (user != (counts_at_exit ? FOR_EXIT : FOR_ENTER) || !has_args(thread)))
+	if (query_config.is_on && (user != FOR_ENTER || !has_args(thread)))
 		query_pass_call(thread);
 	else if (query_config.is_on && query_enter_call(thread, plan))
 		return NULL;
@@ -331,8 +331,6 @@ begin_at_exit(struct syscall_task *thread, struct task_struct *task, struct pt_r
 	if (!index || is_child || (first && has_mark(task, TRACED_COMMAND)) ||
 	    !begin_call(thread, regs, abi, index, FOR_EXIT))
 		return NULL;
-	if (counts_at_exit)
-		return thread;
 	thread->record.start_ns = first ? under_way_since(task) : clock_now();
 	thread->record.call.flags |= CALL_BEGAN_EARLIER;
 	return thread;
@@ -374,6 +372,22 @@ static __always_inline void finish_call(struct syscall_task *thread, struct task
 		send_call(thread, task);
 }
 
+static __always_inline void tally_call(struct task_struct *task, struct pt_regs *regs)
+{
+	__u32 abi = call_abi(task), number = call_number(regs);
+	long result = call_result(regs);
+
+	if (call_number(regs) == -1 || !is_traced(task))
+		return;
+	struct tally_record *tally = known_tally(task);
+	bool is_child = !tally && !result && (plan_at(first_plan(abi, number))->flags & PLAN_FORKS);
+
+	if (!tally && !(tally = new_tally(task)))
+		loss_add(&lost, DROP_TABLE_FULL);
+	else if (!is_child)
+		tally_add(tally, abi, number, abi ? (__s32)result : result);
+}
+
 SYSCALL_HOOK("sys_exit", on_exit)
 {
 	struct task_struct *task = bpf_get_current_task_btf();
@@ -381,6 +395,11 @@ SYSCALL_HOOK("sys_exit", on_exit)
 	if (!may_have_been_traced(task) || !recording)
 		return;
 	struct pt_regs *regs = hook_regs(ctx, task);
+
+	if (only_tallies) {
+		tally_call(task, regs);
+		return;
+	}
 	struct syscall_task *thread = known_thread(task);
 	__u32 in_call = thread ? thread->in_call : CALL_NONE;
 	long result = call_result(regs);
@@ -491,6 +510,8 @@ TASK_HOOK("sched/sched_process_exit", on_task_exit)
 	struct task_struct *task = bpf_get_current_task_btf();
 	struct syscall_task *thread = known_thread(task);
 
+	if (only_tallies)
+		tally_exit(task);
 	if (!thread)
 		return;
 	struct call_record *record = &thread->record;
@@ -564,7 +585,7 @@ int find_blocked(struct bpf_iter__task *ctx)
 		return 0;
 	struct syscall_task *thread = known_thread(task);
 
-	if (thread && !counts_at_exit ? !see_known(thread) : !see_unknown(task))
+	if (thread ? !see_known(thread) : !see_unknown(task))
 		return 0;
 	seen.record.call.kind = CALL_UNFINISHED;
 	send_call(&seen, task);
