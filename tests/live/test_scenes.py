@@ -17,6 +17,7 @@ from servers import HttpClient, PostgresClient, RedisClient, ask_once, load, rec
 
 host_only = pytest.mark.host_only("a guest is too slow for a planted cause to stand out")
 STAGGER = 0.05  # seconds between the questions of a scene
+USUAL_COUNT = 30
 RIGHT_SHARE_MIN = 0.9
 
 
@@ -170,6 +171,10 @@ STAGES = {
 def play(scene, stage, recording):
     traced = [stage.server, *filter(None, [scene.traces_upstream and stage.upstream])]
     with load(stage.connect, scene.usual), recorded(recording, *traced), ThreadPoolExecutor(8) as pool:
+        # Causes are ranked against the median request, which must not be one that the scene held up.
+        with contextlib.closing(stage.connect()) as client:
+            for _ in range(USUAL_COUNT):
+                client.ask(scene.usual)
         asked = []
         for question in scene.questions:
             asked.append(pool.submit(ask_once, stage.connect, question))
