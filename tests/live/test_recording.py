@@ -102,9 +102,12 @@ def test_missing_privilege_names_the_remedy():
 
 @pytest.mark.guest_only("hides a part of /sys")
 def test_missing_btf_names_the_remedy():
-    script = 'mount -t tmpfs none /sys/kernel/btf && "$0" trace true'
-    done = run("unshare", "--mount", "--propagation=unchanged", "sh", "-c", script, KTAPE, status=1)
+    script = 'mount -t tmpfs none /sys/kernel/btf && "$0" trace "$@" true'
+    without_btf = ["unshare", "--mount", "--propagation=unchanged", "sh", "-c", script, KTAPE]
+    done = run(*without_btf, "--backend", "bpf", status=1)
     assert "CONFIG_DEBUG_INFO_BTF" in done.stderr and done.stderr.count("\n") == 1
+    note, *events = run(*without_btf).stderr.splitlines()
+    assert "by ptrace" in note and "CONFIG_DEBUG_INFO_BTF" in note and "process:exit" in events[-1]
 
 
 @pytest.mark.host_only("tar and git take long under emulation")
