@@ -14,7 +14,9 @@ MASKS = [
 
 
 def lines(tracer, part, *flags):
-    text = run(*tracer, "-o", "/dev/stdout", "-qq", "-e", "!fork", *flags, workload("decoders"), part).stdout
+    text = run(
+        *tracer, "-o", "/proc/self/fd/1", "-qq", "-e", "!fork", *flags, workload("decoders"), part
+    ).stdout
     for pattern, mask in MASKS:
         text = re.sub(pattern, mask, text)
     return text.partition("getppid()")[2].splitlines()[1:]
