@@ -372,7 +372,8 @@ static __always_inline void finish_call(struct syscall_task *thread, struct task
 		send_call(thread, task);
 }
 
-static __always_inline void tally_call(struct task_struct *task, struct pt_regs *regs)
+/* A call of its own, since on_exit has no stack to spare on Linux 6.1. */
+static __noinline void tally_call(struct task_struct *task, struct pt_regs *regs)
 {
 	__u32 abi = call_abi(task), number = call_number(regs);
 	long result = call_result(regs);
