@@ -1,6 +1,7 @@
 #include "base/proc.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <signal.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -30,6 +31,17 @@ struct proc_path proc_path(s32 tid, const char *format, ...)
 	(void)vsnprintf(path.text + at, sizeof(path.text) - at, format, arguments);
 	va_end(arguments);
 	return path;
+}
+
+size_t proc_read(struct proc_path path, char *text, size_t size)
+{
+	int fd = open(path.text, O_RDONLY | O_CLOEXEC);
+	ssize_t got = fd < 0 ? 0 : read(fd, text, size - 1);
+
+	if (fd >= 0)
+		close(fd);
+	text[MAX(got, 0)] = '\0';
+	return (size_t)MAX(got, 0);
 }
 
 s64 proc_clock_offset_ns(void)

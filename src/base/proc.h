@@ -13,6 +13,8 @@ struct proc_path {
 bool proc_is_ours(void);
 /* /proc/TID/ and the rest. Unless /proc is ours it is empty, and so names no file. */
 struct proc_path proc_path(s32 tid, const char *format, ...) PRINTF_LIKE(2);
+/* Reads the start of the file into `text`, and ends that with a NUL. Returns its size, or 0. */
+size_t proc_read(struct proc_path path, char *text, size_t size);
 
 /* What our time namespace adds to CLOCK_MONOTONIC. */
 s64 proc_clock_offset_ns(void);

@@ -1,10 +1,14 @@
 /* What a live trace is asked to do. cli/capture_options.c fills it in, and everything else only reads it. */
 #pragma once
 
+#include "base/clock.h"
 #include "bpf/query/compile.h"
 #include "model/selector.h"
 #include "model/thread_tally.h"
 #include "target/request.h"
+
+/* A live trace shows a call or wait that has lasted this long, without waiting for its end. */
+#define LIVE_BLOCKED_NS (200 * NS_PER_MS)
 
 /* All that it points to must outlive the capture. */
 struct capture_config {

@@ -7,7 +7,6 @@
 #include "ptrace/descriptors.h"
 #include "sources/syscall/remote_memory.h"
 
-#define ERRNO_MAX 4095
 #define VARIANT_DEPTH_MAX 4
 #define USUAL_STRING_SZ 256
 /* Of one call's items. The kernel allows an execve 6 MiB. */

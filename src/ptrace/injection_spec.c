@@ -11,7 +11,6 @@
 #include "syscall/decode/classes.h"
 #include "syscall/row_index.h"
 
-#define ERRNO_MAX 4095
 #define COUNT_MAX 65535
 #define DELAY_MAX_NS (1e6L * NS_PER_S)
 

@@ -2,7 +2,6 @@
 
 #include <elf.h>
 #include <errno.h>
-#include <fcntl.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/ptrace.h>
@@ -206,14 +205,11 @@ static size_t read_exec_name(s32 pid, char name[PROCESS_TEXT_SZ])
 {
 	struct __ptrace_syscall_info info = { 0 };
 	u64 words[AUXV_WORDS_MAX] = { 0 }, address = 0;
-	int fd = open(proc_path(pid, "auxv").text, O_RDONLY | O_CLOEXEC);
-	ssize_t size = fd < 0 ? 0 : read(fd, words, sizeof(words));
+	size_t size = proc_read(proc_path(pid, "auxv"), (char *)words, sizeof(words));
 
-	if (fd >= 0)
-		close(fd);
 	ptrace(PTRACE_GET_SYSCALL_INFO, pid, sizeof(info), &info);
 	size_t word_sz = info.arch == ARCH_AUDIT ? sizeof(u64) : sizeof(u32);
-	struct cursor cur = cursor_over(words, (size_t)MAX(size, 0));
+	struct cursor cur = cursor_over(words, size);
 
 	while (cursor_left(&cur) >= 2 * word_sz) {
 		u64 key = word_sz == sizeof(u64) ? cursor_u64(&cur) : cursor_u32(&cur);

@@ -1,9 +1,7 @@
 #include "ptrace/tasks.h"
 
 #include <dirent.h>
-#include <fcntl.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "base/map.h"
 #include "base/proc.h"
@@ -21,18 +19,6 @@ struct task_visit {
 	struct map pids; /* of whole processes, each with a PROCESS_* */
 };
 
-/* Returns its size, or 0. */
-static size_t read_file(s32 tid, const char *name, char *text, size_t size)
-{
-	int fd = open(proc_path(tid, "%s", name).text, O_RDONLY | O_CLOEXEC);
-	ssize_t got = fd < 0 ? 0 : read(fd, text, size - 1);
-
-	if (fd >= 0)
-		close(fd);
-	text[MAX(got, 0)] = '\0';
-	return (size_t)MAX(got, 0);
-}
-
 static const char *after(const char *text, const char *label)
 {
 	const char *at = strstr(text, label);
@@ -43,7 +29,7 @@ static const char *after(const char *text, const char *label)
 void task_read_comm(s32 tid, char comm[COMM_SZ])
 {
 	char text[COMM_SZ + 1];
-	size_t size = read_file(tid, "comm", text, sizeof(text));
+	size_t size = proc_read(proc_path(tid, "comm"), text, sizeof(text));
 
 	/* It ends in a newline. */
 	if (size)
@@ -54,7 +40,7 @@ bool task_read_status(s32 tid, struct task_status *status)
 {
 	char text[512];
 
-	if (!read_file(tid, "status", text, sizeof(text)))
+	if (!proc_read(proc_path(tid, "status"), text, sizeof(text)))
 		return false;
 	*status = (struct task_status){
 		.pid = (s32)strtol(after(text, "\nTgid:"), NULL, 10),

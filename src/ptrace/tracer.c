@@ -16,7 +16,6 @@
 #define TICK_NS (50 * NS_PER_MS)
 /* For a tick's signal that comes just before the wait, and so does not end it. */
 #define TICK_REPEAT_US 2000
-#define BLOCKED_NS (200 * NS_PER_MS)
 /* A busy task stops again within microseconds, and waking a tracer that has gone to sleep takes longer. */
 #define POLL_NS (30 * NS_PER_US)
 #define POLL_BACKOFF_MAX 256
@@ -165,7 +164,7 @@ static void show_open_calls(struct tracer *tracer, bool all)
 		if (!tracee->is_open)
 			continue;
 		if (all || (!tracee->was_shown &&
-			    tracer->now_ns - copy_record(&tracee->copy)->start_ns >= BLOCKED_NS)) {
+			    tracer->now_ns - copy_record(&tracee->copy)->start_ns >= LIVE_BLOCKED_NS)) {
 			tracee_send_call(tracer, tracee, CALL_UNFINISHED, 0);
 			tracee->was_shown = true;
 		}

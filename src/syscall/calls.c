@@ -6,7 +6,6 @@
 #include "syscall/decode/decode.h"
 #include "syscall/decode/file_records.h"
 
-#define ERRNO_MAX 4095
 #define ERESTART_RESTARTBLOCK 516
 
 struct call_thread {

@@ -147,6 +147,7 @@ static u32 add_form(struct table_builder *builder, const char *name, const struc
 	struct call_form *form = arena_new(&table->arena, 1, sizeof(*form));
 	char *full_name = arena_alloc(&table->arena, sizeof("syscall:") + strlen(name));
 	u32 index = (u32)table->forms.count;
+	const struct row *call_row = find_row(builder, name); /* `row` may be a variant of it */
 	const struct call_depths *depths = table->options.depths;
 	bool raw = depths && strcmp(name, "unknown") != 0 && call_set_has(&depths->raw, name);
 	bool terse = depths && call_set_has(&depths->terse, name);
@@ -161,9 +162,9 @@ static u32 add_form(struct table_builder *builder, const char *name, const struc
 		.shape = SHAPE_SPAN,
 		.abi = builder->abi ? ARCH_COMPAT_ABI : NULL,
 		.kind = KIND_SYSCALL,
-		.action = find_row(builder, name)->action,
+		.action = call_row->action,
 	};
-	form->classes = find_row(builder, name)->classes;
+	form->classes = call_row->classes;
 	form->present = row->present;
 	form->always_present = row->present ? row->always_present : signature.count;
 	form->plan.flags = row->plan_flags;

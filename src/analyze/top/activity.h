@@ -49,7 +49,7 @@ void activity_add_event(struct activity *activity, const struct event *event);
 
 /*
  * Ends an interval, or begins the first. Its tallies must be in, and `tasks` are those that are traced now.
- * Follow it with the calls that are under way, as unfinished events, and then take the snapshot.
+ * Take the snapshot once the calls that were under way have come, as unfinished events.
  */
 void activity_sample(struct activity *activity, const struct task_name *tasks, size_t count, u64 now_ns);
 void activity_take_snapshot(struct activity *activity, struct activity_snapshot *snapshot);

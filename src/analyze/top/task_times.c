@@ -1,8 +1,6 @@
 #include "analyze/top/task_times.h"
 
-#include <fcntl.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "base/proc.h"
 
@@ -12,12 +10,7 @@ struct task_file {
 
 static void read_file(struct task_file *file, s32 tid, const char *name)
 {
-	int fd = open(proc_path(tid, "task/%d/%s", tid, name).text, O_RDONLY | O_CLOEXEC);
-	ssize_t size = fd < 0 ? 0 : read(fd, file->text, sizeof(file->text) - 1);
-
-	file->text[MAX(size, 0)] = '\0';
-	if (fd >= 0)
-		close(fd);
+	proc_read(proc_path(tid, "task/%d/%s", tid, name), file->text, sizeof(file->text));
 }
 
 bool task_times_read(s32 tid, struct task_times *times)

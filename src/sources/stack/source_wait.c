@@ -7,7 +7,6 @@
 
 #include "stack.skel.h"
 
-#define BLOCKED_NS (200 * NS_PER_MS)
 #define SEARCH_EVERY_NS (50 * NS_PER_MS)
 
 struct waits {
@@ -76,7 +75,7 @@ static int waits_poll(struct source *source, u64 now_ns, struct error *err)
 		return 0;
 	int failed = stack_collector_find_blocked(
 		capture->stack_collector, BLOCKED_FOR_LONG,
-		now_ns - MIN(now_ns, MAX(BLOCKED_NS, capture->config->min_wait_ns)), err);
+		now_ns - MIN(now_ns, MAX(LIVE_BLOCKED_NS, capture->config->min_wait_ns)), err);
 
 	/* A search visits every task of the machine. Where those are many, it gets a twentieth of the time.
 	 */

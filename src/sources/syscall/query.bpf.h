@@ -11,8 +11,6 @@
 #include "sources/syscall/paths.bpf.h"
 #include "sources/syscall/task_records.h"
 
-#define ERRNO_MAX 4095
-
 /* For a call that will be sent whatever it is like. */
 static __always_inline void query_pass_call(struct syscall_task *thread)
 {

@@ -17,7 +17,6 @@
 #include "syscall.skel.h"
 
 #define RING_SZ ((size_t)4 << 20)
-#define BLOCKED_NS (200 * NS_PER_MS)
 #define SEARCH_EVERY_NS (100 * NS_PER_MS)
 
 struct syscalls {
@@ -88,7 +87,8 @@ static int syscalls_poll(struct source *source, u64 now_ns, struct error *err)
 		explain_misses(self);
 	if (!self->capture->config->live || self->capture->stopped_ns || now_ns < self->next_search_ns)
 		return 0;
-	int failed = search(self, (struct blocked_search){ .begun_before_ns = now_ns - BLOCKED_NS }, err);
+	int failed =
+		search(self, (struct blocked_search){ .begun_before_ns = now_ns - LIVE_BLOCKED_NS }, err);
 
 	/* A search visits every task of the machine. Where those are many, it gets a twentieth of the time.
 	 */
@@ -183,7 +183,7 @@ static void keep_only_tallies(struct syscalls *self)
 			u32 form = table->form_of_number[abi][number];
 
 			bpf->rodata->tally_of_number[abi][number] =
-				form ? tally_flags_of(&table->forms.items[form]->type) : 0;
+				tally_flags_of(&table->forms.items[form]->type);
 		}
 	}
 }
