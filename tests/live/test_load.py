@@ -127,7 +127,9 @@ def test_threads_that_wake_together_have_whole_stacks(tmp_path):
 
 
 def test_a_deep_stack_at_a_high_rate_is_whole(tmp_path):
-    done = ktape("record", "-F", 999, workload("shapes"), "deep", 1000, 600, 1024, cwd=tmp_path)
+    # ktape is stopped meanwhile, so the ring must hold all: whole, these stacks would be 600 MB.
+    command = ["sh", "-c", 'kill -STOP $PPID; "$@"; kill -CONT $PPID', "sh", workload("shapes")]
+    done = ktape("record", "-F", 999, *command, "deep", 1000, 600, 1024, cwd=tmp_path)
     share = ktape("profile", "-i", "trace.ktape", cwd=tmp_path).stdout
     assert int(re.search(r"([\d,]+) samples", share)[1].replace(",", "")) > 900
     assert "lost" not in done.stderr and " 0 cut stacks" in share

@@ -1,5 +1,6 @@
 """CPU samples reach their root, and bear the names of the code that ran."""
 
+import itertools
 import os
 import re
 import shutil
@@ -93,6 +94,15 @@ def test_the_rate_is_that_which_was_asked(shapes):
 def test_threads_that_outlive_the_first(shapes):
     assert_calls(shapes["threads"], "leaf", *["recurse"] * 100, "worker")
     assert len({sample["tid"] for sample in shapes["threads"] if "leaf" in functions(sample)}) == 3
+
+
+@pytest.mark.every_kernel
+def test_a_deep_stack_has_no_frame_of_the_sample_before_it(tmp_path):
+    depths = (30, 100, 170)
+    samples = record(tmp_path, "\n".join(f"{SHAPES} turns {MS} {depth} at-{depth}" for depth in depths))
+    for depth, side in itertools.product(depths, ("left", "right")):
+        inner, outer = ["stairs"] * (depth - 1), ["stairs"] * (201 - depth)
+        assert_calls(samples[f"at-{depth}"], f"under_{side}", *inner, side, *outer, "turns", "main")
 
 
 def test_a_child_has_its_parents_mappings(shapes):

@@ -7,6 +7,7 @@
 #include "sources/stack/mappings.h"
 #include "sources/stack/origins.h"
 #include "sources/stack/pending_stacks.h"
+#include "sources/stack/repeats.h"
 
 #define SWEEP_EVERY_NS (5 * NS_PER_S)
 
@@ -18,6 +19,7 @@ struct stack_decoder {
 	struct unwinder *unwinder;
 	struct origins *origins;
 	struct pending_stacks pending;
+	struct repeats repeats;
 	struct note_sink *notes;
 	u64 swept_ns;
 	bool has_noted_limit;
@@ -54,6 +56,7 @@ void stack_decoder_free(struct stack_decoder *self)
 	runtime_tracker_free(self->runtimes);
 	origins_free(self->origins);
 	pending_stacks_free(&self->pending);
+	repeats_free(&self->repeats);
 	unwinder_free(self->unwinder);
 	address_spaces_free(self->spaces);
 	free(self);
@@ -156,6 +159,8 @@ static bool add_user(struct stack_decoder *self, const struct stack_record *reco
 						    .bytes = cursor_over((const char *)record + span->at,
 									 span->size) };
 	}
+	if (record->head.flags & STACK_IS_DEEP)
+		repeats_restore(&self->repeats, (const struct deep_record *)record, &raw);
 	struct runtime_stack stack = {
 		.pid = pid,
 		.time_ns = record->head.time_ns,

@@ -47,6 +47,7 @@ enum {
 	WAIT_USER_LOST = 16,
 	WAIT_UNFINISHED = 32,
 	WAIT_BEGAN_EARLIER = 64,
+	STACK_IS_DEEP = 128, /* a sample that its CPU's next deep one may repeat a part of */
 };
 
 struct stack_span {
@@ -66,9 +67,16 @@ struct stack_record {
 	__u64 code_end; /* of the task's program; 0 if it has none */
 };
 
+/* Pages between a sample's two spans, which are as they were in an earlier sample. */
+struct stack_repeat {
+	__u64 of_id; /* or 0 if there are none */
+	__u64 address, end;
+};
+
 /* Of every kind but those of calls, STACK_OF_WAIT and STACK_PREVIEW. */
 struct deep_record {
 	struct stack_record stack;
+	struct stack_repeat repeat;
 	__u64 kernel[KERNEL_DEPTH_MAX];
 };
 

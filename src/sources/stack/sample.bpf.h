@@ -7,6 +7,7 @@
  */
 #pragma once
 
+#include "sources/stack/repeats.bpf.h"
 #include "sources/stack/send.bpf.h"
 
 #pragma clang attribute push(__attribute__((preserve_access_index)), apply_to = record)
@@ -36,6 +37,27 @@ static __always_inline bool is_to_be_sampled(struct task_struct *task)
 	return task->pid && is_traced(task);
 }
 
+static __always_inline void send_sample(void *ctx, __u16 kind)
+{
+	struct task_struct *task = bpf_get_current_task_btf();
+	struct stack_copy copy;
+	struct walk *walk = stack_find(&copy, task, true, false);
+	struct deep_sample *deep = leave_out_repeat(copy.spans);
+	struct deep_record *record = stack_reserve(&copy, task, walk, sizeof(*record));
+
+	if (!record) {
+		loss_add(&lost_samples, DROP_RING_FULL);
+		return;
+	}
+	stack_fill_both(&copy, record, task, kind, ctx);
+	if (deep && record->stack.walk_at) {
+		record->stack.head.flags |= STACK_IS_DEEP;
+		record->repeat = deep->repeat;
+		deep->id = record->stack.head.time_ns;
+	}
+	stack_end(&record->stack);
+}
+
 SEC("perf_event")
 int on_sample(void *ctx)
 {
@@ -43,8 +65,8 @@ int on_sample(void *ctx)
 
 	if (seen)
 		*seen = true;
-	if (is_to_be_sampled(bpf_get_current_task_btf()) && !stack_send_both(ctx, STACK_SAMPLE))
-		loss_add(&lost_samples, DROP_RING_FULL);
+	if (is_to_be_sampled(bpf_get_current_task_btf()))
+		send_sample(ctx, STACK_SAMPLE);
 	return 0;
 }
 
@@ -73,7 +95,7 @@ int after_sample(struct bpf_raw_tracepoint_args *ctx)
 		return 0;
 	if (!config.classic)
 		loss_add(&lost_samples, DROP_SKIPPED);
-	else if (!stack_send_both(ctx, STACK_TIMER_SAMPLE))
-		loss_add(&lost_samples, DROP_RING_FULL);
+	else
+		send_sample(ctx, STACK_TIMER_SAMPLE);
 	return 0;
 }

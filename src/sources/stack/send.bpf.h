@@ -75,16 +75,12 @@ static __always_inline void add_go_spans(struct stack_span spans[2], struct task
 			  walk->other_top ?: stack_top(task, walk->other_sp, no_goroutine) ?: walk->other_sp);
 }
 
-/*
- * Reserves a record of `head_sz` bytes with room behind it for the user stack, if that is wanted and fits.
- * Follow it with ring_close(), unless it gives NULL.
- */
-static __always_inline void *stack_begin(struct stack_copy *copy, struct task_struct *task,
-					 const __u32 head_sz, bool with_user, const bool foreign)
+/* Finds what there is to copy. Follow it with stack_reserve(). */
+static __always_inline struct walk *stack_find(struct stack_copy *copy, struct task_struct *task,
+					       bool with_user, const bool foreign)
 {
 	__builtin_memset(copy, 0, sizeof(*copy));
 	copy->task = task;
-	copy->spans[0].at = head_sz;
 	copy->has_user = with_user && has_user_side(task);
 	if (copy->has_user)
 		find_spans(copy->spans, task, foreign);
@@ -92,6 +88,17 @@ static __always_inline void *stack_begin(struct stack_copy *copy, struct task_st
 
 	if (walk)
 		add_go_spans(copy->spans, task, walk);
+	return walk;
+}
+
+/*
+ * Reserves a record of `head_sz` bytes with room behind it for the user stack, if that fits; only then is its
+ * `walk_at` set. Follow it with ring_close(), unless it gives NULL.
+ */
+static __always_inline void *stack_reserve(struct stack_copy *copy, struct task_struct *task,
+					   struct walk *walk, const __u32 head_sz)
+{
+	copy->spans[0].at = head_sz;
 	__u32 walk_at = head_sz + copy->spans[0].size + copy->spans[1].size,
 	      walk_sz = walk ? walk_size(walk) : 0;
 	/* The last eighth is for records without bytes: a cut stack is better than a lost event. */
@@ -112,6 +119,12 @@ static __always_inline void *stack_begin(struct stack_copy *copy, struct task_st
 		record->code_end = BPF_CORE_READ((struct mm_struct___stack *)task->mm, end_code);
 	}
 	return record;
+}
+
+static __always_inline void *stack_begin(struct stack_copy *copy, struct task_struct *task,
+					 const __u32 head_sz, bool with_user, const bool foreign)
+{
+	return stack_reserve(copy, task, stack_find(copy, task, with_user, foreign), head_sz);
 }
 
 /* Fills all of `record` but the kernel's frames. */
@@ -142,6 +155,13 @@ static __always_inline void kernel_depth_set(struct stack_record *record, long s
 	record->kernel_depth = size > 0 ? (__u64)size / sizeof(__u64) : 0;
 	if (size < 0 || size >= KERNEL_DEPTH_MAX * sizeof(__u64))
 		record->head.flags |= STACK_KERNEL_CUT;
+}
+
+static __always_inline void stack_fill_both(struct stack_copy *copy, struct deep_record *record,
+					    struct task_struct *task, __u16 kind, void *ctx)
+{
+	stack_fill(copy, &record->stack, task, kind, false);
+	kernel_depth_set(&record->stack, bpf_get_stack(ctx, record->kernel, sizeof(record->kernel), 0));
 }
 
 /* Returns the stack's id. */
@@ -184,8 +204,7 @@ static __always_inline __u64 stack_send_both(void *ctx, __u16 kind)
 
 	if (!record)
 		return 0;
-	stack_fill(&copy, &record->stack, task, kind, false);
-	kernel_depth_set(&record->stack, bpf_get_stack(ctx, record->kernel, sizeof(record->kernel), 0));
+	stack_fill_both(&copy, record, task, kind, ctx);
 	/* An interrupt's tracepoint that came during the copy has had no stack taken, and must not find this
 	 * one. */
 	if (kind == STACK_OF_TRACEPOINT)

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <pthread.h>
 #include <signal.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -52,6 +53,55 @@ APART static void deep(void)
 {
 	recurse(strtol(arguments[0], NULL, 10), strtoul(arguments[1], NULL, 10));
 	NO_TAIL_CALL();
+}
+
+static bool goes_left;
+
+APART static void under_left(void)
+{
+	burn(2);
+}
+
+APART static void under_right(void)
+{
+	burn(2);
+}
+
+static void stairs(long depth);
+
+APART static void left(long depth)
+{
+	stairs(depth);
+	NO_TAIL_CALL();
+}
+
+APART static void right(long depth)
+{
+	stairs(depth);
+	NO_TAIL_CALL();
+}
+
+APART static void stairs(long depth)
+{
+	volatile char room[1024];
+
+	room[0] = 0;
+	if (depth == 1)
+		(goes_left ? under_left : under_right)();
+	else if (depth == strtol(arguments[0], NULL, 10))
+		(goes_left ? left : right)(depth - 1);
+	else
+		stairs(depth - 1);
+	room[0]++;
+}
+
+/* Two stacks of 200 KB by turns. They differ only at the leaf, and in one call at the given depth. */
+APART static void turns(void)
+{
+	for (long turn = 0; turn < ms / 2; turn++) {
+		goes_left = turn % 2;
+		stairs(200);
+	}
 }
 
 /* Prints the milliseconds that a fixed amount of work takes, under 60 KB of stack. */
@@ -185,9 +235,9 @@ int main(int argc, char **argv)
 	static const struct {
 		const char *name;
 		void (*run)(void);
-	} modes[] = { MODE(plain),	 MODE(timed),	  MODE(deep),	   MODE(threads),   MODE(in_signal),
-		      MODE(on_altstack), MODE(coroutine), MODE(in_vdso),   MODE(in_kernel), MODE(in_jit),
-		      MODE(plugins),	 MODE(forked),	  MODE(from_memfd) };
+	} modes[] = { MODE(plain),	 MODE(timed),	  MODE(deep),	    MODE(threads),   MODE(in_signal),
+		      MODE(on_altstack), MODE(coroutine), MODE(in_vdso),    MODE(in_kernel), MODE(in_jit),
+		      MODE(plugins),	 MODE(forked),	  MODE(from_memfd), MODE(turns) };
 
 	for (size_t i = 0; argc > 2 && i < sizeof(modes) / sizeof(*modes); i++) {
 		if (strcmp(argv[1], modes[i].name) != 0)
