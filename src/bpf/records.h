@@ -60,6 +60,7 @@ struct shared_config {
 	__u32 cgroup_level;
 	__u64 held_command;    /* the task that waits to run the command; see TRACED_HELD */
 	__s64 clock_offset_ns; /* of ktape's time namespace */
+	__u32 preempts;	       /* the kernel may switch tasks in the middle of a tracepoint's program */
 	__u32 classic;	       /* the programs of bpf/hook.bpf.h run as classic tracepoint programs */
 };
 

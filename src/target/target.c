@@ -128,8 +128,9 @@ static void choose_hooks(struct target *target)
 	struct error ignored;
 	u64 id;
 
-	shared->config.classic = !shared->tracepoints_stop_preemption && hooks_may_be_preempted() &&
-				 !tracefs_read_id("raw_syscalls/sys_enter", &id, &ignored);
+	shared->config.preempts = !shared->tracepoints_stop_preemption && hooks_may_be_preempted();
+	shared->config.classic =
+		shared->config.preempts && !tracefs_read_id("raw_syscalls/sys_enter", &id, &ignored);
 }
 
 static int open_unprivileged(struct target *target, const sigset_t *mask, struct error *err)

@@ -203,6 +203,23 @@ def test_faults(seen):
     ]
 
 
+# An exit frees pages in the task, and its page tables later in a softirq.
+FORKS = """
+import mmap, os, time
+end = time.monotonic() + 2
+while time.monotonic() < end:
+    if not os.fork():
+        mmap.mmap(-1, 4 << 20, mmap.MAP_POPULATE | mmap.MAP_PRIVATE)
+        os._exit(0)
+    os.wait()
+"""
+
+
+def test_pages_that_an_interrupt_frees_are_no_loss():
+    done = ktape("count", "-e", "memory:page_alloc,memory:page_free", "/usr/bin/python3", "-c", FORKS)
+    assert "memory:page_free" in done.stdout and "lost" not in done.stderr
+
+
 def test_pages_allocated_and_freed(seen):
     start = seen.fact("faults", "pages")
     events = seen.of("faults", "memory:fault", "memory:page_alloc")

@@ -33,6 +33,22 @@ static struct bpf_map *find_map(const struct group *group, const char *name)
 	return bpf_object__find_map_by_name(*group->object.skeleton->obj, name);
 }
 
+/* With no preemption, a program is skipped only in an interrupt that lands on it. */
+static bool are_skips_harmless(const struct group *group, const struct bpf_program *program)
+{
+	const struct shared_config *config = target_config(group->capture->target);
+
+	if (config->preempts || config->scope == SCOPE_ALL)
+		return false;
+	for (size_t i = 0; i < group->type->kind_count; i++) {
+		const char *name = group->type->kinds[i].task_program;
+
+		if (name && !strcmp(name, bpf_program__name(program)))
+			return true;
+	}
+	return false;
+}
+
 static void watch_skips(struct group *group)
 {
 	struct losses *losses = group->capture->losses;
@@ -41,7 +57,7 @@ static void watch_skips(struct group *group)
 	losses_watch_skips(losses, group->type->name, twins_missed, &group->twins);
 	bpf_object__for_each_program(program, *group->object.skeleton->obj)
 	{
-		if (!twins_cover(&group->twins, program))
+		if (!twins_cover(&group->twins, program) && !are_skips_harmless(group, program))
 			losses_watch_program(losses, group->type->name, program);
 	}
 }

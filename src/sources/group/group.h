@@ -39,6 +39,8 @@ struct group_kind {
 	/* Parted by spaces. One that ends in ? is left out where the kernel lacks its tracepoint. */
 	const char *programs;
 	bool needs_context; /* its programs call current_context() */
+	/* One of its programs that takes nothing from an interrupt, unless the whole machine is traced. */
+	const char *task_program;
 	struct group_field fields[GROUP_FIELDS_MAX];
 	const struct group_mark *marks; /* or NULL */
 };

@@ -36,16 +36,17 @@ static const struct group_kind kinds[MEMORY_KIND_COUNT] = {
 		[MEMORY_FAULT_USER] = { FAULT(user) },
 	} },
 	[MEMORY_PAGE_ALLOC] = { .type = &memory_page_alloc_type,
-	  .programs = "on_alloc", .needs_context = true, .fields = {
+	  .programs = "on_alloc", .task_program = "on_alloc", .needs_context = true, .fields = {
 		[PAGE_ALLOC_ORDER] = { PAGE(number) },
 		[PAGE_ALLOC_FAILED] = { PAGE(failed) },
 	} },
 	[MEMORY_PAGE_FREE] = { .type = &memory_page_free_type,
-	  .programs = "on_free", .needs_context = true, .fields = {
+	  .programs = "on_free", .task_program = "on_free", .needs_context = true, .fields = {
 		[PAGE_FREE_ORDER] = { PAGE(number) },
 	} },
 	[MEMORY_SWAP_IN] = { .type = &memory_swap_in_type,
-	  .programs = "on_user_fault on_kernel_fault find_swap_in", .marks = swap_in_marks, .fields = {
+	  .programs = "on_user_fault on_kernel_fault find_swap_in", .task_program = "find_swap_in",
+	  .marks = swap_in_marks, .fields = {
 		[SWAP_IN_ADDRESS] = { FAULT(address) },
 	} },
 	[MEMORY_SWAP_OUT] = { .type = &memory_swap_out_type, .programs = "on_write_folio", .fields = {
