@@ -114,6 +114,19 @@ def test_signal_handlers(shapes):
     assert_calls(shapes["on_altstack"], "leaf", "handler", "in_signal", "on_altstack", "main")
 
 
+def test_the_return_from_a_signal_handler(tmp_path):
+    events, _ = trace(tmp_path, "-k", "-e", "rt_sigreturn", SHAPES, "in_signal", 1)
+    (call,) = named(events, "syscall:rt_sigreturn")
+    assert_calls([call], "in_signal", "main")
+
+
+@pytest.mark.host_only("needs many samples in a few microseconds of each exec")
+def test_no_stack_is_cut_between_two_programs(tmp_path):
+    by_name = record(tmp_path, "for i in $(seq 500); do /bin/true; done", hz=9999)
+    stacks = [(s, [frame["function"] for frame in s["stack"]]) for s in by_name["sh"] + by_name["true"]]
+    assert whole_share([sample for sample, names in stacks if "load_elf_binary" in names]) == 1
+
+
 def test_a_coroutine(shapes):
     assert_calls(shapes["coroutine"], "leaf", "middle")
 

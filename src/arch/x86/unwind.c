@@ -102,11 +102,21 @@ bool machine_is_newborn(const u8 *code, const struct registers *registers)
 	return false;
 }
 
+/* Before, at or behind its syscall. The table of glibc's ends before the last, where the kernel has the pc.
+ */
+static bool is_at_sigreturn(const u8 *code)
+{
+	static const char sigreturn[] = "\x48\xc7\xc0\x0f\0\0\0" SYSCALL;
+
+	return STARTS_WITH(code, sigreturn) || STARTS_WITH(code - 7, sigreturn) ||
+	       STARTS_WITH(code - 9, sigreturn);
+}
+
 bool machine_leave_signal(const u8 *code, const struct raw_stack *raw, struct registers *registers)
 {
 	u64 saved = registers->values[registers->sp] + CONTEXT_REGISTERS_AT, value;
 
-	if (registers->word_sz != 8 || !STARTS_WITH(code, "\x48\xc7\xc0\x0f\0\0\0" SYSCALL))
+	if (registers->word_sz != 8 || !is_at_sigreturn(code))
 		return false;
 	registers->known = 0;
 	for (unsigned i = 0; i < ARCH_DWARF_REGISTERS; i++)

@@ -141,6 +141,16 @@ static bool add_kernel(struct stack_decoder *self, const struct stack_record *re
 	return !(record->head.flags & STACK_KERNEL_CUT);
 }
 
+/* At the end of an exec the memory is the new program's, and the registers are still the old one's. */
+static bool is_between_programs(const struct stack_decoder *self, const struct stack_record *record,
+				const struct registers *registers)
+{
+	s32 pid = record->head.pid;
+
+	return (record->head.flags & STACK_IN_EXEC) && stack_decoder_knows(self, pid) &&
+	       !address_space_find(address_spaces_get(self->spaces, pid), registers->values[registers->pc]);
+}
+
 /* Returns whether the user frames reach their root. */
 static bool add_user(struct stack_decoder *self, const struct stack_record *record)
 {
@@ -152,6 +162,8 @@ static bool add_user(struct stack_decoder *self, const struct stack_record *reco
 	if (pid > 0 && !stack_decoder_knows(self, pid))
 		mappings_adopt(self->mappings, pid);
 	registers_from_kernel(&raw.registers, record->registers);
+	if (is_between_programs(self, record, &raw.registers))
+		return true;
 	for (size_t i = 0; i < STACK_PART_COUNT; i++) {
 		const struct stack_span *span = &record->spans[i];
 

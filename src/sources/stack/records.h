@@ -48,6 +48,7 @@ enum {
 	WAIT_UNFINISHED = 32,
 	WAIT_BEGAN_EARLIER = 64,
 	STACK_IS_DEEP = 128, /* a sample that its CPU's next deep one may repeat a part of */
+	STACK_IN_EXEC = 256,
 };
 
 struct stack_span {

@@ -157,13 +157,6 @@ static __always_inline void kernel_depth_set(struct stack_record *record, long s
 		record->head.flags |= STACK_KERNEL_CUT;
 }
 
-static __always_inline void stack_fill_both(struct stack_copy *copy, struct deep_record *record,
-					    struct task_struct *task, __u16 kind, void *ctx)
-{
-	stack_fill(copy, &record->stack, task, kind, false);
-	kernel_depth_set(&record->stack, bpf_get_stack(ctx, record->kernel, sizeof(record->kernel), 0));
-}
-
 /* Returns the stack's id. */
 static __always_inline __u64 stack_end(struct stack_record *record)
 {
@@ -204,7 +197,8 @@ static __always_inline __u64 stack_send_both(void *ctx, __u16 kind)
 
 	if (!record)
 		return 0;
-	stack_fill_both(&copy, record, task, kind, ctx);
+	stack_fill(&copy, &record->stack, task, kind, false);
+	kernel_depth_set(&record->stack, bpf_get_stack(ctx, record->kernel, sizeof(record->kernel), 0));
 	/* An interrupt's tracepoint that came during the copy has had no stack taken, and must not find this
 	 * one. */
 	if (kind == STACK_OF_TRACEPOINT)
