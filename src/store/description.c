@@ -206,9 +206,9 @@ void description_take_info(struct cursor *cur, struct arena *arena, struct trace
 	info->start_ns = cursor_varint(cur);
 	info->pair_ns = cursor_varint(cur);
 	info->wall_ns = cursor_varint(cur);
-	info->command_pid = (s32)cursor_below(cur, INT32_MAX);
+	info->command_pid = (s32)cursor_below(cur, (u64)INT32_MAX + 1);
 	info->cpu_count = (u32)cursor_below(cur, CPU_COUNT_MAX + 1);
-	info->sample_hz = (u32)cursor_below(cur, UINT32_MAX);
+	info->sample_hz = (u32)cursor_below(cur, (u64)UINT32_MAX + 1);
 	info->clock = take_text(cur, arena);
 	info->host = take_text(cur, arena);
 	info->kernel = take_text(cur, arena);

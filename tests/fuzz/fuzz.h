@@ -11,8 +11,8 @@ int LLVMFuzzerTestOneInput(const u8 *data, size_t size);
 size_t LLVMFuzzerMutate(u8 *data, size_t size, size_t room);
 size_t LLVMFuzzerCustomMutator(u8 *data, size_t size, size_t room, unsigned seed);
 
-/* For what must hold of any input. libFuzzer prints the stack. */
-static inline void fuzz_require(bool condition)
+/* For what must hold of any input. libFuzzer prints the stack, which has the line only if this is a call. */
+static __attribute__((noinline, unused)) void fuzz_require(bool condition)
 {
 	if (!condition)
 		abort();

@@ -11,7 +11,7 @@ from pt_oracle.checks import gaps, reasons
 from pt_oracle.packets import PGD, PGE, Encoder
 from pt_oracle.perf_data import FIRST_TSC, kernel_record, record
 
-SAMPLE, ATTR, TRACING_DATA, BUILD_ID, FEATURE, COMPRESSED = 9, 64, 66, 67, 80, 81
+COMM, SAMPLE, ATTR, TRACING_DATA, BUILD_ID, FEATURE, COMPRESSED = 3, 9, 64, 66, 67, 80, 81
 PIPE = b"PERFILE2" + struct.pack("<Q", 16)
 # cpu-clock, with an address, a thread, a time and a call chain.
 CLOCK = struct.pack("<IIQQQ", 1, 64, 0, 1000, 0x27).ljust(64, b"\0")
@@ -28,6 +28,17 @@ def capped(folder, megabytes=256, **options):
 
 def sample(chain_length=0, padding=0):
     return record(SAMPLE, struct.pack("<QiiQQ", CODE, 5, 5, 1000, chain_length) + bytes(padding))
+
+
+@pytest.mark.parametrize(("hz", "pid"), [(2**32 - 1, 5), (99, 2**31 - 1)])
+def test_the_largest_rate_and_pid_read_back(tmp_path, hz, pid):
+    by_rate, from_exec = 1 << 10, 1 << 12
+    clock = struct.pack("<IIQQQQQ", 1, 64, 0, hz, 0x27, 0, by_rate | from_exec).ljust(64, b"\0")
+    command = record(COMM, struct.pack("<ii8s", pid, pid, b"command"))
+    (tmp_path / "perf.data").write_bytes(PIPE + record(ATTR, clock) + command + sample())
+    capped(tmp_path)
+    events = show(tmp_path / "trace.ktape")
+    assert len(named(events, "cpu:sample")) == 1 and not named(events, "lost")
 
 
 def bomb(one):
