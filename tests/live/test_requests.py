@@ -217,9 +217,10 @@ def test_requests_through_io_uring(recording):
                 client.recv(1)
     whole = answer(recording)
     assert whole["ports"][0]["count"] == 3
-    cause = whole["subjects"][0]["causes"][0]
-    assert cause["kind"] == "timer"
-    assert cause["dur"] >= 249 * MS
+    slowest = whole["subjects"][0]
+    assert slowest["causes"][0]["kind"] == "timer"
+    # The timer starts before the thread blocks, and an emulator may stop its CPU between the two.
+    assert sum(slowest["totals"].get(kind, 0) for kind in ("timer", "running", "cpu")) >= 250 * MS
 
 
 @pytest.mark.every_kernel

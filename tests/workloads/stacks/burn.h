@@ -21,7 +21,13 @@ static inline long cpu_us(void)
 /* Spends CPU time in the caller's own code, however busy the machine is. */
 static inline __attribute__((always_inline)) void burn(long ms)
 {
-	for (long until = cpu_us() + ms * 1000; cpu_us() < until;)
-		for (volatile int i = 0; i < 100000; i++)
+	long now = cpu_us(), until = now + ms * 1000;
+
+	for (; now < until; now = cpu_us()) {
+		/* Reading that clock is a syscall, which must not show in a profile. */
+		int turns = until - now > 50000 ? 2000000 : 100000;
+
+		for (volatile int i = 0; i < turns; i++)
 			continue;
+	}
 }
