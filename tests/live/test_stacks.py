@@ -125,6 +125,7 @@ def test_no_stack_is_cut_between_two_programs(tmp_path):
     by_name = record(tmp_path, "for i in $(seq 500); do /bin/true; done", hz=9999)
     stacks = [(s, [frame["function"] for frame in s["stack"]]) for s in by_name["sh"] + by_name["true"]]
     assert whole_share([sample for sample, names in stacks if "load_elf_binary" in names]) == 1
+    assert all(names for _, names in stacks)
 
 
 def test_a_coroutine(shapes):

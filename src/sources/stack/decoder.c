@@ -129,6 +129,9 @@ static bool add_kernel(struct stack_decoder *self, const struct stack_record *re
 	if (self->origins)
 		origins_set_task(self->origins, record->cgroup_id, record->code_end);
 	unwinder_begin(self->unwinder);
+	/* A stack ends at code that the kernel does not know, as at the programs that a sandbox hides. */
+	if ((record->head.flags & STACK_WAS_SKIPPED) && first == record->kernel_depth)
+		unwinder_add_frame(self->unwinder, kernel_symbolizer_frame(self->kernel, 0));
 	for (u64 i = first; i < record->kernel_depth; i++) {
 		bool returns_here = i > first || record->head.kind == STACK_WAIT;
 		const struct frame *frame =

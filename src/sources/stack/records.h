@@ -49,6 +49,7 @@ enum {
 	WAIT_BEGAN_EARLIER = 64,
 	STACK_IS_DEEP = 128, /* a sample that its CPU's next deep one may repeat a part of */
 	STACK_IN_EXEC = 256,
+	STACK_WAS_SKIPPED = 512, /* a sample that the kernel skipped, which therefore fell in kernel code */
 };
 
 struct stack_span {

@@ -78,6 +78,8 @@ static __always_inline void send_sample(const struct saved_frames *frames)
 	stack_fill(&copy, &record->stack, task, frames->kind, false);
 	bpf_probe_read_kernel(record->kernel, sizeof(record->kernel), frames->kernel);
 	kernel_depth_set(&record->stack, frames->kernel_sz);
+	if (!frames->time_ns)
+		record->stack.head.flags |= STACK_WAS_SKIPPED;
 	if (call_is_exec(task, user_regs(task)))
 		record->stack.head.flags |= STACK_IN_EXEC;
 	if (deep && record->stack.walk_at) {
