@@ -93,8 +93,9 @@ def test_processes_and_threads(tables, events):
     shell, dd, cat, _, *others = tables["Processes"]
     assert (shell["exit"], dd["exit"], cat["exit"], cat["name"]) == ("3", "0", "1", "cat missing")
     assert len(others) == 2 * len(MARKUP)
-    # The command's states are known from the end of its execve.
-    switches = named(events[events.index(named(events, "sched:state")[0]) :], "sched:switch")
+    # The command's states are known from the end of its execve, or from a sample in that.
+    first = named(events, "process:exec", "cpu:sample")[0]
+    switches = named(events[events.index(first) :], "sched:switch")
     for row in tables["Time per thread"]:
         tid = int(re.search(r"\((\d+)\)$", row["name"])[1])
         left = Counter(event["args"]["prev_state"] for event in switches if event["tid"] == tid)
