@@ -23,6 +23,7 @@ struct stack_decoder {
 	struct note_sink *notes;
 	u64 swept_ns;
 	bool has_noted_limit;
+	bool has_user_frames; /* the record that was unwound last */
 };
 
 struct stack_decoder *stack_decoder_new(struct capture *capture, const struct bpf_map *walked,
@@ -160,13 +161,12 @@ static bool add_user(struct stack_decoder *self, const struct stack_record *reco
 	struct raw_stack raw = { .has_holes = record->head.flags & STACK_HAS_HOLES };
 	s32 pid = record->head.pid;
 
+	self->has_user_frames = false;
 	if (!(record->head.flags & STACK_HAS_USER))
 		return true;
 	if (pid > 0 && !stack_decoder_knows(self, pid))
 		mappings_adopt(self->mappings, pid);
 	registers_from_kernel(&raw.registers, record->registers);
-	if (is_between_programs(self, record, &raw.registers))
-		return true;
 	for (size_t i = 0; i < STACK_PART_COUNT; i++) {
 		const struct stack_span *span = &record->spans[i];
 
@@ -176,6 +176,9 @@ static bool add_user(struct stack_decoder *self, const struct stack_record *reco
 	}
 	if (record->head.flags & STACK_IS_DEEP)
 		repeats_restore(&self->repeats, (const struct deep_record *)record, &raw);
+	if (is_between_programs(self, record, &raw.registers))
+		return true;
+	self->has_user_frames = true;
 	struct runtime_stack stack = {
 		.pid = pid,
 		.time_ns = record->head.time_ns,
@@ -195,9 +198,9 @@ const struct stack *stack_decoder_unwind(struct stack_decoder *self, const struc
 	return unwinder_finish(self->unwinder, !whole);
 }
 
-const struct value *stack_decoder_labels(struct stack_decoder *self, const struct stack_record *record)
+const struct value *stack_decoder_labels(struct stack_decoder *self)
 {
-	return record->head.flags & STACK_HAS_USER ? runtime_tracker_labels(self->runtimes) : NULL;
+	return self->has_user_frames ? runtime_tracker_labels(self->runtimes) : NULL;
 }
 
 const struct stack *stack_decoder_unwind_wait(struct stack_decoder *self, const struct stack_record *record,

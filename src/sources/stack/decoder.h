@@ -25,7 +25,7 @@ struct origins *stack_decoder_origins(const struct stack_decoder *decoder);
 
 const struct stack *stack_decoder_unwind(struct stack_decoder *decoder, const struct stack_record *record);
 /* The labels of the record that was just unwound, as for the field `labels` of a sample; or NULL. */
-const struct value *stack_decoder_labels(struct stack_decoder *decoder, const struct stack_record *record);
+const struct value *stack_decoder_labels(struct stack_decoder *decoder);
 /* For a STACK_WAIT, whose user frames may have come earlier. `wait` is its event. */
 const struct stack *stack_decoder_unwind_wait(struct stack_decoder *decoder,
 					      const struct stack_record *record, const struct event *wait);

@@ -27,7 +27,7 @@ static int take_sample(void *owner, const void *record, size_t size, struct erro
 {
 	struct capture *capture = owner;
 	const struct stack *stack = stack_decoder_unwind(capture->stack_decoder, record);
-	const struct value *labels = stack_decoder_labels(capture->stack_decoder, record);
+	const struct value *labels = stack_decoder_labels(capture->stack_decoder);
 	struct event event;
 
 	event_from_head(&event, labels ? &cpu_labelled_sample_type : &cpu_sample_type, record, labels);
