@@ -53,6 +53,13 @@ static __always_inline __u64 clock_now(void)
 	return bpf_ktime_get_ns() + config.clock_offset_ns;
 }
 
+/* Adds a word to a hash. */
+static __always_inline __u64 mix(__u64 hash, __u64 word)
+{
+	hash = (hash ^ word) * 0x9e3779b97f4a7c15ULL;
+	return hash ^ (hash >> 29);
+}
+
 static __always_inline __u32 *traced_entry(struct task_struct *task)
 {
 	__u64 key = (__u64)task;

@@ -39,10 +39,11 @@ def causes(recording, *words):
 
 def first_cause(recording, kind, truth, less=0):
     """Returns its chain. A busy machine adds waits for a CPU, which are as true, so they are passed over."""
-    cause = next(cause for cause in causes(recording) if cause["kind"] != "cpu" or kind == "cpu")
+    subject = why(recording)["subjects"][0]
+    cause = next(cause for cause in subject["causes"] if cause["kind"] != "cpu" or kind == "cpu")
     assert cause["kind"] == kind
     # A sandbox's kernel may withhold the switch that ends a wait. The answer then says so of that time.
-    less += why(recording)["subjects"][0]["totals"]["unknown"]
+    less += subject["totals"]["unknown"]
     assert 0.95 * (truth - less) <= cause["dur"] <= 1.05 * truth
     assert not cause["crosses_loss"]
     return cause["chain"]

@@ -8,6 +8,7 @@
 #define STACK_PAGE_SZ ARCH_PAGE_SZ_MIN
 /* How much is copied: of a thread's own stack, and of one whose top is not known, such as a coroutine's. */
 #define STACK_COPY_SZ_MAX (2 << 20)
+#define STACK_PAGES_MAX (STACK_COPY_SZ_MAX / STACK_PAGE_SZ)
 #define STACK_GUESS_SZ_MAX (256 << 10)
 #define STACK_COPY_STEP 64	       /* a span starts and ends at a multiple of it */
 #define KERNEL_DEPTH_MAX 127	       /* the default of kernel.perf_event_max_stack */

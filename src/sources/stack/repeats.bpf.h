@@ -11,7 +11,6 @@
 
 /* Under this, hashing saves too little when it works to pay for when it does not. */
 #define DEEP_STACK_SZ (64 << 10)
-#define STACK_PAGES_MAX (STACK_COPY_SZ_MAX / STACK_PAGE_SZ)
 #define PAGE_WORDS (STACK_PAGE_SZ / sizeof(__u64))
 
 struct deep_sample {
@@ -29,24 +28,18 @@ struct repeat_search {
 	__u64 address, run_address;
 };
 
-static __always_inline __u64 mix_word(__u64 hash, __u64 word)
-{
-	hash = (hash ^ word) * 0x9e3779b97f4a7c15ULL;
-	return hash ^ (hash >> 32);
-}
-
 /* Never 0. Four sums, so that no multiplication waits for the one before it. */
 static __always_inline __u64 hash_page(const __u64 *words)
 {
 	__u64 a = 1, b = 2, c = 3, d = 4;
 
 	for (__u32 i = 0; i < PAGE_WORDS; i += 4) {
-		a = mix_word(a, words[i]);
-		b = mix_word(b, words[i + 1]);
-		c = mix_word(c, words[i + 2]);
-		d = mix_word(d, words[i + 3]);
+		a = mix(a, words[i]);
+		b = mix(b, words[i + 1]);
+		c = mix(c, words[i + 2]);
+		d = mix(d, words[i + 3]);
 	}
-	return mix_word(mix_word(mix_word(mix_word(0, a), b), c), d) | 1;
+	return mix(mix(mix(mix(0, a), b), c), d) | 1;
 }
 
 /* A global function, so that the verifier goes through the loop once. */

@@ -105,7 +105,7 @@ static __always_inline bool is_on_cpu(struct task_struct *task)
  * ring. */
 static __always_inline void pace(struct seq_file *output, __u32 sent_sz)
 {
-	static const char marks[STACK_COPY_SZ_MAX / STACK_PAGE_SZ];
+	static const char marks[STACK_PAGES_MAX];
 	__u64 pages = sent_sz / STACK_PAGE_SZ + 1;
 
 	bpf_seq_write(output, marks, pages < sizeof(marks) ? pages : sizeof(marks));

@@ -85,12 +85,6 @@ struct file_work {
 	char names[FILE_NAMES_SZ + NAME_SZ + sizeof(struct socket_info)];
 };
 
-static __always_inline __u64 mix(__u64 hash, __u64 word)
-{
-	hash = (hash ^ word) * 0x9e3779b97f4a7c15ULL;
-	return hash ^ (hash >> 29);
-}
-
 static __always_inline void file_set_path(struct file_work *work, __u64 dentry, __u64 vfsmount)
 {
 	work->dentry = dentry;
