@@ -166,9 +166,15 @@ def test_tasklets(seen):
 
 @guest_device
 def test_work_items(seen):
-    items = small_io(seen, "direct=/dev/loop0", "irq:work", function="loop_rootcg_workfn")
-    # A worker that has not yet returned takes the next request too.
-    assert 0 < len(items) <= 2 * ROUNDS + 1
+    step = "direct=/dev/loop0"
+    items = seen.named("irq:work", function="loop_rootcg_workfn")
+    requests = small_io(seen, step, "block:io", device="loop0")
+    assert len(requests) == 2 * ROUNDS
+    # A worker that has not yet returned takes the next request too, so one item may serve them all.
+    for request in requests:
+        end = request["ts"] + request["dur"]
+        assert any(item["ts"] < end and request["ts"] < item["ts"] + item["dur"] for item in items)
+    assert len(seen.between(items, step, "small_ns", "done_ns")) <= 2 * ROUNDS + 1
     assert all(event["comm"].startswith("kworker/") and event["dur"] > 0 for event in items)
 
 
