@@ -2,6 +2,7 @@ project('ktape', 'c', version: '0.1.0', license: 'MIT', meson_version: '>= 1.0',
 	default_options: ['c_std=gnu11', 'warning_level=2', 'buildtype=debugoptimized'])
 
 cc = meson.get_compiler('c')
+arch = { 'x86_64': 'x86', 'aarch64': 'arm64' }[host_machine.cpu_family()]
 add_project_arguments('-D_GNU_SOURCE', '-Wshadow', '-Wformat=2', '-Wno-unused-parameter',
 	'-Wno-missing-field-initializers', '-Wno-format-nonliteral', language: 'c')
 # Events and values are small and are read as soon as they are written. gcc would clear them with a string
@@ -21,7 +22,7 @@ endforeach
 foreach name : ['libcurl', 'libdebuginfod']
 	libraries += dependency(name).partial_dependency(compile_args: true, includes: true)
 endforeach
-foreach name : ['ipt', 'iberty', 'Zydis', 'resolv']
+foreach name : ['iberty', 'resolv'] + (arch == 'x86' ? ['ipt', 'Zydis'] : [])
 	libraries += cc.find_library(name)
 endforeach
 
@@ -29,15 +30,20 @@ endforeach
 # scripts/build looks again each time. Sources of one stage start in the order of their files' names.
 by_name = 'find src tests -name "*.c" -printf "%f %p\\n" | LC_ALL=C sort | cut -d" " -f2'
 paths = run_command('sh', '-c', 'cd "$MESON_SOURCE_ROOT" && ' + by_name, check: true).stdout().split()
-arch = { 'x86_64': 'x86' }[host_machine.cpu_family()]
+# Intel PT is decoded by libipt, which Debian has only for x86.
+left_out = {
+	'x86': ['src/arch/arm64/', 'src/import/no_pt', 'src/sources/no_pt/'],
+	'arm64': ['src/arch/x86/', 'src/pt/', 'src/import/pt_', 'src/sources/pt/'],
+}[arch]
 fs = import('fs')
 headers = include_directories('src')
 
 clang = find_program('clang')
 bpftool = find_program('bpftool', dirs: ['/usr/sbin'])
 multiarch = run_command(cc.cmd_array(), '-print-multiarch', check: true).stdout().strip()
-bpf_flags = ['-O2', '-g', '-target', 'bpf', '-mcpu=v3', '-D__TARGET_ARCH_' + arch, '-Wall',
-	'-I' + meson.project_source_root() / 'src', '-idirafter', '/usr/include' / multiarch]
+sysroot = meson.get_external_property('sys_root', '/')
+bpf_flags = ['-O2', '-g', '-target', 'bpf', '-mcpu=v3', '-D__TARGET_ARCH_' + arch, '-Wall', '--sysroot=' + sysroot,
+	'-I' + meson.project_source_root() / 'src', '-idirafter', sysroot / 'usr/include' / multiarch]
 if get_option('werror')
 	bpf_flags += '-Werror'
 endif
@@ -47,8 +53,11 @@ generated = []
 registry = { 'SOURCE': '', 'COMMAND': '', 'EXPORTER': '' }
 foreach path : paths
 	name = fs.name(path).split('.')[0]
-	of_other_arch = path.startswith('src/arch/') and not path.startswith('src/arch' / arch)
-	if of_other_arch or not path.startswith('src/')
+	is_built = path.startswith('src/')
+	foreach start : left_out
+		is_built = is_built and not path.startswith(start)
+	endforeach
+	if not is_built
 		continue
 	elif path.endswith('.bpf.c')
 		object = custom_target(input: path, output: name + '.bpf.o', depfile: name + '.bpf.d',
@@ -92,8 +101,10 @@ subdir('packaging')
 # Programs that tests run. Each build of scripts/test has one of these options, and a user's has neither.
 for_tests = get_option('tests') or get_option('werror')
 # For Intel PT: the linker takes this model, and then needs no sources/pt/pmu.c.
-executable('ktape-fake-pmu', 'tests/pt_oracle/fake_pmu.c', objects: ktape.extract_all_objects(recursive: false),
-	dependencies: core_dependency, build_by_default: for_tests)
+if arch == 'x86'
+	executable('ktape-fake-pmu', 'tests/pt_oracle/fake_pmu.c', objects: ktape.extract_all_objects(recursive: false),
+		dependencies: core_dependency, build_by_default: for_tests)
+endif
 # Raw records are captured by the first, and replayed by the second. See tests/replay/dump.h.
 replay_programs = {
 	'ktape-tap': files('src/cli/main.c', 'tests/replay/tap.c'),

@@ -35,7 +35,7 @@ def build(names):
     jobs = f"-j{os.cpu_count()}"
     again = ["--reconfigure"] * (BUILD / "build.ninja").exists()
     for command in (
-        [ROOT / "scripts/install-packages", "build", "test"],
+        [ROOT / "scripts/install-packages", "build", "libraries", "test"],
         [ROOT / "scripts/build", "build", "-Dwerror=true"],
         ["make", "-s", jobs, "-C", ROOT / "tests/workloads"],
         ["env", "CC=clang", "meson", "setup", *again, BUILD, *SETUP],

@@ -1,0 +1,21 @@
+/* Takes the place of sources/pt on a processor that has no Intel PT, and says so to whoever asks for it. */
+#include "capture/source.h"
+#include "model/catalogue.h"
+
+#define ABSENCE "Intel PT is only on x86-64 processors; ktape profile samples stacks on any machine"
+
+static int refuse(struct capture *capture, struct source **source, struct error *err)
+{
+	const struct selection *selection = capture->config->selection;
+
+	if (selection_wants(selection, pt_call_type.name) || selection_wants(selection, pt_gap_type.name))
+		return error_set(err, ABSENCE);
+	return 0;
+}
+
+static void examine(feature_fn *report, void *context)
+{
+	report(context, "pt", ABSENCE);
+}
+
+const struct source_type pt_source = { .stage = STAGE_EVENTS, .open = refuse, .examine = examine };
