@@ -3,6 +3,7 @@
 import contextlib
 import json
 import os
+import platform
 import signal
 import subprocess
 import time
@@ -16,6 +17,7 @@ KTAPE = Path(os.environ.get("KTAPE", ROOT / "build/ktape"))
 SANITIZED = Path(os.environ.get("KTAPE", ROOT / "build-sanitized/ktape"))
 SANITIZER_OPTIONS = {"UBSAN_OPTIONS": "halt_on_error=1:exitcode=99", "ASAN_OPTIONS": "exitcode=99"}
 GUEST = os.environ.get("KTAPE_GUEST")  # the guest's kernel, or None on the host
+ARM64 = platform.machine() == "aarch64"
 PATIENCE = 240 if GUEST else 60  # seconds; only a hang should reach it
 
 # Before a command: stops its tracer again and again, so that small rings are sure to fill and be emptied.

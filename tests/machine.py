@@ -11,7 +11,8 @@ import sys
 from pathlib import Path
 
 LIBC = ctypes.CDLL(None, use_errno=True)
-SYS_BPF, SYS_IO_URING_SETUP, SYS_FSOPEN = 321, 425, 430
+SYS_BPF = 280 if os.uname().machine == "aarch64" else 321
+SYS_IO_URING_SETUP, SYS_FSOPEN = 425, 430
 
 
 def opens(*call):

@@ -4,5 +4,12 @@
 #include "arch/arch.h"
 
 #if defined(__TARGET_ARCH_x86)
+#include "arch/x86/function.bpf.h"
 #include "arch/x86/registers.bpf.h"
+#include "arch/x86/stack.bpf.h"
+#elif defined(__TARGET_ARCH_arm64)
+#include "arch/arm64/faults.bpf.h"
+#include "arch/arm64/function.bpf.h"
+#include "arch/arm64/registers.bpf.h"
+#include "arch/arm64/stack.bpf.h"
 #endif

@@ -9,12 +9,11 @@
 # or -GLOB to leave names out; /MASK behind it makes the name a value of those bits. Flags print in
 # this order, and of two names for one value the first wins. ?TEXT is how strace's format marks a value with
 # no name, as TEXT??? unless it has those marks itself; for an enum or flags it is PREFIX unless given.
+# A HEADER or WORD that ends in @x86 or @arm64 is only for that processor.
 
 # Calls
-native_call number - asm/unistd_64.h: __NR_* __NR_uprobe=336 __NR_open_tree_attr=467 __NR_file_getattr=468
-	__NR_file_setattr=469 __NR_listns=470 __NR_rseq_slice_yield=471 __NR_fchroot=472
-compat_call number - asm/unistd_32.h: __NR_* __NR_open_tree_attr=467 __NR_file_getattr=468
-	__NR_file_setattr=469 __NR_listns=470 __NR_rseq_slice_yield=471 __NR_fchroot=472
+native_call number - asm/unistd_64.h: __NR_* -__NR_SYSCALL_BASE
+compat_call number - asm/unistd_32.h@x86 asm/unistd-eabi.h@arm64: __NR_* -__NR_SYSCALL_BASE
 socketcall number SYS_ linux/net.h: SYS_*
 ipc_call number - linux/ipc.h: SEMOP SEMGET SEMCTL SEMTIMEDOP MSGSND MSGRCV MSGGET MSGCTL SHMAT SHMDT SHMGET SHMCTL
 
@@ -136,8 +135,9 @@ interface flags IFF_ net/if.h: IFF_*
 
 # Memory
 prot flags PROT_ linux/mman.h: PROT_NONE PROT_READ PROT_WRITE PROT_EXEC PROT_SEM PROT_GROWSDOWN PROT_GROWSUP
+	PROT_BTI@arm64 PROT_MTE@arm64
 map flags MAP_ linux/mman.h: MAP_SHARED/MAP_TYPE MAP_PRIVATE/MAP_TYPE MAP_SHARED_VALIDATE/MAP_TYPE MAP_DROPPABLE/MAP_TYPE
-	MAP_FIXED MAP_ANONYMOUS MAP_32BIT MAP_ABOVE4G MAP_NORESERVE MAP_POPULATE MAP_NONBLOCK MAP_GROWSDOWN MAP_DENYWRITE
+	MAP_FIXED MAP_ANONYMOUS MAP_32BIT@x86 MAP_ABOVE4G@x86 MAP_NORESERVE MAP_POPULATE MAP_NONBLOCK MAP_GROWSDOWN MAP_DENYWRITE
 	MAP_EXECUTABLE MAP_LOCKED MAP_STACK MAP_HUGETLB MAP_SYNC MAP_FIXED_NOREPLACE
 map_type enum MAP_ linux/mman.h: MAP_FILE=0 MAP_SHARED MAP_PRIVATE MAP_SHARED_VALIDATE MAP_DROPPABLE
 mremap flags MREMAP_ linux/mman.h: MREMAP_*
@@ -171,13 +171,14 @@ id_type enum P_ linux/wait.h: P_ALL P_PID P_PGID P_PIDFD
 pidfd flags PIDFD_ linux/pidfd.h: PIDFD_NONBLOCK PIDFD_THREAD PIDFD_AUTOKILL=O_TRUNC
 pidfd_signal flags PIDFD_SIGNAL_ linux/pidfd.h: PIDFD_SIGNAL_*
 prctl enum PR_ linux/prctl.h: PR_[GS]ET_* PR_CAPBSET_* PR_CAP_AMBIENT PR_MCE_KILL PR_MCE_KILL_GET PR_TASK_PERF_* PR_SCHED_CORE
-	PR_FUTEX_HASH -PR_SET_MM_* -PR_SET_PTRACER_ANY -PR_SET_VMA_*
-arch_prctl enum ARCH_ asm/prctl.h: ARCH_[GS]ET_* ARCH_REQ_* ARCH_MAP_VDSO_* ARCH_ENABLE_* ARCH_FORCE_* ARCH_SHSTK_ENABLE
-	ARCH_SHSTK_DISABLE ARCH_SHSTK_LOCK ARCH_SHSTK_UNLOCK ARCH_SHSTK_STATUS
+	PR_FUTEX_HASH PR_S*E_[GS]ET_VL@arm64 PR_PAC_*_KEYS@arm64 -PR_SET_MM_* -PR_SET_PTRACER_ANY -PR_SET_VMA_*
+arch_prctl enum ARCH_ asm/prctl.h@x86: ARCH_[GS]ET_*@x86 ARCH_REQ_*@x86 ARCH_MAP_VDSO_*@x86 ARCH_ENABLE_*@x86
+	ARCH_FORCE_*@x86 ARCH_SHSTK_ENABLE@x86 ARCH_SHSTK_DISABLE@x86 ARCH_SHSTK_LOCK@x86 ARCH_SHSTK_UNLOCK@x86
+	ARCH_SHSTK_STATUS@x86
 dumpable enum - stddef.h: SUID_DUMP_DISABLE=0 SUID_DUMP_USER=1 SUID_DUMP_ROOT=2
 ptrace enum PTRACE_ linux/ptrace.h: PTRACE_TRACEME PTRACE_PEEK[TDU]* PTRACE_POKE* PTRACE_CONT PTRACE_KILL PTRACE_SINGLE*
 	PTRACE_ATTACH PTRACE_DETACH PTRACE_SYSCALL PTRACE_[GS]ET* PTRACE_SEIZE PTRACE_INTERRUPT PTRACE_LISTEN
-	PTRACE_PEEKSIGINFO PTRACE_SYSEMU* PTRACE_SECCOMP_* PTRACE_ARCH_PRCTL
+	PTRACE_PEEKSIGINFO PTRACE_SYSEMU* PTRACE_SECCOMP_* PTRACE_ARCH_PRCTL@x86
 personality flags - linux/personality.h: PER_LINUX/PER_MASK PER_LINUX32/PER_MASK UNAME26 ADDR_NO_RANDOMIZE FDPIC_FUNCPTRS
 	MMAP_PAGE_ZERO ADDR_COMPAT_LAYOUT READ_IMPLIES_EXEC ADDR_LIMIT_32BIT SHORT_INODE WHOLE_SECONDS STICKY_TIMEOUTS ADDR_LIMIT_3GB
 seccomp enum SECCOMP_ linux/seccomp.h: SECCOMP_SET_MODE_* SECCOMP_GET_*
@@ -220,7 +221,7 @@ trap_code enum - asm/siginfo.h: TRAP_* -TRAP_PERF_FLAG_*
 child_code enum - asm/siginfo.h: CLD_*
 poll_code enum - asm/siginfo.h: POLL_*
 sys_code enum - asm/siginfo.h: SYS_SECCOMP SYS_USER_DISPATCH
-audit_arch enum AUDIT_ARCH_ linux/audit.h: AUDIT_ARCH_X86_64 AUDIT_ARCH_I386
+audit_arch enum AUDIT_ARCH_ linux/audit.h: AUDIT_ARCH_X86_64 AUDIT_ARCH_I386 AUDIT_ARCH_AARCH64 AUDIT_ARCH_ARM
 
 # Time and waiting
 clock number CLOCK_ linux/time.h: CLOCK_REALTIME* CLOCK_MONOTONIC* CLOCK_*_CPUTIME_ID CLOCK_BOOTTIME* CLOCK_TAI

@@ -2,9 +2,9 @@
 
 #include <elf.h>
 #include <stdlib.h>
-#include <sys/ptrace.h>
 
 #include "ptrace/copy.h"
+#include "ptrace/registers.h"
 #include "unwind/mapping_change.h"
 #include "unwind/unwinder.h"
 
@@ -78,12 +78,12 @@ static void pack(struct buffer *packed, const struct stack *stack)
 
 void stack_taker_take(struct stack_taker *taker, s32 pid, s32 tid, struct buffer *packed)
 {
-	u64 words[ARCH_REGS_WORDS + ARCH_PTRACE_EXTRA_WORDS];
+	u64 words[ARCH_REGS_WORDS];
 	struct raw_stack raw = { 0 };
 	bool whole = false;
 
 	packed->size = 0;
-	if (ptrace(PTRACE_GETREGS, tid, 0, words))
+	if (!task_read_registers(tid, words))
 		return;
 	if (!map_get_number(&taker->known, (u32)pid))
 		mappings_read_process(taker->spaces, pid);

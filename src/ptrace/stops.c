@@ -7,7 +7,6 @@
 #include <sys/ptrace.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
-#include <sys/user.h>
 #include <sys/wait.h>
 #include <sys/xattr.h>
 #include <unistd.h>
@@ -19,7 +18,7 @@
 #include "base/clock.h"
 #include "base/cursor.h"
 #include "base/proc.h"
-#include "model/codes.h"
+#include "ptrace/registers.h"
 #include "ptrace/stacks.h"
 #include "ptrace/tampering.h"
 
@@ -295,15 +294,6 @@ static void on_signal(struct tracer *tracer, struct tracee *tracee, int signal)
 	tracee->resumed_number = -1;
 }
 
-static void find_interrupted_call(struct tracee *tracee)
-{
-	struct user_regs_struct regs;
-
-	if (!ptrace(PTRACE_GETREGS, tracee->copy.tid, 0, &regs) && (s32)regs.ARCH_CALL_NUMBER_REGISTER >= 0 &&
-	    errno_is_restart((u32)-regs.ARCH_RESULT_REGISTER))
-		tracee->resumed_number = (s32)regs.ARCH_CALL_NUMBER_REGISTER;
-}
-
 static struct tracee *meet(struct tracer *tracer, s32 tid, int event)
 {
 	struct task_status task = { .pid = tid, .tid = tid };
@@ -345,7 +335,7 @@ void stop_handle(struct tracer *tracer, s32 tid, int status)
 	} else if (!event) {
 		on_signal(tracer, tracee, signal);
 	} else if (tracee->is_attached) {
-		find_interrupted_call(tracee);
+		tracee->resumed_number = task_interrupted_call(tid);
 	}
 	tracee->is_attached = false;
 	if (!tracee->resume_ns)

@@ -1,10 +1,8 @@
 #include "ptrace/tampering.h"
 
-#include <sys/ptrace.h>
 #include <sys/uio.h>
-#include <sys/user.h>
 
-#include "arch/arch.h"
+#include "ptrace/registers.h"
 #include "syscall/calls.h"
 
 static bool is_on_chosen_path(struct tracer *tracer, const struct tracee *tracee, struct matcher *paths)
@@ -49,8 +47,7 @@ void tamper_at_entry(struct tracer *tracer, struct tracee *tracee, u32 abi, u32 
 	if (!injection)
 		return;
 	if (injection->replaces_result)
-		ptrace(PTRACE_POKEUSER, tracee->copy.tid,
-		       offsetof(struct user, regs.ARCH_CALL_NUMBER_REGISTER), injection->substitute[abi]);
+		task_set_call_number(tracee->copy.tid, injection->substitute[abi]);
 	poke(tracer, tracee, injection->entry_pokes);
 	tracee->resume_signal = injection->signal;
 	if (injection->entry_delay_ns)
@@ -66,7 +63,6 @@ s64 tamper_at_exit(struct tracer *tracer, struct tracee *tracee, s64 result)
 		tracee->resume_ns = tracer->now_ns + injection->exit_delay_ns;
 	if (!injection->replaces_result)
 		return result;
-	ptrace(PTRACE_POKEUSER, tracee->copy.tid, offsetof(struct user, regs.ARCH_RESULT_REGISTER),
-	       injection->result);
+	task_set_result(tracee->copy.tid, injection->result);
 	return injection->result;
 }

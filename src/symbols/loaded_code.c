@@ -97,7 +97,8 @@ bool loaded_code_matches(const u8 *loaded, const u8 *original, size_t size)
 	size_t breakpoints = 0;
 
 	for (size_t i = 0; i < size; i++)
-		if (loaded[i] != original[i] && (loaded[i] != ARCH_BREAKPOINT || ++breakpoints > size / 2))
+		if (loaded[i] != original[i] &&
+		    (loaded[i] != (u8)ARCH_BREAKPOINT || ++breakpoints > size / 2))
 			return false;
 	return true;
 }

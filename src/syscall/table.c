@@ -51,9 +51,12 @@ static void lay_out_args(struct table_builder *builder, struct call_form *form,
 		struct slot_node *node = &form->args[i];
 
 		layout_slot(arena, slot, builder->abi, node, &fields[i]);
-		node->offset = slot->from ? slot->from - 1U : next;
 		/* A 32-bit caller passes a 64-bit number in two registers. */
-		next = node->offset + (node->width > abi_word_sz(builder->abi) ? 2 : 1);
+		bool is_pair = node->width > abi_word_sz(builder->abi);
+
+		next = is_pair ? roundup(next, ARCH_COMPAT_PAIR_ALIGNMENT) : next;
+		node->offset = slot->from ? slot->from - 1U : next;
+		next = node->offset + (is_pair ? 2 : 1);
 		assert(next <= CALL_ARG_COUNT);
 		form->plan.arg_count = (u8)MAX(form->plan.arg_count, next);
 		if (slot->when >= WHEN_SUCCESS)
@@ -150,7 +153,8 @@ static u32 add_form(struct table_builder *builder, const char *name, const struc
 	const struct row *call_row = find_row(builder, name); /* `row` may be a variant of it */
 	const struct call_depths *depths = table->options.depths;
 	bool raw = depths && strcmp(name, "unknown") != 0 && call_set_has(&depths->raw, name);
-	bool terse = depths && call_set_has(&depths->terse, name);
+	bool terse = (depths && call_set_has(&depths->terse, name)) ||
+		     (builder->abi && !ARCH_DECODES_COMPAT_STRUCTURES);
 
 	assert(index < PLAN_COUNT_MAX && signature.count + slots_count(row->args) <= ARGS_MAX);
 	array_push(&table->forms, form);

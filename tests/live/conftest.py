@@ -3,11 +3,11 @@
 import os
 
 import pytest
-from harness import GUEST
+from harness import ARM64, GUEST
 from machine import allows_bpf
 
 PTRACE_ONLY = GUEST == "5.10"
-ON_BOTH = not GUEST or PTRACE_ONLY or "KTAPE_ALL" in os.environ
+ON_BOTH = not GUEST or ARM64 or PTRACE_ONLY or "KTAPE_ALL" in os.environ
 
 
 def runs_here(item):
@@ -17,11 +17,15 @@ def runs_here(item):
         return (by_ptrace or "without_bpf" in marks) and "host_only" not in marks
     if "many_cpus" in marks or "KTAPE_MANY_CPUS" in os.environ:
         return "many_cpus" in marks and "KTAPE_MANY_CPUS" in os.environ
+    if ("x86_only" if ARM64 else "arm64_only") in marks:
+        return False
+    if ARM64 and GUEST and marks & {"arm64", "arm64_only"}:
+        return True
     if not GUEST:
         return "guest_only" not in marks
     if "host_only" in marks:
         return False
-    if "KTAPE_ALL" in os.environ or "every_kernel" in marks:
+    if "KTAPE_ALL" in os.environ or ("every_kernel" in marks and not ARM64):
         return True
     return "guest_only" in marks and "KTAPE_LEADING" in os.environ
 

@@ -2,6 +2,8 @@
 # its sources in a folder here, with a rules.mk that adds to PROGRAMS.
 OUT := ../../build/workloads
 CFLAGS := -O2 -g -Wall -Werror -D_GNU_SOURCE -pthread
+# Empty on other processors.
+X86 := $(filter x86_64-%,$(shell $(CC) -dumpmachine))
 PROGRAMS := $(patsubst %.c,$(OUT)/%,$(wildcard *.c))
 
 all:

@@ -1,6 +1,8 @@
 /* x86-64, with i386 as its compat ABI. */
 #pragma once
 
+#include "arch/x86/frames.h"
+
 #define ARCH_NAME "x86-64"
 #define ARCH_ELF_MACHINE EM_X86_64
 #define ARCH_COMPAT_ABI "i386"
@@ -9,25 +11,20 @@
 /* What is aligned to this, and no larger, lies in one page. The real size is getpagesize()'s. */
 #define ARCH_PAGE_SZ_MIN 4096
 
-/* By DWARF's numbers, this many cover the general registers and the return address. */
-#define ARCH_DWARF_REGISTERS 17
-/* The size of struct pt_regs, as ptrace fixes it. */
-#define ARCH_REGS_WORDS 21
-/* PTRACE_GETREGS gives those words and this many more. */
-#define ARCH_PTRACE_EXTRA_WORDS 6
-/* Members of its struct user_regs_struct, and how ptrace and seccomp name the native ABI. */
-#define ARCH_CALL_NUMBER_REGISTER orig_rax
-#define ARCH_RESULT_REGISTER rax
+/* How ptrace and seccomp name the native ABI. */
 #define ARCH_AUDIT AUDIT_ARCH_X86_64
-/* For perf's sample_regs_user: the general registers and the instruction pointer. */
-#define ARCH_PERF_REGS 0xff01ff
+/* Which of clone's arguments these are, in the native ABI. */
+#define ARCH_CLONE_TLS_ARG 4
+#define ARCH_CLONE_CHILD_TID_ARG 3
+/* At rt_sigreturn, the mask that it restores lies this far above the stack pointer. */
+#define ARCH_SIGNAL_MASK_AT 296
+/* Whether the compat ABI's structures are those of syscall/rows, which has i386's. */
+#define ARCH_DECODES_COMPAT_STRUCTURES true
+/* A 64-bit argument of that ABI starts at a multiple of this many registers. */
+#define ARCH_COMPAT_PAIR_ALIGNMENT 1
 /* How many integer arguments a C function takes in registers. */
 #define ARCH_ARG_REGISTERS 6
 
-/* By the same numbers: where HotSpot's interpreter keeps these while it has no frame for them. */
-#define ARCH_HOTSPOT_RETURN 0
-#define ARCH_HOTSPOT_SENDER_SP 3
-#define ARCH_HOTSPOT_BYTECODE 13
 /* The instruction that a uprobe puts into the code, which a trap leaves the processor just behind. */
 #define ARCH_BREAKPOINT 0xcc
 #define ARCH_BREAKPOINT_SZ 1
@@ -36,9 +33,14 @@
 #define ARCH_LIBRARY_PATH "/lib/x86_64-linux-gnu:/usr/lib/x86_64-linux-gnu:/lib64:/usr/lib64:/lib:/usr/lib"
 #define ARCH_LOADER_CACHE_FLAGS 0x303
 
-/* How the name starts of the kernel's function by which a timer's interrupt enters. */
-#define ARCH_TIMER_ENTRY "asm_sysvec_"
+/* The kernel has the tracepoints page_fault_user and page_fault_kernel. */
+#define ARCH_TRACES_FAULTS 1
+/* A function of the kernel's that is on the stack during each page fault. */
+#define ARCH_FAULT_ENTRY "exc_page_fault"
+/* What other processors have and this one lacks, with the reason, for ktape doctor. */
+#define FOR_EACH_ABSENCE(X)
 
+#define ARCH_HAS_VECTORS 1
 /* The processor's own interrupts. Each has a pair of tracepoints, if the kernel was built with the feature.
  */
 /* clang-format off */

@@ -1,4 +1,4 @@
-/* How a task, a function call, an interrupt and a syscall look on x86-64, to the kernel side. */
+/* How a task, an interrupt and a syscall look on x86-64, to the kernel side. */
 #pragma once
 
 #include "bpf/kernel.bpf.h"
@@ -18,33 +18,23 @@ struct task_struct___x86 {
 
 #pragma clang attribute pop
 
-/* The word of pt_regs that holds a function's result. */
-#define RESULT_WORD 10
-/* A function may use this much below the stack pointer. */
-#define RED_ZONE_SZ 128
-/* Where a ucontext_t has the stack of sigaltstack, and the interrupted stack pointer. */
-#define UCONTEXT_STACK_AT 16
-#define UCONTEXT_SP_AT 160
-/* Where Go keeps the goroutine, counted from the thread pointer. */
-#define GOROUTINE_TLS_AT (-8)
-
 /* In the error code of the page fault tracepoints. */
 #define FAULT_PRESENT 1
 #define FAULT_WRITE 2
 #define FAULT_FETCH 16
 
-/* What some runtimes keep in registers for as long as their own code runs. */
-struct pinned_registers {
-	__u64 pc, sp, fp;
-	__u64 goroutine, php_frame, php_op;
-};
-
-/* No other CPU sees the store before the earlier ones. x86 keeps stores in order, so only clang must be told.
- */
+/* No other CPU sees the store out of order with others. x86 keeps them so, and only clang must be told. */
 static __always_inline void store_release(__u32 *place, __u32 value)
 {
 	barrier();
 	*(volatile __u32 *)place = value;
+	barrier();
+}
+
+/* Loads before it are done before those behind it. */
+static __always_inline void order_loads(void)
+{
+	barrier();
 }
 
 static __always_inline struct pt_regs *user_regs(struct task_struct *task)
@@ -67,48 +57,10 @@ static __always_inline __u64 regs_goroutine(struct pt_regs *regs)
 	return regs->r14;
 }
 
-static __always_inline void pinned_registers_read(struct pinned_registers *pinned, struct pt_regs *regs)
-{
-	pinned->pc = regs->ip;
-	pinned->sp = regs->sp;
-	pinned->fp = regs->bp;
-	pinned->goroutine = regs_goroutine(regs);
-	pinned->php_frame = regs->r14;
-	pinned->php_op = regs->r15;
-}
-
-/* In a kretprobe, which runs once the return address has been popped. */
-static __always_inline __u64 sp_before_return(__u64 sp)
-{
-	return sp - sizeof(long);
-}
-
-/* At the entry or a return of a function in user space: the address that it returns to. */
-static __always_inline void regs_read_caller(__u64 *caller, struct pt_regs *regs, __u64 sp)
-{
-	bpf_probe_read_user(caller, sizeof(*caller), (void *)sp);
-}
-
-/* What decides a conditional jump, as a number under 32: CF, PF, ZF, SF and OF, from the lowest bit. */
-static __always_inline __u32 regs_condition(struct pt_regs *regs)
-{
-	__u64 flags = regs->flags;
-	__u32 carry = flags & 1, parity = (flags >> 2) & 1, zero_and_sign = (flags >> 6) & 3;
-	__u32 overflow = (flags >> 11) & 1;
-
-	return carry | (parity << 1) | (zero_and_sign << 2) | (overflow << 4);
-}
-
 /* The base of thread-local variables, and what pthread_self() gives. */
 static __always_inline __u64 thread_pointer(struct task_struct *task)
 {
 	return ((struct task_struct___x86 *)task)->thread.fsbase;
-}
-
-/* libc's structure for the thread, in either ABI. */
-static __always_inline __u64 thread_descriptor(struct task_struct *task)
-{
-	return thread_pointer(task) ?: ((struct task_struct___x86 *)task)->thread.gsbase;
 }
 
 /* An initializer with the second to fifth arguments of a function, at its entry. */

@@ -3159,6 +3159,8 @@ const struct names sys_code_names = { NULL, REST_HEX, NAMES_ITEMS(sys_code_items
 static const struct name audit_arch_items[] = {
 	NAME_OF("AUDIT_ARCH_X86_64", 0xc000003e),
 	NAME_OF("AUDIT_ARCH_I386", 0x40000003),
+	NAME_OF("AUDIT_ARCH_AARCH64", 0xc00000b7),
+	NAME_OF("AUDIT_ARCH_ARM", 0x40000028),
 };
 const struct names audit_arch_names = { "AUDIT_ARCH_", REST_HEX, NAMES_ITEMS(audit_arch_items), .unknown = "AUDIT_ARCH_" };
 

@@ -5,11 +5,14 @@
 #include <unistd.h>
 
 #include "agent/client.h"
+#include "arch/arch.h"
 #include "capture/capture.h"
 #include "cli/capture_options.h"
 #include "cli/command.h"
 #include "ptrace/backend.h"
 #include "sources/sources.h"
+
+#define ADD_ABSENCE(feature, reason) add_feature(&out, feature, reason);
 
 static void add_feature(void *context, const char *feature, const char *problem)
 {
@@ -120,6 +123,7 @@ static int run_doctor(struct options *options, struct error *err)
 	for (const struct source_type *const *type = source_types; *type; type++)
 		if ((*type)->examine)
 			(*type)->examine(add_feature, &out);
+	FOR_EACH_ABSENCE(ADD_ABSENCE)
 	add_feature(&out, "sending OTLP", client_examine(&problem) ? problem.text : NULL);
 	add_feature(&out, "reading recordings", NULL);
 	return print_buffer(&out, err) ? -1 : !works;

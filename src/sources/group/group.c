@@ -13,6 +13,7 @@ static void group_free(struct source *source)
 	struct group *group = (struct group *)source;
 
 	twins_free(&group->twins);
+	cpu_program_stop(&group->on_software_event);
 	if (group->object.skeleton)
 		bpf_object__destroy_skeleton(group->object.skeleton);
 	for (size_t i = 0; i < GROUP_FIELDS_MAX; i++)
@@ -62,11 +63,35 @@ static void watch_skips(struct group *group)
 	}
 }
 
+static int start_software_event(struct group *group, struct error *err)
+{
+	struct cpu_program *self = &group->on_software_event;
+	struct bpf_program *program;
+
+	bpf_object__for_each_program(program, *group->object.skeleton->obj)
+	{
+		if (bpf_program__autoload(program) && bpf_program__type(program) == BPF_PROG_TYPE_PERF_EVENT)
+			self->program = program;
+	}
+	self->source = group->type->name;
+	self->events.attr =
+		(struct perf_event_attr){ .config = group->type->software_event, .sample_period = 1 };
+	return self->program ? cpu_program_start(self, group->type->name, err) : 0;
+}
+
+static int group_poll(struct source *source, u64 now_ns, struct error *err)
+{
+	struct group *group = (struct group *)source;
+
+	cpu_program_poll(&group->on_software_event, group->capture->losses, now_ns);
+	return 0;
+}
+
 static int group_start(struct source *source, struct error *err)
 {
 	struct group *group = (struct group *)source;
 
-	if (loader_attach(group->object.skeleton, group->type->name, err))
+	if (loader_attach(group->object.skeleton, group->type->name, err) || start_software_event(group, err))
 		return -1;
 	twins_start(&group->twins);
 	watch_skips(group);
@@ -109,6 +134,7 @@ static void group_stop(struct source *source)
 
 	report_unfinished(group);
 	twins_stop(&group->twins);
+	cpu_program_stop(&group->on_software_event);
 	loader_detach(group->object.skeleton);
 }
 
@@ -238,6 +264,7 @@ int group_open(struct capture *capture, const struct group_type *type,
 
 	group->source = (struct source){
 		.start = group_start,
+		.poll = group_poll,
 		.dump = group_dump,
 		.stop = group_stop,
 		.free = group_free,

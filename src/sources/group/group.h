@@ -5,6 +5,7 @@
  */
 #pragma once
 
+#include "capture/cpu_program.h"
 #include "capture/source.h"
 #include "sources/group/records.h"
 #include "sources/group/twins.h"
@@ -54,6 +55,7 @@ struct group_type {
 	size_t kind_count;
 	size_t ring_sz;	 /* for each CPU */
 	bool is_context; /* of other events, and so recorded from before those start until after they stop */
+	enum perf_sw_ids software_event; /* runs its program of the type perf_event, if it has one */
 	/* Comes after the kinds have chosen their programs, and before those are loaded. */
 	void (*adjust)(struct group *group);
 	/* Takes in what is there already, once the programs are attached and again for each new file. */
@@ -87,6 +89,7 @@ struct group {
 	struct kernel_symbolizer *symbolizer; /* NULL unless a field names a function */
 	struct feed *unfinished;
 	struct twins twins;
+	struct cpu_program on_software_event;
 };
 
 static inline bool group_wants(const struct group *group, size_t kind)

@@ -32,6 +32,8 @@ enum {
 	MARK_PLUMBING = 2, /* part of waiting, and so not the function that waits */
 	MARK_SWAP_IN = 4,
 	MARK_FAULT = 8,
+	MARK_FROM_USER = 16, /* an interrupt has come */
+	MARK_FROM_KERNEL = 32,
 };
 
 struct wait_record {

@@ -4,7 +4,7 @@
  * Context: interrupts, and tasks for work items, whose state is in `pending`. No other kind nests in itself,
  * so each has one entry on each CPU. But a real-time kernel may switch tasks in the middle of a softirq.
  */
-#include "sources/group/pending.bpf.h"
+#include "sources/group/callers.bpf.h"
 #include "sources/group/twin_hook.bpf.h"
 
 #include "sources/irq/records.h"
@@ -65,6 +65,20 @@ static __always_inline struct irq_record *leave(__u32 kind, __u64 size)
 	return record;
 }
 
+#if !ARCH_HAS_VECTORS
+/* The interrupted registers are out of reach. Where the task may have been in its own code, the stack tells.
+ */
+static __noinline bool interrupt_came_from_user(struct task_struct *task, void *ctx)
+{
+	struct callers callers = { 0 };
+
+	if ((task->flags & (PF_KTHREAD | PF_IO_WORKER)) || call_number(user_regs(task)) >= 0)
+		return false;
+	callers_find(ctx, &callers);
+	return (callers.bits & (MARK_FROM_USER | MARK_FROM_KERNEL)) == MARK_FROM_USER;
+}
+#endif
+
 static __always_inline void find_interrupted(struct irq_record *record, void *ctx)
 {
 	struct task_struct *task = bpf_get_current_task_btf();
@@ -96,6 +110,7 @@ int handler_entry(void *ctx)
 	return enter(IRQ_HANDLER);
 }
 
+#if ARCH_HAS_VECTORS
 static __always_inline int leave_vector(__u64 *ctx, enum vector which)
 {
 	struct irq_record *record = leave(IRQ_VECTOR, SHORT_SZ);
@@ -121,6 +136,7 @@ static __always_inline int leave_vector(__u64 *ctx, enum vector which)
 	}
 
 FOR_EACH_VECTOR(VECTOR_PROGRAMS)
+#endif
 
 SEC("tp_btf/softirq_exit")
 int BPF_PROG(softirq_exit, unsigned int number)

@@ -7,7 +7,9 @@
 
 enum irq_kind {
 	IRQ_HANDLER,
+#if ARCH_HAS_VECTORS
 	IRQ_VECTOR,
+#endif
 	IRQ_SOFTIRQ,
 	IRQ_TASKLET,
 	IRQ_WORK,
@@ -16,10 +18,12 @@ enum irq_kind {
 
 #define IRQ_NAME_SZ 48
 
+#if ARCH_HAS_VECTORS
 #define VECTOR_ENUMERATOR(name) VECTOR_##name,
 enum vector {
 	FOR_EACH_VECTOR(VECTOR_ENUMERATOR)
 };
+#endif
 
 /* All but a handler's end before `name`. */
 struct irq_record {

@@ -1,7 +1,7 @@
 /*
  * The group memory.
  *
- * Context: faults and switches have interrupts off; pages come and go in any. State is kept for each task.
+ * Context: faults and switches have preemption off; pages come and go in any. State is kept for each task.
  */
 #include "sources/group/callers.bpf.h"
 #include "sources/group/twin_hook.bpf.h"
@@ -43,24 +43,34 @@ struct {
 	__type(value, __u64);
 } faults SEC(".maps");
 
-static __always_inline int fault(__u64 address, struct pt_regs *regs, __u64 code, bool user)
+/* Gives the record for the caller to finish, or NULL. */
+static __always_inline struct fault_record *begin_fault(__u64 address, bool may_be_missing)
 {
 	struct task_struct *task = bpf_get_current_task_btf();
 
 	if (!task_serves_faults(task) || !is_traced(task))
-		return 0;
+		return NULL;
 	if (WANTED(MEMORY_SWAP_IN)) {
 		__u64 *missing = bpf_task_storage_get(&faults, task, NULL, BPF_LOCAL_STORAGE_GET_F_CREATE);
 
 		if (missing)
-			*missing = code & FAULT_PRESENT ? 0 : address;
+			*missing = may_be_missing ? address : 0;
 	}
 	struct fault_record *record =
 		WANTED(MEMORY_FAULT) ? record_begin(sizeof(*record), task, MEMORY_FAULT) : NULL;
 
+	if (record)
+		record->address = address;
+	return record;
+}
+
+#if ARCH_TRACES_FAULTS
+static __always_inline int fault(__u64 address, struct pt_regs *regs, __u64 code, bool user)
+{
+	struct fault_record *record = begin_fault(address, !(code & FAULT_PRESENT));
+
 	if (!record)
 		return 0;
-	record->address = address;
 	record->ip = regs_ip(regs);
 	record->access = code & FAULT_FETCH   ? ACCESS_EXECUTE
 			 : code & FAULT_WRITE ? ACCESS_WRITE
@@ -81,6 +91,24 @@ int BPF_PROG(on_kernel_fault, __u64 address, struct pt_regs *regs, __u64 code)
 {
 	return fault(address, regs, code, false);
 }
+#else
+/* Returns 0, so that perf does nothing more. */
+SEC("perf_event")
+int on_fault(struct bpf_perf_event_data *ctx)
+{
+	struct fault_record *record = begin_fault(ctx->addr, true);
+
+	if (!record)
+		return 0;
+	record->ip = fault_ip(ctx);
+	record->user = fault_came_from_user(ctx);
+	record->access = fault_access(ctx);
+	record->head.flags = GROUP_ABSENT(MEMORY_FAULT_PRESENT);
+	if (record->access == ACCESS_UNKNOWN)
+		record->head.flags |= GROUP_UNREADABLE(MEMORY_FAULT_ACCESS);
+	return record_end(record);
+}
+#endif
 
 static __always_inline int send_pages(__u16 kind, __u32 number, __u32 flags, bool failed)
 {

@@ -1,4 +1,5 @@
 /* The group memory. */
+#include "arch/arch.h"
 #include "sources/group/group.h"
 #include "sources/memory/records.h"
 
@@ -7,7 +8,7 @@
 static const struct group_mark swap_in_marks[] = {
 	{ "do_swap_page", MARK_SWAP_IN },
 	{ "shmem_swapin_folio", MARK_SWAP_IN },
-	{ "exc_page_fault", MARK_FAULT },
+	{ ARCH_FAULT_ENTRY, MARK_FAULT },
 	{ 0 },
 };
 
@@ -23,12 +24,18 @@ static const struct group_mark wait_marks[] = {
 	{ 0 },
 };
 
+#if ARCH_TRACES_FAULTS
+#define FAULT_PROGRAMS "on_user_fault on_kernel_fault"
+#else
+#define FAULT_PROGRAMS "on_fault"
+#endif
+
 #define FAULT(member) GROUP_AT(fault_record, member)
 #define PAGE(member) GROUP_AT(page_record, member)
 
 /* clang-format off */
 static const struct group_kind kinds[MEMORY_KIND_COUNT] = {
-	[MEMORY_FAULT] = { .type = &memory_fault_type, .programs = "on_user_fault on_kernel_fault", .fields = {
+	[MEMORY_FAULT] = { .type = &memory_fault_type, .programs = FAULT_PROGRAMS, .fields = {
 		[MEMORY_FAULT_ADDRESS] = { FAULT(address) },
 		[MEMORY_FAULT_IP] = { FAULT(ip) },
 		[MEMORY_FAULT_ACCESS] = { FAULT(access) },
@@ -45,7 +52,7 @@ static const struct group_kind kinds[MEMORY_KIND_COUNT] = {
 		[PAGE_FREE_ORDER] = { PAGE(number) },
 	} },
 	[MEMORY_SWAP_IN] = { .type = &memory_swap_in_type,
-	  .programs = "on_user_fault on_kernel_fault find_swap_in", .task_program = "find_swap_in",
+	  .programs = FAULT_PROGRAMS " find_swap_in", .task_program = "find_swap_in",
 	  .marks = swap_in_marks, .fields = {
 		[SWAP_IN_ADDRESS] = { FAULT(address) },
 	} },
@@ -61,6 +68,7 @@ static const struct group_kind kinds[MEMORY_KIND_COUNT] = {
 
 static const struct group_type memory_group = { .name = "memory",
 						GROUP_KINDS(kinds),
-						.ring_sz = (size_t)2 << 20 };
+						.ring_sz = (size_t)2 << 20,
+						.software_event = PERF_COUNT_SW_PAGE_FAULTS };
 
 GROUP_SOURCE(memory, STAGE_EVENTS)

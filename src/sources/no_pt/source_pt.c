@@ -6,7 +6,7 @@
 
 static int refuse(struct capture *capture, struct source **source, struct error *err)
 {
-	const struct selection *selection = capture->config->selection;
+	struct selection *selection = capture->config->selection;
 
 	if (selection_wants(selection, pt_call_type.name) || selection_wants(selection, pt_gap_type.name))
 		return error_set(err, ABSENCE);

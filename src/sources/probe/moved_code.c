@@ -76,7 +76,7 @@ static void restore(int memory_fd, u64 address, const struct image *image, u64 o
 {
 	u8 loaded, original;
 
-	if (pread(memory_fd, &loaded, 1, (off_t)address) == 1 && loaded == ARCH_BREAKPOINT &&
+	if (pread(memory_fd, &loaded, 1, (off_t)address) == 1 && loaded == (u8)ARCH_BREAKPOINT &&
 	    image_read(image, offset, &original, 1))
 		(void)!pwrite(memory_fd, &original, 1, (off_t)address);
 }
@@ -138,7 +138,7 @@ void moved_code_explain(struct moved_code *moved, const struct probe_record *rec
 		if ((point->offset - record->sp) % ARCH_PAGE_SZ_MIN ||
 		    pread(point->probe->fd, original, sizeof(original), (off_t)point->offset) !=
 			    sizeof(original) ||
-		    (u8)record->caller != ARCH_BREAKPOINT ||
+		    (u8)record->caller != (u8)ARCH_BREAKPOINT ||
 		    !loaded_code_matches((const u8 *)&record->caller, original, sizeof(original)))
 			continue;
 		note_add(moved->capture->notes,

@@ -296,7 +296,7 @@ SYSCALL_HOOK("sys_enter", on_enter)
 		thread->record.call.flags |= CALL_NO_RESULT;
 		send_call(thread, task);
 	} else {
-		thread->in_call = CALL_OPEN;
+		store_release(&thread->in_call, CALL_OPEN);
 	}
 }
 
@@ -406,7 +406,7 @@ SYSCALL_HOOK("sys_exit", on_exit)
 	long result = call_result(regs);
 
 	if (thread)
-		thread->in_call = CALL_NONE;
+		store_release(&thread->in_call, CALL_NONE);
 	if (in_call == CALL_SKIPPED)
 		return;
 	if (in_call == CALL_NONE || (in_call == CALL_OPEN && is_another_call(thread, regs)))
@@ -538,9 +538,10 @@ static __always_inline bool see_known(struct syscall_task *thread)
 	if (thread->in_call < CALL_OPEN || thread->record.start_ns > search.begun_before_ns ||
 	    (thread->announced == serial && !search.stopped_ns))
 		return false;
+	order_loads();
 	bpf_probe_read_kernel(&seen, sizeof(seen), thread);
 	seen.record.call.time_ns = search.stopped_ns ?: clock_now();
-	barrier();
+	order_loads();
 	if (thread->in_call < CALL_OPEN || thread->record.call.serial != serial)
 		return false;
 	thread->announced = serial;

@@ -32,6 +32,9 @@ extern const struct names unnamed_names;
 #define MASK_SIZED(index) SIZED(ARG(index)), .exact = true
 #define IN_IOVEC(from) VECTOR(WHEN_ENTRY, &iovec_type, from)
 #define OUT_IOVEC(from) VECTOR(WHEN_SUCCESS, &iovec_type, from)
+/* For a member that processors put in different places. Only the native ABI may use the structure. */
+#define NATIVE_AT(type, member) AT(offsetof(struct type, member), 0)
+#define NATIVE_SZ(type, member) sizeof(((struct type *)0)->member)
 /* The part of some flags that has the logarithm of a huge page's size. */
 #define HUGE_PAGE_BITS 0xfc000000U
 #define HUGE_PAGES(prefix) \

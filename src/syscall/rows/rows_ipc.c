@@ -1,4 +1,5 @@
 /* System V IPC, and POSIX message queues. */
+#include <asm/sembuf.h>
 #include <fcntl.h>
 
 #include "syscall/decode/decode.h"
@@ -55,7 +56,7 @@ static const struct slot queue = { "msqid_ds", STRUCT_OF({ "msg_perm", INLINE(&p
 	{ "msg_rtime", S64 }, { "msg_ctime", S64 }, { "msg_qnum", U64, AT(80, 0) }, { "msg_qbytes", U64 }, { "msg_lspid", INT },
 	{ "msg_lrpid", INT }) };
 static const struct slot semaphores = { "semid_ds", STRUCT_OF({ "sem_perm", INLINE(&permissions) }, { "sem_otime", S64 },
-	{ "sem_ctime", S64, AT(64, 0) }, { "sem_nsems", U64, AT(80, 0) }) };
+	{ "sem_ctime", S64, NATIVE_AT(semid64_ds, sem_ctime) }, { "sem_nsems", U64, NATIVE_AT(semid64_ds, sem_nsems) }) };
 static const struct slot operation = { "sembuf", STRUCT_OF({ "sem_num", UNSIGNED(2) }, { "sem_op", SIGNED(2) },
 	{ "sem_flg", NAMED(2, sem) }) };
 static const struct slot queue_attributes = { "mq_attr", QUEUE_ATTRIBUTES(nonblock) };

@@ -1,5 +1,6 @@
 /* Calls on the address space. */
 #include <linux/mman.h>
+#include <unistd.h>
 
 #include "syscall/decode/decode.h"
 #include "syscall/rows/rows.h"
@@ -31,7 +32,8 @@ static struct value decode_nodes(struct call *call, const struct slot_node *node
 static struct value decode_resident(struct call *call, const struct slot_node *node, const u8 *bytes,
 				    size_t size)
 {
-	u64 length = call_arg(call, 1), pages = length / ARCH_PAGE_SZ_MIN + !!(length % ARCH_PAGE_SZ_MIN);
+	u64 length = call_arg(call, 1), page_sz = (u64)getpagesize();
+	u64 pages = length / page_sz + !!(length % page_sz);
 	struct value memory = call_memory(call, load_number(bytes, size), MIN(pages, call->vector_limit));
 
 	if (memory.state != VALUE_SET)

@@ -1,4 +1,6 @@
 /* Calls that wait on many descriptors. */
+#include <sys/epoll.h>
+
 #include "syscall/decode/decode.h"
 #include "syscall/rows/rows.h"
 
@@ -60,8 +62,8 @@ static const struct slot asked = { "pollfd", .present = asked_present, .size = {
 	STRUCT_OF({ "fd", FD }, { "events", NAMED(2, poll) }) };
 static const struct slot ready = { "pollfd", .present = ready_present,
 	STRUCT_OF({ "fd", FD }, { "revents", NAMED(2, poll), AT(6, 6) }) };
-static const struct slot epoll_event = { "event", .size = { 12, 12 }, STRUCT_OF({ "events", FLAGS(epoll) },
-	{ "data", AT(4, 4), STRUCT_OF({ "u32", UINT }, { "u64", U64, AT(0, 0) }) }) };
+static const struct slot epoll_event = { "event", .size = { sizeof(struct epoll_event), 12 }, STRUCT_OF({ "events", FLAGS(epoll) },
+	{ "data", AT(offsetof(struct epoll_event, data), 4), STRUCT_OF({ "u32", UINT }, { "u64", U64, AT(0, 0) }) }) };
 
 const struct row poll_rows[] = {
 	{ "poll", SLOTS(ASKED, { "timeout_msecs", INT, .tag = TAG_TIMEOUT_MS }, READY), COUNT_READY, .action = CALL_POLL, .classes = CLASS_DESC },

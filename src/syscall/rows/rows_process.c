@@ -99,7 +99,7 @@ const struct row process_rows[] = {
 	{ "execveat", SLOTS({ "fd", DIRFD }, EXEC, { "flags", FLAGS(at_exec) }),
 		.action = CALL_EXEC, .classes = CLASS_DESC | CLASS_FILE | CLASS_PROCESS },
 	{ "fork vfork", NO_ARGS, GIVES_PID, .plan_flags = PLAN_FORKS, .classes = CLASS_PROCESS },
-	{ "clone", CLONE(4, 3), .abis = ONLY_NATIVE, .classes = CLASS_PROCESS },
+	{ "clone", CLONE(ARCH_CLONE_TLS_ARG, ARCH_CLONE_CHILD_TID_ARG), .abis = ONLY_NATIVE, .classes = CLASS_PROCESS },
 	{ "clone", CLONE(3, 4), .abis = ONLY_COMPAT, .classes = CLASS_PROCESS },
 	{ "clone3", SLOTS({ "uargs", IN(&clone_args), SIZED(ARG(1)) },
 		{ "written", OUT(&clone_results), .from = ARG(0), .flags = FIELD_GLUED, .strace = " => %" }, { "size", ULONG }),

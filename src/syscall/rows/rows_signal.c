@@ -73,7 +73,7 @@ const struct row signal_rows[] = {
 	{ "rt_sigsuspend", SLOTS({ "unewset", IN(&sigset_type), MASK_SIZED(1) }, { "sigsetsize", ULONG }), .classes = CLASS_SIGNAL },
 	{ "rt_sigtimedwait", TIMEDWAIT(&timespec_type), .classes = CLASS_SIGNAL },
 	{ "rt_sigtimedwait_time64", TIMEDWAIT(&timespec64_type), .classes = CLASS_SIGNAL },
-	{ "rt_sigreturn", FRAME_MASK(SIGSET, 296, 248), .classes = CLASS_SIGNAL },
+	{ "rt_sigreturn", FRAME_MASK(SIGSET, ARCH_SIGNAL_MASK_AT, 248), .classes = CLASS_SIGNAL },
 	{ "sigreturn", FRAME_MASK(OLD_SIGSET, 0, 80), .classes = CLASS_SIGNAL },
 	{ "sigaltstack", SLOTS({ "uss", IN(&stack) }, { "uoss", OUT(&stack) }), .classes = CLASS_SIGNAL },
 	{ "signalfd", SLOTS({ "ufd", FD }, { "user_mask", IN(&sigset_type) }, { "sizemask", ULONG }), GIVES(FD),

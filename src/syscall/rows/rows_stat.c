@@ -1,4 +1,5 @@
 /* The stat family. */
+#include <asm/stat.h>
 #include <linux/stat.h>
 
 #include "syscall/rows/rows.h"
@@ -16,7 +17,8 @@ static u64 size_or_device(u64 mode)
 
 static u64 stat_present(struct call *call, const u8 *bytes)
 {
-	return size_or_device(load_number(bytes + (call->word_sz == 8 ? 24 : 8), 2));
+	return size_or_device(
+		load_number(bytes + (call->word_sz == 8 ? offsetof(struct stat, st_mode) : 8), 2));
 }
 
 static u64 stat64_present(struct call *call, const u8 *bytes)
@@ -52,10 +54,11 @@ static u64 statx_present(struct call *call, const u8 *bytes)
 	{ "f_flags", NAMED(WIDTH_LONG, statfs) }
 
 static const struct slot stat = { "stat", .present = stat_present, STRUCT_OF(
-	{ "st_dev", DEVICE(8), VERBOSE }, { "st_ino", U64, VERBOSE }, { "st_mode", NAMED(4, file_mode), AT(24, 0) },
-	{ "st_nlink", U64, AT(16, 0), VERBOSE }, { "st_uid", UID, AT(28, 0), VERBOSE }, { "st_gid", UID, VERBOSE },
-	{ "st_blksize", S64, AT(56, 0), VERBOSE }, { "st_blocks", S64, VERBOSE }, { "st_size", S64, AT(48, 0) },
-	{ "st_rdev", DEVICE(8), AT(40, 0) }, STAT_TIMES(72, 0)) };
+	{ "st_dev", DEVICE(8), VERBOSE }, { "st_ino", U64, VERBOSE }, { "st_mode", NAMED(4, file_mode), NATIVE_AT(stat, st_mode) },
+	{ "st_nlink", UNSIGNED(NATIVE_SZ(stat, st_nlink)), NATIVE_AT(stat, st_nlink), VERBOSE },
+	{ "st_uid", UID, NATIVE_AT(stat, st_uid), VERBOSE }, { "st_gid", UID, VERBOSE },
+	{ "st_blksize", SIGNED(NATIVE_SZ(stat, st_blksize)), AT(56, 0), VERBOSE }, { "st_blocks", S64, VERBOSE },
+	{ "st_size", S64, AT(48, 0) }, { "st_rdev", DEVICE(8), NATIVE_AT(stat, st_rdev) }, STAT_TIMES(72, 0)) };
 static const struct slot compat_stat = { "stat", .present = stat_present, STRUCT_OF(
 	{ "st_dev", DEVICE(4), VERBOSE }, { "st_ino", UINT, VERBOSE }, { "st_mode", NAMED(2, file_mode) },
 	{ "st_nlink", UNSIGNED(2), VERBOSE }, { "st_uid", UID16, VERBOSE }, { "st_gid", UID16, VERBOSE },

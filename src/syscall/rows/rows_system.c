@@ -23,7 +23,8 @@ const struct row system_rows[] = {
 	{ "unknown", SLOTS({ "number", CUSTOM(FIELD_INT, 0, decode_call_number), .flags = FIELD_EXTRA }, RAW) },
 	/* These have a number, but current kernels have no code for them. */
 	{ "afs_syscall bdflush create_module epoll_ctl_old epoll_wait_old ftime get_kernel_syms gtty idle lock "
-	  "lookup_dcookie mpx nfsservctl prof profil query_module security stty tuxcall ulimit vserver _sysctl", SLOTS(RAW) },
+	  "lookup_dcookie mpx nfsservctl pciconfig_iobase pciconfig_read pciconfig_write prof profil query_module "
+	  "security stty tuxcall ulimit vserver _sysctl", SLOTS(RAW) },
 	{ "break", SLOTS(RAW), .classes = CLASS_MEMORY },
 	{ "getpmsg putpmsg", SLOTS(RAW), .classes = CLASS_NETWORK },
 	{ "uname", SLOTS({ "name", OUT(TYPE(STRUCT_OF(UTS(UTS_SZ), { "domainname", CHARS(UTS_SZ), VERBOSE }))) }) },

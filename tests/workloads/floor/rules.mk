@@ -1,4 +1,4 @@
-PROGRAMS += $(OUT)/floor $(OUT)/floor.bpf.o $(OUT)/sketch.bpf.o
+PROGRAMS += $(if $(X86),$(OUT)/floor $(OUT)/floor.bpf.o $(OUT)/sketch.bpf.o)
 
 $(OUT)/floor: floor/floor.c
 	$(CC) $(CFLAGS) -o $@ $< -lbpf

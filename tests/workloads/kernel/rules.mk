@@ -1,4 +1,4 @@
-PROGRAMS += $(OUT)/provoke $(OUT)/provoke32
+PROGRAMS += $(OUT)/provoke $(if $(X86),$(OUT)/provoke32)
 
 $(OUT)/provoke: $(wildcard kernel/*.[ch])
 	$(CC) $(CFLAGS) -o $@ $(filter %.c,$^)

@@ -1,5 +1,5 @@
 # pt-subject and pt-second are linked for the same address. Frame pointers serve the tests of import.
-PROGRAMS += $(addprefix $(OUT)/,pt-stepper pt-subject pt-second libpt-subject.so pt-busy)
+PROGRAMS += $(addprefix $(OUT)/,$(if $(X86),pt-stepper pt-subject pt-second libpt-subject.so) pt-busy)
 
 $(OUT)/pt-stepper: pt/stepper.c
 	$(CC) $(CFLAGS) -o $@ $<

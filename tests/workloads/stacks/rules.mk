@@ -1,5 +1,5 @@
 # One program, built in each way that changes how it is unwound or named.
-STACKS_WAYS := shapes shapes-static shapes-32 shapes-pointers shapes-debug-frame
+STACKS_WAYS := shapes shapes-static $(if $(X86),shapes-32) shapes-pointers shapes-debug-frame
 STACKS_CFLAGS := $(CFLAGS) -fomit-frame-pointer
 PROGRAMS += $(addprefix $(OUT)/,$(STACKS_WAYS) shapes-stripped shapes-linked shapes-mini mangled waits herd \
 	plugin-one.so plugin-two.so)

@@ -1,0 +1,25 @@
+/* How a function's call and return look on arm64, to a probe. */
+#pragma once
+
+#include "arch/arm64/registers.bpf.h"
+
+/* The word of pt_regs that holds a function's result. */
+#define RESULT_WORD 0
+
+/* In a kretprobe. A return leaves the stack pointer alone. */
+static __always_inline __u64 sp_before_return(__u64 sp)
+{
+	return sp;
+}
+
+/* At the entry or a return of a function in user space: the address that it returns to. */
+static __always_inline void regs_read_caller(__u64 *caller, struct pt_regs *regs, __u64 sp)
+{
+	*caller = regs->regs[30];
+}
+
+/* What decides a conditional jump, as a number under 32: V, C, Z and N, from the lowest bit. */
+static __always_inline __u32 regs_condition(struct pt_regs *regs)
+{
+	return (regs->pstate >> 28) & 15;
+}
