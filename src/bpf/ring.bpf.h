@@ -33,6 +33,8 @@ struct {
 } doorbell SEC(".maps");
 
 #define RING_FULL (-1)
+/* Each record is aligned. The verifier must see that, where store_release() is an atomic operation. */
+#define ALIGNED(at) ((at) & -sizeof(struct ring_header))
 
 /* A record that is too long to be reached from its start. */
 struct ring_room {
@@ -63,7 +65,7 @@ static __always_inline void *ring_slice(const volatile struct ring_shape *shape,
 					__u32 offset)
 {
 	return (char *)(room->shard + 1) + sizeof(struct ring_header) +
-	       ((room->at + offset) & (shape->size - 1));
+	       ((ALIGNED(room->at) + offset) & (shape->size - 1));
 }
 
 static __always_inline void ring_close(void *record, const enum ring_state state)
@@ -89,7 +91,7 @@ static __always_inline long ring_claim(struct ring_control *shard, const volatil
 			__sync_fetch_and_add(&shard->promised, -room_sz);
 			return RING_FULL;
 		}
-		__u64 head = __sync_fetch_and_add(&shard->head, room_sz), at = head & (ring_sz - 1);
+		__u64 head = __sync_fetch_and_add(&shard->head, room_sz), at = ALIGNED(head) & (ring_sz - 1);
 		struct ring_header *header = (void *)(shard + 1) + at;
 
 		header->size = size;
