@@ -18,6 +18,8 @@ SANITIZED = Path(os.environ.get("KTAPE", ROOT / "build-sanitized/ktape"))
 SANITIZER_OPTIONS = {"UBSAN_OPTIONS": "halt_on_error=1:exitcode=99", "ASAN_OPTIONS": "exitcode=99"}
 GUEST = os.environ.get("KTAPE_GUEST")  # the guest's kernel, or None on the host
 ARM64 = platform.machine() == "aarch64"
+# The syscalls that libc makes for these functions.
+ACCESS, PAUSE, POLL = ("faccessat", "ppoll", "ppoll") if ARM64 else ("access", "pause", "poll")
 PATIENCE = 240 if GUEST else 60  # seconds; only a hang should reach it
 
 # Before a command: stops its tracer again and again, so that small rings are sure to fill and be emptied.

@@ -39,6 +39,13 @@ def allows_tracefs():
     return Path("/sys/kernel/tracing/events").exists() or opens(SYS_FSOPEN, b"tracefs", 0)
 
 
+def runs_compat_programs():
+    """arm64 takes this personality only where it can."""
+    linux32 = 8
+    before = LIBC.personality(linux32)
+    return before != -1 and LIBC.personality(before) != -1
+
+
 def disk_under(path):
     """The folder in sysfs of the disk that holds a file, or None."""
     device = os.stat(path).st_dev

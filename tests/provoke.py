@@ -1,6 +1,7 @@
 """Runs the workload `provoke` under ktape, and sorts out what each of its steps did."""
 
 import collections
+import os
 import re
 from pathlib import Path
 
@@ -8,7 +9,7 @@ import pytest
 from harness import ktape, named, show, workload
 
 ROUNDS = 5
-PAGE = 4096
+PAGE = os.sysconf("SC_PAGE_SIZE")
 needs_every_switch = pytest.mark.guest_only("a sandbox's kernel may withhold the switches from its own tasks")
 
 

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 import pytest
-from harness import GUEST, named, trace, workload
+from harness import ARM64, GUEST, POLL, named, trace, workload
 from machine import allows_io_uring
 
 pytestmark = [pytest.mark.every_kernel, pytest.mark.usefixtures("backend")]
@@ -17,6 +17,7 @@ def denied(tmp_path_factory, backend):
     return {abi: [call for call in calls if call.get("abi") == abi] for abi in (None, "i386")}
 
 
+@pytest.mark.x86_only("on arm64 these numbers are in no one header, and strace judges them")
 @pytest.mark.parametrize(("abi", "bits", "skipped"), [(None, 64, (335, 336)), ("i386", 32, ())])
 def test_denied_calls_have_the_names_of_the_headers(abi, bits, skipped, denied):
     header = Path(f"/usr/include/x86_64-linux-gnu/asm/unistd_{bits}.h").read_text()
@@ -43,7 +44,7 @@ def test_arguments_have_the_kernels_names(denied):
     assert wrong == {}
 
 
-@pytest.fixture(scope="module", params=["structures", "structures32"])
+@pytest.fixture(scope="module", params=["structures"] if ARM64 else ["structures", "structures32"])
 def decoded(request, tmp_path_factory, backend):
     events, _ = trace(tmp_path_factory.mktemp("decoded"), "-e", "syscall", workload(request.param))
     # A slow execve is also shown while it is under way.
@@ -98,7 +99,7 @@ def test_signal_calls(decoded):
 
 
 def test_poll_names_its_descriptors(decoded):
-    args = decoded("poll")[0]["args"]
+    args = decoded(POLL)[0]["args"]
     assert [entry.get("fd_path", "")[:5] for entry in args["ufds"]] == ["pipe:", "", "pipe:"]
     assert [(entry["fd"], entry["revents"]) for entry in args["ready"]] == [
         (args["ufds"][2]["fd"], "POLLOUT")

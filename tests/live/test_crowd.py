@@ -3,11 +3,12 @@
 import collections
 
 import pytest
-from harness import ktape, named, run, show, workload
+from harness import ACCESS, ktape, named, run, show, workload
 from provoke import PAGE, column, needs_every_switch
 
 THREADS, NAP_EVERY, NAP_NS, PAGES_AT = 8, 25, 1_500_000, 0x10000000
 ROUNDS = 50  # all of their stacks fit in the ring at once
+BLOCK = 4096
 NAPS = ROUNDS // NAP_EVERY
 CROWD = workload("crowd")
 pytestmark = pytest.mark.every_kernel
@@ -45,7 +46,7 @@ def check_calls(member):
     seeks = member.named("syscall:lseek")
     assert column(seeks, "offset") == [seek["ret"] for seek in seeks] == member.stamps
     assert set(column(seeks, "fd_path")) == {f"/memfd:{member.text[:4]}"}
-    assert column(member.named("syscall:access"), "filename") == [member.text] * ROUNDS
+    assert column(member.named(f"syscall:{ACCESS}"), "filename") == [member.text] * ROUNDS
     assert [nap["dur"] >= NAP_NS for nap in member.named("syscall:clock_nanosleep")] == [True] * NAPS
     assert not [event for event in member.events if "dur" in event.get("cut", [])]
 
@@ -61,6 +62,7 @@ def check_probes(member):
 PROBES = f"usdt:{CROWD}:crowd:hit(value=arg0,text=str(arg1)),uprobe:{CROWD}:probed(value=arg0,text=str(arg1))"
 
 
+@pytest.mark.arm64
 def test_the_usual_recording_with_probes(tmp_path):
     members, events = crowd(
         tmp_path, f"syscall,process,signal,sched,wait,cpu,{PROBES}", "call probe signal fork"
@@ -89,13 +91,13 @@ def test_switches(tmp_path):
 
 
 def test_stacks(tmp_path):
-    selectors = f"lseek,tp:syscalls:sys_enter_access,{PROBES},cpu,wait"
+    selectors = f"lseek,tp:syscalls:sys_enter_{ACCESS},{PROBES},cpu,wait"
     members, _ = crowd(tmp_path, selectors, "call probe", "-k", "-F", "499", "--min-wait", "1us")
     for member in members:
         check_probes(member)
         for name, caller in {
             "syscall:lseek": "call",
-            "tp:syscalls:sys_enter_access": "call",
+            f"tp:syscalls:sys_enter_{ACCESS}": "call",
             "usdt:crowd:hit": "probed",
             "uprobe:probed": "probed",
         }.items():
@@ -109,6 +111,7 @@ def test_stacks(tmp_path):
     assert any(member.named("wait:blocked") for member in members)
 
 
+@pytest.mark.arm64
 def test_the_groups_of_the_kernel(tmp_path):
     selectors = "socket,net,ipc,io_uring,memory:fault,timer,tp:syscalls:sys_enter_lseek"
     # An interrupt's timer that lands on another's program is an outsider's: the members' are counted below.
@@ -130,7 +133,7 @@ def test_the_groups_of_the_kernel(tmp_path):
 
 @pytest.mark.guest_only("the host may have no kprobes")
 def test_kprobes(tmp_path):
-    members, _ = crowd(tmp_path, "kprobe:shmem_file_llseek,lseek,access,clock_nanosleep", "call")
+    members, _ = crowd(tmp_path, f"kprobe:shmem_file_llseek,lseek,{ACCESS},clock_nanosleep", "call")
     for member in members:
         check_calls(member)
         calls = member.named("kprobe:shmem_file_llseek")
@@ -157,11 +160,11 @@ def test_block_io(tmp_path, disk):
     (tmp_path / "disk").symlink_to(f"/dev/{disk}")
     run("bash", "-c", f"modprobe {DISKS[disk]}")
     try:
-        members, _ = crowd(tmp_path, "block:io,pread64,lseek,access", "disk call")
+        members, _ = crowd(tmp_path, f"block:io,pread64,lseek,{ACCESS}", "disk call")
     finally:
         run("rmmod", DISKS[disk].split()[0])
     for member in members:
         reads = member.named("block:io")
-        assert column(reads, "sector", "size") == [(stamp * PAGE // 512, PAGE) for stamp in member.stamps]
+        assert column(reads, "sector", "size") == [(stamp * BLOCK // 512, BLOCK) for stamp in member.stamps]
         for read, call in zip(reads, member.named("syscall:pread64"), strict=True):
             assert call["ts"] < read["ts"] < read["ts"] + read["dur"] < call["ts"] + call["dur"]

@@ -7,7 +7,7 @@ from harness import KTAPE, ktape, named, run, show, trace, workload
 
 pytestmark = pytest.mark.usefixtures("backend")
 MASKS = [
-    (r"0x[57][0-9a-f]{11}\b", "ADDRESS"),
+    (r"0x[57af][0-9a-f]{11}\b", "ADDRESS"),
     (r"(tv_u?sec=|sin_port=htons\(|nlmsg_pid=)-?\d{3,}|tv_usec=\d+", "VARIES"),
     (r" +=", " ="),
 ]
@@ -15,7 +15,7 @@ MASKS = [
 
 def lines(tracer, part, *flags):
     text = run(
-        *tracer, "-o", "/proc/self/fd/1", "-qq", "-e", "!fork", *flags, workload("decoders"), part
+        *tracer, "-o", "/proc/self/fd/1", "-qq", "-e", "!clone", *flags, workload("decoders"), part
     ).stdout
     for pattern, mask in MASKS:
         text = re.sub(pattern, mask, text)
@@ -23,7 +23,7 @@ def lines(tracer, part, *flags):
 
 
 @pytest.mark.host_only("strace takes minutes under emulation")
-@pytest.mark.parametrize("flags", [[], ["-v"]], ids=["plain", "verbose"])
+@pytest.mark.parametrize("flags", [[], pytest.param(["-v"], marks=pytest.mark.arm64)], ids=["plain", "verbose"])
 @pytest.mark.parametrize("part", ["security", "resources", "edges", "sockets"])
 def test_lines_are_those_of_strace(part, flags):
     theirs = lines(["strace"], part, *flags)

@@ -5,7 +5,7 @@ import os
 import re
 
 import pytest
-from harness import GUEST, ktape, run
+from harness import ARM64, GUEST, ktape, run
 from machine import disk_under
 from provoke import PAGE, ROUNDS, column, needs_every_switch, provoke
 
@@ -19,14 +19,14 @@ mkswap -q /dev/zram0 && swapon /dev/zram0 && echo 0 >/proc/sys/vm/page-cluster
 modprobe loop && truncate -s 16M disk && losetup /dev/loop0 disk
 modprobe null_blk irqmode=2 completion_nsec=100000000 && modprobe minix
 """
-SECOND_JUDGE = """
+SECOND_JUDGE = f"""
 trace-cmd start -C mono -b 4000 -e sched_switch -e sched_waking -e sched_migrate_task \
-    -e irq_handler_entry -e softirq_entry -e local_timer_entry -e tasklet_entry >/dev/null
+    -e irq_handler_entry -e softirq_entry -e tasklet_entry {"" if ARM64 else "-e local_timer_entry"} >/dev/null
 "$@"
 echo 0 >/sys/kernel/tracing/tracing_on
 """
-LARGE = 1024 * PAGE
-pytestmark = pytest.mark.every_kernel
+LARGE = 4 << 20
+pytestmark = [pytest.mark.every_kernel, pytest.mark.arm64]
 guest_device = pytest.mark.guest_only("needs devices of its own")
 
 
@@ -43,7 +43,7 @@ def seen(folder):
         return
     run("bash", "-ec", DEVICES, cwd=folder)
     # All syscalls would be too many to parse under emulation.
-    wanted = "kernel,!syscall,!wait,openat,close,read,write,lseek,ioctl,execve,select,poll"
+    wanted = "kernel,!syscall,!wait,openat,close,read,write,lseek,ioctl,execve,pselect6,ppoll"
     (folder / "go").write_text(SECOND_JUDGE)
     yield provoke(folder, ["-a", "-e", wanted], steps + GUEST_STEPS, around=["sh", "-e", "go"])
     run("sh", "-ec", "swapoff /dev/zram0; losetup -d /dev/loop0; echo >/sys/kernel/tracing/set_event")
@@ -137,14 +137,14 @@ def test_calls(seen, folder):
         "close": {},
     }.items():
         assert len(seen.of("calls", f"syscall:{call}", fd_path=path, **args)) == ROUNDS
-    selects = seen.of("calls", "syscall:select", tvp={"tv_sec": 7, "tv_usec": 0})
+    selects = seen.of("calls", "syscall:pselect6", tsp={"tv_sec": 7, "tv_nsec": 0})
     assert [fd["fd_path"] for (fd,) in column(selects, "inp")] == [path] * ROUNDS
-    polls = seen.of("calls", "syscall:poll", timeout_msecs=1234)
+    polls = seen.of("calls", "syscall:ppoll", tsp={"tv_sec": 12, "tv_nsec": 34})
     assert [fd["fd_path"] for (fd,) in column(polls, "ufds")] == [path] * ROUNDS
 
 
 def test_what_the_tick_interrupted(seen):
-    ticks = seen.of("spin", "irq:vector", name="local_timer")
+    ticks = seen.of("spin", "irq:handler", name="arch_timer") + seen.of("spin", "irq:vector", name="local_timer")
     turn_ns = seen.fact("spin", "turn_ns")
     for mode, part in ("user", lambda ts: ts < turn_ns), ("kernel", lambda ts: ts > turn_ns):
         modes = column([event for event in ticks if part(event["ts"])], "interrupted")
@@ -201,11 +201,12 @@ def test_faults(seen):
     start = seen.fact("faults", "pages")
     rows = column(seen.of("faults", "memory:fault"), "address", "access", "present", "user")
     rows = [(int(address, 16) - start, *rest) for address, *rest in rows]
+    missing, present = (None, None) if ARM64 else (False, True)
     assert [row for row in rows if 0 <= row[0] < (ROUNDS + 2) * PAGE] == [
-        *((i * PAGE + 8, "write", False, True) for i in range(ROUNDS)),
-        (ROUNDS * PAGE, "read", False, True),
-        (ROUNDS * PAGE, "write", True, True),
-        ((ROUNDS + 1) * PAGE, "write", False, False),
+        *((i * PAGE + 8, "write", missing, True) for i in range(ROUNDS)),
+        (ROUNDS * PAGE, "read", missing, True),
+        (ROUNDS * PAGE, "write", present, True),
+        ((ROUNDS + 1) * PAGE, "write", missing, False),
     ]
 
 
@@ -361,6 +362,7 @@ def test_sockets_and_ipc(seen):
     assert column(seen.of("tcp=4", "socket:receive", type="SOCK_STREAM"), "size") == [300, 0, 0]
 
 
+@pytest.mark.x86_only("it needs a C library for 32 bits")
 def test_sockets_and_ipc_of_a_32_bit_program(tmp_path):
     check_sockets_and_ipc(provoke(tmp_path, ["-e", "socket,ipc"], ["udp", "unix", "ipc"], "provoke32"))
 
@@ -414,7 +416,7 @@ class TestWholeMachine:
             about_ktape = name in ("sched_waking", "sched_migrate_task") and "comm=ktape " in text
             if not about_ktape:
                 theirs[name, int(cpu)].append((tid, *fields, *[str(in_interrupt)] * (name == "sched_waking")))
-        assert {name for name, _ in theirs} == set(pairs)
+        assert {name for name, _ in theirs} == pairs.keys() - ({"local_timer_entry"} if ARM64 else set())
         for (name, cpu), rows in theirs.items():
             kind, _, *fields = pairs[name]
             fields += ["in_interrupt"] * (name == "sched_waking")

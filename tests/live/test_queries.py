@@ -8,7 +8,7 @@ import subprocess
 from collections import Counter
 
 import pytest
-from harness import GUEST, KTAPE, ktape, parse, show, started, trace, workload
+from harness import ACCESS, GUEST, KTAPE, ktape, parse, show, started, trace, workload
 
 QUESTIONS = workload("questions")
 EVENTS = ["-e", "openat,pread64,lseek,close,prctl"]
@@ -227,7 +227,7 @@ def test_keys_past_the_kernels_maps_are_counted_in_user_space():
 def test_old_keys_make_room_for_new_ones():
     """The maps fill up, and ktape gets the time to clear them before it is put to sleep."""
     script = f"{QUESTIONS} names 17000; sleep 1.3; kill -STOP $PPID; {QUESTIONS} names 8000; kill -CONT $PPID"
-    words = ["-e", "access", "--where", "filename ~ 'absent-*'", "--by", "filename", "--interval", "100ms"]
+    words = ["-e", ACCESS, "--where", "filename ~ 'absent-*'", "--by", "filename", "--interval", "100ms"]
     rows, said = count(*words, "--buffer-size", "512K", "sh", "-c", script)
     counts = Counter()
     for row in rows:

@@ -8,6 +8,7 @@ import time
 
 import pytest
 from harness import KTAPE, run, workload
+from machine import runs_compat_programs
 
 pytestmark = [
     pytest.mark.host_only("strace takes minutes under emulation"),
@@ -91,7 +92,7 @@ def matching(first, second):
 
 
 @pytest.mark.parametrize("flags", [[], ["-y"]], ids=["plain", "paths"])
-@pytest.mark.parametrize("name", PROGRAMS)
+@pytest.mark.parametrize("name", ["tar", "git", "python3", "curl", pytest.param("pipeline", marks=pytest.mark.arm64)])
 def test_lines_are_those_of_strace(name, flags, place):
     folder, url = place
     command = PROGRAMS[name].format(url=url).split()
@@ -114,6 +115,7 @@ def test_lines_are_those_of_strace(name, flags, place):
 
 
 @pytest.mark.parametrize("flags", [[], ["-v"], ["-yy"], ["-xx", "-s", "4"]], ids=" ".join)
+@pytest.mark.arm64
 def test_structures_read_as_in_strace(flags, tmp_path):
     def lines(tracer):
         text = "\n".join(threads(tracer, [workload("structures")], tmp_path, flags)[0][1:])
@@ -134,9 +136,10 @@ def denied_calls(tracer, folder, *flags):
     return re.findall(r"^(\w+)\(.* = -1 EDOM ", (folder / "log").read_text(), re.MULTILINE)
 
 
+@pytest.mark.arm64
 def test_every_number_has_the_name_that_strace_knows(tmp_path):
     theirs, ours = (denied_calls(tracer, tmp_path) for tracer in (["strace"], [KTAPE, "strace"]))
-    assert len(ours) == len(theirs) > 900
+    assert len(ours) == len(theirs) > 450 * (1 + runs_compat_programs())
     assert [
         (a, b) for a, b in zip(theirs, ours, strict=True) if a != b and not a.startswith("syscall_")
     ] == []

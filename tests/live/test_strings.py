@@ -1,9 +1,9 @@
 """Paths, arguments and buffers are whole, or marked."""
 
 import pytest
-from harness import ktape, named, show, workload
+from harness import ACCESS, ktape, named, show, workload
 
-pytestmark = [pytest.mark.every_kernel, pytest.mark.usefixtures("backend")]
+pytestmark = [pytest.mark.every_kernel, pytest.mark.arm64, pytest.mark.usefixtures("backend")]
 ODD = b'\033[31m\n\xff\xc3\xa9"'
 
 
@@ -23,7 +23,7 @@ def events(recording):
 
 @pytest.fixture(scope="module")
 def accesses(events):
-    return [call for call in named(events, "syscall:access") if "preload" not in str(call)]
+    return [call for call in named(events, f"syscall:{ACCESS}") if "preload" not in str(call)]
 
 
 @pytest.mark.parametrize(("index", "path"), [(0, "never touched"), (1, "edge"), (2, "p" * 4000)], ids=str)

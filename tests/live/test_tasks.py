@@ -5,7 +5,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from harness import KTAPE, PATIENCE, named, parse, run, started, trace, wait_until, workload
+from harness import PAUSE, POLL, KTAPE, PATIENCE, named, parse, run, started, trace, wait_until, workload
 
 
 def printed(path):
@@ -26,12 +26,13 @@ def test_exec_from_a_second_thread_is_one_call(tmp_path):
     assert fork["args"]["thread"]
     assert (second["tid"], second["args"]["argv"], second["ret"]) == (fork["args"]["child_tid"], ["true"], 0)
     assert named(events, "process:exec")[1]["args"] == {"filename": "/bin/true", "old_tid": second["tid"]}
-    assert ["ret" in call for call in named(events, "syscall:pause")] == [False]
+    assert ["ret" in call for call in named(events, f"syscall:{PAUSE}")] == [False]
     assert {event["tid"] for event in events[events.index(second) + 1 :]} == {first["pid"]}
     ends = [event["ts"] + event.get("dur", 0) for event in events if not event.get("late")]
     assert ends == sorted(ends)
 
 
+@pytest.mark.arm64
 def test_signals_and_restarts(backend, tmp_path):
     events, _ = trace(tmp_path, workload("tasks"), "signals", status=128 + signal.SIGSEGV)
     child = named(events, "process:fork")[0]["args"]["child_pid"]
@@ -51,6 +52,7 @@ def test_signals_and_restarts(backend, tmp_path):
     assert [event["args"]["signal"] for event in named(events, "process:exit")] == ["SIGKILL", "SIGSEGV"]
 
 
+@pytest.mark.arm64
 def test_attaching_shows_where_each_thread_is_blocked(backend, tmp_path):
     log = tmp_path / "log"
     with started(workload("tasks"), "blocked", stdin=subprocess.PIPE) as target:
@@ -58,13 +60,13 @@ def test_attaching_shows_where_each_thread_is_blocked(backend, tmp_path):
         with started(KTAPE, "trace", "--json", "-o", log, "-p", target.pid) as tracer:
             wait_until(lambda: len(printed(log)) >= 3)
             blocked = {event["event"][8:]: event for event in printed(log)}
-            assert blocked.keys() == {"read", "clock_nanosleep", "poll"}
+            assert blocked.keys() == {"read", "clock_nanosleep", POLL}
             assert all(call["unfinished"] and call["cut"] == ["dur"] for call in blocked.values())
             assert blocked["read"]["args"]["fd_path"].startswith("pipe:")
             # When ptrace interrupts sleep(3), the kernel writes the time that is left over the request.
             asked = blocked["clock_nanosleep"]["args"]["rqtp"]["tv_sec"]
             assert asked == 1000 if backend == "bpf" else 1000 - PATIENCE <= asked < 1000
-            assert blocked["poll"]["args"]["ufds"][0]["fd_path"].startswith("pipe:")
+            assert blocked[POLL]["args"]["ufds"][0]["fd_path"].startswith("pipe:")
 
             target.stdin.write("x")
             target.stdin.flush()

@@ -13,6 +13,7 @@ from pathlib import Path
 
 import pytest
 from harness import GUEST, KTAPE, PATIENCE, named, parse, run, show, started, trace, wait_until, workload
+from machine import runs_compat_programs
 
 pytestmark = pytest.mark.without_bpf
 NOBODY = ["setpriv", "--reuid=65534", "--regid=65534", "--clear-groups"]
@@ -190,8 +191,8 @@ def test_a_container_gets_calls_and_endpoints(home):
 
 
 def test_calls_that_the_targets_own_filter_refuses_are_seen(home):
-    run(KTAPE, "strace", "--backend", "ptrace", "-f", "-e", "mkdir", "-o", "log", workload("every_call"))
-    assert (home / "log").read_text().count("EDOM") == 2
+    run(KTAPE, "strace", "--backend", "ptrace", "-f", "-e", "mkdirat", "-o", "log", workload("every_call"))
+    assert (home / "log").read_text().count("EDOM") == 1 + runs_compat_programs()
 
 
 @may_attach

@@ -28,7 +28,8 @@
 #define NAP_EVERY 25
 #define NAP_US 1500
 #define TEXT_SZ 200
-#define PAGE_SZ 4096L
+#define PAGE_SZ ((long)getpagesize())
+#define BLOCK_SZ 4096L
 #define PAGES_AT 0x10000000L
 
 struct member {
@@ -191,9 +192,9 @@ static void open_disk(struct member *member)
 
 static void read_disk(struct member *member, long round)
 {
-	_Alignas(PAGE_SZ) char page[PAGE_SZ];
+	_Alignas(BLOCK_SZ) char block[BLOCK_SZ];
 
-	MUST(pread(member->disk, page, sizeof(page), stamp(member, round) * PAGE_SZ));
+	MUST(pread(member->disk, block, sizeof(block), stamp(member, round) * BLOCK_SZ));
 }
 
 static struct step steps[] = {

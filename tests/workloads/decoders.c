@@ -39,9 +39,9 @@
 
 #include "must.h"
 
-#define PAGE_SZ 4096
+#define PAGE_SZ getpagesize()
 /* Where a page ends that has none behind it. It is fixed, so that two runs print the same addresses. */
-#define EDGE ((char *)0x10001000)
+#define EDGE ((char *)0x10010000)
 #define AT_EDGE(...) at_edge(&(__VA_ARGS__), sizeof(__VA_ARGS__))
 #define LOOPBACK_INDEX 1
 
@@ -122,7 +122,7 @@ static void wait_in_vain(void)
 	sigaddset(&child, SIGCHLD);
 	sigprocmask(SIG_BLOCK, &child, NULL);
 	MUST(pipe(ends));
-	if (!MUST(syscall(SYS_fork))) {
+	if (!MUST(syscall(SYS_clone, SIGCHLD, 0, 0, 0, 0))) {
 		close(ends[1]);
 		_exit((int)read(ends[0], &byte, 1));
 	}

@@ -1,17 +1,32 @@
 /* Asks for every syscall number in both ABIs, behind a seccomp filter that denies each with EDOM. */
 #include <errno.h>
+#include <libgen.h>
 #include <linux/filter.h>
 #include <linux/seccomp.h>
 #include <stddef.h>
 #include <sys/prctl.h>
 #include <unistd.h>
 
+#include "every_call.h"
+
+#ifdef __x86_64__
 #include "int80.h"
 
-#define MARK 0x6b74
-#define NUMBERS 480
+static int ask_in_compat_abi(const char *own_path)
+{
+	for (long number = 0; number < NUMBERS; number++)
+		int80(number, 0, 0, 0, 0, MARK);
+	return 0;
+}
+#else
+/* Only a 32-bit program can. Not every kernel runs one. */
+static int ask_in_compat_abi(char *own_path)
+{
+	return chdir(dirname(own_path)) || (execv("arm32", (char *[]){ "arm32", "every", NULL }) && errno != ENOEXEC);
+}
+#endif
 
-int main(void)
+int main(int argc, char **argv)
 {
 	struct sock_filter rules[] = {
 		BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, args[4])),
@@ -27,7 +42,5 @@ int main(void)
 	for (long number = 0; number < NUMBERS; number++)
 		if (number != 335 && number != 336)
 			syscall(number, 0, 0, 0, 0, MARK, 0);
-	for (long number = 0; number < NUMBERS; number++)
-		int80(number, 0, 0, 0, 0, MARK);
-	return 0;
+	return ask_in_compat_abi(argv[0]);
 }

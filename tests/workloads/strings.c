@@ -9,7 +9,7 @@
 
 #include "must.h"
 
-#define PAGE ((size_t)4096)
+#define PAGE ((size_t)getpagesize())
 
 /* The text, in a page of a file that this process has never touched. */
 static char *cold(const char *text)
@@ -40,11 +40,11 @@ int main(void)
 	memcpy(edge + PAGE - 5, "edge", 5);
 	memset(path, 'p', sizeof(path) - 1);
 	memset(huge, 'h', sizeof(huge) - 1);
-	syscall(SYS_access, cold("never touched"), 0);
-	syscall(SYS_access, edge + PAGE - 5, 1);
-	syscall(SYS_access, path, 2);
-	syscall(SYS_access, edge + PAGE, 3);
-	syscall(SYS_access, odd, 4);
+	(void)!access(cold("never touched"), 0);
+	(void)!access(edge + PAGE - 5, 1);
+	(void)!access(path, 2);
+	(void)!access(edge + PAGE, 3);
+	(void)!access(odd, 4);
 	dup2((int)MUST(open("written", O_CREAT | O_WRONLY, 0600)), 9);
 	syscall(SYS_write, 9, cold("cold data"), 9);
 	syscall(SYS_write, 9, huge, 10000);

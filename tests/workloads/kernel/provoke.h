@@ -10,7 +10,7 @@
 #include <unistd.h>
 
 #define ROUNDS 5
-#define PAGE 4096L
+#define PAGE ((long)getpagesize())
 
 #define MUST(call) \
 	({ \

@@ -6,7 +6,7 @@
 
 #include "provoke.h"
 
-#define LARGE_SZ (1024 * PAGE)
+#define LARGE_SZ (4L << 20)
 
 static volatile char *map_pages(long size, int flags)
 {

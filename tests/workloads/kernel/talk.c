@@ -116,7 +116,7 @@ void step_ipc(const char *argument)
 	for (int i = 0; i < 3; i++) {
 		int flags = i < 2 ? IPC_CREAT | 0600 : 0;
 		long queue = MUST(msgget(KEY, flags)), set = MUST(semget(KEY, 3, flags));
-		long segment = MUST(shmget(KEY, 2 * PAGE, i ? flags : flags | IPC_EXCL));
+		long segment = MUST(shmget(KEY, 8192, i ? flags : flags | IPC_EXCL));
 
 		if (i)
 			continue;

@@ -76,7 +76,7 @@ void step_migrate(const char *argument)
 /* A tenth of a second in user code, then as long in the kernel. */
 void step_spin(const char *argument)
 {
-	static char noise[16 * PAGE];
+	static char noise[64 << 10];
 	int fd = MUST(open("/dev/urandom", O_RDONLY));
 
 	for (unsigned long long end = clock_ns(CLOCK_THREAD_CPUTIME_ID) + 100000000;
@@ -162,8 +162,8 @@ void step_calls(const char *argument)
 		MUST(ioctl(fd, FIONREAD, &waiting));
 		FD_ZERO(&set);
 		FD_SET(fd, &set);
-		MUST(syscall(SYS_select, fd + 1, &set, NULL, NULL, &(struct timeval){ 7, 0 }));
-		MUST(poll(&(struct pollfd){ fd, POLLIN }, 1, 1234));
+		MUST(pselect(fd + 1, &set, NULL, NULL, &(struct timespec){ 7, 0 }, NULL));
+		MUST(ppoll(&(struct pollfd){ fd, POLLIN }, 1, &(struct timespec){ 12, 34 }, NULL));
 		close(fd);
 	}
 }
