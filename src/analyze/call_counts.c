@@ -38,7 +38,7 @@ void call_counts_add(struct call_counts *counts, const struct event *call)
 	row->total_ns += call->dur;
 	row->least_ns = MIN(row->least_ns, call->dur);
 	row->most_ns = MAX(row->most_ns, call->dur);
-	row->squares += (double)call->dur * (double)call->dur;
+	row->squares += (unsigned __int128)call->dur * call->dur;
 }
 
 void call_counts_sort(struct call_counts *counts, int (*compare)(const void *, const void *))

@@ -14,7 +14,7 @@ struct call_count {
 	 */
 	u64 partial_calls, partial_ns;
 	u64 total_ns, least_ns, most_ns;
-	double squares; /* the sum, of the times */
+	unsigned __int128 squares; /* the sum of the squares of the times */
 };
 
 /* Starts out zeroed. */

@@ -156,3 +156,11 @@ def test_readers_share_their_options(command, words, tids, tmp_path):
         rows = parse(sanitized(name, *file, *words, *rest).stdout)
         assert [row["tid"] for row in rows if row.get("tid")] == tids
     assert "give " in sanitized(name, tape, "-i", tape, *rest, status=2).stderr
+
+
+def test_the_summary_has_the_standard_error_of_the_mean(tmp_path):
+    calls = [call("read", i * 10 * MS, dur * MS) for i, dur in enumerate([1, 2, 6])]
+    # The squares of these do not fit in 64 bits.
+    calls += [call("poll", 0, 3_600_000 * MS + i) for i in range(3)]
+    table = sanitized("show", "--summary", tapes.write(tmp_path / "t", calls)).stdout
+    assert re.findall(r"^ +(\w+) +3 .* (\S+)%$", table, re.M) == [("poll", "0.00"), ("read", "50.92")]

@@ -132,6 +132,8 @@ def test_percentiles(tmp_path):
     )
     assert rows(tape, query) == [pytest.approx((min(durations), cuts[132], cuts[199], max(durations)))]
     assert rows(tape, "SELECT median(fd) FROM syscalls") == [(None,)]
+    # A fused multiply and add would make this 5.6e-17.
+    assert rows(tape, "SELECT percentile(column1, 10) FROM (VALUES (-1), (9))") == [(0,)]
 
 
 def test_the_table(tape):

@@ -209,11 +209,11 @@ static void add_functions(struct diff *self, enum diff_side side)
 /* Counts of samples are taken to be Poisson's, whose variance is the count. */
 static u64 sampling_noise(const struct diff *self, const struct diff_row *row)
 {
-	double variance = 0;
+	unsigned __int128 variance = 0;
 
 	for (size_t side = 0; side < SIDE_COUNT; side++)
-		variance += (double)row->ns[side] * (double)self->runs[side].sample_ns;
-	return (u64)(NOISE_DEVIATIONS * sqrt(variance));
+		variance += (unsigned __int128)row->ns[side] * self->runs[side].sample_ns;
+	return (u64)(NOISE_DEVIATIONS * sqrt((double)variance));
 }
 
 static int by_change(const void *first, const void *second)

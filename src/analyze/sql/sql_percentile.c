@@ -20,17 +20,17 @@ static bool is_number(sqlite3_value *value)
 
 static void add_number(sqlite3_context *context, int argc, sqlite3_value **argv)
 {
-	struct percentile_values *sample = sqlite3_aggregate_context(context, sizeof(*sample));
+	struct percentile_values *values = sqlite3_aggregate_context(context, sizeof(*values));
 	double percent = argc == 1 ? 50 : is_number(argv[1]) ? sqlite3_value_double(argv[1]) : -1;
 
-	if (!sample) {
+	if (!values) {
 		sqlite3_result_error_nomem(context);
-	} else if (percent < 0 || percent > 100 || (sample->numbers.count && percent != sample->percent)) {
+	} else if (percent < 0 || percent > 100 || (values->numbers.count && percent != values->percent)) {
 		sqlite3_result_error(
 			context, "the second argument of percentile() must be one number from 0 to 100", -1);
 	} else if (is_number(argv[0])) {
-		sample->percent = percent;
-		array_push(&sample->numbers, sqlite3_value_double(argv[0]));
+		values->percent = percent;
+		array_push(&values->numbers, sqlite3_value_double(argv[0]));
 	} else if (sqlite3_value_type(argv[0]) != SQLITE_NULL) {
 		sqlite3_result_error(context, "a percentile can only be taken of numbers", -1);
 	}
@@ -64,13 +64,13 @@ static void place_rank(double *numbers, s64 count, s64 rank)
 
 static void give_result(sqlite3_context *context)
 {
-	struct percentile_values *sample = sqlite3_aggregate_context(context, 0);
+	struct percentile_values *values = sqlite3_aggregate_context(context, 0);
 
-	if (!sample || !sample->numbers.count)
+	if (!values || !values->numbers.count)
 		return;
-	double *numbers = sample->numbers.items;
-	size_t count = sample->numbers.count;
-	double exact_rank = sample->percent * (double)(count - 1) / 100;
+	double *numbers = values->numbers.items;
+	size_t count = values->numbers.count;
+	double exact_rank = values->percent * (double)(count - 1) / 100;
 	size_t rank = (size_t)exact_rank;
 
 	place_rank(numbers, (s64)count, (s64)rank);
@@ -78,7 +78,10 @@ static void give_result(sqlite3_context *context)
 
 	for (size_t i = rank + 2; i < count; i++)
 		next = MIN(next, numbers[i]);
-	sqlite3_result_double(context, numbers[rank] + (next - numbers[rank]) * (exact_rank - (double)rank));
+	/* Stored, so that no processor fuses the product with the sum and gets another last digit. */
+	volatile double excess = (next - numbers[rank]) * (exact_rank - (double)rank);
+
+	sqlite3_result_double(context, numbers[rank] + excess);
 	free(numbers);
 }
 

@@ -58,11 +58,18 @@ static int summary_event(struct sink *sink, const struct event *event, struct er
 	return 0;
 }
 
+/* The difference is taken in integers: in floating point its terms would cancel down to their rounding. */
+static double variance_of(const struct call_count *row, u64 count)
+{
+	unsigned __int128 spread = count * row->squares - (unsigned __int128)row->total_ns * row->total_ns;
+
+	return count > 1 ? (double)spread / ((double)count * (double)(count - 1)) : 0;
+}
+
 static void add_row(struct buffer *out, const struct call_count *row, int widening)
 {
 	u64 timed = row->calls - row->partial_calls;
 	double calls = (double)MAX(timed, 1), mean = (double)row->total_ns / calls, ms = (double)NS_PER_MS;
-	double variance = timed > 1 ? fmax(row->squares - calls * mean * mean, 0) / (calls - 1) : 0;
 	size_t start = out->size;
 
 	buffer_add_text(out, "   ");
@@ -81,7 +88,7 @@ static void add_row(struct buffer *out, const struct call_count *row, int wideni
 	/* As in perf, the last column is the standard error of the mean, as a share of it. */
 	buffer_printf(out, " %9.3f %9.3f %9.3f %9.3f %9.2f%%\n", (double)row->total_ns / ms,
 		      (double)row->least_ns / ms, mean / ms, (double)row->most_ns / ms,
-		      mean > 0 ? 100 * sqrt(variance / calls) / mean : 0);
+		      mean > 0 ? 100 * sqrt(variance_of(row, timed) / calls) / mean : 0);
 }
 
 static void add_partial_note(struct buffer *out, const struct call_count *row)
