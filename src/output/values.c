@@ -310,12 +310,13 @@ static void add_address(struct buffer *out, u64 address)
 		buffer_add(out, "NULL", 4);
 }
 
-/* False if there is none of that index. */
+/* False if it has no name. */
 static bool add_interface(struct buffer *out, const struct value_style *style, u32 index)
 {
 	char name[IF_NAMESIZE];
 
-	if (!index || style->constants == CONSTANTS_RAW || !if_indextoname(index, name))
+	if (!index || style->constants == CONSTANTS_RAW ||
+	    !style->name_interface(style->context, index, name))
 		return false;
 	if (style->constants == CONSTANTS_BOTH)
 		buffer_printf(out, "%u /* ", index);
@@ -332,7 +333,7 @@ static void add_number(struct buffer *out, const struct value_style *style, cons
 
 	if (add_special(out, style, field, value->u))
 		return;
-	if (style->names_interfaces && (field->flags & FIELD_IFINDEX) &&
+	if (style->name_interface && (field->flags & FIELD_IFINDEX) &&
 	    add_interface(out, style, (u32)value->u))
 		return;
 	u32 flags = style->strace ? field->flags : 0;

@@ -30,8 +30,9 @@ struct value_style {
 	enum constant_style constants;
 	/* Adds what is to follow a pid. May be NULL. */
 	void (*name_task)(void *context, struct buffer *out, s32 tid);
-	void *context;
-	bool names_interfaces; /* as they are called now, on this machine */
+	/* Fills `name`, of IF_NAMESIZE bytes, or returns false. May be NULL. */
+	bool (*name_interface)(void *context, u32 index, char *name);
+	void *context; /* of those two */
 };
 
 #define COLOUR_NAME "\033[1m"

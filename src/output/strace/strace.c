@@ -3,15 +3,17 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
+#include <net/if.h>
 #include <signal.h>
-#include <stdio.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
 
 #include "base/clock.h"
 #include "base/escape.h"
 #include "base/map.h"
+#include "base/proc.h"
 #include "base/stream.h"
 #include "model/codes.h"
 #include "model/tags.h"
@@ -35,6 +37,7 @@ struct strace_thread {
 	char comm[COMM_SZ];
 	bool in_call; /* the first half of its call has been printed */
 	bool has_file;
+	bool in_other_netns; /* when it was last looked at */
 	struct strace_file own;
 	/* A tracer that stops its target sees even an ignored signal, once the call under way has ended. */
 	ARRAY(struct held_signal) ignored;
@@ -48,6 +51,7 @@ struct strace {
 	struct strace_options options;
 	const struct trace_info *info;
 	struct map threads;
+	struct strace_thread *caller; /* while its call is being printed */
 	struct strace_file shared;
 	struct buffer scratch;
 	u64 previous_ns;
@@ -88,14 +92,9 @@ static void name_task(void *context, struct buffer *out, s32 tid)
 	if (thread && *thread->comm) {
 		memcpy(comm, thread->comm, COMM_SZ);
 	} else {
-		char *path = memory_format("/proc/%d/comm", tid);
-		int fd = open(path, O_RDONLY | O_CLOEXEC);
-		ssize_t size = fd < 0 ? 0 : read(fd, comm, COMM_SZ);
+		size_t size = proc_read(proc_path(tid, "comm"), comm, sizeof(comm));
 
-		comm[size > 0 ? size - 1 : 0] = '\0';
-		if (fd >= 0)
-			close(fd);
-		free(path);
+		comm[size ? size - 1 : 0] = '\0'; /* its newline */
 	}
 	if (!*comm)
 		return;
@@ -104,7 +103,18 @@ static void name_task(void *context, struct buffer *out, s32 tid)
 	buffer_add_char(out, '>');
 }
 
-static struct strace_file *page_of(struct strace *self, struct strace_thread *thread)
+/* In another network namespace the same index is another interface, so there it stays a number. */
+static bool name_interface(void *context, u32 index, char *name)
+{
+	struct strace_thread *caller = ((struct strace *)context)->caller;
+	struct stat ours, theirs;
+
+	if (!stat("/proc/self/ns/net", &ours) && !stat(proc_path(caller->tid, "ns/net").text, &theirs))
+		caller->in_other_netns = ours.st_ino != theirs.st_ino;
+	return !caller->in_other_netns && if_indextoname(index, name);
+}
+
+static struct strace_file *file_of(struct strace *self, struct strace_thread *thread)
 {
 	return self->options.file_prefix ? &thread->own : &self->shared;
 }
@@ -152,11 +162,11 @@ static void add_times(struct strace *self, struct buffer *out, u64 ts)
 	self->previous_ns = ts;
 }
 
-static void leave_open_line(struct strace_file *page, const char *why)
+static void leave_open_line(struct strace_file *file, const char *why)
 {
-	if (page->open)
-		buffer_printf(&page->stream.buf, " <%s ...>\n", why);
-	page->open = NULL;
+	if (file->open)
+		buffer_printf(&file->stream.buf, " <%s ...>\n", why);
+	file->open = NULL;
 }
 
 static void add_tid(struct strace *self, struct buffer *out, s32 tid)
@@ -190,10 +200,10 @@ static void add_ip(struct buffer *out, const struct event *call)
 static struct buffer *begin_call_line(struct strace *self, struct strace_thread *thread, u64 ts,
 				      const struct event *call)
 {
-	struct strace_file *page = page_of(self, thread);
-	struct buffer *out = &page->stream.buf;
+	struct strace_file *file = file_of(self, thread);
+	struct buffer *out = &file->stream.buf;
 
-	leave_open_line(page, "unfinished");
+	leave_open_line(file, "unfinished");
 	size_t start = out->size;
 
 	add_tid(self, out, thread->tid);
@@ -203,7 +213,7 @@ static struct buffer *begin_call_line(struct strace *self, struct strace_thread 
 		buffer_printf(out, "[%4d] ", number_of(call));
 	if (self->options.addresses)
 		add_ip(out, call);
-	page->column = out->size - start;
+	file->column = out->size - start;
 	return out;
 }
 
@@ -260,15 +270,17 @@ static void add_injection_marks(struct buffer *out, u32 flags)
 static void print_call(struct strace *self, struct strace_thread *thread, const struct event *call)
 {
 	struct value_style own_style = self->options.style, *style = &own_style;
-	struct strace_file *page = page_of(self, thread);
-	struct buffer *out = &page->stream.buf;
+	struct strace_file *file = file_of(self, thread);
+	struct buffer *out = &file->stream.buf;
 
+	self->caller = thread;
+	style->name_interface = name_interface;
 	if (self->options.unabridged)
 		style->verbose =
 			call_set_has(self->options.unabridged, event_type_in_group(call->type, "syscall"));
 	if (thread->in_call && (call->flags & EVENT_UNFINISHED))
 		return;
-	if (page->open != thread) {
+	if (file->open != thread) {
 		release_ignored(self, thread, call->ts);
 		begin_call_line(self, thread, thread->in_call ? event_end(call) : call->ts, call);
 	}
@@ -276,19 +288,19 @@ static void print_call(struct strace *self, struct strace_thread *thread, const 
 
 	if (!thread->in_call) {
 		strace_add_entry(out, style, call);
-	} else if (page->open != thread) {
+	} else if (file->open != thread) {
 		buffer_add_text(out, "<... ");
 		strace_add_name(out, call);
 		buffer_add_text(out, " resumed>");
 	}
 	thread->in_call = call->flags & EVENT_UNFINISHED;
-	page->open = thread->in_call ? thread : NULL;
+	file->open = thread->in_call ? thread : NULL;
 	if (!thread->in_call)
 		strace_add_exit(out, style, call);
-	page->column += out->size - start;
+	file->column += out->size - start;
 	if (thread->in_call)
 		return;
-	size_t gap = MAX(self->options.column, page->column + 1) - page->column;
+	size_t gap = MAX(self->options.column, file->column + 1) - file->column;
 
 	memset(buffer_room(out, gap), ' ', gap);
 	out->size += gap;
@@ -366,7 +378,7 @@ static void print_delivery(struct strace *self, struct strace_thread *thread, co
 
 static int forget_thread(struct strace *self, struct strace_thread *thread, struct error *err)
 {
-	leave_open_line(page_of(self, thread), "unfinished");
+	leave_open_line(file_of(self, thread), "unfinished");
 	int failed = flush_thread(self, thread, err);
 
 	thread_free(map_remove(&self->threads, (u32)thread->tid));
@@ -432,7 +444,7 @@ static void say_attached(struct strace *self, s32 tid)
 	buffer_printf(&stream->buf, "strace: Process %d attached\n", tid);
 }
 
-/* It may have hit any thread, so it goes on every page. */
+/* It may have hit any thread, so it goes in every file. */
 static void print_loss(struct strace *self, const struct event *event)
 {
 	const struct value *count = tag_number(event, TAG_COUNT);
@@ -508,7 +520,7 @@ static int strace_finish(struct sink *sink, struct error *err)
 	struct map_slot *slot;
 
 	for (size_t at = 0; (slot = map_next(&self->threads, &at));)
-		leave_open_line(page_of(self, slot->value), "detached");
+		leave_open_line(file_of(self, slot->value), "detached");
 	if (strace_flush(sink, err))
 		return -1;
 	for (size_t at = 0; self->options.say_attached && (slot = map_next(&self->threads, &at));)
@@ -540,7 +552,6 @@ struct sink *strace_new(int fd, const char *name, const struct strace_options *o
 	self->options = *options;
 	self->options.style.name_task = options->task_names ? name_task : NULL;
 	self->options.style.context = self;
-	self->options.style.names_interfaces = true;
 	self->shared.stream = (struct stream){ .fd = fd, .name = name };
 	return &self->sink;
 }
