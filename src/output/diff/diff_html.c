@@ -1,6 +1,7 @@
 /* A diff as a page: DiffData of page/web/types.d.ts, in its template. */
 #include "output/diff/diff_output.h"
 #include "output/diff/diff_phrases.h"
+#include "output/json_writer.h"
 #include "output/markup.h"
 #include "output/page/page.h"
 #include "output/page/page_tree.h"
@@ -9,9 +10,9 @@
 
 static void add_pair(struct buffer *out, const char *key, const u64 pair[SIDE_COUNT])
 {
-	page_open(out, key, '[');
+	json_open(out, key, '[');
 	for (size_t side = 0; side < SIDE_COUNT; side++)
-		page_number(out, NULL, (s64)MIN(pair[side], INT64_MAX));
+		json_number(out, NULL, (s64)MIN(pair[side], INT64_MAX));
 	buffer_add_char(out, ']');
 }
 
@@ -23,18 +24,18 @@ static void add_view(struct buffer *out, const struct diff *diff, enum diff_view
 	struct buffer phrase = { 0 };
 	size_t count = 0;
 
-	page_open(out, NULL, '{');
+	json_open(out, NULL, '{');
 	page_string(out, "id", words->id);
 	page_string(out, "title", words->title);
 	page_string(out, "noun", words->noun);
 	page_string(out, "counted", words->counted ? words->counted : "");
-	page_open(out, "rows", '[');
+	json_open(out, "rows", '[');
 	for (size_t i = 0; i < table->rows.count; i++) {
 		const struct diff_row *row = &table->rows.items[i];
 
 		if (!diff_shows(style, row) || count++ >= style->limit)
 			continue;
-		page_open(out, NULL, '{');
+		json_open(out, NULL, '{');
 		buffer_add_text(&phrase, diff_stands_out(row) ? "" : "~ ");
 		phrase_diff_row(&phrase, row, 0);
 		page_phrase(out, "name", &phrase);
@@ -43,7 +44,7 @@ static void add_view(struct buffer *out, const struct diff *diff, enum diff_view
 		buffer_add_char(out, '}');
 	}
 	buffer_add_char(out, ']');
-	page_number(out, "omitted", (s64)(count - MIN(count, style->limit)));
+	json_number(out, "omitted", (s64)(count - MIN(count, style->limit)));
 	buffer_add_char(out, '}');
 	buffer_free(&phrase);
 }
@@ -52,33 +53,33 @@ static void add_run(struct buffer *out, const struct diff *diff, const struct di
 {
 	struct buffer phrase = { 0 };
 
-	page_open(out, NULL, '{');
+	json_open(out, NULL, '{');
 	phrase_run(&phrase, run, 0);
 	page_phrase(out, "name", &phrase);
-	page_number(out, "period", (s64)run->sample_ns);
-	page_open(out, "samples", '[');
+	json_number(out, "period", (s64)run->sample_ns);
+	json_open(out, "samples", '[');
 	for (u32 node = 0; diff->tables[BY_FUNCTION].comparable && node < diff->stacks.nodes.count; node++)
-		page_number(out, NULL, (s64)diff_samples_at(run, node));
+		json_number(out, NULL, (s64)diff_samples_at(run, node));
 	buffer_add_text(out, "]}");
 	buffer_free(&phrase);
 }
 
 static void add_data(struct buffer *out, const struct diff *diff, const struct diff_style *style)
 {
-	page_open(out, NULL, '{');
-	page_number(out, "floor", (s64)diff->floor_ns);
-	page_number(out, "deviations", NOISE_DEVIATIONS);
-	page_number(out, "parts", NOISE_PARTS_OF_ROW);
-	page_open(out, "runs", '[');
+	json_open(out, NULL, '{');
+	json_number(out, "floor", (s64)diff->floor_ns);
+	json_number(out, "deviations", NOISE_DEVIATIONS);
+	json_number(out, "parts", NOISE_PARTS_OF_ROW);
+	json_open(out, "runs", '[');
 	for (size_t side = 0; side < SIDE_COUNT; side++)
 		add_run(out, diff, &diff->runs[side]);
 	buffer_add_char(out, ']');
-	page_open(out, "views", '[');
+	json_open(out, "views", '[');
 	for (size_t view = 0; view < VIEW_COUNT; view++)
 		if (diff->tables[view].comparable)
 			add_view(out, diff, view, style);
 	buffer_add_char(out, ']');
-	page_key(out, "tree");
+	json_key(out, "tree");
 	page_add_tree(out, &diff->stacks);
 	buffer_add_char(out, '}');
 }

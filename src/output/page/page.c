@@ -5,6 +5,7 @@
 #include <zlib.h>
 
 #include "base/escape.h"
+#include "output/json_writer.h"
 #include "output/phrases.h"
 
 /* Higher levels take twice as long on columns of numbers, and save a few percent. */
@@ -46,44 +47,11 @@ void page_add_packed(struct buffer *out, const struct buffer *text)
 	free(deflated);
 }
 
-void page_next(struct buffer *out)
-{
-	char last = out->size ? out->data[out->size - 1] : '[';
-
-	if (last != '[' && last != '{' && last != ':')
-		buffer_add_char(out, ',');
-}
-
-void page_key(struct buffer *out, const char *key)
-{
-	page_next(out);
-	if (key)
-		buffer_printf(out, "\"%s\":", key);
-}
-
-void page_open(struct buffer *out, const char *key, char bracket)
-{
-	page_key(out, key);
-	buffer_add_char(out, bracket);
-}
-
-void page_number(struct buffer *out, const char *key, s64 number)
-{
-	page_key(out, key);
-	buffer_add_signed(out, number);
-}
-
-void page_flag(struct buffer *out, const char *key, bool flag)
-{
-	page_key(out, key);
-	buffer_add_text(out, flag ? "true" : "false");
-}
-
 void page_string(struct buffer *out, const char *key, const char *text)
 {
 	struct buffer quoted = { 0 };
 
-	page_key(out, key);
+	json_key(out, key);
 	escape_json(&quoted, text, strlen(text));
 	for (size_t i = 0; i < quoted.size; i++) {
 		if (quoted.data[i] == '<')

@@ -18,14 +18,7 @@ void page_fill(struct buffer *out, const char *template, const struct page_slot 
 /* Adds `text` deflated and in base64, which unpack() of web/dom.js undoes. */
 void page_add_packed(struct buffer *out, const struct buffer *text);
 
-/* JSON. These add the comma where one is due, so the caller adds only brackets. */
-void page_next(struct buffer *out);
-void page_key(struct buffer *out, const char *key);
-/* With a NULL `key` these add an array's element. */
-void page_open(struct buffer *out, const char *key, char bracket);
-void page_number(struct buffer *out, const char *key, s64 number);
-void page_flag(struct buffer *out, const char *key, bool flag);
-/* `text` is already safe for a terminal. The result may stand inside a <script> element. */
+/* As json_text(), for text that is already safe for a terminal. The result may stand in a <script>. */
 void page_string(struct buffer *out, const char *key, const char *text);
 /* The same for what `phrase` holds, which is then emptied. */
 void page_phrase(struct buffer *out, const char *key, struct buffer *phrase);

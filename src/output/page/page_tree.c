@@ -1,5 +1,6 @@
 #include "output/page/page_tree.h"
 
+#include "output/json_writer.h"
 #include "output/page/page.h"
 
 const char *page_tint(const struct profile_function *function)
@@ -25,11 +26,11 @@ static const char *unit_of(const struct profile *profile)
 
 static void add_functions(struct buffer *out, const struct profile *profile)
 {
-	page_open(out, "functions", '[');
+	json_open(out, "functions", '[');
 	for (size_t i = 0; i < profile->functions.count; i++) {
 		const struct profile_function *function = &profile->functions.items[i];
 
-		page_open(out, NULL, '[');
+		json_open(out, NULL, '[');
 		page_name(out, NULL, function->label);
 		page_name(out, NULL, function->file);
 		page_string(out, NULL, page_tint(function));
@@ -43,20 +44,20 @@ static void add_frames(struct buffer *out, const struct profile *profile)
 	struct intern sources = { 0 };
 	bool by_frame = profile->detail == TREE_OF_FRAMES;
 
-	page_open(out, "frames", '[');
+	json_open(out, "frames", '[');
 	for (u32 i = 0; i < (by_frame ? profile->frames.count : profile->functions.count); i++) {
 		const struct profile_frame *frame =
 			by_frame ? &profile->frames.items[i] : &(struct profile_frame){ .function = i };
 		const char *source = frame->frame.source ? frame->frame.source : "";
 
-		page_open(out, NULL, '[');
-		page_number(out, NULL, frame->function);
-		page_number(out, NULL, intern_add(&sources, source, strlen(source), NULL));
-		page_number(out, NULL, frame->frame.line);
+		json_open(out, NULL, '[');
+		json_number(out, NULL, frame->function);
+		json_number(out, NULL, intern_add(&sources, source, strlen(source), NULL));
+		json_number(out, NULL, frame->frame.line);
 		buffer_add_char(out, ']');
 	}
 	buffer_add_char(out, ']');
-	page_open(out, "sources", '[');
+	json_open(out, "sources", '[');
 	for (size_t i = 0; i < sources.entries.count; i++)
 		page_name(out, NULL, sources.entries.items[i].bytes);
 	buffer_add_char(out, ']');
@@ -67,20 +68,20 @@ void page_add_tree(struct buffer *out, const struct profile *profile)
 {
 	const struct profile_node *nodes = profile->nodes.items;
 
-	page_open(out, NULL, '{');
+	json_open(out, NULL, '{');
 	page_string(out, "unit", unit_of(profile));
 	add_functions(out, profile);
 	add_frames(out, profile);
-	page_open(out, "nodeBacks", '[');
+	json_open(out, "nodeBacks", '[');
 	for (u32 i = 0; i < profile->nodes.count; i++)
-		page_number(out, NULL, i - nodes[i].parent);
+		json_number(out, NULL, i - nodes[i].parent);
 	buffer_add_char(out, ']');
-	page_open(out, "nodeFrames", '[');
+	json_open(out, "nodeFrames", '[');
 	for (u32 i = 0; i < profile->nodes.count; i++)
-		page_number(out, NULL, nodes[i].frame);
+		json_number(out, NULL, nodes[i].frame);
 	buffer_add_char(out, ']');
-	page_open(out, "nodeWeights", '[');
+	json_open(out, "nodeWeights", '[');
 	for (u32 i = 0; profile->total_weight && i < profile->nodes.count; i++)
-		page_number(out, NULL, (s64)MIN(nodes[i].self_weight, INT64_MAX));
+		json_number(out, NULL, (s64)MIN(nodes[i].self_weight, INT64_MAX));
 	buffer_add_text(out, "]}");
 }

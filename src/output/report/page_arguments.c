@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "output/json_writer.h"
 #include "output/page/page.h"
 #include "output/report/longest.h"
 
@@ -9,7 +10,7 @@
 
 static void end_block(struct buffer *out, struct buffer *block)
 {
-	page_next(out);
+	json_key(out, NULL);
 	buffer_add_char(out, '"');
 	page_add_packed(out, block);
 	buffer_add_char(out, '"');
@@ -64,13 +65,13 @@ static void add_numbers(struct buffer *out, const struct span_log *log, const u3
 	struct buffer column = { 0 };
 	s64 last = 0;
 
-	page_open(&column, NULL, '[');
+	json_open(&column, NULL, '[');
 	for (size_t i = 0; i < log->spans.count; i++) {
-		page_number(&column, NULL, numbers[log->spans.items[i].text] - last);
+		json_number(&column, NULL, numbers[log->spans.items[i].text] - last);
 		last = numbers[log->spans.items[i].text];
 	}
 	buffer_add_char(&column, ']');
-	page_key(out, "numbers");
+	json_key(out, "numbers");
 	end_block(out, &column);
 	buffer_free(&column);
 }
@@ -80,9 +81,9 @@ void page_add_arguments(struct buffer *out, const struct span_log *log, size_t r
 	u32 *numbers = memory_new(log->texts.entries.count + 1, sizeof(*numbers));
 	u64 least_ns = 0;
 
-	page_open(out, NULL, '{');
-	page_number(out, "blockSize", BLOCK_TEXTS);
-	page_open(out, "blocks", '[');
+	json_open(out, NULL, '{');
+	json_number(out, "blockSize", BLOCK_TEXTS);
+	json_open(out, "blocks", '[');
 	size_t start = out->size;
 
 	for (unsigned percent; (percent = add_blocks(out, log, least_ns, room_sz, numbers)) < 100;) {
@@ -91,7 +92,7 @@ void page_add_arguments(struct buffer *out, const struct span_log *log, size_t r
 		out->size = start;
 	}
 	buffer_add_char(out, ']');
-	page_number(out, "least", (s64)least_ns);
+	json_number(out, "least", (s64)least_ns);
 	add_numbers(out, log, numbers);
 	buffer_add_char(out, '}');
 	free(numbers);

@@ -1,6 +1,6 @@
 #include "output/report/page_states.h"
 
-#include "output/page/page.h"
+#include "output/json_writer.h"
 
 #define LEAST_NS_MIN 1024
 
@@ -80,9 +80,9 @@ static void add_state(struct state_columns *columns, const struct timeline_threa
 	code |= segment->stopped ? CODE_STOPPED : 0;
 	code |= segment->preempted ? CODE_PREEMPTED : 0;
 	code |= segment->unfinished ? CODE_UNFINISHED : 0;
-	page_number(&columns->lengths, NULL, (s64)length_of(thread, at));
-	page_number(&columns->codes, NULL, code);
-	page_number(&columns->others, NULL, segment->other ? segment->other->index + 1 : 0);
+	json_number(&columns->lengths, NULL, (s64)length_of(thread, at));
+	json_number(&columns->codes, NULL, code);
+	json_number(&columns->others, NULL, segment->other ? segment->other->index + 1 : 0);
 }
 
 static void add_mix(struct state_columns *columns, const struct timeline_thread *thread, size_t at,
@@ -100,20 +100,20 @@ static void add_mix(struct state_columns *columns, const struct timeline_thread 
 		preemptions += segment->preempted;
 		delays += segment->state == THREAD_RUNNABLE;
 	}
-	page_number(&columns->lengths, NULL, (s64)whole_ns);
-	page_number(&columns->codes, NULL, CODE_MIXED);
-	page_number(&columns->others, NULL, 0);
+	json_number(&columns->lengths, NULL, (s64)whole_ns);
+	json_number(&columns->codes, NULL, CODE_MIXED);
+	json_number(&columns->others, NULL, 0);
 	for (size_t state = THREAD_RUNNING; state < THREAD_STATE_COUNT; state++)
-		page_number(&columns->mixes, NULL, (s64)state_ns[state]);
-	page_number(&columns->mixes, NULL, waits);
-	page_number(&columns->mixes, NULL, preemptions);
-	page_number(&columns->mixes, NULL, delays);
+		json_number(&columns->mixes, NULL, (s64)state_ns[state]);
+	json_number(&columns->mixes, NULL, waits);
+	json_number(&columns->mixes, NULL, preemptions);
+	json_number(&columns->mixes, NULL, delays);
 }
 
 /* Releases `column`. */
 static void add_column(struct buffer *out, const char *key, struct buffer *column)
 {
-	page_open(out, key, '[');
+	json_open(out, key, '[');
 	buffer_add(out, column->data, column->size);
 	buffer_add_char(out, ']');
 	buffer_free(column);
@@ -137,11 +137,11 @@ void page_add_states(struct buffer *out, const struct report *report, size_t lim
 			else
 				add_mix(&columns, thread, at, end);
 		}
-		page_number(&columns.counts, NULL, count);
-		page_number(&columns.starts, NULL, count ? (s64)thread->segments.items[range.first].ts : 0);
+		json_number(&columns.counts, NULL, count);
+		json_number(&columns.starts, NULL, count ? (s64)thread->segments.items[range.first].ts : 0);
 	}
-	page_open(out, NULL, '{');
-	page_number(out, "least", (s64)least_ns);
+	json_open(out, NULL, '{');
+	json_number(out, "least", (s64)least_ns);
 	add_column(out, "counts", &columns.counts);
 	add_column(out, "starts", &columns.starts);
 	add_column(out, "lengths", &columns.lengths);

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "model/codes.h"
+#include "output/json_writer.h"
 #include "output/page/page.h"
 #include "output/page/page_tree.h"
 #include "output/phrases.h"
@@ -78,11 +79,11 @@ static void add_column(struct trace_writer *self, const struct span_log *log, co
 		zeros++;
 	if (zeros == log->spans.count)
 		return;
-	page_open(self->out, column->key, '[');
+	json_open(self->out, column->key, '[');
 	for (size_t i = 0; i < log->spans.count; i++) {
 		s64 cell = cell_of(&log->spans.items[i], column);
 
-		page_number(self->out, NULL,
+		json_number(self->out, NULL,
 			    column->coding == AS_OBJECTS ? number_object(self, (u32)cell) : cell - last);
 		last = column->coding == AS_STEPS ? cell : 0;
 	}
@@ -91,13 +92,13 @@ static void add_column(struct trace_writer *self, const struct span_log *log, co
 
 static void add_log(struct trace_writer *self, const char *key, const struct span_log *log)
 {
-	page_open(self->out, key, '{');
-	page_number(self->out, "length", (s64)log->spans.count);
-	page_number(self->out, "least", (s64)log->least_ns);
-	page_number(self->out, "folded", (s64)log->folded_count);
-	page_number(self->out, "stretchBits", log->stretch_bits);
-	page_flag(self->out, "objectsDropped", log->objects_dropped);
-	page_open(self->out, "columns", '{');
+	json_open(self->out, key, '{');
+	json_number(self->out, "length", (s64)log->spans.count);
+	json_number(self->out, "least", (s64)log->least_ns);
+	json_number(self->out, "folded", (s64)log->folded_count);
+	json_number(self->out, "stretchBits", log->stretch_bits);
+	json_flag(self->out, "objectsDropped", log->objects_dropped);
+	json_open(self->out, "columns", '{');
 	for (size_t i = 0; i < COUNT_OF(columns); i++)
 		add_column(self, log, &columns[i]);
 	buffer_add_text(self->out, "}}");
@@ -107,13 +108,13 @@ static void add_thread(struct trace_writer *self, const struct timeline_thread *
 {
 	const struct actor *actor = thread_actor(thread);
 
-	page_open(self->out, NULL, '{');
+	json_open(self->out, NULL, '{');
 	phrase_actor(&self->phrase, actor);
 	page_phrase(self->out, "name", &self->phrase);
-	page_number(self->out, "pid", thread->pid);
-	page_number(self->out, "tid", thread->tid);
-	page_number(self->out, "leader", thread->leader->index);
-	page_flag(self->out, "traced", thread->traced);
+	json_number(self->out, "pid", thread->pid);
+	json_number(self->out, "tid", thread->tid);
+	json_number(self->out, "leader", thread->leader->index);
+	json_flag(self->out, "traced", thread->traced);
 	phrase_command(&self->phrase, actor->command ? actor->command : "", 0);
 	page_phrase(self->out, "command", &self->phrase);
 	buffer_add_char(self->out, '}');
@@ -130,12 +131,12 @@ static void add_extra_row(struct trace_writer *self, const struct extra_row *row
 			      row->task.tid);
 	else
 		buffer_printf(&self->phrase, row->cpu >= 0 ? "CPU %d" : "No CPU", row->cpu);
-	page_open(self->out, NULL, '{');
+	json_open(self->out, NULL, '{');
 	page_phrase(self->out, "name", &self->phrase);
-	page_number(self->out, "pid", row->task.pid);
-	page_number(self->out, "tid", row->task.tid);
-	page_number(self->out, "leader", (s64)index);
-	page_flag(self->out, "traced", false);
+	json_number(self->out, "pid", row->task.pid);
+	json_number(self->out, "tid", row->task.tid);
+	json_number(self->out, "leader", (s64)index);
+	json_flag(self->out, "traced", false);
 	page_string(self->out, "command", "");
 	buffer_add_char(self->out, '}');
 }
@@ -144,7 +145,7 @@ static void add_threads(struct trace_writer *self)
 {
 	size_t count = self->timeline->threads.count;
 
-	page_open(self->out, "threads", '[');
+	json_open(self->out, "threads", '[');
 	for (size_t i = 0; i < count; i++)
 		add_thread(self, self->timeline->threads.items[i]);
 	for (size_t i = 0; i < self->events->extra_rows.count; i++)
@@ -163,11 +164,11 @@ static const char *action_name(enum call_action action)
 
 static void add_names(struct trace_writer *self)
 {
-	page_open(self->out, "names", '[');
+	json_open(self->out, "names", '[');
 	for (size_t i = 0; i < self->events->names.count; i++) {
 		const struct span_name *name = &self->events->names.items[i];
 
-		page_open(self->out, NULL, '{');
+		json_open(self->out, NULL, '{');
 		page_name(self->out, "text", name->text);
 		page_string(self->out, "kind", name->kind);
 		page_string(self->out, "action", action_name(name->action));
@@ -181,14 +182,14 @@ static void add_errnos(struct trace_writer *self)
 	const struct span_log *log = &self->events->logs[LOG_EVENTS];
 	struct map seen = { 0 };
 
-	page_open(self->out, "errnos", '{');
+	json_open(self->out, "errnos", '{');
 	for (size_t i = 0; i < log->spans.count; i++) {
 		u32 error = log->spans.items[i].error;
 
 		if (!error || map_get_number(&seen, error))
 			continue;
 		map_put_number(&seen, error, 1);
-		page_next(self->out);
+		json_key(self->out, NULL);
 		buffer_printf(self->out, "\"%u\":", error);
 		errno_format(&self->phrase, error);
 		page_phrase(self->out, NULL, &self->phrase);
@@ -199,13 +200,13 @@ static void add_errnos(struct trace_writer *self)
 
 static void add_losses(struct trace_writer *self)
 {
-	page_open(self->out, "losses", '[');
+	json_open(self->out, "losses", '[');
 	for (size_t i = 0; i < self->events->losses.count; i++) {
 		const struct page_loss *loss = &self->events->losses.items[i];
 
-		page_open(self->out, NULL, '{');
-		page_number(self->out, "from", (s64)loss->ts);
-		page_number(self->out, "to", (s64)(loss->ts + loss->dur));
+		json_open(self->out, NULL, '{');
+		json_number(self->out, "from", (s64)loss->ts);
+		json_number(self->out, "to", (s64)(loss->ts + loss->dur));
 		page_name(self->out, "text", self->events->objects.entries.items[loss->text].bytes);
 		buffer_add_char(self->out, '}');
 	}
@@ -214,7 +215,7 @@ static void add_losses(struct trace_writer *self)
 
 static void add_objects(struct trace_writer *self)
 {
-	page_open(self->out, "objects", '[');
+	json_open(self->out, "objects", '[');
 	page_string(self->out, NULL, "");
 	for (size_t i = 0; i < self->used_objects.count; i++)
 		page_name(self->out, NULL,
@@ -231,10 +232,10 @@ void page_add_trace(struct buffer *out, const struct page_events *events)
 		.object_numbers = memory_new(events->objects.entries.count, sizeof(u32)),
 	};
 
-	page_open(out, NULL, '{');
-	page_number(out, "sampleHz", self.timeline->info.sample_hz);
+	json_open(out, NULL, '{');
+	json_number(out, "sampleHz", self.timeline->info.sample_hz);
 	add_threads(&self);
-	page_key(out, "states");
+	json_key(out, "states");
 	page_add_states(out, events->report, events->logs[LOG_EVENTS].limit);
 	add_log(&self, "events", &events->logs[LOG_EVENTS]);
 	add_log(&self, "samples", &events->logs[LOG_SAMPLES]);
@@ -243,9 +244,9 @@ void page_add_trace(struct buffer *out, const struct page_events *events)
 	add_objects(&self);
 	add_errnos(&self);
 	add_losses(&self);
-	page_key(out, "paths");
+	json_key(out, "paths");
 	page_add_paths(out, events->report->why);
-	page_key(out, "tree");
+	json_key(out, "tree");
 	page_add_tree(out, &events->stacks);
 	buffer_add_char(out, '}');
 	buffer_free(&self.phrase);

@@ -1,5 +1,6 @@
 #include "output/report/page_why.h"
 
+#include "output/json_writer.h"
 #include "output/page/page.h"
 #include "output/phrases.h"
 #include "output/report/longest.h"
@@ -18,11 +19,11 @@ struct why_writer {
 /* What the step did is in self->phrase. */
 static void add_step(struct why_writer *self, const struct chain_step *step)
 {
-	page_open(self->out, NULL, '{');
+	json_open(self->out, NULL, '{');
 	page_phrase(self->out, "text", &self->phrase);
 	phrase_actor(&self->phrase, step->actor);
 	page_phrase(self->out, "actor", &self->phrase);
-	page_number(self->out, "thread", step->actor->thread->index);
+	json_number(self->out, "thread", step->actor->thread->index);
 	phrase_step_stack(&self->phrase, step, CHAIN_FRAMES_SHOWN);
 	page_phrase(self->out, "stack", &self->phrase);
 	buffer_add_char(self->out, '}');
@@ -33,13 +34,13 @@ static void add_cause(struct why_writer *self, const struct cause *cause)
 	const struct link *links[CHAIN_MAX];
 	size_t count = cause_chain(cause, links);
 
-	page_open(self->out, NULL, '{');
+	json_open(self->out, NULL, '{');
 	page_string(self->out, "kind", cause_kind_names[cause->kind]);
-	page_number(self->out, "ns", (s64)cause->ns);
-	page_flag(self->out, "crossesLoss", cause->crosses_loss);
+	json_number(self->out, "ns", (s64)cause->ns);
+	json_flag(self->out, "crossesLoss", cause->crosses_loss);
 	phrase_cause(&self->phrase, cause, TITLE_COLUMNS);
 	page_phrase(self->out, "title", &self->phrase);
-	page_open(self->out, "steps", '[');
+	json_open(self->out, "steps", '[');
 	for (size_t i = 0; i < count; i++) {
 		phrase_link(&self->phrase, links[i]);
 		add_step(self, &links[i]->step);
@@ -51,14 +52,14 @@ static void add_cause(struct why_writer *self, const struct cause *cause)
 
 static void add_totals(struct why_writer *self, const struct explanation *explanation)
 {
-	page_open(self->out, "totals", '[');
+	json_open(self->out, "totals", '[');
 	for (size_t kind = 0; kind < CAUSE_KIND_COUNT; kind++) {
 		if (!explanation->kind_ns[kind])
 			continue;
-		page_open(self->out, NULL, '{');
+		json_open(self->out, NULL, '{');
 		page_string(self->out, "kind", cause_kind_names[kind]);
 		page_string(self->out, "name", cause_kind_phrases[kind]);
-		page_number(self->out, "ns", (s64)explanation->kind_ns[kind]);
+		json_number(self->out, "ns", (s64)explanation->kind_ns[kind]);
 		buffer_add_char(self->out, '}');
 	}
 	buffer_add_char(self->out, ']');
@@ -68,16 +69,16 @@ static void add_subject(struct why_writer *self, const struct why *why, const st
 {
 	const struct explanation *explanation = &subject->explanation;
 
-	page_open(self->out, NULL, '{');
+	json_open(self->out, NULL, '{');
 	phrase_subject(&self->phrase, why, subject);
 	page_phrase(self->out, "title", &self->phrase);
-	page_number(self->out, "thread", subject->thread->index);
-	page_flag(self->out, "isRequest", subject->request);
-	page_number(self->out, "from", (s64)explanation->from_ns);
-	page_number(self->out, "to", (s64)explanation->to_ns);
+	json_number(self->out, "thread", subject->thread->index);
+	json_flag(self->out, "isRequest", subject->request);
+	json_number(self->out, "from", (s64)explanation->from_ns);
+	json_number(self->out, "to", (s64)explanation->to_ns);
 	add_totals(self, explanation);
-	page_number(self->out, "causeCount", (s64)explanation->causes.count);
-	page_open(self->out, "causes", '[');
+	json_number(self->out, "causeCount", (s64)explanation->causes.count);
+	json_open(self->out, "causes", '[');
 	for (size_t i = 0; i < MIN(explanation->causes.count, CAUSES_SHOWN); i++)
 		add_cause(self, &explanation->causes.items[i]);
 	buffer_add_text(self->out, "]}");
@@ -88,25 +89,25 @@ void page_add_why(struct buffer *out, const struct report *report, size_t limit)
 	const struct why *why = report->why;
 	struct why_writer self = { .out = out };
 
-	page_open(out, NULL, '{');
-	page_open(out, "subjects", '[');
+	json_open(out, NULL, '{');
+	json_open(out, "subjects", '[');
 	for (size_t i = 0; i < why->subjects.count; i++)
 		add_subject(&self, why, &why->subjects.items[i]);
 	buffer_add_char(out, ']');
-	page_number(out, "stuckCount", (s64)why->stuck.count);
-	page_open(out, "stuck", '[');
+	json_number(out, "stuckCount", (s64)why->stuck.count);
+	json_open(out, "stuck", '[');
 	for (size_t i = 0; i < MIN(why->stuck.count, limit); i++) {
 		phrase_last_wait(&self.phrase, &why->stuck.items[i]);
 		add_step(&self, &why->stuck.items[i].step);
 	}
 	buffer_add_char(out, ']');
-	page_open(out, "deadlocked", '[');
+	json_open(out, "deadlocked", '[');
 	for (size_t i = 0; i < MIN(why->deadlocked.count, limit); i++) {
 		phrase_deadlocked(&self.phrase, why, i);
 		add_step(&self, &why->deadlocked.items[i].step);
 	}
 	buffer_add_char(out, ']');
-	page_open(out, "notes", '[');
+	json_open(out, "notes", '[');
 	for (size_t i = 0; i < why->notes.count; i++)
 		page_name(out, NULL, why->notes.items[i]);
 	buffer_add_text(out, "]}");
@@ -127,8 +128,8 @@ static void add_path(struct buffer *out, const struct explanation *explanation, 
 	u64 least_ns = find_least(explanation, limit), end_ns = 0;
 	s64 omitted = 0;
 
-	page_open(out, NULL, '{');
-	page_open(out, "stretches", '[');
+	json_open(out, NULL, '{');
+	json_open(out, "stretches", '[');
 	for (size_t i = explanation->path.count; i--;) {
 		const struct path_stretch *stretch = &explanation->path.items[i];
 
@@ -136,20 +137,20 @@ static void add_path(struct buffer *out, const struct explanation *explanation, 
 			omitted++;
 			continue;
 		}
-		page_number(out, NULL, stretch->thread->index);
-		page_number(out, NULL, (s64)(stretch->from_ns - end_ns));
-		page_number(out, NULL, (s64)(stretch->to_ns - stretch->from_ns));
-		page_number(out, NULL, (s64)stretch->cause);
+		json_number(out, NULL, stretch->thread->index);
+		json_number(out, NULL, (s64)(stretch->from_ns - end_ns));
+		json_number(out, NULL, (s64)(stretch->to_ns - stretch->from_ns));
+		json_number(out, NULL, (s64)stretch->cause);
 		end_ns = stretch->to_ns;
 	}
 	buffer_add_char(out, ']');
-	page_number(out, "omitted", omitted);
+	json_number(out, "omitted", omitted);
 	buffer_add_char(out, '}');
 }
 
 void page_add_paths(struct buffer *out, const struct why *why)
 {
-	page_open(out, NULL, '[');
+	json_open(out, NULL, '[');
 	for (size_t i = 0; i < why->subjects.count; i++)
 		add_path(out, &why->subjects.items[i].explanation, PATH_STRETCHES_MAX / why->subjects.count);
 	buffer_add_char(out, ']');

@@ -1,5 +1,6 @@
 #include "output/report/report_html.h"
 
+#include "output/json_writer.h"
 #include "output/markup.h"
 #include "output/page/page.h"
 #include "output/phrases.h"
@@ -60,9 +61,9 @@ static void add_facts(struct buffer *out, const struct report *report)
 
 static void add_numbers(struct buffer *out, const char *key, const u64 *numbers, size_t count)
 {
-	page_open(out, key, '[');
+	json_open(out, key, '[');
 	for (size_t i = 0; i < count; i++)
-		page_number(out, NULL, (s64)MIN(numbers[i], INT64_MAX));
+		json_number(out, NULL, (s64)MIN(numbers[i], INT64_MAX));
 	buffer_add_char(out, ']');
 }
 
@@ -70,16 +71,16 @@ static void add_row(struct buffer *out, const struct report_table *table, const 
 {
 	size_t columns = 0;
 
-	page_open(out, NULL, '{');
-	page_open(out, "cells", '[');
+	json_open(out, NULL, '{');
+	json_open(out, "cells", '[');
 	for (; table->heads[columns]; columns++)
 		page_string(out, NULL, row->cells[columns]);
 	buffer_add_char(out, ']');
 	add_numbers(out, "values", row->values, columns);
 	if (row->depth)
-		page_number(out, "depth", row->depth);
+		json_number(out, "depth", row->depth);
 	if (row->thread)
-		page_number(out, "thread", row->thread->index);
+		json_number(out, "thread", row->thread->index);
 	if (row->state_ns)
 		add_numbers(out, "states", row->state_ns, THREAD_STATE_COUNT);
 	if (row->times) {
@@ -93,16 +94,16 @@ static void add_row(struct buffer *out, const struct report_table *table, const 
 
 static void add_table(struct buffer *out, const struct report_table *table)
 {
-	page_open(out, NULL, '{');
+	json_open(out, NULL, '{');
 	page_string(out, "id", table->id);
 	page_string(out, "title", table->title);
 	page_string(out, "absence", table->absence ? table->absence : "");
-	page_number(out, "omitted", (s64)table->omitted);
-	page_open(out, "heads", '[');
+	json_number(out, "omitted", (s64)table->omitted);
+	json_open(out, "heads", '[');
 	for (size_t column = 0; table->heads[column]; column++)
 		page_string(out, NULL, table->heads[column]);
 	buffer_add_char(out, ']');
-	page_open(out, "rows", '[');
+	json_open(out, "rows", '[');
 	for (size_t i = 0; i < table->rows.count; i++)
 		add_row(out, table, &table->rows.items[i]);
 	buffer_add_text(out, "]}");
@@ -114,14 +115,14 @@ static void add_summary(struct buffer *out, const struct report *report, const s
 	struct report_tables tables;
 
 	report_tables_build(&tables, report, request->rows, PAGE_FRAMES_SHOWN);
-	page_open(out, NULL, '{');
+	json_open(out, NULL, '{');
 	page_name(out, "file", request->file);
-	page_flag(out, "cut", report->cut);
-	page_number(out, "from", (s64)report->from_ns);
-	page_number(out, "to", (s64)report->to_ns);
-	page_key(out, "why");
+	json_flag(out, "cut", report->cut);
+	json_number(out, "from", (s64)report->from_ns);
+	json_number(out, "to", (s64)report->to_ns);
+	json_key(out, "why");
 	page_add_why(out, report, request->rows);
-	page_open(out, "tables", '[');
+	json_open(out, "tables", '[');
 	for (size_t i = 0; i < tables.tables.count; i++)
 		add_table(out, &tables.tables.items[i]);
 	buffer_add_text(out, "]}");

@@ -1,74 +1,37 @@
 #include <inttypes.h>
 
-#include "base/escape.h"
-#include "output/why/why_phrases.h"
+#include "output/json_writer.h"
 #include "output/why/why_text.h"
-
-static void add_key(struct buffer *out, const char *key)
-{
-	char last = out->data[out->size - 1];
-
-	buffer_add_text(out, last == '{' || last == '[' ? "" : ",");
-	if (key)
-		buffer_printf(out, "\"%s\":", key);
-}
-
-static void begin(struct buffer *out, const char *key, char bracket)
-{
-	add_key(out, key);
-	buffer_add_char(out, bracket);
-}
-
-static void add_text(struct buffer *out, const char *key, const char *text)
-{
-	add_key(out, key);
-	if (text)
-		escape_json(out, text, strlen(text));
-	else
-		buffer_add_text(out, "null");
-}
-
-static void add_number(struct buffer *out, const char *key, u64 number)
-{
-	add_key(out, key);
-	buffer_add_unsigned(out, number);
-}
-
-static void add_flag(struct buffer *out, const char *key, bool flag)
-{
-	add_key(out, key);
-	buffer_add_text(out, flag ? "true" : "false");
-}
 
 static void add_id(struct buffer *out, const char *key, s32 id)
 {
 	if (id < 0)
-		add_text(out, key, NULL);
+		json_text(out, key, NULL);
 	else
-		add_number(out, key, (u64)id);
+		json_unsigned(out, key, (u64)id);
 }
 
 static void add_actor(struct buffer *out, const struct actor *actor)
 {
 	add_id(out, "pid", actor->thread->pid);
 	add_id(out, "tid", actor->thread->tid);
-	add_text(out, "comm", actor->comm);
-	add_text(out, "command", actor->command);
+	json_text(out, "comm", actor->comm);
+	json_text(out, "command", actor->command);
 }
 
 static void add_frames(struct buffer *out, const char *key, const struct stack *stack)
 {
-	begin(out, key, '[');
+	json_open(out, key, '[');
 	for (u32 i = 0; i < stack->depth; i++) {
 		const struct frame *frame = stack->frames[i];
 
-		begin(out, NULL, '{');
-		add_text(out, "function", frame->function);
-		add_text(out, "file", frame->file);
+		json_open(out, NULL, '{');
+		json_text(out, "function", frame->function);
+		json_text(out, "file", frame->file);
 		if (frame->runtime)
-			add_text(out, "runtime", frame->runtime);
+			json_text(out, "runtime", frame->runtime);
 		if (frame->flags & FRAME_KERNEL)
-			add_flag(out, "kernel", true);
+			json_flag(out, "kernel", true);
 		buffer_add_char(out, '}');
 	}
 	buffer_add_char(out, ']');
@@ -76,18 +39,18 @@ static void add_frames(struct buffer *out, const char *key, const struct stack *
 
 static void add_share(struct buffer *out, const char *key, u64 part, u64 whole)
 {
-	add_key(out, key);
+	json_key(out, key);
 	buffer_printf(out, "%.4f", (double)part / (double)whole);
 }
 
 static void add_stack(struct buffer *out, const struct chain_step *step)
 {
 	if (!step->stack) {
-		add_text(out, "stack", NULL);
+		json_text(out, "stack", NULL);
 		return;
 	}
 	add_frames(out, "stack", step->stack);
-	add_flag(out, "stack_cut", step->stack->cut);
+	json_flag(out, "stack_cut", step->stack->cut);
 	add_share(out, "stack_share", step->stack_weight, step->total_weight);
 	if (step->common.depth) {
 		add_frames(out, "common_callers", &step->common);
@@ -98,14 +61,14 @@ static void add_stack(struct buffer *out, const struct chain_step *step)
 /* Leaves the object open. */
 static void begin_step(struct buffer *out, const struct chain_step *step)
 {
-	begin(out, NULL, '{');
+	json_open(out, NULL, '{');
 	add_actor(out, step->actor);
-	add_number(out, "dur", step->ns);
-	add_number(out, "waits", step->count);
-	add_text(out, "syscall", step->call ? step->call->name : NULL);
-	add_text(out, "object", step->call && *step->call->object ? step->call->object : NULL);
+	json_unsigned(out, "dur", step->ns);
+	json_unsigned(out, "waits", step->count);
+	json_text(out, "syscall", step->call ? step->call->name : NULL);
+	json_text(out, "object", step->call && *step->call->object ? step->call->object : NULL);
 	if (step->label)
-		add_text(out, "label", stack_label_names[step->label]);
+		json_text(out, "label", stack_label_names[step->label]);
 	add_stack(out, step);
 }
 
@@ -114,36 +77,36 @@ static void add_cause(struct buffer *out, const struct subject *subject, const s
 	const struct link *links[CHAIN_MAX];
 	size_t count = cause_chain(cause, links);
 
-	begin(out, NULL, '{');
-	add_text(out, "kind", cause_kind_names[cause->kind]);
-	add_number(out, "dur", cause->ns);
-	add_number(out, "alike", cause->threads);
-	add_number(out, "objects", cause->objects);
-	add_flag(out, "inferred", cause->inferred);
+	json_open(out, NULL, '{');
+	json_text(out, "kind", cause_kind_names[cause->kind]);
+	json_unsigned(out, "dur", cause->ns);
+	json_unsigned(out, "alike", cause->threads);
+	json_unsigned(out, "objects", cause->objects);
+	json_flag(out, "inferred", cause->inferred);
 	if (cause->kind == CAUSE_BUSY)
-		add_text(out, "doing", cause_kind_names[cause->doing]);
+		json_text(out, "doing", cause_kind_names[cause->doing]);
 	if (cause->queue)
-		add_text(out, "queue", request_queue_names[cause->queue]);
+		json_text(out, "queue", request_queue_names[cause->queue]);
 	if (subject->request && service_has_median(subject->service))
-		add_number(out, "median_dur", cause->median_ns);
-	add_flag(out, "crosses_loss", cause->crosses_loss);
-	begin(out, "chain", '[');
+		json_unsigned(out, "median_dur", cause->median_ns);
+	json_flag(out, "crosses_loss", cause->crosses_loss);
+	json_open(out, "chain", '[');
 	for (size_t i = 0; i < count; i++) {
 		begin_step(out, &links[i]->step);
-		add_number(out, "blocked", links[i]->step.total_weight);
+		json_unsigned(out, "blocked", links[i]->step.total_weight);
 		if (links[i]->unborn)
-			add_flag(out, "not_started", true);
+			json_flag(out, "not_started", true);
 		if (links[i]->inferred)
-			add_flag(out, "inferred", true);
+			json_flag(out, "inferred", true);
 		if (links[i]->deeper)
-			add_flag(out, "links_omitted", true);
+			json_flag(out, "links_omitted", true);
 		buffer_add_char(out, '}');
 	}
 	begin_step(out, &cause->step);
 	if (cause->running_ns)
-		add_number(out, "running", cause->running_ns);
+		json_unsigned(out, "running", cause->running_ns);
 	if (cause->other) {
-		begin(out, cause->kind == CAUSE_CPU ? "behind" : "woken_by", '{');
+		json_open(out, cause->kind == CAUSE_CPU ? "behind" : "woken_by", '{');
 		add_actor(out, cause->other);
 		buffer_add_char(out, '}');
 	}
@@ -154,8 +117,8 @@ static void add_server(struct buffer *out, const struct connection *connection)
 {
 	const struct endpoint *server = connection_server(connection);
 
-	add_text(out, "side", connection_side_names[connection->side]);
-	add_text(out, "address", server->address);
+	json_text(out, "side", connection_side_names[connection->side]);
+	json_text(out, "address", server->address);
 	add_id(out, "port", server->port ? server->port : ID_UNKNOWN);
 }
 
@@ -165,11 +128,11 @@ static void add_request(struct buffer *out, const struct request *request)
 
 	request_add_first_bytes(&bytes, request);
 	add_server(out, request->first->connection);
-	add_text(out, "peer", request->first->connection->remote.address);
-	add_text(out, "first_bytes", request->first->head ? buffer_text(&bytes) : NULL);
+	json_text(out, "peer", request->first->connection->remote.address);
+	json_text(out, "first_bytes", request->first->head ? buffer_text(&bytes) : NULL);
 	if (!request_asks(request)) {
-		add_number(out, "accept_dur", request_accept_ns(request));
-		add_number(out, "unread_dur", request_unread_ns(request));
+		json_unsigned(out, "accept_dur", request_accept_ns(request));
+		json_unsigned(out, "unread_dur", request_unread_ns(request));
 	}
 	buffer_free(&bytes);
 }
@@ -181,18 +144,18 @@ static void add_service(struct buffer *out, const struct service *service)
 		unsigned percent;
 	} percentiles[] = { { "p50", 50 }, { "p90", 90 }, { "p99", 99 }, { "max", 100 } };
 
-	begin(out, NULL, '{');
+	json_open(out, NULL, '{');
 	add_server(out, service->connection);
-	add_number(out, "count", service->answered.count);
-	add_number(out, "unanswered", service->unanswered);
-	add_number(out, "pipelined", service->connections[ORDER_PIPELINED]);
-	add_number(out, "multiplexed", service->connections[ORDER_MULTIPLEXED]);
+	json_unsigned(out, "count", service->answered.count);
+	json_unsigned(out, "unanswered", service->unanswered);
+	json_unsigned(out, "pipelined", service->connections[ORDER_PIPELINED]);
+	json_unsigned(out, "multiplexed", service->connections[ORDER_MULTIPLEXED]);
 	for (size_t i = 0; i < COUNT_OF(percentiles); i++) {
 		if (service->answered.count)
-			add_number(out, percentiles[i].key,
-				   service_percentile(service, percentiles[i].percent));
+			json_unsigned(out, percentiles[i].key,
+				      service_percentile(service, percentiles[i].percent));
 		else
-			add_text(out, percentiles[i].key, NULL);
+			json_text(out, percentiles[i].key, NULL);
 	}
 	buffer_add_char(out, '}');
 }
@@ -201,9 +164,9 @@ static void add_service(struct buffer *out, const struct service *service)
 static void begin_last_wait(struct buffer *out, const struct last_wait *wait)
 {
 	begin_step(out, &wait->step);
-	add_flag(out, "killed", wait->killed);
+	json_flag(out, "killed", wait->killed);
 	if (wait->owner) {
-		begin(out, "held_by", '{');
+		json_open(out, "held_by", '{');
 		add_actor(out, wait->owner);
 		buffer_add_char(out, '}');
 	}
@@ -211,14 +174,14 @@ static void begin_last_wait(struct buffer *out, const struct last_wait *wait)
 
 static void add_deadlocks(struct buffer *out, const struct why *why)
 {
-	begin(out, "deadlocks", '[');
+	json_open(out, "deadlocks", '[');
 	for (size_t i = 0; i < why->deadlocked.count; i++) {
 		const struct last_wait *wait = &why->deadlocked.items[i];
 
 		if (!i || wait->deadlock != wait[-1].deadlock)
-			begin(out, NULL, '[');
+			json_open(out, NULL, '[');
 		begin_last_wait(out, wait);
-		add_key(out, "holds");
+		json_key(out, "holds");
 		buffer_printf(out, "\"0x%" PRIx64 "\"}", why_held_mutex(why, i));
 		if (i + 1 == why->deadlocked.count || wait->deadlock != wait[1].deadlock)
 			buffer_add_char(out, ']');
@@ -228,29 +191,34 @@ static void add_deadlocks(struct buffer *out, const struct why *why)
 
 static void add_subject(struct buffer *out, const struct why *why, const struct subject *subject)
 {
-	static const char *const kinds[] = { "command", "thread", "span", "request" };
+	static const char *const kinds[] = {
+		[SUBJECT_COMMAND] = "command",
+		[SUBJECT_THREAD] = "thread",
+		[SUBJECT_SPAN] = "span",
+		[SUBJECT_REQUEST] = "request",
+	};
 	const struct explanation *explanation = &subject->explanation;
 
-	begin(out, NULL, '{');
-	add_text(out, "kind", kinds[subject->kind]);
+	json_open(out, NULL, '{');
+	json_text(out, "kind", kinds[subject->kind]);
 	add_actor(out, thread_actor_at(subject->thread, subject->to_ns));
-	add_number(out, "ts", why->timeline->info.start_ns + subject->from_ns);
-	add_number(out, "dur", subject_length(subject));
+	json_unsigned(out, "ts", why->timeline->info.start_ns + subject->from_ns);
+	json_unsigned(out, "dur", subject_length(subject));
 	if (subject->kind == SUBJECT_SPAN) {
-		add_text(out, "event", subject->event);
-		add_text(out, "object", *subject->detail ? subject->detail : NULL);
+		json_text(out, "event", subject->event);
+		json_text(out, "object", *subject->detail ? subject->detail : NULL);
 	}
 	if (subject->kind == SUBJECT_REQUEST)
 		add_request(out, subject->request);
 	if (subject->kind == SUBJECT_SPAN || subject->kind == SUBJECT_REQUEST) {
-		add_flag(out, "unfinished", subject->unfinished);
-		add_flag(out, "began_earlier", subject->began_earlier);
+		json_flag(out, "unfinished", subject->unfinished);
+		json_flag(out, "began_earlier", subject->began_earlier);
 	}
-	begin(out, "totals", '{');
+	json_open(out, "totals", '{');
 	for (size_t kind = 0; kind < CAUSE_KIND_COUNT; kind++)
-		add_number(out, cause_kind_names[kind], explanation->kind_ns[kind]);
+		json_unsigned(out, cause_kind_names[kind], explanation->kind_ns[kind]);
 	buffer_add_char(out, '}');
-	begin(out, "causes", '[');
+	json_open(out, "causes", '[');
 	for (size_t i = 0; i < explanation->causes.count; i++)
 		add_cause(out, subject, &explanation->causes.items[i]);
 	buffer_add_text(out, "]}");
@@ -271,10 +239,10 @@ void why_json_add(struct buffer *out, const struct why *why)
 		add_service(out, why->services.items[i]);
 	buffer_add_char(out, ']');
 	add_deadlocks(out, why);
-	add_flag(out, "cut", why->cut);
-	add_text(out, "filter", *why->timeline->info.filter ? why->timeline->info.filter : NULL);
-	begin(out, "notes", '[');
+	json_flag(out, "cut", why->cut);
+	json_text(out, "filter", *why->timeline->info.filter ? why->timeline->info.filter : NULL);
+	json_open(out, "notes", '[');
 	for (size_t i = 0; i < why->notes.count; i++)
-		add_text(out, NULL, why->notes.items[i]);
+		json_text(out, NULL, why->notes.items[i]);
 	buffer_add_text(out, "]}\n");
 }
