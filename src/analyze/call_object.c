@@ -1,6 +1,5 @@
 #include "analyze/call_object.h"
 
-#include <stdlib.h>
 #include <unistd.h>
 
 #include "model/tags.h"

@@ -1,6 +1,5 @@
 #include "analyze/filter.h"
 
-#include "base/map.h"
 #include "model/tags.h"
 
 enum {

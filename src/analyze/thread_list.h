@@ -3,7 +3,6 @@
 
 #include <assert.h>
 
-#include "analyze/thread_states.h"
 #include "base/map.h"
 #include "model/tags.h"
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/buffer.h"
-#include "model/event.h"
+#include "model/stack.h"
 
 enum stack_start {
 	STACK_WHOLE,

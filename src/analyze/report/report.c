@@ -204,7 +204,8 @@ bool report_covers_request(const struct report *self, const struct request *requ
 	       filter_wants_task(&self->scope.filter, thread->pid, thread->tid);
 }
 
-u64 report_overlap(const struct report *self, u64 from_ns, u64 to_ns)
+/* How much of this time the report covers. */
+static u64 covered_ns(const struct report *self, u64 from_ns, u64 to_ns)
 {
 	from_ns = MAX(from_ns, self->from_ns);
 	return MAX(MIN(to_ns, self->to_ns), from_ns) - from_ns;
@@ -228,7 +229,7 @@ void report_delays(const struct report *self, const struct timeline_thread *thre
 		const struct segment *segment = &thread->segments.items[i];
 		u64 end_ns = segment_end(thread, segment);
 
-		if (segment->state == THREAD_RUNNABLE && report_overlap(self, segment->ts, end_ns))
+		if (segment->state == THREAD_RUNNABLE && covered_ns(self, segment->ts, end_ns))
 			histogram_add(delay, end_ns - segment->ts);
 	}
 }
@@ -239,7 +240,7 @@ static void add_up_thread(struct report *self, const struct timeline_thread *thr
 
 	for (size_t i = 0; i < thread->segments.count; i++) {
 		const struct segment *segment = &thread->segments.items[i];
-		u64 ns = report_overlap(self, segment->ts, segment_end(thread, segment));
+		u64 ns = covered_ns(self, segment->ts, segment_end(thread, segment));
 
 		total.state_ns[segment->state] += ns;
 		total.waits += ns && segment->state == THREAD_BLOCKED;
@@ -261,7 +262,7 @@ static void add_up_stacks(const struct report *self, struct stack_totals *totals
 		for (size_t at = 0; at < list->count; at++) {
 			const struct activity *one = &list->items[at];
 
-			weights[one->id] += waits ? report_overlap(self, one->ts, one->end)
+			weights[one->id] += waits ? covered_ns(self, one->ts, one->end)
 						  : one->ts >= self->from_ns && one->ts <= self->to_ns;
 		}
 	}
@@ -382,7 +383,6 @@ struct report *report_new(const struct filter *scope)
 	self->sink = (struct sink){
 		.start = report_start,
 		.event = report_event,
-		.tick = NULL,
 		.finish = report_finish,
 		.free = report_free,
 	};

@@ -87,8 +87,6 @@ bool report_covers(struct report *report, const struct event *event);
 bool report_covers_thread(const struct report *report, const struct timeline_thread *thread);
 /* Never on a connection whose requests cannot be told apart. */
 bool report_covers_request(const struct report *report, const struct request *request);
-/* How much of this time it covers. */
-u64 report_overlap(const struct report *report, u64 from_ns, u64 to_ns);
 /* Adds what the tables call an event that is no syscall: "block:io", "irq:softirq NET_RX", "pt:call main". */
 void report_name_event(struct buffer *out, const struct event *event);
 /* Adds each of the thread's waits for a CPU. */

@@ -4,6 +4,7 @@
 
 #include "analyze/sql/sql_requests.h"
 #include "analyze/thread_list.h"
+#include "analyze/thread_states.h"
 
 /* These go on from enum event_column. */
 enum {

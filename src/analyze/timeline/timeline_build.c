@@ -6,12 +6,10 @@
 #include "analyze/timeline/timeline_futex.h"
 #include "analyze/timeline/timeline_infer.h"
 #include "base/clock.h"
+#include "model/codes.h"
 
 /* A call that did not block is kept only if it took this long. */
 #define LONG_CALL_NS (100 * NS_PER_US)
-/* The kernel's ERESTARTSYS and ERESTART_RESTARTBLOCK */
-#define ERESTART_FIRST 512
-#define ERESTART_LAST 516
 
 /* The last task that was seen to get a CPU. */
 struct arrival {
@@ -260,8 +258,7 @@ static void take_call(struct timeline *self, struct timeline_thread *thread, con
 	else
 		call_object_name(&self->scratch, event);
 	call.id = call_id(self, event);
-	call.interrupted =
-		event->error == EINTR || (event->error >= ERESTART_FIRST && event->error <= ERESTART_LAST);
+	call.interrupted = event->error == EINTR || errno_is_restart(event->error);
 	call.other = child ? child->index + 1 : 0;
 	call.after_send = thread->sent;
 	thread->sent = false;
@@ -454,7 +451,6 @@ struct timeline *timeline_new(void)
 	self->sink = (struct sink){
 		.start = timeline_start,
 		.event = timeline_event,
-		.tick = NULL,
 		.finish = timeline_finish,
 		.free = timeline_free,
 	};

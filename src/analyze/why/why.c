@@ -4,6 +4,7 @@
 
 #include "analyze/timeline/timeline_build.h"
 #include "analyze/traffic/traffic_build.h"
+#include "analyze/why/critical_path.h"
 #include "analyze/why/why_requests.h"
 #include "analyze/why/why_spans.h"
 #include "analyze/why/why_stuck.h"
@@ -155,13 +156,11 @@ struct why *why_new(const struct why_request *request)
 {
 	struct why *self = NEW(struct why);
 
-	*self = (struct why){ .sink = { .start = why_start,
-					.event = why_event,
-					.tick = NULL,
-					.finish = why_finish,
-					.free = why_free, },
-			      .request = *request,
-			      .timeline = timeline_new(), };
+	*self = (struct why){
+		.sink = { .start = why_start, .event = why_event, .finish = why_finish, .free = why_free },
+		.request = *request,
+		.timeline = timeline_new(),
+	};
 	self->traffic.timeline = self->timeline;
 	if (!request->to_ns)
 		self->request.to_ns = UINT64_MAX;

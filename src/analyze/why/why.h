@@ -1,7 +1,6 @@
 /* Chooses what in a recording to explain, and explains it. */
 #pragma once
 
-#include "analyze/why/critical_path.h"
 #include "analyze/why/subjects.h"
 
 /* Feed it as a sink, call why_answer(), and release it with sink_free(). */

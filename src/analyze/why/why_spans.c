@@ -1,7 +1,5 @@
 #include "analyze/why/why_spans.h"
 
-#include <stdlib.h>
-
 #include "model/json.h"
 
 static bool wants_span(struct why *self, const struct event *event)

@@ -115,7 +115,7 @@ static void add_keys(struct buffer *out, const struct count_request *request, co
 		if (cells)
 			add_cell(out, &cells[i]);
 		else
-			escape_text(out, request->by[i], strlen(request->by[i]), ESCAPE_BARE);
+			name_format(out, request->by[i]);
 		owed = widths[i] - MIN(phrase_width(out->data + start, out->size - start), widths[i]);
 	}
 }
@@ -197,7 +197,7 @@ static void add_histogram(struct buffer *out, const struct count_table *table, c
 	for (u32 i = 0; row->cells && i < request->by_count; i++) {
 		if (is_stack(request, i))
 			continue;
-		escape_text(out, request->by[i], strlen(request->by[i]), ESCAPE_BARE);
+		name_format(out, request->by[i]);
 		buffer_add_char(out, '=');
 		add_cell(out, &row->cells[i]);
 		buffer_add_text(out, "  ");

@@ -115,7 +115,6 @@ static void add_lttng_column(struct ctf_class *class, const struct event_type *t
 	int at = wanted->arg ? event_type_find(type, wanted->arg) : -1;
 	const struct field *field = at >= 0 ? &type->fields[at] : NULL;
 	struct ctf_column column = {
-		.name = NULL,
 		.source = wanted->source,
 		.form = FORM_SIGNED,
 		.field = field,

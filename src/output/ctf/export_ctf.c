@@ -219,14 +219,12 @@ static struct sink *ctf_open(const struct export_request *request, struct error 
 {
 	struct ctf *self = NEW(struct ctf);
 
-	*self = (struct ctf){ .sink = { .start = ctf_start,
-					.event = ctf_event,
-					.tick = NULL,
-					.finish = ctf_finish,
-					.free = ctf_free, },
-			      .out = request->name,
-			      .progress = request->progress, };
-	self->classes.threads = &self->threads;
+	*self = (struct ctf){
+		.sink = { .start = ctf_start, .event = ctf_event, .finish = ctf_finish, .free = ctf_free },
+		.out = request->name,
+		.progress = request->progress,
+		.classes = { .threads = &self->threads },
+	};
 	return &self->sink;
 }
 

@@ -1,6 +1,5 @@
 #include "output/ctf/lttng_names.h"
 
-#include "model/tags.h"
 #include "output/task_state.h"
 
 #define SECTOR_SZ 512

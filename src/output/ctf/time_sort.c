@@ -10,6 +10,7 @@
 #include <unistd.h>
 #include <zstd.h>
 
+#include "base/heap.h"
 #include "base/sort.h"
 #include "base/stream.h"
 
@@ -66,18 +67,18 @@ struct time_sort *time_sort_new(int fd, const char *name)
 
 struct buffer *time_sort_begin(struct time_sort *sort, u64 key)
 {
-	struct sort_position place = { .key = key, .at = sort->records.size };
+	struct sort_position position = { .key = key, .at = sort->records.size };
 
 	if (!sort->in_order.count || sort->in_order.items[sort->in_order.count - 1].key <= key)
-		array_push(&sort->in_order, place);
+		array_push(&sort->in_order, position);
 	else
-		array_push(&sort->others, place);
-	sort->open_at = place.at;
+		array_push(&sort->others, position);
+	sort->open_at = position.at;
 	buffer_add(&sort->records, &(struct head){ .key = key }, sizeof(struct head));
 	return &sort->records;
 }
 
-static int compare_places(const void *left, const void *right)
+static int compare_positions(const void *left, const void *right)
 {
 	const struct sort_position *a = left, *b = right;
 
@@ -107,10 +108,10 @@ static int write_run(struct time_sort *sort, struct error *err)
 	size_t in_order_count = sort->in_order.count, other_count = sort->others.count;
 	size_t first_block = sort->blocks.count;
 
-	array_sort(&sort->others, compare_places);
+	array_sort(&sort->others, compare_positions);
 	for (size_t i = 0, j = 0; i < in_order_count || j < other_count;) {
 		bool other = i == in_order_count ||
-			     (j < other_count && compare_places(&others[j], &in_order[i]) < 0);
+			     (j < other_count && compare_positions(&others[j], &in_order[i]) < 0);
 		const char *record = sort->records.data + (other ? others[j++] : in_order[i++]).at;
 
 		if (sort->block.size >= BLOCK_SZ && write_block(sort, err))
@@ -160,50 +161,32 @@ static int load(struct time_sort *sort, struct sorted_run *run, struct error *er
 	return 1;
 }
 
-static bool comes_before(const struct sorted_run *a, const struct sorted_run *b)
-{
-	return a->head.key != b->head.key ? a->head.key < b->head.key : a < b;
-}
-
-static void sift_down(struct sorted_run **heap, size_t count, size_t at)
-{
-	for (size_t child; (child = 2 * at + 1) < count; at = child) {
-		struct sorted_run *run = heap[at];
-
-		child += child + 1 < count && comes_before(heap[child + 1], heap[child]);
-		if (comes_before(run, heap[child]))
-			return;
-		heap[at] = heap[child];
-		heap[child] = run;
-	}
-}
-
 int time_sort_drain(struct time_sort *sort, sorted_fn *found, void *context, struct error *err)
 {
-	if (sort->records.size && write_run(sort, err))
-		return -1;
-	size_t count = sort->runs.count;
-	struct sorted_run **heap = memory_new(count + 1, sizeof(*heap));
+	struct heap heap = { 0 }; /* of the runs, so that among equal keys the earlier run comes first */
 	int status = 0;
 
-	for (size_t i = 0; status >= 0 && i < count; i++) {
-		heap[i] = &sort->runs.items[i];
-		status = load(sort, heap[i], err);
+	if (sort->records.size && write_run(sort, err))
+		return -1;
+	for (size_t i = 0; status >= 0 && i < sort->runs.count; i++) {
+		struct sorted_run *run = &sort->runs.items[i];
+
+		status = load(sort, run, err);
+		heap_push(&heap, run->head.key, run);
 	}
-	for (size_t i = count / 2; status >= 0 && i--;)
-		sift_down(heap, count, i);
-	while (status >= 0 && count) {
-		struct sorted_run *run = heap[0];
+	while (status >= 0 && heap.entries.count) {
+		struct sorted_run *run = heap_top(&heap);
 		const char *bytes = run->input.data + run->input_at + sizeof(run->head);
 
 		run->input_at += sizeof(run->head) + run->head.size;
 		status =
 			found(context, run->head.key, bytes, run->head.size, err) ? -1 : load(sort, run, err);
-		if (!status)
-			heap[0] = heap[--count];
-		sift_down(heap, count, 0);
+		if (status > 0)
+			heap_move_top(&heap, run->head.key);
+		else
+			heap_pop(&heap);
 	}
-	free(heap);
+	heap_free(&heap);
 	return status < 0 ? -1 : 0;
 }
 

@@ -33,7 +33,7 @@ static void add_row(struct buffer *out, const struct diff_row *row, enum diff_vi
 	} else if (view == BY_REQUEST) {
 		struct buffer server = { 0 };
 
-		phrase_service(&server, row->service);
+		phrase_server(&server, row->service->connection);
 		json_text(out, "server", buffer_text(&server));
 		json_unsigned(out, "percentile", row->percent);
 		buffer_free(&server);

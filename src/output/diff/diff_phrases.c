@@ -88,7 +88,7 @@ void phrase_diff_row(struct buffer *out, const struct diff_row *row, size_t limi
 		return;
 	}
 	if (row->service) {
-		phrase_service(out, row->service);
+		phrase_server(out, row->service->connection);
 		buffer_printf(out, ", p%u", row->percent);
 		return;
 	}

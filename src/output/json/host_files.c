@@ -318,7 +318,6 @@ struct sink *host_files_new(const char *out, const char *host)
 	self->sink = (struct sink){
 		.start = host_files_start,
 		.event = host_files_event,
-		.tick = NULL,
 		.finish = host_files_finish,
 		.free = host_files_free,
 	};

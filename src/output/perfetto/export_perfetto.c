@@ -311,15 +311,16 @@ static struct sink *perfetto_open(const struct export_request *request, struct e
 {
 	struct perfetto *self = NEW(struct perfetto);
 
-	*self = (struct perfetto){ .sink = { .start = perfetto_start,
-					     .event = perfetto_event,
-					     .tick = NULL,
-					     .finish = perfetto_finish,
-					     .free = perfetto_free, },
-				   .from_ns = request->from_ns,
-				   .writer = { .stream = { .fd = request->fd, .name = request->name } },
-				   .tracks = { .writer = &self->writer },
-				   .sched = { .out = &self->writer.stream.buf, .threads = &self->threads }, };
+	*self = (struct perfetto){
+		.sink = { .start = perfetto_start,
+			  .event = perfetto_event,
+			  .finish = perfetto_finish,
+			  .free = perfetto_free },
+		.from_ns = request->from_ns,
+		.writer = { .stream = { .fd = request->fd, .name = request->name } },
+		.tracks = { .writer = &self->writer },
+		.sched = { .out = &self->writer.stream.buf, .threads = &self->threads },
+	};
 	return &self->sink;
 }
 

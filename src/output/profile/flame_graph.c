@@ -85,7 +85,6 @@ static void choose_boxes(struct graph *graph)
 				   (struct box){
 					   .node = i,
 					   .parent = nodes[i].parent,
-					   .depth = 0,
 					   .label = profile->functions.items[nodes[i].function].label,
 					   .weight = totals[i],
 				   });

@@ -3,11 +3,17 @@
 #include <stdlib.h>
 
 struct profile_export {
-	struct stage stage;
+	struct sink sink;
 	struct profile profile;
 	struct stream stream;
 	profile_write_fn *write;
 };
+
+static int export_start(struct sink *sink, const struct trace_info *info, struct error *err)
+{
+	profile_start(&((struct profile_export *)sink)->profile, info);
+	return 0;
+}
 
 static int export_event(struct sink *sink, const struct event *event, struct error *err)
 {
@@ -33,7 +39,7 @@ static void export_free(struct sink *sink)
 
 	profile_free(&self->profile);
 	buffer_free(&self->stream.buf);
-	stage_free(sink);
+	free(self);
 }
 
 struct sink *profile_export_open(const struct export_request *request, enum profile_detail detail,
@@ -42,12 +48,13 @@ struct sink *profile_export_open(const struct export_request *request, enum prof
 	struct profile_export *self = NEW(struct profile_export);
 
 	*self = (struct profile_export){
+		.sink = { .start = export_start,
+			  .event = export_event,
+			  .finish = export_finish,
+			  .free = export_free },
 		.profile = { .request = request->profile, .detail = detail },
 		.stream = { .fd = request->fd, .name = request->name },
 		.write = write,
 	};
-	stage_init(&self->stage, profile_sink(&self->profile), export_event);
-	self->stage.sink.finish = export_finish;
-	self->stage.sink.free = export_free;
-	return &self->stage.sink;
+	return &self->sink;
 }

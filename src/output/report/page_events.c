@@ -6,6 +6,7 @@
 #include "output/report/report_tables.h"
 #include "output/stack_phrases.h"
 #include "output/text/text.h"
+#include "output/why/why_phrases.h"
 
 #define EXTRA_ROW 0x80000000U /* marks a thread's number until the timeline's count is known */
 #define ARGUMENTS_SZ_MAX 16384
@@ -28,7 +29,7 @@ static u32 row_of(struct page_events *self, const struct event *event)
 
 	if (!map_get_number(&self->extra_row_by_key, key)) {
 		struct extra_row of_task = { .task = event_task(event), .cpu = ID_UNKNOWN };
-		struct extra_row of_interrupts = { .task = { .pid = 0, .tid = 0 }, .cpu = event->cpu };
+		struct extra_row of_interrupts = { .cpu = event->cpu };
 
 		array_push(&self->extra_rows, of_cpu ? of_interrupts : of_task);
 		map_put_number(&self->extra_row_by_key, key, self->extra_rows.count);

@@ -2,7 +2,6 @@
 
 #include "output/json_writer.h"
 #include "output/page/page.h"
-#include "output/phrases.h"
 #include "output/report/longest.h"
 #include "output/why/why_phrases.h"
 

@@ -90,11 +90,6 @@ static void add_timings(struct row_builder *self, struct report_table table, con
 	}
 }
 
-void phrase_server(struct buffer *out, const struct connection *connection)
-{
-	phrase_service(out, &(struct service){ .connection = connection });
-}
-
 static int by_total_time(const void *first, const void *second)
 {
 	const struct timing *a = *(struct timing *const *)first, *b = *(struct timing *const *)second;

@@ -36,8 +36,6 @@ void report_tables_build(struct report_tables *out, const struct report *report,
 void report_tables_free(struct report_tables *tables);
 /* "158 events of 4 threads in 302.1 ms, on Linux 6.12.0" */
 void phrase_report_totals(struct buffer *out, const struct report *report);
-/* "port 80", "/run/socket" or "to 10.0.0.5:5432" */
-void phrase_server(struct buffer *out, const struct connection *connection);
 /* "This recording is cut: ..." */
 void phrase_report_cut(struct buffer *out, const struct report *report);
 

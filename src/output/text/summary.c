@@ -9,6 +9,7 @@
 #include "base/escape.h"
 #include "model/tags.h"
 #include "output/lines.h"
+#include "output/values.h"
 
 #define NAME_COLUMNS 18 /* with their indent */
 #define WIDENING_MAX 60
@@ -73,7 +74,7 @@ static void add_row(struct buffer *out, const struct call_count *row, int wideni
 	size_t start = out->size;
 
 	buffer_add_text(out, "   ");
-	escape_text(out, row->name, strlen(row->name), ESCAPE_BARE);
+	name_format(out, row->name);
 	buffer_printf(out, "%*s %8" PRIu64 " %6" PRIu64,
 		      MAX(NAME_COLUMNS + widening - (int)(out->size - start), 0), "", row->calls,
 		      row->errors);
@@ -96,7 +97,7 @@ static void add_partial_note(struct buffer *out, const struct call_count *row)
 	if (!row->partial_calls)
 		return;
 	buffer_printf(out, "   The times leave out %" PRIu64 " ", row->partial_calls);
-	escape_text(out, row->name, strlen(row->name), ESCAPE_BARE);
+	name_format(out, row->name);
 	buffer_printf(out, " whose start was not seen: over %.3f msec.\n",
 		      (double)row->partial_ns / (double)NS_PER_MS);
 }

@@ -64,9 +64,8 @@ static void add_call(struct buffer *out, const char *name, const char *object, s
 	}
 }
 
-void phrase_service(struct buffer *out, const struct service *service)
+void phrase_server(struct buffer *out, const struct connection *connection)
 {
-	const struct connection *connection = service->connection;
 	const struct endpoint *server = connection_server(connection);
 
 	buffer_add_text(out, connection->side == SIDE_ASKS ? "to " : "");
@@ -100,7 +99,7 @@ static void add_request(struct buffer *out, const struct subject *subject)
 		buffer_printf(out, " from process %d", connection->peer->pid);
 	}
 	buffer_add_text(out, request_asks(request) ? " " : " to ");
-	phrase_service(out, subject->service);
+	phrase_server(out, subject->service->connection);
 	buffer_printf(out, ", at %.3f ms, ", (double)subject->from_ns / 1e6);
 	buffer_add_text(out, subject->unfinished      ? "had no answer after "
 			     : subject->began_earlier ? "took at least "

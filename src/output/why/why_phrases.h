@@ -21,7 +21,7 @@ void phrase_link(struct buffer *out, const struct link *link);
 /* Likewise for the end of a chain: "slept 500.1 ms in clock_nanosleep". */
 void phrase_chain_end(struct buffer *out, const struct cause *cause);
 /* "port 80", "/run/socket" or "to 10.0.0.5:5432" */
-void phrase_service(struct buffer *out, const struct service *service);
+void phrase_server(struct buffer *out, const struct connection *connection);
 /* What follows the actor: "holds 0x10 and waits for 0x20". */
 void phrase_deadlocked(struct buffer *out, const struct why *why, size_t index);
 void phrase_last_wait(struct buffer *out, const struct last_wait *wait);

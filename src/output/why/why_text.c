@@ -215,7 +215,7 @@ static void add_service(struct why_printer *page, const struct service *service,
 	static const unsigned percents[] = { 50, 90, 99, 100 };
 	const u64 *connections = service->connections;
 
-	phrase_service(&page->line, service);
+	phrase_server(&page->line, service->connection);
 	buffer_printf(page->out, "%s%*s", buffer_text(&page->line),
 		      (int)(columns - phrase_width(page->line.data, page->line.size)), "");
 	page->line.size = 0;
@@ -242,7 +242,7 @@ static void add_services(struct why_printer *page, const struct why *why)
 	size_t columns = strlen("Requests");
 
 	for (size_t i = 0; i < count; i++) {
-		phrase_service(&page->line, why->services.items[i]);
+		phrase_server(&page->line, why->services.items[i]->connection);
 		columns = MAX(columns, phrase_width(page->line.data, page->line.size));
 		page->line.size = 0;
 	}
