@@ -8,8 +8,16 @@
 
 #include "base/map.h"
 
-const char *const thread_state_names[] = { "unknown", "running", "runnable", "blocked" };
-const char *const wake_cause_names[] = { NULL, "task", "timer", "block", "net", "irq" };
+const char *const thread_state_names[] = {
+	[THREAD_UNKNOWN] = "unknown",
+	[THREAD_RUNNING] = "running",
+	[THREAD_RUNNABLE] = "runnable",
+	[THREAD_BLOCKED] = "blocked",
+};
+const char *const wake_cause_names[] = {
+	[WAKE_TASK] = "task", [WAKE_TIMER] = "timer", [WAKE_BLOCK] = "block",
+	[WAKE_NET] = "net",   [WAKE_IRQ] = "irq",
+};
 
 /* Any sleep under the ptrace back end, which sees no wake-ups, and a thread's events while it is stopped. */
 #define LETTER_NOT_RUNNABLE '?'

@@ -171,8 +171,11 @@ static struct count_row *row_for(struct counts *counts, const struct count_batch
 	}
 	if (intern_find(&counts->keys, counts->key.data, counts->key.size, &number))
 		return table->rows.items[number];
-	if (table->rows.count == table->row_limit)
-		return counts->others = counts->others ?: NEW(struct count_row);
+	if (table->rows.count == table->row_limit) {
+		if (!counts->others)
+			counts->others = NEW(struct count_row);
+		return counts->others;
+	}
 	struct count_row *row = NEW(struct count_row);
 
 	number = intern_add(&counts->keys, counts->key.data, counts->key.size, NULL);
@@ -196,8 +199,9 @@ static struct count_row *add_batch(struct counts *counts, const struct count_bat
 
 static int compare_cells(const struct count_cell *a, const struct count_cell *b)
 {
-	return memcmp(a->bytes, b->bytes, MIN(a->size, b->size))    ?:
-	       ascending(a->size, b->size) ?: ascending(a->state, b->state) ?: ascending(a->cut, b->cut);
+	int order = memcmp(a->bytes, b->bytes, MIN(a->size, b->size)) ?: ascending(a->size, b->size);
+
+	return order ?: ascending(a->state, b->state) ?: ascending(a->cut, b->cut);
 }
 
 /* Ties go by key, so that the order does not depend on which came first. */

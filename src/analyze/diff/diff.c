@@ -169,7 +169,7 @@ static void name_callers(struct diff *self)
 	for (u32 node = 1; node < self->stacks.nodes.count; node++) {
 		struct call call = { .function = nodes[node].function,
 				     .caller = nodes[nodes[node].parent].function };
-		u64 edge = (u64)call.function << 32 | call.caller;
+		u64 edge = ((u64)call.function << 32) | call.caller;
 
 		if (change_at(self, node) == 0 ||
 		    self->stacks.functions.items[call.caller].kind > FUNCTION_KERNEL)
@@ -276,6 +276,7 @@ static void gather_callees(struct diff *self)
 		}
 		judge(self, BY_FUNCTION, rest);
 		if (diff_stands_out(rest) && function->kind <= FUNCTION_KERNEL) {
+			/* The key is inverted, to keep the row apart from the function's own. */
 			struct diff_row *row =
 				find_row(self, BY_FUNCTION, ~(u64)nodes[node].function, function->label);
 

@@ -17,7 +17,7 @@ static u64 middle_of(u32 bucket)
 {
 	u32 shift = MAX(bucket / STEPS, 1) - 1;
 
-	return ((u64)(bucket - shift * STEPS) << shift) + ((u64)1 << shift >> 1);
+	return ((u64)(bucket - shift * STEPS) << shift) + ((u64)1 << shift) / 2;
 }
 
 static void widen(struct histogram *histogram, u32 bucket)

@@ -77,6 +77,7 @@ static void list(struct process_tree *tree, size_t limit)
 			*first = process;
 		}
 	}
+	/* The ancestors of the last that was chosen may go past the limit, up to twice that. */
 	while (at && tree->rows.count / 2 < limit) {
 		at->depth = at->parent ? at->parent->depth + 1 : 0;
 		array_push(&tree->rows, at);

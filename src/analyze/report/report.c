@@ -120,7 +120,10 @@ static void count_transfer(struct report *self, const struct event *event, enum 
 	row->reads += action == CALL_READ;
 	row->writes += action == CALL_WRITE;
 	row->flushes += action == CALL_FLUSH;
-	*(action == CALL_READ ? &row->read_sz : &row->written_sz) += size;
+	if (action == CALL_READ)
+		row->read_sz += size;
+	else
+		row->written_sz += size;
 }
 
 static void count_call(struct report *self, const struct event *event)
@@ -279,8 +282,9 @@ static void add_up_stacks(const struct report *self, struct stack_totals *totals
 static int timing_order(const void *first, const void *second)
 {
 	const struct timing *a = *(struct timing *const *)first, *b = *(struct timing *const *)second;
+	int order = descending(a->times.total_ns, b->times.total_ns);
 
-	return descending(a->times.total_ns, b->times.total_ns) ?: descending(a->count, b->count) ?: strcmp(a->name, b->name);
+	return order ?: descending(a->count, b->count) ?: strcmp(a->name, b->name);
 }
 
 static int traffic_order(const void *first, const void *second)
@@ -293,8 +297,9 @@ static int traffic_order(const void *first, const void *second)
 static int failure_order(const void *first, const void *second)
 {
 	const struct failure *a = *(struct failure *const *)first, *b = *(struct failure *const *)second;
+	int order = descending(a->count, b->count) ?: strcmp(a->object, b->object);
 
-	return descending(a->count, b->count) ?: strcmp(a->object, b->object) ?: strcmp(a->syscall, b->syscall) ?: ascending(a->error, b->error);
+	return order ?: strcmp(a->syscall, b->syscall) ?: ascending(a->error, b->error);
 }
 
 static int thread_order(const void *first, const void *second)

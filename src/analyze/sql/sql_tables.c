@@ -377,40 +377,40 @@ static struct cell recording_cell(struct sql_scan *scan, int id)
 #define COLUMNS(...) (const struct sql_column[]){ __VA_ARGS__, { 0 } }
 
 const struct sql_table sql_tables[] = {
-	{ "events",
+	{ .name = "events", .columns =
 	  COLUMNS(INT("ts", TS), INT("dur", DUR), INT("cpu", CPU), TASK, TEXT("event", EVENT), TEXT("abi", ABI),
 		  TEXT("args", ARGS), RESULT, INT("unfinished", UNFINISHED), INT("late", LATE),
 		  INT("stack_id", STACK_ID), MARKS),
-	  next_event, event_cell },
-	{ "syscalls",
+	  .next = next_event, .cell = event_cell },
+	{ .name = "syscalls", .columns =
 	  COLUMNS(INT("ts", TS), INT("dur", DUR), INT("cpu", CPU), TASK, TEXT("name", NAME), TEXT("abi", ABI),
 		  INT("fd", FD), TEXT("fd_path", FD_PATH), TEXT("path", PATH), TEXT("args", ARGS), RESULT,
 		  INT("stack_id", STACK_ID), MARKS),
-	  next_syscall, event_cell },
-	{ "threads",
+	  .next = next_syscall, .cell = event_cell },
+	{ .name = "threads", .columns =
 	  COLUMNS(TASK, INT("parent_pid", PARENT_PID), INT("first_ts", FIRST_TS), INT("last_ts", LAST_TS),
 		  INT("exit_code", EXIT_CODE), TEXT("exit_signal", EXIT_SIGNAL)),
-	  next_thread, thread_cell, .small = true },
-	{ "thread_states",
+	  .next = next_thread, .cell = thread_cell, .small = true },
+	{ .name = "thread_states", .columns =
 	  COLUMNS(INT("ts", TS), INT("dur", DUR), INT("cpu", CPU), TASK, TEXT("state", STATE),
 		  TEXT("kernel_state", LETTER), INT("preempted", PREEMPTED), TEXT("cause", CAUSE),
 		  INT("waker_pid", WAKER_PID), INT("waker_tid", WAKER_TID), TEXT("waker_comm", WAKER_COMM),
 		  INT("unfinished", UNFINISHED)),
-	  next_interval, interval_cell },
-	{ "samples",
+	  .next = next_interval, .cell = interval_cell },
+	{ .name = "samples", .columns =
 	  COLUMNS(INT("ts", TS), INT("cpu", CPU), TASK, TEXT("leaf_function", FUNCTION), TEXT("leaf_file", FILE),
 		  TEXT("args", ARGS), INT("stack_id", STACK_ID), INT("stack_cut", STACK_CUT)),
-	  next_sample, event_cell },
-	{ "requests", sql_request_columns, next_request, request_cell },
-	{ "frames",
+	  .next = next_sample, .cell = event_cell },
+	{ .name = "requests", .columns = sql_request_columns, .next = next_request, .cell = request_cell },
+	{ .name = "frames", .columns =
 	  COLUMNS(INT("stack_id", STACK_ID), INT("depth", DEPTH), TEXT("function", FUNCTION), TEXT("file", FILE),
 		  INT("offset", OFFSET), TEXT("source", SOURCE), INT("line", LINE), TEXT("runtime", RUNTIME),
 		  INT("kernel", IN_KERNEL), INT("inlined", INLINED), TEXT("build_id", BUILD_ID)),
-	  next_frame, event_cell, .small = true },
-	{ "recording",
+	  .next = next_frame, .cell = event_cell, .small = true },
+	{ .name = "recording", .columns =
 	  COLUMNS(INT("start_ts", TS), INT("wall_offset", WALL_OFFSET), TEXT("clock", CLOCK), TEXT("host", HOST),
 		  TEXT("kernel", KERNEL), TEXT("machine", MACHINE), INT("cpus", CPUS), TEXT("target", TARGET),
 		  INT("command_pid", COMMAND_PID), INT("sample_hz", SAMPLE_HZ), TEXT("filter", FILTER)),
-	  next_recording, recording_cell, .small = true },
+	  .next = next_recording, .cell = recording_cell, .small = true },
 };
 /* clang-format on */

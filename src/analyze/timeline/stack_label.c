@@ -1,7 +1,11 @@
 #include "analyze/timeline/stack_label.h"
 
-const char *const stack_label_names[] = { NULL,	 "mutex",     "lock", "monitor",
-					  "gil", "safepoint", "gc",   "syn_retry" };
+const char *const stack_label_names[] = {
+	[LABEL_MUTEX] = "mutex",	 [LABEL_JAVA_LOCK] = "lock",
+	[LABEL_MONITOR] = "monitor",	 [LABEL_GIL] = "gil",
+	[LABEL_SAFEPOINT] = "safepoint", [LABEL_GC] = "gc",
+	[LABEL_SYN_RETRY] = "syn_retry",
+};
 
 /* Parts of functions' names. */
 static const struct {

@@ -114,7 +114,7 @@ static void take_switch(struct timeline *self, const struct event *event)
 static int take_interval(void *context, const struct thread_interval *interval, struct error *err)
 {
 	struct timeline *self = context;
-	struct timeline_thread *thread = timeline_thread(self, interval->thread.tid), *bystander;
+	struct timeline_thread *thread = timeline_thread(self, interval->thread.tid);
 	struct segment segment = {
 		.ts = timeline_time(self, interval->ts),
 		.state = interval->state,
@@ -136,8 +136,11 @@ static int take_interval(void *context, const struct thread_interval *interval, 
 		name_actor(thread, interval->thread.comm);
 	}
 	thread_add_segment(thread, segment, timeline_time(self, interval->ts + interval->dur));
-	if (segment.cause == WAKE_NET && self->event && thread->segments.count &&
-	    (bystander = timeline_thread(self, self->event->tid))) {
+	if (segment.cause != WAKE_NET || !self->event || !thread->segments.count)
+		return 0;
+	struct timeline_thread *bystander = timeline_thread(self, self->event->tid);
+
+	if (bystander) {
 		bystander->net_target = thread;
 		bystander->net_segment = thread->segments.count - 1;
 	}

@@ -40,8 +40,9 @@ static s32 owner_in(const struct event *event)
 	const struct field *field = &event->type->fields[mutex - event->args];
 	const struct value *owner = &mutex->items[mutex->size - 1];
 
-	return owner->state == VALUE_SET && field->members[mutex->size - 1].type == FIELD_INT ? (s32)owner->i
-											      : 0;
+	if (owner->state != VALUE_SET || field->members[mutex->size - 1].type != FIELD_INT)
+		return 0;
+	return (s32)owner->i;
 }
 
 static void see_owner(struct futex_state *futex, s32 tid, u64 ns)

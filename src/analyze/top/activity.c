@@ -63,7 +63,8 @@ static void keep_call(struct watched_thread *thread, const struct event *call)
 	size_t name_end = text->size;
 
 	call_object_name(text, call);
-	text->size -= text->size == name_end;
+	if (text->size == name_end)
+		text->size--; /* no object follows the space */
 }
 
 void activity_add_event(struct activity *activity, const struct event *event)

@@ -2,8 +2,15 @@
 
 #include "base/sort.h"
 
-const char *const top_grouping_names[] = { "thread", "process", "cgroup" };
-const char *const top_figure_names[] = { "run", "wait", "calls", "errors", "read", "write" };
+const char *const top_grouping_names[] = {
+	[GROUP_BY_THREAD] = "thread",
+	[GROUP_BY_PROCESS] = "process",
+	[GROUP_BY_CGROUP] = "cgroup",
+};
+const char *const top_figure_names[] = {
+	[FIGURE_RUN] = "run",	    [FIGURE_WAIT] = "wait", [FIGURE_CALLS] = "calls",
+	[FIGURE_ERRORS] = "errors", [FIGURE_READ] = "read", [FIGURE_WRITTEN] = "write",
+};
 
 static u64 key_of(const struct thread_activity *thread, enum top_grouping grouping)
 {
@@ -22,10 +29,9 @@ static int by_group(const void *first, const void *second, void *view)
 	const struct thread_activity *a = *(const struct thread_activity *const *)first;
 	const struct thread_activity *b = *(const struct thread_activity *const *)second;
 	enum top_grouping grouping = ((const struct top_view *)view)->grouping;
+	int order = ascending(key_of(a, grouping), key_of(b, grouping)) ?: compare_doings(a, b);
 
-	return ascending(key_of(a, grouping), key_of(b, grouping)) ?:
-		       compare_doings(a, b)			   ?:
-								      ascending((u32)a->name.tid, (u32)b->name.tid);
+	return order ?: ascending((u32)a->name.tid, (u32)b->name.tid);
 }
 
 static int larger_first(double a, double b)

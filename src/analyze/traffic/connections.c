@@ -121,7 +121,10 @@ struct connection *connections_find(struct socket_traffic *traffic, const struct
 		connection->name_sz = name->size;
 		connection->connect_call.object = connection->call.object =
 			arena_copy(&traffic->arena, name->bytes, name->size);
-		(is_tcp ? name_tcp : name_unix)(traffic, connection, name);
+		if (is_tcp)
+			name_tcp(traffic, connection, name);
+		else
+			name_unix(traffic, connection, name);
 	}
 	return connection;
 }

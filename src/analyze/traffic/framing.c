@@ -34,7 +34,7 @@ bool framing_is_tls_alert(const struct value *bytes, u64 size)
 {
 	const u8 *at = (const u8 *)bytes->bytes;
 
-	if (!framing_is_tls(bytes) || size != (u64)TLS_HEADER_SZ + (at[3] << 8 | at[4]))
+	if (!framing_is_tls(bytes) || size != (u64)TLS_HEADER_SZ + ((at[3] << 8) | at[4]))
 		return false;
 	return at[0] == TLS_ALERT || (at[0] == TLS_DATA && size == TLS_HEADER_SZ + TLS_13_ALERT_SZ);
 }
@@ -47,7 +47,7 @@ bool framing_is_http2(const struct value *bytes, u64 size)
 		return true;
 	if (bytes->size <= HTTP2_HEADER_SZ || at[0] || at[3] != HTTP2_HEADERS)
 		return false;
-	u64 length = (u64)(at[1] << 8 | at[2]);
+	u64 length = (u64)((at[1] << 8) | at[2]);
 	bool is_clients_stream = at[5] < 0x80 && at[8] % 2;
 
 	return length && length + HTTP2_HEADER_SZ <= size && (at[4] & HTTP2_END_HEADERS) &&

@@ -283,9 +283,9 @@ static struct gap before_output(const struct stretch *stretch)
 	}
 	if (idle && !own->runs_go && is_woken_by_child(stretch, idle))
 		return job_of_worker(stretch, idle->other, ready_ns);
-	return (ready_ns && serves_others(stretch)) || changes_thread(stretch)
-		       ? for_unseen(stretch, idle, ready_ns)
-		       : (struct gap){ 0 };
+	if ((ready_ns && serves_others(stretch)) || changes_thread(stretch))
+		return for_unseen(stretch, idle, ready_ns);
+	return (struct gap){ 0 };
 }
 
 struct gap gap_find(const struct socket_traffic *traffic, const struct timeline_thread *thread,
@@ -309,11 +309,10 @@ struct gap gap_find(const struct socket_traffic *traffic, const struct timeline_
 	stretch.poll_count = polls_before(stretch.own, stretch.to_ns) - stretch.first_poll;
 	struct gap gap = before_output(&stretch);
 
+	if (gap.from_ns < MIN(gap.ready_ns, stretch.to_ns))
+		return gap;
 	/* One with no length still says where the request went from one thread to the next. */
-	return gap.from_ns < MIN(gap.ready_ns, stretch.to_ns) ||
-			       (gap.from_ns == gap.ready_ns && changes_thread(&stretch))
-		       ? gap
-		       : (struct gap){ 0 };
+	return gap.from_ns == gap.ready_ns && changes_thread(&stretch) ? gap : (struct gap){ 0 };
 }
 
 struct gap gap_of_wait(const struct socket_traffic *traffic, const struct timeline_thread *thread,

@@ -5,9 +5,17 @@
 
 /* Data that may have waited for less than this is not worth a doubt. */
 #define DOUBT_NS NS_PER_MS
+/* The write that a read's bytes came from is among so many of the peer's last transfers. */
+#define SOURCE_REACH 4
 
-const char *const connection_side_names[] = { NULL, "answers", "asks" };
-const char *const connection_order_names[] = { NULL, "pipelined", "multiplexed" };
+const char *const connection_side_names[] = {
+	[SIDE_ANSWERS] = "answers",
+	[SIDE_ASKS] = "asks",
+};
+const char *const connection_order_names[] = {
+	[ORDER_PIPELINED] = "pipelined",
+	[ORDER_MULTIPLEXED] = "multiplexed",
+};
 
 const struct traffic_thread *traffic_thread(const struct socket_traffic *traffic,
 					    const struct timeline_thread *thread)
@@ -48,7 +56,7 @@ const struct transfer *transfer_source(const struct transfer *read)
 	    list->items[count]->ts <= read->end)
 		count++;
 	/* One that has read since has had an answer, unless it reads while it writes. */
-	for (size_t at = count; at-- && count - at <= 4;)
+	for (size_t at = count; at-- && count - at <= SOURCE_REACH;)
 		if (list->items[at]->kind == TRANSFER_WRITE)
 			return list->items[at];
 	return NULL;

@@ -16,6 +16,7 @@
 #define BULK_SZ 1024
 /* A write is moved past no more transfers than this. */
 #define OVERTAKEN_MAX 4096
+
 static struct traffic_thread *thread_of(struct socket_traffic *self, const struct timeline_thread *thread)
 {
 	while (self->threads.count <= thread->index)
@@ -179,7 +180,8 @@ static void take_bytes(struct socket_traffic *self, const struct traffic_event *
 		transfer->unread_ns = thread->unread_ns;
 		connection->last_read_ns = transfer->end;
 	}
-	*(kind == TRANSFER_READ ? &connection->reads : &connection->writes) += 1;
+	connection->reads += kind == TRANSFER_READ;
+	connection->writes += kind == TRANSFER_WRITE;
 	if (kind == TRANSFER_WRITE && put_before_reply(self))
 		return;
 	connection->last_kind = kind;
@@ -319,7 +321,6 @@ void traffic_add(struct socket_traffic *self, const struct event *event)
 		take_operation(self, &call);
 	} else if (kind == KIND_UNREAD) {
 		thread_of(self, call.thread)->unread_ns = event->dur;
-
 	} else {
 		take_goroutine(self, &call);
 	}

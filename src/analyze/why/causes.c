@@ -283,8 +283,9 @@ static int by_time(const void *first, const void *second)
 {
 	const struct cause_place *a = *(struct cause_place *const *)first,
 				 *b = *(struct cause_place *const *)second;
+	int order = descending(a->site != 0, b->site != 0) ?: descending(a->cause.ns, b->cause.ns);
 
-	return descending(a->site != 0, b->site != 0) ?: descending(a->cause.ns, b->cause.ns) ?: ascending(a->index, b->index);
+	return order ?: ascending(a->index, b->index);
 }
 
 /* Counts `member` once for each cause. */

@@ -4,10 +4,17 @@
 
 #include "base/sort.h"
 
-const char *const cause_kind_names[] = { "running",   "cpu",	 "timer",   "disk",	  "network",
-					 "interrupt", "outside", "stopped", "unfinished", "lost",
-					 "unknown",   "busy",	 "unclear" };
-const char *const request_queue_names[] = { NULL, "socket", "accept" };
+const char *const cause_kind_names[] = {
+	[CAUSE_RUNNING] = "running", [CAUSE_CPU] = "cpu",	  [CAUSE_TIMER] = "timer",
+	[CAUSE_DISK] = "disk",	     [CAUSE_NETWORK] = "network", [CAUSE_INTERRUPT] = "interrupt",
+	[CAUSE_OUTSIDE] = "outside", [CAUSE_STOPPED] = "stopped", [CAUSE_UNFINISHED] = "unfinished",
+	[CAUSE_LOST] = "lost",	     [CAUSE_UNKNOWN] = "unknown", [CAUSE_BUSY] = "busy",
+	[CAUSE_UNCLEAR] = "unclear",
+};
+const char *const request_queue_names[] = {
+	[QUEUE_SOCKET] = "socket",
+	[QUEUE_ACCEPT] = "accept",
+};
 
 enum stack_label cause_label(const struct cause *cause)
 {
@@ -26,8 +33,9 @@ static u64 excess_ns(const struct cause *cause)
 static int by_excess(const void *first, const void *second)
 {
 	const struct cause *a = first, *b = second;
+	int order = descending(excess_ns(a), excess_ns(b)) ?: descending(a->ns, b->ns);
 
-	return descending(excess_ns(a), excess_ns(b)) ?: descending(a->ns, b->ns) ?: ascending(a->kind, b->kind) ?: strcmp(a->step.actor->comm, b->step.actor->comm);
+	return order ?: ascending(a->kind, b->kind) ?: strcmp(a->step.actor->comm, b->step.actor->comm);
 }
 
 void explanation_sort(struct explanation *explanation)

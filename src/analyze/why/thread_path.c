@@ -335,15 +335,14 @@ static void spend_active(struct path_walk *walk, const struct segment *segment, 
 static const struct timeline_thread *killer_of(struct path_walk *walk)
 {
 	const struct level *level = walk_top(walk);
-	const struct timeline_thread *exit_group_caller = level->thread->leader->exit_group_caller;
+	const struct timeline_thread *killer = level->thread->leader->exit_group_caller;
 
-	if (!exit_group_caller || level->request || walk_has(walk, exit_group_caller) ||
+	if (!killer || level->request || walk_has(walk, killer) ||
 	    (walk->levels.count == 1 && !walk->of_process))
 		return NULL;
-	return exit_group_caller->last_call_ns < level->entered_ns &&
-			       exit_group_caller->last_call_ns <= walk->now_ns
-		       ? exit_group_caller
-		       : NULL;
+	bool was_earlier = killer->last_call_ns < level->entered_ns && killer->last_call_ns <= walk->now_ns;
+
+	return was_earlier ? killer : NULL;
 }
 
 void thread_path_step(struct path_walk *walk)

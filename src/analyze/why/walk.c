@@ -114,7 +114,7 @@ struct chain_step *walk_spend(struct path_walk *walk, struct path_piece piece, u
 	piece.crosses_loss |= lost || level->crosses_loss;
 	piece.inferred |= level->inferred || level->terms.inferred;
 	piece.queue = level->queue ? level->queue : level->terms.queue;
-	if (piece.kind == CAUSE_UNKNOWN && (piece.crosses_loss && walk->timeline->seen[KIND_SWITCH]))
+	if (piece.kind == CAUSE_UNKNOWN && piece.crosses_loss && walk->timeline->seen[KIND_SWITCH])
 		piece.kind = CAUSE_LOST;
 	/* What ended the wait is in the part of the recording that is missing. */
 	if (piece.kind == CAUSE_UNFINISHED && walk->cut)

@@ -117,11 +117,12 @@ void why_offer_span(struct why *self, const struct event *event)
 
 static bool reads_stream(const struct call_name *call)
 {
-	return !strncmp(call->object, "TCP", strlen("TCP")) ||
-	       !strncmp(call->object, "UNIX", strlen("UNIX")) ||
-	       !strncmp(call->object, "UDP", strlen("UDP")) ||
-	       !strncmp(call->object, "pipe:", strlen("pipe:")) ||
-	       !strncmp(call->object, "anon_inode:", strlen("anon_inode:"));
+	static const char *const starts[] = { "TCP", "UNIX", "UDP", "pipe:", "anon_inode:" };
+
+	for (size_t i = 0; i < COUNT_OF(starts); i++)
+		if (!strncmp(call->object, starts[i], strlen(starts[i])))
+			return true;
+	return false;
 }
 
 /* A server's wait is idle unless what its thread next reads or writes is for a request that was already open.

@@ -12,17 +12,14 @@ static bool find_last_wait(const struct timeline *timeline, const struct timelin
 		u64 end_ns = segment_end(thread, wait);
 
 		if (segment_is_final(thread, wait)) {
-			const struct activity *call = activities_find(&thread->calls, wait->ts, end_ns);
-			const struct activity *stack = activities_find(&thread->waits, wait->ts, end_ns);
-
 			*out = (struct last_wait){
 				.step = { .actor = thread_actor(thread),
 					  .ns = end_ns - wait->ts,
 					  .count = 1 },
 				.killed = !wait->unfinished,
 			};
-			out->step.call = timeline_call(timeline, call);
-			out->step.stack = timeline_stack(timeline, stack);
+			out->step.call = timeline_wait_call(timeline, thread, wait);
+			out->step.stack = timeline_wait_stack(timeline, thread, wait);
 			out->step.stack_weight = out->step.total_weight = out->step.ns;
 			out->step.label = stack_kept(out->step.stack)->label;
 			const struct timeline_thread *owner =

@@ -106,7 +106,9 @@ static int by_length(const void *first, const void *second)
 {
 	const struct subject *a = first, *b = second;
 
-	return ascending(a->request != NULL, b->request != NULL) ?: descending(subject_length(a), subject_length(b))
+	if (!a->request != !b->request)
+		return a->request ? 1 : -1;
+	return descending(subject_length(a), subject_length(b))
 		       ?: ascending(a->thread->index, b->thread->index);
 }
 
@@ -159,7 +161,8 @@ int why_choose_threads(struct why *self, struct error *err)
 		    add_named(self, self->request.tids, false, err))
 			return -1;
 		return 0;
-	} /* Samples alone do not show what the command waited for. */
+	}
+	/* Samples alone do not show what the command waited for. */
 	bool has_path =
 		timeline_has_sched(timeline) || timeline->seen[KIND_WAIT] || timeline->seen[KIND_SYSCALL];
 	const struct timeline_thread *leader =

@@ -213,7 +213,10 @@ static char *class_name(const struct ctf_class *class, const struct event *event
 
 static void declare(struct buffer *out, const struct ctf_class *class, char *name)
 {
-	static const char *const type_names[] = { "int64_t", "uint64_t", "hex64_t", "double", "string" };
+	static const char *const type_names[] = {
+		[FORM_SIGNED] = "int64_t", [FORM_UNSIGNED] = "uint64_t", [FORM_HEX] = "hex64_t",
+		[FORM_DOUBLE] = "double",  [FORM_TEXT] = "string",
+	};
 
 	buffer_printf(out,
 		      "\nevent {\n\tname = \"%s\";\n\tid = %u;\n\tstream_id = 0;\n\tfields := struct {\n",

@@ -285,7 +285,9 @@ static int host_files_finish(struct sink *sink, struct error *err)
 	if (self->hidden_name && end_file(self, err))
 		return -1;
 	/* The rest of a longer export that this one replaces would follow it after a gap. */
-	for (u32 number = self->file_count, found = self->file_count; found; number++) {
+	bool found = self->file_count > 0;
+
+	for (u32 number = self->file_count; found; number++) {
 		char *name = whole_name(self, number);
 
 		found = !unlinkat(self->directory.fd, name, 0);

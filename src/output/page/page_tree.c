@@ -5,14 +5,20 @@
 
 const char *page_tint(const struct profile_function *function)
 {
-	static const char *const kinds[] = { [FUNCTION_USER] = "native", "kernel", "group", "cut" };
+	static const char *const kinds[] = {
+		[FUNCTION_USER] = "native",
+		[FUNCTION_KERNEL] = "kernel",
+		[FUNCTION_GROUP] = "group",
+		[FUNCTION_CUT] = "cut",
+	};
 	const char *runtime = function->runtime;
 
 	if (!runtime || function->kind != FUNCTION_USER)
 		return kinds[function->kind];
 	/* It becomes part of a class's name, and a recording may hold any text. */
-	return *runtime && !runtime[strspn(runtime, "abcdefghijklmnopqrstuvwxyz0123456789")] ? runtime
-											     : "other";
+	size_t plain_sz = strspn(runtime, "abcdefghijklmnopqrstuvwxyz0123456789");
+
+	return plain_sz && !runtime[plain_sz] ? runtime : "other";
 }
 
 static const char *unit_of(const struct profile *profile)

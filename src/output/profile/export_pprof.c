@@ -201,8 +201,18 @@ static void add_sample(struct pprof *pprof, u32 leaf)
 
 static void add_head(struct pprof *pprof)
 {
-	static const char *const counted[] = { [PROFILE_CPU] = "samples", "waits", "events", "events" };
-	static const char *const timed[] = { [PROFILE_CPU] = "cpu", "off_cpu", "wall", "duration" };
+	static const char *const counted[] = {
+		[PROFILE_CPU] = "samples",
+		[PROFILE_OFF_CPU] = "waits",
+		[PROFILE_WALL] = "events",
+		[PROFILE_EVENTS] = "events",
+	};
+	static const char *const timed[] = {
+		[PROFILE_CPU] = "cpu",
+		[PROFILE_OFF_CPU] = "off_cpu",
+		[PROFILE_WALL] = "wall",
+		[PROFILE_EVENTS] = "duration",
+	};
 	const struct profile *profile = pprof->profile;
 	struct buffer comment = { 0 };
 

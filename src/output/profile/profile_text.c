@@ -26,10 +26,16 @@ static void add_counted(struct buffer *out, u64 count, const char *noun)
 void profile_title(struct buffer *out, const struct profile *profile)
 {
 	static const char *const times[] = {
-		[PROFILE_CPU] = "Time on a CPU", "Time blocked", "Time on a CPU or blocked", "Time in events"
+		[PROFILE_CPU] = "Time on a CPU",
+		[PROFILE_OFF_CPU] = "Time blocked",
+		[PROFILE_WALL] = "Time on a CPU or blocked",
+		[PROFILE_EVENTS] = "Time in events",
 	};
 	static const char *const counts[] = {
-		[PROFILE_CPU] = "Samples", "Waits", "Samples and waits", "Events"
+		[PROFILE_CPU] = "Samples",
+		[PROFILE_OFF_CPU] = "Waits",
+		[PROFILE_WALL] = "Samples and waits",
+		[PROFILE_EVENTS] = "Events",
 	};
 	const struct profile_request *request = &profile->request;
 

@@ -74,7 +74,7 @@ static u64 find_least(const struct report *report, size_t limit)
 static void add_state(struct state_columns *columns, const struct timeline_thread *thread, size_t at)
 {
 	const struct segment *segment = &thread->segments.items[at];
-	u32 code = segment->state | (u32)segment->cause << CODE_CAUSE_SHIFT;
+	u32 code = segment->state | ((u32)segment->cause << CODE_CAUSE_SHIFT);
 
 	code |= segment->uninterruptible ? CODE_UNINTERRUPTIBLE : 0;
 	code |= segment->stopped ? CODE_STOPPED : 0;

@@ -154,8 +154,9 @@ static void add_threads(struct row_builder *self)
 
 		phrase_actor(&self->cell, thread_actor(total->thread));
 		begin_row(self, (struct table_row){ .thread = total->thread, .state_ns = total->state_ns });
-		for (size_t state = THREAD_RUNNING; state <= THREAD_STATE_COUNT; state++)
-			add_figure(self, phrase_time, total->state_ns[state % THREAD_STATE_COUNT]);
+		for (size_t state = THREAD_RUNNING; state < THREAD_STATE_COUNT; state++)
+			add_figure(self, phrase_time, total->state_ns[state]);
+		add_figure(self, phrase_time, total->state_ns[THREAD_UNKNOWN]);
 		add_figure(self, phrase_count, total->waits);
 		add_figure(self, phrase_count, total->preemptions);
 	}
@@ -323,7 +324,6 @@ static void add_delays(struct row_builder *self)
 		if (self->report->threads.items[i].state_ns[THREAD_RUNNABLE])
 			array_push(&delayed, self->report->threads.items[i]);
 	begin_table(self, table, delayed.count);
-
 	if (delayed.count > 1) {
 		array_sort(&delayed, by_delay);
 		buffer_add_text(&self->cell, "all threads");

@@ -116,8 +116,9 @@ void span_log_add(struct span_log *log, struct logged_span span, const struct bu
 static int by_thread_and_time(const void *first, const void *second)
 {
 	const struct logged_span *a = first, *b = second;
+	int order = ascending(a->thread, b->thread) ?: ascending(a->ts, b->ts) ?: descending(a->dur, b->dur);
 
-	return ascending(a->thread, b->thread) ?: ascending(a->ts, b->ts) ?: descending(a->dur, b->dur) ?: ascending(a->flags & EVENT_UNFINISHED, b->flags & EVENT_UNFINISHED);
+	return order ?: ascending(a->flags & EVENT_UNFINISHED, b->flags & EVENT_UNFINISHED);
 }
 
 static bool is_superseded(const struct span_log *log, size_t kept, const struct logged_span *span)

@@ -29,18 +29,13 @@ struct results {
 
 static void add_number(struct buffer *out, const struct cell *cell)
 {
-	if (cell->type == CELL_INT) {
-		buffer_add_signed(out, cell->i);
-		return;
-	}
-	size_t start = out->size;
-
-	buffer_printf(out, "%.15g", cell->f);
 	/* Fifteen digits read best, but a timestamp may need them all. */
-	if (fabs(cell->f) >= 1e15 && fabs(cell->f) < 1e19) {
-		out->size = start;
+	if (cell->type == CELL_INT)
+		buffer_add_signed(out, cell->i);
+	else if (fabs(cell->f) >= 1e15 && fabs(cell->f) < 1e19)
 		buffer_printf(out, "%.0f", cell->f);
-	}
+	else
+		buffer_printf(out, "%.15g", cell->f);
 }
 
 static void set_columns(struct results *self, size_t count)
@@ -266,12 +261,13 @@ static void results_free(struct sql_results *results)
 struct sql_results *results_new(enum results_format format, int fd, const char *name)
 {
 	static const struct sql_results formats[] = {
-		[RESULTS_TABLE] = { table_begin, table_row, table_end, results_free },
-		[RESULTS_CSV] = { csv_begin, csv_row, results_flush, results_free },
-		[RESULTS_JSON] = { json_begin, json_row, results_flush, results_free },
+		[RESULTS_TABLE] = { .begin = table_begin, .row = table_row, .end = table_end },
+		[RESULTS_CSV] = { .begin = csv_begin, .row = csv_row, .end = results_flush },
+		[RESULTS_JSON] = { .begin = json_begin, .row = json_row, .end = results_flush },
 	};
 	struct results *self = NEW(struct results);
 
 	*self = (struct results){ .results = formats[format], .stream = { .fd = fd, .name = name } };
+	self->results.free = results_free;
 	return &self->results;
 }

@@ -20,10 +20,11 @@ static void add_row(struct buffer *out, const u8 *bytes, u32 size)
 		if (i % 8 == 7)
 			buffer_add_char(out, ' ');
 	}
-	for (u32 i = 0; i < ROW_SZ; i++)
-		buffer_add_char(out, (char)(i >= size				 ? ' '
-					    : bytes[i] >= ' ' && bytes[i] <= '~' ? bytes[i]
-										 : '.'));
+	for (u32 i = 0; i < ROW_SZ; i++) {
+		u8 byte = i < size ? bytes[i] : ' ';
+
+		buffer_add_char(out, (char)(byte >= ' ' && byte <= '~' ? byte : '.'));
+	}
 	buffer_add_text(out, " |\n");
 }
 

@@ -24,19 +24,23 @@ static int by_name(const void *first, const void *second)
 	return strcmp(((const struct call_count *)first)->name, ((const struct call_count *)second)->name);
 }
 
-#define MOST_FIRST(function, key) \
+#define MOST_FIRST(function, member) \
 	static int function(const void *first, const void *second) \
 	{ \
-		const struct call_count *row = first; \
-		u64 mine = (key); \
-		row = second; \
-		return descending(mine, key) ?: by_name(first, second); \
+		const struct call_count *a = first, *b = second; \
+		return descending(a->member, b->member) ?: by_name(a, b); \
 	}
-MOST_FIRST(by_calls, row->calls)
-MOST_FIRST(by_errors, row->errors)
-MOST_FIRST(by_least, row->least_ns)
-MOST_FIRST(by_most, row->most_ns)
-MOST_FIRST(by_mean, row->total_ns / row->calls)
+MOST_FIRST(by_calls, calls)
+MOST_FIRST(by_errors, errors)
+MOST_FIRST(by_least, least_ns)
+MOST_FIRST(by_most, most_ns)
+
+static int by_mean(const void *first, const void *second)
+{
+	const struct call_count *a = first, *b = second;
+
+	return descending(a->total_ns / a->calls, b->total_ns / b->calls) ?: by_name(a, b);
+}
 
 static const struct {
 	const char *words; /* each between spaces */

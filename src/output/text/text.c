@@ -145,8 +145,8 @@ static int text_event(struct sink *sink, const struct event *event, struct error
 	add_times(text, out, event);
 	if (!(event->flags & EVENT_NO_TASK))
 		add_thread(text, out, event);
-	if (!strncmp(name, "syscall:", 8))
-		name += 8;
+	if (!strncmp(name, "syscall:", strlen("syscall:")))
+		name += strlen("syscall:");
 	colour_add(out, &text->style, event->type->shape == SHAPE_LOSS ? COLOUR_ALERT : COLOUR_NAME);
 	escape_text(out, name, strlen(name), ESCAPE_BARE);
 	colour_add(out, &text->style, COLOUR_OFF);

@@ -16,7 +16,8 @@ static const struct column {
 	const char *title;
 	int width;
 } figure_columns[FIGURE_COUNT] = {
-	{ "RUN%", 5 }, { "WAIT%", 6 }, { "CALL/s", 7 }, { "ERR/s", 6 }, { "RD/s", 6 }, { "WR/s", 6 },
+	[FIGURE_RUN] = { "RUN%", 5 },	  [FIGURE_WAIT] = { "WAIT%", 6 }, [FIGURE_CALLS] = { "CALL/s", 7 },
+	[FIGURE_ERRORS] = { "ERR/s", 6 }, [FIGURE_READ] = { "RD/s", 6 },  [FIGURE_WRITTEN] = { "WR/s", 6 },
 };
 
 static bool is_wide(size_t columns)

@@ -121,7 +121,9 @@ void phrase_subject(struct buffer *out, const struct why *why, const struct subj
 		return;
 	}
 	if (subject->kind == SUBJECT_COMMAND) {
-		phrase_command(out, target + (strncmp(target, "-a ", 3) ? 0 : 3), OBJECT_SZ);
+		if (!strncmp(target, "-a ", strlen("-a ")))
+			target += strlen("-a ");
+		phrase_command(out, target, OBJECT_SZ);
 		buffer_add_text(out, " took ");
 	} else if (subject->kind == SUBJECT_SPAN) {
 		add_call(out, subject->event, subject->fields ? subject->fields : subject->detail,
