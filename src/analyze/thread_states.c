@@ -75,7 +75,7 @@ static struct tracked_thread *follow(struct thread_states *states, struct task_n
 }
 
 /* For an interval that turns out not to be what it seemed. */
-static void doubt(struct tracked_thread *thread)
+static void mark_unknown(struct tracked_thread *thread)
 {
 	thread->open = (struct thread_interval){ .thread = thread->open.thread,
 						 .ts = thread->open.ts,
@@ -123,7 +123,7 @@ static int switch_out(struct thread_states *states, struct tracked_thread *threa
 	if (thread->open.state == THREAD_RUNNING && (cpu == event->cpu || cpu == ID_UNKNOWN))
 		thread->open.cpu = event->cpu;
 	else
-		doubt(thread);
+		mark_unknown(thread);
 	thread->open.thread = event_task(event);
 	if (letter == 'X' || letter == 'Z')
 		return forget(states, event->tid, event->ts, err);
@@ -155,7 +155,7 @@ static int switch_in(struct thread_states *states, struct tracked_thread *thread
 		open->holder = event_task(event);
 	} else if (open->letter != LETTER_NOT_RUNNABLE) {
 		/* Its wake-up is missing. */
-		doubt(thread);
+		mark_unknown(thread);
 	}
 	int failed = change(states, thread, event->ts, THREAD_RUNNING, err);
 
@@ -263,7 +263,7 @@ static int take_own(struct thread_states *states, const struct event *event, str
 	if (thread->open.state == THREAD_RUNNING || !states->any_switch ||
 	    (thread->open.state != THREAD_UNKNOWN && ns <= thread->open.ts))
 		return 0;
-	doubt(thread);
+	mark_unknown(thread);
 	return change(states, thread, ns, THREAD_RUNNING, err);
 }
 

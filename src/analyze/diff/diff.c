@@ -130,15 +130,15 @@ static void add_calls(struct diff *self, enum diff_side side)
 		row->ns[side] += timing->times.total_ns;
 		row->count[side] += timing->count;
 	}
-	for (size_t i = 0; i < report->traffic.count; i++) {
-		const struct traffic *traffic = report->traffic.items[i];
+	for (size_t i = 0; i < report->io.count; i++) {
+		const struct io_total *io = report->io.items[i];
 
 		self->scratch.size = 0;
-		lasting_name(&self->scratch, traffic->name);
+		lasting_name(&self->scratch, io->name);
 		struct diff_row *row = find_row(self, BY_FILE, 0, buffer_text(&self->scratch));
 
-		row->ns[side] += traffic->ns;
-		row->count[side] += traffic->reads + traffic->writes + traffic->flushes;
+		row->ns[side] += io->ns;
+		row->count[side] += io->reads + io->writes + io->flushes;
 	}
 }
 

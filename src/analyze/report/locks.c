@@ -5,7 +5,7 @@
 #include "base/sort.h"
 
 /* So many of a holder's last samples and waits stand for what it did during one wait for it. */
-#define HOLDER_GLIMPSES 16
+#define HOLDER_STACKS_MAX 16
 
 enum choice {
 	WAITER,
@@ -52,13 +52,13 @@ static u64 futex_key(const struct timeline_thread *thread, const struct call_nam
 }
 
 /* A holder that is itself waiting for the lock has not got it yet. */
-static void glimpse(struct lock_search *search, struct lock_row *row, const activities *list, u64 from_ns,
-		    u64 to_ns)
+static void weigh_holder_stacks(struct lock_search *search, struct lock_row *row, const activities *list,
+				u64 from_ns, u64 to_ns)
 {
 	u64 sample_ns = NS_PER_S / MAX(search->timeline->info.sample_hz, 1);
 	size_t count = activities_before(list, to_ns);
 
-	for (size_t at = count; at-- && count - at <= HOLDER_GLIMPSES && list->items[at].end >= from_ns;) {
+	for (size_t at = count; at-- && count - at <= HOLDER_STACKS_MAX && list->items[at].end >= from_ns;) {
 		const struct activity *seen = &list->items[at];
 		const struct stack *stack = timeline_stack(search->timeline, seen);
 		u64 ns = seen->end > seen->ts ? MIN(seen->end, to_ns) - MAX(seen->ts, from_ns) : sample_ns;
@@ -116,8 +116,8 @@ static void add_wait(struct lock_search *search, const struct timeline_thread *t
 		return;
 	if (leads(search, row, HOLDER, holder, ns))
 		row->lock.holder = thread_actor_at(holder, end_ns);
-	glimpse(search, row, &holder->samples, wait->ts, end_ns);
-	glimpse(search, row, &holder->waits, wait->ts, end_ns);
+	weigh_holder_stacks(search, row, &holder->samples, wait->ts, end_ns);
+	weigh_holder_stacks(search, row, &holder->waits, wait->ts, end_ns);
 }
 
 static const struct call_name *futex_call(const struct timeline *timeline,

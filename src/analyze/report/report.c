@@ -112,10 +112,10 @@ static void count_transfer(struct report *self, const struct event *event, enum 
 	if (!fd)
 		return;
 	descriptor_name(&self->scratch, fd);
-	struct traffic *row = find_row(self, &self->traffic_by_name, sizeof(*row), &added);
+	struct io_total *row = find_row(self, &self->io_by_name, sizeof(*row), &added);
 
 	if (added)
-		array_push(&self->traffic, row);
+		array_push(&self->io, row);
 	row->ns += event->dur;
 	row->reads += action == CALL_READ;
 	row->writes += action == CALL_WRITE;
@@ -287,9 +287,9 @@ static int timing_order(const void *first, const void *second)
 	return order ?: descending(a->count, b->count) ?: strcmp(a->name, b->name);
 }
 
-static int traffic_order(const void *first, const void *second)
+static int io_order(const void *first, const void *second)
 {
-	const struct traffic *a = *(struct traffic *const *)first, *b = *(struct traffic *const *)second;
+	const struct io_total *a = *(struct io_total *const *)first, *b = *(struct io_total *const *)second;
 
 	return descending(a->ns, b->ns) ?: strcmp(a->name, b->name);
 }
@@ -325,7 +325,7 @@ void report_conclude(struct report *self, bool cut)
 	add_up_stacks(self, &self->waits, true);
 	array_sort(&self->threads, thread_order);
 	array_sort(&self->failures, failure_order);
-	array_sort(&self->traffic, traffic_order);
+	array_sort(&self->io, io_order);
 	array_sort(&self->calls.rows, timing_order);
 	array_sort(&self->probes.rows, timing_order);
 	array_sort(&self->interrupts.rows, timing_order);
@@ -362,7 +362,7 @@ static void report_free(struct sink *sink)
 	timings_free(&self->probes);
 	timings_free(&self->interrupts);
 	timings_free(&self->other_spans);
-	free(self->traffic.items);
+	free(self->io.items);
 	free(self->losses.items);
 	free(self->notes.items);
 	free(self->threads.items);
@@ -372,7 +372,7 @@ static void report_free(struct sink *sink)
 	free(self->failures.items);
 	map_free(&self->failure_by_key, NULL);
 	map_free(&self->timing_by_type, NULL);
-	map_free(&self->traffic_by_name, NULL);
+	map_free(&self->io_by_name, NULL);
 	for (size_t cause = 0; cause < LOSS_CAUSE_COUNT; cause++)
 		map_free(&self->loss_by_source[cause], NULL);
 	filter_run_free(&self->scope);

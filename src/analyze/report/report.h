@@ -19,7 +19,7 @@ struct timings {
 };
 
 /* The I/O on one file, pipe or socket. */
-struct traffic {
+struct io_total {
 	const char *name;
 	u64 reads, read_sz, writes, written_sz, flushes;
 	u64 ns;
@@ -63,7 +63,7 @@ struct report {
 	u64 from_ns, to_ns; /* what it covers, since the start of the trace */
 	u64 event_count;
 	struct timings calls, probes, interrupts, other_spans;
-	ARRAY(struct traffic *) traffic;
+	ARRAY(struct io_total *) io;
 	ARRAY(struct failure *) failures;
 	ARRAY(struct loss_total *) losses;
 	ARRAY(const char *) notes;
@@ -72,7 +72,7 @@ struct report {
 	struct stack_totals samples, waits; /* in samples; in nanoseconds */
 
 	struct filter_run scope;
-	struct map timing_by_type, traffic_by_name, failure_by_key, loss_by_source[LOSS_CAUSE_COUNT];
+	struct map timing_by_type, io_by_name, failure_by_key, loss_by_source[LOSS_CAUSE_COUNT];
 	struct arena arena;
 	struct buffer scratch;
 };

@@ -12,7 +12,7 @@
 
 #define TIME_BITS 54
 /* A thread that ran for under one part in so many of its timeout only looked at the clock. */
-#define GLANCE_PARTS 10
+#define BRIEF_PARTS 10
 
 /* How many of a sorted array's first items pass `test`, which speaks of `item`. */
 #define COUNT_PASSING(array, test) \
@@ -110,7 +110,7 @@ struct timeline {
 	ARRAY(struct loss_window) losses; /* in order, and not overlapping */
 	struct stack_table stacks;
 
-	struct map by_tid, outsiders, call_ids, arrivals, futexes;
+	struct map by_tid, outsiders, call_ids, switch_ins, futexes;
 	struct intern texts;
 	struct arena arena;
 	struct buffer scratch;

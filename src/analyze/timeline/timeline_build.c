@@ -12,7 +12,7 @@
 #define LONG_CALL_NS (100 * NS_PER_US)
 
 /* The last task that was seen to get a CPU. */
-struct arrival {
+struct switch_in {
 	u64 ts;
 	s32 tid;
 };
@@ -96,7 +96,7 @@ static bool held_for_long(struct timeline *self, const struct thread_interval *w
 	/* perf's record of a switch does not say who left the CPU. */
 	if (!event || !wait->holder.tid || (wait->holder.tid == ID_UNKNOWN && !*wait->holder.comm))
 		return false;
-	const struct arrival *last = map_get(&self->arrivals, (u32)event->cpu);
+	const struct switch_in *last = map_get(&self->switch_ins, (u32)event->cpu);
 
 	return (last && last->tid == wait->holder.tid && last->ts <= wait->ts + wait->dur / 2) ||
 	       *tag_enum_name(event, TAG_STATE) == 'R';
@@ -104,11 +104,11 @@ static bool held_for_long(struct timeline *self, const struct thread_interval *w
 
 static void take_switch(struct timeline *self, const struct event *event)
 {
-	struct arrival *last = map_get(&self->arrivals, (u32)event->cpu);
+	struct switch_in *last = map_get(&self->switch_ins, (u32)event->cpu);
 
 	if (!last)
-		map_put(&self->arrivals, (u32)event->cpu, last = arena_alloc(&self->arena, sizeof(*last)));
-	*last = (struct arrival){ .ts = event->ts, .tid = tag_id(event, TAG_PEER_TID) };
+		map_put(&self->switch_ins, (u32)event->cpu, last = arena_alloc(&self->arena, sizeof(*last)));
+	*last = (struct switch_in){ .ts = event->ts, .tid = tag_id(event, TAG_PEER_TID) };
 }
 
 static int take_interval(void *context, const struct thread_interval *interval, struct error *err)
@@ -438,7 +438,7 @@ static void timeline_free(struct sink *sink)
 	map_free(&self->by_tid, NULL);
 	map_free(&self->outsiders, NULL);
 	map_free(&self->call_ids, NULL);
-	map_free(&self->arrivals, NULL);
+	map_free(&self->switch_ins, NULL);
 	map_free(&self->futexes, NULL);
 	intern_free(&self->texts);
 	arena_free(&self->arena);

@@ -67,7 +67,7 @@ static void credit_waker(struct futex_state *futex, bool woke_a_waiter)
 	u64 timeout_ns = segment_end(waiter, wait);
 
 	if (wait->cause == WAKE_TIMER && futex->wake_ns >= timeout_ns &&
-	    futex->wake_ns < futex->returned_ns + (timeout_ns - wait->ts) / GLANCE_PARTS) {
+	    futex->wake_ns < futex->returned_ns + (timeout_ns - wait->ts) / BRIEF_PARTS) {
 		wait->cause = WAKE_TASK;
 		wait->other = futex->waker;
 		wait->resumed = woke_a_waiter && waiter->blocked_ns > futex->returned_ns;

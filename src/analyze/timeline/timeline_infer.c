@@ -143,7 +143,7 @@ static void join_waits(const struct timeline *self, struct timeline_thread *thre
 					     .call = call && call->end > wait->ts ? timeline_call(self, call)
 										  : NULL };
 		bool joins = first.call && later.call && !wait->stopped && !later.wait->stopped &&
-			     running_ns < ns / GLANCE_PARTS;
+			     running_ns < ns / BRIEF_PARTS;
 
 		if (joins && call->interrupted)
 			joins = running_ns < HANDLER_NS && is_restarted(first.call, later.call);

@@ -19,7 +19,7 @@ static u64 key_of(const struct thread_activity *thread, enum top_grouping groupi
 	return (u32)(grouping == GROUP_BY_PROCESS ? thread->name.pid : thread->name.tid);
 }
 
-static int compare_doings(const struct thread_activity *a, const struct thread_activity *b)
+static int compare_states(const struct thread_activity *a, const struct thread_activity *b)
 {
 	return ascending(a->state, b->state) ?: strcmp(a->blocked_in, b->blocked_in);
 }
@@ -29,7 +29,7 @@ static int by_group(const void *first, const void *second, void *view)
 	const struct thread_activity *a = *(const struct thread_activity *const *)first;
 	const struct thread_activity *b = *(const struct thread_activity *const *)second;
 	enum top_grouping grouping = ((const struct top_view *)view)->grouping;
-	int order = ascending(key_of(a, grouping), key_of(b, grouping)) ?: compare_doings(a, b);
+	int order = ascending(key_of(a, grouping), key_of(b, grouping)) ?: compare_states(a, b);
 
 	return order ?: ascending((u32)a->name.tid, (u32)b->name.tid);
 }
@@ -57,7 +57,7 @@ static void choose_typical(struct top_row *row)
 	for (size_t first = 0, end = 0; first < row->thread_count; first = end) {
 		const struct thread_activity *thread = row->threads[first];
 
-		while (end < row->thread_count && !compare_doings(thread, row->threads[end]))
+		while (end < row->thread_count && !compare_states(thread, row->threads[end]))
 			end++;
 		if (!row->typical || row->typical->state == THREAD_UNKNOWN ||
 		    (row->typical->state == THREAD_BLOCKED && end - first > row->typical_count)) {

@@ -276,7 +276,7 @@ static struct gap before_output(const struct stretch *stretch)
 	if (job.kind) {
 		/* Another request's short job may end just as this one's timer does. */
 		bool is_short =
-			job.ready_ns - job.from_ns < (stretch->to_ns - stretch->from_ns) / GLANCE_PARTS;
+			job.ready_ns - job.from_ns < (stretch->to_ns - stretch->from_ns) / BRIEF_PARTS;
 
 		if (!is_short || !ready_ns || !timer_was_due(stretch, idle, ready_ns))
 			return job;

@@ -36,7 +36,7 @@ static struct transfer *opening_of(const struct request *request)
 
 /* Lower is likelier. A child starts soon after its parent's last step, whatever the parent does afterwards.
  */
-static double misfit(const struct request *parent, const struct request *child)
+static double parent_cost(const struct request *parent, const struct request *child)
 {
 	const struct transfer *opening = opening_of(child);
 	/* A pool may open a connection for one request, and give it to a later one. */
@@ -78,7 +78,7 @@ static struct request *likeliest_parent(struct traffic_process *process, const s
 
 		if (!encloses(parent, child) || parent->active_ns < process->unknown_read_ns)
 			continue;
-		double score = misfit(parent, child);
+		double score = parent_cost(parent, child);
 
 		if (!best || score < least) {
 			best = parent;

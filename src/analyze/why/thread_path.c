@@ -62,17 +62,17 @@ static const struct timeline_thread *life_of(const struct timeline_thread *child
 	return child->pid == waiter->pid ? child : child->leader;
 }
 
-struct habits {
+struct time_split {
 	u64 waiting_ns, busy_ns, timer_ns, timer_count;
 };
 
 /* What a thread did from `from_ns` up to the walk's time. False if the budget has run out. */
-static bool find_habits(struct path_walk *walk, const struct timeline_thread *thread, u64 from_ns,
-			struct habits *habits)
+static bool split_time(struct path_walk *walk, const struct timeline_thread *thread, u64 from_ns,
+		       struct time_split *split)
 {
 	u64 end_ns = walk->now_ns;
 
-	*habits = (struct habits){ 0 };
+	*split = (struct time_split){ 0 };
 	for (size_t at = walk_position(walk, thread)->segments; at-- && end_ns > from_ns; walk->budget--) {
 		const struct segment *segment = &thread->segments.items[at];
 		u64 ns = end_ns - MAX((u64)segment->ts, from_ns);
@@ -80,11 +80,11 @@ static bool find_habits(struct path_walk *walk, const struct timeline_thread *th
 		if (!walk->budget)
 			return false;
 		if (segment->state == THREAD_BLOCKED && segment->cause == WAKE_TASK)
-			habits->waiting_ns += ns;
+			split->waiting_ns += ns;
 		else if (segment->state == THREAD_BLOCKED || segment->state == THREAD_RUNNING)
-			habits->busy_ns += ns;
-		habits->timer_ns += segment->cause == WAKE_TIMER ? ns : 0;
-		habits->timer_count += segment->cause == WAKE_TIMER;
+			split->busy_ns += ns;
+		split->timer_ns += segment->cause == WAKE_TIMER ? ns : 0;
+		split->timer_count += segment->cause == WAKE_TIMER;
 		end_ns = segment->ts;
 	}
 	return true;
@@ -99,15 +99,16 @@ static bool held_up_from_birth(struct path_walk *walk, const struct timeline_thr
 {
 	u64 birth_ns = MAX(life_of(child, thread)->first_ns, walk_floor(walk));
 	u64 death_ns = child->exited ? child->exit_ns : child->end_ns;
-	struct habits own, childs;
+	struct time_split own, of_child;
 
 	if (!life_of(child, thread)->parent || birth_ns >= wait_ns ||
-	    death_ns > walk->now_ns + EXIT_SLACK_NS || !find_habits(walk, thread, birth_ns, &own) ||
+	    death_ns > walk->now_ns + EXIT_SLACK_NS || !split_time(walk, thread, birth_ns, &own) ||
 	    own.busy_ns > own.waiting_ns)
 		return false;
-	return child->pid != thread->pid || (find_habits(walk, child, birth_ns, &childs) &&
-					     (childs.timer_count < POLLS_MIN ||
-					      childs.timer_ns < (childs.busy_ns + childs.waiting_ns) / 2));
+	return child->pid != thread->pid ||
+	       (split_time(walk, child, birth_ns, &of_child) &&
+		(of_child.timer_count < POLLS_MIN ||
+		 of_child.timer_ns < (of_child.busy_ns + of_child.waiting_ns) / 2));
 }
 
 static bool is_pipeline(const struct timeline_thread *thread, const struct timeline_thread *waker,
@@ -270,7 +271,7 @@ static void spend_runnable(struct path_walk *walk, const struct segment *wait, u
 
 /* A collection is a cause of its own, so a piece ends where the samples go in or out of one. Returns its
  * start. */
-static u64 part_collection(struct path_walk *walk, struct path_piece *piece, u64 from_ns)
+static u64 split_at_collection(struct path_walk *walk, struct path_piece *piece, u64 from_ns)
 {
 	const struct timeline_thread *thread = walk_top(walk)->thread;
 	const struct activity *samples = thread->samples.items;
@@ -313,7 +314,7 @@ static void spend_active(struct path_walk *walk, const struct segment *segment, 
 			piece.call = timeline_call(walk->timeline, call);
 	}
 	if (piece.kind == CAUSE_RUNNING)
-		from_ns = part_collection(walk, &piece, from_ns);
+		from_ns = split_at_collection(walk, &piece, from_ns);
 	/* A wait's own event has its stack, even if a switch is missing. */
 	if (!piece.running)
 		piece.stack = timeline_stack(walk->timeline, reaching(&thread->waits, at->waits, from_ns));

@@ -131,13 +131,13 @@ static u64 intern_stack_text(struct perfetto_writer *writer, const struct stack 
 }
 
 /* Where an annotation goes, and what it is called: `name` alone, or joined to `suffix`. */
-struct pending_message {
+struct annotation_place {
 	u32 field;
 	const char *name, *suffix; /* they last as long as the trace */
 };
 
 static size_t begin_annotation(struct perfetto_writer *writer, struct buffer *body,
-			       struct pending_message place)
+			       struct annotation_place place)
 {
 	size_t annotation = protobuf_begin(body, place.field);
 	u64 id = (uintptr_t)place.name ^ ((u64)(uintptr_t)place.suffix << 17);
@@ -158,7 +158,7 @@ static size_t begin_annotation(struct perfetto_writer *writer, struct buffer *bo
 	return annotation;
 }
 
-static void annotate_value(struct perfetto_writer *writer, struct buffer *body, struct pending_message place,
+static void annotate_value(struct perfetto_writer *writer, struct buffer *body, struct annotation_place place,
 			   const struct field *field, const struct value *value);
 
 static void annotate_with_text(struct buffer *body, const struct field *field, const struct value *value)
@@ -191,16 +191,16 @@ static void annotate_items(struct perfetto_writer *writer, struct buffer *body, 
 
 	for (u32 i = 0; i < value->size; i++) {
 		const struct field *member = &field->members[is_array ? 0 : i];
-		struct pending_message place = { .field = is_array ? ANNOTATION_ELEMENT : ANNOTATION_MEMBER,
-						 .name = is_array ? NULL : member->name };
+		struct annotation_place place = { .field = is_array ? ANNOTATION_ELEMENT : ANNOTATION_MEMBER,
+						  .name = is_array ? NULL : member->name };
 
 		annotate_value(writer, body, place, member, &value->items[i]);
 	}
 	if (value->cut) {
 		size_t more = begin_annotation(
 			writer, body,
-			is_array ? (struct pending_message){ .field = ANNOTATION_ELEMENT }
-				 : (struct pending_message){ .field = ANNOTATION_MEMBER, .name = "cut" });
+			is_array ? (struct annotation_place){ .field = ANNOTATION_ELEMENT }
+				 : (struct annotation_place){ .field = ANNOTATION_MEMBER, .name = "cut" });
 
 		protobuf_text(body, ANNOTATION_TEXT, "...");
 		protobuf_end(body, more);
@@ -211,7 +211,7 @@ static void annotate_items(struct perfetto_writer *writer, struct buffer *body, 
 
 /* As in JSON, a descriptor becomes fd, fd_path and so on, and a buffer that was not filled becomes nothing.
  */
-static void annotate_value(struct perfetto_writer *writer, struct buffer *body, struct pending_message place,
+static void annotate_value(struct perfetto_writer *writer, struct buffer *body, struct annotation_place place,
 			   const struct field *field, const struct value *value)
 {
 	enum field_type type = value->state == VALUE_SET ? field->type : FIELD_NONE;
@@ -237,7 +237,7 @@ static void annotate_value(struct perfetto_writer *writer, struct buffer *body, 
 		protobuf_fixed64(body, ANNOTATION_DOUBLE, value->u);
 	else if (type == FIELD_FD)
 		annotate_value(writer, body,
-			       (struct pending_message){ .field = ANNOTATION_MEMBER, .name = "fd" }, field,
+			       (struct annotation_place){ .field = ANNOTATION_MEMBER, .name = "fd" }, field,
 			       value);
 	else if (type == FIELD_STRUCT || type == FIELD_ARRAY)
 		annotate_items(writer, body, field, value);
@@ -250,7 +250,7 @@ static void annotate_number(struct perfetto_writer *writer, struct buffer *body,
 			    u64 number)
 {
 	size_t annotation = begin_annotation(
-		writer, body, (struct pending_message){ .field = TRACK_EVENT_ANNOTATION, .name = name });
+		writer, body, (struct annotation_place){ .field = TRACK_EVENT_ANNOTATION, .name = name });
 
 	protobuf_number(body, field, number);
 	protobuf_end(body, annotation);
@@ -262,14 +262,14 @@ void perfetto_annotate(struct perfetto_writer *writer, struct buffer *body, cons
 
 	for (u32 i = 0; i < type->field_count; i++)
 		annotate_value(writer, body,
-			       (struct pending_message){ .field = TRACK_EVENT_ANNOTATION,
-							 .name = type->fields[i].name },
+			       (struct annotation_place){ .field = TRACK_EVENT_ANNOTATION,
+							  .name = type->fields[i].name },
 			       &type->fields[i], &event->args[i]);
 	if (event->error) {
 		annotate_number(writer, body, "ret", ANNOTATION_INT, (u64)-1);
 		size_t annotation = begin_annotation(
 			writer, body,
-			(struct pending_message){ .field = TRACK_EVENT_ANNOTATION, .name = "errno" });
+			(struct annotation_place){ .field = TRACK_EVENT_ANNOTATION, .name = "errno" });
 		size_t text = protobuf_begin(body, ANNOTATION_TEXT);
 
 		errno_format(body, event->error);
@@ -280,7 +280,7 @@ void perfetto_annotate(struct perfetto_writer *writer, struct buffer *body, cons
 		annotate_number(writer, body, "ret", ANNOTATION_INT, event->ret.u);
 	} else {
 		annotate_value(writer, body,
-			       (struct pending_message){ .field = TRACK_EVENT_ANNOTATION, .name = "ret" },
+			       (struct annotation_place){ .field = TRACK_EVENT_ANNOTATION, .name = "ret" },
 			       &type->ret, &event->ret);
 	}
 	if (event->flags & EVENT_UNFINISHED)

@@ -54,13 +54,13 @@ static int compare_boxes(const void *first, const void *second)
 
 static u64 find_least(const u64 *totals, size_t count)
 {
-	for (u64 min = totals[0] / PARTS_MAX + 1;; min += min / 2 + 1) {
+	for (u64 least = totals[0] / PARTS_MAX + 1;; least += least / 2 + 1) {
 		size_t shown = 0;
 
 		for (size_t i = 0; i < count; i++)
-			shown += totals[i] >= min;
-		if (shown <= BOXES_MAX || min > totals[0] / 2)
-			return min;
+			shown += totals[i] >= least;
+		if (shown <= BOXES_MAX || least > totals[0] / 2)
+			return least;
 	}
 }
 
@@ -76,11 +76,11 @@ static void choose_boxes(struct graph *graph)
 		totals[i] += nodes[i].self_weight;
 		totals[nodes[i].parent] += totals[i];
 	}
-	u64 min = find_least(totals, count);
+	u64 least = find_least(totals, count);
 
 	array_push(&graph->boxes, (struct box){ .label = "all", .weight = totals[0] });
 	for (u32 i = 1; i < count; i++)
-		if (totals[i] >= min)
+		if (totals[i] >= least)
 			array_push(&graph->boxes,
 				   (struct box){
 					   .node = i,

@@ -162,7 +162,7 @@ static void add_threads(struct row_builder *self)
 	}
 }
 
-static void add_traffic(struct row_builder *self)
+static void add_io(struct row_builder *self)
 {
 	struct report_table table = {
 		.id = "io",
@@ -171,17 +171,17 @@ static void add_traffic(struct row_builder *self)
 		.absence = self->timeline->seen[KIND_SYSCALL] ? "nothing was read or written" : NO_SYSCALLS,
 	};
 
-	for (size_t i = 0, count = begin_table(self, table, self->report->traffic.count); i < count; i++) {
-		const struct traffic *traffic = self->report->traffic.items[i];
+	for (size_t i = 0, count = begin_table(self, table, self->report->io.count); i < count; i++) {
+		const struct io_total *io = self->report->io.items[i];
 
-		phrase_name(&self->cell, traffic->name, 0);
+		phrase_name(&self->cell, io->name, 0);
 		begin_row(self, (struct table_row){ 0 });
-		add_figure(self, phrase_count, traffic->reads);
-		add_figure(self, phrase_size, traffic->read_sz);
-		add_figure(self, phrase_count, traffic->writes);
-		add_figure(self, phrase_size, traffic->written_sz);
-		add_figure(self, phrase_count, traffic->flushes);
-		add_figure(self, phrase_time, traffic->ns);
+		add_figure(self, phrase_count, io->reads);
+		add_figure(self, phrase_size, io->read_sz);
+		add_figure(self, phrase_count, io->writes);
+		add_figure(self, phrase_size, io->written_sz);
+		add_figure(self, phrase_count, io->flushes);
+		add_figure(self, phrase_time, io->ns);
 	}
 }
 
@@ -428,7 +428,7 @@ void report_tables_build(struct report_tables *out, const struct report *report,
 		    },
 		    &report->calls);
 	add_failures(&self);
-	add_traffic(&self);
+	add_io(&self);
 	add_timings(&self,
 		    (struct report_table){ .id = "probes",
 					   .title = "Probes and function calls",
