@@ -1,5 +1,4 @@
-/* Counts, errors and times of syscalls and probes, for each name. A call that is unfinished counts as none.
- */
+/* Counts, errors and times of syscalls and probes, by name. An unfinished call counts as none. */
 #pragma once
 
 #include "base/map.h"
@@ -10,8 +9,7 @@ struct call_count {
 	const char *abi;
 	bool is_instant; /* so it has no times */
 	u64 calls, errors;
-	/* Of those, the ones whose start was not seen. They add to no time but `partial_ns`, a lower bound.
-	 */
+	/* Those whose start was not seen. They add to no time but `partial_ns`, a lower bound. */
 	u64 partial_calls, partial_ns;
 	u64 total_ns, least_ns, most_ns;
 	unsigned __int128 squares; /* the sum of the squares of the times */

@@ -292,7 +292,6 @@ static int take_loss(struct thread_states *states, const struct event *event, st
 
 int thread_states_add(struct thread_states *states, const struct event *event, struct error *err)
 {
-
 	states->now_ns = MAX(states->now_ns, event_end(event));
 	switch (event->type->kind) {
 	case KIND_SWITCH:

@@ -40,10 +40,9 @@ struct thread_interval {
 	char letter;	 /* of a blocked thread: 'S', 'D' and so on */
 	bool preempted;	 /* runnable since it left a CPU, not since a wake-up */
 	bool unfinished; /* it lasted to the end of the trace */
-	/* What ended a blocked or unknown interval, or began a runnable one. `waker` holds only for
-	 * WAKE_TASK. */
+	/* What ended a blocked or unknown interval, or began a runnable one. */
 	enum wake_cause cause;
-	struct task_name waker;
+	struct task_name waker; /* for WAKE_TASK */
 	/* Who had the CPU before a runnable thread got it. Its tid is 0 if nobody had. */
 	struct task_name holder;
 };

@@ -1,5 +1,4 @@
-/* A format of `ktape export`. The file export_NAME.c defines NAME_exporter, and the build finds it by that.
- */
+/* A format of `ktape export`. The build finds each by its file: export_NAME.c defines NAME_exporter. */
 #pragma once
 
 #include "analyze/profile/profile.h"

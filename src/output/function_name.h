@@ -3,6 +3,5 @@
 
 #include "base/buffer.h"
 
-/* Leaves out template arguments, the most nested first, then outer namespaces, and then the middle. A `limit`
- * of 0 is none. */
+/* Leaves out template arguments, the innermost first, then namespaces, then the middle. 0 is no limit. */
 void phrase_function(struct buffer *out, const char *name, size_t limit);

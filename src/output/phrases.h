@@ -1,4 +1,4 @@
-/* Small pieces of prose for why and report. All that they add is safe for a terminal. */
+/* Small pieces of prose for text outputs. All that they add is safe for a terminal. */
 #pragma once
 
 #include "base/buffer.h"

@@ -77,7 +77,6 @@ static u32 first_telling_frame(const struct stack *stack, enum stack_start start
 	if (at == stack->depth)
 		for (at = 0; at < stack->depth && frame_is_system(stack->frames[at]);)
 			at++;
-
 	if (start == STACK_WHOLE || (at && at < stack->depth))
 		return at;
 	for (at = 0; at + 1 < stack->depth && (stack->frames[at]->flags & FRAME_KERNEL); at++)

@@ -7,8 +7,7 @@
 enum stack_start {
 	STACK_WHOLE,
 	STACK_FROM_SLEEPER, /* the kernel function that called the scheduler */
-	STACK_FROM_PROGRAM, /* past the kernel and the standard libraries, for which the syscall's name stands
-			     */
+	STACK_FROM_PROGRAM, /* past the kernel and the standard libraries */
 };
 
 /* "take_lock < worker". Shortens long names unless `frames` is STACK_DEPTH_MAX. */

@@ -81,7 +81,6 @@ static void add_constant(struct buffer *out, const struct value_style *style, co
 	if (!style->strace)
 		return;
 	bool named = has_name(out, start);
-
 	bool is_enum = names->count && names->items[names->count - 1].mask == UINT64_MAX;
 
 	if (!named && (number || is_enum) && names->unknown && style->constants != CONSTANTS_RAW) {

@@ -21,8 +21,7 @@ struct octave {
 
 void buckets_add(struct buckets *buckets, int bucket, u64 count);
 void buckets_free(struct buckets *buckets);
-/* Iterates over the octaves that are not empty: for (size_t at = 0; buckets_next_octave(buckets, &at,
- * &octave);) */
+/* Iterates over the octaves that are not empty. `*at` starts at 0. */
 bool buckets_next_octave(const struct buckets *buckets, size_t *at, struct octave *octave);
 /* The empty one that starts at `from`. */
 struct octave octave_from(__int128 from);

@@ -1,5 +1,4 @@
-/* Adds up events by their keys, from the stream and from what the kernel has counted, into a table an
- * interval. */
+/* Adds up the stream's events and the kernel's counts by key, into one table for each interval. */
 #pragma once
 
 #include "analyze/count/buckets.h"
@@ -18,12 +17,11 @@ struct count_cell {
 };
 
 struct count_row {
-	const struct count_cell
-		*cells;		   /* one for each name of --by; NULL in the row for keys past the limit */
+	/* One for each name of --by; NULL in the row for keys past the limit. */
+	const struct count_cell *cells;
 	const struct stack *stack; /* if one of those is the stack, and the events have one */
 	u64 count;
-	u64 unmeasured; /* of them, those whose number to sum or plot was cut or unreadable, and is left out
-			 */
+	u64 unmeasured; /* of them, those whose value to sum or plot was cut or unreadable */
 	__int128 sum;
 	struct buckets buckets;
 };

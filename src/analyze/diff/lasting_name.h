@@ -3,6 +3,5 @@
 
 #include "base/buffer.h"
 
-/* Adds a name from descriptor_name(), without its inode, pid or client's port: "pipe", "TCP 10.0.0.2:5432".
- */
+/* Adds a name of descriptor_name() less its inode, pid or client's port: "pipe", "TCP 10.0.0.2:5432". */
 void lasting_name(struct buffer *out, const char *name);

@@ -59,8 +59,7 @@ struct profile_node {
 	u32 parent;
 	u32 function;
 	u32 frame;	   /* in a TREE_OF_FRAMES */
-	bool ends_in_call; /* of the program's: it is the stack of a wait or another event, and of no sample
-			    */
+	bool ends_in_call; /* it is the stack of a wait or another event, and not of a sample */
 	u64 self_count, self_weight;
 };
 

@@ -26,10 +26,8 @@ struct ranking_request {
 	bool by_total;
 };
 
-/* The heaviest first, and plumbing last. By group, each group's own row comes before those of its functions.
- */
+/* The heaviest first, and plumbing last. By group, a group's own row comes before its functions'. */
 ranking rank_functions(const struct profile *profile, const struct ranking_request *request);
-/* The functions that call `function` directly, or that it calls; with `total` as the weight of those calls.
- */
+/* The direct callers or callees of `function`, with `total` as the weight of those calls. */
 ranking rank_callers(const struct profile *profile, const struct profile_function *function);
 ranking rank_callees(const struct profile *profile, const struct profile_function *function);

@@ -6,18 +6,16 @@
 
 struct contended_lock {
 	s32 pid;
-	u64 address; /* of the futex; 0 for a lock that its waiters' stack tells, as they wait on futexes of
-			their own */
+	u64 address; /* of the futex; 0 for a lock whose waiters each have their own */
 	enum stack_label label;
 	u64 waits, ns, longest_ns;
-	/* Who waited longest, and where; who was waited for longest, and where that was meanwhile. Any may be
-	 * NULL. */
+	/* Who waited longest, and who was waited for longest, each with its stack. Any may be NULL. */
 	const struct actor *waiter, *holder;
 	const struct stack *waiter_stack, *holder_stack;
 };
 
+/* Release with free(locks.items). */
 typedef ARRAY(struct contended_lock) contended_locks;
 
-/* Of the waits in `scope`; the longest waited for first. `out` starts out zeroed, and points into the
- * timeline; free its items. */
+/* The longest waited for in `scope` first. `out` starts out zeroed, and points into the timeline. */
 void locks_find(contended_locks *out, const struct timeline *timeline, const struct filter *scope);

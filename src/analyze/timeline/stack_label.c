@@ -61,7 +61,6 @@ enum stack_label stack_label_of_call(const struct frame *frame, const struct fra
 	const char *slash = caller->file ? strrchr(caller->file, '/') : NULL;
 	bool in_interpreter = slash && (!strncmp(slash, "/python", strlen("/python")) ||
 					!strncmp(slash, "/libpython", strlen("/libpython")));
-
 	bool waits = in_interpreter && !caller->runtime &&
 		     (has_part(frame->function, "pthread_cond_timedwait") ||
 		      has_part(frame->function, "pthread_cond_wait"));

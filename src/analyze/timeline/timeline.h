@@ -70,10 +70,9 @@ struct timeline_thread {
 	s32 exit_code, exit_signal;
 	struct timeline_thread *parent; /* NULL unless its fork was recorded */
 	struct timeline_thread *leader; /* its process's main thread, or itself if that was not seen */
-	struct timeline_thread
-		*exit_group_caller; /* of a leader: the thread that called exit_group, or NULL */
-	s32 parent_pid;		    /* from the state dump, or 0 */
-	u64 first_ns, last_ns;	    /* its own first and last events, or its fork */
+	struct timeline_thread *exit_group_caller; /* kept by the leader; or NULL */
+	s32 parent_pid;				   /* from the state dump, or 0 */
+	u64 first_ns, last_ns;			   /* its own first and last events, or its fork */
 	u64 exit_ns;
 	u64 last_call_ns; /* the start of its last call, kept or not */
 	ARRAY(struct actor *) actors;

@@ -1,5 +1,4 @@
-/* What futex calls tell beyond their threads' states: who held a mutex, and who ended a wait that timed out.
- */
+/* What futex calls tell beyond thread states: who held a mutex, and who ended a wait that timed out. */
 #pragma once
 
 #include "analyze/timeline/timeline.h"

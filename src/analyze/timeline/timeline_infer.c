@@ -1,4 +1,3 @@
-/* What can be told of a thread's waits only once all of them are known. */
 #include "analyze/timeline/timeline_infer.h"
 
 #include "analyze/timeline/timeline_futex.h"

@@ -1,4 +1,4 @@
-/* The last step of building a timeline: works out what no one event says. */
+/* The last step of building a timeline: what can be told of a thread's waits only once all are known. */
 #pragma once
 
 #include "analyze/timeline/timeline.h"

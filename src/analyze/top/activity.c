@@ -118,8 +118,7 @@ void activity_sample(struct activity *activity, const struct task_name *tasks, s
 	activity->end_ns = now_ns;
 }
 
-/* A wait for a CPU shows in the times only once it is over, so one that ran not at all may be waiting still.
- */
+/* A wait for a CPU shows in the times only once it is over, so a thread that never ran may be in one. */
 static enum thread_state state_of(struct watched_thread *thread, const double *figures)
 {
 	double blocked = 1 - figures[FIGURE_RUN] - figures[FIGURE_WAIT];

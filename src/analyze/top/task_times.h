@@ -12,7 +12,6 @@ struct task_times {
 bool task_times_read(s32 tid, struct task_times *times);
 /* 'R', 'S' and so on; 0 if the thread has gone. */
 char task_state_read(s32 tid);
-/* These add nothing if they cannot tell: the kernel function in which it sleeps, and its cgroup of version 2.
- */
+/* The kernel function in which it sleeps, and its cgroup of version 2. They add nothing if unknown. */
 void task_wait_channel_read(s32 tid, struct buffer *out);
 void task_cgroup_read(s32 tid, struct buffer *out);

@@ -22,10 +22,10 @@ struct top_row {
 	u64 key; /* the same for its group in each snapshot */
 	const struct thread_activity *const *threads;
 	size_t thread_count;
-	const struct thread_activity
-		*named; /* gives its ids and name: a process's leader, if that is there */
-	const struct thread_activity
-		*typical;     /* the busiest; or if all are blocked, one of those most alike */
+	/* Gives the row its ids and name: a process's leader, if that is there. */
+	const struct thread_activity *named;
+	/* The busiest; or if all are blocked, one of those most alike. */
+	const struct thread_activity *typical;
 	size_t typical_count; /* of threads that do the same */
 	bool has_times;
 	double figures[FIGURE_COUNT];

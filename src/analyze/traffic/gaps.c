@@ -76,8 +76,7 @@ static u64 end_of_work(const struct stretch *stretch, u64 limit_ns)
 	return MAX(stretch->from_ns, limit_ns);
 }
 
-/* Whether the thread has been free for other things since `from_ns`, so that its states say nothing of this
- * one. */
+/* Whether the thread has been free for other work since `from_ns`, so that its states tell nothing. */
 static bool lets_go(const struct stretch *stretch, u64 from_ns)
 {
 	const struct traffic_thread *own = stretch->own;
@@ -233,8 +232,7 @@ static struct gap for_unseen(const struct stretch *stretch, const struct segment
 	const struct transfer *freed = freed_connection(stretch, ready_ns);
 	struct gap gap = { .kind = GAP_UNCLEAR, .ready_ns = freed ? freed->end : ready_ns };
 
-	/* A goroutine stays on its thread until that sleeps or takes another, whatever the next thread did
-	 * meanwhile. */
+	/* A goroutine stays on its thread until that sleeps or takes another. */
 	if (changes_thread(stretch))
 		gap.ready_ns = MAX(gap.ready_ns, end_of_work(stretch, stretch->to_ns));
 	gap.from_ns = end_of_work(stretch, gap.ready_ns);

@@ -27,8 +27,7 @@ static const struct segment *last_wait_for_job(const struct stretch *stretch,
 	return wait;
 }
 
-/* The worker has been busy since its last wait for a job: with this one since it last rang, and before with
- * others. */
+/* Since its last wait for a job, the worker did other jobs until it last rang, and then this one. */
 struct gap job_of_worker(const struct stretch *stretch, const struct timeline_thread *worker, u64 done_ns)
 {
 	const transfers *list = &traffic_thread(stretch->traffic, worker)->transfers;
@@ -61,7 +60,6 @@ struct gap job_likeliest(const struct stretch *stretch, const struct segment *id
 	if (stretch->poll_count > HANDLER_POLLS)
 		since_ns = MAX(since_ns, polls[stretch->poll_count - HANDLER_POLLS - 1].end);
 	u64 polled_ns = polls[stretch->poll_count - 1].end;
-
 	struct gap best = { 0 };
 	size_t tried = 0;
 

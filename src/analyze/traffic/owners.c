@@ -13,8 +13,7 @@
 #define GAP_FLOOR_NS (50 * NS_PER_US)
 /* A parent may answer this long before it closes the socket of a child that it gave up on. */
 #define GIVE_UP_NS (10 * NS_PER_MS)
-/* How much less likely a parent is that has another child under way, and more likely one whose bytes it
- * passes on. */
+/* Counts against a parent with another child under way, and for one whose bytes the child passes on. */
 #define EVIDENCE_WEIGHT 8
 #define PASSED_ON_SZ 8
 
@@ -34,8 +33,7 @@ static struct transfer *opening_of(const struct request *request)
 	return opening->request == request && opening != request->first ? opening : NULL;
 }
 
-/* Lower is likelier. A child starts soon after its parent's last step, whatever the parent does afterwards.
- */
+/* Lower is likelier. A child starts soon after its parent's last step, whatever follows. */
 static double parent_cost(const struct request *parent, const struct request *child)
 {
 	const struct transfer *opening = opening_of(child);
@@ -190,7 +188,6 @@ void owners_find(struct socket_traffic *traffic)
 			traffic->threads.items[connection->current->first->thread->index].process->asks =
 				true;
 	}
-
 	for (size_t i = 0; i < traffic->transfers.count; i++) {
 		struct transfer *transfer = &traffic->transfers.items[i];
 
@@ -205,8 +202,7 @@ static bool is_input(const struct transfer *transfer)
 	       transfer->kind == TRANSFER_GOROUTINE;
 }
 
-/* Work follows the read that brought it, and comes before the write that it leads to. A poll parts the two.
- */
+/* Work follows the read that brought it, and precedes the write that it leads to. A poll parts the two. */
 struct slice owners_slice_at(const struct socket_traffic *traffic, const struct timeline_thread *thread,
 			     u64 ns)
 {
@@ -215,7 +211,6 @@ struct slice owners_slice_at(const struct socket_traffic *traffic, const struct 
 	const struct transfer *before = count ? own->transfers.items[count - 1] : NULL;
 	const struct transfer *after = count < own->transfers.count ? own->transfers.items[count] : NULL;
 	const struct poll_call *poll = polls ? &own->polls.items[polls - 1] : NULL;
-
 	const struct poll_call *next_poll = polls < own->polls.count ? &own->polls.items[polls] : NULL;
 	struct slice slice = { .from_ns = before ? before->end : 0,
 			       .to_ns = MIN(after ? (u64)after->ts : UINT64_MAX,

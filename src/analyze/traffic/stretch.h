@@ -39,8 +39,7 @@ struct gap {
 	enum request_queue queue; /* where it lay from `ready_ns` on */
 	bool inferred;		  /* from order alone */
 	const struct connection *connection;
-	/* The peer's write; or if that never came, the last that the peer did for the request. May be NULL.
-	 */
+	/* The peer's write, or with none the last that the peer did for the request. May be NULL. */
 	const struct transfer *source;
 	bool unanswered, connects, resends_syn;
 	const struct timeline_thread *worker; /* or NULL */

@@ -81,7 +81,6 @@ struct connection {
 	u64 reads, writes, turns;
 	u8 last_kind;
 	const u8 *heads[2]; /* the last that were read and written */
-
 	u64 last_sz, last_read_ns, last_question_ns;
 	u32 name_sz;
 	struct request *current;
@@ -92,8 +91,8 @@ struct request {
 	const struct transfer *first, *last; /* of its own connection */
 	struct transfer *latest;	     /* of all that it owns */
 	struct request *parent;		     /* or NULL */
-	u64 children_end_ns, active_ns; /* while owners are being found; the latter is of its last step with
-					   no child under way */
+	u64 children_end_ns;		     /* while owners are being found */
+	u64 active_ns;			     /* likewise: of its last step with no child under way */
 	u32 child_count;
 	bool answered;
 	bool greeting;	      /* a connection, and what the server says first: followed, but not listed */

@@ -21,8 +21,7 @@ static bool is_one_way(const struct connection *connection)
 	       connection->reads + connection->writes > UNANSWERED_TRANSFERS_MAX;
 }
 
-/* The peer's first write that the connection's earlier reads cannot have had, if that was in time for `read`.
- */
+/* The peer's first write that no earlier read can have had, if that was in time for `read`. */
 static const struct transfer *first_source(const struct transfer *read, u64 last_read_ns)
 {
 	const transfers *list = &read->connection->peer->transfers;
@@ -163,7 +162,6 @@ void turns_find(struct socket_traffic *traffic)
 
 		if (connection->current)
 			find_end(traffic, connection->current);
-
 		if (connection->peer)
 			connection->order = connection->peer->order =
 				MAX(connection->order, connection->peer->order);

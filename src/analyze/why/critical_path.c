@@ -27,8 +27,7 @@ void critical_path_explain(struct explanation *out, const struct socket_traffic 
 	walk_enter(&walk, (struct level){ .thread = question->thread, .floor_ns = question->from_ns });
 	if (question->request)
 		request_path_begin(&walk, question->request);
-	/* At one moment a thread is entered and left only a few times, unless events contradict each other.
-	 */
+	/* Unless events contradict each other, the walk makes only a few moves at one moment. */
 	for (size_t moves = 0; walk.levels.count;) {
 		u64 before_ns = walk.now_ns;
 

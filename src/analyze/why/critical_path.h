@@ -13,7 +13,6 @@ struct path_question {
 	u64 from_ns, to_ns;
 };
 
-/* Takes time in proportion to what happened in that time. The result points into the traffic and its
- * timeline. */
+/* Its cost is linear in the events of that time. The result points into the traffic and its timeline. */
 void critical_path_explain(struct explanation *out, const struct socket_traffic *traffic,
 			   const struct path_question *question);

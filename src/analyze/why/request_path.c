@@ -9,8 +9,7 @@
 #include "analyze/traffic/owners.h"
 #include "base/clock.h"
 
-/* While a request lies unread, this much work that is nobody's is other work. Less is the loop's way to it.
- */
+/* While a request lies unread, this much work with no owner is other work; less is the loop's own. */
 #define STRAY_WORK_NS NS_PER_MS
 
 /* Goes past the transfers that end at the walk's time or later, and finds the gap before the last of them. */

@@ -5,6 +5,5 @@
 
 /* Makes the walk's present level follow this request. */
 void request_path_begin(struct path_walk *walk, const struct request *request);
-/* Spends some time, or moves to another thread. Or else returns false, and has set the terms of a thread's
- * step. */
+/* Spends some time, or moves to another thread. Or returns false, with the terms of a thread's step set. */
 bool request_path_step(struct path_walk *walk);

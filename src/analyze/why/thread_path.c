@@ -18,8 +18,7 @@
 #define BUSY_CALL_NS (10 * NS_PER_MS)
 #define POLLS_MIN 3
 #define SAMPLE_REACH_NS (30 * NS_PER_MS)
-/* An idle CPU takes less than this to start a thread. A longer delay is a shortage, such as a cgroup's quota.
- */
+/* An idle CPU starts a thread sooner than this. A longer delay is a shortage, as under a quota. */
 #define WAKE_UP_NS NS_PER_MS
 
 /* The last of the first `count`, if it reaches past `ns`. */
@@ -249,8 +248,7 @@ static bool was_collecting(struct path_walk *walk, u64 from_ns)
 	       (sample && sample->ts + SAMPLE_REACH_NS >= from_ns && sample_collects(walk->timeline, sample));
 }
 
-/* A flush sleeps and wakes many times. More CPUs would not make those wake-ups quicker; fewer flushes would.
- */
+/* The many short wake-ups of a flush count as the disk: more CPUs would not make them quicker. */
 static void spend_runnable(struct path_walk *walk, const struct segment *wait, u64 from_ns)
 {
 	const struct timeline_thread *thread = walk_top(walk)->thread;
@@ -269,14 +267,12 @@ static void spend_runnable(struct path_walk *walk, const struct segment *wait, u
 	walk_spend(walk, piece, from_ns);
 }
 
-/* A collection is a cause of its own, so a piece ends where the samples go in or out of one. Returns its
- * start. */
+/* A collection is its own cause, so a piece ends where samples enter or leave one. Returns its start. */
 static u64 split_at_collection(struct path_walk *walk, struct path_piece *piece, u64 from_ns)
 {
 	const struct timeline_thread *thread = walk_top(walk)->thread;
 	const struct activity *samples = thread->samples.items;
 	size_t count = walk->positions[thread->index].samples;
-
 	bool collects = was_collecting(walk, from_ns);
 
 	piece->label = collects ? LABEL_GC : LABEL_NONE;

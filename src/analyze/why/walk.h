@@ -18,8 +18,7 @@ struct level {
 	bool crosses_loss, inferred;
 	bool other_work, collects;
 	enum request_queue queue;
-	/* The levels before this index are of threads that went on with other things, so none is gone back
-	 * to. */
+	/* The threads of the levels before this index went on with other work, so none is gone back to. */
 	size_t base;
 	size_t shadowed; /* the thread's earlier level, plus 1 */
 

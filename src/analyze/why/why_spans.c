@@ -125,8 +125,7 @@ static bool reads_stream(const struct call_name *call)
 	return false;
 }
 
-/* A server's wait is idle unless what its thread next reads or writes is for a request that was already open.
- */
+/* A server's wait is idle unless its thread's next transfer is for a request that was already open. */
 static bool is_idle(const struct why *self, const struct waiting_call *wait, const struct call_name *call)
 {
 	const struct traffic_thread *thread = traffic_thread(&self->traffic, wait->thread);

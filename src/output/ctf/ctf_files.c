@@ -71,8 +71,7 @@ int ctf_files_clear(struct ctf_files *files, struct error *err)
 	return 0;
 }
 
-/* A machine may have more CPUs than we may have open files, so each is open only for a write. Empties
- * `bytes`. */
+/* CPUs may outnumber our descriptors, so a file is open only for a write. Empties `bytes`. */
 static int append(const struct ctf_files *files, const char *name, bool first, struct buffer *bytes,
 		  struct error *err)
 {

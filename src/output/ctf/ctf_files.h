@@ -1,5 +1,4 @@
-/* The files of a CTF 1.8 trace as LTTng lays them out: OUT/kernel/ with the metadata and a stream for each
- * CPU. */
+/* A CTF 1.8 trace in the layout of LTTng: OUT/kernel/ with the metadata and a stream for each CPU. */
 #pragma once
 
 #include "base/map.h"
@@ -19,8 +18,7 @@ int ctf_files_clear(struct ctf_files *files, struct error *err);
 /* Events come in order of time. `lost` is the count of events that this one reports as lost. */
 int ctf_files_add(struct ctf_files *files, u32 cpu, u64 ts, u32 class_id, const char *bytes, size_t size,
 		  u64 lost, struct error *err);
-/* `classes` declares the events. The metadata is written last, so a trace that was cut short does not open.
- */
+/* `classes` declares the events. The metadata comes last, so a trace that was cut short does not open. */
 int ctf_files_finish(struct ctf_files *files, const struct trace_info *info, const struct buffer *classes,
 		     struct error *err);
 void ctf_files_free(struct ctf_files *files);

@@ -12,8 +12,7 @@ struct perfetto_sched {
 	bool writing;
 };
 
-/* Takes a switch, a wake-up or a task of the state dump. Until perfetto_sched_begin() it only follows them.
- */
+/* Takes a switch, a wake-up or a task of the state dump. It writes none before perfetto_sched_begin(). */
 void perfetto_sched_add(struct perfetto_sched *sched, const struct event *event);
 /* Starts the slices of the threads that are running. */
 void perfetto_sched_begin(struct perfetto_sched *sched, u64 ts);

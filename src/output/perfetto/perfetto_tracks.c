@@ -133,8 +133,7 @@ static bool take_stretch(struct track_lane *lane, struct track_interval span, bo
 		count--;
 	if (count && taken[count - 1].end_ns > span.ts)
 		return false;
-	/* Forgetting gaps can only send a later span to another lane. Callers start in the oldest and newest.
-	 */
+	/* Callers start in the oldest and newest gaps. Forgetting the rest costs at most a lane. */
 	if (count == STRETCHES_MAX) {
 		size_t kept = STRETCHES_MAX / 4;
 

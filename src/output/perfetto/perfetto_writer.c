@@ -209,8 +209,7 @@ static void annotate_items(struct perfetto_writer *writer, struct buffer *body, 
 		protobuf_text(body, ANNOTATION_TEXT, is_array ? "[]" : "{}");
 }
 
-/* As in JSON, a descriptor becomes fd, fd_path and so on, and a buffer that was not filled becomes nothing.
- */
+/* As in JSON, a descriptor becomes fd, fd_path and so on, and a buffer that was not filled is left out. */
 static void annotate_value(struct perfetto_writer *writer, struct buffer *body, struct annotation_place place,
 			   const struct field *field, const struct value *value)
 {

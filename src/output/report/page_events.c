@@ -306,6 +306,7 @@ struct page_events *page_events_new(struct report *report, size_t limit)
 
 	self->sink = (struct sink){ .start = start, .event = take_event, .finish = finish, .free = release };
 	self->report = report;
+	/* The page draws critical paths, and explains requests beside the command. */
 	report->why->request.keeps_paths = report->why->request.with_requests = true;
 	report->why->request.slowest = REQUESTS_EXPLAINED;
 	self->stacks.detail = TREE_OF_FRAMES;

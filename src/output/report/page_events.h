@@ -39,8 +39,8 @@ struct page_events {
 	struct span_log logs[LOG_COUNT];
 	ARRAY(struct extra_row) extra_rows;
 	ARRAY(struct span_name) names;
-	struct intern
-		objects; /* the first is "". That of a sample or wait is its stack, as the tables put it */
+	/* The first is "". That of a sample or wait is its stack, as the tables put it. */
+	struct intern objects;
 	ARRAY(struct page_loss) losses;
 	struct profile stacks;
 
@@ -49,6 +49,5 @@ struct page_events {
 	struct buffer scratch;
 };
 
-/* A sink that feeds `report` too, which stays the caller's, and asks that for paths and requests. `limit` is
- * PAGE_SPANS_MAX, but for tests. */
+/* A sink that also feeds `report`, which stays the caller's. `limit` is PAGE_SPANS_MAX, but for tests. */
 struct page_events *page_events_new(struct report *report, size_t limit);

@@ -3,6 +3,5 @@
 
 #include "analyze/report/report.h"
 
-/* Adds one JSON object. If there are over `limit` states, runs of the shortest become one, with their sums.
- */
+/* Adds one JSON object. Past `limit` states, runs of the shortest become one, with their sums. */
 void page_add_states(struct buffer *out, const struct report *report, size_t limit);

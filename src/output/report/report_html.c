@@ -23,7 +23,7 @@ static void add_paragraph(struct buffer *out, const char *class, struct buffer *
 	phrase->size = 0;
 }
 
-/* These two are markup, and so are there for whatever reads the file without running its script. */
+/* The warning and the facts are markup, for whatever reads the file without running its script. */
 static void add_warning(struct buffer *out, const struct report *report)
 {
 	struct buffer phrase = { 0 };

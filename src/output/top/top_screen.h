@@ -15,8 +15,7 @@ struct top_screen;
 struct top_screen *top_screen_new(struct top_view view, u64 start_ns);
 /* Gives the terminal back. */
 void top_screen_free(struct top_screen *screen);
-/* Takes over what the snapshot holds, unless the screen is paused. With `repaint`, others may have written
- * there. */
+/* Takes over the snapshot's contents, unless paused. `repaint` if others may have written to the screen. */
 void top_screen_update(struct top_screen *screen, struct activity_snapshot *snapshot, bool repaint);
 /* Acts on the keys that have been pressed, and on a change of size. It never waits. */
 enum top_wish top_screen_poll(struct top_screen *screen);

@@ -9,7 +9,6 @@
 #define CHAIN_INDENT 4
 #define TITLE_COLUMN 19
 #define SERVICES_SHOWN 8
-
 #define FIGURE_COLUMNS 10
 
 struct why_printer {
