@@ -130,15 +130,15 @@ static void add_calls(struct diff *self, enum diff_side side)
 		row->ns[side] += timing->times.total_ns;
 		row->count[side] += timing->count;
 	}
-	for (size_t i = 0; i < report->traffic.count; i++) {
-		const struct traffic *traffic = report->traffic.items[i];
+	for (size_t i = 0; i < report->io.count; i++) {
+		const struct io_total *io = report->io.items[i];
 
 		self->scratch.size = 0;
-		lasting_name(&self->scratch, traffic->name);
+		lasting_name(&self->scratch, io->name);
 		struct diff_row *row = find_row(self, BY_FILE, 0, buffer_text(&self->scratch));
 
-		row->ns[side] += traffic->ns;
-		row->count[side] += traffic->reads + traffic->writes + traffic->flushes;
+		row->ns[side] += io->ns;
+		row->count[side] += io->reads + io->writes + io->flushes;
 	}
 }
 
@@ -169,7 +169,7 @@ static void name_callers(struct diff *self)
 	for (u32 node = 1; node < self->stacks.nodes.count; node++) {
 		struct call call = { .function = nodes[node].function,
 				     .caller = nodes[nodes[node].parent].function };
-		u64 edge = (u64)call.function << 32 | call.caller;
+		u64 edge = ((u64)call.function << 32) | call.caller;
 
 		if (change_at(self, node) == 0 ||
 		    self->stacks.functions.items[call.caller].kind > FUNCTION_KERNEL)
@@ -209,11 +209,11 @@ static void add_functions(struct diff *self, enum diff_side side)
 /* Counts of samples are taken to be Poisson's, whose variance is the count. */
 static u64 sampling_noise(const struct diff *self, const struct diff_row *row)
 {
-	double variance = 0;
+	unsigned __int128 variance = 0;
 
 	for (size_t side = 0; side < SIDE_COUNT; side++)
-		variance += (double)row->ns[side] * (double)self->runs[side].sample_ns;
-	return (u64)(NOISE_DEVIATIONS * sqrt(variance));
+		variance += (unsigned __int128)row->ns[side] * self->runs[side].sample_ns;
+	return (u64)(NOISE_DEVIATIONS * sqrt((double)variance));
 }
 
 static int by_change(const void *first, const void *second)
@@ -276,6 +276,7 @@ static void gather_callees(struct diff *self)
 		}
 		judge(self, BY_FUNCTION, rest);
 		if (diff_stands_out(rest) && function->kind <= FUNCTION_KERNEL) {
+			/* The key is inverted, to keep the row apart from the function's own. */
 			struct diff_row *row =
 				find_row(self, BY_FUNCTION, ~(u64)nodes[node].function, function->label);
 

@@ -64,9 +64,8 @@ static void add_call(struct buffer *out, const char *name, const char *object, s
 	}
 }
 
-void phrase_service(struct buffer *out, const struct service *service)
+void phrase_server(struct buffer *out, const struct connection *connection)
 {
-	const struct connection *connection = service->connection;
 	const struct endpoint *server = connection_server(connection);
 
 	buffer_add_text(out, connection->side == SIDE_ASKS ? "to " : "");
@@ -100,7 +99,7 @@ static void add_request(struct buffer *out, const struct subject *subject)
 		buffer_printf(out, " from process %d", connection->peer->pid);
 	}
 	buffer_add_text(out, request_asks(request) ? " " : " to ");
-	phrase_service(out, subject->service);
+	phrase_server(out, subject->service->connection);
 	buffer_printf(out, ", at %.3f ms, ", (double)subject->from_ns / 1e6);
 	buffer_add_text(out, subject->unfinished      ? "had no answer after "
 			     : subject->began_earlier ? "took at least "
@@ -122,7 +121,9 @@ void phrase_subject(struct buffer *out, const struct why *why, const struct subj
 		return;
 	}
 	if (subject->kind == SUBJECT_COMMAND) {
-		phrase_command(out, target + (strncmp(target, "-a ", 3) ? 0 : 3), OBJECT_SZ);
+		if (!strncmp(target, "-a ", strlen("-a ")))
+			target += strlen("-a ");
+		phrase_command(out, target, OBJECT_SZ);
 		buffer_add_text(out, " took ");
 	} else if (subject->kind == SUBJECT_SPAN) {
 		add_call(out, subject->event, subject->fields ? subject->fields : subject->detail,
