@@ -1,23 +1,18 @@
 #include "ptrace/link.h"
 
-#include <errno.h>
 #include <sys/mman.h>
 #include <unistd.h>
+
+#include "target/unprivileged.h"
 
 #define FULL_PAUSE_US 1000
 
 struct link *link_new(struct error *err)
 {
-	struct link *link =
-		mmap(NULL, sizeof(*link), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+	struct link *link = unprivileged_map_shared(sizeof(*link), err);
 
-	if (link == MAP_FAILED) {
-		error_fill(err, ERROR_FAILURE,
-			   "cannot map memory for the tracer: %s; check the limits of ulimit -a",
-			   strerror(errno));
-		return NULL;
-	}
-	link->reader = getpid();
+	if (link)
+		link->reader = getpid();
 	return link;
 }
 

@@ -3,21 +3,11 @@
 
 #include "model/event.h"
 #include "target/request.h"
-
-struct task_status {
-	s32 pid, tid, parent_pid, tracer_pid;
-	u32 uid;
-	char state;
-	bool is_descendant; /* tasks_visit() found it below a process that was named */
-	char comm[COMM_SZ];
-};
+#include "target/task_status.h"
 
 /* Returns 0, or -1 with `err` set. */
 typedef int task_fn(void *context, const struct task_status *task, struct error *err);
 
-bool task_read_status(s32 tid, struct task_status *status);
-/* Leaves `comm` as it is if the task is gone. */
-void task_read_comm(s32 tid, char comm[COMM_SZ]);
 /*
  * Calls `found` once for each live task of the request's ids. With `until_settled` it goes round until none
  * is new, since a task may fork before it is reached. The process `own_pid` and its children are left out.

@@ -2,13 +2,25 @@
 
 #include <errno.h>
 #include <linux/seccomp.h>
-#include <stdio.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
 #include "base/proc.h"
+#include "target/task_status.h"
+
+void *unprivileged_map_shared(size_t size, struct error *err)
+{
+	void *shared = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+
+	if (shared != MAP_FAILED)
+		return shared;
+	error_fill(err, ERROR_FAILURE, "cannot map memory for the tracer: %s; check the limits of ulimit -a",
+		   strerror(errno));
+	return NULL;
+}
 
 struct unprivileged *unprivileged_new(struct error *err)
 {
@@ -17,14 +29,7 @@ struct unprivileged *unprivileged_new(struct error *err)
 			   "the ptrace back end cannot find its tasks in /proc: " PROC_REMEDY);
 		return NULL;
 	}
-	void *shared = mmap(NULL, sizeof(struct unprivileged), PROT_READ | PROT_WRITE,
-			    MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-
-	if (shared != MAP_FAILED)
-		return shared;
-	error_fill(err, ERROR_FAILURE, "cannot map memory for the tracer: %s; check the limits of ulimit -a",
-		   strerror(errno));
-	return NULL;
+	return unprivileged_map_shared(sizeof(struct unprivileged), err);
 }
 
 void unprivileged_free(struct unprivileged *shared)
@@ -59,18 +64,10 @@ void unprivileged_install_filter(void *shared)
 /* A process whose first thread has ended shows as a zombie, and counts that thread among the rest. */
 static bool is_alive(const struct target_id *id)
 {
-	FILE *file = fopen(proc_path(id->id, "status").text, "re");
-	bool is_zombie = false, is_alone = false;
-	char line[256];
+	struct task_status task;
 
-	if (!file)
-		return false;
-	while (fgets(line, sizeof(line), file)) {
-		is_zombie |= !strncmp(line, "State:\tZ", strlen("State:\tZ"));
-		is_alone |= !strcmp(line, "Threads:\t1\n");
-	}
-	(void)fclose(file);
-	return !is_zombie || (id->whole_process && !is_alone);
+	return task_read_status(id->id, &task) &&
+	       (task.state != 'Z' || (id->whole_process && task.thread_count != 1));
 }
 
 bool unprivileged_none_alive(const struct unprivileged *shared, const struct target_request *request)

@@ -20,7 +20,10 @@ struct unprivileged {
 	_Atomic bool command_got[NSIG];
 };
 
-/* The memory stays shared across a fork. */
+/* Zeroed memory that stays shared across a fork. Release it with munmap(). */
+void *unprivileged_map_shared(size_t size, struct error *err);
+
+/* It lies in such memory. */
 struct unprivileged *unprivileged_new(struct error *err);
 void unprivileged_free(struct unprivileged *shared);
 /* A child_request's `before_exec`. */

@@ -1,11 +1,9 @@
 #include "sources/tp/tp_samples.h"
 
-#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <unistd.h>
 
-#include "base/proc.h"
+#include "target/task_status.h"
 
 /* In a record's common_flags: a hard interrupt, a softirq or an NMI. */
 #define IN_INTERRUPT (0x08 | 0x10 | 0x40)
@@ -68,12 +66,8 @@ static const char *comm_of(struct tp_samples *samples, s32 tid)
 	if (map_get(&samples->comms, (u32)tid))
 		return map_get(&samples->comms, (u32)tid);
 	char comm[COMM_SZ] = "";
-	int fd = open(proc_path(tid, "comm").text, O_RDONLY | O_CLOEXEC);
 
-	if (fd >= 0 && read(fd, comm, COMM_SZ - 1) > 0)
-		*strchrnul(comm, '\n') = '\0';
-	if (fd >= 0)
-		close(fd);
+	task_read_comm(tid, comm);
 	tp_samples_name(samples, tid, comm);
 	return map_get(&samples->comms, (u32)tid);
 }
