@@ -10,6 +10,7 @@
 #include "base/intern.h"
 #include "bpf/hooks.h"
 
+#include "base/text.h"
 #include "interrupt.skel.h"
 #include "kernel_name.skel.h"
 
@@ -67,7 +68,7 @@ static void find_tracepoints(struct intern *tracepoints)
 		const struct btf_type *type = btf__type_by_id(btf, id);
 		const char *name = btf_is_typedef(type) ? btf__name_by_offset(btf, type->name_off) : "";
 
-		if (!strncmp(name, TYPE_PREFIX, strlen(TYPE_PREFIX)))
+		if (text_starts_with(name, TYPE_PREFIX))
 			intern_text(tracepoints, name + strlen(TYPE_PREFIX));
 	}
 	btf__free(btf);

@@ -4,6 +4,7 @@
 
 #include "analyze/filter.h"
 #include "base/quantity.h"
+#include "base/text.h"
 #include "capture/listing.h"
 #include "model/probe_selector.h"
 #include "sources/sources.h"
@@ -29,7 +30,7 @@ static void check_type(void *context, const struct event_type *type)
 static bool names_probe(const char *text)
 {
 	for (size_t kind = 0; kind < PROBE_KIND_COUNT; kind++)
-		if (!strncmp(text, probe_groups[kind], strlen(probe_groups[kind])) &&
+		if (text_starts_with(text, probe_groups[kind]) &&
 		    (selector_is_group(text) || strchr(text, ':')))
 			return true;
 	return false;
@@ -49,8 +50,7 @@ static int check_selectors(struct check *check, struct live *live, struct error 
 		}
 		/* A probe's events are named only once its file has been read. */
 		selector->matched = check->any_recorded = true;
-		check->any_span |=
-			strncmp(selector->text, "usdt", strlen("usdt")) != 0 || strstr(selector->text, "..");
+		check->any_span |= !text_starts_with(selector->text, "usdt") || strstr(selector->text, "..");
 		if (selection_add(&live->awaited_probes, selector->text, err))
 			return -1;
 	}

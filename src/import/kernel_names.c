@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/sort.h"
+#include "base/text.h"
 #include "symbols/kallsyms.h"
 
 #define KERNEL_NAME "[kernel.kallsyms]"
@@ -148,7 +149,7 @@ static char *module_name(const char *path)
 
 void kernel_names_take_mapping(struct kernel_names *self, const char *path, u64 start, u64 size, u64 offset)
 {
-	if (!strncmp(path, KERNEL_NAME, strlen(KERNEL_NAME))) {
+	if (text_starts_with(path, KERNEL_NAME)) {
 		self->anchor_name = path + strlen(KERNEL_NAME);
 		self->anchor = offset;
 		self->text_start = start;

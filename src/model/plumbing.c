@@ -1,13 +1,10 @@
 #include "model/plumbing.h"
 
-static bool starts_with(const char *text, const char *start)
-{
-	return !strncmp(text, start, strlen(start));
-}
+#include "base/text.h"
 
 static bool starts_with_any(const char *text, const char *const *starts)
 {
-	while (*starts && !starts_with(text, *starts))
+	while (*starts && !text_starts_with(text, *starts))
 		starts++;
 	return *starts;
 }
@@ -54,7 +51,7 @@ static bool is_go_standard(const char *function)
 	size_t size = strcspn(function, "./");
 
 	for (const char *const *package = packages; function[size] && *package; package++)
-		if (strlen(*package) == size && starts_with(function, *package))
+		if (strlen(*package) == size && text_starts_with(function, *package))
 			return !starts_with_any(function + size, clones);
 	return false;
 }
@@ -70,7 +67,7 @@ static bool is_jdk(const struct frame *frame)
 
 static bool is_standard_script(const char *source)
 {
-	return starts_with(source, "node:") || starts_with(source, "<frozen ") ||
+	return text_starts_with(source, "node:") || text_starts_with(source, "<frozen ") ||
 	       (strstr(source, "/lib/python3") && !strstr(source, "-packages/"));
 }
 

@@ -14,11 +14,16 @@ int event_type_find(const struct event_type *type, const char *field_name)
 	return -1;
 }
 
-const char *event_type_in_group(const struct event_type *type, const char *group)
+const char *event_name_in_group(const char *name, const char *group)
 {
 	size_t size = strlen(group);
 
-	return !strncmp(type->name, group, size) && type->name[size] == ':' ? type->name + size + 1 : NULL;
+	return !strncmp(name, group, size) && name[size] == ':' ? name + size + 1 : NULL;
+}
+
+const char *event_type_in_group(const struct event_type *type, const char *group)
+{
+	return event_name_in_group(type->name, group);
 }
 
 static void add_octal(struct buffer *out, u64 number)

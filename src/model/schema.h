@@ -241,7 +241,8 @@ static inline bool event_type_is(const struct event_type *type, const struct eve
 
 /* For the fields of tracepoints, and for tables of other formats' names. -1 if there is none of that name. */
 int event_type_find(const struct event_type *type, const char *field_name);
-/* What follows "group:" if the type is of that group, or else NULL. */
+/* What follows "group:" if the event is of that group, or else NULL. */
+const char *event_name_in_group(const char *name, const char *group);
 const char *event_type_in_group(const struct event_type *type, const char *group);
 /* Writes A|B|0x40. */
 void names_format(struct buffer *out, const struct names *names, u64 number, bool drop_prefix);

@@ -8,13 +8,6 @@
 
 #include "model/tags.h"
 
-static bool in_group(const char *event_name, const char *group)
-{
-	size_t size = strlen(group);
-
-	return !strncmp(event_name, group, size) && event_name[size] == ':';
-}
-
 bool selector_is_group(const char *text)
 {
 	return catalogue_group_named(text, strlen(text)) || !strcmp(text, "kernel");
@@ -26,9 +19,8 @@ bool selector_matches(const char *text, const char *event_name)
 
 	/* An event's name holds no path and no fields, yet what recorded it should also find it. */
 	if (probe_selector_parse(&probe, text)) {
-		const char *group = probe_groups[probe.kind];
-		bool matches = in_group(event_name, group) &&
-			       probe_selector_matches(&probe, event_name + strlen(group) + 1);
+		const char *rest = event_name_in_group(event_name, probe_groups[probe.kind]);
+		bool matches = rest && probe_selector_matches(&probe, rest);
 
 		probe_selector_free(&probe);
 		return matches;
@@ -39,12 +31,14 @@ bool selector_matches(const char *text, const char *event_name)
 		return group && group->in_kernel;
 	}
 	if (selector_is_group(text))
-		return in_group(event_name, text);
+		return event_name_in_group(event_name, text);
 	if (!strcmp(text, event_name))
 		return true;
 	if (strchr(text, ':'))
 		return !fnmatch(text, event_name, 0);
-	return in_group(event_name, "syscall") && !fnmatch(text, event_name + strlen("syscall:"), 0);
+	const char *call = event_name_in_group(event_name, "syscall");
+
+	return call && !fnmatch(text, call, 0);
 }
 
 static bool ends_in_operator(const char *start, const char *end)
@@ -147,9 +141,7 @@ const struct selector *selection_unmatched(const struct selection *selection)
 
 bool selector_names_group(const char *selector, const char *group)
 {
-	size_t size = strlen(group);
-
-	return !strncmp(selector, group, size) && (!selector[size] || selector[size] == ':');
+	return !strcmp(selector, group) || event_name_in_group(selector, group);
 }
 
 bool selection_names_group(const struct selection *selection, const char *group)

@@ -12,6 +12,7 @@
 
 #include "base/arena.h"
 #include "base/cursor.h"
+#include "base/text.h"
 
 enum field_location {
 	PLACE_FIXED,
@@ -203,7 +204,7 @@ static bool add_field(struct tracepoint *tracepoint, struct cursor line)
 		return false;
 	struct field field = { .name = arena_copy(&tracepoint->names, name.at, cursor_left(&name)) };
 
-	if (!strncmp(field.name, "common_", strlen("common_")))
+	if (text_starts_with(field.name, "common_"))
 		return true;
 	take_word(&type, "const ");
 	choose_type(tracepoint, &field, &layout, type, is_array, length, is_signed);

@@ -13,15 +13,11 @@
 #include <linux/magic.h>
 
 #include "base/proc.h"
+#include "base/text.h"
 
 #define DELETED " (deleted)"
 #define ANONYMOUS "anon_inode:"
 #define MINOR_BITS 20
-
-static bool starts_with(const char *text, const char *start)
-{
-	return !strncmp(text, start, strlen(start));
-}
 
 static void add_pseudo(struct buffer *out, struct file_info info, const char *name)
 {
@@ -62,7 +58,7 @@ static void add_path(struct buffer *out, const char *link, const char *path, siz
 	struct stat st;
 
 	/* Only these need a stat(), which on a remote file system may block. */
-	if ((seems_deleted || starts_with(path, "/dev/")) && !stat(link, &st)) {
+	if ((seems_deleted || text_starts_with(path, "/dev/")) && !stat(link, &st)) {
 		info.mode = (u16)st.st_mode;
 		info.device = major(st.st_rdev) << MINOR_BITS | minor(st.st_rdev);
 		if (seems_deleted && !is_named_by(path, &st)) {
@@ -105,7 +101,7 @@ enum description descriptor_describe(struct buffer *out, struct socket_cache *so
 	text[size] = '\0';
 	if (text[0] == '/') {
 		add_path(out, link.text, text, (size_t)size);
-	} else if (starts_with(text, ANONYMOUS)) {
+	} else if (text_starts_with(text, ANONYMOUS)) {
 		add_pseudo(out, (struct file_info){ .magic = ANON_INODE_FS_MAGIC }, text + strlen(ANONYMOUS));
 	} else if ((inode_at = strstr(text, ":["))) {
 		u64 inode = strtoull(inode_at + strlen(":["), NULL, 10);

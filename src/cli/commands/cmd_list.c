@@ -28,12 +28,10 @@ static const char *const type_names[FIELD_TYPE_COUNT] = {
 static bool is_asked_for(const struct listing *listing, const struct event_type *type)
 {
 	const char *selector = listing->selector;
-	size_t size = selector ? strlen(selector) : 0;
 
 	if (listing->probe_group)
 		return event_type_in_group(type, listing->probe_group);
-	return !selector || selector_matches(selector, type->name) ||
-	       (!strncmp(type->name, selector, size) && type->name[size] == ':');
+	return !selector || selector_matches(selector, type->name) || event_type_in_group(type, selector);
 }
 
 static void add_type(void *context, const struct event_type *type)

@@ -23,7 +23,7 @@ static void hint_at_successors(const struct live *live)
 {
 	for (size_t i = 0; i < live->selection.selectors.count; i++) {
 		const struct selector *selector = &live->selection.selectors.items[i];
-		const char *name = selector->text + (strncmp(selector->text, "syscall:", 8) ? 0 : 8);
+		const char *name = event_name_in_group(selector->text, "syscall") ?: selector->text;
 
 		for (size_t j = 0; j < COUNT_OF(successors) && !selector->exclude; j++)
 			if (!strcmp(name, successors[j].asked))

@@ -7,6 +7,7 @@
 #include <stdlib.h>
 
 #include "base/quantity.h"
+#include "base/text.h"
 #include "base/typography.h"
 
 #define SHOWN_SZ 24 /* of the text at a mistake */
@@ -267,7 +268,7 @@ static int parse_list(struct parser *parser, struct test test)
 /* Reads the comparison, if there is one, that follows the test's name and mask. */
 static int finish_test(struct parser *parser, struct test test)
 {
-	if (!strncmp(parser->at, "=~", strlen("=~")))
+	if (text_starts_with(parser->at, "=~"))
 		return refuse(parser,
 			      "there are no regular expressions; ~ takes a pattern such as \"/etc/*\"");
 	for (const struct comparison *at = comparisons; at < comparisons + COUNT_OF(comparisons); at++) {

@@ -3,6 +3,7 @@
 #include <ctype.h>
 #include <stdlib.h>
 
+#include "base/text.h"
 #include "model/tags.h"
 
 #define ARGS_PREFIX "args."
@@ -64,7 +65,7 @@ static bool bind_rest(struct event_term *term, const char *rest)
 
 	if (field->type == FIELD_FD) {
 		/* In an array, JSON makes an object of each descriptor. */
-		bool is_named_again = !strncmp(rest, ".fd", strlen(".fd"));
+		bool is_named_again = text_starts_with(rest, ".fd");
 
 		return enter_descriptor(term, rest + (is_named_again ? strlen(".fd") : 0));
 	}
@@ -127,7 +128,7 @@ struct event_term term_bind(const struct event_type *type, const char *name)
 {
 	struct event_term arg = { .root = TERM_ARGS };
 
-	if (!strncmp(name, ARGS_PREFIX, strlen(ARGS_PREFIX)) &&
+	if (text_starts_with(name, ARGS_PREFIX) &&
 	    bind_member(&arg, type->fields, type->field_count, name + strlen(ARGS_PREFIX)))
 		return arg;
 	bool is_arg = !names_result(name) && bind_member(&arg, type->fields, type->field_count, name);

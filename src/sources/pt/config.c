@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/text.h"
 #include "sources/pt/pmu.h"
 
 /* An MTC packet every 8 ticks of the crystal, about a third of a microsecond, and a PSB every 16 KiB. */
@@ -22,7 +23,7 @@ static u64 read_bits(const char *name)
 {
 	char text[PMU_TEXT_SZ], *rest = text + strlen("config:");
 
-	if (!pmu_read(name, text) || strncmp(text, "config:", strlen("config:")) != 0)
+	if (!pmu_read(name, text) || !text_starts_with(text, "config:"))
 		return 0;
 	u64 low = strtoull(rest, &rest, 10), high = *rest == '-' ? strtoull(rest + 1, NULL, 10) : low;
 
