@@ -1,7 +1,5 @@
 #include "base/ranges.h"
 
-#include <stdlib.h>
-
 #include "base/sort.h"
 
 void ranges_add(struct ranges *ranges, u64 start, u64 end, u64 number)
@@ -14,15 +12,12 @@ static int compare_ranges(const void *first, const void *second)
 {
 	const struct range *a = first, *b = second;
 
-	if (a->start != b->start)
-		return a->start < b->start ? -1 : 1;
-	return (a->end > b->end) - (a->end < b->end);
+	return ascending(a->start, b->start) ?: ascending(a->end, b->end);
 }
 
 void ranges_sort(struct ranges *ranges)
 {
-	if (ranges->list.count)
-		qsort(ranges->list.items, ranges->list.count, sizeof(struct range), compare_ranges);
+	array_sort(&ranges->list, compare_ranges);
 }
 
 const struct range *ranges_find(const struct ranges *ranges, u64 address)

@@ -78,15 +78,13 @@ bool kernel_info_can_attach(struct kernel_info *kernel, const struct bpf_program
 {
 	struct intern *tracepoints = &kernel->tracepoints;
 	const char *name = hooks_tracepoint(program);
+	u32 number;
 
 	if (!name)
 		return true;
 	if (!tracepoints->entries.count)
 		find_tracepoints(tracepoints);
-	for (size_t i = 0; i < tracepoints->entries.count; i++)
-		if (!strcmp(tracepoints->entries.items[i].bytes, name))
-			return true;
-	return false;
+	return intern_find(tracepoints, name, strlen(name), &number);
 }
 
 static int track_interrupts(struct kernel_info *kernel, struct interrupt_bpf *bpf, struct error *err)

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "base/sort.h"
 #include "pt/decoder.h"
 
 /* perf pads each chunk to a multiple of this. */
@@ -63,9 +64,7 @@ void pt_buffers_take_aux(struct pt_buffers *buffers, const struct perf_item *ite
 
 static int compare_offsets(const void *first, const void *second)
 {
-	u64 a = *(const u64 *)first, b = *(const u64 *)second;
-
-	return (a > b) - (a < b);
+	return ascending(*(const u64 *)first, *(const u64 *)second);
 }
 
 void pt_buffer_join(struct pt_buffer *buffer, bool snapshot)
@@ -73,8 +72,7 @@ void pt_buffer_join(struct pt_buffer *buffer, bool snapshot)
 	size_t loss = 0, loss_count = snapshot ? 0 : buffer->losses.count;
 	bool broken = false;
 
-	if (loss_count)
-		qsort(buffer->losses.items, loss_count, sizeof(u64), compare_offsets);
+	array_sort(&buffer->losses, compare_offsets);
 	for (size_t i = 0; i < buffer->chunks.count; i++) {
 		const struct pt_chunk *chunk = &buffer->chunks.items[i];
 		bool is_last = i + 1 == buffer->chunks.count;

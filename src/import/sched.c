@@ -9,7 +9,6 @@
 #include "import/tracepoints.h"
 #include "model/tags.h"
 
-#define IN_INTERRUPT 0x58 /* of common_flags: an NMI, a softirq or a hardirq */
 #define SLEEP_STATES 0xff
 
 enum tracepoint_role {
@@ -233,7 +232,7 @@ static void fill_waking(struct sched *sched, const struct event *event, struct c
 			struct value *args)
 {
 	const struct task *target = importer_find_task(sched->importer, (s32)args[SCHED_WAKING_TARGET_TID].i);
-	bool in_interrupt = (cursor_u32(&raw) >> 16) & IN_INTERRUPT;
+	bool in_interrupt = (cursor_u32(&raw) >> 16) & TRACEPOINT_IN_INTERRUPT;
 
 	args[SCHED_WAKING_PREV_STATE] = value_unreadable(0);
 	if (first || (target && target->state && !target->arriving))

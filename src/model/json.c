@@ -275,22 +275,27 @@ void json_add_marks(struct buffer *out, const struct json_marks *marks)
 	add_marks(out, ",\"hex\":{", &marks->hex, '}');
 }
 
+static void clear_marks(struct json_marks *marks)
+{
+	marks->cut.size = marks->unreadable.size = marks->optimized_out.size = marks->hex.size = 0;
+}
+
 void json_add_value(struct buffer *out, const struct field *field, const struct value *value,
 		    struct json_marks *marks)
 {
-	marks->cut.size = marks->unreadable.size = marks->optimized_out.size = marks->hex.size = 0;
+	clear_marks(marks);
 	add_value(out, marks, &(struct json_path){ .name = field->name }, field, value);
 }
 
 void json_add_args(struct buffer *out, const struct event *event, struct json_marks *marks)
 {
-	marks->cut.size = marks->unreadable.size = marks->optimized_out.size = marks->hex.size = 0;
+	clear_marks(marks);
 	add_object(out, marks, NULL, event->type->fields, event->args, event->type->field_count);
 }
 
 void json_add_event(struct buffer *out, const struct event *event, struct json_marks *marks)
 {
-	marks->cut.size = marks->unreadable.size = marks->optimized_out.size = marks->hex.size = 0;
+	clear_marks(marks);
 	add_head(out, event, marks);
 	buffer_add_text(out, ",\"args\":");
 	add_object(out, marks, NULL, event->type->fields, event->args, event->type->field_count);

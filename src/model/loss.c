@@ -47,8 +47,7 @@ enum loss_cause loss_cause_of(const struct event *event)
 
 	for (enum loss_cause cause = LOSS_BUFFER_FULL; name->state == VALUE_SET && cause < LOSS_CAUSE_COUNT;
 	     cause++)
-		if (name->size == strlen(causes[cause].name) &&
-		    !memcmp(name->bytes, causes[cause].name, name->size))
+		if (value_equals(name, causes[cause].name))
 			return cause;
 	return LOSS_UNEXPLAINED;
 }

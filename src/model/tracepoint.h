@@ -6,6 +6,8 @@
 
 #define TRACEPOINT_FIELDS_MAX 256
 #define TRACEPOINT_RECORD_SZ_MAX 65535
+/* In a record's common_flags: a hard interrupt, a softirq or an NMI. */
+#define TRACEPOINT_IN_INTERRUPT (0x08 | 0x10 | 0x40)
 
 struct tracepoint;
 

@@ -10,6 +10,7 @@
 #include "base/clock.h"
 #include "base/intern.h"
 #include "base/stream.h"
+#include "model/note.h"
 #include "store/encoder.h"
 #include "store/format.h"
 
@@ -133,16 +134,7 @@ static int hold_chunk(struct writer *writer, struct error *err)
 
 static void add_note(struct writer *writer, struct value text)
 {
-	struct event note = {
-		.type = &note_event_type,
-		.ts = writer->passed_ns,
-		.dur = 0,
-		.cpu = ID_UNKNOWN,
-		.pid = ID_UNKNOWN,
-		.tid = ID_UNKNOWN,
-		.flags = EVENT_NO_TASK,
-		.args = &text,
-	};
+	struct event note = note_event(writer->passed_ns, &text);
 
 	encoder_add(writer->encoder, &note);
 }

@@ -257,7 +257,7 @@ enum test_fit bound_test_init(struct bound_test *bound, const struct test *test,
 	return fit;
 }
 
-bool bound_test_compares(enum test_op op, long double left, long double right)
+static bool compares(enum test_op op, long double left, long double right)
 {
 	switch (op) {
 	case OP_LESS:
@@ -306,7 +306,7 @@ static enum match judge_number(const struct judging *judging, const struct value
 
 	if (value->cut && (bound->has_mask || left <= right))
 		return MATCH_UNKNOWN;
-	return verdict_of(bound_test_compares(bound->op, left, right));
+	return verdict_of(compares(bound->op, left, right));
 }
 
 static enum match judge_terms(struct judging *judging, const struct value *value)

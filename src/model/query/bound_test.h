@@ -46,5 +46,3 @@ enum test_fit bound_test_init(struct bound_test *bound, const struct test *test,
 /* `scratch` is working space. */
 enum match bound_test_judge(const struct bound_test *bound, const struct event *event,
 			    struct buffer *scratch);
-/* Whether `left OP right`. */
-bool bound_test_compares(enum test_op op, long double left, long double right);

@@ -66,17 +66,6 @@ const struct bound_test *matcher_bind(struct matcher *matcher, const struct even
 	return bound;
 }
 
-bool matcher_admits(struct matcher *matcher, const struct event_type *type)
-{
-	const struct bound_test *bound = matcher_bind(matcher, type);
-	const struct test *tests = matcher->expression->tests.items;
-	size_t at = 0;
-
-	while (at < matcher->expression->tests.count)
-		at = bound[at].form == BOUND_NEVER ? tests[at].if_false : tests[at].if_true;
-	return at != GOTO_NO_MATCH;
-}
-
 /* Takes a test as holding if its verdict is at least `least`. */
 static bool follow(struct matcher *matcher, const struct event *event, enum match least, bool *met_unknown)
 {

@@ -11,8 +11,6 @@ void matcher_free(struct matcher *matcher);
 const struct expression *matcher_expression(const struct matcher *matcher);
 /* One for each test of the expression. From then on the type counts as one that was chosen. */
 const struct bound_test *matcher_bind(struct matcher *matcher, const struct event_type *type);
-/* Whether an event of the type could match. */
-bool matcher_admits(struct matcher *matcher, const struct event_type *type);
 enum match matcher_judge(struct matcher *matcher, const struct event *event);
 /* How many events it has been unable to judge. */
 u64 matcher_unjudged(const struct matcher *matcher);

@@ -1,6 +1,7 @@
 #include "sources/pt/clocks.h"
 
 #include "base/clock.h"
+#include "base/sort.h"
 #include "sources/pt/pmu.h"
 
 #define TRIES 3
@@ -52,12 +53,7 @@ u64 pt_clocks_convert(struct pt_clocks *clocks, u64 perf_ns)
 	if (perf_ns >= last->perf_ns)
 		return last->monotonic_ns + (perf_ns - last->perf_ns);
 	if (perf_ns < pairs[low].perf_ns || perf_ns >= pairs[low + 1].perf_ns) {
-		low = 0;
-		for (size_t high = clocks->pairs.count - 1; high - low > 1;) {
-			size_t middle = (low + high) / 2;
-
-			*(pairs[middle].perf_ns <= perf_ns ? &low : &high) = middle;
-		}
+		low = array_count_up_to(&clocks->pairs, perf_ns, perf_ns) - 1;
 		clocks->last_used = low;
 	}
 	const struct clock_pair *from = &pairs[low], *to = from + 1;

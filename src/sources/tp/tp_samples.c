@@ -5,9 +5,6 @@
 
 #include "target/task_status.h"
 
-/* In a record's common_flags: a hard interrupt, a softirq or an NMI. */
-#define IN_INTERRUPT (0x08 | 0x10 | 0x40)
-
 struct sample_id {
 	s32 pid, tid;
 	u64 time_ns, event_id;
@@ -138,7 +135,7 @@ static int take_sample(struct tp_samples *samples, const struct tp_sample *sampl
 	struct tracepoint *tracepoint = map_get(&samples->tracepoints, sample->type);
 	const struct sample_id *id = &sample->id;
 
-	if (!tracepoint || (id->pid == samples->own_pid && !(sample->flags & IN_INTERRUPT)))
+	if (!tracepoint || (id->pid == samples->own_pid && !(sample->flags & TRACEPOINT_IN_INTERRUPT)))
 		return 0;
 	if (samples->sifts && !map_get_number(&samples->traced, (u32)id->tid))
 		return 0;
