@@ -44,12 +44,9 @@ static int choose_backend(struct live *live, struct error *err)
 
 int live_prepare(struct live *live, const struct options *options, const char *defaults, struct error *err)
 {
-	const char *list;
-
 	live->options = options;
-	for (size_t at = 0; (list = options_next(options, "event", &at));)
-		if (selection_add(&live->selection, list, err))
-			return -1;
+	if (options_selection(options, "event", &live->selection, err))
+		return -1;
 	selection_default(&live->selection, defaults);
 	live->config = capture_config_default(&live->target, &live->selection);
 	live->config.awaited_probes = &live->awaited_probes;

@@ -39,13 +39,6 @@ static int print_help(const struct command *command, const struct options *optio
 	return print_buffer(&out, err);
 }
 
-/* In a command's place it ends no options: ktape profile trace.ktape --off-cpu */
-static bool starts_with_recording(const struct options *options)
-{
-	return options->operand_count > 1 &&
-	       recording_is_named(&(struct options){ .operands = options->operands, .operand_count = 1 });
-}
-
 static int run_command(const struct command *command, int argc, char **argv, struct error *err)
 {
 	static const struct option_spec help[] = { { "help", 'h' }, { 0 } };
@@ -59,13 +52,9 @@ static int run_command(const struct command *command, int argc, char **argv, str
 		command->rewrite_args(argv);
 	int status = options_parse(&options, argc, argv, command->runs_command, err);
 
-	/* A recording is no command, so options may follow it. */
+	/* A recording is no command, so options may follow it: ktape profile trace.ktape --off-cpu */
 	if (!status && command->runs_command && options_knows(&options, "input") && options.operand_count &&
 	    recording_is_at(options.operands[0])) {
-		options.given.count = 0;
-		status = options_parse(&options, argc, argv, false, err);
-	}
-	if (!status && command->runs_command && starts_with_recording(&options)) {
 		options.given.count = 0;
 		status = options_parse(&options, argc, argv, false, err);
 	}
@@ -117,6 +106,7 @@ static int dispatch(int argc, char **argv, struct error *err)
 
 int main(int argc, char **argv)
 {
+	/* Under the name strace, argv[0] is the command. */
 	int skipped = argc && strcmp(basename(argv[0]), "strace") != 0;
 	struct error err;
 

@@ -149,6 +149,26 @@ const char *options_text(const struct options *options, const char *name)
 	return last;
 }
 
+int options_refuse(const struct options *options, const char *const *names, const char *purpose,
+		   struct error *err)
+{
+	for (; *names; names++)
+		if (options_count(options, *names))
+			return error_usage(err, "--%s is for %s", *names, purpose);
+	return 0;
+}
+
+int options_selection(const struct options *options, const char *name, struct selection *selection,
+		      struct error *err)
+{
+	const char *list;
+
+	for (size_t at = 0; (list = options_next(options, name, &at));)
+		if (selection_add(selection, list, err))
+			return -1;
+	return 0;
+}
+
 int options_flag(const struct options *options, const char *name, bool *is_on, struct error *err)
 {
 	const char *text = options_text(options, name);

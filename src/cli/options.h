@@ -3,6 +3,7 @@
 
 #include "base/buffer.h"
 #include "base/error.h"
+#include "model/selector.h"
 
 /* Lists of these end with one that has no name. */
 struct option_spec {
@@ -41,6 +42,12 @@ unsigned options_count(const struct options *options, const char *name);
 const char *options_text(const struct options *options, const char *name);
 /* Every value in turn: for (size_t at = 0; (value = options_next(options, name, &at));) */
 const char *options_next(const struct options *options, const char *name, size_t *at);
+/* Fails with "--NAME is for PURPOSE" if any of `names`, which end with a NULL, was given. */
+int options_refuse(const struct options *options, const char *const *names, const char *purpose,
+		   struct error *err);
+/* Adds each list of selectors that the option was given. */
+int options_selection(const struct options *options, const char *name, struct selection *selection,
+		      struct error *err);
 
 /* These leave `*number` or `*is_on` alone if the option was not given. */
 int options_flag(const struct options *options, const char *name, bool *is_on, struct error *err);

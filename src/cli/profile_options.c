@@ -39,10 +39,8 @@ static bool chooses_samples(const struct options *options)
 {
 	struct selection selection = { 0 };
 	struct error reported_later;
-	const char *list;
 
-	for (size_t at = 0; (list = options_next(options, "event", &at));)
-		(void)selection_add(&selection, list, &reported_later);
+	(void)options_selection(options, "event", &selection, &reported_later);
 	selection_default(&selection, "cpu");
 	bool chosen = selection_wants(&selection, cpu_sample_type.name);
 

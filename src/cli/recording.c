@@ -13,23 +13,18 @@
 #include "cli/target_options.h"
 #include "store/format.h"
 
-const struct option_spec recording_range_options[] = {
-	{ "from", 0, "TIME", "since the start; a bare number is in ms, as show prints it" },
-	{ "to", 0, "TIME", "likewise" },
-	{ 0 },
-};
-
 void recording_declare(struct options *options)
 {
 	static const struct option_spec specs[] = {
 		{ "input", 'i', "FILE", "the recording (" DEFAULT_RECORDING "); - is standard input" },
 		{ "pid", 'p', "PID,...", "only these processes" },
 		{ "tid", 't', "TID,...", "only these threads" },
+		{ "from", 0, "TIME", "since the start; a bare number is in ms, as show prints it" },
+		{ "to", 0, "TIME", "likewise" },
 		{ 0 },
 	};
 
 	options_declare(options, specs);
-	options_declare(options, recording_range_options);
 }
 
 const struct option_spec recording_choice_options[] = {
@@ -93,7 +88,7 @@ bool recording_is_named(const struct options *options)
 	       (options->operand_count && recording_is_at(options->operands[0]));
 }
 
-int recording_range_read(const struct options *options, u64 *from_ns, u64 *to_ns, struct error *err)
+static int read_range(const struct options *options, u64 *from_ns, u64 *to_ns, struct error *err)
 {
 	if (options_time(options, "from", NS_PER_MS, from_ns, err) ||
 	    options_time(options, "to", NS_PER_MS, to_ns, err))
@@ -120,20 +115,17 @@ static int read_ids(const struct options *options, const char *name, struct map 
 int recording_choose(struct recording *recording, const struct options *options, struct error *err)
 {
 	struct filter *filter = &recording->filter;
-	const char *list;
 
-	for (size_t at = 0; (list = options_next(options, "event", &at));) {
-		filter->selection = &recording->selection;
-		if (selection_add(filter->selection, list, err))
-			return -1;
-	}
+	if (options_selection(options, "event", &recording->selection, err))
+		return -1;
+	filter->selection = options_count(options, "event") ? &recording->selection : NULL;
 	selection_default(&recording->selection, "*:*");
 	if (read_ids(options, "pid", &recording->pids, &filter->pids, err) ||
 	    read_ids(options, "tid", &recording->tids, &filter->tids, err) ||
 	    where_read(&recording->where, options, err))
 		return -1;
 	filter->where = recording->where.matcher;
-	return recording_range_read(options, &filter->from_ns, &filter->to_ns, err);
+	return read_range(options, &filter->from_ns, &filter->to_ns, err);
 }
 
 void recording_say_filter(const struct recording *recording, const struct trace_info *info)

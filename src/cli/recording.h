@@ -29,8 +29,8 @@ struct recording {
 
 /* What every command that reads a recording takes: -i, -p, -t, --from and --to. */
 void recording_declare(struct options *options);
-/* The last two of those; and the options that choose among events. */
-extern const struct option_spec recording_range_options[], recording_choice_options[];
+/* The options that choose among events. */
+extern const struct option_spec recording_choice_options[];
 
 /* `path` may be NULL for the default one, or "-". Call recording_close() even if it fails. */
 int recording_open(struct recording *recording, const char *path, struct error *err);
@@ -41,9 +41,7 @@ bool recording_is_at(const char *path);
 /* For a command that traces too: whether it was given -i, or an operand that is a recording and no program.
  */
 bool recording_is_named(const struct options *options);
-/* Reads --from and --to. `*to_ns` is left alone if there is no --to. */
-int recording_range_read(const struct options *options, u64 *from_ns, u64 *to_ns, struct error *err);
-/* Makes recording_run() seek to, and pass on, only what those options ask for. */
+/* Makes recording_run() seek to, and pass on, only what the options ask for. */
 int recording_choose(struct recording *recording, const struct options *options, struct error *err);
 /* Feeds `sink`, which stays the caller's. Says what is cut, damaged or lost. */
 int recording_run(struct recording *recording, struct sink *sink, struct error *err);

@@ -92,13 +92,12 @@ static void say_unjudged(const struct where *where)
 
 static int count_recording(struct count_job *job, struct options *options, struct error *err)
 {
-	static const char *const live_only[] = { "cgroup", "all", "duration-limit", "frequency", "min-wait" };
+	static const char *const live_only[] = { "cgroup",    "all",	  "duration-limit",
+						 "frequency", "min-wait", NULL };
 	struct recording recording;
 
-	for (size_t i = 0; i < COUNT_OF(live_only); i++)
-		if (options_count(options, live_only[i]))
-			return error_usage(err, "--%s is for a live target; leave it out with a recording",
-					   live_only[i]);
+	if (options_refuse(options, live_only, "a live target; leave it out with a recording", err))
+		return -1;
 	struct sink *sink = counts_sink(counts_new(&job->request, job->row_limit, print_table, job));
 	bool failed = recording_open_operand(&recording, options, err) ||
 		      recording_choose(&recording, options, err);

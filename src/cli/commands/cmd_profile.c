@@ -108,15 +108,6 @@ static int present(struct presentation *shown, const struct outfile *recorded, s
 	return failed;
 }
 
-static int refuse_options(const struct options *options, const char *const *names, const char *reason,
-			  struct error *err)
-{
-	for (; *names; names++)
-		if (options_count(options, *names))
-			return error_usage(err, "--%s is for %s", *names, reason);
-	return 0;
-}
-
 static int profile_recording(struct presentation *shown, const struct options *options, struct error *err)
 {
 	static const char *const live_only[] = { "output",   "cgroup",	       "all", "frequency",
@@ -127,7 +118,7 @@ static int profile_recording(struct presentation *shown, const struct options *o
 	struct sink *sink = profile_sink(&shown->profile);
 	struct recording recording = { 0 };
 	bool failed =
-		refuse_options(options, live_only, "a live target; leave it out with a recording", err) ||
+		options_refuse(options, live_only, "a live target; leave it out with a recording", err) ||
 		prepare(shown, options, &recording.selection, err) ||
 		recording_open_operand(&recording, options, err) ||
 		check_distinct(shown, recording.fd, err) || recording_choose(&recording, options, err) ||
@@ -157,7 +148,7 @@ static int profile_target(struct presentation *shown, struct options *options, s
 	const char *path = options_text(options, "output");
 	struct live live = { .tally.say_notes = true };
 
-	if (refuse_options(options, recording_only, "a recording; for a live target give --duration-limit",
+	if (options_refuse(options, recording_only, "a recording; for a live target give --duration-limit",
 			   err) ||
 	    prepare(shown, options, &live.selection, err))
 		return -1;

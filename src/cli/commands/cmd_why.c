@@ -11,13 +11,10 @@ static int read_request(const struct options *options, struct selection *spans, 
 			struct error *err)
 {
 	u64 port = 0, count = 0;
-	const char *list;
 
-	for (size_t at = 0; (list = options_next(options, "span", &at));) {
-		request->spans = spans;
-		if (selection_add(spans, list, err))
-			return -1;
-	}
+	if (options_selection(options, "span", spans, err))
+		return -1;
+	request->spans = options_count(options, "span") ? spans : NULL;
 	selection_default(spans, "*:*");
 	if (options_number(options, "port", 1, UINT16_MAX, &port, err) ||
 	    options_number(options, "slowest", 1, SLOWEST_MAX, &count, err))
