@@ -296,9 +296,12 @@ static int open_target(struct capture_run *run, struct error *err)
 		return refuse_without_bpf(request->ptrace, request->all ? "-a" : "--cgroup", err);
 	if (request->ptrace)
 		return target_open(capture->target, request, &run->signals.inherited, err);
-	if (loader_check_privilege(err) || loader_check_btf(err) ||
-	    target_open(capture->target, request, &run->signals.inherited, err))
+	if (target_open(capture->target, request, &run->signals.inherited, err)) {
+		/* Either of these would be the cause, and has a plainer remedy. */
+		if (!loader_check_privilege(err))
+			loader_check_btf(err);
 		return -1;
+	}
 	losses_watch(capture->losses, "tasks", target_untracked(capture->target));
 	losses_watch_program(capture->losses, "tasks", target_fork_program(capture->target));
 	return 0;
