@@ -140,3 +140,9 @@ def test_other_readers_take_a_filter(tape):
     assert [event["event"] for event in parse(exported)] == ["lost", "syscall:read"]
     report = sanitized("report", tape, "--where", "count > 7").stdout
     assert "read" in report and "openat" not in report
+
+
+@pytest.mark.parametrize("test", ["== 0.1", "<= 0.1", ">= 0.1", "in (0.1, 0.3)"])
+def test_a_fraction_is_rounded_as_the_field_was(test, tmp_path):
+    tape = tapes.write(tmp_path / "t.ktape", [Event("usdt:gc:done", 1, args={"share": 0.1})])
+    assert len(parse(sanitized("show", "--json", "--where", f"share {test}", tape).stdout)) == 1

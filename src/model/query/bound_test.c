@@ -179,6 +179,9 @@ static enum test_fit bind_number(const struct binding *binding)
 		return FIT_GOOD;
 	}
 	fit = read_number(binding, &test->operand, &bound->number, &name);
+	/* No double is equal to a long double's 0.1. */
+	if (bound->term.field->type == FIELD_FLOAT)
+		bound->number = (double)bound->number;
 	if (fit == FIT_GOOD && bound->term.root == TERM_RET && binding->type->kind == KIND_SYSCALL &&
 	    test->op == OP_EQUAL && bound->number < -1)
 		return REFUSE(binding, &test->operand, FIT_WRONG_WORD,
