@@ -71,9 +71,11 @@ int importer_note(struct importer *importer, struct error *err, const char *form
 
 bool importer_is_local(const struct importer *importer)
 {
+	const struct perf_file *file = &importer->file;
 	struct utsname own;
 
-	return importer->file.kernel && !uname(&own) && !strcmp(own.release, importer->file.kernel);
+	return file->kernel && !uname(&own) && !strcmp(own.release, file->kernel) &&
+	       (!file->machine || !strcmp(own.machine, file->machine));
 }
 
 struct task *importer_find_task(const struct importer *importer, s32 tid)

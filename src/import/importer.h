@@ -58,5 +58,5 @@ struct event importer_event(struct importer *importer, const struct event_type *
 			    const struct origin *origin, const struct value *args);
 int importer_emit(struct importer *importer, const struct event *event, struct error *err);
 int importer_note(struct importer *importer, struct error *err, const char *format, ...) PRINTF_LIKE(3);
-/* Whether the file comes from a kernel of the same release as the one that runs. */
+/* Whether the file's kernel has the running one's release and processor. */
 bool importer_is_local(const struct importer *importer);

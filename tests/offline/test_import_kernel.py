@@ -1,11 +1,13 @@
 """The kernel's side of an imported call chain: BPF programs, modules, and user frames that come later."""
 
+import os
 import struct
 
 from harness import parse, sanitized
 from pt_oracle.perf_data import record
 
-MMAP, SAMPLE, KSYMBOL, DEFERRED, ATTR = 1, 9, 17, 22, 64
+MMAP, SAMPLE, KSYMBOL, DEFERRED, ATTR, FEATURE = 1, 9, 17, 22, 64, 80
+OSRELEASE, ARCH = 4, 6
 IN_KERNEL, IN_USER = 1, 2
 KERNEL, USER_DEFERRED = 2**64 - 128, 2**64 - 640
 TEXT, MODULE, PROGRAM, CODE = 0xFFFFFFFF81000000, 0xFFFFFFFFC0100000, 0xFFFFFFFFC0200000, 0x400000
@@ -103,3 +105,16 @@ def test_a_deferred_chain_joins_each_sample_that_waits_for_it(tmp_path):
     stacks = [[frame["offset"] for frame in e["stack"][1:]] for e in events if e["event"] == "cpu:sample"]
     assert stacks == [[0x10, 0x20], [0x10, 0x20], []]
     assert all("stack" in event["cut"] for event in events if event["event"] == "cpu:sample")
+
+
+def feature(number, text):
+    return record(FEATURE, words(number) + struct.pack("<I", 68) + text.encode().ljust(68, b"\0"))
+
+
+def test_the_same_release_on_another_processor_is_another_kernel(tmp_path):
+    header = b"PERFILE2" + words(16) + record(ATTR, CLOCK)
+    header += feature(OSRELEASE, os.uname().release) + feature(ARCH, "riscv64")
+    kernel = mapping(TEXT, b"[kernel.kallsyms]schedule", TEXT)
+    (tmp_path / "perf.data").write_bytes(header + kernel + sample(10, TEXT + 8))
+    assert "this is another kernel" in sanitized("import", cwd=tmp_path).stderr
+    assert leaves(parse(sanitized("show", "--json", cwd=tmp_path).stdout)) == [(None, "[kernel]")]
