@@ -18,7 +18,7 @@ struct error {
 
 void error_fill(struct error *err, enum error_kind kind, const char *format, ...) PRINTF_LIKE(3);
 
-static inline bool error_is_readers(const struct error *err)
+static inline bool error_is_from_reader(const struct error *err)
 {
 	return err->kind == ERROR_CLOSED || err->kind == ERROR_STALLED;
 }

@@ -12,7 +12,7 @@
 /* The descriptor is shared with other processes, so we may not make it non-blocking. A timer interrupts us.
  */
 static _Thread_local struct {
-	patience_fn *patience;
+	stall_fn *keep_waiting;
 	void *context;
 	timer_t timer;
 } waiting;
@@ -30,19 +30,19 @@ static void mask_timer(int how)
 	pthread_sigmask(how, &set, NULL);
 }
 
-void stream_set_stall_handler(patience_fn *patience, void *context)
+void stream_set_stall_handler(stall_fn *keep_waiting, void *context)
 {
 	struct sigevent event = { .sigev_notify = SIGEV_THREAD_ID,
 				  .sigev_signo = SIGRTMIN,
 				  ._sigev_un._tid = gettid() };
 	struct timespec period = { .tv_nsec = ASK_EVERY_MS * NS_PER_MS };
 
-	if (waiting.patience)
+	if (waiting.keep_waiting)
 		timer_delete(waiting.timer);
-	waiting.patience = NULL;
-	if (!patience || timer_create(CLOCK_MONOTONIC, &event, &waiting.timer))
+	waiting.keep_waiting = NULL;
+	if (!keep_waiting || timer_create(CLOCK_MONOTONIC, &event, &waiting.timer))
 		return;
-	waiting.patience = patience;
+	waiting.keep_waiting = keep_waiting;
 	waiting.context = context;
 	mask_timer(SIG_BLOCK);
 	sigaction(SIGRTMIN, &(struct sigaction){ .sa_handler = do_nothing }, NULL);
@@ -53,12 +53,12 @@ void stream_set_stall_handler(patience_fn *patience, void *context)
 /* As write(2), but a descriptor that a target has made non-blocking is waited for a little. */
 static ssize_t write_some(int fd, const char *bytes, size_t size)
 {
-	if (waiting.patience)
+	if (waiting.keep_waiting)
 		mask_timer(SIG_UNBLOCK);
 	ssize_t wrote = write(fd, bytes, size);
 	int error = errno;
 
-	if (waiting.patience)
+	if (waiting.keep_waiting)
 		mask_timer(SIG_BLOCK);
 	if (wrote < 0 && error == EAGAIN)
 		poll(&(struct pollfd){ .fd = fd, .events = POLLOUT }, 1, ASK_EVERY_MS);
@@ -91,8 +91,8 @@ int stream_flush(struct stream *stream, struct error *err)
 			done += (size_t)wrote;
 			moved_ns = clock_ns(CLOCK_MONOTONIC);
 		}
-		if (done < size && waiting.patience &&
-		    !waiting.patience(waiting.context, clock_ns(CLOCK_MONOTONIC) - moved_ns)) {
+		if (done < size && waiting.keep_waiting &&
+		    !waiting.keep_waiting(waiting.context, clock_ns(CLOCK_MONOTONIC) - moved_ns)) {
 			error_fill(err, ERROR_STALLED,
 				   "the reader of %s has stopped reading, so the last events are left out",
 				   stream->name);

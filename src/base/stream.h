@@ -11,13 +11,13 @@ struct stream {
 };
 
 /* Whether to go on waiting for a reader that has taken nothing for `stalled_ns`. */
-typedef bool patience_fn(void *context, u64 stalled_ns);
+typedef bool stall_fn(void *context, u64 stalled_ns);
 
 /*
- * From now on, while a reader holds up a write of this thread's, `patience` is asked every few hundredths of
- * a second. NULL ends that. It uses SIGRTMIN, so start any child first.
+ * From now on, while a reader holds up a write of this thread's, `keep_waiting` is asked every few hundredths
+ * of a second. NULL ends that. It uses SIGRTMIN, so start any child first.
  */
-void stream_set_stall_handler(patience_fn *patience, void *context);
+void stream_set_stall_handler(stall_fn *keep_waiting, void *context);
 int stream_flush(struct stream *stream, struct error *err);
 
 /* Call between lines: writes once enough has gathered. */

@@ -34,7 +34,7 @@ struct capture_run {
 	struct buffer target_text;
 	u64 finished_ns; /* when the sink had taken everything, or 0 */
 	bool is_behind;	 /* the last round left batches in the spool */
-	bool told_of_trouble;
+	bool noted_spool_trouble;
 	bool asked_to_stop;
 	bool told_to_end; /* by a signal or the limit */
 	bool gave_up;	  /* on a reader */
@@ -347,10 +347,10 @@ static int poll_sources(struct capture_run *run, bool last, struct error *err)
 		return -1;
 	kernel_info_poll(capture->kernel, now_ns);
 	losses_poll(capture->losses, now_ns, last);
-	if (!run->told_of_trouble && spool_trouble(run->spool)) {
+	if (!run->noted_spool_trouble && spool_trouble(run->spool)) {
 		note_add(capture->notes, "only memory can hold a backlog of events: %s",
 			 spool_trouble(run->spool));
-		run->told_of_trouble = true;
+		run->noted_spool_trouble = true;
 	}
 	return 0;
 }

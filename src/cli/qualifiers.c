@@ -94,13 +94,13 @@ static int read_calls(struct qualifiers *qualifiers, const char *text, struct er
 	/* The last element stands for the numbers that have no name. */
 	bool *chosen = memory_new(call_set_size() + 1, sizeof(*chosen));
 	int failed = read_set(text, choose_calls, chosen, call_set_size() + 1, err);
-	bool max = chosen[call_set_size()];
+	bool by_default = chosen[call_set_size()];
 
 	qualifiers->selectors.size = 0;
-	buffer_add_text(&qualifiers->selectors, max ? "syscall," : "");
+	buffer_add_text(&qualifiers->selectors, by_default ? "syscall," : "");
 	for (size_t i = 0; i < call_set_size(); i++)
-		if (chosen[i] != max)
-			buffer_printf(&qualifiers->selectors, "%ssyscall:%s,", max ? "!" : "",
+		if (chosen[i] != by_default)
+			buffer_printf(&qualifiers->selectors, "%ssyscall:%s,", by_default ? "!" : "",
 				      call_set_name(i)->text);
 	free(chosen);
 	return failed;

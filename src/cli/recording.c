@@ -156,17 +156,17 @@ struct final_stage {
 	u64 events;
 };
 
-static int outlet_event(struct sink *sink, const struct event *event, struct error *err)
+static int final_event(struct sink *sink, const struct event *event, struct error *err)
 {
-	struct final_stage *outlet = (struct final_stage *)sink;
+	struct final_stage *final = (struct final_stage *)sink;
 
-	outlet->events += !(event->flags & EVENT_NO_TASK);
-	if (outlet->progress)
-		progress_give_way(outlet->progress);
-	return outlet->stage.next->event(outlet->stage.next, event, err);
+	final->events += !(event->flags & EVENT_NO_TASK);
+	if (final->progress)
+		progress_give_way(final->progress);
+	return final->stage.next->event(final->stage.next, event, err);
 }
 
-static void outlet_free(struct sink *sink)
+static void final_free(struct sink *sink)
 {
 }
 
@@ -217,14 +217,14 @@ static void explain_emptiness(const struct recording *recording, u64 events)
 
 int recording_run(struct recording *recording, struct sink *sink, struct error *err)
 {
-	struct final_stage outlet = { .progress = recording->prints && isatty(STDOUT_FILENO)
-							  ? &recording->progress
-							  : NULL };
+	struct final_stage final = { .progress = recording->prints && isatty(STDOUT_FILENO)
+							 ? &recording->progress
+							 : NULL };
 	struct tally tally = { .say_notes = !recording->shows_notes };
 
-	stage_init(&outlet.stage, sink, outlet_event);
-	outlet.stage.sink.free = outlet_free;
-	struct sink *first = &outlet.stage.sink;
+	stage_init(&final.stage, sink, final_event);
+	final.stage.sink.free = final_free;
+	struct sink *first = &final.stage.sink;
 
 	first = filter_new(&recording->filter, tally_stage(&tally, first));
 	first = recording->derive ? recording->derive(first) : first;
@@ -238,7 +238,7 @@ int recording_run(struct recording *recording, struct sink *sink, struct error *
 	tally_finish(&tally, false);
 	if (!failed) {
 		recording_warn(recording, recording->reader);
-		explain_emptiness(recording, outlet.events);
+		explain_emptiness(recording, final.events);
 	}
 	return failed;
 }

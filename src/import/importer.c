@@ -8,10 +8,10 @@
 
 #define IDLE_COMM "swapper"
 
-static int keep_order(struct sink *sink, const struct event *event, struct error *err)
+static int mark_late(struct sink *sink, const struct event *event, struct error *err)
 {
-	struct importer *importer = CONTAINER_OF(sink, struct importer, orderly);
-	struct sink *next = importer->orderly.next;
+	struct importer *importer = CONTAINER_OF(sink, struct importer, late_marker);
+	struct sink *next = importer->late_marker.next;
 
 	if (event_end(event) >= importer->newest_ns) {
 		importer->newest_ns = event_end(event);
@@ -26,12 +26,12 @@ static int keep_order(struct sink *sink, const struct event *event, struct error
 void importer_init(struct importer *importer, const struct import_request *request, struct sink *sink)
 {
 	*importer = (struct importer){ .request = request };
-	stage_init(&importer->orderly, sink, keep_order);
+	stage_init(&importer->late_marker, sink, mark_late);
 }
 
 int importer_emit(struct importer *importer, const struct event *event, struct error *err)
 {
-	return keep_order(&importer->orderly.sink, event, err);
+	return mark_late(&importer->late_marker.sink, event, err);
 }
 
 struct event importer_event(struct importer *importer, const struct event_type *type,

@@ -31,7 +31,7 @@ struct importer {
 	struct perf_file file;
 	struct survey survey;
 	struct trace_info info;
-	struct stage orderly; /* marks what is late, on the way to the caller's sink */
+	struct stage late_marker; /* marks what is late, on the way to the caller's sink */
 	u64 newest_ns;
 	struct map tasks;	  /* by tid */
 	struct map thread_counts; /* by pid */

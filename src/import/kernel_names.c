@@ -9,8 +9,8 @@
 
 #define KERNEL_NAME "[kernel.kallsyms]"
 #define KERNEL_NOTES "/sys/kernel/notes"
-#define PIECES_MAX 65536
-#define PIECE_NAME_SZ_MAX 512
+#define RANGES_MAX 65536
+#define RANGE_NAME_SZ_MAX 512
 /* A module's first function lies this near to its start. */
 #define MODULE_HEAD_SZ 4096
 
@@ -29,9 +29,9 @@ struct kernel_names {
 	struct kallsyms *kallsyms;
 	struct kernel_symbolizer *symbolizer;
 	bool wanted;
-	u64 moved_by;
+	u64 kaslr_delta;
 	struct map module_starts; /* by the hash of its name: a module's first function in `kallsyms` */
-	ARRAY(struct kernel_range) pieces; /* by address */
+	ARRAY(struct kernel_range) ranges; /* by address */
 };
 
 /* 0 if it is not there. */
@@ -82,7 +82,7 @@ static void read_kernel(struct kernel_names *self)
 		self->kallsyms = kallsyms_read(KALLSYMS_PATH, &ignored);
 	u64 now_at = self->kallsyms ? find_symbol(self->kallsyms, self->anchor_name) : 0;
 
-	self->moved_by = now_at ? now_at - self->anchor : 0;
+	self->kaslr_delta = now_at ? now_at - self->anchor : 0;
 	if (!now_at && !self->importer->request->kallsyms) {
 		kallsyms_free(self->kallsyms);
 		self->kallsyms = NULL;
@@ -91,56 +91,56 @@ static void read_kernel(struct kernel_names *self)
 		find_modules(self);
 }
 
-static void remove_piece(struct kernel_names *self, size_t at)
+static void remove_range(struct kernel_names *self, size_t at)
 {
-	struct kernel_range *piece = &self->pieces.items[at];
+	struct kernel_range *range = &self->ranges.items[at];
 
-	free(piece->function);
-	free(piece->module);
-	memmove(piece, piece + 1, (--self->pieces.count - at) * sizeof(*piece));
+	free(range->function);
+	free(range->module);
+	memmove(range, range + 1, (--self->ranges.count - at) * sizeof(*range));
 }
 
 void kernel_names_free(struct kernel_names *self)
 {
 	if (!self)
 		return;
-	while (self->pieces.count)
-		remove_piece(self, self->pieces.count - 1);
-	free(self->pieces.items);
+	while (self->ranges.count)
+		remove_range(self, self->ranges.count - 1);
+	free(self->ranges.items);
 	map_free(&self->module_starts, NULL);
 	kernel_symbolizer_free(self->symbolizer);
 	kallsyms_free(self->kallsyms);
 	free(self);
 }
 
-/* Returns where a piece that starts there belongs. */
-static size_t remove_piece_at(struct kernel_names *self, u64 start)
+/* Returns where a range that starts there belongs. */
+static size_t remove_range_at(struct kernel_names *self, u64 start)
 {
-	size_t at = array_count_up_to(&self->pieces, start, start);
+	size_t at = array_count_up_to(&self->ranges, start, start);
 
-	if (at && self->pieces.items[at - 1].start == start)
-		remove_piece(self, --at);
+	if (at && self->ranges.items[at - 1].start == start)
+		remove_range(self, --at);
 	return at;
 }
 
 /* Takes over its texts. */
-static void add_piece(struct kernel_names *self, struct kernel_range piece)
+static void add_range(struct kernel_names *self, struct kernel_range range)
 {
-	size_t at = remove_piece_at(self, piece.start);
+	size_t at = remove_range_at(self, range.start);
 
-	array_push(&self->pieces, piece);
-	memmove(self->pieces.items + at + 1, self->pieces.items + at,
-		(self->pieces.count - 1 - at) * sizeof(piece));
-	self->pieces.items[at] = piece;
-	if (self->pieces.count > PIECES_MAX)
-		remove_piece(self, at);
+	array_push(&self->ranges, range);
+	memmove(self->ranges.items + at + 1, self->ranges.items + at,
+		(self->ranges.count - 1 - at) * sizeof(range));
+	self->ranges.items[at] = range;
+	if (self->ranges.count > RANGES_MAX)
+		remove_range(self, at);
 }
 
 /* perf gives [NAME], or the path of NAME.ko, which may be compressed and have dashes for underscores. */
 static char *module_name(const char *path)
 {
 	const char *base = basename(path) + (*path == '[');
-	char *name = memory_format("[%.*s]", (int)MIN(strcspn(base, ".]"), PIECE_NAME_SZ_MAX), base);
+	char *name = memory_format("[%.*s]", (int)MIN(strcspn(base, ".]"), RANGE_NAME_SZ_MAX), base);
 
 	for (char *dash = name; (dash = strchr(dash, '-'));)
 		*dash = '_';
@@ -155,7 +155,7 @@ void kernel_names_take_mapping(struct kernel_names *self, const char *path, u64 
 		self->text_start = start;
 		self->text_sz = size;
 	} else if (*path == '/' || (*path == '[' && !strchr(path, '/'))) {
-		add_piece(self,
+		add_range(self,
 			  (struct kernel_range){ .start = start, .size = size, .module = module_name(path) });
 	}
 }
@@ -169,12 +169,12 @@ void kernel_names_take_symbol(struct kernel_names *self, struct cursor body)
 		return;
 	kernel_symbolizer_forget(self->symbolizer);
 	if (flags & PERF_RECORD_KSYMBOL_FLAGS_UNREGISTER) {
-		remove_piece_at(self, start);
+		remove_range_at(self, start);
 		return;
 	}
-	int name_sz = (int)MIN(cursor_left(&body), PIECE_NAME_SZ_MAX);
+	int name_sz = (int)MIN(cursor_left(&body), RANGE_NAME_SZ_MAX);
 
-	add_piece(self,
+	add_range(self,
 		  (struct kernel_range){
 			  .start = start,
 			  .size = size,
@@ -204,23 +204,23 @@ static void name_in_module(const struct kernel_names *self, const struct kernel_
 static void find_name(void *context, u64 address, struct kernel_name *name)
 {
 	struct kernel_names *self = context;
-	size_t at = array_count_up_to(&self->pieces, start, address);
-	const struct kernel_range *piece = at ? &self->pieces.items[at - 1] : NULL;
+	size_t at = array_count_up_to(&self->ranges, start, address);
+	const struct kernel_range *range = at ? &self->ranges.items[at - 1] : NULL;
 
 	if (!self->wanted)
 		read_kernel(self);
-	if (piece && address - piece->start < piece->size) {
-		*name = (struct kernel_name){ .function = piece->function,
-					      .module = piece->module,
-					      .offset = address - piece->start };
-		if (!piece->function)
-			name_in_module(self, piece, address, name);
+	if (range && address - range->start < range->size) {
+		*name = (struct kernel_name){ .function = range->function,
+					      .module = range->module,
+					      .offset = address - range->start };
+		if (!range->function)
+			name_in_module(self, range, address, name);
 		return;
 	}
-	const struct kernel_symbol *symbol = kallsyms_at(self->kallsyms, address + self->moved_by);
+	const struct kernel_symbol *symbol = kallsyms_at(self->kallsyms, address + self->kaslr_delta);
 
-	if (symbol && !symbol->module && (!self->moved_by || address - self->text_start < self->text_sz))
-		name_after(symbol, address + self->moved_by, name);
+	if (symbol && !symbol->module && (!self->kaslr_delta || address - self->text_start < self->text_sz))
+		name_after(symbol, address + self->kaslr_delta, name);
 }
 
 struct kernel_names *kernel_names_new(struct importer *importer, struct error *err)

@@ -164,7 +164,7 @@ int pt_import_prepare(struct pt_import *pt, struct error *err)
 	struct pt_decoder_request request = {
 		.timing = read_timing(pt),
 		.spaces = importer->spaces,
-		.sink = &importer->orderly.sink,
+		.sink = &importer->late_marker.sink,
 		.describe = describe,
 		.context = importer,
 		.end_ns = importer->survey.last_ns,
@@ -217,15 +217,15 @@ bool pt_import_waits_for_end(const struct pt_import *pt)
 
 static int note_gaps(struct pt_import *pt, struct error *err)
 {
-	const struct pt_output *outlet = pt_decoder_outlet(pt->decoder);
+	const struct pt_output *output = pt_decoder_output(pt->decoder);
 	struct buffer list = { 0 };
 
 	for (enum gap_reason reason = GAP_KERNEL + 1; reason < GAP_REASON_COUNT; reason++)
-		if (outlet->gap_counts[reason])
+		if (output->gap_counts[reason])
 			buffer_printf(&list, "%s%" PRIu64 " %s", list.size ? ", " : "",
-				      outlet->gap_counts[reason], gap_reason_names[reason]);
-	if (outlet->first_missing_file)
-		buffer_printf(&list, "; the first missing code is in %.200s%s", outlet->first_missing_file,
+				      output->gap_counts[reason], gap_reason_names[reason]);
+	if (output->first_missing_file)
+		buffer_printf(&list, "; the first missing code is in %.200s%s", output->first_missing_file,
 			      pt->importer->request->locate ? ""
 							    : ", and --symfs says where to look for files");
 	int failed = list.size ? importer_note(pt->importer, err, "Intel PT has gaps (pt:gap): %s",

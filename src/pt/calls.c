@@ -11,7 +11,7 @@
 static void emit(struct pt_call_stack *calls, const struct event_type *type, u64 start_ns, u64 end_ns,
 		 u32 flags, const struct value *args)
 {
-	struct pt_output *outlet = calls->outlet;
+	struct pt_output *output = calls->output;
 	struct event event = {
 		.type = type,
 		.ts = MIN(start_ns, end_ns),
@@ -24,7 +24,7 @@ static void emit(struct pt_call_stack *calls, const struct event_type *type, u64
 
 	event.dur = end_ns - event.ts;
 	memcpy(event.comm, calls->comm, COMM_SZ);
-	outlet->failed = outlet->failed || outlet->sink->event(outlet->sink, &event, &outlet->failure);
+	output->failed = output->failed || output->sink->event(output->sink, &event, &output->failure);
 }
 
 static void emit_top(struct pt_call_stack *calls, u64 ns, u32 flags, bool unwound)
@@ -48,7 +48,7 @@ static void emit_top(struct pt_call_stack *calls, u64 ns, u32 flags, bool unwoun
 
 void calls_gap(struct pt_call_stack *calls, u64 ns, enum gap_reason reason, const char *file)
 {
-	struct pt_output *outlet = calls->outlet;
+	struct pt_output *output = calls->output;
 
 	if (reason == calls->gap.reason && file == calls->gap.file)
 		return;
@@ -57,9 +57,9 @@ void calls_gap(struct pt_call_stack *calls, u64 ns, enum gap_reason reason, cons
 
 		if (calls->gap.file)
 			args[1] = value_text(calls->gap.file);
-		if (!outlet->first_missing_file && calls->gap.reason == GAP_MISSING_CODE)
-			outlet->first_missing_file = calls->gap.file;
-		outlet->gap_counts[calls->gap.reason]++;
+		if (!output->first_missing_file && calls->gap.reason == GAP_MISSING_CODE)
+			output->first_missing_file = calls->gap.file;
+		output->gap_counts[calls->gap.reason]++;
 		emit(calls, &pt_gap_type, calls->gap.since_ns, ns, 0, args);
 	}
 	calls->gap.reason = reason;
@@ -173,12 +173,12 @@ void calls_jump(struct pt_call_stack *calls, u64 ns, const struct code_location 
 {
 	if (to->routine->family != calls_top(calls)->routine->family) {
 		/* An unbound stub jumps to the middle of the PLT. */
-		bool strays = far && ip != to->low && !calls_top(calls)->routine->is_stub;
-		size_t left = strays ? find_landing(calls, to, ip) : 0;
+		bool is_nonlocal = far && ip != to->low && !calls_top(calls)->routine->is_stub;
+		size_t left = is_nonlocal ? find_landing(calls, to, ip) : 0;
 
 		if (left)
 			unwind_to(calls, ns, left);
-		else if (strays && to->routine->name)
+		else if (is_nonlocal && to->routine->name)
 			begin_anew(calls, ns, to);
 		else
 			replace_top(calls, ns, to);
@@ -187,7 +187,7 @@ void calls_jump(struct pt_call_stack *calls, u64 ns, const struct code_location 
 	calls_top(calls)->high = to->high;
 }
 
-static void return_astray(struct pt_call_stack *calls, u64 ns, const struct code_location *to, u64 ip)
+static void return_elsewhere(struct pt_call_stack *calls, u64 ns, const struct code_location *to, u64 ip)
 {
 	/* A retpoline: it calls into itself, and returns to the function that is wanted. */
 	if (to->routine->bounded && ip == to->low && calls->stack.count > 1) {
@@ -219,7 +219,7 @@ void calls_return(struct pt_call_stack *calls, u64 ns, const struct code_locatio
 		replace_top(calls, ns, to);
 		top->handler_returned = true;
 	} else if (to->routine) {
-		return_astray(calls, ns, to, ip);
+		return_elsewhere(calls, ns, to, ip);
 	}
 	if (!to->routine)
 		return;

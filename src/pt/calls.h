@@ -26,9 +26,9 @@ struct activation {
 	bool handler_returned; /* so this is the code that calls sigreturn */
 };
 
-/* Starts out zeroed, but for the outlet and the task. Release `stack.items` with free(). */
+/* Starts out zeroed, but for the output and the task. Release `stack.items` with free(). */
 struct pt_call_stack {
-	struct pt_output *outlet;
+	struct pt_output *output;
 	struct task_id task;
 	s32 cpu;
 	char comm[COMM_SZ];

@@ -31,14 +31,14 @@ struct pt_lane {
 	enum pt_step step;
 	struct flow flow; /* its now_ns is the time of the next step */
 	struct attribution attribution;
-	struct time_slice slice;       /* of the run */
-	struct pt_thread *thread;      /* while it is running here */
-	struct pt_call_stack stranger; /* for the gaps of an unknown thread */
+	struct time_slice slice;      /* of the run */
+	struct pt_thread *thread;     /* while it is running here */
+	struct pt_call_stack unknown; /* for the gaps of an unknown thread */
 };
 
 struct pt_decoder {
 	struct pt_decoder_request request;
-	struct pt_output outlet;
+	struct pt_output output;
 	struct pt_code *code;
 	struct pt_threads threads;
 	ARRAY(struct pt_lane *) lanes;
@@ -92,10 +92,10 @@ static struct pt_thread *take_thread(struct pt_decoder *decoder, struct task_id 
 	return thread;
 }
 
-static void meet_stranger(struct pt_decoder *decoder, struct pt_lane *lane, enum gap_reason reason)
+static void begin_unknown_gap(struct pt_decoder *decoder, struct pt_lane *lane, enum gap_reason reason)
 {
 	pt_threads_doubt(&decoder->threads, lane->flow.now_ns);
-	calls_gap(&lane->stranger, lane->flow.now_ns, reason, NULL);
+	calls_gap(&lane->unknown, lane->flow.now_ns, reason, NULL);
 }
 
 static bool resume(struct pt_decoder *decoder, struct pt_lane *lane, struct pt_thread *thread)
@@ -126,7 +126,7 @@ static void enter(struct pt_decoder *decoder, struct pt_lane *lane)
 		return;
 	}
 	if (thread || !known)
-		meet_stranger(decoder, lane, GAP_UNKNOWN_THREAD);
+		begin_unknown_gap(decoder, lane, GAP_UNKNOWN_THREAD);
 	flow_skip(&lane->flow);
 	go(lane, STEP_LEAVE, lane->run->end_ns);
 }
@@ -137,9 +137,9 @@ static void leave(struct pt_decoder *decoder, struct pt_lane *lane)
 	u64 ns = lane->flow.now_ns;
 
 	/* Another thread may have left its CPU meanwhile, and come here. */
-	if (lane->stranger.gap.reason)
+	if (lane->unknown.gap.reason)
 		pt_threads_doubt(&decoder->threads, ns);
-	calls_gap(&lane->stranger, ns, GAP_NONE, NULL);
+	calls_gap(&lane->unknown, ns, GAP_NONE, NULL);
 	lane->thread = NULL;
 	if (thread) {
 		thread->running = false;
@@ -172,7 +172,7 @@ static void begin_missing(struct pt_decoder *decoder, struct pt_lane *lane)
 		thread->running = true;
 		lane->thread = thread;
 	} else if (thread || slice.task.tid == ID_UNKNOWN) {
-		meet_stranger(decoder, lane, lane->run->missing);
+		begin_unknown_gap(decoder, lane, lane->run->missing);
 	}
 	go(lane, STEP_END_MISSING, MIN(slice.end_ns, missing_until(decoder, lane)));
 }
@@ -181,9 +181,9 @@ static void end_missing(struct pt_decoder *decoder, struct pt_lane *lane)
 {
 	u64 ns = lane->flow.now_ns;
 
-	if (lane->stranger.gap.reason)
+	if (lane->unknown.gap.reason)
 		pt_threads_doubt(&decoder->threads, ns);
-	calls_gap(lane->thread ? &lane->thread->calls : &lane->stranger, ns, GAP_NONE, NULL);
+	calls_gap(lane->thread ? &lane->thread->calls : &lane->unknown, ns, GAP_NONE, NULL);
 	if (lane->thread)
 		lane->thread->running = false;
 	lane->thread = NULL;
@@ -245,7 +245,7 @@ int pt_decoder_catch_up(struct pt_decoder *decoder, u64 ns, struct error *err)
 
 	if (!decoder->started)
 		start(decoder);
-	while (waiting->entries.count && heap_least(waiting) < ns && !decoder->outlet.failed) {
+	while (waiting->entries.count && heap_least(waiting) < ns && !decoder->output.failed) {
 		struct pt_lane *lane = heap_top(waiting);
 		u64 until_ns = MIN(ns - 1, heap_second(waiting));
 
@@ -257,9 +257,9 @@ int pt_decoder_catch_up(struct pt_decoder *decoder, u64 ns, struct error *err)
 		decoder->latest_ns = MAX(decoder->latest_ns, lane->flow.now_ns);
 		heap_pop(waiting);
 	}
-	if (decoder->outlet.failed)
-		*err = decoder->outlet.failure;
-	return decoder->outlet.failed ? -1 : 0;
+	if (decoder->output.failed)
+		*err = decoder->output.failure;
+	return decoder->output.failed ? -1 : 0;
 }
 
 int pt_decoder_finish(struct pt_decoder *decoder, u64 *ns, struct error *err)
@@ -291,7 +291,7 @@ void pt_decoder_add_buffer(struct pt_decoder *decoder, s32 cpu, s32 tid, const s
 		.splitter = splitter_new(&decoder->request.timing, pieces, piece_count,
 					 decoder->request.start_ns),
 		.attribution = { .slices = decoder->request.slices, .cpu = cpu, .tid = tid },
-		.stranger = { .outlet = &decoder->outlet, .task = UNKNOWN_TASK, .cpu = cpu },
+		.unknown = { .output = &decoder->output, .task = UNKNOWN_TASK, .cpu = cpu },
 	};
 	lane->batch = splitter_next(lane->splitter);
 	u64 first_ns = splitter_first_ns(lane->splitter);
@@ -306,9 +306,9 @@ u64 pt_decoder_first_ns(const struct pt_decoder *decoder)
 	return decoder->first_ns;
 }
 
-const struct pt_output *pt_decoder_outlet(const struct pt_decoder *decoder)
+const struct pt_output *pt_decoder_output(const struct pt_decoder *decoder)
 {
-	return &decoder->outlet;
+	return &decoder->output;
 }
 
 struct pt_decoder *pt_decoder_new(const struct pt_decoder_request *request)
@@ -316,8 +316,8 @@ struct pt_decoder *pt_decoder_new(const struct pt_decoder_request *request)
 	struct pt_decoder *decoder = NEW(struct pt_decoder);
 
 	decoder->request = *request;
-	decoder->outlet.sink = request->sink;
-	decoder->threads.outlet = &decoder->outlet;
+	decoder->output.sink = request->sink;
+	decoder->threads.output = &decoder->output;
 	decoder->code = code_new(request->spaces);
 	return decoder;
 }

@@ -41,4 +41,4 @@ void pt_decoder_end_thread(struct pt_decoder *decoder, s32 tid, u64 ns);
 /* Decodes the rest, and ends the calls that are open, not before `*ns`. Moves that to the last event. */
 int pt_decoder_finish(struct pt_decoder *decoder, u64 *ns, struct error *err);
 
-const struct pt_output *pt_decoder_outlet(const struct pt_decoder *decoder);
+const struct pt_output *pt_decoder_output(const struct pt_decoder *decoder);

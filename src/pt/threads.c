@@ -17,7 +17,7 @@ struct pt_thread *pt_threads_get(struct pt_threads *threads, struct task_id task
 
 	if (!thread) {
 		thread = NEW(struct pt_thread);
-		thread->calls.outlet = threads->outlet;
+		thread->calls.output = threads->output;
 		map_put(&threads->by_tid, (u32)task.tid, thread);
 	}
 	thread->calls.task = task;

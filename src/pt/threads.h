@@ -18,9 +18,9 @@ enum evidence {
 	EVIDENCE_SWITCH, /* and this is the first run since, or the buffer is its own */
 };
 
-/* Starts out zeroed, but for the outlet. */
+/* Starts out zeroed, but for the output. */
 struct pt_threads {
-	struct pt_output *outlet;
+	struct pt_output *output;
 	struct map by_tid;
 	ARRAY(s32) followed; /* the tids that may have a stack */
 };

@@ -70,7 +70,7 @@ static struct cpu_slices *of_cpu(struct time_slices *slices, u32 cpu)
 	return &slices->cpus.items[cpu];
 }
 
-static void put_away(struct time_slices *slices, struct cpu_slices *own)
+static void spill_page(struct time_slices *slices, struct cpu_slices *own)
 {
 	own->recent.count = 0;
 	if (slices->failed)
@@ -98,7 +98,7 @@ static void hand_over(struct time_slices *slices, struct cpu_slices *own, u64 ns
 					 .by_switch = own->open.by_switch,
 				 });
 	if (own->recent.count == PAGE_SLICES)
-		put_away(slices, own);
+		spill_page(slices, own);
 	own->open =
 		(struct time_slice){ .start_ns = ns, .end_ns = UINT64_MAX, .task = next, .by_switch = true };
 	own->exited_tid = own->left_tid = TID_NOBODY;

@@ -153,7 +153,7 @@ static const struct field *take_fields(struct cursor *cur, struct arena *arena, 
 }
 
 /* An enum shows one name and flags may show all. Each name counts a byte more, for the search. */
-static size_t weigh_names(const struct names *names)
+static size_t names_text_sz(const struct names *names)
 {
 	size_t longest = 0, sum = 0;
 
@@ -167,15 +167,15 @@ static size_t weigh_names(const struct names *names)
 }
 
 /* JSON and CTF name a value by its whole path. */
-static void weigh_field(struct field *field, size_t outer_sz)
+static void set_names_sz(struct field *field, size_t outer_sz)
 {
 	size_t path_sz = outer_sz + strlen(field->name) + 1;
-	size_t size = path_sz * (field->type == FIELD_FD ? FD_MEMBER_COUNT : 1) + weigh_names(field->names) +
-		      (field->strace ? strlen(field->strace) : 0);
+	size_t size = path_sz * (field->type == FIELD_FD ? FD_MEMBER_COUNT : 1) +
+		      names_text_sz(field->names) + (field->strace ? strlen(field->strace) : 0);
 
 	field->names_sz = (u32)(size + (field->type == FIELD_SIGSET ? SIGSET_NAMES_SZ : 0));
 	for (u32 i = 0; i < field->member_count; i++)
-		weigh_field((struct field *)&field->members[i], path_sz);
+		set_names_sz((struct field *)&field->members[i], path_sz);
 }
 
 static bool is_loss_type(const struct event_type *type)
@@ -195,9 +195,9 @@ struct event_type *description_take_type(struct cursor *cur, struct arena *arena
 	type->fields = take_fields(cur, arena, 0, &type->field_count);
 	if (type->shape == SHAPE_LOSS && !is_loss_type(type))
 		cursor_fail(cur);
-	weigh_field(&type->ret, 0);
+	set_names_sz(&type->ret, 0);
 	for (u32 i = 0; i < type->field_count; i++)
-		weigh_field((struct field *)&type->fields[i], 0);
+		set_names_sz((struct field *)&type->fields[i], 0);
 	return type;
 }
 

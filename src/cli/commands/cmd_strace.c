@@ -295,7 +295,7 @@ static int run_strace(struct options *options, struct error *err)
 	    !open_output(&job, options, err))
 		sink = open_sink(&job, options, err);
 	bool failed = !sink || live_run(&job.live, sink, err);
-	bool own_fault = failed && !error_is_readers(err);
+	bool own_fault = failed && !error_is_from_reader(err);
 	int status = live_finish(&job.live, failed, err);
 
 	free(job.environment.items);

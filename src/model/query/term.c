@@ -11,7 +11,7 @@
 static const struct builtin {
 	enum term_root root;
 	struct field field;
-	bool yields; /* to a field of the same name */
+	bool is_shadowed; /* by a field of the same name */
 } builtins[] = {
 	{ TERM_EVENT, { "event", FIELD_SYMBOL } },
 	{ TERM_PID, { "pid", FIELD_INT } },
@@ -134,7 +134,7 @@ struct event_term term_bind(const struct event_type *type, const char *name)
 	bool is_arg = !names_result(name) && bind_member(&arg, type->fields, type->field_count, name);
 
 	for (const struct builtin *builtin = builtins; builtin < builtins + COUNT_OF(builtins); builtin++) {
-		if (strcmp(name, builtin->field.name) != 0 || (is_arg && builtin->yields))
+		if (strcmp(name, builtin->field.name) != 0 || (is_arg && builtin->is_shadowed))
 			continue;
 		if (!has_builtin(type, builtin->root))
 			return (struct event_term){ 0 };

@@ -38,7 +38,7 @@ struct tp_source {
 /* Whether the events are opened for each thread, rather than for whole CPUs. */
 static bool follows_tasks(const struct tp_source *self)
 {
-	return target_config(self->capture->target)->scope == SCOPE_TASKS && !self->samples.sifts;
+	return target_config(self->capture->target)->scope == SCOPE_TASKS && !self->samples.filters_tasks;
 }
 
 static const char *remedy_for(int error, unsigned long flags)
@@ -140,20 +140,20 @@ static int open_task(struct tp_source *self, s32 tid, bool at_exec, struct error
 }
 
 /* Names the tasks that have no name yet, and returns how many those were. */
-static int meet_tasks(struct tp_source *self, bool open_each, struct error *err)
+static int name_new_tasks(struct tp_source *self, bool open_each, struct error *err)
 {
 	struct listed_task *tasks;
 	size_t count = target_tasks(self->capture->target, &tasks);
-	int met = 0;
+	int named = 0;
 
-	for (size_t i = 0; i < count && met >= 0; i++) {
+	for (size_t i = 0; i < count && named >= 0; i++) {
 		if (map_get(&self->samples.comms, (u32)tasks[i].tid))
 			continue;
 		tp_samples_name(&self->samples, tasks[i].tid, tasks[i].comm);
-		met = open_each && open_task(self, tasks[i].tid, false, err) ? -1 : met + 1;
+		named = open_each && open_task(self, tasks[i].tid, false, err) ? -1 : named + 1;
 	}
 	free(tasks);
-	return met;
+	return named;
 }
 
 static void switch_all(struct tp_source *self, unsigned long request)
@@ -182,23 +182,23 @@ static int tp_start(struct source *source, struct error *err)
 	struct tp_source *self = (struct tp_source *)source;
 	s32 command_pid = target_command_pid(self->capture->target);
 
-	self->samples.sifts = follows_tasks(self) && !command_pid && has_too_many_threads(self);
+	self->samples.filters_tasks = follows_tasks(self) && !command_pid && has_too_many_threads(self);
 	for (u32 i = 0; i < self->cpu_count; i++)
 		if (open_whole_cpu(&self->cpus[i], err))
 			return -1;
-	if (self->samples.sifts) {
-		tp_samples_sift(&self->samples);
+	if (self->samples.filters_tasks) {
+		tp_samples_reset_filter(&self->samples);
 		note_add(self->capture->notes, "there are too many threads to open tracepoints for each, so "
 					       "other tasks pay for them too; "
 					       "--cgroup, or a higher ulimit -Hn, avoids that");
 	}
 
-	if (meet_tasks(self, follows_tasks(self), err) < 0)
+	if (name_new_tasks(self, follows_tasks(self), err) < 0)
 		return -1;
 	switch_all(self, PERF_EVENT_IOC_ENABLE);
 	/* There is no telling whether such a thread has inherited the events, and a second set would double
 	 * them. */
-	if (meet_tasks(self, false, err) && follows_tasks(self))
+	if (name_new_tasks(self, false, err) && follows_tasks(self))
 		note_add(self->capture->notes,
 			 "threads that began while tracepoints were being opened may lack them");
 	self->hotplug_seen_ns = clock_ns(CLOCK_MONOTONIC);

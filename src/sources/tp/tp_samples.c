@@ -89,7 +89,7 @@ static void inherit_tracing(struct tp_samples *samples, const struct task_record
 		map_remove(&samples->traced, (u32)fork->tid);
 }
 
-void tp_samples_sift(struct tp_samples *samples)
+void tp_samples_reset_filter(struct tp_samples *samples)
 {
 	struct listed_task *tasks;
 	size_t count = target_tasks(samples->capture->target, &tasks);
@@ -102,7 +102,7 @@ void tp_samples_sift(struct tp_samples *samples)
 
 void tp_samples_report_missed_forks(struct tp_samples *samples, u64 first_ns, u64 last_ns)
 {
-	if (samples->sifts)
+	if (samples->filters_tasks)
 		losses_add(samples->capture->losses,
 			   (struct lost){
 				   .source = "tp",
@@ -116,8 +116,8 @@ void tp_samples_report_missed_forks(struct tp_samples *samples, u64 first_ns, u6
 static void start_over(struct tp_samples *samples)
 {
 	map_free(&samples->comms, free);
-	if (samples->sifts)
-		tp_samples_sift(samples);
+	if (samples->filters_tasks)
+		tp_samples_reset_filter(samples);
 }
 
 /* A task still has events after the record of its exit, so its name goes only after many more exits. */
@@ -137,7 +137,7 @@ static int take_sample(struct tp_samples *samples, const struct tp_sample *sampl
 
 	if (!tracepoint || (id->pid == samples->own_pid && !(sample->flags & TRACEPOINT_IN_INTERRUPT)))
 		return 0;
-	if (samples->sifts && !map_get_number(&samples->traced, (u32)id->tid))
+	if (samples->filters_tasks && !map_get_number(&samples->traced, (u32)id->tid))
 		return 0;
 	/* perf gives 0 for the idle task and for one outside the namespace, and -1 for one that is gone. */
 	bool idle = !sample->first_namespace_tid, known = idle || id->tid > 0;

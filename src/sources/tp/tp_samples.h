@@ -18,8 +18,8 @@ struct tp_samples {
 	struct map tracepoints; /* by id; owned */
 	struct map comms;	/* by tid */
 	/* Set where the events are those of whole CPUs, and only some tasks are traced. */
-	bool sifts;
-	struct map traced; /* tids, if it sifts */
+	bool filters_tasks;
+	struct map traced; /* tids, with `filters_tasks` */
 	s32 exited[1024];  /* the latest tids */
 	size_t exit_count;
 	s32 own_pid;
@@ -30,9 +30,9 @@ u64 tp_record_time(const struct tp_samples *samples, const struct perf_event_hea
 /* Of the event that ktape opened, also for one that a task has inherited. */
 u64 tp_sample_event_id(const struct perf_event_header *sample);
 void tp_samples_name(struct tp_samples *samples, s32 tid, const char *comm);
-/* With `sifts`: from now on passes only the samples of the tasks that are traced now, and of those that they
- * start. */
-void tp_samples_sift(struct tp_samples *samples);
+/* With `filters_tasks`: from now on passes only the samples of the tasks that are traced now, and of those
+ * that they start. */
+void tp_samples_reset_filter(struct tp_samples *samples);
 /* For a gap in the records of names. */
 void tp_samples_report_missed_forks(struct tp_samples *samples, u64 first_ns, u64 last_ns);
 /* A take_fn for a struct tp_samples. It needs the records of names and forks too, as a sample has no name. */
