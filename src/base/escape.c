@@ -3,7 +3,7 @@
 /* The length of the well-formed multi-byte sequence at `at` (RFC 3629), or 0. */
 static size_t utf8_decode(const u8 *at, const u8 *end, u32 *point)
 {
-	static const u32 smallest[] = { [2] = 0x80, 0x800, 0x10000 };
+	static const u32 smallest[] = { [2] = 0x80, [3] = 0x800, [4] = 0x10000 };
 	size_t size = *at >= 0xf8 ? 0 : *at >= 0xf0 ? 4 : *at >= 0xe0 ? 3 : *at >= 0xc0 ? 2 : 0;
 
 	if (!size || size > (size_t)(end - at))
@@ -14,7 +14,9 @@ static size_t utf8_decode(const u8 *at, const u8 *end, u32 *point)
 			return 0;
 		*point = (*point << 6) | (at[i] & 0x3f);
 	}
-	return *point < smallest[size] || *point > 0x10ffff || *point >> 11 == 0xd800 >> 11 ? 0 : size;
+	bool is_surrogate = *point >= 0xd800 && *point <= 0xdfff;
+
+	return *point < smallest[size] || *point > 0x10ffff || is_surrogate ? 0 : size;
 }
 
 /* C1 controls, line separators, and the marks that reorder or hide text. */
@@ -52,11 +54,11 @@ static inline void copy_plain(const u8 **at, const u8 *end, char **to)
 
 	for (u64 word; end - *at >= 8; *at += 8, *to += 8) {
 		memcpy(&word, *at, 8);
-		/* Each term sets the top bit of some byte if one is too high, too low, or the one that it
-		 * tests for. */
-		if ((word | (word + ones) | (word - ' ' * ones) | ((word ^ ('"' * ones)) - ones) |
-		     ((word ^ ('\\' * ones)) - ones)) &
-		    (0x80 * ones))
+		/* Each of these has the top bit of some byte set if the word holds such a byte. */
+		u64 too_high = word | (word + ones), too_low = word - ' ' * ones;
+		u64 quote = (word ^ ('"' * ones)) - ones, backslash = (word ^ ('\\' * ones)) - ones;
+
+		if ((too_high | too_low | quote | backslash) & (0x80 * ones))
 			return;
 		memcpy(*to, &word, 8);
 	}
@@ -77,7 +79,7 @@ void escape_text(struct buffer *out, const char *bytes, size_t size, unsigned ho
 		copy_plain(&at, end, &to);
 	while (at < end) {
 		u8 byte = *at;
-		bool angle = (how & ESCAPE_ANGLES) && (byte | 2) == '>';
+		bool angle = (how & ESCAPE_ANGLES) && (byte == '<' || byte == '>');
 
 		if (byte >= ' ' && byte < 0x7f && !angle) {
 			if ((byte == '"' || byte == '\\') && !(how & ESCAPE_BARE))

@@ -112,7 +112,8 @@ u32 queries_add_kernel_type(struct queries *queries, struct kernel_query *query,
 	/* Few machines make calls of the other ABI, and a note on those would be on every trace. */
 	if (is_outside && compiled->plan.start != QUERY_NO_MATCH && !type->abi) {
 		intern_text(&queries->outside, type->name);
-		queries->beyond = queries->beyond ?: query ? compiled->beyond : NULL;
+		if (query && !queries->beyond)
+			queries->beyond = compiled->beyond;
 	}
 	return handle;
 }
@@ -181,12 +182,11 @@ static void note_outside(const struct queries *queries, struct note_sink *notes)
 
 	if (!count || !(queries->question->count || has_users_test(queries->question->where)))
 		return;
-	for (size_t i = 0; i < named; i++)
-		buffer_printf(&text, "%s%s",
-			      !i	       ? ""
-			      : i + 1 == count ? " and "
-					       : ", ",
-			      queries->outside.entries.items[i].bytes);
+	for (size_t i = 0; i < named; i++) {
+		if (i)
+			buffer_add_text(&text, i + 1 == count ? " and " : ", ");
+		buffer_add_text(&text, queries->outside.entries.items[i].bytes);
+	}
 	if (named < count)
 		buffer_printf(&text, " and %zu more", count - named);
 	buffer_printf(&text, " %s %s in user space", count == 1 ? "is" : "are",

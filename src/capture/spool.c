@@ -202,7 +202,10 @@ void spool_push(struct spool *spool, struct batch *batch)
 	bool spills = !spool->file_failed && spool->oldest && !spool->to_spill &&
 		      spool->used_sz > spool->usual_memory_sz;
 
-	*(spool->oldest ? &spool->newest->newer : &spool->oldest) = entry;
+	if (spool->oldest)
+		spool->newest->newer = entry;
+	else
+		spool->oldest = entry;
 	spool->newest = entry;
 	if (spills) {
 		spool->to_spill = entry;

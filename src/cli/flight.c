@@ -94,8 +94,9 @@ static int next_file(void *context, struct error *err)
 	series_add(series);
 	outfile_close(file);
 	self->wants_state = true;
-	return outfile_open(file, series->path, -1, file->how, err) || outfile_begin(file, err) ? -1
-												: file->fd;
+	if (outfile_open(file, series->path, -1, file->how, err) || outfile_begin(file, err))
+		return -1;
+	return file->fd;
 }
 
 /* It takes its name only when whole. A failure costs this snapshot alone: the ring is still there. */

@@ -295,7 +295,7 @@ static int read_given(struct qualifiers *qualifiers, const char *name, const cha
 	if (!strcmp(name, "no-abbrev"))
 		return read_one(qualifiers, "abbrev", "none", err);
 	if (!strcmp(name, "quiet") && !*value)
-		qualifiers->quiet = qualifiers->quiet << 1 | QUIET_ATTACH;
+		qualifiers->quiet = (qualifiers->quiet << 1) | QUIET_ATTACH;
 	else if (!strcmp(name, "decode-fds") && !*value)
 		qualifiers->fds = qualifiers->fds ? FDS_PATH | FDS_SOCKET | FDS_DEVICE : FDS_PATH;
 	else if (!strcmp(name, "decode-pids") && !*value)

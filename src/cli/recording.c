@@ -197,7 +197,9 @@ static int feed(struct recording *recording, struct sink *sink, struct sink *las
 			progress_show(&recording->progress, "reading", reader_position(recording->reader),
 				      recording->size);
 	}
-	return status || !recording->filter.where ? status : matcher_check(recording->filter.where, err);
+	if (status < 0)
+		return -1;
+	return recording->filter.where ? matcher_check(recording->filter.where, err) : 0;
 }
 
 static void explain_emptiness(const struct recording *recording, u64 events)
@@ -217,9 +219,8 @@ static void explain_emptiness(const struct recording *recording, u64 events)
 
 int recording_run(struct recording *recording, struct sink *sink, struct error *err)
 {
-	struct final_stage final = { .progress = recording->prints && isatty(STDOUT_FILENO)
-							 ? &recording->progress
-							 : NULL };
+	bool shares_terminal = recording->prints && isatty(STDOUT_FILENO);
+	struct final_stage final = { .progress = shares_terminal ? &recording->progress : NULL };
 	struct tally tally = { .say_notes = !recording->shows_notes };
 
 	stage_init(&final.stage, sink, final_event);
@@ -232,7 +233,8 @@ int recording_run(struct recording *recording, struct sink *sink, struct error *
 	int failed = feed(recording, first, sink, err);
 
 	progress_clear(&recording->progress);
-	failed = failed || sink_finish(first, err) ? -1 : 0;
+	if (!failed)
+		failed = sink_finish(first, err);
 	progress_clear(&recording->progress);
 	sink_free(first);
 	tally_finish(&tally, false);

@@ -146,11 +146,11 @@ int triggers_read(struct triggers *triggers, struct live *live, struct error *er
 
 static bool fires(struct trigger *trigger, const struct event *event)
 {
-	if (trigger->selection.selectors.count
-		    ? !filter_selects(&trigger->selection, &trigger->verdicts, event->type)
-		    : event->flags & EVENT_NO_TASK)
-		return false;
-	return matcher_judge(trigger->where.matcher, event) == MATCH_YES;
+	bool applies = trigger->selection.selectors.count
+			       ? filter_selects(&trigger->selection, &trigger->verdicts, event->type)
+			       : !(event->flags & EVENT_NO_TASK);
+
+	return applies && matcher_judge(trigger->where.matcher, event) == MATCH_YES;
 }
 
 bool triggers_fire(struct triggers *triggers, const struct event *event)

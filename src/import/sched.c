@@ -20,9 +20,11 @@ enum tracepoint_role {
 	ROLE_COUNT
 };
 
-static const char *const role_names[ROLE_COUNT] = { "tp:sched:sched_switch", "tp:sched:sched_waking",
-						    "tp:sched:sched_wakeup", "tp:sched:sched_wakeup_new",
-						    "tp:sched:sched_migrate_task" };
+static const char *const role_names[ROLE_COUNT] = {
+	[ROLE_SWITCH] = "tp:sched:sched_switch",	[ROLE_WAKING] = "tp:sched:sched_waking",
+	[ROLE_WAKEUP] = "tp:sched:sched_wakeup",	[ROLE_FIRST_WAKEUP] = "tp:sched:sched_wakeup_new",
+	[ROLE_MIGRATE] = "tp:sched:sched_migrate_task",
+};
 
 struct sched {
 	struct importer *importer;

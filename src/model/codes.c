@@ -47,11 +47,11 @@ static const struct {
 	const char *name, *meaning;
 	bool restart;
 } internal[] = {
-	{ "ERESTARTSYS", "To be restarted if SA_RESTART is set", true },
-	{ "ERESTARTNOINTR", "To be restarted", true },
-	{ "ERESTARTNOHAND", "To be restarted if no handler", true },
+	{ "ERESTARTSYS", "To be restarted if SA_RESTART is set", .restart = true },
+	{ "ERESTARTNOINTR", "To be restarted", .restart = true },
+	{ "ERESTARTNOHAND", "To be restarted if no handler", .restart = true },
 	{ "ENOIOCTLCMD", "No ioctl command" },
-	{ "ERESTART_RESTARTBLOCK", "Interrupted by signal", true },
+	{ "ERESTART_RESTARTBLOCK", "Interrupted by signal", .restart = true },
 	[524 - FIRST_INTERNAL] = { "ENOTSUPP", "Operation is not supported" },
 };
 

@@ -26,12 +26,14 @@ void stage_free(struct sink *sink)
 void stage_init(struct stage *stage, struct sink *next,
 		int (*event)(struct sink *, const struct event *, struct error *))
 {
-	*stage = (struct stage){ .sink = { .start = stage_start,
-					   .event = event,
-					   .tick = stage_tick,
-					   .finish = stage_finish,
-					   .free = stage_free, },
-				 .next = next, };
+	stage->sink = (struct sink){
+		.start = stage_start,
+		.event = event,
+		.tick = stage_tick,
+		.finish = stage_finish,
+		.free = stage_free,
+	};
+	stage->next = next;
 }
 
 struct tee {
@@ -48,9 +50,9 @@ static int tee_event(struct sink *sink, const struct event *event, struct error 
 {
 	struct tee *tee = (struct tee *)sink;
 
-	return tee->first->event(tee->first, event, err)
-		       ? -1
-		       : tee->stage.next->event(tee->stage.next, event, err);
+	if (tee->first->event(tee->first, event, err))
+		return -1;
+	return tee->stage.next->event(tee->stage.next, event, err);
 }
 
 static int tee_tick(struct sink *sink, struct error *err)
@@ -73,12 +75,14 @@ struct sink *sink_tee(struct sink *first, struct sink *second)
 {
 	struct tee *tee = NEW(struct tee);
 
-	*tee = (struct tee){ .stage = { .sink = { .start = tee_start,
-						  .event = tee_event,
-						  .tick = tee_tick,
-						  .finish = tee_finish,
-						  .free = tee_free, },
-					.next = second, },
-			     .first = first, };
+	tee->stage.sink = (struct sink){
+		.start = tee_start,
+		.event = tee_event,
+		.tick = tee_tick,
+		.finish = tee_finish,
+		.free = tee_free,
+	};
+	tee->stage.next = second;
+	tee->first = first;
 	return &tee->stage.sink;
 }

@@ -35,8 +35,8 @@ static void emit_top(struct pt_call_stack *calls, u64 ns, u32 flags, bool unwoun
 		[PT_CALL_FUNCTION] =
 			routine->name ? value_bytes(routine->name, routine->name_sz) : value_pointer(0),
 		[PT_CALL_DEPTH] = value_int(calls->first_depth + (s64)calls->stack.count - 1),
-		[PT_CALL_ENTRY] = { top->entry ? VALUE_SET : VALUE_ABSENT, .u = top->entry },
-		[PT_CALL_UNWOUND] = { unwound ? VALUE_SET : VALUE_ABSENT, .u = true },
+		[PT_CALL_ENTRY] = { .state = top->entry ? VALUE_SET : VALUE_ABSENT, .u = top->entry },
+		[PT_CALL_UNWOUND] = { .state = unwound ? VALUE_SET : VALUE_ABSENT, .u = true },
 	};
 
 	if (!routine->name)
@@ -53,10 +53,12 @@ void calls_gap(struct pt_call_stack *calls, u64 ns, enum gap_reason reason, cons
 	if (reason == calls->gap.reason && file == calls->gap.file)
 		return;
 	if (calls->gap.reason) {
-		struct value args[2] = { value_text(gap_reason_names[calls->gap.reason]) };
+		struct value args[PT_GAP_FIELD_COUNT] = {
+			[PT_GAP_REASON] = value_text(gap_reason_names[calls->gap.reason]),
+		};
 
 		if (calls->gap.file)
-			args[1] = value_text(calls->gap.file);
+			args[PT_GAP_FILE] = value_text(calls->gap.file);
 		if (!output->first_missing_file && calls->gap.reason == GAP_MISSING_CODE)
 			output->first_missing_file = calls->gap.file;
 		output->gap_counts[calls->gap.reason]++;

@@ -235,11 +235,12 @@ static void take_end(struct splitter *splitter)
 {
 	const struct timing_setup *setup = splitter->timing.setup;
 
-	if (splitter->timing.has_ctc && setup->tsc_per_ctc_denominator)
-		bound_runs(splitter, timing_to_ns(setup, splitter->timing.tsc +
-								 ((u64)setup->tsc_per_ctc_numerator
-								  << setup->mtc_period) /
-									 setup->tsc_per_ctc_denominator));
+	if (splitter->timing.has_ctc && setup->tsc_per_ctc_denominator) {
+		u64 period = ((u64)setup->tsc_per_ctc_numerator << setup->mtc_period) /
+			     setup->tsc_per_ctc_denominator;
+
+		bound_runs(splitter, timing_to_ns(setup, splitter->timing.tsc + period));
+	}
 	end_run(splitter, RUN_BROKEN, 0);
 }
 

@@ -124,7 +124,10 @@ static int hold_chunk(struct writer *writer, struct error *err)
 	memcpy((char *)chunk + offsetof(struct held_chunk, header), sealed->data, sealed->size);
 	sealed->size = 0;
 	chunk->newer = NULL;
-	*(writer->oldest ? &writer->newest->newer : &writer->oldest) = chunk;
+	if (writer->oldest)
+		writer->newest->newer = chunk;
+	else
+		writer->oldest = chunk;
 	writer->newest = chunk;
 	writer->used_sz += size_of(chunk);
 	while (writer->oldest != chunk && writer->used_sz + frame_sz > writer->bounds.ring_sz)

@@ -56,6 +56,7 @@ bool stop_signals_wait(struct stop_signals *signals, struct target *target, u64 
 		return false;
 	if (signal == SIGINT) {
 		kill(child->pid, signal);
+		/* Clears the mark of our own signal, which would pass for the next one. */
 		target_command_got(target, signal);
 		return false;
 	}

@@ -288,14 +288,18 @@ size_t target_pids(struct target *target, s32 **pids)
 	struct map seen = { 0 };
 	struct listed_task *tasks;
 	size_t count = target_tasks(target, &tasks);
+	s32 command_pid = target_command_pid(target);
 
-	for (size_t i = 0; i <= count; i++) {
-		s32 pid = !i				  ? target_command_pid(target)
-			  : tasks[i - 1].is_kernel_thread ? 0
-							  : tasks[i - 1].pid;
+	if (command_pid > 0) {
+		array_push(&found, command_pid);
+		map_put_number(&seen, (u64)command_pid, true);
+	}
+	for (size_t i = 0; i < count; i++) {
+		s32 pid = tasks[i].pid;
 
-		if (pid > 0 && !map_get_number(&seen, (u64)pid))
-			array_push(&found, pid);
+		if (pid <= 0 || tasks[i].is_kernel_thread || map_get_number(&seen, (u64)pid))
+			continue;
+		array_push(&found, pid);
 		map_put_number(&seen, (u64)pid, true);
 	}
 	map_free(&seen, NULL);

@@ -143,7 +143,12 @@ static void explain_emptiness(const struct profile *profile)
 
 static int profile_target(struct presentation *shown, struct options *options, struct error *err)
 {
-	static const char *const groups[] = { [PROFILE_CPU] = "cpu", "wait", "cpu,wait", "syscall" };
+	static const char *const groups[] = {
+		[PROFILE_CPU] = "cpu",
+		[PROFILE_OFF_CPU] = "wait",
+		[PROFILE_WALL] = "cpu,wait",
+		[PROFILE_EVENTS] = "syscall",
+	};
 	static const char *const recording_only[] = { "from", "to", NULL };
 	const char *path = options_text(options, "output");
 	struct live live = { .tally.say_notes = true };

@@ -267,7 +267,8 @@ static struct sink *open_sink(struct strace_job *job, const struct options *opti
 		sink_free(summary);
 		return NULL;
 	}
-	sink = sink && summary ? sink_tee(sink, summary) : sink ?: summary;
+	if (summary)
+		sink = sink ? sink_tee(sink, summary) : summary;
 	return options_count(options, "trace-path") ? strace_paths_new(sink, job->live.where.matcher) : sink;
 }
 
@@ -341,18 +342,20 @@ const struct command strace_command = {
 			{ "always-show-pid", 0, NULL, "also where there is only one thread" },
 			{ "syscall-number", 'n', NULL, "the number of each call" },
 			{ "instruction-pointer", 'i', NULL, "the address from which it was made" },
-			{ "decode-pids", 'Y', "comm", "the name behind each pid", true },
+			{ "decode-pids", 'Y', "comm", "the name behind each pid", .value_is_optional = true },
 			{ "absolute-timestamps", 't', NULL,
 			  "the time; twice in microseconds; thrice since 1970" },
 			{ "relative-timestamps", 'r', NULL, "the time since the line before" },
 			{ "syscall-times", 'T', NULL, "how long each call took" },
 			{ "decode-fds", 'y', "SET", "name descriptors; twice, sockets and devices too",
-			  true },
+			  .value_is_optional = true },
 			{ "hex", 'x', NULL, "strings that are not text in hex; twice, all" },
-			{ "strings-in-hex", 0, "WHICH", "all, non-ascii, non-ascii-chars or none", true },
+			{ "strings-in-hex", 0, "WHICH", "all, non-ascii, non-ascii-chars or none",
+			  .value_is_optional = true },
 			{ "no-abbrev", 'v', NULL, "whole structures, and the environment" },
 			{ "stacks", 'k', NULL, "the stack of each call" },
-			{ "quiet", 'q', "SET", "no word of attaching; twice, nor of exits", true },
+			{ "quiet", 'q', "SET", "no word of attaching; twice, nor of exits",
+			  .value_is_optional = true },
 			{ "columns", 'a', "COLUMN", "where results start (40)" },
 			{ "user", 'u', "NAME", "run the command as this user" },
 			{ "env", 'E', "NAME[=VALUE]", "set or remove a variable for the command" },

@@ -46,7 +46,10 @@ static u32 find_errno(const char *word, struct nearest *near)
 	struct buffer name = { 0 };
 	u32 found = 0;
 
-	word = !strcmp(word, "EWOULDBLOCK") ? "EAGAIN" : !strcmp(word, "ENOTSUP") ? "EOPNOTSUPP" : word;
+	if (!strcmp(word, "EWOULDBLOCK"))
+		word = "EAGAIN";
+	else if (!strcmp(word, "ENOTSUP"))
+		word = "EOPNOTSUPP";
 	for (u32 error = 1; error < ERRNO_MAX && !found; error++) {
 		name.size = 0;
 		errno_format(&name, error);

@@ -60,7 +60,7 @@ int count_request_check(const struct count_request *request, const struct event_
 	for (u32 i = 0; i < request->by_count; i++)
 		if (check_name("--by", request->by[i], types, count, err))
 			return -1;
-	return check_name("--sum", request->sum, types, count, err)
-		       ? -1
-		       : check_name("--hist", request->hist, types, count, err);
+	if (check_name("--sum", request->sum, types, count, err))
+		return -1;
+	return check_name("--hist", request->hist, types, count, err);
 }

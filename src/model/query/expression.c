@@ -25,11 +25,16 @@ static const struct comparison {
 	enum test_op op, mirrored;
 	bool is_negated;
 } comparisons[] = {
-	{ "==", OP_EQUAL, OP_EQUAL },	    { "!=", OP_EQUAL, OP_EQUAL, true },
-	{ "<>", OP_EQUAL, OP_EQUAL, true }, { "<=", OP_AT_MOST, OP_AT_LEAST },
-	{ ">=", OP_AT_LEAST, OP_AT_MOST },  { "<", OP_LESS, OP_GREATER },
-	{ ">", OP_GREATER, OP_LESS },	    { "!~", OP_GLOB, OP_GLOB, true },
-	{ "~", OP_GLOB, OP_GLOB },	    { "=", OP_EQUAL, OP_EQUAL },
+	{ "==", .op = OP_EQUAL, .mirrored = OP_EQUAL },
+	{ "!=", .op = OP_EQUAL, .mirrored = OP_EQUAL, .is_negated = true },
+	{ "<>", .op = OP_EQUAL, .mirrored = OP_EQUAL, .is_negated = true },
+	{ "<=", .op = OP_AT_MOST, .mirrored = OP_AT_LEAST },
+	{ ">=", .op = OP_AT_LEAST, .mirrored = OP_AT_MOST },
+	{ "<", .op = OP_LESS, .mirrored = OP_GREATER },
+	{ ">", .op = OP_GREATER, .mirrored = OP_LESS },
+	{ "!~", .op = OP_GLOB, .mirrored = OP_GLOB, .is_negated = true },
+	{ "~", .op = OP_GLOB, .mirrored = OP_GLOB },
+	{ "=", .op = OP_EQUAL, .mirrored = OP_EQUAL },
 };
 
 int expression_refuse(const char *option, u32 column, struct error *err, const char *format, ...)

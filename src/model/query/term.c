@@ -20,8 +20,8 @@ static const struct builtin {
 	{ TERM_CPU, { "cpu", FIELD_INT } },
 	{ TERM_DUR, { "dur", FIELD_UINT } },
 	{ TERM_ERRNO, { "errno", FIELD_UINT } },
-	{ TERM_UNFINISHED, { "unfinished", FIELD_BOOL }, true },
-	{ TERM_ANY_PATH, { "any_path", FIELD_STRING }, true },
+	{ TERM_UNFINISHED, { "unfinished", FIELD_BOOL }, .is_shadowed = true },
+	{ TERM_ANY_PATH, { "any_path", FIELD_STRING }, .is_shadowed = true },
 };
 
 static bool has_builtin(const struct event_type *type, enum term_root root)

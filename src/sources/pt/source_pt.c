@@ -47,19 +47,19 @@ struct recorder {
 	bool tracing, stream_failed;
 };
 
-static struct recorder *of_forwarder(struct sink *sink)
+static bool is_wanted(const struct recorder *self, const struct event_type *type)
 {
-	return CONTAINER_OF(sink, struct recorder, forwarder);
+	if (type == &pt_call_type)
+		return self->wants_calls;
+	return type == &pt_gap_type ? self->wants_gaps : type == &note_event_type;
 }
 
 static int forward(struct sink *sink, const struct event *event, struct error *err)
 {
-	struct recorder *self = of_forwarder(sink);
+	struct recorder *self = CONTAINER_OF(sink, struct recorder, forwarder);
 	struct event moved = *event;
 
-	if (event->type == &pt_call_type  ? !self->wants_calls
-	    : event->type == &pt_gap_type ? !self->wants_gaps
-					  : event->type != &note_event_type)
+	if (!is_wanted(self, event->type))
 		return 0;
 	moved.ts = pt_clocks_convert(&self->clocks, event->ts);
 	moved.dur = event->dur ? pt_clocks_convert(&self->clocks, event_end(event)) - moved.ts : 0;
@@ -221,9 +221,12 @@ static bool take_snapshot(struct recorder *self)
 	self->stream.buf = trace;
 	self->choice.info[PT_INFO_SNAPSHOT] = wrapped;
 	perf_stream_add_info(&self->stream.buf, self->choice.info);
-	for (size_t i = 0; i < 2 * self->cpus.count; i++)
-		buffer_add(&self->stream.buf, self->cpus.items[i / 2]->switches[i % 2].data,
-			   self->cpus.items[i / 2]->switches[i % 2].size);
+	for (size_t i = 0; i < self->cpus.count; i++) {
+		const struct buffer *switches = self->cpus.items[i]->switches;
+
+		buffer_add(&self->stream.buf, switches[0].data, switches[0].size);
+		buffer_add(&self->stream.buf, switches[1].data, switches[1].size);
+	}
 	write_stream(self);
 	buffer_free(&self->stream.buf);
 	return true;
@@ -235,7 +238,9 @@ static int take_marker(void *owner, const void *record, size_t size, struct erro
 	struct recorder *self = owner;
 	bool is_end = size;
 
-	return is_end && self->scope.overwrite && !take_snapshot(self) ? 0 : decode(self, err);
+	if (is_end && self->scope.overwrite && !take_snapshot(self))
+		return 0;
+	return decode(self, err);
 }
 
 static int recorder_dump(struct source *source, struct error *err)

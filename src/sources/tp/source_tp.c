@@ -302,8 +302,9 @@ static int tp_open(struct capture *capture, struct source **source, struct error
 	self->cpus = memory_new(self->cpu_count, sizeof(*self->cpus));
 	for (u32 i = 0; i < self->cpu_count; i++)
 		self->cpus[i] = (struct tp_cpu){
-			.queue = { .samples = &self->samples, .events = { .cpu = i, .ring_sz = ring_sz },
-			.names = { .cpu = i, .ring_sz = NAMES_RING_SZ }, },
+			.queue.samples = &self->samples,
+			.queue.events = { .cpu = i, .ring_sz = ring_sz },
+			.queue.names = { .cpu = i, .ring_sz = NAMES_RING_SZ },
 			.source = self,
 		};
 	if (tracefs_find(capture->config->selection, keep_tracepoint, &self->samples.tracepoints, err))
