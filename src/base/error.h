@@ -1,5 +1,4 @@
-/* A failing function fills a struct error with one line (the cause, then the remedy) and returns -1 or NULL.
- */
+/* A failing function returns -1 or NULL, and fills a struct error with one line: cause, then remedy. */
 #pragma once
 
 #include "base/base.h"

@@ -46,8 +46,7 @@ static char *put_octal(char *to, u8 byte, bool digit_follows)
 	return to;
 }
 
-/* Copies on, a word at a time, for as long as there is nothing but ASCII that prints as it is in any quotes.
- */
+/* Copies whole words, while they hold only ASCII that prints as it is in any quotes. */
 static inline void copy_plain(const u8 **at, const u8 *end, char **to)
 {
 	const u64 ones = 0x0101010101010101ULL;

@@ -9,8 +9,7 @@
 
 #define ASK_EVERY_MS 50
 
-/* The descriptor is shared with other processes, so we may not make it non-blocking. A timer interrupts us.
- */
+/* Other processes share the descriptor, so it may not be made non-blocking. A timer interrupts us. */
 static _Thread_local struct {
 	stall_fn *keep_waiting;
 	void *context;

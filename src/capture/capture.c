@@ -14,8 +14,7 @@
 #include "capture/listing.h"
 #include "target/stop_signals.h"
 
-/* How long a reader may take nothing once the trace is to end. A recording's end is worth more than text's.
- */
+/* How long a reader may stall once the trace is to end. A recording's end is worth more than text's. */
 #define LIVE_STALL_LIMIT_NS (300 * NS_PER_MS)
 #define RECORDING_STALL_LIMIT_NS (5 * NS_PER_S)
 #define OWN_NICENESS (-10)

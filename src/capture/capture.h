@@ -10,8 +10,7 @@ void capture_free(struct capture *capture);
 int capture_start(struct capture *capture, struct error *err);
 /* Starts, feeds and finishes `sink`. It returns when the target ends, time is up or a signal says so. */
 int capture_run(struct capture *capture, struct sink *sink, struct error *err);
-/* After a run that has failed: stops tracing, and waits as the run would have for the command, if there is
- * one. */
+/* After a failed run: stops tracing, and waits for any command as the run would have. */
 void capture_await_command(struct capture *capture);
 /* Whether a signal has come, or the time is up. */
 bool capture_was_cut_short(const struct capture *capture);

@@ -25,8 +25,7 @@ struct capture_config {
 
 	struct question question;  /* the filter, and what to count */
 	struct count_sink *counts; /* takes what the kernel counts; the stream has only the rest */
-	/* If set, syscalls that return are only added up, and this gets the sums at each dump and at the end.
-	 */
+	/* If set, completed syscalls are only added up. It gets the sums at each dump and at the end. */
 	struct tally_sink *tallies;
 	/* May refuse the trace once it is known which types were chosen. May be NULL. */
 	int (*check_types)(void *context, const struct event_type *const *types, size_t count,
@@ -36,8 +35,8 @@ struct capture_config {
 	u32 data_sz;	     /* kept of each data buffer of a syscall */
 	u32 probe_string_sz; /* kept of each string of a probe */
 	bool environment;    /* keep that of each execve */
-	const struct call_depths
-		*call_depths; /* the syscalls that are decoded less than in full; may be NULL */
+	/* The syscalls that are decoded less than in full. May be NULL. */
+	const struct call_depths *call_depths;
 
 	bool event_stacks; /* put a stack on each syscall, probe and tracepoint */
 	u32 sample_hz;

@@ -138,8 +138,7 @@ static void take_batch(struct drain *drain, struct sweep_plan plan)
 
 	batch->horizon_ns = plan.horizon_ns;
 	batch->size = plan.size;
-	/* Page faults take several times as long as the copy, and alone would not keep up with a burst of
-	 * stacks. */
+	/* Page faults cost several times the copy: one CPU would not keep up with a burst of stacks. */
 	if (plan.size >= BURST_SZ)
 		prefault(batch->bytes, plan.size);
 	fill_batch(drain, batch);

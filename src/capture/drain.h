@@ -3,14 +3,13 @@
  * copies all that is ready into one batch, and reads none of it.
  *
  * The main thread sweeps once a round. A thread of the drain's own sleeps until a ring says that it is
- * filling up.  Only the main thread calls these functions.
+ * filling up. Only the main thread calls these functions.
  */
 #pragma once
 
 #include "capture/spool.h"
 
-/* Records from different CPUs were seen out of order by up to 2.5 ms, so a batch's horizon is this far back.
- */
+/* How far back a batch's horizon is. Records from different CPUs have come up to 2.5 ms out of order. */
 #define DRAIN_WINDOW_NS (20 * NS_PER_MS)
 
 struct channel_state {
@@ -47,8 +46,7 @@ void drain_flush(struct drain *drain);
 
 /* It leaves a burst to the drain's thread, whose helpers have the priority for it. */
 void drain_sweep(struct drain *drain);
-/* Once nothing writes to the rings: ends the thread, and sweeps with no horizon, however full the spool is.
- */
+/* Once the rings have no writer: ends the thread, and sweeps up everything, however full the spool is. */
 void drain_finish(struct drain *drain);
 /* Gives each channel its part of a batch. */
 void drain_split(const struct batch *batch);

@@ -3,8 +3,7 @@
 
 #include "capture/source.h"
 
-/* `sources` ends with a NULL, and `selector` may be NULL. A name may come more than once, with different
- * fields. */
+/* `sources` ends with a NULL; `selector` may be NULL. A name may come again, with other fields. */
 int sources_list(const struct source_type *const *sources, const struct target_request *target,
 		 const char *selector, type_fn *found, void *context, struct error *err);
 /* Fails with the nearest real names. */

@@ -273,8 +273,7 @@ int queries_poll(struct queries *queries, u64 now_ns, bool last, struct error *e
 		if (queries->objects.items[i].totals &&
 		    query_totals_read(queries->objects.items[i].totals, now_ns, &reading->harvest, err))
 			return -1;
-	/* If ktape was held up for several intervals, the last of them gets what the kernel counted in all.
-	 */
+	/* If ktape was held up for several intervals, the last gets what the kernel counted in all. */
 	reading->time_ns = now_ns;
 	if (now_ns >= queries->interval_end_ns) {
 		u64 end_ns = now_ns - (now_ns - queries->interval_end_ns) % interval_ns;

@@ -35,8 +35,7 @@ struct ring_layout ring_lay_out(const struct ring_needs *needs, u32 cpu_count, u
 	u64 count = power_of_two_from(cpu_count);
 	u64 total_sz = wanted_sz ? power_of_two_from(MAX(wanted_sz, (u64)getpagesize()))
 				 : MIN(needs->cpu_sz * MIN(count, FULL_SHARDS_MAX), DEFAULT_SZ_MAX);
-	/* A size that a user has chosen is shared among CPUs, rather than cut into smaller shards than usual.
-	 */
+	/* A user's size is shared among CPUs, rather than cut into smaller shards than usual. */
 	u64 least_sz = MAX(wanted_sz ? needs->cpu_sz : SHARD_SZ_MIN, RECORDS_IN_SHARD_MIN * needs->record_sz);
 	u64 size = total_sz, shard_count = 1;
 
@@ -52,8 +51,7 @@ struct ring_layout ring_lay_out(const struct ring_needs *needs, u32 cpu_count, u
 	};
 }
 
-/* A record that is still being written hides all behind it, for as long as its program is preempted or
- * asleep. */
+/* An open record hides all behind it, for as long as its program is preempted or asleep. */
 static void update_whole(struct shard *shard, u64 end, u64 head, u64 horizon_ns)
 {
 	if (end >= shard->awaited_head) {

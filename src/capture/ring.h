@@ -1,5 +1,4 @@
-/* The reading end of the rings of bpf/ring_records.h. Each shard is a channel of the drain, and a feed of the
- * merge. */
+/* The reading end of bpf/ring_records.h. Each shard is a channel of the drain, and a feed of the merge. */
 #pragma once
 
 #include "bpf/ring_records.h"

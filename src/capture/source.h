@@ -87,8 +87,7 @@ struct source_type {
 	enum source_stage stage;
 	/* Begins to load, and does not attach. Sets `*source`, even to fail, unless it has nothing to do. */
 	int (*open)(struct capture *capture, struct source **source, struct error *err);
-	/* The events that it offers. Where those depend on a file or process, `selector` or `target` names
-	 * it. */
+	/* The events that it offers. `selector` or `target` names any file or process that they depend on. */
 	int (*list)(const struct target_request *target, const char *selector, type_fn *found, void *context,
 		    struct error *err);
 	/* Selectors, parted by spaces, that doctor tries one by one. */

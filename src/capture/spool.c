@@ -28,8 +28,8 @@ struct spool {
 	pthread_mutex_t lock; /* over the rest; it is never held while the file is used */
 	pthread_cond_t changed;
 	struct spool_entry *oldest, *newest;
-	struct spool_entry
-		*to_spill;	 /* the next to go to the file, or NULL. Entries go there in their order. */
+	/* The next to go to the file, or NULL. Entries go there in their order. */
+	struct spool_entry *to_spill;
 	bool is_spilling;	 /* that one */
 	u64 used_sz;		 /* of memory */
 	u64 file_sz, begin, end; /* the file is a ring, and these are positions in it */

@@ -123,8 +123,7 @@ int live_run(struct live *live, struct sink *sink, struct error *err)
 	return failed ? -1 : 0;
 }
 
-/* Says what failed, if `err` is set, and that the command runs on, in one line. Returns the status for `err`.
- */
+/* Says in one line what failed, if `err` is set, and that the command runs on. Returns the exit status. */
 static int say_last(const struct error *err, s32 running_pid)
 {
 	struct error told;

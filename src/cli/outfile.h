@@ -1,5 +1,4 @@
-/* A file that -o names. What it held is kept until outfile_begin(), so a run that fails to start loses
- * nothing. */
+/* A file that -o names. It is emptied only by outfile_begin(), so a run that fails to start loses nothing. */
 #pragma once
 
 #include <sys/types.h>

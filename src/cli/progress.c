@@ -17,8 +17,7 @@ void progress_start(struct progress *progress, bool prints)
 {
 	const char *terminal = getenv("TERM");
 	struct stat out;
-	/* The far end of a pipe, such as less or grep, writes to the terminal at times that we cannot know.
-	 */
+	/* The far end of a pipe, such as less or grep, may write to the terminal at any time. */
 	bool piped =
 		prints && !fstat(STDOUT_FILENO, &out) && (S_ISFIFO(out.st_mode) || S_ISSOCK(out.st_mode));
 

@@ -1,5 +1,4 @@
-/* One line on standard error that says how far long work has got, if that is a terminal. Starts out zeroed.
- */
+/* A progress line on standard error, if that is a terminal. Starts out zeroed. */
 #pragma once
 
 #include "base/base.h"

@@ -148,8 +148,7 @@ void recording_warn(const struct recording *recording, const struct reader *read
 		    recording->name);
 }
 
-/* The last stage. It lends the caller's sink to stages that would own it, and keeps progress off its output.
- */
+/* Lends the caller's sink to stages that would own it, and keeps the progress line off its output. */
 struct final_stage {
 	struct stage stage;
 	struct progress *progress; /* NULL unless the sink prints to the same terminal */

@@ -38,8 +38,7 @@ int recording_open(struct recording *recording, const char *path, struct error *
 int recording_open_operand(struct recording *recording, const struct options *options, struct error *err);
 /* Whether the file starts as a recording does. */
 bool recording_is_at(const char *path);
-/* For a command that traces too: whether it was given -i, or an operand that is a recording and no program.
- */
+/* For a command that traces too: whether it was given -i, or a recording in place of a program. */
 bool recording_is_named(const struct options *options);
 /* Makes recording_run() seek to, and pass on, only what the options ask for. */
 int recording_choose(struct recording *recording, const struct options *options, struct error *err);

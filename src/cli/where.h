@@ -1,5 +1,4 @@
-/* The options that filter events by an expression: --where, and --duration and --failure, which stand for
- * one. */
+/* The options that filter events by an expression: --where, and its shorthands --duration and --failure. */
 #pragma once
 
 #include "cli/options.h"

@@ -1,6 +1,4 @@
-/* A perf.data in any of its forms (file, pipe, directory): its events, its features, and where its records
- * are.
- */
+/* A perf.data as a file, pipe or directory: its events, its features, and where its records are. */
 #pragma once
 
 #include "base/intern.h"

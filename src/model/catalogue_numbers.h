@@ -1,5 +1,4 @@
-/* The catalogue's numbers: the values of its enums, and the index of each field. The kernel side uses them
- * too. */
+/* The values of the catalogue's enums, and the index of each field. The kernel side uses them too. */
 #pragma once
 
 /* Up to STATE_IDLE, in the order of the kernel's bits. */
@@ -51,8 +50,7 @@ enum { LOST_SOURCE, LOST_COUNT, LOST_CAUSE, LOST_FIELD_COUNT };
 enum { NOTE_TEXT };
 
 /* process */
-enum { PROCESS_FORK_CHILD_PID, PROCESS_FORK_CHILD_TID, PROCESS_FORK_THREAD, PROCESS_FORK_FIELD_COUNT
-	};
+enum { PROCESS_FORK_CHILD_PID, PROCESS_FORK_CHILD_TID, PROCESS_FORK_THREAD, PROCESS_FORK_FIELD_COUNT };
 enum { PROCESS_EXEC_FILENAME, PROCESS_EXEC_OLD_TID, PROCESS_EXEC_FIELD_COUNT };
 enum { PROCESS_EXIT_CODE, PROCESS_EXIT_SIGNAL, PROCESS_EXIT_CORE_DUMPED, PROCESS_EXIT_LAST_THREAD,
 	PROCESS_EXIT_FIELD_COUNT };

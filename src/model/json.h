@@ -15,7 +15,7 @@ void json_add_args(struct buffer *out, const struct event *event, struct json_ma
 /* Just one value, likewise. */
 void json_add_value(struct buffer *out, const struct field *field, const struct value *value,
 		    struct json_marks *marks);
-/* The members "cut", "unreadable" and "hex", each behind a comma, where they are not empty. */
+/* The members of `marks` that are not empty, each behind a comma. */
 void json_add_marks(struct buffer *out, const struct json_marks *marks);
 /* Just the array under "stack". */
 void json_add_stack(struct buffer *out, const struct stack *stack);

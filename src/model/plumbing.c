@@ -31,8 +31,7 @@ static bool is_standard_namespace(const char *function)
 						  "__gthread_", "__rust", NULL };
 	const char *type_end = memrchr(function, ' ', strcspn(function, "<("));
 
-	/* A template's name has its result's type in front, and a Rust trait's method its own type in angles.
-	 */
+	/* A template's name starts with its result's type, and a Rust trait's method with <TYPE. */
 	if (type_end)
 		function = type_end + 1;
 	return starts_with_any(function + (*function == '<'), namespaces);

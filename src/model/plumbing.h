@@ -3,8 +3,7 @@
 
 #include "model/stack.h"
 
-/* Whether it is of the kernel, or of a language's standard library or runtime, and so says little about the
- * program. */
+/* Whether it is of the kernel, or of a language's standard library or runtime. */
 bool frame_is_plumbing(const struct frame *frame);
 
 /* Whether it is of the kernel or of libc, which every program has. */

@@ -43,8 +43,7 @@ enum {
 	FIELD_SHORT = 1024,    /* a string that strace's format cuts as it does data */
 	FIELD_DATE = 2048,     /* seconds since 1970, or a structure of them: strace's format adds the date */
 	FIELD_PID = 4096,      /* of a process or thread, whose name strace's -Y adds */
-	FIELD_INSTEAD =
-		8192, /* says more than the field before: where it is set, strace's format shows only it */
+	FIELD_INSTEAD = 8192,  /* where it is set, strace's format shows it in place of the field before */
 	FIELD_PADDED = 16384,  /* a word of a bit mask, which strace's format writes with its leading zeros */
 	FIELD_LIST = 32768,    /* strace's format puts [] around its items, but only if there are several */
 	FIELD_IFINDEX = 65536, /* of a network interface, which strace's format names */
@@ -72,8 +71,8 @@ struct names {
 	enum names_rest rest;
 	u32 count;
 	const struct name *items;
-	const char *unknown; /* strace's format marks a number with no name as UNKNOWN???; may be NULL. Not
-				stored */
+	/* strace's format marks a number with no name as UNKNOWN???. It may be NULL, and is not stored. */
+	const char *unknown;
 };
 
 /* What a field means, whatever its event calls it. model/tags.h finds fields by this. */

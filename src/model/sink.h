@@ -7,8 +7,8 @@
 /* Facts about a whole trace. No string is NULL. */
 struct trace_info {
 	u64 start_ns; /* on the trace's clock */
-	u64 pair_ns,
-		wall_ns; /* one moment on the trace's clock and on CLOCK_REALTIME; wall_ns is 0 if unknown */
+	/* One moment on the trace's clock and on CLOCK_REALTIME; wall_ns is 0 if it is unknown. */
+	u64 pair_ns, wall_ns;
 	s32 command_pid; /* of the command that was run, or 0 */
 	u32 cpu_count;
 	u32 sample_hz; /* of cpu:sample, or 0 */

@@ -17,8 +17,8 @@ struct frame {
 	const char *file; /* the mapped file */
 	const char *source;
 	const char *runtime; /* "cpython" and the like; NULL for machine code */
-	u64 offset; /* in the file: of the function's start if that has no name. For the kernel, in the
-		       function */
+	/* In the file, and of the function's start if that has no name. For the kernel, in the function. */
+	u64 offset;
 	u32 line;
 	u32 flags;
 	u64 id;		      /* frame_seal()'s hash of the rest: equal frames have equal ids, in any chunk */
@@ -33,8 +33,7 @@ struct stack {
 	u64 id;	  /* stack_seal()'s hash of the frames */
 };
 
-/* Appends what profiles call the frame's function: its name, or for stripped code FILE+0xSTART. Not escaped.
- */
+/* Appends the function's name, or for stripped code FILE+0xSTART. It is not escaped. */
 void frame_label(struct buffer *out, const struct frame *frame);
 void frame_seal(struct frame *frame);
 /* The frames must be sealed. */

@@ -21,7 +21,6 @@ void perf_ring_unmap(struct perf_ring *ring);
 /* Hands over each record that has come. Returns how many bytes those took; 0 if it is not mapped. */
 size_t perf_ring_drain(struct perf_ring *ring, perf_record_fn *take, void *owner);
 
-/* The same in two steps, for a reader that copies: how many bytes of whole records there are, and moving
- * those. */
+/* The same in two steps, for a reader that copies: the bytes of whole records, and moving them out. */
 size_t perf_ring_ready_sz(const struct perf_ring *ring);
 void perf_ring_move(struct perf_ring *ring, char *to, size_t size);

@@ -14,8 +14,7 @@ struct attribution {
 
 /* Moves on to the first time slice that lasts beyond `ns`. */
 struct time_slice attribution_pass(struct attribution *own, u64 ns);
-/* The time slice of a run that starts at `ip`. If that cannot be told, one of an unknown task that starts at
- * 0. */
+/* The time slice of a run that starts at `ip`; if that cannot be told, an unknown task's from time 0. */
 struct time_slice attribution_choose(struct attribution *own, const struct pt_threads *threads,
 				     const struct pt_run *run, u64 ip);
 /* The chosen run is to be decoded. */

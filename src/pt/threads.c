@@ -181,8 +181,7 @@ static bool divert(struct pt_threads *threads, struct pt_thread *thread, struct 
 		thread->resume_ip = calls_top(calls)->return_to;
 		calls_pop(calls, ns);
 	} else if (sigreturn) {
-		/* The handler began before the trace. A function's start may be just where the signal came.
-		 */
+		/* The handler began before the trace, and the signal may have come at a function's start. */
 		handler = false;
 	}
 	if (matches(thread->resume_ip, ip))

@@ -1,5 +1,4 @@
-/* Whether a time slice can be trusted shows only at its end, so all are gathered first. Most wait in a file.
- */
+/* Only its end shows whether a time slice can be trusted, so all are gathered first, most in a file. */
 #include "pt/time_slices.h"
 
 #include <stdlib.h>

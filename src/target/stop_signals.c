@@ -40,8 +40,7 @@ bool stop_signals_wait(struct stop_signals *signals, struct target *target, u64 
 		signals->latest_ns = now_ns;
 		if (!child || child->ended)
 			return true;
-		/* With no BPF, a signal that the command blocks goes unseen. A terminal's goes to the whole
-		 * group. */
+		/* Without BPF a signal that the command blocks is unseen, but a terminal's reaches it. */
 		if (!target_unprivileged(target) || signal != SIGINT || info.si_code != SI_KERNEL ||
 		    getpgid(child->pid) != getpgrp())
 			signals->pending = signal;

@@ -17,8 +17,7 @@ int target_open(struct target *target, const struct target_request *request, con
 int target_release(struct target *target, struct error *err);
 bool target_has_ended(struct target *target);
 
-/* NULL for the BPF back end, which alone has those of the next functions that speak of maps, programs and
- * lists. */
+/* NULL for the BPF back end. Only that has the configuration, maps, programs and lists of tasks below. */
 struct unprivileged *target_unprivileged(const struct target *target);
 const struct shared_config *target_config(const struct target *target);
 /* Tasks that did not fit in the map, and the program each of whose skips may have missed one. */

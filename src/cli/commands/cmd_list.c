@@ -99,8 +99,11 @@ const struct command list_command = {
 	.name = "list",
 	.summary = "Show what can be traced, with each event's fields",
 	.usage = "[-p PID] [SELECTOR...]",
-	.examples = "  ktape list\n  ktape list process 'open*'\n  sudo ktape list tp:sched\n  ktape list "
-		    "usdt:python3\n  ktape list -p 4007\n"
+	.examples = "  ktape list\n"
+		    "  ktape list process 'open*'\n"
+		    "  sudo ktape list tp:sched\n"
+		    "  ktape list usdt:python3\n"
+		    "  ktape list -p 4007\n"
 		    "  ktape list 'uprobe:libc:*alloc' 'kprobe:vfs_*'\n"
 		    "  ktape list uprobe:./shop:orders.c:67\n",
 	.options =

@@ -237,8 +237,7 @@ static int add_test(struct parser *parser, struct test test)
 	return 0;
 }
 
-/* Makes the tests from `first` on lead to the next that is added: where they match if `both`, else where not.
- */
+/* Leads the tests from `first` on to the next that is added: where they match if `both`, else where not. */
 static void join(struct expression *expression, size_t first, bool both)
 {
 	u16 end = both ? GOTO_MATCH : GOTO_NO_MATCH, next = (u16)expression->tests.count;

@@ -2,8 +2,7 @@
  * The language of --where and of triggers, parsed. docs/counting.md has the grammar.
  *
  * An expression is a list of tests, each of which says where to go on. Every `not` has been moved onto a
- * test, so a test that holds never makes a match less likely: one that cannot be judged is simply taken to
- * hold.
+ * test, so a test that holds never makes a match less likely, and one that cannot be judged is taken to hold.
  */
 #pragma once
 

@@ -1,5 +1,4 @@
-/* A name in an expression or a count, such as `dur` or `how.flags`, bound to its place in one type of event.
- */
+/* A name in an expression or a count, such as `dur` or `how.flags`, bound to one type of event. */
 #pragma once
 
 #include "base/nearest.h"
@@ -29,8 +28,7 @@ struct event_term {
 	const struct names *names; /* for that value's numbers, or NULL */
 	bool only_on_success;	   /* a result that a failed call lacks */
 	u32 step_count;
-	u32 steps[TERM_STEPS_MAX]; /* indexes of members and elements; under TERM_ARGS the first is the
-				      field's */
+	u32 steps[TERM_STEPS_MAX]; /* indexes of members and elements; for TERM_ARGS, a field's first */
 };
 
 /* Returns whether to stop. */

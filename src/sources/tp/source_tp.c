@@ -196,8 +196,7 @@ static int tp_start(struct source *source, struct error *err)
 	if (name_new_tasks(self, follows_tasks(self), err) < 0)
 		return -1;
 	switch_all(self, PERF_EVENT_IOC_ENABLE);
-	/* There is no telling whether such a thread has inherited the events, and a second set would double
-	 * them. */
+	/* Such a thread may have inherited the events, and a second set would double them. */
 	if (name_new_tasks(self, false, err) && follows_tasks(self))
 		note_add(self->capture->notes,
 			 "threads that began while tracepoints were being opened may lack them");
@@ -315,8 +314,7 @@ static int tp_open(struct capture *capture, struct source **source, struct error
 		return 0;
 	if (capture_await_loads(capture, err))
 		return -1;
-	/* A stack must be taken before perf's sample, and a classic hook brings perf to its tracepoint too.
-	 */
+	/* A stack must be taken before perf's sample, and a classic hook also attaches perf. */
 	for (size_t at = 0; (slot = map_next(&self->samples.tracepoints, &at));)
 		stack_collector_follow(capture->stack_collector, tracepoint_type(slot->value)->name);
 	return 0;

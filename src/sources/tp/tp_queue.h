@@ -9,8 +9,7 @@
 struct tp_queue {
 	struct tp_samples *samples;
 	struct tp_events events;
-	/* Forks, exits and new names. They have a ring of their own, since a ring's losses are counted as
-	 * one. */
+	/* Forks, exits and new names, apart because a ring has only one count of losses. */
 	struct tp_events names;
 	struct perf_channel event_channel, name_channel;
 	struct feed *event_feed, *name_feed;
@@ -26,6 +25,5 @@ struct tp_queue {
 void tp_queue_start(struct tp_queue *queue);
 /* Has the drain woken as these rings fill up. Call it again for new ones. */
 void tp_queue_watch(struct tp_queue *queue);
-/* A loss gets its record only with the next sample that fits, so the events are asked before they are closed.
- */
+/* A loss gets its record only with the next sample that fits, so ask the events before closing them. */
 void tp_queue_report_last_losses(struct tp_queue *queue, u64 now_ns);

@@ -30,8 +30,7 @@ u64 tp_record_time(const struct tp_samples *samples, const struct perf_event_hea
 /* Of the event that ktape opened, also for one that a task has inherited. */
 u64 tp_sample_event_id(const struct perf_event_header *sample);
 void tp_samples_name(struct tp_samples *samples, s32 tid, const char *comm);
-/* With `filters_tasks`: from now on passes only the samples of the tasks that are traced now, and of those
- * that they start. */
+/* With `filters_tasks`: passes only the samples of tasks that are traced now, and of those they start. */
 void tp_samples_reset_filter(struct tp_samples *samples);
 /* For a gap in the records of names. */
 void tp_samples_report_missed_forks(struct tp_samples *samples, u64 first_ns, u64 last_ns);
