@@ -25,8 +25,7 @@ struct kernel_query *queries_add_object(struct queries *queries, struct query_ob
 /* Just before any object is loaded. */
 void queries_size_object(const struct queries *queries, struct bpf_object *object);
 
-/* Once the sources are open: fails if a name fits no type. `notes`, if set, gets what the kernel cannot do.
- */
+/* Once the sources are open: fails if a name fits no type. Any `notes` get what the kernel cannot do. */
 int queries_check(struct queries *queries, struct selection *selection, struct note_sink *notes,
 		  struct error *err);
 const struct event_type *const *queries_types(const struct queries *queries, size_t *count);

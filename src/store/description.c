@@ -1,6 +1,5 @@
 #include "store/description.h"
 
-#include "model/loss.h"
 #include "store/format.h"
 
 #define NAME_SZ_MAX 16384

@@ -1,5 +1,4 @@
 #include <inttypes.h>
-#include <stdlib.h>
 #include <unistd.h>
 
 #include "analyze/count/runqueue_waits.h"

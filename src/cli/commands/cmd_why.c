@@ -1,6 +1,5 @@
 #include <unistd.h>
 
-#include "base/clock.h"
 #include "cli/recording.h"
 #include "output/why/why_text.h"
 

@@ -4,8 +4,6 @@
  */
 #include "sources/pt/scope.h"
 
-#include <unistd.h>
-
 #define TRACE_SZ ((u64)4 << 20)
 
 void pt_scope_choose(struct pt_scope *scope, const struct capture *capture, const struct pt_choice *choice)

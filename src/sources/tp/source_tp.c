@@ -3,7 +3,6 @@
  * other programs meanwhile, other tools' too.
  */
 #include <errno.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <sys/resource.h>
 #include <unistd.h>
