@@ -28,8 +28,8 @@ struct spool {
 	pthread_mutex_t lock; /* over the rest; it is never held while the file is used */
 	pthread_cond_t changed;
 	struct spool_entry *oldest, *newest;
-	struct spool_entry
-		*to_spill;	 /* the next to go to the file, or NULL. Entries go there in their order. */
+	/* The next to go to the file, or NULL. Entries go there in their order. */
+	struct spool_entry *to_spill;
 	bool is_spilling;	 /* that one */
 	u64 used_sz;		 /* of memory */
 	u64 file_sz, begin, end; /* the file is a ring, and these are positions in it */
@@ -202,7 +202,10 @@ void spool_push(struct spool *spool, struct batch *batch)
 	bool spills = !spool->file_failed && spool->oldest && !spool->to_spill &&
 		      spool->used_sz > spool->usual_memory_sz;
 
-	*(spool->oldest ? &spool->newest->newer : &spool->oldest) = entry;
+	if (spool->oldest)
+		spool->newest->newer = entry;
+	else
+		spool->oldest = entry;
 	spool->newest = entry;
 	if (spills) {
 		spool->to_spill = entry;

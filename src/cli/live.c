@@ -44,12 +44,9 @@ static int choose_backend(struct live *live, struct error *err)
 
 int live_prepare(struct live *live, const struct options *options, const char *defaults, struct error *err)
 {
-	const char *list;
-
 	live->options = options;
-	for (size_t at = 0; (list = options_next(options, "event", &at));)
-		if (selection_add(&live->selection, list, err))
-			return -1;
+	if (options_selection(options, "event", &live->selection, err))
+		return -1;
 	selection_default(&live->selection, defaults);
 	live->config = capture_config_default(&live->target, &live->selection);
 	live->config.awaited_probes = &live->awaited_probes;
@@ -126,8 +123,7 @@ int live_run(struct live *live, struct sink *sink, struct error *err)
 	return failed ? -1 : 0;
 }
 
-/* Says what failed, if `err` is set, and that the command runs on, in one line. Returns the status for `err`.
- */
+/* Says in one line what failed, if `err` is set, and that the command runs on. Returns the exit status. */
 static int say_last(const struct error *err, s32 running_pid)
 {
 	struct error told;

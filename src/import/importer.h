@@ -31,7 +31,7 @@ struct importer {
 	struct perf_file file;
 	struct survey survey;
 	struct trace_info info;
-	struct stage orderly; /* marks what is late, on the way to the caller's sink */
+	struct stage late_marker; /* marks what is late, on the way to the caller's sink */
 	u64 newest_ns;
 	struct map tasks;	  /* by tid */
 	struct map thread_counts; /* by pid */
@@ -58,5 +58,5 @@ struct event importer_event(struct importer *importer, const struct event_type *
 			    const struct origin *origin, const struct value *args);
 int importer_emit(struct importer *importer, const struct event *event, struct error *err);
 int importer_note(struct importer *importer, struct error *err, const char *format, ...) PRINTF_LIKE(3);
-/* Whether the file comes from a kernel of the same release as the one that runs. */
+/* Whether the file's kernel has the running one's release and processor. */
 bool importer_is_local(const struct importer *importer);

@@ -1,13 +1,10 @@
 #include "model/plumbing.h"
 
-static bool starts_with(const char *text, const char *start)
-{
-	return !strncmp(text, start, strlen(start));
-}
+#include "base/text.h"
 
 static bool starts_with_any(const char *text, const char *const *starts)
 {
-	while (*starts && !starts_with(text, *starts))
+	while (*starts && !text_starts_with(text, *starts))
 		starts++;
 	return *starts;
 }
@@ -34,8 +31,7 @@ static bool is_standard_namespace(const char *function)
 						  "__gthread_", "__rust", NULL };
 	const char *type_end = memrchr(function, ' ', strcspn(function, "<("));
 
-	/* A template's name has its result's type in front, and a Rust trait's method its own type in angles.
-	 */
+	/* A template's name starts with its result's type, and a Rust trait's method with <TYPE. */
 	if (type_end)
 		function = type_end + 1;
 	return starts_with_any(function + (*function == '<'), namespaces);
@@ -54,7 +50,7 @@ static bool is_go_standard(const char *function)
 	size_t size = strcspn(function, "./");
 
 	for (const char *const *package = packages; function[size] && *package; package++)
-		if (strlen(*package) == size && starts_with(function, *package))
+		if (strlen(*package) == size && text_starts_with(function, *package))
 			return !starts_with_any(function + size, clones);
 	return false;
 }
@@ -70,7 +66,7 @@ static bool is_jdk(const struct frame *frame)
 
 static bool is_standard_script(const char *source)
 {
-	return starts_with(source, "node:") || starts_with(source, "<frozen ") ||
+	return text_starts_with(source, "node:") || text_starts_with(source, "<frozen ") ||
 	       (strstr(source, "/lib/python3") && !strstr(source, "-packages/"));
 }
 
