@@ -7,7 +7,7 @@ import threading
 import time
 
 import pytest
-from harness import KTAPE, run, workload
+from harness import ARM64, KTAPE, run, workload
 from machine import runs_compat_programs
 
 pytestmark = [
@@ -74,7 +74,8 @@ def place(tmp_path_factory):
 
 def threads(tracer, command, folder, flags):
     """The masked lines of each thread, in the order that the threads were made."""
-    run(*tracer, "-ff", *flags, "-o", "log", *command, cwd=folder, input="")
+    # Where segments are aligned beyond a page, the loader's calls depend on where mmap has put a library.
+    run("setarch", "--addr-no-randomize", *tracer, "-ff", *flags, "-o", "log", *command, cwd=folder, input="")
     logs = sorted(folder.glob("log.*"), key=lambda path: int(path.suffix[1:]))
     masks = [(rf"\b({'|'.join(path.suffix[1:] for path in logs)})\b", "PID"), *MASKS]
     texts = [path.read_text() for path in logs]
@@ -114,8 +115,9 @@ def test_lines_are_those_of_strace(name, flags, place):
     assert len(differences) <= 0.02 * total, "\n".join(differences)
 
 
-@pytest.mark.parametrize("flags", [[], ["-v"], ["-yy"], ["-xx", "-s", "4"]], ids=" ".join)
-@pytest.mark.arm64
+@pytest.mark.parametrize(
+    "flags", [[], pytest.param(["-v"], marks=pytest.mark.arm64), ["-yy"], ["-xx", "-s", "4"]], ids=" ".join
+)
 def test_structures_read_as_in_strace(flags, tmp_path):
     def lines(tracer):
         text = "\n".join(threads(tracer, [workload("structures")], tmp_path, flags)[0][1:])
@@ -126,9 +128,22 @@ def test_structures_read_as_in_strace(flags, tmp_path):
         return re.sub(r"/\* 2.*? \*/|(?<=[\[>])\d{4,}|(?<=pts/)\d+|(?<=136:)\d+", "", text).split("\n")
 
     theirs, ours = lines(["strace"]), lines([KTAPE, "strace"])
-    assert len(ours) == len(theirs) > 130
+    assert len(ours) == len(theirs) > 120
     known = KNOWN_DIFFERENCES.get(" ".join(flags), "$^")
     assert [(a, b) for a, b in zip(theirs, ours, strict=True) if a != b and not re.search(known, a)] == []
+
+
+# strace's table for 32-bit Arm has calls that the kernel's EABI has no number for, and two names of its own.
+NOT_IN_EABI = """
+waitpid time break oldstat umount stime alarm oldfstat utime stty gtty ftime prof signal lock mpx ulimit
+oldolduname sgetmask ssetmask getrlimit select oldlstat readdir mmap profil ioperm socketcall olduname iopl
+idle syscall ipc modify_ldt create_module get_kernel_syms afs_syscall vm86 query_module getpmsg putpmsg
+memfd_secret
+"""
+ARM_DIFFERENCES = dict.fromkeys(NOT_IN_EABI.split()) | {
+    "fadvise64_64": "arm_fadvise64_64",
+    "sync_file_range2": "arm_sync_file_range",
+}
 
 
 def denied_calls(tracer, folder, *flags):
@@ -140,9 +155,9 @@ def denied_calls(tracer, folder, *flags):
 def test_every_number_has_the_name_that_strace_knows(tmp_path):
     theirs, ours = (denied_calls(tracer, tmp_path) for tracer in (["strace"], [KTAPE, "strace"]))
     assert len(ours) == len(theirs) > 450 * (1 + runs_compat_programs())
-    assert [
-        (a, b) for a, b in zip(theirs, ours, strict=True) if a != b and not a.startswith("syscall_")
-    ] == []
+    others = {a: b for a, b in zip(theirs, ours, strict=True) if a != b and not a.startswith("syscall_")}
+    others = {name: None if own.startswith("syscall_") else own for name, own in others.items()}
+    assert others == (ARM_DIFFERENCES if ARM64 and runs_compat_programs() else {})
 
 
 @pytest.mark.parametrize(

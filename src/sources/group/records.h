@@ -44,5 +44,5 @@ struct wait_record {
 /* For sources/group/twin_hook.bpf.h. */
 struct twin_state {
 	__u64 on;
-	__u64 made_up; /* hits that a twin was skipped for, and that were recorded all the same */
+	__u64 marks_reused; /* each had stayed in the map, since the program that takes it out was skipped */
 };

@@ -4,9 +4,9 @@
  *
  * Each is a tp_btf program with a twin: a kprobe on the function that calls the tracepoint's callbacks, which
  * has the same arguments and runs just before, with preemption off. Where the kernel preempts tp_btf
- * programs, sources/group/twins.c turns the twins on and they do the work. The kernel skips a twin in an
- * interrupt that lands on a kprobe or a classic program, and only there does the tp_btf program make up for
- * it.
+ * programs, sources/group/twins.c turns the twins on and they do the work. A twin leaves a mark, by which the
+ * tp_btf program knows to do nothing. Without one it takes the hit itself: the kernel skips a twin in an
+ * interrupt that lands on a kprobe or a classic program, and on arm64 its function may have been inlined.
  */
 #pragma once
 
@@ -14,6 +14,7 @@
 #include "sources/group/group.bpf.h"
 
 #define TWIN_ARGS_MAX 4
+#define EEXIST 17
 
 /* The kernel calls a tracepoint's only callback directly, and so would pass the twin by. */
 SEC("raw_tp")
@@ -22,58 +23,55 @@ int second_callback(void *ctx)
 	return 0;
 }
 
-/* Whether the twin has seen the present hit. NULL where another task could come between the two programs. */
-static __always_inline bool *twin_has_run(void *map)
-{
-	__u32 level = interrupt_level();
+/* One that stays here stands for a skip of the tp_btf program that lost nothing. twins_choose() sizes it. */
+struct {
+	__uint(type, BPF_MAP_TYPE_HASH);
+	__uint(max_entries, 1);
+	__type(key, __u64);
+	__type(value, bool);
+} twin_marks SEC(".maps");
 
-	return level == LEVEL_TASK ? NULL : bpf_map_lookup_elem(map, &level);
+/* A task_struct is far larger than what is added to its address. */
+static __always_inline __u64 mark_key(__u32 hook)
+{
+	return bpf_get_current_task() + (__u64)hook * LEVEL_COUNT + interrupt_level();
 }
 
-static __always_inline bool twin_takes_hit(void *map)
+static __always_inline bool twin_takes_hit(__u32 hook)
 {
 	if (!twins.on)
 		return false;
-	bool *has_run = twin_has_run(map);
+	__u64 key = mark_key(hook);
+	long error = bpf_map_update_elem(&twin_marks, &key, &(bool){ true }, BPF_NOEXIST);
 
-	if (has_run)
-		*has_run = true;
-	return true;
+	if (error == -EEXIST)
+		__sync_fetch_and_add(&twins.marks_reused, 1);
+	return !error || error == -EEXIST;
 }
 
-static __always_inline bool tracepoint_takes_hit(void *map)
+static __always_inline bool tracepoint_takes_hit(__u32 hook)
 {
 	if (!config.classic || !twins.on)
 		return true;
-	bool *has_run = twin_has_run(map);
+	__u64 key = mark_key(hook);
 
-	if (!has_run)
-		return false;
-	if (*has_run) {
-		*has_run = false;
-		return false;
-	}
-	__sync_fetch_and_add(&twins.made_up, 1);
-	return true;
+	return bpf_map_delete_elem(&twin_marks, &key) != 0;
 }
 
 /* Starts the definition of a program, whose body has `ctx` and the tracepoint's `args`, which are untyped. */
 #define TWIN_HOOK(tracepoint, name) \
-	struct { \
-		__uint(type, BPF_MAP_TYPE_PERCPU_ARRAY); \
-		__uint(max_entries, LEVEL_COUNT); \
-		__type(key, __u32); \
-		__type(value, bool); \
-	} name##_runs SEC(".maps"); \
+	enum { \
+		name##_hook = __COUNTER__ \
+	}; \
 	static __always_inline int name##_body(void *ctx, __u64 *args); \
 	SEC("tp_btf/" tracepoint) int name(__u64 *ctx) \
 	{ \
-		return tracepoint_takes_hit(&name##_runs) ? name##_body(ctx, ctx) : 0; \
+		return tracepoint_takes_hit(name##_hook) ? name##_body(ctx, ctx) : 0; \
 	} \
 	SEC("kprobe.multi") int name##_twin(struct pt_regs *regs) \
 	{ \
 		__u64 args[TWIN_ARGS_MAX] = LATER_FUNCTION_ARGS(regs); \
 \
-		return twin_takes_hit(&name##_runs) ? name##_body(regs, args) : 0; \
+		return twin_takes_hit(name##_hook) ? name##_body(regs, args) : 0; \
 	} \
 	static __always_inline int name##_body(void *ctx, __u64 *args)

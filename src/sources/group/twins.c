@@ -1,9 +1,12 @@
 #include "sources/group/twins.h"
 
+#include <bpf/bpf.h>
 #include <stdlib.h>
 
 #include "bpf/hooks.h"
 #include "bpf/loader.h"
+
+#define TWIN_MARKS_MAX 8192
 
 bool twins_choose(struct twins *twins, struct bpf_object *object, volatile struct twin_state *state)
 {
@@ -23,6 +26,8 @@ bool twins_choose(struct twins *twins, struct bpf_object *object, volatile struc
 	if (!twins->list.count)
 		return false;
 	twins->state = state;
+	twins->marks = bpf_object__find_map_by_name(object, "twin_marks");
+	bpf_map__set_max_entries(twins->marks, TWIN_MARKS_MAX);
 	twins->second_callback = bpf_object__find_program_by_name(object, "second_callback");
 	bpf_program__set_autoload(twins->second_callback, true);
 	return true;
@@ -51,14 +56,26 @@ static void detach(struct twins *twins)
 	}
 }
 
-/* A skip is counted before it is made up for, so the skips are read first. */
+/* The walk starts over when its last key has been deleted, so it needs a bound. */
+static s64 count_marks(const struct twins *twins)
+{
+	u64 key = 0;
+	s64 count = 0;
+
+	while (count < TWIN_MARKS_MAX && !bpf_map_get_next_key(bpf_map__fd(twins->marks), &key, &key))
+		count++;
+	return count;
+}
+
+/* The skips that no twin stood in for. A mark comes before its skip, so the skips are read first. */
 static s64 count_missed(const struct twins *twins)
 {
-	u64 skips = 0;
+	s64 missed = 0;
 
 	for (size_t i = 0; i < twins->list.count; i++)
-		skips += loader_misses(twins->list.items[i].kprobe);
-	return (s64)(skips - twins->state->made_up);
+		missed += (s64)loader_misses(twins->list.items[i].program);
+	missed -= count_marks(twins);
+	return missed - (s64)twins->state->marks_reused;
 }
 
 void twins_start(struct twins *twins)
@@ -66,10 +83,8 @@ void twins_start(struct twins *twins)
 	for (size_t i = 0; i < twins->list.count; i++)
 		if (!attach(twins, &twins->list.items[i]))
 			detach(twins);
-	if (!twins->list.count)
-		return;
-	twins->state->on = true;
-	twins->missed_before = count_missed(twins);
+	if (twins->list.count)
+		twins->state->on = true;
 }
 
 bool twins_cover(const struct twins *twins, const struct bpf_program *program)
@@ -85,7 +100,7 @@ u64 twins_missed(void *context)
 	struct twins *twins = context;
 
 	if (twins->list.count) {
-		s64 missed = count_missed(twins) - twins->missed_before;
+		s64 missed = count_missed(twins);
 
 		twins->missed = MAX(twins->missed, missed);
 	}
@@ -97,7 +112,6 @@ void twins_stop(struct twins *twins)
 	if (!twins->list.count)
 		return;
 	twins_missed(twins);
-	twins->state->on = false;
 	detach(twins);
 }
 

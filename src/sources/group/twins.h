@@ -1,5 +1,4 @@
-/* Attaches the kprobes of sources/group/twin_hook.bpf.h in one object, and counts the hits that neither
- * program took. */
+/* Attaches the kprobes of twin_hook.bpf.h in one object, and counts the hits that neither program took. */
 #pragma once
 
 #include <bpf/libbpf.h>
@@ -18,7 +17,8 @@ struct twins {
 	ARRAY(struct twin) list;
 	struct bpf_program *second_callback;
 	volatile struct twin_state *state;
-	s64 missed_before, missed;
+	struct bpf_map *marks;
+	s64 missed;
 };
 
 /* Before loading: has the twins loaded of those programs that are to be. Returns whether there are any. */
