@@ -1,6 +1,23 @@
 #include "probe/flow.h"
 
+#include <stdlib.h>
+
 #include "base/sort.h"
+
+#define CODE_SZ_MAX ((u64)4 << 20)
+
+void flow_add(struct flow *flow, const struct image *image, u64 start, u64 end)
+{
+	u64 offset;
+
+	if (end <= start || flow->steps.count > CODE_SZ_MAX || !image_offset_of(image, start, &offset))
+		return;
+	size_t size = MIN(end - start, CODE_SZ_MAX);
+	u8 *bytes = memory_new(size, 1);
+
+	flow_decode(flow, cursor_over(bytes, image_read(image, offset, bytes, size)), start);
+	free(bytes);
+}
 
 static int compare_steps(const void *first, const void *second)
 {

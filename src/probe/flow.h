@@ -1,4 +1,4 @@
-/* A function's instructions, and how control passes between them. flow_add() is the processor's, in arch/. */
+/* A function's instructions, and how control passes between them. */
 #pragma once
 
 #include "symbols/binary.h"
@@ -8,9 +8,9 @@ struct flow_step {
 	u64 target;	/* of a direct jump, or 0 */
 	u64 referenced; /* the address that it puts in a register, or 0 */
 	u8 size;
-	bool falls_through, jumps_indirectly, is_call, is_padding;
+	bool falls_through, jumps_indirectly, is_padding;
 	bool can_be_probed; /* in a process */
-	bool writes_memory;
+	bool may_write_memory;
 	bool is_target; /* of a direct jump */
 };
 
@@ -21,6 +21,8 @@ struct flow {
 
 /* Adds the instructions from `start` up to `end`, or up to bytes that are none. */
 void flow_add(struct flow *flow, const struct image *image, u64 start, u64 end);
+/* The same from bytes that are at `address`. It is the processor's, in arch/. */
+void flow_decode(struct flow *flow, struct cursor code, u64 address);
 /* Call it after adding. */
 void flow_finish(struct flow *flow);
 /* The instruction that holds `address`, or NULL. */

@@ -124,10 +124,14 @@ const struct formula *formula_of_sum(struct arena *arena, const struct operand *
 		return NULL;
 	if (operand->base)
 		sum = formula_combine(arena, STEP_ADD, sum, formula_register(arena, operand->base));
-	if (operand->index)
+	if (operand->index) {
+		const struct formula *index =
+			formula_bits(arena, formula_register(arena, operand->index), 0,
+				     operand->index_is_narrow ? 32 : 64, operand->index_is_signed);
+
 		sum = formula_combine(arena, STEP_ADD, sum,
-				      formula_apply(arena, STEP_MULTIPLY,
-						    formula_register(arena, operand->index), operand->scale));
+				      formula_apply(arena, STEP_MULTIPLY, index, operand->scale));
+	}
 	return operand->thread_local ? formula_combine(arena, STEP_ADD, sum, formula_thread_pointer(arena))
 				     : sum;
 }

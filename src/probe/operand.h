@@ -11,6 +11,7 @@ struct operand {
 	u8 shift;	   /* of the value in its register, in bits */
 	u8 base, index;	   /* registers, as arch/ numbers them; 0 for none */
 	u8 scale;
+	bool index_is_narrow, index_is_signed; /* only its low 32 bits count, extended so */
 	s64 offset;
 	u8 size; /* in bytes */
 	bool is_signed, is_float;
@@ -23,7 +24,8 @@ struct operand_place {
 	void *context;
 };
 
-/* Parses a note's "-4@%edi 8@16(%rbp)". Returns how many there are, of which `max` are stored. */
+/* Parses a note's "-4@%edi 8@16(%rbp)" or "-4@x0 8@[sp, 16]". Returns how many there are, of which `max` are
+ * stored. */
 size_t operands_parse(const char *text, const struct operand_place *place, struct operand *operands,
 		      size_t max);
 

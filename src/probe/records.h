@@ -126,9 +126,10 @@ struct probe_site {
 	__u32 exit_first, exit_count; /* at a return */
 	__u32 taken;		      /* a jump's condition, as struct code_exit has it */
 	__u32 in_go, is_usdt;
-	/* An indirect jump leaves if its target is not in [ip - behind, ip + ahead). */
-	__u32 indirect, behind, ahead;
-	struct probe_number target;
+	/* A jump that has such a number leaves only if that, without a sign, is `leaves_from` or more. */
+	struct probe_number tested;
+	__u32 leaves_from;
+	__u32 popped_sz;	      /* as struct code_exit has it */
 	struct probe_number entry_sp; /* of an entry that is probed behind the prologue */
 	__u32 query;		      /* a handle of bpf/query/records.h, the same at each site of a probe */
 	__u32 query_slots;	      /* a bit for each of its fetches that the query reads */

@@ -1,5 +1,8 @@
 #include "probe/usdt.h"
 
+#include "probe/convention.h"
+#include "probe/thread_locals.h"
+
 #define NOTE_OWNER "stapsdt"
 #define NOTE_TYPE 3
 
@@ -50,53 +53,38 @@ struct cursor usdt_notes(const struct image *image, u64 *base)
 	return image_section_bytes(image, ".note.stapsdt");
 }
 
+static bool find_thread_local(const struct image *image, const char *name, s64 *value)
+{
+	GElf_Sym symbol;
+	s64 start;
+
+	if (!convention_thread_locals(image, &start) || !thread_locals_find(image, name, &symbol))
+		return false;
+	*value = (s64)((u64)start + symbol.st_value);
+	return true;
+}
+
 /* Static variables of two source files may share a name, and a note does not say which it means. */
-struct note_search {
-	u64 value;
-	bool found, ambiguous;
-};
-
-static void offer(struct note_search *search, u64 value)
-{
-	search->ambiguous |= search->found && search->value != value;
-	search->found = true;
-	search->value = value;
-}
-
-/* A program's own thread-local block ends at the thread pointer. */
-static void search_thread_locals(struct note_search *search, const struct image *image, const char *name)
-{
-	GElf_Shdr header;
-	u64 block_sz = image_own_tls_sz(image);
-	GElf_Sym entry;
-	Elf_Scn *section = image_section(image, ".symtab", &header);
-	Elf_Data *data = section ? elf_getdata(section, NULL) : NULL;
-
-	for (int i = 0; block_sz && data && gelf_getsym(data, i, &entry); i++) {
-		const char *its_name = image_text(image, header.sh_link, entry.st_name);
-
-		if (GELF_ST_TYPE(entry.st_info) == STT_TLS && its_name && !strcmp(its_name, name))
-			offer(search, entry.st_value - block_sz);
-	}
-}
-
 static bool find_symbol(void *context, const char *name, bool thread_local, s64 *value)
 {
 	const struct symbols *symbols = binary_symbols(context);
-	struct note_search search = { 0 };
 	size_t size = strlen(name);
+	bool found = false;
 
 	if (thread_local)
-		search_thread_locals(&search, binary_image(context), name);
-	for (size_t i = 0; !thread_local && i < symbols->list.count; i++) {
+		return find_thread_local(binary_image(context), name, value);
+	for (size_t i = 0; i < symbols->list.count; i++) {
 		const struct symbol *symbol = &symbols->list.items[i];
 
-		if (symbol->kind != SYMBOL_STUB && !strncmp(symbol->name, name, size) &&
-		    (!symbol->name[size] || symbol->name[size] == '@'))
-			offer(&search, symbol->address);
+		if (symbol->kind == SYMBOL_STUB || strncmp(symbol->name, name, size) != 0 ||
+		    (symbol->name[size] && symbol->name[size] != '@'))
+			continue;
+		if (found && *value != (s64)symbol->address)
+			return false;
+		*value = (s64)symbol->address;
+		found = true;
 	}
-	*value = (s64)search.value;
-	return search.found && !search.ambiguous;
+	return found;
 }
 
 size_t usdt_operands(struct binary *binary, const struct usdt_site *site,

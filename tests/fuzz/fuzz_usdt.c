@@ -1,5 +1,4 @@
 /* An ELF file's USDT notes and their operands; other input is taken as the notes alone, and as operands. */
-#include "arch/x86/registers.h"
 #include "fuzz.h"
 #include "probe/usdt.h"
 
@@ -8,7 +7,8 @@ static void check(const struct operand *operands, size_t count)
 {
 	for (const struct operand *operand = operands; operand < operands + count; operand++) {
 		fuzz_require(operand->size <= 8 && __builtin_popcount(operand->size) == 1);
-		fuzz_require(operand->base < X86_REGISTER_COUNT && operand->index < X86_REGISTER_COUNT);
+		fuzz_require(!operand->base || operand_register_word(operand->base) < ARCH_REGS_WORDS);
+		fuzz_require(!operand->index || operand_register_word(operand->index) < ARCH_REGS_WORDS);
 		fuzz_require(!operand->readable ||
 			     (operand->scale <= 8 && __builtin_popcount(operand->scale) == 1));
 	}

@@ -1,4 +1,4 @@
-/* The parsers behind probes: selectors, notes and operands. */
+/* The parsers behind probes: selectors, notes, operands and instructions. */
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stddef.h>
@@ -6,10 +6,16 @@
 
 #include <cmocka.h>
 
-#include "arch/x86/registers.h"
 #include "model/probe_selector.h"
 #include "model/selector.h"
+#include "probe/flow.h"
 #include "probe/usdt.h"
+
+#ifdef __aarch64__
+#include "arch/arm64/registers.h"
+#else
+#include "arch/x86/registers.h"
+#endif
 
 #define SITE 0x1000
 #define TABLE 0x5000
@@ -123,10 +129,23 @@ static void operands_are_parsed(void **state)
 	static const struct {
 		const char *text;
 		bool in_memory;
-		enum x86_register base, index;
-		u8 scale, size;
+		u8 base, index, scale, size;
 		s64 offset;
 	} cases[] = {
+#ifdef __aarch64__
+		{ "1@x15", false, ARM64_X0 + 15, 0, 1, 1, 0 },
+		{ "8@w1", false, ARM64_X0 + 1, 0, 1, 4, 0 },
+		{ "%lr", false, ARM64_LR, 0, 1, 8, 0 },
+		{ "4@wzr", false, 0, 0, 1, 4, 0 },
+		{ "-4@-16", false, 0, 0, 1, 4, -16 },
+		{ "-4@#0x10", false, 0, 0, 1, 4, 16 },
+		{ "8@[sp, 16]", true, ARM64_SP, 0, 1, 8, 16 },
+		{ "2@[x29, #-96]", true, ARM64_FP, 0, 1, 2, -96 },
+		{ "8@[x0, x1]", true, ARM64_X0, ARM64_X0 + 1, 1, 8, 0 },
+		{ "8@[x0, x1, lsl 3]", true, ARM64_X0, ARM64_X0 + 1, 8, 8, 0 },
+		{ "4@[x0, w2, uxtw #2]", true, ARM64_X0, ARM64_X0 + 2, 4, 4, 0 },
+		{ "8f@[x3, #:lo12:table+8]", true, ARM64_X0 + 3, 0, 1, 8, (TABLE + 8) % 4096 },
+#else
 		{ "1@%r15b", false, X86_R15, 0, 1, 1, 0 },
 		{ "8@%esi", false, X86_SI, 0, 1, 4, 0 },
 		{ "-4@$-0x10", false, 0, 0, 1, 4, -16 },
@@ -136,6 +155,7 @@ static void operands_are_parsed(void **state)
 		{ "8f@8+table(%rip)", true, X86_IP, 0, 1, 8, TABLE + 8 - SITE },
 		{ "4@%fs:4+table@tpoff", true, 0, 0, 1, 4, -12 },
 		{ "(%rsp)", true, X86_SP, 0, 1, 8, 0 },
+#endif
 	};
 
 	for (size_t i = 0; i < COUNT_OF(cases); i++) {
@@ -153,6 +173,27 @@ static void operands_are_parsed(void **state)
 
 static void doubtful_operands_are_unreadable(void **state)
 {
+#ifdef __aarch64__
+	static const char *const cases[] = { "8f@d1",
+					     "16f@[x0]",
+					     "8@x31",
+					     "8@x1x",
+					     "4@[w0]",
+					     "4@[x0, w1]",
+					     "4@[x0, x1, lsl 4]",
+					     "4@[x0, x1, sxtw]",
+					     "4@[x0, 8]!",
+					     "4@[x0, table]",
+					     "4@[x0, :lo12:8]",
+					     "4@[x0, #:lo12:.LANCHOR0]",
+					     "8@[x0, :got_lo12:table]",
+					     "4@[x0",
+					     "8@table",
+					     "%table",
+					     "4@",
+					     "@",
+					     "%" };
+#else
 	static const char *const cases[] = { "8f@%xmm1",  "16f@(%rax)",
 					     "3@%rax",	  "8@.LC0(%rip)",
 					     "8@4(%rip)", "8@table@GOTPCREL(%rip)",
@@ -161,10 +202,50 @@ static void doubtful_operands_are_unreadable(void **state)
 					     "4@$1x",	  "4@table+table",
 					     "4@",	  "@",
 					     "%" };
+#endif
 
 	for (size_t i = 0; i < COUNT_OF(cases); i++)
 		assert_false(parse(cases[i]).readable);
 }
+
+#ifdef __aarch64__
+/* Most of these are too new for the assembler, or for the processors that the live tests have. */
+static void only_safe_instructions_can_be_probed(void **state)
+{
+	static const struct {
+		u32 word;
+		bool can_be_probed;
+	} code[] = {
+		{ 0xd503245f, true },  /* bti c */
+		{ 0xd503233f, true },  /* paciasp */
+		{ 0xd50324ff, false }, /* pacm */
+		{ 0xd503233f, false }, /* paciasp */
+		{ 0xdac1a3fe, false }, /* paciasppc */
+		{ 0x54000030, false }, /* bc.eq to the next */
+		{ 0x19010440, false }, /* cpyfp [x0]!, [x1]!, x2! */
+		{ 0x9c008000, false }, /* ldr q0, a literal far away */
+		{ 0xc8a07c41, true },  /* cas x0, x1, [x2] */
+		{ 0xc85f7c01, false }, /* ldxr x1, [x0] */
+		{ 0xb5000061, false }, /* cbnz x1, to the clrex */
+		{ 0xc8027c01, false }, /* stxr w2, x1, [x0] */
+		{ 0xd65f03c0, true },  /* ret */
+		{ 0xd5033f5f, true },  /* clrex */
+		{ 0xd50323bf, false }, /* autiasp */
+		{ 0xd65f0bff, false }, /* retaa */
+	};
+	u32 words[COUNT_OF(code)];
+	struct flow flow = { 0 };
+
+	for (size_t i = 0; i < COUNT_OF(code); i++)
+		words[i] = code[i].word;
+	flow_decode(&flow, cursor_over(words, sizeof(words)), SITE);
+	assert_int_equal(flow.steps.count, COUNT_OF(code));
+	for (size_t i = 0; i < COUNT_OF(code); i++)
+		if (flow.steps.items[i].can_be_probed != code[i].can_be_probed)
+			fail_msg("instruction %zu", i);
+	free(flow.steps.items);
+}
+#endif
 
 static void notes_are_read_whole_or_not_at_all(void **state)
 {
@@ -208,6 +289,9 @@ int main(void)
 		cmocka_unit_test(only_outer_commas_part_a_list),
 		cmocka_unit_test(operands_are_parsed),
 		cmocka_unit_test(doubtful_operands_are_unreadable),
+#ifdef __aarch64__
+		cmocka_unit_test(only_safe_instructions_can_be_probed),
+#endif
 		cmocka_unit_test(notes_are_read_whole_or_not_at_all),
 	};
 

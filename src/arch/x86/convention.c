@@ -3,6 +3,15 @@
 
 #include "arch/x86/registers.h"
 
+const struct convention convention = {
+	.sp_register = X86_SP,
+	.entry_sp_sz = 8,
+	.passes_result_address = true,
+	.first_register = "%rdi",
+	.narrow_register = "%eax",
+	.vdso_prefix = "__vdso_",
+};
+
 struct operand convention_arg(u32 index, bool in_go)
 {
 	static const enum x86_register in_c[] = { X86_DI, X86_SI, X86_DX, X86_CX, X86_R8, X86_R9 };
@@ -24,4 +33,11 @@ struct operand convention_arg(u32 index, bool in_go)
 struct operand convention_result(void)
 {
 	return (struct operand){ .readable = true, .base = X86_AX, .size = 8, .is_signed = true };
+}
+
+/* They end at the thread pointer. */
+bool convention_thread_locals(const struct image *image, s64 *start)
+{
+	*start = (s64)-image_own_tls_sz(image);
+	return *start;
 }

@@ -5,6 +5,8 @@
 
 /* The word of pt_regs that holds a function's result. */
 #define RESULT_WORD 10
+/* Whether thread_pointer() is stale after an exec, until the thread has been switched out. */
+#define THREAD_POINTER_LAGS 0
 
 /* In a kretprobe, which runs once the return address has been popped. */
 static __always_inline __u64 sp_before_return(__u64 sp)
@@ -16,6 +18,12 @@ static __always_inline __u64 sp_before_return(__u64 sp)
 static __always_inline void regs_read_caller(__u64 *caller, struct pt_regs *regs, __u64 sp)
 {
 	bpf_probe_read_user(caller, sizeof(*caller), (void *)sp);
+}
+
+/* After a trap by a breakpoint: its address. */
+static __always_inline __u64 regs_breakpoint(struct pt_regs *regs)
+{
+	return regs_ip(regs) - ARCH_BREAKPOINT_SZ;
 }
 
 /* What decides a conditional jump, as a number under 32: CF, PF, ZF, SF and OF, from the lowest bit. */

@@ -1,10 +1,6 @@
 #include "arch/x86/instruction.h"
 
-#include <stdlib.h>
-
 #include "probe/flow.h"
-
-#define CODE_SZ_MAX ((u64)4 << 20)
 
 bool instruction_take(struct cursor *cur, u64 address, struct instruction *found)
 {
@@ -69,7 +65,6 @@ static struct flow_step step_of(const struct instruction *instruction)
 		.falls_through = is->meta.category != ZYDIS_CATEGORY_RET &&
 				 is->meta.category != ZYDIS_CATEGORY_UNCOND_BR &&
 				 is->mnemonic != ZYDIS_MNEMONIC_INT3,
-		.is_call = is->meta.category == ZYDIS_CATEGORY_CALL,
 		.is_padding = is->mnemonic == ZYDIS_MNEMONIC_NOP || is->mnemonic == ZYDIS_MNEMONIC_INT3,
 		.can_be_probed = instruction_can_be_probed(instruction),
 	};
@@ -82,24 +77,15 @@ static struct flow_step step_of(const struct instruction *instruction)
 		step.target = target;
 	}
 	for (u8 i = 0; i < is->operand_count; i++)
-		step.writes_memory |= instruction->operands[i].type == ZYDIS_OPERAND_TYPE_MEMORY &&
-				      (instruction->operands[i].actions & ZYDIS_OPERAND_ACTION_MASK_WRITE);
+		step.may_write_memory |= instruction->operands[i].type == ZYDIS_OPERAND_TYPE_MEMORY &&
+					 (instruction->operands[i].actions & ZYDIS_OPERAND_ACTION_MASK_WRITE);
 	return step;
 }
 
-void flow_add(struct flow *flow, const struct image *image, u64 start, u64 end)
+void flow_decode(struct flow *flow, struct cursor code, u64 address)
 {
 	struct instruction instruction;
-	u64 offset;
 
-	if (end <= start || flow->steps.count > CODE_SZ_MAX || !image_offset_of(image, start, &offset))
-		return;
-	size_t size = MIN(end - start, CODE_SZ_MAX);
-	u8 *bytes = memory_new(size, 1);
-	struct cursor cur = cursor_over(bytes, image_read(image, offset, bytes, size));
-
-	for (u64 address = start; instruction_take(&cur, address, &instruction);
-	     address += instruction.is.length)
+	for (; instruction_take(&code, address, &instruction); address += instruction.is.length)
 		array_push(&flow->steps, step_of(&instruction));
-	free(bytes);
 }

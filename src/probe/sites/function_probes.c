@@ -18,6 +18,24 @@ struct function_search {
 	size_t notes;
 };
 
+/* How far from the start of its part an indirect jump lands. */
+static const struct formula *target_in_part(struct arena *arena, const struct code_exit *exit)
+{
+	const struct formula *start =
+		formula_apply(arena, STEP_SUBTRACT, formula_register(arena, operand_site_register()),
+			      exit->address - exit->part_start);
+
+	return formula_combine(arena, STEP_SUBTRACT, formula_of_operand(arena, &exit->target), start);
+}
+
+static const struct formula *nonzero_if_taken(struct arena *arena, const struct code_exit *exit)
+{
+	const struct formula *bits =
+		formula_apply(arena, STEP_AND, formula_of_operand(arena, &exit->tested), exit->tested_bits);
+
+	return exit->if_clear ? formula_apply(arena, STEP_EQUAL, bits, 0) : bits;
+}
+
 static void add_exit(struct probe_plan *plan, const struct image *image, const struct probe *probe,
 		     const struct code_exit *exit)
 {
@@ -31,11 +49,19 @@ static void add_exit(struct probe_plan *plan, const struct image *image, const s
 	struct probe_site *site = plan_add_site(plan, roles[exit->kind], point);
 
 	site->taken = exit->taken;
-	site->indirect = exit->target.readable;
-	if (site->indirect) {
-		site->target = formula_compile(formula_of_operand(&plan->arena, &exit->target), &plan->steps);
-		site->behind = (u32)(exit->address - exit->part_start);
-		site->ahead = (u32)(exit->part_end - exit->address);
+	site->popped_sz = exit->popped_sz;
+	if (exit->precedes_result) {
+		/* A fetch without steps is unreadable. */
+		site->exit_first = (u32)plan->fetches.count;
+		for (u32 i = 0; i < site->exit_count; i++)
+			array_push(&plan->fetches, (struct probe_fetch){ 0 });
+	}
+	if (exit->target.readable) {
+		site->tested = formula_compile(target_in_part(&plan->arena, exit), &plan->steps);
+		site->leaves_from = (u32)(exit->part_end - exit->part_start);
+	} else if (exit->tested.readable) {
+		site->tested = formula_compile(nonzero_if_taken(&plan->arena, exit), &plan->steps);
+		site->leaves_from = 1;
 	}
 }
 
@@ -56,7 +82,7 @@ static void add_sites(struct probe_plan *plan, const struct image *image, struct
 	if (scope->frame.site != code->entry)
 		site->entry_sp =
 			formula_compile(formula_apply(&plan->arena, STEP_SUBTRACT, frame_cfa(&scope->frame),
-						      CONVENTION_ENTRY_SP_SZ),
+						      convention.entry_sp_sz),
 					&plan->steps);
 	for (size_t i = 0; !probe->pair && i < code->exits.count; i++)
 		add_exit(plan, image, probe, &code->exits.items[i]);

@@ -1,16 +1,16 @@
 #include "probe/sites/ifunc.h"
 
-#include <stdlib.h>
-
 #include <fcntl.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 #include "base/proc.h"
+#include "probe/convention.h"
 #include "probe/flow.h"
 #include "symbols/got.h"
 #include "symbols/loaded_code.h"
 
-#define VDSO_PREFIX "__vdso_"
+#define VDSO_PREFIX_SZ_MAX 16
 
 static void add_version(struct ifunc_versions *versions, u64 address)
 {
@@ -45,12 +45,13 @@ static bool add_picked(s32 pid, struct binary *binary, u64 slot, struct ifunc_ve
 
 static bool names_vdso(const struct image *image, u64 address)
 {
-	char text[sizeof(VDSO_PREFIX) - 1];
+	char text[VDSO_PREFIX_SZ_MAX];
+	size_t size = strlen(convention.vdso_prefix);
 	u64 offset;
 
 	return image_offset_of(image, address, &offset) &&
-	       image_read(image, offset, text, sizeof(text)) == sizeof(text) &&
-	       !memcmp(text, VDSO_PREFIX, sizeof(text));
+	       image_read(image, offset, text, sizeof(text)) >= size &&
+	       !memcmp(text, convention.vdso_prefix, size);
 }
 
 static const char *add_named(struct binary *binary, u64 resolver, struct ifunc_versions *versions)

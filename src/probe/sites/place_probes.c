@@ -1,8 +1,7 @@
 #include "probe/sites/place_probes.h"
 
-#include <stdlib.h>
-
 #include <limits.h>
+#include <stdlib.h>
 
 #include "probe/values/evaluate.h"
 
@@ -54,7 +53,7 @@ static bool find_probeable(struct placing *placing, u64 *address)
 	for (int i = 0; step && !step->can_be_probed && i < SLIDE_STEPS_MAX; i++) {
 		u64 next = step->address + step->size;
 
-		step = !step->writes_memory && flow_is_straight(&placing->flow, step->address, next)
+		step = !step->may_write_memory && flow_is_straight(&placing->flow, step->address, next)
 			       ? flow_at(&placing->flow, next)
 			       : NULL;
 	}

@@ -1,8 +1,11 @@
 #include <stdlib.h>
 
+#include "probe/flow.h"
 #include "probe/sites/file_probes.h"
 #include "probe/usdt.h"
 #include "probe/values/evaluate.h"
+
+#define NOP_SZ_MAX 10
 
 struct site_args {
 	struct operand operands[USDT_ARGS_MAX];
@@ -30,12 +33,15 @@ static int find_argument(void *context, struct probe_scope *scope, const struct 
 }
 
 /* A breakpoint anywhere else would be in the middle of something, and a note may be damaged. */
-static bool is_nop(const struct image *image, u64 offset)
+static bool is_nop(const struct image *image, u64 address)
 {
-	u8 bytes[2] = { 0 };
+	struct flow flow = { 0 };
 
-	image_read(image, offset, bytes, sizeof(bytes));
-	return bytes[0] == 0x90 || (bytes[0] == 0x0f && bytes[1] == 0x1f);
+	flow_add(&flow, image, address, address + NOP_SZ_MAX);
+	bool found = flow.steps.count && flow.steps.items->is_padding && flow.steps.items->can_be_probed;
+
+	free(flow.steps.items);
+	return found;
 }
 
 static int add_site(struct choice *choice, struct probed_file *file, const struct usdt_site *site,
@@ -58,7 +64,7 @@ static int add_site(struct choice *choice, struct probed_file *file, const struc
 	choice->most_args = MAX(choice->most_args, args.count);
 	if (!choice_accept(choice, name) || choice_is_taken(choice, &file->taken_sites, site->address))
 		return 0;
-	if (!image_offset_of(image, site->address, &point.offset) || !is_nop(image, point.offset))
+	if (!image_offset_of(image, site->address, &point.offset) || !is_nop(image, site->address))
 		return error_set(err, "%s has no code for its probe %s; name the program, not its debug file",
 				 file->path, name);
 	if (site->semaphore && !image_offset_of(image, site->semaphore, &point.semaphore_offset))
@@ -69,7 +75,6 @@ static int add_site(struct choice *choice, struct probed_file *file, const struc
 	for (size_t i = 0; i < args.count; i++)
 		probe_fields_add_arg(&defaults, (int)i, NULL, &choice->plan->arena);
 	struct probe_request request = {
-		.selector = NULL,
 		.name = name,
 		.shape = SHAPE_INSTANT,
 		.fields = &defaults,

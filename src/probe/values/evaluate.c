@@ -69,8 +69,9 @@ static int evaluate_register(struct probe_scope *scope, const struct term *term,
 	operands_parse(text, &(struct operand_place){ 0 }, &operand, 1);
 	free(text);
 	if (!operand.readable)
-		return refuse(scope, term,
-			      "a probe can read only the general registers, such as %rdi and %eax", err);
+		return probe_refuse_at(scope->selector, term->at, err,
+				       "a probe can read only the general registers, such as %s and %s",
+				       convention.first_register, convention.narrow_register);
 	*object = object_of_operand(&scope->arena, &operand,
 				    operand.size == sizeof(u64) ? type_word()
 								: type_integer(operand.size, true));

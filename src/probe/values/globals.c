@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "probe/thread_locals.h"
 #include "symbols/demangle.h"
 #include "symbols/dwarf/search.h"
 #include "symbols/got.h"
@@ -135,6 +136,22 @@ static enum global_result use_declaration(struct global_search *search, struct d
 	return result;
 }
 
+/* For some processors, compilers leave the location of a thread-local variable out. */
+static bool use_thread_local(const struct probed_frame *frame, const struct die *variable,
+			     struct object *object)
+{
+	GElf_Sym symbol;
+
+	if (frame->in_kernel ||
+	    !thread_locals_find(binary_image(frame->binary), die_symbol_name(variable) ?: "", &symbol) ||
+	    symbol.st_size != object->type.size)
+		return false;
+	object->pieces =
+		pieces_of(frame->arena, PIECE_MEMORY,
+			  frame_thread_local(frame, formula_constant(frame->arena, symbol.st_value)));
+	return true;
+}
+
 static enum global_result find_described(struct global_search *search, struct debuginfo *info,
 					 struct object *object)
 {
@@ -156,7 +173,8 @@ static enum global_result find_described(struct global_search *search, struct de
 		return search->declaration.unit ? use_declaration(search, info, object) : GLOBAL_NONE;
 	*object = (struct object){ .type = type_of_die(info, &search->best) };
 	/* With link-time optimization, the entry that has the location is in another unit. */
-	if (location_of(frame, &search->best, &object->pieces) == LOCATION_NONE) {
+	if (location_of(frame, &search->best, &object->pieces) == LOCATION_NONE &&
+	    !use_thread_local(frame, &search->best, object)) {
 		search->declaration = search->best;
 		if (die_has(&search->best, DW_AT_external))
 			use_declaration(search, info, object);

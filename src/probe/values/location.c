@@ -1,6 +1,7 @@
 /* An expression is run here on formulas instead of numbers. One that branches cannot be read. */
 #include "probe/values/location.h"
 
+#include "probe/convention.h"
 #include "symbols/got.h"
 
 #define STACK_MAX 16
@@ -105,16 +106,14 @@ static const struct formula *frame_base(const struct probed_frame *frame, unsign
 	return base.count == 1 ? base.items->formula : NULL;
 }
 
-/* A program's own thread-local block ends at the thread pointer. Where a library's lies is up to the loader.
- */
-static const struct formula *thread_local_at(const struct probed_frame *frame, const struct formula *offset)
+const struct formula *frame_thread_local(const struct probed_frame *frame, const struct formula *offset)
 {
-	u64 block_sz = frame->in_kernel ? 0 : image_own_tls_sz(binary_image(frame->binary));
+	s64 start;
 
-	if (!block_sz)
+	if (frame->in_kernel || !convention_thread_locals(binary_image(frame->binary), &start))
 		return NULL;
 	return formula_combine(frame->arena, STEP_ADD, formula_thread_pointer(frame->arena),
-			       formula_apply(frame->arena, STEP_SUBTRACT, offset, block_sz));
+			       formula_apply(frame->arena, STEP_ADD, offset, (u64)start));
 }
 
 static void push(struct evaluation *run, const struct formula *formula)
@@ -385,7 +384,7 @@ static void run_other(struct evaluation *run, u8 op, struct cursor *cur)
 		break;
 	case DW_OP_form_tls_address:
 	case DW_OP_GNU_push_tls_address:
-		push(run, thread_local_at(run->frame, pop(run)));
+		push(run, frame_thread_local(run->frame, pop(run)));
 		break;
 	case DW_OP_stack_value:
 		run->piece.kind = PIECE_VALUE;

@@ -33,5 +33,7 @@ bool location_is_fixed_slot(const struct die *variable);
 const struct formula *frame_address_of(const struct probed_frame *frame, u64 address);
 /* The same for code, or for anything else that cannot have been copied elsewhere. */
 const struct formula *frame_relocate(const struct probed_frame *frame, u64 address);
+/* Where a thread-local variable is, that lies at `offset` in its file's block. */
+const struct formula *frame_thread_local(const struct probed_frame *frame, const struct formula *offset);
 /* The canonical frame address. */
 const struct formula *frame_cfa(const struct probed_frame *frame);

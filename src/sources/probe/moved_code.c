@@ -72,13 +72,18 @@ struct process_look {
 	s32 pid;
 };
 
+static bool is_breakpoint(const void *code)
+{
+	return !memcmp(code, &(u32){ ARCH_BREAKPOINT }, ARCH_BREAKPOINT_SZ);
+}
+
 static void restore(int memory_fd, u64 address, const struct image *image, u64 offset)
 {
-	u8 loaded, original;
+	u8 code[ARCH_BREAKPOINT_SZ];
 
-	if (pread(memory_fd, &loaded, 1, (off_t)address) == 1 && loaded == (u8)ARCH_BREAKPOINT &&
-	    image_read(image, offset, &original, 1))
-		(void)!pwrite(memory_fd, &original, 1, (off_t)address);
+	if (pread(memory_fd, code, sizeof(code), (off_t)address) == sizeof(code) && is_breakpoint(code) &&
+	    image_read(image, offset, code, sizeof(code)) == sizeof(code))
+		(void)!pwrite(memory_fd, code, sizeof(code), (off_t)address);
 }
 
 static void take_copy(void *context, const struct copied_code *copy)
@@ -138,13 +143,12 @@ void moved_code_explain(struct moved_code *moved, const struct probe_record *rec
 		if ((point->offset - record->sp) % ARCH_PAGE_SZ_MIN ||
 		    pread(point->probe->fd, original, sizeof(original), (off_t)point->offset) !=
 			    sizeof(original) ||
-		    (u8)record->caller != (u8)ARCH_BREAKPOINT ||
+		    !is_breakpoint(&record->caller) ||
 		    !loaded_code_matches((const u8 *)&record->caller, original, sizeof(original)))
 			continue;
 		note_add(moved->capture->notes,
 			 "process %d got SIGTRAP from the breakpoint of %s, which it had copied with its own "
-			 "code, as "
-			 "for huge pages; " REMEDY,
+			 "code, as for huge pages; " REMEDY,
 			 record->head.pid, point->probe->type->name);
 		return;
 	}

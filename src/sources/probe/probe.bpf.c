@@ -50,6 +50,14 @@ struct {
 	__type(value, struct probe_step);
 } steps SEC(".maps");
 
+/* By pid and tid: how often a thread had been switched out when it began a new program. */
+struct {
+	__uint(type, BPF_MAP_TYPE_LRU_HASH);
+	__uint(max_entries, THREAD_POINTER_LAGS ? 4096 : 1);
+	__type(key, __u64);
+	__type(value, __u64);
+} exec_switches SEC(".maps");
+
 /* Computes one number. */
 struct machine {
 	__u64 stack[PROBE_STACK_MAX]; /* the top comes first */
@@ -112,6 +120,26 @@ static __always_inline __u64 pop(struct machine *machine)
 	return top;
 }
 
+static __always_inline __u64 count_switches(struct task_struct *task)
+{
+	return STACK_TASK(task)->nvcsw + STACK_TASK(task)->nivcsw;
+}
+
+/* 0 while it is not known. */
+static __always_inline __u64 current_thread_pointer(void)
+{
+	struct task_struct *task = bpf_get_current_task_btf();
+
+	if (THREAD_POINTER_LAGS) {
+		__u64 ids = bpf_get_current_pid_tgid();
+		const __u64 *at_exec = bpf_map_lookup_elem(&exec_switches, &ids);
+
+		if (at_exec && *at_exec == count_switches(task))
+			return 0;
+	}
+	return thread_pointer(task);
+}
+
 /* Returns whether it failed. */
 static __always_inline long run_step(struct machine *machine, __u64 registers, __u32 key,
 				     const bool may_sleep)
@@ -123,10 +151,15 @@ static __always_inline long run_step(struct machine *machine, __u64 registers, _
 	__u64 operand = step->operand;
 
 	if (step->op <= STEP_THREAD_POINTER) {
-		if (step->op == STEP_REGISTER)
+		if (step->op == STEP_REGISTER) {
 			operand += peek_word(registers + step->word * sizeof(long));
-		else if (step->op == STEP_THREAD_POINTER)
-			operand += thread_pointer(bpf_get_current_task_btf());
+		} else if (step->op == STEP_THREAD_POINTER) {
+			__u64 base = current_thread_pointer();
+
+			if (!base)
+				return 1;
+			operand += base;
+		}
 		push(machine, operand);
 	} else if (step->op == STEP_LOAD) {
 		__u64 word = 0;
@@ -311,7 +344,7 @@ static __always_inline __u64 frame_at(const struct probe_site *site, __u64 owner
 	/* Go moves a stack to grow it, but a frame keeps its distance from the top. */
 	if (site->in_go)
 		bpf_probe_read_user(&top, sizeof(top), (void *)owner + GO_STACK_TOP);
-	return sp - top;
+	return sp + site->popped_sz - top;
 }
 
 static __always_inline void place_call(struct probe_record *record, struct pt_regs *regs, struct hit *hit,
@@ -378,10 +411,7 @@ static __always_inline bool jump_leaves(struct pt_regs *regs, struct hit *hit, c
 {
 	if (!(site->taken & (1U << regs_condition(regs))))
 		return false;
-	if (!site->indirect)
-		return true;
-	return fetch_number(hit, &site->target) &&
-	       hit->address - (regs_ip(regs) - site->behind) >= (__u64)site->behind + site->ahead;
+	return !site->tested.count || (fetch_number(hit, &site->tested) && hit->address >= site->leaves_from);
 }
 
 static __always_inline const struct probe_site *site_if_traced(void *ctx)
@@ -583,7 +613,14 @@ TASK_HOOK("sched/sched_process_exit", on_exit)
 
 TASK_HOOK("sched/sched_process_exec", on_exec)
 {
-	send_gone(bpf_get_current_task_btf(), PROBE_PROCESS_GONE);
+	struct task_struct *task = bpf_get_current_task_btf();
+
+	if (THREAD_POINTER_LAGS) {
+		__u64 ids = bpf_get_current_pid_tgid(), switches = count_switches(task);
+
+		bpf_map_update_elem(&exec_switches, &ids, &switches, BPF_ANY);
+	}
+	send_gone(task, PROBE_PROCESS_GONE);
 }
 
 SEC("tp_btf/signal_deliver")
@@ -594,7 +631,7 @@ int BPF_PROG(on_signal, int signal)
 
 	if (signal != TRAP_SIGNAL || !running || !is_traced(task))
 		return 0;
-	record.sp = regs_ip(user_regs(task)) - ARCH_BREAKPOINT_SZ;
+	record.sp = regs_breakpoint(user_regs(task));
 	bpf_probe_read_user(&record.caller, sizeof(record.caller), (void *)record.sp);
 	head_fill(&record.head, task, PROBE_TRAPPED);
 	ring_send(RING_OF(ring), &record, sizeof(record));

@@ -100,6 +100,14 @@ void probe_source_init(struct probe_source *probes, struct capture *capture)
 	probes->plan.string_sz = MIN(config->probe_string_sz, STRING_SZ_MAX);
 }
 
+static bool reads_thread_locals(const struct probe_plan *plan)
+{
+	for (size_t i = 0; i < plan->steps.count; i++)
+		if (plan->steps.items[i].op == STEP_THREAD_POINTER)
+			return true;
+	return false;
+}
+
 int probe_source_open(struct probe_source *probes, bool in_kernel, struct error *err)
 {
 	struct probe_bpf *bpf = probes->bpf = probe_bpf__open();
@@ -116,7 +124,8 @@ int probe_source_open(struct probe_source *probes, bool in_kernel, struct error 
 	bpf_program__set_autoload(bpf->progs.on_fexit, false);
 	bpf_program__set_autoload(bpf->progs.on_exit, plan->has_spans);
 	/* The kernel's own functions do return from an exec. */
-	bpf_program__set_autoload(bpf->progs.on_exec, plan->has_spans && !in_kernel);
+	bpf_program__set_autoload(bpf->progs.on_exec,
+				  (plan->has_spans || reads_thread_locals(plan)) && !in_kernel);
 	bpf_map__set_max_entries(bpf->maps.sites, (u32)plan->sites.count);
 	bpf_map__set_max_entries(bpf->maps.fetches, (u32)MAX(plan->fetches.count, 1));
 	bpf_map__set_max_entries(bpf->maps.steps, (u32)MAX(plan->steps.count, 1));
