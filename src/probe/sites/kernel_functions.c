@@ -138,11 +138,13 @@ static struct type arg_type(const struct kernel_call *call, u32 index)
 static void add_args(struct kernel_call *call, struct probe_fields *fields, struct arena *arena)
 {
 	const struct btf_type *prototype = call->function.prototype;
+	bool is_shifted = prototype && convention.passes_result_address &&
+			  type_from_btf(call->function.btf, prototype->type).size > CONVENTION_RESULT_SZ_MAX;
 
-	while (prototype && call->named_count < btf_vlen(prototype) &&
+	while (prototype && !is_shifted && call->named_count < btf_vlen(prototype) &&
 	       arg_type(call, call->named_count).size - 1 < sizeof(long))
 		call->named_count++;
-	bool is_all = prototype && call->named_count == btf_vlen(prototype);
+	bool is_all = prototype && !is_shifted && call->named_count == btf_vlen(prototype);
 
 	for (u32 i = 0; i < (is_all ? call->named_count : MAX(call->named_count, ARCH_ARG_REGISTERS)); i++)
 		probe_fields_add_arg(fields, (int)i, i < call->named_count ? arg_name(call, i) : NULL, arena);

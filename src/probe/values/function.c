@@ -5,19 +5,24 @@
 #define LANGUAGE_C17 0x2c
 #define LANGUAGE_CXX17 0x2a
 #define LANGUAGE_CXX20 0x2b
+#define NESTING_MAX 8
+
+static bool is_in_c(const struct die *die)
+{
+	u64 language = die->unit->language;
+
+	return language == DW_LANG_C || language == DW_LANG_C89 || language == DW_LANG_C99 ||
+	       language == DW_LANG_C11 || language == LANGUAGE_C17;
+}
 
 /* With -g1 a function has neither types nor parameters, which would read as void f(void). */
 static bool is_fully_described(const struct die *function)
 {
 	struct die child;
 
-	switch (function->unit->language) {
-	case DW_LANG_C:
-	case DW_LANG_C89:
-	case DW_LANG_C99:
-	case DW_LANG_C11:
-	case LANGUAGE_C17:
+	if (is_in_c(function))
 		return die_has(function, DW_AT_prototyped);
+	switch (function->unit->language) {
 	case DW_LANG_C_plus_plus:
 	case DW_LANG_C_plus_plus_03:
 	case DW_LANG_C_plus_plus_11:
@@ -68,18 +73,84 @@ static void list_parameters(struct signature *signature, const struct die *funct
 	}
 }
 
-void signature_read(struct signature *signature, struct debuginfo *info, const struct die *function)
+/* What decides where a structure is returned. */
+struct makeup {
+	unsigned depth;
+	bool has_non_integer, has_second_member;
+	bool is_irregular; /* packed, or too deep to tell */
+};
+
+static bool note_member(void *context, const struct type_member *member)
+{
+	struct makeup *makeup = context;
+	const struct type *type = &member->type;
+	u64 aligned_bits = member->bit_count ? 0 : 8 * MIN(type->size, sizeof(u64));
+
+	makeup->has_second_member |= member->bit_offset != 0;
+	makeup->is_irregular |= (aligned_bits && member->bit_offset % aligned_bits) ||
+				(type->kind == TYPE_FLOAT && type->size > sizeof(u64)) ||
+				makeup->depth == NESTING_MAX;
+	if (type->kind != TYPE_STRUCT) {
+		makeup->has_non_integer |= !type_is_word(type);
+	} else if (makeup->depth < NESTING_MAX) {
+		makeup->depth++;
+		type->reader->members(type, note_member, makeup);
+		makeup->depth--;
+	}
+	return true;
+}
+
+/* C++ returns a class in memory if copying it takes more than its bytes. Only clang says which those are. */
+static void read_structure_result(struct signature *signature, const struct die *function,
+				  struct type *result)
+{
+	struct makeup makeup = { 0 };
+
+	type_complete(result);
+	result->reader->members(result, note_member, &makeup);
+	u64 passing = die_number(&result->die, DW_AT_calling_convention,
+				 is_in_c(function) ? DW_CC_pass_by_value : 0);
+	bool is_small = result->size - 1 < CONVENTION_RESULT_SZ_MAX;
+	bool may_be_vector = (result->size == 32 || result->size == 64) && !makeup.has_second_member;
+	bool in_registers = is_small && passing == DW_CC_pass_by_value && !makeup.is_irregular;
+	bool in_memory = passing == DW_CC_pass_by_reference ||
+			 (result->size > CONVENTION_RESULT_SZ_MAX && !may_be_vector);
+
+	if (convention.passes_result_address) {
+		signature->is_typed = in_registers || in_memory;
+		signature->arg_count = in_memory;
+		signature->result = in_memory || !makeup.has_non_integer ? RESULT_RAW : RESULT_UNREADABLE;
+	} else {
+		signature->result = in_registers && !makeup.has_non_integer ? RESULT_RAW : RESULT_UNREADABLE;
+	}
+}
+
+static void read_result(struct signature *signature, struct debuginfo *info, const struct die *function)
 {
 	struct type result = type_of_die(info, function);
+
+	signature->is_typed = is_fully_described(function);
+	if (!signature->is_typed) {
+		signature->result = RESULT_RAW;
+	} else if (type_is_word(&result) || result.kind == TYPE_VOID ||
+		   (result.kind == TYPE_FLOAT && result.size <= sizeof(u64))) {
+		signature->result = RESULT_TYPED;
+	} else if (result.kind == TYPE_STRUCT) {
+		read_structure_result(signature, function, &result);
+	} else {
+		signature->is_typed = !convention.passes_result_address;
+		signature->result = RESULT_UNREADABLE;
+	}
+}
+
+void signature_read(struct signature *signature, struct debuginfo *info, const struct die *function)
+{
 	unsigned floats = 0;
 	bool is_open = false;
 
 	signature->count = signature->arg_count = 0;
 	list_parameters(signature, function, &is_open);
-	/* A structure may be returned through a hidden first argument. */
-	signature->is_typed =
-		is_fully_described(function) && (type_is_word(&result) || result.kind == TYPE_VOID ||
-						 (result.kind == TYPE_FLOAT && result.size <= sizeof(u64)));
+	read_result(signature, info, function);
 	signature->is_complete = signature->is_typed && !is_open;
 	for (u32 i = 0; signature->is_typed && i < signature->count; i++) {
 		struct type type = type_of_die(info, &signature->parameters[i].die);

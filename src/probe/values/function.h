@@ -11,12 +11,20 @@ struct parameter {
 	int arg;	/* its N in argN, or -1 */
 };
 
+/* What the register for a result holds. */
+enum result_kind {
+	RESULT_RAW, /* something of no known type, or a structure's first word or its address */
+	RESULT_TYPED,
+	RESULT_UNREADABLE,
+};
+
 struct signature {
 	struct parameter parameters[PARAMETERS_MAX];
 	u32 count;
 	u32 arg_count;	  /* of those passed as integers, up to the first whose place is not certain */
 	bool is_complete; /* there is no more */
-	bool is_typed;	  /* it is of C or C++, and its result is described */
+	bool is_typed;	  /* it is of C or C++, and it is known which argument is its first parameter */
+	enum result_kind result;
 };
 
 void signature_read(struct signature *signature, struct debuginfo *info, const struct die *function);

@@ -188,12 +188,14 @@ static struct object object_of_arg(struct probe_scope *scope, int arg)
 static struct object object_of_result(struct probe_scope *scope)
 {
 	struct operand operand = convention_result();
-	bool is_typed = scope->blocks.count && scope->signature.is_typed && !scope->is_clone;
+	enum result_kind result =
+		scope->blocks.count && !scope->is_clone ? scope->signature.result : RESULT_RAW;
+	bool is_typed = result == RESULT_TYPED;
 	struct type type = is_typed ? type_of_die(scope->info, &scope->instance) : type_word();
 
 	/* The caller of a function that clang has rewritten may know the result already. */
 	operand.readable =
-		type.kind != TYPE_FLOAT &&
+		result != RESULT_UNREADABLE && type.kind != TYPE_FLOAT &&
 		!(is_typed && die_number(&scope->instance, DW_AT_calling_convention, 0) == DW_CC_nocall);
 	return object_of_operand(&scope->arena, &operand, type);
 }
@@ -212,7 +214,8 @@ static int find_numbered(struct probe_scope *scope, const struct term *name, str
 		return probe_refuse_at(
 			scope->selector, name->at, err,
 			"without debug information, arguments are known only at a function's entry; name a "
-			"register, as in %%rdi");
+			"register, as in %s",
+			convention.first_register);
 	*object = name->arg < 0 ? object_of_result(scope) : object_of_arg(scope, name->arg);
 	object->is_numbered = true;
 	return 1;
