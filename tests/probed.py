@@ -1,8 +1,12 @@
-"""What the tests of line probes share: programs built in several ways, and their marked lines."""
+"""What the tests of probes share: programs built in several ways, and their marked lines."""
+
+import platform
+from pathlib import Path
 
 from harness import ROOT, run
 
 SOURCES = ROOT / "tests/workloads/probes"
+LIBRARIES = Path(f"/usr/lib/{platform.machine()}-linux-gnu")
 
 
 def line(mark, source="orders.c"):

@@ -6,9 +6,10 @@ import re
 from pathlib import Path
 
 import pytest
-from harness import KTAPE, ktape, named, parse, run, trace, workload
+from harness import ARM64, KTAPE, ktape, named, parse, run, trace, workload
 
 HAS_KPROBES = Path("/sys/bus/event_source/devices/kprobe").exists()
+O_LARGEFILE = 0o400000 if ARM64 else 0o100000
 in_guest = pytest.mark.guest_only("a kprobe is put into the whole machine")
 
 
@@ -32,6 +33,7 @@ def traced(tmp_path_factory):
 
 @in_guest
 @pytest.mark.every_kernel
+@pytest.mark.arm64
 def test_arguments_are_named_and_typed(traced):
     events, printed = traced
     opened, missing = named(events, "kprobe:do_sys_openat2")[-2:]
@@ -41,12 +43,13 @@ def test_arguments_are_named_and_typed(traced):
 
 @in_guest
 @pytest.mark.every_kernel
+@pytest.mark.arm64
 def test_members(traced):
     by_path = {event["args"]["path"]: event for event in named(traced[0], f"kprobe:{here('do_filp_open')}")}
     assert by_path["/dev/null"]["args"] == {
         "dfd": -100,
         "path": "/dev/null",
-        "open_flag": 0o100000,
+        "open_flag": O_LARGEFILE,
         "opened": "null",
     }
     assert by_path["/no/such/file"]["unreadable"] == ["opened"]
@@ -68,6 +71,7 @@ def test_a_stack_runs_from_the_kernel_to_main(traced):
 
 @in_guest
 @pytest.mark.every_kernel
+@pytest.mark.arm64
 def test_many_calls_at_once_all_return(traced):
     reads = [event for event in named(traced[0], "kprobe:vfs_read") if event["args"]["count"] == 77]
     assert [(e["args"], e.get("ret")) for e in reads] == [
@@ -91,9 +95,9 @@ def test_a_wrong_member_is_pointed_at():
 
 @in_guest
 def test_an_offset_a_variable_and_a_span_without_debug_information(tmp_path):
-    selectors = "kprobe:vfs_read+0(%rdx),kprobe:do_sys_openat2(dfd,jiffies)..fd_install(fd)"
+    selectors = f"kprobe:vfs_read+0(third={'%x2' if ARM64 else '%rdx'}),kprobe:do_sys_openat2(dfd,jiffies)..fd_install(fd)"
     events, printed = trace(tmp_path, "-e", selectors, workload("probe-kernel"))
-    assert [e["args"]["rdx"] for e in named(events, "kprobe:vfs_read+0")].count(77) == 40
+    assert [e["args"]["third"] for e in named(events, "kprobe:vfs_read+0")].count(77) == 40
     spans = [event["args"] for event in named(events, "kprobe:do_sys_openat2..fd_install")]
     assert all(args["dfd"] == -100 and args["jiffies"] > 0 for args in spans)
     assert int(printed) in [args.get("fd") for args in spans]
@@ -125,7 +129,7 @@ def test_lines_and_inlined_calls_of_the_kernel_and_a_module(tmp_path):
         e["args"] for e in named(events, "kprobe:getname_flags:72")
     ]
     assert named(events, "kprobe:v9fs_file_open:12")[-1]["args"] == {"name": Path(__file__).name}
-    assert named(events, "kprobe:build_open_how")[-1]["args"] == {"flags": 0o100000}
+    assert named(events, "kprobe:build_open_how")[-1]["args"] == {"flags": O_LARGEFILE}
     said = run(*listed, KTAPE, "list", "kprobe:vfs_read:9999", status=2).stderr
     assert re.search(r"the nearest that has some is vfs_read:\d+", said)
     assert "no instruction starts there" in run(*listed, KTAPE, "list", "kprobe:vfs_read+1", status=2).stderr

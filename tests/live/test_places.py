@@ -9,6 +9,7 @@ from collections import defaultdict
 
 import pytest
 from harness import (
+    ARM64,
     KTAPE,
     ROOT,
     WHILE_STOPPED,
@@ -22,7 +23,7 @@ from harness import (
     wait_until,
     workload,
 )
-from probed import SOURCES, build, line
+from probed import LIBRARIES, SOURCES, build, line
 
 ORDERS, MOVES = workload("probe-orders"), workload("probe-moves")
 WAYS = ["gcc -O2", "gcc -O0", "gcc -Os -gdwarf-4", "clang -O2", "clang -O0"]
@@ -39,7 +40,7 @@ def notes(events):
 
 
 @pytest.mark.every_kernel
-@pytest.mark.parametrize("stacks", [[], ["-k"]])
+@pytest.mark.parametrize("stacks", [pytest.param([], marks=pytest.mark.arm64), ["-k"]])
 def test_members_of_every_kind_at_a_line(stacks, tmp_path):
     place = line("settle")
     listed = """id=o->id,name=str(o->who->name),batch,o->state,o->zone,o->delta,o->gift,o->price,o->weight,
@@ -85,7 +86,7 @@ def test_gdb_sees_the_same_values_at_every_statement(program, tmp_path):
     for address, name in missing:
         said = run("gdb", "-q", "-batch", "-nx", "-ex", f"info scope *{address}", program).stdout
         variable = re.search(rf"Symbol {name.split('.')[0]} .*?(?=^Symbol|\Z)", said, re.S | re.M)[0]
-        assert re.search(r"xmm|entry_value|DW_OP_bra", variable), (address, name)
+        assert re.search(r"xmm|\$v\d|entry_value|DW_OP_bra", variable), (address, name)
 
 
 @on_host
@@ -160,7 +161,8 @@ def test_what_is_optimized_out_says_so_in_a_recording(tmp_path):
 @on_host
 def test_without_debug_information(tmp_path):
     run("gcc", "-O2", "-s", "-rdynamic", "-o", tmp_path / "bare", SOURCES / "orders.c")
-    listed = "id=s32(*arg0),name=str(*(*(arg0+8)+8)),total=*(arg0+48),settled,optind,batch=%esi"
+    second = "%w1" if ARM64 else "%esi"
+    listed = f"id=s32(*arg0),name=str(*(*(arg0+8)+8)),total=*(arg0+48),settled,optind,batch={second}"
     for program in ("./bare", ORDERS):
         events, _ = trace(tmp_path, "-e", f"uprobe:settle({listed})", program)
         assert list(fields(events, "settle")[0].values()) == [7, "ada", 100, 40, 2, 2]
@@ -168,7 +170,7 @@ def test_without_debug_information(tmp_path):
 
 @on_host
 def test_a_program_has_its_own_copy_of_a_library_variable(tmp_path):
-    run("cp", "/usr/lib/x86_64-linux-gnu/libc.so.6", tmp_path)
+    run("cp", LIBRARIES / "libc.so.6", tmp_path)
     selector = "uprobe:./libc.so.6:getpid(optind)"
     events, _ = trace(tmp_path, "-e", selector, "env", f"LD_LIBRARY_PATH={tmp_path}", ORDERS)
     assert fields(events, "getpid") == [{"optind": 2}]
@@ -181,6 +183,23 @@ def test_an_offset_and_an_address(tmp_path):
     names = [f"walk+{second - first}", hex(second)]
     events, _ = trace(tmp_path, "-e", ",".join(f"uprobe:{name}(count)" for name in names), ORDERS)
     assert [fields(events, name) for name in names] == [[{"count": 5}]] * 2
+
+
+@pytest.mark.arm64_only("x86 has no such instructions")
+def test_no_probe_goes_between_an_exclusive_load_and_its_store():
+    program = workload("probe-calls")
+    places = [f"uprobe:{program}:adds_exclusively+{offset}" for offset in range(0, 32, 4)]
+    said = [ktape("list", place, status=None).stderr for place in places]
+    assert [4 * i for i, text in enumerate(said) if "cannot probe the instruction" in text] == [4, 12, 16, 20]
+
+
+@pytest.mark.arm64_only("x86's kernel always knows the thread pointer")
+def test_a_thread_local_is_not_read_where_the_last_program_had_it(tmp_path):
+    # Without random addresses, that place is mapped again. Each run has a chance to be switched out in time.
+    script = f"for i in 1 2 3 4 5 6 7 8; do {MOVES} local; done"
+    events, _ = trace(tmp_path, "-e", f"uprobe:{MOVES}:note_local(own)", "setarch", "-R", "sh", "-c", script)
+    seen = [args["own"] for args in fields(events, "note_local")]
+    assert set(seen[::2]) <= {77, None} and seen[1::2] == [78] * 8
 
 
 @on_host

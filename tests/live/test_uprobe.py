@@ -4,15 +4,19 @@ import os
 import signal
 import subprocess
 from collections import Counter
+from pathlib import Path
 
 import pytest
-from harness import KTAPE, ROOT, WHILE_STOPPED, named, parse, run, show, started, trace, wait_until, workload
+from harness import ARM64, KTAPE, ROOT, WHILE_STOPPED, named, parse, run, show, started, trace, wait_until, workload
+from probed import LIBRARIES
 
 pytestmark = pytest.mark.every_kernel
 CALLS = workload("probe-calls")
 FUNCTIONS = """recurse inner tail_calls narrow(n=s32(arg0),byte=u8(arg1),text=str(arg2),result=s32(retval))
-many(arg0,arg6,arg7) gives_text(text=str(retval)) jumps_out(arg0,retval) catches yields naps quits
+many(arg0,arg6,arg7,arg9) gives_text(text=str(retval)) jumps_out(arg0,retval) catches yields naps quits
 only_returns count_down leaves_if_negative jumps_indirectly starts_locked holds_data""".split()
+if ARM64:
+    FUNCTIONS += "leaves_if_zero leaves_if_bit_40 loads_literals takes_detour adds_exclusively".split()
 same_everywhere = pytest.mark.host_only("it does not depend on the kernel")
 
 
@@ -32,7 +36,7 @@ def is_within(inner, outer):
 @pytest.fixture(
     scope="module",
     params=[
-        "probe-calls",
+        pytest.param("probe-calls", marks=pytest.mark.arm64),
         pytest.param("probe-calls-bare", marks=same_everywhere),
         pytest.param("probe-calls-clang", marks=same_everywhere),
     ],
@@ -57,7 +61,7 @@ def test_a_tail_call_is_followed_to_its_return(events):
 
 def test_fields(events):
     assert calls(events, "narrow")[0]["args"] == {"n": -1, "byte": 200, "text": "narrow", "result": -2}
-    assert calls(events, "many")[0]["args"] == {"arg0": 1, "arg6": 7, "arg7": 8}
+    assert calls(events, "many")[0]["args"] == {"arg0": 1, "arg6": 7, "arg7": 8, "arg9": 10}
     assert calls(events, "gives_text")[0]["args"] == {"text": "given back"}
 
 
@@ -87,6 +91,30 @@ def test_odd_shapes(events):
     assert [event["ret"] for event in calls(events, "starts_locked")] == [9]
 
 
+@pytest.mark.arm64_only("it has retaa and BTI")
+def test_returns_that_authenticate(tmp_path):
+    if " paca" not in Path("/proc/cpuinfo").read_text():
+        pytest.skip("this processor has no pointer authentication")
+    selectors = ",".join(f"uprobe:{name}" for name in ("recurse", "catches", "yields", "jumps_indirectly"))
+    events, _ = trace(tmp_path, "-e", selectors, workload("probe-calls-guarded"))
+    assert not named(events, "note")
+    assert calls(events, "catches")[0]["ret"] == 42
+    assert outcomes(events, "yields") == [(0, 100), (1, 101), (0, 100)]
+    assert outcomes(events, "jumps_indirectly") == [(-6, 5), (-6, "tail_call")]
+    # The instruction before its retaa computes the result.
+    assert outcomes(events, "recurse") == [(0, 0)] + [(depth, None) for depth in range(1, 200)]
+    assert all(event["unreadable"] == ["ret"] for event in calls(events, "recurse")[1:])
+
+
+@pytest.mark.skipif(not ARM64, reason="they are of its instructions")
+def test_odd_shapes_of_arm64(events):
+    assert outcomes(events, "leaves_if_zero") == [(5, 6), (1 << 32, "tail_call")]
+    assert outcomes(events, "leaves_if_bit_40") == [(1 << 8, 0), (1 << 40, "tail_call")]
+    assert [event["ret"] for event in calls(events, "loads_literals")] == [0x14000100 + 0xD65F03C0]
+    assert outcomes(events, "takes_detour") == [(1, 4)]
+    assert [event["ret"] for event in calls(events, "adds_exclusively")] == [10]
+
+
 def test_entries_only_where_exits_are_unknown(events):
     (entry,) = calls(events, "holds_data")
     assert "dur" not in entry and "ret" not in entry
@@ -102,6 +130,18 @@ def test_debug_information_gives_types(tmp_path):
         {"arg0": -1, "arg1": 200},
         -2,
     )
+
+
+@same_everywhere
+def test_a_function_that_returns_a_structure(tmp_path):
+    events, _ = trace(tmp_path, "-e", "uprobe:gives_triple,uprobe:gives_halves,uprobe:gives_wrapped", CALLS)
+    triple, halves, wrapped = events
+    if ARM64:
+        assert (triple["args"], triple["ret"]) == ({"arg0": -1}, None)
+    else:
+        assert triple["args"] == {"arg0": triple["ret"], "arg1": -1}
+    assert (halves["args"], halves["ret"]) == ({"arg0": -2}, None)
+    assert (wrapped["args"], wrapped["ret"]) == ({"arg0": -4}, -3)
 
 
 def test_each_call_has_its_own_stack(tmp_path):
@@ -183,7 +223,7 @@ def test_loss_never_pairs_the_wrong_exit(tmp_path):
 
 @same_everywhere
 def test_every_function_of_libc(tmp_path):
-    run("cp", "/usr/lib/x86_64-linux-gnu/libc.so.6", tmp_path)
+    run("cp", LIBRARIES / "libc.so.6", tmp_path)
     command = ["env", f"LD_LIBRARY_PATH={tmp_path}", "sort", ROOT / "meson.build"]
     events, printed = trace(tmp_path, "-e", "uprobe:./libc.so.6:*", *command)
     assert printed == run(*command).stdout
@@ -192,10 +232,10 @@ def test_every_function_of_libc(tmp_path):
 
 @same_everywhere
 def test_an_ifunc_of_libc(tmp_path):
-    run("cp", "/usr/lib/x86_64-linux-gnu/libc.so.6", tmp_path)
+    run("cp", LIBRARIES / "libc.so.6", tmp_path)
     command = ["env", f"LD_LIBRARY_PATH={tmp_path}", "basename", "/some/word"]
     events, _ = trace(tmp_path, "-e", "uprobe:./libc.so.6:strlen(text=str(arg0))", *command)
     assert "word" in [event["args"]["text"] for event in events]
     assert all(event["ret"] == len(event["args"]["text"]) for event in events)
-    done = run(KTAPE, "trace", "-e", "uprobe:./libc.so.6:time", "true", cwd=tmp_path, status=1)
+    done = run(KTAPE, "trace", "-e", "uprobe:./libc.so.6:gettimeofday", "true", cwd=tmp_path, status=1)
     assert "picks the kernel's vDSO" in done.stderr

@@ -21,6 +21,7 @@ from harness import (
     wait_until,
     workload,
 )
+from probed import LIBRARIES
 
 HOST, LIBRARY = workload("probe-host"), workload("libgc.so")
 NAME = "mmtk::scheduler::gc_work::ScanRoots<VM>/" * 10
@@ -61,6 +62,7 @@ def events(recording):
     return show(recording[0])
 
 
+@pytest.mark.arm64
 def test_an_untouched_string_of_a_library_loaded_later_is_whole(recording, events):
     assert recording[1].startswith("mapped 0\n")
     first = named(events, "usdt:mmtk:work")[0]
@@ -76,6 +78,7 @@ def check_sizes(events, limit):
         assert event.get("cut") == (["sized", "ended"] if size > limit else None)
 
 
+@pytest.mark.arm64
 def test_strings_cross_pages_and_are_marked_when_cut(events):
     check_sizes(events, 4096)
     assert labelled(events, "file")[0]["args"]["ended"] == letters(3000)
@@ -148,7 +151,7 @@ def test_a_string_that_is_swapped_out(tmp_path):
 @pytest.mark.parametrize(
     "program",
     [
-        "probe-operands",
+        pytest.param("probe-operands", marks=pytest.mark.arm64),
         pytest.param("probe-operands-fixed", marks=same_everywhere),
         pytest.param("probe-operands-clang", marks=same_everywhere),
     ],
@@ -268,7 +271,7 @@ print(seen.count(("call", "step")))"""
 
 @same_everywhere
 def test_libstdcxx(tmp_path):
-    shutil.copy("/usr/lib/x86_64-linux-gnu/libstdc++.so.6", tmp_path)
+    shutil.copy(LIBRARIES / "libstdc++.so.6", tmp_path)
     env = os.environ | {"LD_LIBRARY_PATH": str(tmp_path)}
     events, printed = trace(
         tmp_path, "-e", "usdt:libstdc++:libstdcxx:throw", workload("probe-throw"), env=env

@@ -6,7 +6,7 @@ import re
 import shutil
 
 import pytest
-from harness import run, sanitized, workload
+from harness import ARM64, run, sanitized, workload
 from probed import line
 
 LIBRARY, CALLS = workload("libgc.so"), workload("probe-calls")
@@ -19,7 +19,7 @@ def test_every_probe_that_readelf_sees(path):
     )
     lines = re.findall(r"^usdt:.*:(.*):(.*)\((.*)\)$", sanitized("list", f"usdt:{path}").stdout, re.MULTILINE)
     assert {(p, n, args.count("arg")) for p, n, args in lines} == {
-        (p, n, len(args.split())) for p, n, args in notes
+        (p, n, len(re.sub(r"\[.*?]", "", args).split())) for p, n, args in notes
     }
 
 
@@ -142,12 +142,12 @@ def test_a_wrong_selector(selector, said):
 
 def test_a_fifo_is_not_opened(tmp_path):
     os.mkfifo(tmp_path / "fifo")
-    assert "no x86-64 program" in sanitized("list", f"usdt:{tmp_path}/fifo", status=2).stderr
+    assert f"no {'arm64' if ARM64 else 'x86-64'} program" in sanitized("list", f"usdt:{tmp_path}/fifo", status=2).stderr
 
 
 def test_damaged_notes(tmp_path):
     original, chance = workload("probe-operands").read_bytes(), random.Random(5)
-    start, end = original.index(b"stapsdt\0") - 12, original.index(b"gone(%rip)")
+    start, end = original.index(b"stapsdt\0") - 12, original.index(b"gone]" if ARM64 else b"gone(%rip)")
     for _ in range(20):
         damaged = bytearray(original)
         for _ in range(8):

@@ -17,6 +17,22 @@
 void only_returns(void);
 long count_down(long), leaves_if_negative(long), jumps_indirectly(long, long (*)(long)),
 	starts_locked(long *), holds_data(void);
+#ifdef __aarch64__
+long leaves_if_zero(long), leaves_if_bit_40(long), loads_literals(void), takes_detour(long),
+	adds_exclusively(long *);
+#endif
+
+struct triple {
+	long first, second, third;
+};
+
+struct halves {
+	float low, high;
+};
+
+struct wrapped {
+	long number;
+};
 
 static jmp_buf landing;
 static ucontext_t contexts[2];
@@ -47,9 +63,24 @@ PROBED int narrow(int number, double ignored, unsigned char byte, const char *te
 	return number - 1;
 }
 
-PROBED long many(long a, long b, long c, long d, long e, long f, long g, long h)
+PROBED long many(long a, long b, long c, long d, long e, long f, long g, long h, long i, long j)
 {
-	return sink = a + b + c + d + e + f + g + h;
+	return sink = a + b + c + d + e + f + g + h + i + j;
+}
+
+PROBED struct triple gives_triple(int number)
+{
+	return (struct triple){ number, sink, sink };
+}
+
+PROBED struct halves gives_halves(int number)
+{
+	return (struct halves){ (float)number, (float)sink };
+}
+
+PROBED struct wrapped gives_wrapped(int number)
+{
+	return (struct wrapped){ number + one };
 }
 
 PROBED const char *gives_text(void)
@@ -138,7 +169,9 @@ int main(int argc, char **argv)
 	assert(recurse(199 * one) == 199);
 	assert(tail_calls(4 * one) == 15 && inner(7 * one) == 21);
 	assert(narrow(-(int)one, 0.5, 200 * one, "narrow") == -2);
-	assert(many(one, 2, 3, 4, 5, 6, 7, 8) == 36);
+	assert(many(one, 2, 3, 4, 5, 6, 7, 8, 9, 10) == 55);
+	assert(gives_triple(-(int)one).first == -1 && gives_halves(-2 * (int)one).low == -2);
+	assert(gives_wrapped(-4 * (int)one).number == -3);
 	assert(*gives_text() == 'g');
 	assert(catches() == 42);
 	only_returns();
@@ -147,6 +180,12 @@ int main(int argc, char **argv)
 	assert(jumps_indirectly(-6, NULL) == 5 && jumps_indirectly(-6, labs) == 6);
 	assert(starts_locked(&counter) == 9);
 	assert(holds_data() == 0xc3);
+#ifdef __aarch64__
+	assert(leaves_if_zero(5) == 6 && leaves_if_zero(1L << 32) == 1L << 32);
+	assert(leaves_if_bit_40(1L << 8) == 0 && leaves_if_bit_40(1L << 40) == 1L << 40);
+	assert(loads_literals() == 0x14000100 + 0xd65f03c0L && takes_detour(1) == 4);
+	assert(adds_exclusively(&counter) == 10);
+#endif
 	switch_stacks();
 	sink = naps();
 	quits(argc - 1);

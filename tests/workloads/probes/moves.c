@@ -4,6 +4,7 @@
  *   moves calls                     a call yields, and returns on another thread
  *   moves mremap|mmap [wait]        a page of code is replaced by a copy, as loaders for huge pages do
  *   moves ifunc [wait]              calls a function that has two versions
+ *   moves local                     has a thread-local variable, before and after a sleep
  *
  * With `wait` it prints a line and reads one before it makes the call.
  */
@@ -15,7 +16,11 @@
 #include <ucontext.h>
 #include <unistd.h>
 
+#ifdef __aarch64__
+#define PAGE_SZ 65536 /* the largest */
+#else
 #define PAGE_SZ 4096
+#endif
 #define STACK_SZ 65536
 #define APART __attribute__((noipa))
 
@@ -85,6 +90,11 @@ APART __attribute__((section("hot"))) long hot_outer(long count)
 	return hot_leaf(count) + 1;
 }
 
+/* Keeps all other code out of the page. */
+__attribute__((used, section("hot"), aligned(PAGE_SZ))) static void behind_hot(void)
+{
+}
+
 static void move_code(const char *how)
 {
 	char *copy = mmap(NULL, PAGE_SZ, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
@@ -98,6 +108,7 @@ static void move_code(const char *how)
 	(void)mmap(__start_hot, PAGE_SZ, PROT_READ | PROT_WRITE | PROT_EXEC,
 		   MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1, 0);
 	memcpy(__start_hot, copy, PAGE_SZ);
+	__builtin___clear_cache(__start_hot, __start_hot + PAGE_SZ);
 	mprotect(__start_hot, PAGE_SZ, PROT_READ | PROT_EXEC);
 }
 
@@ -120,6 +131,13 @@ static __typeof__(fast_version) *pick(void)
 
 int versioned(int n) __attribute__((ifunc("pick")));
 
+__thread int own = 77;
+
+APART void note_local(void)
+{
+	own++;
+}
+
 static void await_line(void)
 {
 	getpid();
@@ -132,6 +150,12 @@ int main(int argc, char **argv)
 {
 	if (!strcmp(argv[1], "calls")) {
 		move_calls();
+		return 0;
+	}
+	if (!strcmp(argv[1], "local")) {
+		note_local();
+		usleep(20000);
+		note_local();
 		return 0;
 	}
 	if (strcmp(argv[1], "ifunc") != 0)

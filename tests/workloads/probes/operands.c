@@ -2,7 +2,7 @@
 #include <stdio.h>
 #include <sys/sdt.h>
 
-int table[8] = { 10, -11, 12, -13, 14, -15, 16, -17 };
+_Alignas(32) int table[8] = { 10, -11, 12, -13, 14, -15, 16, -17 };
 static struct {
 	long first;
 	short second;
@@ -36,6 +36,21 @@ static __attribute__((noinline)) void by_compiler(int *items, long at)
 }
 
 /* clang-format off */
+#ifdef __aarch64__
+/* \054 is a comma, at which the macro would part its arguments. */
+static __attribute__((noinline)) void by_hand(void)
+{
+	__asm__ volatile("mov x9, %0\n" STAP_PROBE_ASM(test, registers, -1@x9 1@x9 2@w9 -4@x9 8@w9 8@xzr x9)
+			 : : "r"(0x1122334480f0fe8fL) : "x9");
+	printf("registers -113 143 65167 -2131689841 2163277455 0 %ld\n", 0x1122334480f0fe8fL);
+	__asm__ volatile("mov x9, %0; mov w10, -1; adrp x11, table\n"
+			 STAP_PROBE_ASM(test, indexed, -4@[x9\054 w10\054 sxtw 2] -4@[x9\054 -12] -4@[x11\054 :lo12:table+8] -4@[x11\054 :lo12:table+4])
+			 : : "r"(&table[4]) : "x9", "x10", "x11", "memory");
+	puts("indexed -13 -11 12 -11");
+	__asm__ volatile("mov x9, 7\n" STAP_PROBE_ASM(test, unreadable, 8f@d0 -4@x9 -4@[x9\054 :lo12:gone] 8@[x9] -4@9) : : : "x9");
+	puts("unreadable None 7 None None 9");
+}
+#else
 static __attribute__((noinline)) void by_hand(void)
 {
 	__asm__ volatile(STAP_PROBE_ASM(test, registers, -1@%%ah 1@%%ah -1@%%al 2@%%ax -4@%%eax -2@%%rax %%rax)
@@ -47,6 +62,7 @@ static __attribute__((noinline)) void by_hand(void)
 	__asm__ volatile(STAP_PROBE_ASM(test, unreadable, 8f@%%xmm0 -4@%%eax -4@gone(%%rip) 8@(%%rax) -4@$9) : : "a"(7L));
 	puts("unreadable None 7 None None 9");
 }
+#endif
 /* clang-format on */
 
 int main(void)

@@ -7,6 +7,11 @@
 #include <unistd.h>
 
 #define APART __attribute__((noinline))
+#ifdef __x86_64__
+#define FOREIGN __attribute__((ms_abi))
+#else
+#define FOREIGN
+#endif
 
 enum state {
 	OPEN,
@@ -144,7 +149,7 @@ APART int forgets(int gone)
 	return (int)sink;
 }
 
-APART __attribute__((ms_abi)) long foreign(int first, int second)
+APART FOREIGN long foreign(int first, int second)
 {
 	sink = first;
 	return second;
@@ -179,6 +184,7 @@ int main(int argc, char **argv)
 			       { 100 }, &last };
 	int one = argc;
 
+	usleep(20000); /* arm64's kernel knows where thread-local variables are only after a switch */
 	sink = getopt(3, (char *[]){ "orders", "-x", "rest", NULL }, "x");
 	sink = optind;
 	settle(&first, 2 * one);
