@@ -12,7 +12,7 @@ from pathlib import Path
 
 from consumers import conda_tool
 from debian_releases import LIBRARIES, debian_root, launcher, script
-from harness import GUEST, KTAPE, PATIENCE, ROOT, ktape, named, run, show, started
+from harness import ARM64, GUEST, KTAPE, PATIENCE, ROOT, ktape, named, run, show, started
 from layout_rows import go_environment
 
 SOURCES = ROOT / "tests/workloads/languages"
@@ -28,13 +28,14 @@ RECORD = [
     "process,sched,wait,cpu,clock_nanosleep,nanosleep,pselect6,ppoll,futex",
 ]
 DEBIAN_PYTHON, DEBIAN_JAVA = "3.11", "17"
+DEBIAN_NODE = "18" if ARM64 else "20"
 DEBIAN_GO, NEW_GO = "1.19", "1.26"
 INSTALLED = {
     ("python", DEBIAN_PYTHON): "/usr/bin/python3",
     ("perl", "5.36"): "/usr/bin/perl",
     ("php", "8.2"): "/usr/bin/php",
     ("ruby", "3.1"): "/usr/bin/ruby",
-    ("node", "20"): "/usr/bin/node",
+    ("node", DEBIAN_NODE): "/usr/bin/node",
     ("go", DEBIAN_GO): "/usr/bin/go",
 }
 DOTNET = ["env", "DOTNET_SYSTEM_GLOBALIZATION_INVARIANT=1"]
@@ -52,7 +53,7 @@ VERSIONS = {
     "php": versions("8.2", "8.1 8.4 8.5"),
     "ruby": versions("3.1", "3.2 3.3 3.3-debian 3.4 4.0"),
     "go": versions("1.19 1.26", "1.18 1.20 1.21 1.22 1.23 1.24 1.25"),
-    "node": versions("20", "18 22 24 26"),
+    "node": versions(DEBIAN_NODE, "20 22 24 26" if ARM64 else "18 22 24 26"),
     "dotnet": versions("10", "8 9"),
     "java": versions("17", "11 21 25"),
 }
@@ -115,6 +116,8 @@ def python(version):
 def go_program(version, *flags, cgo=False, source="chain.go"):
     name = re.sub(r"\W+", "-", " ".join([source, version, *flags]))
     program, env = ROOT / "build/workloads" / name, go_environment(cgo) | {"CC": "gcc"}
+    if GUEST and ARM64:
+        return program  # workloads/languages/rules.mk has built it
     folder, target = (SOURCES, source) if source.endswith(".go") else (SOURCES / source, ".")
     command = [program_of("go", version), "build", "-buildvcs=false", *flags, "-o", program, target]
     run(*command, cwd=folder, env=env, timeout=900)

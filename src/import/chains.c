@@ -7,6 +7,8 @@
 #include "import/kernel_names.h"
 #include "unwind/unwinder.h"
 
+#define ANY_STACK_POINTER 0x10000
+
 struct chains {
 	struct importer *importer;
 	struct unwinder *unwinder;
@@ -77,13 +79,49 @@ static bool is_root(const struct mapping *mapping, u64 address)
 	return rule && rule->is_root;
 }
 
+static struct raw_stack raw_stack_of(const struct perf_item *item, const struct perf_sample *sample)
+{
+	struct raw_stack raw = { 0 };
+
+	registers_from_perf(&raw.registers, item->origin.event->attr.sample_regs_user, sample->registers,
+			    sample->registers_abi == PERF_SAMPLE_REGS_ABI_32);
+	return raw;
+}
+
+/*
+ * Frame pointers leave out the caller of a function that has not saved its link register, so perf records
+ * that too. Returns false if a caller is missing here.
+ */
+static bool add_linked_caller(struct chains *chains, const struct perf_item *item,
+			      const struct perf_sample *sample, u64 pc)
+{
+	const struct address_space *space = address_spaces_get(chains->importer->spaces, item->origin.pid);
+	struct raw_stack raw = raw_stack_of(item, sample);
+	bool has_link = registers_have(&raw.registers, ARCH_LINK_REGISTER), whole;
+	u64 addresses[2];
+
+	/* With no bytes of the stack, only the link register can lead to a caller. Any code will do for it.
+	 */
+	registers_set(&raw.registers, raw.registers.pc, pc);
+	registers_set(&raw.registers, raw.registers.sp, ANY_STACK_POINTER);
+	if (!has_link)
+		registers_set(&raw.registers, ARCH_LINK_REGISTER, pc + 1);
+	if (unwind(space, &raw, addresses, COUNT_OF(addresses), &whole) < COUNT_OF(addresses))
+		return true;
+	if (has_link) {
+		find_mapping(chains, item->origin.pid, addresses[1]);
+		unwinder_add_address(chains->unwinder, item->origin.pid, addresses[1]);
+	}
+	return has_link;
+}
+
 /* Returns whether it is known to reach the root. */
-static bool add_chain(struct chains *chains, const struct perf_item *item, struct cursor chain, u64 context,
-		      bool *any)
+static bool add_chain(struct chains *chains, const struct perf_item *item, const struct perf_sample *sample,
+		      struct cursor chain, u64 context, bool *any)
 {
 	const struct mapping *mapping = NULL;
 	u64 last = 0;
-	bool is_deferred = false;
+	bool is_deferred = false, has_gap = false;
 
 	for (bool first = true; cursor_left(&chain);) {
 		u64 word = cursor_u64(&chain), address = word - !first;
@@ -109,6 +147,8 @@ static bool add_chain(struct chains *chains, const struct perf_item *item, struc
 			if (!next && !first)
 				break;
 			unwinder_add_address(chains->unwinder, pid, address);
+			if (ARCH_HAS_LINK_REGISTER && first && chains->can_unwind && cursor_left(&chain))
+				has_gap = !add_linked_caller(chains, item, sample, address);
 			mapping = next;
 			last = address;
 		}
@@ -116,7 +156,7 @@ static bool add_chain(struct chains *chains, const struct perf_item *item, struc
 		*any = true;
 	}
 	if (last)
-		return is_root(mapping, last);
+		return !has_gap && is_root(mapping, last);
 	/* A thread of the kernel's has no mappings. */
 	return *any && !is_deferred &&
 	       !address_spaces_get(chains->importer->spaces, item->origin.pid)->mappings.count;
@@ -124,11 +164,9 @@ static bool add_chain(struct chains *chains, const struct perf_item *item, struc
 
 static bool add_copy(struct chains *chains, const struct perf_item *item, const struct perf_sample *sample)
 {
-	struct raw_stack raw = { 0 };
-	struct registers *registers = &raw.registers;
+	struct raw_stack raw = raw_stack_of(item, sample);
+	const struct registers *registers = &raw.registers;
 
-	registers_from_perf(registers, item->origin.event->attr.sample_regs_user, sample->registers,
-			    sample->registers_abi == PERF_SAMPLE_REGS_ABI_32);
 	raw.parts[0] =
 		(struct stack_part){ .address = registers->values[registers->sp], .bytes = sample->stack };
 	find_mapping(chains, item->origin.pid, registers->values[registers->pc]);
@@ -146,12 +184,15 @@ const struct stack *chains_stack(struct chains *chains, const struct perf_item *
 	bool any = false, has_copy = attr->exclude_callchain_user && sample->registers_abi;
 
 	unwinder_begin(chains->unwinder);
-	bool whole = add_chain(chains, item, sample->chain, context, &any);
+	bool whole = add_chain(chains, item, sample, sample->chain, context, &any);
 
-	chains->passed_copies |= has_copy && !chains->can_unwind;
-	has_copy &= chains->can_unwind;
+	/* A file need not name its machine. */
+	if (has_copy && !(chains->can_unwind && registers_suit_perf(attr->sample_regs_user))) {
+		chains->passed_copies = true;
+		has_copy = whole = false;
+	}
 	if (!any && sample->ip && !(has_copy && mode == PERF_RECORD_MISC_USER))
-		add_chain(chains, item, cursor_over(&sample->ip, sizeof(sample->ip)), context, &any);
+		add_chain(chains, item, sample, cursor_over(&sample->ip, sizeof(sample->ip)), context, &any);
 	if (has_copy)
 		whole = add_copy(chains, item, sample);
 	return unwinder_finish(chains->unwinder, !whole);
@@ -163,5 +204,5 @@ int chains_finish(struct chains *chains, struct error *err)
 		return 0;
 	return importer_note(chains->importer, err,
 			     "stack copies from %s are not unwound; record with perf record -g",
-			     chains->importer->file.machine);
+			     chains->importer->file.machine ?: "another processor");
 }

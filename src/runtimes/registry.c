@@ -35,10 +35,14 @@ void runtime_recognise(const struct image *image, u32 chosen, struct runtime_bui
 
 void runtime_list_versions(const struct runtime *runtime, struct buffer *out)
 {
-	const struct versioned_layout *row = runtime->layouts;
+	const char *separator = "";
 
-	for (; row && row->major; row++)
-		buffer_printf(out, "%s%u.%u", row == runtime->layouts ? "" : ", ", row->major, row->minor);
+	for (const struct versioned_layout *row = runtime->layouts; row && row->major; row++) {
+		if (row->machine != ARCH_ELF_MACHINE)
+			continue;
+		buffer_printf(out, "%s%u.%u", separator, row->major, row->minor);
+		separator = ", ";
+	}
 	if (runtime->versions)
-		buffer_printf(out, "%s%s", row ? ", " : "", runtime->versions);
+		buffer_printf(out, "%s%s", separator, runtime->versions);
 }

@@ -91,7 +91,8 @@ static __always_inline int walk_task(struct task_struct *task, const bool foreig
 
 	if (!walk)
 		return NO_WALK;
-	walk->own_id = thread_pointer(task);
+	walk->thread_identity = thread_identity(task);
+	walk->thread_pointer = thread_pointer(task);
 	pinned_registers_read(&walk->registers, user_regs(task));
 	walk->is_first_thread = task->pid == task->tgid;
 	if (walk->process.walker == WALKER_PYTHON)

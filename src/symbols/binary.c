@@ -237,7 +237,11 @@ size_t binary_lines_at(struct binary *binary, u64 address, struct source_place p
 const struct unwind_rule *binary_rule_at(struct binary *binary, u64 address, struct arena *arena)
 {
 	const struct unwind_rule *rule = go_table_rule(go_table_of(binary), address, arena);
+	u64 start, end;
 
-	rule = rule ? rule : cfi_rule(eh_frame_of(binary), address, arena);
+	/* Go's DWARF is made from its table, and knows no better. */
+	if (rule || go_table_function(binary->go_table, address, &start, &end))
+		return rule;
+	rule = cfi_rule(eh_frame_of(binary), address, arena);
 	return rule ? rule : cfi_rule(debug_frame_of(binary), address, arena);
 }

@@ -120,9 +120,7 @@ static struct recovery read_recovery(u8 number, const Dwarf_Op *ops, size_t coun
 
 	if (ops->atom == DW_OP_call_frame_cfa &&
 	    (count == 1 || (count == 2 && last == DW_OP_plus_uconst && fits(ops[1].number))))
-		return (struct recovery){ .number = number,
-					  .kind = RECOVER_AT_OFFSET,
-					  .offset = count == 2 ? (s32)ops[1].number : 0 };
+		return recovery_at(number, count == 2 ? (s32)ops[1].number : 0);
 	if (last == DW_OP_stack_value || last == DW_OP_regx)
 		recovery.kind = RECOVER_VALUE;
 	keep_ops(&recovery, ops, count - (last == DW_OP_stack_value), arena);
@@ -139,7 +137,7 @@ static const struct unwind_rule *read_rule(Dwarf_Frame *frame, struct arena *are
 	    !read_frame_address(frame, &head.frame, arena))
 		return NULL;
 	head.return_register = (u8)return_register;
-	for (int number = 0; number <= return_register; number++) {
+	for (int number = 0; number <= MAX(return_register, ARCH_DWARF_SP); number++) {
 		Dwarf_Op room[3], *ops;
 		size_t count;
 

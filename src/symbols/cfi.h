@@ -22,6 +22,11 @@ struct recovery {
 	const Dwarf_Op *ops;
 };
 
+static inline struct recovery recovery_at(u8 number, s32 offset)
+{
+	return (struct recovery){ .number = number, .kind = RECOVER_AT_OFFSET, .offset = offset };
+}
+
 struct unwind_rule {
 	/* The frame's address: an expression if it has one, or else register `number` plus `offset`. */
 	struct recovery frame;

@@ -2,11 +2,10 @@
 
 #include <stdlib.h>
 
+#include "symbols/go_frame.h"
+
 #define MAGIC_1_18 0xfffffff0
 #define MAGIC_1_20 0xfffffff1
-#define HEAD_LEAD \
-	"\xff\xff\xff\0\0\1\x08" /* the rest of the magic; the sizes of an instruction and a word \
-				  */
 #define WORD_SZ 8
 /* Words of runtime.moduledata. Coverage counters, in 1.20, came before the base of the functions' data. */
 #define MODULE_TEXT_AT 22
@@ -16,10 +15,6 @@
 #define FLAG_TOP_FRAME 1
 #define FLAG_WRITES_SP 2
 #define NONE (-1)
-/* DWARF's numbers */
-#define REGISTER_BP 6
-#define REGISTER_SP 7
-#define REGISTER_PC 16
 
 struct go_table {
 	const struct image *image;
@@ -104,6 +99,8 @@ struct go_table *go_table_new(const struct image *image)
 {
 	/* A C linker merges the second into the third. */
 	static const char *const sections[] = { ".gopclntab", ".data.rel.ro.gopclntab", ".data.rel.ro" };
+	/* The rest of the magic, and the sizes of the least instruction and of a word. */
+	static const u8 head_lead[] = { 0xff, 0xff, 0xff, 0, 0, ARCH_INSTRUCTION_ALIGNMENT, WORD_SZ };
 	struct go_table table = { .image = image };
 	GElf_Shdr header;
 
@@ -113,7 +110,7 @@ struct go_table *go_table_new(const struct image *image)
 		if (!image_section(image, sections[i], &header))
 			continue;
 		struct cursor bytes = image_section_bytes(image, sections[i]), rest = skip(bytes, 1);
-		const u8 *lead = memmem(rest.at, cursor_left(&rest), HEAD_LEAD, sizeof(HEAD_LEAD) - 1);
+		const u8 *lead = memmem(rest.at, cursor_left(&rest), head_lead, sizeof(head_lead));
 		u64 offset = lead ? (u64)(lead - rest.at) : 0;
 
 		if (lead && read_head(&table, skip(bytes, offset), header.sh_addr + offset))
@@ -169,7 +166,7 @@ static bool find_function(const struct go_table *table, u64 address, struct go_f
 	return function->name && !cursor_overran(&record);
 }
 
-/* A table is pairs: a change of the value, and for how many bytes of code the new one holds. */
+/* A table is pairs: a change of the value, and for how much code the new one holds. */
 static s32 value_at(const struct go_table *table, const struct go_function *function, u32 offset, u64 address)
 {
 	struct cursor pairs = skip(table->values, offset);
@@ -181,7 +178,7 @@ static s32 value_at(const struct go_table *table, const struct go_function *func
 		if (!change && until != function->start)
 			break;
 		value += (u32)unzigzag(change);
-		until += cursor_varint(&pairs);
+		until += cursor_varint(&pairs) * ARCH_INSTRUCTION_ALIGNMENT;
 		if (address < until)
 			return (s32)value;
 	}
@@ -263,23 +260,15 @@ const struct unwind_rule *go_table_rule(const struct go_table *table, u64 addres
 			   ? value_at(table, &function, function.frame_sizes, address)
 			   : NONE;
 
-	if (size < 0 || size > INT32_MAX - WORD_SZ)
+	if (size < 0 || size > INT32_MAX - 2 * WORD_SZ)
 		return NULL;
 	/* The scheduler's stack starts with mcall, which never returns. A signal handler's goes on. */
 	bool is_root = !strcmp(function.name, "runtime.mcall") ||
 		       ((function.flags & FLAG_TOP_FRAME) && strcmp(function.name, "runtime.sigtramp") != 0);
 
-	struct unwind_rule *rule = arena_new(arena, 1, sizeof(*rule) + 2 * sizeof(*rule->saved));
+	struct unwind_rule *rule = arena_new(arena, 1, sizeof(*rule) + GO_SAVED_MAX * sizeof(*rule->saved));
 
-	rule->frame = (struct recovery){ .number = REGISTER_SP, .offset = size + WORD_SZ };
-	rule->return_register = REGISTER_PC;
 	rule->is_root = is_root;
 	rule->switches_stack = (function.flags & FLAG_WRITES_SP) && !is_root;
-	rule->is_signal = !strcmp(function.name, "runtime.asyncPreempt");
-	rule->count = size ? 2 : 1;
-	rule->saved[0] =
-		(struct recovery){ .number = REGISTER_PC, .kind = RECOVER_AT_OFFSET, .offset = -WORD_SZ };
-	rule->saved[1] =
-		(struct recovery){ .number = REGISTER_BP, .kind = RECOVER_AT_OFFSET, .offset = -2 * WORD_SZ };
-	return rule;
+	return go_describe_frame(rule, function.name, size) ? rule : NULL;
 }

@@ -221,6 +221,13 @@ Elf_Scn *image_section(const struct image *image, const char *name, GElf_Shdr *h
 	return NULL;
 }
 
+bool image_is_in_section(const struct image *image, const char *name, u64 address, u64 reach)
+{
+	GElf_Shdr header;
+
+	return image_section(image, name, &header) && address - header.sh_addr < MIN(header.sh_size, reach);
+}
+
 void image_hide_dwarf(struct image *image, const char *kept)
 {
 	GElf_Shdr header;

@@ -50,6 +50,8 @@ bool image_has_changed(const struct image *image);
 
 /* NULL if there is none of that name with contents. `header` may be NULL. */
 Elf_Scn *image_section(const struct image *image, const char *name, GElf_Shdr *header);
+/* Whether `address` is in the first `reach` bytes of that section. */
+bool image_is_in_section(const struct image *image, const char *name, u64 address, u64 reach);
 /* A section's bytes, unpacked, which last as long as the image. Empty if there is none. */
 struct cursor image_section_bytes(const struct image *image, const char *name);
 bool image_has_dwarf(const struct image *image);

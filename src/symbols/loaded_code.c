@@ -94,12 +94,18 @@ bool loaded_code_bias(s32 pid, const struct image *image, u64 *bias)
 
 bool loaded_code_matches(const u8 *loaded, const u8 *original, size_t size)
 {
-	size_t breakpoints = 0;
+	const u32 breakpoint = ARCH_BREAKPOINT;
+	size_t changed_sz = 0;
 
-	for (size_t i = 0; i < size; i++)
-		if (loaded[i] != original[i] &&
-		    (loaded[i] != (u8)ARCH_BREAKPOINT || ++breakpoints > size / 2))
+	for (size_t at = 0; at < size; at += ARCH_BREAKPOINT_SZ) {
+		size_t unit_sz = MIN(size - at, ARCH_BREAKPOINT_SZ);
+
+		if (!memcmp(loaded + at, original + at, unit_sz))
+			continue;
+		changed_sz += unit_sz;
+		if (memcmp(loaded + at, &breakpoint, unit_sz) != 0 || changed_sz > size / 2)
 			return false;
+	}
 	return true;
 }
 

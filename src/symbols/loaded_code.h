@@ -22,5 +22,5 @@ bool loaded_code_bias(s32 pid, const struct image *image, u64 *bias);
 /* Whether the process has at `address` the file's bytes from `offset` on, but for breakpoints. */
 bool loaded_code_is_copy(s32 pid, u64 address, const struct image *image, u64 offset);
 void loaded_code_find_copies(s32 pid, copied_code_fn *found, void *context);
-/* Whether `loaded` is `original` but for breakpoints. */
+/* Whether `loaded` is `original` but for breakpoints. Both start where an instruction can. */
 bool loaded_code_matches(const u8 *loaded, const u8 *original, size_t size);

@@ -5,6 +5,13 @@
 /* How many labels and aliases may lie between an address and the start of its function. */
 #define INNER_SYMBOLS_MAX 64
 
+/* Arm's $x, $d and the like only mark where code and data begin. */
+static bool is_mapping_symbol(const struct image *image, const char *name)
+{
+	return (image->header.e_machine == EM_AARCH64 || image->header.e_machine == EM_ARM) &&
+	       name[0] == '$' && name[1] && (!name[2] || name[2] == '.');
+}
+
 static void add_table(struct symbols *symbols, const struct image *image, const char *name)
 {
 	GElf_Shdr header;
@@ -35,10 +42,13 @@ static void add_table(struct symbols *symbols, const struct image *image, const 
 		    (type == STT_NOTYPE && !(gelf_getshdr(elf_getscn(image->elf, entry.st_shndx), &home) &&
 					     (home.sh_flags & SHF_EXECINSTR))))
 			symbol.kind = SYMBOL_DATA;
+		/* The lowest bit marks Thumb code. */
+		if (type == STT_FUNC && image->header.e_machine == EM_ARM)
+			symbol.address &= ~(u64)1;
 		size_t name_sz = symbol.name ? strlen(symbol.name) : 0;
 
 		names_sz += name_sz;
-		if (name_sz)
+		if (name_sz && !is_mapping_symbol(image, symbol.name))
 			array_push(&symbols->list, symbol);
 	}
 	elf_end(own);

@@ -5,7 +5,6 @@
 
 /* The entry code of a program or loader often has no table. It is no longer than this. */
 #define ENTRY_CODE_SZ 80
-#define STARTUP_CODE_SZ 240
 
 static bool recover(const struct frame_walk *walk, const struct recovery *recovery, u64 frame_address,
 		    u64 *value)
@@ -16,12 +15,44 @@ static bool recover(const struct frame_walk *walk, const struct recovery *recove
 	       (recovery->kind == RECOVER_VALUE || raw_stack_read(walk->raw, *value, value));
 }
 
+/* 0 if the rule does not save it in the frame. */
+static s32 slot_of(const struct unwind_rule *rule, unsigned number)
+{
+	for (unsigned i = 0; i < rule->count; i++)
+		if (rule->saved[i].number == number && rule->saved[i].kind == RECOVER_AT_OFFSET)
+			return rule->saved[i].offset;
+	return 0;
+}
+
+/* If the function has a frame record, its rule tells how far that is from the stack pointer. */
+static bool settle_sp(struct frame_walk *walk, const struct unwind_rule *rule)
+{
+	struct registers *registers = &walk->registers;
+	s32 record = slot_of(rule, registers->fp);
+
+	if (rule->is_root || (!rule->frame.op_count && rule->frame.number == registers->fp))
+		return true;
+	if (rule->frame.op_count || rule->frame.number != registers->sp || !record ||
+	    slot_of(rule, rule->return_register) != (s64)record + registers->word_sz)
+		return registers->sp_certainty == SP_LIKELY;
+	u64 sp = walk_fp(walk) - (u64)record - (u64)rule->frame.offset;
+
+	if (!walk_fp(walk) || sp < walk_sp(walk))
+		return false;
+	registers_set(registers, registers->sp, sp);
+	return true;
+}
+
 static enum walk_result follow_rule(struct frame_walk *walk, const struct unwind_rule *rule)
 {
 	struct registers *registers = &walk->registers;
+
+	if (ARCH_HAS_LINK_REGISTER && registers->sp_certainty != SP_EXACT && !settle_sp(walk, rule))
+		return STEP_FAILED;
 	u64 frame_address = registers->values[rule->frame.number] + (u64)rule->frame.offset;
 	u64 values[ARCH_DWARF_REGISTERS], old_sp = registers->values[registers->sp];
-	u32 recovered = 0;
+	bool had_link = walk_link(walk);
+	u64 recovered = 0;
 
 	if (rule->is_root)
 		return STEP_ROOT;
@@ -31,9 +62,9 @@ static enum walk_result follow_rule(struct frame_walk *walk, const struct unwind
 				 : !registers_have(registers, rule->frame.number))
 		return STEP_FAILED;
 	for (unsigned i = 0; i < rule->count; i++)
-		recovered |= (u32)recover(walk, &rule->saved[i], frame_address, &values[i]) << i;
+		recovered |= (u64)recover(walk, &rule->saved[i], frame_address, &values[i]) << i;
 	registers_set(registers, registers->sp, frame_address);
-	registers->known &= ~(1U << registers->pc);
+	registers_forget(registers, registers->pc);
 	for (unsigned i = 0; i < rule->count; i++) {
 		const struct recovery *saved = &rule->saved[i];
 		/* Tables go on naming the slot after a pop, and perf copies nothing below the stack pointer.
@@ -43,71 +74,35 @@ static enum walk_result follow_rule(struct frame_walk *walk, const struct unwind
 		if ((recovered >> i) & 1)
 			registers_set(registers, saved->number, values[i]);
 		else if (!popped)
-			registers->known &= ~(1U << saved->number);
+			registers_forget(registers, saved->number);
 	}
 	/* vfork holds its return address in a register, and so has a frame of no size. */
 	u64 new_sp = registers->values[registers->sp];
-	bool rose = walk->was_stopped ? new_sp >= old_sp : new_sp > old_sp;
+	bool rose = walk->was_stopped || had_link ? new_sp >= old_sp : new_sp > old_sp;
 
 	if (!registers_have(registers, rule->return_register) || !(rose || rule->is_signal))
 		return STEP_FAILED;
-	registers_set(registers, registers->pc, registers->values[rule->return_register]);
+	registers_set(registers, registers->pc, walk_strip(walk, registers->values[rule->return_register]));
+	/* The call has overwritten the caller's. */
+	if (ARCH_HAS_LINK_REGISTER && !rule->is_signal)
+		registers_forget(registers, ARCH_LINK_REGISTER);
+	registers->sp_certainty = SP_EXACT;
 	walk->was_stopped = rule->is_signal;
 	walk->came_by_pointer = false;
 	return STEP_MADE;
 }
 
-static bool return_through(struct frame_walk *walk, u64 slot)
+static enum walk_result follow_pointer(struct frame_walk *walk, const struct mapping *mapping)
 {
-	u64 address;
-
-	if (!raw_stack_read(walk->raw, slot, &address) || !address_space_find(walk->space, address - 1))
-		return false;
-	registers_set(&walk->registers, walk->registers.pc, address);
-	registers_set(&walk->registers, walk->registers.sp, slot + walk->registers.word_sz);
-	walk->was_stopped = false;
-	return true;
-}
-
-enum walk_result walk_return(struct frame_walk *walk, u64 pc, u64 sp, u64 fp)
-{
-	struct registers *registers = &walk->registers;
-	bool rises = walk->was_stopped ? sp >= walk_sp(walk) : sp > walk_sp(walk);
-
-	if (!rises || !address_space_find(walk->space, pc - 1))
-		return STEP_FAILED;
-	registers->known = 0;
-	registers_set(registers, registers->pc, pc);
-	registers_set(registers, registers->sp, sp);
-	registers_set(registers, registers->fp, fp);
-	walk->was_stopped = walk->came_by_pointer = false;
-	return STEP_MADE;
-}
-
-static enum walk_result follow_pointer(struct frame_walk *walk)
-{
-	struct registers *registers = &walk->registers;
-	u64 frame = registers->values[registers->fp], outer;
-
-	if (!registers_have(registers, registers->fp))
+	if (!registers_have(&walk->registers, walk->registers.fp))
 		return STEP_FAILED;
 	/* Elsewhere than at the end of a chain, a zero may be any variable. */
-	if (!frame)
+	if (!walk_fp(walk))
 		return walk->came_by_pointer ? STEP_ROOT : STEP_FAILED;
-	if (frame < registers->values[registers->sp] || !raw_stack_read(walk->raw, frame, &outer) ||
-	    !return_through(walk, frame + registers->word_sz))
-		return STEP_FAILED;
-	registers->known = (1U << registers->pc) | (1U << registers->sp);
-	registers_set(registers, registers->fp, outer);
+	enum walk_result step = walk_leave_record(walk, walk_fp(walk), mapping);
+
 	walk->came_by_pointer = true;
-	return STEP_MADE;
-}
-
-static bool is_in_section(const struct image *image, const char *name, u64 address, u64 reach)
-{
-	GElf_Shdr header;
-
-	return image_section(image, name, &header) && address - header.sh_addr < MIN(header.sh_size, reach);
+	return step;
 }
 
 static bool is_entry_code(struct mapped_file *file, const struct image *image, u64 address)
@@ -119,48 +114,37 @@ static bool is_entry_code(struct mapped_file *file, const struct image *image, u
 		return false;
 	/* Old linkers gave each library the start of its code as an entry. */
 	return image->header.e_type == ET_EXEC || image_section(image, ".interp", NULL) ||
-	       !is_in_section(image, ".text", entry, 1);
+	       !image_is_in_section(image, ".text", entry, 1);
 }
 
-/* What the compiler links into every file. It is the first to run there, so it takes the page faults. */
-static bool is_startup_code(const struct image *image, u64 address)
+static bool is_newborn(const struct frame_walk *walk, struct mapped_file *file, u64 offset)
 {
-	return address - image->header.e_entry < STARTUP_CODE_SZ ||
-	       is_in_section(image, ".init", address, ENTRY_CODE_SZ) ||
-	       is_in_section(image, ".fini", address, ENTRY_CODE_SZ) ||
-	       is_in_section(image, ".text", address, STARTUP_CODE_SZ);
+	u8 bytes[2 * CODE_REACH] = { 0 };
+
+	image_read(binary_image(mapped_file_binary(file)), offset - CODE_REACH, bytes, sizeof(bytes));
+	return machine_is_newborn(bytes + CODE_REACH, &walk->registers);
 }
 
 /* For the places without a table where a frame pointer would mislead. */
 static enum walk_result follow_code(struct frame_walk *walk, struct mapped_file *file, u64 offset)
 {
-	const struct image *image = binary_image(mapped_file_binary(file));
 	u8 bytes[2 * CODE_REACH] = { 0 };
-	const u8 *code = bytes + CODE_REACH;
-	u64 address;
+	struct code_place place = { .image = binary_image(mapped_file_binary(file)),
+				    .offset = offset,
+				    .code = bytes + CODE_REACH };
 
-	if (!image_address_of(image, offset, &address))
+	if (!image_address_of(place.image, offset, &place.address))
 		return STEP_UNDECIDED;
-	if (is_entry_code(file, image, address))
+	if (is_entry_code(file, place.image, place.address))
 		return STEP_ROOT;
-	image_read(image, offset - CODE_REACH, bytes, sizeof(bytes));
-	if (machine_leave_signal(code, walk->raw, &walk->registers)) {
+	image_read(place.image, offset - CODE_REACH, bytes, sizeof(bytes));
+	if (machine_leave_signal(place.code, walk->raw, &walk->registers)) {
 		walk->was_stopped = true;
 		return registers_have(&walk->registers, walk->registers.pc) ? STEP_MADE : STEP_FAILED;
 	}
-	if (!walk->was_stopped)
-		return STEP_UNDECIDED;
-	if (machine_is_newborn(code, &walk->registers))
+	if (walk->was_stopped && machine_is_newborn(place.code, &walk->registers))
 		return STEP_ROOT;
-	u64 sp = walk->registers.values[walk->registers.sp], word_sz = walk->registers.word_sz;
-	int pushed = machine_words_pushed(code);
-
-	if (pushed >= 0)
-		return return_through(walk, sp + (u64)pushed * word_sz) ? STEP_MADE : STEP_UNDECIDED;
-	/* Its functions keep a frame pointer, or have at most one word on the stack. */
-	if (walk->registers.values[walk->registers.fp] == sp || !is_startup_code(image, address))
-		return STEP_UNDECIDED;
-	return return_through(walk, sp) || return_through(walk, sp + word_sz) ? STEP_MADE : STEP_UNDECIDED;
+	return machine_leave_code(walk, &place);
 }
 
 /* No call returns to a function's first byte: makecontext has planted such an address under a new stack. */
@@ -183,6 +167,9 @@ static enum walk_result take_step(struct frame_walk *walk, const struct mapping 
 	u64 pc = walk_pc(walk);
 
 	if (rule) {
+		if (walk->was_stopped && machine_may_outrun_table(&walk->registers) &&
+		    is_newborn(walk, file, mapping_offset(mapping, pc)))
+			return STEP_ROOT;
 		*address = rule->is_signal ? pc : *address;
 		return follow_rule(walk, rule);
 	}
@@ -198,7 +185,7 @@ static enum walk_result take_step(struct frame_walk *walk, const struct mapping 
 	}
 	if (step == STEP_MADE && walk->was_stopped)
 		*address = pc;
-	return step == STEP_UNDECIDED ? follow_pointer(walk) : step;
+	return step == STEP_UNDECIDED ? follow_pointer(walk, mapping) : step;
 }
 
 size_t unwind(const struct address_space *space, const struct raw_stack *raw, u64 *addresses, size_t limit,

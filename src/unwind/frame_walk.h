@@ -57,6 +57,12 @@ static inline u64 walk_fp(const struct frame_walk *walk)
 	return walk_register(walk, walk->registers.fp);
 }
 
+/* As a rule it is known only where the thread was stopped. It may be left over from an earlier call. */
+static inline u64 walk_link(const struct frame_walk *walk)
+{
+	return walk_register(walk, ARCH_LINK_REGISTER);
+}
+
 /* 0 if it was not copied. */
 static inline u64 walk_word(const struct frame_walk *walk, u64 address)
 {
@@ -65,5 +71,22 @@ static inline u64 walk_word(const struct frame_walk *walk, u64 address)
 	return raw_stack_read(walk->raw, address, &word) ? word : 0;
 }
 
+/* A return address without its signature, which takes bits above those of the highest code. */
+static inline u64 walk_strip(const struct frame_walk *walk, u64 address)
+{
+	size_t count = walk->space->mappings.count;
+
+	if (!(address & ARCH_SIGNATURE_BITS) || !count)
+		return address;
+	u64 used = UINT64_MAX >> __builtin_clzll((walk->space->mappings.items[count - 1].end - 1) | 1);
+
+	/* A return address of 0 would pass for a root. */
+	return (address & (used | ~ARCH_SIGNATURE_BITS)) ?: address;
+}
+
+/* These are in returns.c. */
+
 /* Moves to a caller of which nothing else is known. It fails unless that is further up, and in code. */
 enum walk_result walk_return(struct frame_walk *walk, u64 pc, u64 sp, u64 fp);
+/* The same by a frame record: the caller's frame pointer and the return address, side by side. */
+enum walk_result walk_leave_record(struct frame_walk *walk, u64 record, const struct mapping *mapping);

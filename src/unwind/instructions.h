@@ -1,16 +1,27 @@
 /* What the unwinder needs to know of a processor's instructions, for code that has no unwind table. */
 #pragma once
 
-#include "unwind/raw_stack.h"
+#include "unwind/frame_walk.h"
 
 /* The instructions on both sides of a place are read this far. */
 #define CODE_REACH 16
 
-/* Each takes a pointer to the place. */
+/* A place in a file. */
+struct code_place {
+	const struct image *image;
+	u64 offset, address;
+	const u8 *code;
+};
 
-/* For where a thread was stopped: how many words lie above its return address, or -1 if the code does not
- * tell. */
-int machine_words_pushed(const u8 *code);
+/* Moves to the caller, or says STEP_UNDECIDED if the frame pointer is the better guide. */
+enum walk_result machine_leave_code(struct frame_walk *walk, const struct code_place *place);
+/* Whether this may be a new thread that is still under the unwind table of its parent's call. */
+bool machine_may_outrun_table(const struct registers *registers);
+/* Whether a timer's interrupt enters the kernel by the function of this name. */
+bool machine_is_timer_entry(const char *function);
+
+/* Each of these takes a pointer to the place. */
+
 /* Whether the bytes before it can be a call. */
 bool machine_follows_call(const u8 *code);
 /* Whether the thread has just come out of a call to clone, as the new one. */

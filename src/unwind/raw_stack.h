@@ -10,11 +10,19 @@ struct stack_part {
 	struct cursor bytes;
 };
 
+/* Where a frame record may lie anywhere in its frame, it tells only that the frame ends above it. */
+enum sp_certainty {
+	SP_EXACT,
+	SP_LIKELY, /* JIT compilers put the record at the end */
+	SP_AT_LEAST,
+};
+
 struct registers {
 	u64 values[ARCH_DWARF_REGISTERS]; /* by DWARF's numbers */
-	u32 known;			  /* a bit for each */
+	u64 known;			  /* a bit for each */
 	u8 word_sz;
 	u8 sp, fp, pc; /* the numbers of these */
+	u8 sp_certainty;
 };
 
 struct raw_stack {
@@ -29,6 +37,8 @@ struct raw_stack {
  * thread.
  */
 void registers_from_perf(struct registers *registers, u64 mask, struct cursor values, bool compat);
+/* Whether perf record can have asked for these registers to unwind on this processor. */
+bool registers_suit_perf(u64 mask);
 /* From the ARCH_REGS_WORDS of the kernel's struct pt_regs. */
 void registers_from_kernel(struct registers *registers, const void *words);
 
@@ -40,7 +50,12 @@ static inline bool registers_have(const struct registers *registers, u64 number)
 static inline void registers_set(struct registers *registers, unsigned number, u64 value)
 {
 	registers->values[number] = registers->word_sz == 4 ? (u32)value : value;
-	registers->known |= 1U << number;
+	registers->known |= (u64)1 << number;
+}
+
+static inline void registers_forget(struct registers *registers, unsigned number)
+{
+	registers->known &= ~((u64)1 << number);
 }
 
 /* False if those bytes were not copied. */

@@ -14,7 +14,7 @@
 static void walk_from(const struct address_space *space, const struct image *image, const u64 places[PLACES],
 		      size_t first)
 {
-	u64 words[STACK_WORDS], saved[21], addresses[DEPTH_MAX];
+	u64 words[STACK_WORDS], saved[ARCH_DWARF_REGISTERS], addresses[DEPTH_MAX];
 	struct raw_stack raw = { .parts = { { STACK_AT, cursor_over(words, sizeof(words)) } } };
 	bool whole;
 
@@ -22,7 +22,7 @@ static void walk_from(const struct address_space *space, const struct image *ima
 		words[i] = i % 3 ? CODE_AT + places[(first + i) % PLACES] : STACK_AT + 8 * (i + 3);
 	for (size_t i = 0; i < COUNT_OF(saved); i++)
 		saved[i] = STACK_AT + 8 * (first + COUNT_OF(saved) - i);
-	registers_from_perf(&raw.registers, (1 << 24) - 1 - 0xe000, cursor_over(saved, sizeof(saved)),
+	registers_from_perf(&raw.registers, ARCH_PERF_REGS, cursor_over(saved, sizeof(saved)),
 			    image_word_sz(image) == 4);
 	registers_set(&raw.registers, raw.registers.pc, CODE_AT + places[first]);
 	size_t count = unwind(space, &raw, addresses, DEPTH_MAX, &whole), frame_count;

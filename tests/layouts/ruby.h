@@ -3,10 +3,10 @@
  * extension that looks through the running interpreter for values that it knows. The few offsets that it
  * takes as given lead to those values, or it fails.
  */
+#include <fcntl.h>
 #include <pthread.h>
 #include <ruby.h>
 #include <ruby/version.h>
-#include <sys/uio.h>
 #include <unistd.h>
 
 #include "report.h"
@@ -35,13 +35,16 @@ _Static_assert(RUBY_T_MASK == 0x1f && RUBY_T_STRING == 5 && RSTRING_NOEMBED == 1
 		       RARRAY_EMBED_FLAG == 1 << 13,
 	       "as in walker.bpf.h");
 
-/* 0 where nothing is mapped. */
+/* 0 where nothing is mapped. It goes through a pipe, since an emulator has no process_vm_readv(). */
 static long word(long address)
 {
+	static int ends[2];
 	long value = 0;
 
-	process_vm_readv(getpid(), &(struct iovec){ &value, 8 }, 1, &(struct iovec){ (void *)address, 8 }, 1,
-			 0);
+	if (!ends[1] && pipe2(ends, O_NONBLOCK))
+		rb_sys_fail("pipe2");
+	if (write(ends[1], (void *)address, sizeof(value)) > 0)
+		read(ends[0], &value, sizeof(value));
 	return value;
 }
 

@@ -6,8 +6,9 @@ from itertools import pairwise
 from pathlib import Path
 
 import pytest
-from harness import ktape, named, run, show, started
+from harness import ARM64, GUEST, ktape, named, run, show, started, workload
 from languages import (
+    DEBIAN_JAVA,
     HZ,
     RECORD,
     SOURCES,
@@ -42,6 +43,8 @@ MODES = {"plain": ["-Xmx32m"], "interpreted": ["-Xint"], "not-inlined": ["-XX:-I
 
 @pytest.fixture(scope="module")
 def classes(tmp_path_factory) -> Path:
+    if ARM64 and GUEST:
+        return workload("Chain.class").parent
     folder, include = tmp_path_factory.mktemp("java"), java_home("17") / "include"
     run("javac", "--release", "11", "-d", folder, SOURCES / "Chain.java")
     flags = ["-O2", "-shared", "-fPIC", f"-I{include}", f"-I{include}/linux"]
@@ -76,6 +79,13 @@ def test_samples_waits_calls_and_why_show_the_chain(tmp_path, classes, version, 
     assert_no_wrong_caller(events)
     inlined = {f["function"] for sample in Phases(events).busy for f in sample["stack"] if f.get("inlined")}
     assert bool(inlined & set(CHAIN)) == (mode == "plain")
+
+
+@pytest.mark.arm64_only("the test above takes a guest too long")
+@pytest.mark.parametrize("mode", ["plain", "interpreted"])
+def test_the_chain_on_arm64(tmp_path, classes, mode):
+    ktape(*RECORD, *chain(DEBIAN_JAVA, classes, *MODES[mode]), cwd=tmp_path)
+    assert_no_wrong_caller(assert_chain(tmp_path, holds))
 
 
 @each_version

@@ -7,7 +7,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from harness import ktape, named, run, show, started, wait_until
+from harness import ARM64, ktape, named, run, show, started, wait_until
 from languages import (
     DEBIAN_GO,
     DEBIAN_PYTHON,
@@ -27,8 +27,10 @@ from languages import (
 
 host_only = pytest.mark.host_only("Debian's Python shows that the walkers run on a guest's kernel")
 STRIPPED = "-ldflags=-s -w"
-# clock_nanosleep, pselect6, ppoll
-SLEEPING_CALLS = {"230", "270", "271"}
+# clock_nanosleep, pselect6 and ppoll; futex
+SLEEPING_CALLS, FUTEX = ({"115", "72", "73"}, "98") if ARM64 else ({"230", "270", "271"}, "202")
+# What an arm64 guest has.
+DEBIANS = {f"python-{DEBIAN_PYTHON}", "perl-5.36", "php-8.2", "ruby-3.1", "go"}
 
 # The callers of the function that spins and sleeps. A pair is a frame of the language, with the mark of its
 # line, and a plain name is a native frame.
@@ -120,11 +122,14 @@ GO_PROGRAMS = {
 PROGRAMS = INTERPRETERS | GO_PROGRAMS
 
 
-def each(programs):
-    names = [
-        pytest.param(name, marks=[] if name == f"python-{DEBIAN_PYTHON}" else host_only) for name in programs
-    ]
-    return pytest.mark.parametrize("name", names)
+def each(programs, on_arm64=False):
+    def marks(name):
+        if on_arm64 and name in DEBIANS:
+            yield pytest.mark.arm64
+        if name != f"python-{DEBIAN_PYTHON}":
+            yield host_only
+
+    return pytest.mark.parametrize("name", [pytest.param(name, marks=[*marks(name)]) for name in programs])
 
 
 @pytest.fixture(scope="module")
@@ -140,7 +145,7 @@ def recorded(tmp_path_factory):
     return record
 
 
-@each(PROGRAMS)
+@each(PROGRAMS, on_arm64=True)
 def test_busy_samples_show_the_chain(recorded, name):
     program, (_, phases) = PROGRAMS[name], recorded(name)
     wanted = [program.wanted(mark) for mark in ("spin", "clock", "sleep")]
@@ -148,7 +153,7 @@ def test_busy_samples_show_the_chain(recorded, name):
     assert phases.share(lambda sample: program.seen(sample["stack"]) == wanted[0]) > 0.5
 
 
-@each(PROGRAMS)
+@each(PROGRAMS, on_arm64=True)
 def test_a_wait_and_its_syscall_show_the_chain(recorded, name):
     program, (_, phases) = PROGRAMS[name], recorded(name)
     for event in phases.sleep, phases.call:
@@ -170,7 +175,7 @@ def test_why_shows_the_chain(recorded, name):
 def is_sleeping(pid: int) -> bool:
     """From 3.3 on, Ruby sleeps on a futex with a timeout."""
     number, *arguments = Path(f"/proc/{pid}/syscall").read_text().split()
-    return number in SLEEPING_CALLS or (number == "202" and arguments[3] != "0x0")
+    return number in SLEEPING_CALLS or (number == FUTEX and arguments[3] != "0x0")
 
 
 @each(INTERPRETERS)
@@ -184,7 +189,7 @@ def test_a_thread_that_was_blocked_before_the_trace_shows_the_chain(tmp_path, na
     assert all(program.seen(wait["stack"]) == program.wanted("sleep") for wait in waits)
 
 
-@each(GO_PROGRAMS)
+@each(GO_PROGRAMS, on_arm64=True)
 def test_samples_bear_the_labels_of_their_goroutine(recorded, name):
     wanted = sorted([("tenant", "blue"), ("empty", ""), *((f"key{i}", str(i)) for i in range(12))])
 

@@ -7,11 +7,12 @@ import shutil
 from collections import Counter
 
 import pytest
-from harness import GUEST, ROOT, ktape, named, run, show, started, trace, wait_until, workload
+from harness import ARM64, GUEST, ROOT, ktape, named, run, show, started, trace, wait_until, workload
 
 SHAPES = workload("shapes")
 HZ = 199 if GUEST else 999
 MS = 300 if GUEST else 100
+NO_COMPAT = pytest.mark.x86_only("32-bit Arm's stacks are not unwound")
 
 
 def functions(sample):
@@ -52,10 +53,11 @@ def shapes(tmp_path_factory):
     folder = tmp_path_factory.mktemp("shapes")
     modes = "plain threads in_signal on_altstack coroutine in_vdso in_kernel in_jit forked from_memfd"
     lines = [f"{SHAPES} {mode} {MS} {mode}" for mode in modes.split()]
-    for way in ("static", "32", "pointers", "debug-frame", "stripped", "linked", "mini"):
+    for way in ("static", "unsigned" if ARM64 else "32", "pointers", "debug-frame", "stripped", "linked", "mini"):
         lines.append(f"{SHAPES}-{way} plain {MS} {way}")
+    if not ARM64:
+        lines.append(f"{SHAPES}-32 in_kernel {MS} kernel-32")
     lines += [
-        f"{SHAPES}-32 in_kernel {MS} kernel-32",
         f"{SHAPES} plugins {MS} {workload('plugin-one.so')} {workload('plugin-two.so')}",
         f"{workload('mangled')}",
         f"cp {SHAPES} gone; (exec 9<gone; rm gone; /proc/self/fd/9 plain {MS} deleted)",
@@ -72,7 +74,8 @@ def shapes(tmp_path_factory):
     [
         "plain",
         "static",
-        "32",
+        pytest.param("32", marks=NO_COMPAT),
+        pytest.param("unsigned", marks=pytest.mark.arm64_only("no other processor signs addresses")),
         "pointers",
         "debug-frame",
         "linked",
@@ -82,6 +85,7 @@ def shapes(tmp_path_factory):
         "from_memfd",
     ],
 )
+@pytest.mark.arm64
 def test_plain_calls(shapes, name):
     assert_calls(shapes[name], "leaf", "middle", "plain", "main", "_start")
 
@@ -91,6 +95,7 @@ def test_the_rate_is_that_which_was_asked(shapes):
     assert 0.5 < len(shapes["plain"]) / (HZ * MS / 1000) < 3
 
 
+@pytest.mark.arm64
 def test_threads_that_outlive_the_first(shapes):
     assert_calls(shapes["threads"], "leaf", *["recurse"] * 100, "worker")
     assert len({sample["tid"] for sample in shapes["threads"] if "leaf" in functions(sample)}) == 3
@@ -109,15 +114,24 @@ def test_a_child_has_its_parents_mappings(shapes):
     assert_calls(shapes["forked"], "leaf", "middle", "forked", "main")
 
 
+@pytest.mark.arm64
 def test_signal_handlers(shapes):
     assert_calls(shapes["in_signal"], "leaf", "handler", "in_signal", "main")
     assert_calls(shapes["on_altstack"], "leaf", "handler", "in_signal", "on_altstack", "main")
 
 
-def test_the_return_from_a_signal_handler(tmp_path):
-    events, _ = trace(tmp_path, "-k", "-e", "rt_sigreturn", SHAPES, "in_signal", 1)
+@pytest.mark.arm64
+def test_the_return_from_a_signal_handler(tmp_path, backend):
+    events, _ = trace(tmp_path, "-k", "-e", "rt_sigreturn,clock_gettime", SHAPES, "in_signal", 1)
     (call,) = named(events, "syscall:rt_sigreturn")
     assert_calls([call], "in_signal", "main")
+    assert_calls(named(events, "syscall:clock_gettime"), "leaf", "handler", "in_signal", "main")
+
+
+@pytest.mark.arm64
+def test_each_back_end_takes_samples(tmp_path, backend):
+    samples = record(tmp_path, f"{SHAPES} in_signal {MS} signalled")["signalled"]
+    assert_calls(samples, "leaf", "handler", "in_signal", "main", "_start")
 
 
 @pytest.mark.host_only("needs many samples in a few microseconds of each exec")
@@ -128,23 +142,27 @@ def test_no_stack_is_cut_between_two_programs(tmp_path):
     assert all(names for _, names in stacks)
 
 
+@pytest.mark.arm64
 def test_a_coroutine(shapes):
     assert_calls(shapes["coroutine"], "leaf", "middle")
 
 
+@pytest.mark.arm64
 def test_the_vdso(shapes):
     inside = [sample for sample in shapes["in_vdso"] if sample["stack"][0]["file"] == "[vdso]"]
     assert inside and all("in_vdso" in functions(sample) for sample in inside)
     assert_calls(inside, "in_vdso", "main")
 
 
+@pytest.mark.arm64
 def test_code_without_a_file_goes_by_frame_pointers(shapes):
     assert_calls(shapes["in_jit"], "leaf", "in_jit", "main")
     sample = next(sample for sample in shapes["in_jit"] if "leaf" in functions(sample))
     assert [frame["function"] for frame in sample["stack"] if frame["file"] == "[anon]"] == [None]
 
 
-@pytest.mark.parametrize("name", ["in_kernel", "kernel-32"])
+@pytest.mark.parametrize("name", ["in_kernel", pytest.param("kernel-32", marks=NO_COMPAT)])
+@pytest.mark.arm64
 def test_kernel_frames_come_first(shapes, name):
     inside = [s for s in shapes[name] if any("random" in (f["function"] or "") for f in s["stack"])]
     assert len(inside) > len(shapes[name]) / 2

@@ -2,7 +2,7 @@
 
 import pytest
 from languages import VERSIONS, program_of
-from layout_rows import measure, read_rows
+from layout_rows import ARM64, arm64_root, measure, read_rows
 
 # That Ruby is unpacked without its headers, and CPython describes itself from 3.13 on.
 UNMEASURED = {"ruby": ("3.3-debian",), "python": ("3.13", "3.14", "3.15")}
@@ -18,3 +18,16 @@ MEASURED = [
 def test_a_row_is_as_measured(runtime: str, version: str):
     number, row = measure(runtime, program_of(runtime, version))
     assert read_rows(runtime)[number] == row
+
+
+@pytest.mark.parametrize("program", ["python3", "perl", "php8.2", "ruby"])
+def test_a_row_for_arm64_is_as_measured(program: str):
+    runtime = program.rstrip("0123456789.")
+    number, row = measure(runtime, arm64_root() / "usr/bin" / program, ARM64)
+    assert read_rows(runtime)[number] == row
+
+
+@pytest.mark.parametrize("version", VERSIONS["go"])
+def test_a_row_of_go_for_arm64_is_as_measured(version: str):
+    number, row = measure("go", program_of("go", version), ARM64)
+    assert read_rows("go")[number] == row

@@ -3,12 +3,13 @@
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stdlib.h>
+#include <sys/auxv.h>
 #include <sys/ptrace.h>
 #include <sys/uio.h>
-#include <sys/user.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "ptrace/registers.h"
 #include "unwind/mapping_change.h"
 #include "unwind/unwinder.h"
 
@@ -39,20 +40,19 @@ static void read_mappings(struct stepper *stepper)
 	free(changes.items);
 }
 
-static void check(struct stepper *stepper, const struct user_regs_struct *regs)
+static void check(struct stepper *stepper, const struct registers *registers)
 {
 	static char bytes[PAGES_MAX * PAGE_SZ];
 	struct iovec to = { .iov_base = bytes, .iov_len = sizeof(bytes) }, from[PAGES_MAX];
+	u64 at = registers->values[registers->sp], pc = registers->values[registers->pc];
 	/* As perf copies it: nothing below the stack pointer. */
-	struct raw_stack raw = { .parts = { { regs->rsp } } };
-	u64 at = regs->rsp;
+	struct raw_stack raw = { .registers = *registers, .parts = { { .address = at } } };
 
 	for (size_t i = 0; i < PAGES_MAX; at += from[i++].iov_len)
 		from[i] = (struct iovec){ .iov_base = (void *)at, .iov_len = PAGE_SZ - at % PAGE_SZ };
 	raw.parts[0].bytes =
 		cursor_over(bytes, (size_t)process_vm_readv(stepper->pid, &to, 1, from, PAGES_MAX, 0));
-	registers_from_kernel(&raw.registers, regs);
-	if (!address_space_find(address_spaces_get(stepper->spaces, stepper->pid), regs->rip))
+	if (!address_space_find(address_spaces_get(stepper->spaces, stepper->pid), pc))
 		read_mappings(stepper);
 	unwinder_begin(stepper->unwinder);
 	bool whole = unwinder_add_raw(stepper->unwinder, stepper->pid, &raw);
@@ -74,8 +74,14 @@ static void check(struct stepper *stepper, const struct user_regs_struct *regs)
 
 static void test_every_instruction_of_true(void **state)
 {
+#ifdef __aarch64__
+	/* A step makes an exclusive store fail, so a loop around one would never end. */
+	if (!(getauxval(AT_HWCAP) & HWCAP_ATOMICS))
+		skip();
+#endif
 	struct stepper stepper = { .pid = fork(), .spaces = address_spaces_new(NULL) };
-	struct user_regs_struct regs;
+	struct registers registers;
+	u64 words[ARCH_REGS_WORDS];
 	int status;
 
 	if (!stepper.pid) {
@@ -86,12 +92,13 @@ static void test_every_instruction_of_true(void **state)
 	}
 	stepper.unwinder = unwinder_new(stepper.spaces);
 	while (waitpid(stepper.pid, &status, 0) == stepper.pid && WIFSTOPPED(status)) {
-		assert_int_equal(ptrace(PTRACE_GETREGS, stepper.pid, 0, &regs), 0);
-		u64 visits = map_get_number(&stepper.visits, regs.rip);
+		assert_true(task_read_registers(stepper.pid, words));
+		registers_from_kernel(&registers, words);
+		u64 pc = registers.values[registers.pc], visits = map_get_number(&stepper.visits, pc);
 
-		map_put_number(&stepper.visits, regs.rip, visits + 1);
+		map_put_number(&stepper.visits, pc, visits + 1);
 		if (visits < VISITS_MAX)
-			check(&stepper, &regs);
+			check(&stepper, &registers);
 		ptrace(PTRACE_SINGLESTEP, stepper.pid, 0, 0);
 	}
 	assert_int_equal(status, 0);

@@ -3,6 +3,18 @@
 
 #include "arch/arm64/registers.bpf.h"
 
+#pragma clang attribute push(__attribute__((preserve_access_index)), apply_to = record)
+
+/* Linux 7 has moved it. */
+struct task_struct___futex {
+	void *robust_list;
+	struct {
+		void *robust_list;
+	} futex;
+};
+
+#pragma clang attribute pop
+
 /* A function may use this much below the stack pointer. */
 #define RED_ZONE_SZ 0
 /* Where a ucontext_t has the stack of sigaltstack, and the interrupted stack pointer. */
@@ -10,6 +22,12 @@
 #define UCONTEXT_SP_AT 432
 /* Where Go keeps the goroutine, counted from the thread pointer. */
 #define GOROUTINE_TLS_AT 16
+/* The upper half of an address in Go's first arenas. */
+#define GO_HEAP_HIGH 0x40
+/* Where glibc has the value of a thread's first key, counted from thread_identity(). */
+#define THREAD_KEYS_AT 0x38
+/* No libc's structure for a thread is larger, and no two lie closer together. */
+#define THREAD_DESCRIPTOR_SZ_MAX 4096
 
 /* What some runtimes keep in registers for as long as their own code runs. */
 struct pinned_registers {
@@ -31,4 +49,26 @@ static __always_inline void pinned_registers_read(struct pinned_registers *pinne
 static __always_inline __u64 thread_descriptor(struct task_struct *task)
 {
 	return thread_pointer(task);
+}
+
+/*
+ * An address in libc's structure for the thread, or at its end. The thread pointer may be stale, and the size
+ * of that structure differs between releases. But glibc tells the kernel of a list in it as a thread starts.
+ */
+static __always_inline __u64 thread_identity(struct task_struct *task)
+{
+	struct task_struct___futex *owner = (void *)task;
+	void *list = NULL;
+
+	if (bpf_core_field_exists(owner->robust_list))
+		list = BPF_CORE_READ(owner, robust_list);
+	else if (bpf_core_field_exists(owner->futex.robust_list))
+		list = BPF_CORE_READ(owner, futex.robust_list);
+	return (__u64)list ?: thread_pointer(task);
+}
+
+/* Whether `id`, as pthread_self() gives it, is that of the thread with this identity. */
+static __always_inline bool thread_is(__u64 identity, __u64 id)
+{
+	return id && identity - id <= THREAD_DESCRIPTOR_SZ_MAX;
 }

@@ -10,6 +10,10 @@
 #define UCONTEXT_SP_AT 160
 /* Where Go keeps the goroutine, counted from the thread pointer. */
 #define GOROUTINE_TLS_AT (-8)
+/* The upper half of an address in Go's first arenas. */
+#define GO_HEAP_HIGH 0xc0
+/* Where glibc has the value of a thread's first key, counted from thread_identity(). */
+#define THREAD_KEYS_AT 0x318
 
 /* What some runtimes keep in registers for as long as their own code runs. */
 struct pinned_registers {
@@ -31,4 +35,15 @@ static __always_inline void pinned_registers_read(struct pinned_registers *pinne
 static __always_inline __u64 thread_descriptor(struct task_struct *task)
 {
 	return thread_pointer(task) ?: ((struct task_struct___x86 *)task)->thread.gsbase;
+}
+
+static __always_inline __u64 thread_identity(struct task_struct *task)
+{
+	return thread_pointer(task);
+}
+
+/* Whether `id`, as pthread_self() gives it, is that of the thread with this identity. */
+static __always_inline bool thread_is(__u64 identity, __u64 id)
+{
+	return id == identity;
 }

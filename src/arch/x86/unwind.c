@@ -6,6 +6,9 @@
 #define KERNEL_CS_AT 17
 #define CONTEXT_REGISTERS_AT 40 /* in a ucontext_t */
 #define STARTS_WITH(code, bytes) (!memcmp(code, bytes, sizeof(bytes) - 1))
+#define STARTUP_CODE_SZ 240
+#define INIT_CODE_SZ 80
+#define PERF_UNUSED_BITS 0xff000000
 #define SYSCALL "\x0f\x05"
 
 /* In DWARF's order for x86-64: where perf, struct pt_regs and a ucontext_t keep each register. */
@@ -50,6 +53,11 @@ void registers_from_perf(struct registers *registers, u64 mask, struct cursor va
 	}
 }
 
+bool registers_suit_perf(u64 mask)
+{
+	return !(mask & PERF_UNUSED_BITS);
+}
+
 void registers_from_kernel(struct registers *registers, const void *words)
 {
 	u64 values[ARCH_REGS_WORDS];
@@ -67,7 +75,8 @@ static bool follows_syscall(const u8 *code)
 	       STARTS_WITH(code - 5, SYSCALL "\x48\x85\xc0") || STARTS_WITH(code - 7, SYSCALL "\x48\x85\xc0");
 }
 
-int machine_words_pushed(const u8 *code)
+/* How many words lie above the return address, or -1 if the code does not tell. */
+static int words_pushed(const u8 *code)
 {
 	static const char endbr[] = "\xf3\x0f\x1e\xfa", jump_through_slot[] = "\xff\x25",
 			  make_frame[] = "\x55\x48\x89\xe5";
@@ -76,6 +85,52 @@ int machine_words_pushed(const u8 *code)
 	    STARTS_WITH(code, make_frame) || follows_syscall(code))
 		return 0;
 	return STARTS_WITH(code - 1, make_frame) ? 1 : -1;
+}
+
+static bool return_through(struct frame_walk *walk, u64 slot)
+{
+	u64 address;
+
+	if (!raw_stack_read(walk->raw, slot, &address) || !address_space_find(walk->space, address - 1))
+		return false;
+	registers_set(&walk->registers, walk->registers.pc, address);
+	registers_set(&walk->registers, walk->registers.sp, slot + walk->registers.word_sz);
+	walk->was_stopped = false;
+	return true;
+}
+
+/* What the compiler links into every file. It is the first to run there, so it takes the page faults. */
+static bool is_startup_code(const struct image *image, u64 address)
+{
+	return address - image->header.e_entry < STARTUP_CODE_SZ ||
+	       image_is_in_section(image, ".init", address, INIT_CODE_SZ) ||
+	       image_is_in_section(image, ".fini", address, INIT_CODE_SZ) ||
+	       image_is_in_section(image, ".text", address, STARTUP_CODE_SZ);
+}
+
+enum walk_result machine_leave_code(struct frame_walk *walk, const struct code_place *place)
+{
+	if (!walk->was_stopped)
+		return STEP_UNDECIDED;
+	u64 sp = walk_sp(walk), word_sz = walk->registers.word_sz;
+	int pushed = words_pushed(place->code);
+
+	if (pushed >= 0)
+		return return_through(walk, sp + (u64)pushed * word_sz) ? STEP_MADE : STEP_UNDECIDED;
+	/* Its functions keep a frame pointer, or have at most one word on the stack. */
+	if (walk_fp(walk) == sp || !is_startup_code(place->image, place->address))
+		return STEP_UNDECIDED;
+	return return_through(walk, sp) || return_through(walk, sp + word_sz) ? STEP_MADE : STEP_UNDECIDED;
+}
+
+bool machine_may_outrun_table(const struct registers *registers)
+{
+	return false;
+}
+
+bool machine_is_timer_entry(const char *function)
+{
+	return !strncmp(function, "asm_sysvec_", strlen("asm_sysvec_"));
 }
 
 /* A direct one, or opcode FF with 2 in the middle of its ModRM byte, which also tells its length. */

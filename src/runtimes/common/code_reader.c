@@ -62,6 +62,7 @@ struct lookahead code_lookahead(struct code_context *context, const struct frame
 		.pc = walk_pc(walk),
 		.sp = walk_sp(walk),
 		.fp = walk_fp(walk),
+		.link = walk_link(walk),
 	};
 }
 

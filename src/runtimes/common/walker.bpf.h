@@ -27,7 +27,7 @@ struct walk {
 	/* For Go: the used part of the thread's other stack, and the top of the present one. 0 if not known.
 	 */
 	__u64 other_sp, other_top, own_top;
-	__u64 own_id; /* pthread_self() */
+	__u64 thread_identity, thread_pointer;
 	struct pinned_registers registers;
 	__u32 is_first_thread;
 	struct walked_process process;
@@ -184,7 +184,7 @@ static __always_inline long seek_thread(struct walk_context *context)
 	}
 	__u64 native = layout->thread_native ? WORD(walk->at, thread_native) : walk->at;
 
-	if (native && WORD(native, thread_id) == walk->own_id) {
+	if (native && thread_is(walk->thread_identity, WORD(native, thread_id))) {
 		__u64 state = WORD(walk->at, thread_state);
 
 		walk->extra = state && WORD(state, state_frame) ? state : 0;

@@ -21,10 +21,11 @@ static bool may_be_managed(const struct mapping *mapping)
 static enum walk_result leave_frameless(struct clr *clr, struct frame_walk *walk,
 					const struct lookahead *ahead)
 {
-	u64 pc = walk_word(walk, ahead->sp);
+	u64 pc = lookahead_caller_pc(ahead);
 
-	return code_follows_call(clr->context, pc) ? walk_return(walk, pc, ahead->sp + WORD_SZ, ahead->fp)
-						   : STEP_FAILED;
+	return code_follows_call(clr->context, pc)
+		       ? walk_return(walk, pc, lookahead_caller_sp(ahead), ahead->fp)
+		       : STEP_FAILED;
 }
 
 /* Stubs and write barriers have no frame. */
@@ -128,6 +129,7 @@ static void *dotnet_open(struct code_context *context, const struct runtime_buil
 		.debugger_table = address_of(build, image, "g_dacTable"),
 		.stub_name = code_name(context, DOTNET_FRAME_TYPE, "(stub)"),
 	};
+	context->is_unreadable = !ARCH_UNWINDS_DOTNET;
 	return clr;
 }
 
@@ -145,5 +147,5 @@ const struct runtime dotnet_runtime = {
 	.name = DOTNET_FRAME_TYPE,
 	.recognise = dotnet_recognise,
 	.reader = &(const struct code_reader){ .open = dotnet_open, .step = dotnet_step },
-	.versions = "8 to 10",
+	.versions = ARCH_UNWINDS_DOTNET ? "8 to 10" : "only by its perf map",
 };

@@ -1,6 +1,8 @@
 /* The callers are those that the runtime's own traceback finds for a profile. */
 #include "runtimes/go/stack_switch.h"
 
+#include "symbols/go_frame.h"
+
 #define WORD_SZ sizeof(u64)
 
 void go_switches_begin(struct go_switches *self, const struct walk_reader *walk)
@@ -27,15 +29,26 @@ static enum walk_result resume(struct frame_walk *walk, u64 pc, u64 sp)
 	return walk_return(walk, pc, sp, fp);
 }
 
+static bool has_frame(const struct unwind_rule *rule)
+{
+	return rule->count > GO_SAVED_FP;
+}
+
+static u64 saved_word(const struct frame_walk *walk, const struct unwind_rule *rule, unsigned which, u64 end)
+{
+	return walk_word(walk, end + (u64)rule->saved[which].offset);
+}
+
 static enum walk_result leave_frame(struct frame_walk *walk, const struct unwind_rule *rule, u64 sp)
 {
 	if (!rule)
 		return STEP_FAILED;
 	u64 end = sp + (u64)rule->frame.offset;
 
-	if (end - sp > WORD_SZ)
-		registers_set(&walk->registers, walk->registers.fp, walk_word(walk, end - 2 * WORD_SZ));
-	return resume(walk, walk_word(walk, end - WORD_SZ), end);
+	if (has_frame(rule))
+		registers_set(&walk->registers, walk->registers.fp, saved_word(walk, rule, GO_SAVED_FP, end));
+	return resume(walk, rule->count ? saved_word(walk, rule, GO_SAVED_RETURN, end) : walk_link(walk),
+		      end);
 }
 
 static bool is_on_goroutine(const struct go_switches *self, u64 sp)
@@ -55,7 +68,14 @@ static enum walk_result return_to_goroutine(struct go_switches *self, struct fra
 	if (!is_on_goroutine(self, sp))
 		return STEP_FAILED;
 	self->stacks.sp = 0;
-	return has_stand_in ? leave_frame(walk, rule_at(walk, pc), sp) : resume(walk, pc, sp);
+	if (has_stand_in)
+		return leave_frame(walk, rule_at(walk, pc), sp);
+	enum walk_result step = resume(walk, pc, sp);
+
+	/* The function that needs more stack has not yet saved its return address. */
+	if (ARCH_HAS_LINK_REGISTER)
+		registers_set(&walk->registers, ARCH_LINK_REGISTER, self->stacks.link);
+	return step;
 }
 
 /* cgocallback has a frame on each stack. The goroutine's lies on the place that asmcgocall saved. */
@@ -64,22 +84,34 @@ static enum walk_result return_to_c(struct go_switches *self, struct frame_walk 
 {
 	u64 end = walk_sp(walk) + (u64)rule->frame.offset, system_sp = self->stacks.system_sp;
 
-	if (!system_sp)
+	if (!system_sp || !rule->count)
 		return STEP_FAILED;
-	self->stacks.pc = walk_word(walk, end - WORD_SZ);
+	self->stacks.pc = saved_word(walk, rule, GO_SAVED_RETURN, end);
 	self->stacks.sp = end;
-	self->stacks.system_sp = walk_word(walk, system_sp);
+	self->stacks.system_sp = walk_word(walk, system_sp + ARCH_GO_OUTER_SP_AT);
 	return leave_frame(walk, rule, system_sp);
 }
 
 /* For a function that aligns the stack pointer, and so has a frame of no known size. */
 static enum walk_result leave_by_pointer(struct frame_walk *walk, const struct unwind_rule *rule)
 {
-	u64 fp = walk_fp(walk);
-
-	if (rule->frame.offset == WORD_SZ)
+	if (!has_frame(rule))
 		return walk->was_stopped ? leave_frame(walk, rule, walk_sp(walk)) : STEP_FAILED;
-	return walk_return(walk, walk_word(walk, fp + WORD_SZ), fp + 2 * WORD_SZ, walk_word(walk, fp));
+	u64 end = walk_fp(walk) - (u64)rule->saved[GO_SAVED_FP].offset;
+
+	return walk_return(walk, saved_word(walk, rule, GO_SAVED_RETURN, end), end,
+			   saved_word(walk, rule, GO_SAVED_FP, end));
+}
+
+/* Called on the thread's own stack, asmcgocall stays there. */
+static bool has_stayed(const struct go_switches *self, const struct frame_walk *walk)
+{
+	u64 sp = walk_sp(walk), fp = walk_fp(walk);
+
+	/* Below its frame it then notes that there is no goroutine to go back to. */
+	if (ARCH_HAS_LINK_REGISTER)
+		return fp == sp - WORD_SZ || (fp == sp + WORD_SZ && !walk_word(walk, sp));
+	return fp >= sp && walk_word(walk, fp + WORD_SZ) && !is_on_goroutine(self, fp);
 }
 
 enum walk_result go_switches_step(struct go_switches *self, struct frame_walk *walk,
@@ -111,11 +143,8 @@ enum walk_result go_switches_step(struct go_switches *self, struct frame_walk *w
 		return leave_frame(walk, rule, walk_sp(walk));
 	if (!strcmp(name, "runtime.morestack"))
 		return return_to_goroutine(self, walk, false);
-	/* Called on the thread's own stack, asmcgocall stays there. */
-	bool stays = walk_fp(walk) >= walk_sp(walk) && walk_word(walk, walk_fp(walk) + WORD_SZ) &&
-		     !is_on_goroutine(self, walk_fp(walk));
-
-	if (!strcmp(name, "runtime.systemstack") || (!strcmp(name, "runtime.asmcgocall") && !stays))
+	if (!strcmp(name, "runtime.systemstack") ||
+	    (!strcmp(name, "runtime.asmcgocall") && !has_stayed(self, walk)))
 		return return_to_goroutine(self, walk, true);
 	return leave_by_pointer(walk, rule);
 }

@@ -109,6 +109,8 @@ static __always_inline void go_find_stacks(struct walk_context *context, __u64 m
 	if (!g)
 		return;
 	fetch(context, &stacks->sp, 2 * sizeof(__u64), g + layout->g_sched);
+	if (ARCH_HAS_LINK_REGISTER)
+		stacks->link = WORD(g, g_link);
 	stacks->system_sp = WORD(g0, g_sched);
 	sp = stacks->vdso_sp >= stacks->low && stacks->vdso_sp < stacks->high ? stacks->vdso_sp : stacks->sp;
 	if (sp >= stacks->low && sp < stacks->high) {
@@ -122,7 +124,7 @@ static __always_inline void go_walk(struct walk_context *context)
 	struct walk *walk = context->walk;
 	const struct go_layout *layout = walk_layout(walk);
 	/* Go code keeps its goroutine in a register. For C code it is in a thread-local word, as a rule. */
-	__u64 m = go_thread_of(context, word_at(context, walk->own_id + GOROUTINE_TLS_AT))
+	__u64 m = go_thread_of(context, word_at(context, walk->thread_pointer + GOROUTINE_TLS_AT))
 			  ?: go_thread_of(context, walk->registers.goroutine);
 	__u64 g = m ? WORD(m, m_curg) : 0;
 

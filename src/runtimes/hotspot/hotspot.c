@@ -12,12 +12,12 @@
 /* No frame's arguments and locals take more. */
 #define LOCALS_SZ_MAX (65536 * WORD_SZ)
 
-/* Words below an interpreted frame's pointer, as in frame_x86.hpp. */
+/* Words below an interpreted frame's pointer. */
 enum {
 	SLOT_SENDER_SP = 1,
 	SLOT_METHOD = 3,
-	SLOT_MIRROR = 4,
-	SLOT_BYTECODE = 8,
+	SLOT_MIRROR = ARCH_HOTSPOT_MIRROR_SLOT,
+	SLOT_BYTECODE = ARCH_HOTSPOT_BYTECODE_SLOT,
 };
 
 static bool is_deopt_handler(const struct blob *blob, u64 pc)
@@ -40,20 +40,31 @@ static bool is_return_address(struct jvm *jvm, const struct frame_walk *walk, u6
 
 static bool try_return(struct jvm *jvm, struct frame_walk *walk, u64 pc, u64 sp, u64 fp)
 {
-	return is_return_address(jvm, walk, pc, !jvm->callee_is_java) &&
+	return is_return_address(jvm, walk, walk_strip(walk, pc), !jvm->callee_is_java) &&
 	       walk_return(walk, pc, sp, fp) == STEP_MADE;
 }
 
 /* For a frame that ends, at `end`, with the caller's frame pointer and the return address. */
 static bool leave_frame(struct jvm *jvm, struct frame_walk *walk, const struct lookahead *ahead, u64 end)
 {
-	return try_return(jvm, walk, walk_word(walk, end - WORD_SZ), end,
+	return try_return(jvm, walk, lookahead_word(ahead, end - WORD_SZ), end,
 			  lookahead_word(ahead, end - 2 * WORD_SZ));
 }
 
 static bool leave_frameless(struct jvm *jvm, struct frame_walk *walk, const struct lookahead *ahead)
 {
-	return try_return(jvm, walk, walk_word(walk, ahead->sp), ahead->sp + WORD_SZ, ahead->fp);
+	return try_return(jvm, walk, lookahead_caller_pc(ahead), lookahead_caller_sp(ahead), ahead->fp);
+}
+
+/* Around a call of a leaf in the runtime, arm64's code pushes two words below its frame. */
+static void pop_after_leaf(const struct frame_walk *walk, struct lookahead *ahead)
+{
+	struct lookahead next = *ahead;
+
+	next.steps_max = 1;
+	machine_look_ahead(&next);
+	if (next.sp == walk_sp(walk) + 2 * WORD_SZ && next.fp == ahead->fp)
+		*ahead = next;
 }
 
 /* Native wrappers and stubs push more than their size tells, but have a frame pointer. */
@@ -75,9 +86,16 @@ static bool leave_blob(struct jvm *jvm, struct frame_walk *walk, const struct bl
 		return false;
 	if (end == AHEAD_LOST || !in_prologue)
 		ahead = is_compiled || end == AHEAD_LOST ? now : ahead;
+	if (ARCH_HAS_LINK_REGISTER && is_compiled && !walk->was_stopped)
+		pop_after_leaf(walk, &ahead);
 	if (blob->frame_sz && leave_frame(jvm, walk, &ahead, ahead.sp + blob->frame_sz))
 		return true;
 	return !is_compiled && ahead.fp && leave_frame(jvm, walk, &ahead, ahead.fp + 2 * WORD_SZ);
+}
+
+static u64 sender_sp_of(const struct jvm *jvm, const struct frame_walk *walk)
+{
+	return walk_register(walk, ARCH_HOTSPOT_SENDER_SP(jvm->layout.version));
 }
 
 /*
@@ -98,7 +116,7 @@ static bool leave_interpreter_entry(struct jvm *jvm, struct frame_walk *walk, u6
 /* At a method's exit the frame is gone, and the jump to the caller is a few instructions away. */
 static bool leave_interpreter_exit(struct jvm *jvm, struct frame_walk *walk, const struct blob *blob)
 {
-	u64 sp = walk_sp(walk), fp = walk_fp(walk), sender_sp = walk_register(walk, ARCH_HOTSPOT_SENDER_SP);
+	u64 sp = walk_sp(walk), fp = walk_fp(walk), sender_sp = sender_sp_of(jvm, walk);
 	struct lookahead ahead = code_lookahead(jvm->context, walk, blob->start, blob->end, EPILOGUE_STEPS);
 
 	if (sender_sp - sp > LOCALS_SZ_MAX || (fp >= sp && fp < sender_sp) ||
@@ -108,16 +126,41 @@ static bool leave_interpreter_exit(struct jvm *jvm, struct frame_walk *walk, con
 	       try_return(jvm, walk, walk_word(walk, sp), sender_sp, fp);
 }
 
+/*
+ * With a link register, the interpreter has no frame if that leads to other generated code and is not in the
+ * frame record. An interpreted caller needs no such care: the frame pointer is then its own.
+ */
+static bool is_linked_to_caller(struct jvm *jvm, const struct frame_walk *walk, const struct blob *blob)
+{
+	u64 link = walk_strip(walk, walk_link(walk)), fp = walk_fp(walk);
+
+	return (link < blob->start || link >= blob->end) && is_return_address(jvm, walk, link, false) &&
+	       !(fp >= walk_sp(walk) && walk_word(walk, fp + WORD_SZ) == walk_link(walk));
+}
+
+static bool leave_by_link(struct jvm *jvm, struct frame_walk *walk, const struct blob *blob)
+{
+	struct lookahead ahead = code_lookahead(jvm->context, walk, blob->start, blob->end, EPILOGUE_STEPS);
+	u64 sp = machine_look_ahead(&ahead) == AHEAD_RETURNS ? ahead.sp : sender_sp_of(jvm, walk);
+
+	return sp - walk_sp(walk) <= LOCALS_SZ_MAX &&
+	       try_return(jvm, walk, walk_link(walk), sp, walk_fp(walk));
+}
+
 static bool leave_interpreter(struct jvm *jvm, struct frame_walk *walk, const struct blob *blob,
 			      struct named_frames *names)
 {
 	u64 sp = walk_sp(walk), fp = walk_fp(walk);
 	u64 bytecode = walk->was_stopped ? walk_register(walk, ARCH_HOTSPOT_BYTECODE) : 0;
 
-	if (bytecode - sp <= LOCALS_SZ_MAX)
+	if (ARCH_HAS_LINK_REGISTER) {
+		if (walk->was_stopped && is_linked_to_caller(jvm, walk, blob))
+			return leave_by_link(jvm, walk, blob);
+	} else if (bytecode - sp <= LOCALS_SZ_MAX) {
 		return leave_interpreter_entry(jvm, walk, bytecode);
-	if (walk->was_stopped && leave_interpreter_exit(jvm, walk, blob))
+	} else if (walk->was_stopped && leave_interpreter_exit(jvm, walk, blob)) {
 		return true;
+	}
 	if (fp < sp)
 		return false;
 	if (fp - sp >= SLOT_BYTECODE * WORD_SZ) {

@@ -16,8 +16,7 @@
 #define PERL_EVAL_IS_BLOCK 0xc0	 /* or a try */
 #define PERL_SUB_IS_NAMED 0x8000 /* it has a name in place of a glob */
 #define PERL_HASH_HAS_NAME 0x02000000
-/* Where glibc keeps the values of a thread's first 32 keys, 16 bytes apart. */
-#define FIRST_KEY_VALUE_AT 0x318
+/* glibc keeps the values of this many keys in the thread's own structure, 16 bytes apart. */
 #define FIRST_KEY_COUNT 32
 
 static __always_inline void perl_key(struct walk_context *context, struct walk_text *text, __u64 key)
@@ -109,7 +108,7 @@ static __always_inline void perl_walk(struct walk_context *context)
 
 	if (key >= FIRST_KEY_COUNT)
 		return;
-	__u64 interpreter = word_at(context, walk->own_id + FIRST_KEY_VALUE_AT + key * 16);
+	__u64 interpreter = word_at(context, walk->thread_identity + THREAD_KEYS_AT + key * 16);
 
 	walk->outer = interpreter ? WORD(interpreter, interpreter_stack) : 0;
 	if (!walk->outer) {

@@ -11,7 +11,7 @@
 #define KIND_MASK 15
 #define INLINING_SZ 16
 #define INLINING_SHIFT 31
-#define HIGHEST_ADDRESS ((u64)1 << 47)
+#define HIGHEST_ADDRESS ((u64)1 << ARCH_ADDRESS_BITS)
 #define BYTECODE_SIZES "_ZN2v88internal11interpreter9Bytecodes14kBytecodeSizesE"
 #define OPERAND_SCALES 3   /* that table has a row for each */
 #define PREFIX_BYTECODES 4 /* they scale the next one's operands, by two and four in turn */

@@ -97,14 +97,25 @@ static struct named_frames name_function(struct v8 *v8, const struct frame_walk 
 				(s64)v8_number(offset) + V8_POINTER_TAG - v8->layout.bytecode_data);
 }
 
-static bool is_return_address(struct v8 *v8, const struct frame_walk *walk, u64 address)
+static bool try_return(struct v8 *v8, struct frame_walk *walk, u64 pc, u64 sp)
 {
-	return address_space_find(walk->space, address) && code_follows_call(v8->context, address);
+	pc = walk_strip(walk, pc);
+	return address_space_find(walk->space, pc) && code_follows_call(v8->context, pc) &&
+	       walk_return(walk, pc, sp, walk_fp(walk)) == STEP_MADE;
 }
 
-static enum walk_result leave_frameless(struct frame_walk *walk, u64 slot, u64 fp)
+/* Until its first call, code that has built a frame still has the return address in the link register. */
+static bool leave_frameless(struct v8 *v8, struct frame_walk *walk)
 {
-	return walk_return(walk, walk_word(walk, slot), slot + WORD_SZ, fp);
+	u64 sp = walk_sp(walk), fp = walk_fp(walk);
+
+	if (ARCH_HAS_LINK_REGISTER)
+		return walk_link(walk) != walk_word(walk, fp + WORD_SZ) &&
+		       try_return(v8, walk, walk_link(walk), sp);
+	for (u64 slot = sp; slot < MIN(sp + PUSHED_WORDS_MAX * WORD_SZ, fp - V8_FUNCTION_AT); slot += WORD_SZ)
+		if (try_return(v8, walk, walk_word(walk, slot), slot + WORD_SZ))
+			return true;
+	return false;
 }
 
 /* For a thread that was stopped while the frame pointer was its caller's. STEP_UNDECIDED if it was not. */
@@ -116,14 +127,18 @@ static enum walk_result leave_unbuilt(struct v8 *v8, struct frame_walk *walk, co
 	enum lookahead_end end = machine_look_ahead(&ahead);
 
 	/* Between the push and the move, it is the move that shows a frame to be new. */
-	if (!ahead.saved_at && ahead.fp == sp && fp != sp && walk_word(walk, sp) == fp)
+	if (!ahead.saved_at && ahead.fp == sp && fp != sp && walk_word(walk, sp) == fp) {
 		ahead.saved_at = sp;
+		ahead.saved_fp = fp;
+	}
 	if (ahead.saved_at && (ahead.fp == ahead.saved_at || end == AHEAD_RETURNS) &&
-	    is_return_address(v8, walk, walk_word(walk, ahead.saved_at + WORD_SZ)))
-		return leave_frameless(walk, ahead.saved_at + WORD_SZ, fp);
-	if (end == AHEAD_RETURNS && ahead.sp && ahead.fp == fp &&
-	    is_return_address(v8, walk, walk_word(walk, ahead.sp)))
-		return leave_frameless(walk, ahead.sp, fp);
+	    try_return(v8, walk, lookahead_word(&ahead, ahead.saved_at + WORD_SZ),
+		       ahead.saved_at + 2 * WORD_SZ))
+		return STEP_MADE;
+	/* Where it drops arguments on the way, the stack pointer is lost, but no frame of V8's needs that. */
+	if (end == AHEAD_RETURNS && ahead.fp == fp &&
+	    try_return(v8, walk, lookahead_caller_pc(&ahead), MAX(lookahead_caller_sp(&ahead), sp)))
+		return STEP_MADE;
 	if (!is_function_frame(walk, fp))
 		return STEP_UNDECIDED;
 	/* Bytecode handlers and many builtins have no frame, and nor has code in its first or last
@@ -132,12 +147,8 @@ static enum walk_result leave_unbuilt(struct v8 *v8, struct frame_walk *walk, co
 	bool is_own = site && (site->shared ? site->shared == shared
 					    : site->bytecode == walk_word(walk, fp - V8_BYTECODE_AT));
 
-	if (is_own || !js_function_at(v8, shared))
-		return STEP_UNDECIDED;
-	for (u64 slot = sp; slot < MIN(sp + PUSHED_WORDS_MAX * WORD_SZ, fp - V8_FUNCTION_AT); slot += WORD_SZ)
-		if (is_return_address(v8, walk, walk_word(walk, slot)))
-			return leave_frameless(walk, slot, fp);
-	return STEP_UNDECIDED;
+	return !is_own && js_function_at(v8, shared) && leave_frameless(v8, walk) ? STEP_MADE
+										  : STEP_UNDECIDED;
 }
 
 static enum walk_result v8_step(void *state, struct frame_walk *walk, const struct mapping *mapping,
@@ -165,7 +176,7 @@ static enum walk_result v8_step(void *state, struct frame_walk *walk, const stru
 		*names = name_function(v8, walk, site);
 	else if (site)
 		*names = site->names;
-	return walk_return(walk, walk_word(walk, fp + WORD_SZ), fp + 2 * WORD_SZ, walk_word(walk, fp));
+	return walk_leave_record(walk, fp, mapping);
 }
 
 static void *v8_open(struct code_context *context, const struct runtime_build *build,

@@ -25,7 +25,6 @@ struct task_struct___stack {
 
 #define STACK_TASK(task) ((struct task_struct___stack *)(task))
 #define GO_STACK_SZ_MAX (1 << 30)
-#define GO_HEAP_HIGH 0xc0 /* the upper half of an address in its first arenas */
 /* A ucontext_t lies under the saved vector registers, which take up to 11 KB. */
 #define CONTEXT_SEARCH_STEPS 1024
 

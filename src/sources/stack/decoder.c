@@ -8,6 +8,7 @@
 #include "sources/stack/origins.h"
 #include "sources/stack/pending_stacks.h"
 #include "sources/stack/repeats.h"
+#include "unwind/instructions.h"
 
 #define SWEEP_EVERY_NS (5 * NS_PER_S)
 
@@ -109,12 +110,12 @@ static bool is_tracing_frame(const struct frame *frame)
 /* How many frames come before that of the code which the timer interrupted. */
 static u64 count_timer_frames(struct stack_decoder *self, const struct stack_record *record)
 {
-	const __u64 *addresses = ((const struct deep_record *)record)->kernel;
+	const __u64 *addresses = ((const struct full_record *)record)->kernel;
 
 	for (u64 i = 0; i < record->kernel_depth; i++) {
 		const char *function = kernel_symbolizer_frame(self->kernel, addresses[i] - 1)->function;
 
-		if (function && !strncmp(function, ARCH_TIMER_ENTRY, strlen(ARCH_TIMER_ENTRY)))
+		if (function && machine_is_timer_entry(function))
 			return i + 1;
 	}
 	return 0;
@@ -123,7 +124,7 @@ static u64 count_timer_frames(struct stack_decoder *self, const struct stack_rec
 /* Begins a stack with the record's kernel frames. Returns whether they are whole. */
 static bool add_kernel(struct stack_decoder *self, const struct stack_record *record)
 {
-	const __u64 *addresses = ((const struct deep_record *)record)->kernel;
+	const __u64 *addresses = ((const struct full_record *)record)->kernel;
 	u64 first = record->head.kind == STACK_TIMER_SAMPLE ? count_timer_frames(self, record) : 0;
 	bool leading = record->head.kind < STACK_SAMPLE;
 
@@ -175,7 +176,7 @@ static bool add_user(struct stack_decoder *self, const struct stack_record *reco
 									 span->size) };
 	}
 	if (record->head.flags & STACK_IS_DEEP)
-		repeats_restore(&self->repeats, (const struct deep_record *)record, &raw);
+		repeats_restore(&self->repeats, (const struct full_record *)record, &raw);
 	if (is_between_programs(self, record, &raw.registers))
 		return true;
 	self->has_user_frames = true;

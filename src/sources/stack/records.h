@@ -76,8 +76,8 @@ struct stack_repeat {
 	__u64 address, end;
 };
 
-/* Of every kind but those of calls, STACK_OF_WAIT and STACK_PREVIEW. */
-struct deep_record {
+/* With the kernel's frames. Of every kind but those of calls, STACK_OF_WAIT and STACK_PREVIEW. */
+struct full_record {
 	struct stack_record stack;
 	struct stack_repeat repeat;
 	__u64 kernel[KERNEL_DEPTH_MAX];
@@ -93,7 +93,7 @@ struct wait_info {
 };
 
 struct blocked_record {
-	struct deep_record deep;
+	struct full_record full;
 	struct wait_info info;
 };
 

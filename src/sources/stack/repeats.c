@@ -42,7 +42,7 @@ static void add_repeat(struct buffer *whole, const struct kept_sample *kept,
 	raw->has_holes |= pad_to(whole, repeat->end - raw->parts[0].address);
 }
 
-void repeats_restore(struct repeats *repeats, const struct deep_record *record, struct raw_stack *raw)
+void repeats_restore(struct repeats *repeats, const struct full_record *record, struct raw_stack *raw)
 {
 	const struct record_head *head = &record->stack.head;
 	struct buffer whole = repeats->spare;

@@ -22,4 +22,4 @@ void repeats_free(struct repeats *repeats);
  * For each record with STACK_IS_DEEP, in their order. `raw` has the record's spans, and is then good until
  * the next call. If the sample that is repeated never came, it stays as it is, with a gap.
  */
-void repeats_restore(struct repeats *repeats, const struct deep_record *record, struct raw_stack *raw);
+void repeats_restore(struct repeats *repeats, const struct full_record *record, struct raw_stack *raw);

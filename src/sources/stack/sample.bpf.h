@@ -69,7 +69,7 @@ static __always_inline void send_sample(const struct saved_frames *frames)
 	struct stack_copy copy;
 	struct walk *walk = stack_find(&copy, task, true, false);
 	struct deep_sample *deep = leave_out_repeat(copy.spans);
-	struct deep_record *record = stack_reserve(&copy, task, walk, sizeof(*record));
+	struct full_record *record = stack_reserve(&copy, task, walk, sizeof(*record));
 
 	if (!record) {
 		loss_add(&lost_samples, DROP_RING_FULL);

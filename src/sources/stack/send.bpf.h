@@ -193,7 +193,7 @@ static __always_inline __u64 stack_send_both(void *ctx, __u16 kind)
 {
 	struct task_struct *task = bpf_get_current_task_btf();
 	struct stack_copy copy;
-	struct deep_record *record = stack_begin(&copy, task, sizeof(*record), true, false);
+	struct full_record *record = stack_begin(&copy, task, sizeof(*record), true, false);
 
 	if (!record)
 		return 0;

@@ -20,7 +20,7 @@ static int take_wait(void *owner, const void *bytes, size_t size, struct error *
 {
 	const struct blocked_record *record = bytes;
 	const struct wait_info *info = &record->info;
-	const struct record_head *head = &record->deep.stack.head;
+	const struct record_head *head = &record->full.stack.head;
 	struct value args[WAIT_BLOCKED_FIELD_COUNT] = { [WAIT_BLOCKED_STATE] = value_uint(info->state) };
 	struct event event;
 	struct capture *capture = owner;
@@ -40,7 +40,7 @@ static int take_wait(void *owner, const void *bytes, size_t size, struct error *
 		for (size_t i = WAIT_BLOCKED_WAKER_PID; i < COUNT_OF(args); i++)
 			args[i] = value_unreadable(0);
 	}
-	event.stack = stack_decoder_unwind_wait(capture->stack_decoder, &record->deep.stack, &event);
+	event.stack = stack_decoder_unwind_wait(capture->stack_decoder, &record->full.stack, &event);
 	return capture_emit(capture, &event, err);
 }
 

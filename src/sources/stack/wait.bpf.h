@@ -89,20 +89,19 @@ static __always_inline void wait_send(struct waiter *waiter, struct task_struct 
 	struct blocked_record *record = stack_begin(&copy, task, sizeof(*record), with_user, false);
 
 	if (!record) {
-
 		loss_add(&lost_waits, DROP_RING_FULL);
 		return;
 	}
 	if (with_user)
-		stack_fill(&copy, &record->deep.stack, task, STACK_WAIT, false);
+		stack_fill(&copy, &record->full.stack, task, STACK_WAIT, false);
 	else
-		head_fill(&record->deep.stack.head, task, STACK_WAIT);
-	record->deep.stack.head.time_ns = end_ns;
-	record->deep.stack.head.flags |= flags | waiter->flags;
+		head_fill(&record->full.stack.head, task, STACK_WAIT);
+	record->full.stack.head.time_ns = end_ns;
+	record->full.stack.head.flags |= flags | waiter->flags;
 	bpf_probe_read_kernel(&record->info, sizeof(record->info), &waiter->info);
-	bpf_probe_read_kernel(record->deep.kernel, sizeof(waiter->kernel), waiter->kernel);
-	kernel_depth_set(&record->deep.stack, waiter->kernel_sz);
-	stack_end(&record->deep.stack);
+	bpf_probe_read_kernel(record->full.kernel, sizeof(waiter->kernel), waiter->kernel);
+	kernel_depth_set(&record->full.stack, waiter->kernel_sz);
+	stack_end(&record->full.stack);
 }
 
 /* For a thread that runs again. Returns whether its wait is to be sent. */

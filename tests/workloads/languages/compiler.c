@@ -14,12 +14,10 @@
 
 #include "../must.h"
 #include "../stacks/burn.h"
+#include "../stacks/caller.h"
 
 #define CODE_AT 0x10000000UL
-#define PAGE_SZ 4096
-
-/* push %rbp; mov %rsp,%rbp; call *%rdi; pop %rbp; ret */
-static const char code[] = "\x55\x48\x89\xe5\xff\xd7\x5d\xc3";
+#define PAGE_SZ 65536 /* the largest */
 
 APART static void leaf(void)
 {
@@ -47,13 +45,16 @@ static int create_dump(void)
 
 static void add_to_dump(int fd, uint64_t address, const char *name)
 {
-	uint64_t record[7] = {
-		(sizeof(record) + strlen(name) + 1 + sizeof(code)) << 32, 0, 0, address, address, sizeof(code)
-	};
+	uint64_t record[7] = { (sizeof(record) + strlen(name) + 1 + sizeof(caller_code)) << 32,
+			       0,
+			       0,
+			       address,
+			       address,
+			       sizeof(caller_code) };
 
 	MUST(write(fd, record, sizeof(record)));
 	MUST(write(fd, name, strlen(name) + 1));
-	MUST(write(fd, code, sizeof(code)));
+	MUST(write(fd, caller_code, sizeof(caller_code)));
 }
 
 int main(int argc, char **argv)
@@ -67,11 +68,11 @@ int main(int argc, char **argv)
 					       MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED_NOREPLACE, -1, 0));
 
 		if (map >= 0)
-			dprintf(map, "%lx %zx %s\n", address, sizeof(code), *name);
+			dprintf(map, "%lx %zx %s\n", address, sizeof(caller_code), *name);
 		if (dump >= 0)
 			add_to_dump(dump, address, *name);
 		prctl(PR_SET_NAME, *name);
-		((void (*)(void (*)(void)))memcpy(page, code, sizeof(code)))(leaf);
+		caller_put(page)(leaf);
 		getchar();
 	}
 	return 0;

@@ -1,15 +1,17 @@
 # One program, built in each way that changes how it is unwound or named.
-STACKS_WAYS := shapes shapes-static $(if $(X86),shapes-32) shapes-pointers shapes-debug-frame
-STACKS_CFLAGS := $(CFLAGS) -fomit-frame-pointer
+STACKS_WAYS := shapes shapes-static $(if $(X86),shapes-32,shapes-unsigned) shapes-pointers shapes-debug-frame
+# Where the processor can, return addresses are signed.
+STACKS_CFLAGS := $(CFLAGS) -fomit-frame-pointer $(if $(X86),,-mbranch-protection=standard)
 PROGRAMS += $(addprefix $(OUT)/,$(STACKS_WAYS) shapes-stripped shapes-linked shapes-mini mangled waits herd \
 	plugin-one.so plugin-two.so)
 
 $(OUT)/shapes-static: WAY := -static -Wl,--no-warnings
 $(OUT)/shapes-32: WAY := -m32
-$(OUT)/shapes-pointers: WAY := -g0 -fno-asynchronous-unwind-tables -fno-omit-frame-pointer
-$(OUT)/shapes-debug-frame: WAY := -fno-asynchronous-unwind-tables
+$(OUT)/shapes-unsigned: WAY := -mbranch-protection=none -fno-omit-frame-pointer
+$(OUT)/shapes-pointers: WAY := -g0 -fno-asynchronous-unwind-tables -fno-unwind-tables -fno-omit-frame-pointer
+$(OUT)/shapes-debug-frame: WAY := -fno-asynchronous-unwind-tables -fno-unwind-tables
 
-$(addprefix $(OUT)/,$(STACKS_WAYS)): stacks/shapes.c stacks/burn.h
+$(addprefix $(OUT)/,$(STACKS_WAYS)): stacks/shapes.c stacks/burn.h stacks/caller.h
 	$(CC) $(STACKS_CFLAGS) $(WAY) -o $@ $<
 
 $(OUT)/shapes-stripped: $(OUT)/shapes

@@ -15,6 +15,7 @@
 #include <unistd.h>
 
 #include "burn.h"
+#include "caller.h"
 
 static long ms;
 static char **arguments;
@@ -188,12 +189,11 @@ APART static void in_kernel(void)
 
 APART static void in_jit(void)
 {
-	/* push %rbp; mov %rsp,%rbp; call *%rdi; pop %rbp; ret */
-	static const char code[] = "\x55\x48\x89\xe5\xff\xd7\x5d\xc3";
 	void *page = mmap(NULL, 4096, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+	caller_fn *caller = caller_put(page);
 
-	mprotect(memcpy(page, code, sizeof(code)), 4096, PROT_READ | PROT_EXEC);
-	((void (*)(void (*)(void)))page)(leaf);
+	mprotect(page, 4096, PROT_READ | PROT_EXEC);
+	caller(leaf);
 	NO_TAIL_CALL();
 }
 
