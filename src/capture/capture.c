@@ -14,8 +14,7 @@
 #include "capture/listing.h"
 #include "target/stop_signals.h"
 
-/* How long a reader may take nothing once the trace is to end. A recording's end is worth more than text's.
- */
+/* How long a reader may stall once the trace is to end. A recording's end is worth more than text's. */
 #define LIVE_STALL_LIMIT_NS (300 * NS_PER_MS)
 #define RECORDING_STALL_LIMIT_NS (5 * NS_PER_S)
 #define OWN_NICENESS (-10)
@@ -34,7 +33,7 @@ struct capture_run {
 	struct buffer target_text;
 	u64 finished_ns; /* when the sink had taken everything, or 0 */
 	bool is_behind;	 /* the last round left batches in the spool */
-	bool told_of_trouble;
+	bool noted_spool_trouble;
 	bool asked_to_stop;
 	bool told_to_end; /* by a signal or the limit */
 	bool gave_up;	  /* on a reader */
@@ -296,9 +295,12 @@ static int open_target(struct capture_run *run, struct error *err)
 		return refuse_without_bpf(request->ptrace, request->all ? "-a" : "--cgroup", err);
 	if (request->ptrace)
 		return target_open(capture->target, request, &run->signals.inherited, err);
-	if (loader_check_privilege(err) || loader_check_btf(err) ||
-	    target_open(capture->target, request, &run->signals.inherited, err))
+	if (target_open(capture->target, request, &run->signals.inherited, err)) {
+		/* Either of these would be the cause, and has a plainer remedy. */
+		if (!loader_check_privilege(err))
+			loader_check_btf(err);
 		return -1;
+	}
 	losses_watch(capture->losses, "tasks", target_untracked(capture->target));
 	losses_watch_program(capture->losses, "tasks", target_fork_program(capture->target));
 	return 0;
@@ -344,10 +346,10 @@ static int poll_sources(struct capture_run *run, bool last, struct error *err)
 		return -1;
 	kernel_info_poll(capture->kernel, now_ns);
 	losses_poll(capture->losses, now_ns, last);
-	if (!run->told_of_trouble && spool_trouble(run->spool)) {
+	if (!run->noted_spool_trouble && spool_trouble(run->spool)) {
 		note_add(capture->notes, "only memory can hold a backlog of events: %s",
 			 spool_trouble(run->spool));
-		run->told_of_trouble = true;
+		run->noted_spool_trouble = true;
 	}
 	return 0;
 }

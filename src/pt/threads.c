@@ -17,7 +17,7 @@ struct pt_thread *pt_threads_get(struct pt_threads *threads, struct task_id task
 
 	if (!thread) {
 		thread = NEW(struct pt_thread);
-		thread->calls.outlet = threads->outlet;
+		thread->calls.output = threads->output;
 		map_put(&threads->by_tid, (u32)task.tid, thread);
 	}
 	thread->calls.task = task;
@@ -181,8 +181,7 @@ static bool divert(struct pt_threads *threads, struct pt_thread *thread, struct 
 		thread->resume_ip = calls_top(calls)->return_to;
 		calls_pop(calls, ns);
 	} else if (sigreturn) {
-		/* The handler began before the trace. A function's start may be just where the signal came.
-		 */
+		/* The handler began before the trace, and the signal may have come at a function's start. */
 		handler = false;
 	}
 	if (matches(thread->resume_ip, ip))

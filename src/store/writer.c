@@ -10,6 +10,7 @@
 #include "base/clock.h"
 #include "base/intern.h"
 #include "base/stream.h"
+#include "model/note.h"
 #include "store/encoder.h"
 #include "store/format.h"
 
@@ -123,7 +124,10 @@ static int hold_chunk(struct writer *writer, struct error *err)
 	memcpy((char *)chunk + offsetof(struct held_chunk, header), sealed->data, sealed->size);
 	sealed->size = 0;
 	chunk->newer = NULL;
-	*(writer->oldest ? &writer->newest->newer : &writer->oldest) = chunk;
+	if (writer->oldest)
+		writer->newest->newer = chunk;
+	else
+		writer->oldest = chunk;
 	writer->newest = chunk;
 	writer->used_sz += size_of(chunk);
 	while (writer->oldest != chunk && writer->used_sz + frame_sz > writer->bounds.ring_sz)
@@ -133,16 +137,7 @@ static int hold_chunk(struct writer *writer, struct error *err)
 
 static void add_note(struct writer *writer, struct value text)
 {
-	struct event note = {
-		.type = &note_event_type,
-		.ts = writer->passed_ns,
-		.dur = 0,
-		.cpu = ID_UNKNOWN,
-		.pid = ID_UNKNOWN,
-		.tid = ID_UNKNOWN,
-		.flags = EVENT_NO_TASK,
-		.args = &text,
-	};
+	struct event note = note_event(writer->passed_ns, &text);
 
 	encoder_add(writer->encoder, &note);
 }

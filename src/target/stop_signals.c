@@ -40,8 +40,7 @@ bool stop_signals_wait(struct stop_signals *signals, struct target *target, u64 
 		signals->latest_ns = now_ns;
 		if (!child || child->ended)
 			return true;
-		/* With no BPF, a signal that the command blocks goes unseen. A terminal's goes to the whole
-		 * group. */
+		/* Without BPF a signal that the command blocks is unseen, but a terminal's reaches it. */
 		if (!target_unprivileged(target) || signal != SIGINT || info.si_code != SI_KERNEL ||
 		    getpgid(child->pid) != getpgrp())
 			signals->pending = signal;
@@ -56,6 +55,7 @@ bool stop_signals_wait(struct stop_signals *signals, struct target *target, u64 
 		return false;
 	if (signal == SIGINT) {
 		kill(child->pid, signal);
+		/* Clears the mark of our own signal, which would pass for the next one. */
 		target_command_got(target, signal);
 		return false;
 	}

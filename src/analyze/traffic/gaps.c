@@ -76,8 +76,7 @@ static u64 end_of_work(const struct stretch *stretch, u64 limit_ns)
 	return MAX(stretch->from_ns, limit_ns);
 }
 
-/* Whether the thread has been free for other things since `from_ns`, so that its states say nothing of this
- * one. */
+/* Whether the thread has been free for other work since `from_ns`, so that its states tell nothing. */
 static bool lets_go(const struct stretch *stretch, u64 from_ns)
 {
 	const struct traffic_thread *own = stretch->own;
@@ -233,8 +232,7 @@ static struct gap for_unseen(const struct stretch *stretch, const struct segment
 	const struct transfer *freed = freed_connection(stretch, ready_ns);
 	struct gap gap = { .kind = GAP_UNCLEAR, .ready_ns = freed ? freed->end : ready_ns };
 
-	/* A goroutine stays on its thread until that sleeps or takes another, whatever the next thread did
-	 * meanwhile. */
+	/* A goroutine stays on its thread until that sleeps or takes another. */
 	if (changes_thread(stretch))
 		gap.ready_ns = MAX(gap.ready_ns, end_of_work(stretch, stretch->to_ns));
 	gap.from_ns = end_of_work(stretch, gap.ready_ns);
@@ -276,16 +274,16 @@ static struct gap before_output(const struct stretch *stretch)
 	if (job.kind) {
 		/* Another request's short job may end just as this one's timer does. */
 		bool is_short =
-			job.ready_ns - job.from_ns < (stretch->to_ns - stretch->from_ns) / GLANCE_PARTS;
+			job.ready_ns - job.from_ns < (stretch->to_ns - stretch->from_ns) / BRIEF_PARTS;
 
 		if (!is_short || !ready_ns || !timer_was_due(stretch, idle, ready_ns))
 			return job;
 	}
 	if (idle && !own->runs_go && is_woken_by_child(stretch, idle))
 		return job_of_worker(stretch, idle->other, ready_ns);
-	return (ready_ns && serves_others(stretch)) || changes_thread(stretch)
-		       ? for_unseen(stretch, idle, ready_ns)
-		       : (struct gap){ 0 };
+	if ((ready_ns && serves_others(stretch)) || changes_thread(stretch))
+		return for_unseen(stretch, idle, ready_ns);
+	return (struct gap){ 0 };
 }
 
 struct gap gap_find(const struct socket_traffic *traffic, const struct timeline_thread *thread,
@@ -309,11 +307,10 @@ struct gap gap_find(const struct socket_traffic *traffic, const struct timeline_
 	stretch.poll_count = polls_before(stretch.own, stretch.to_ns) - stretch.first_poll;
 	struct gap gap = before_output(&stretch);
 
+	if (gap.from_ns < MIN(gap.ready_ns, stretch.to_ns))
+		return gap;
 	/* One with no length still says where the request went from one thread to the next. */
-	return gap.from_ns < MIN(gap.ready_ns, stretch.to_ns) ||
-			       (gap.from_ns == gap.ready_ns && changes_thread(&stretch))
-		       ? gap
-		       : (struct gap){ 0 };
+	return gap.from_ns == gap.ready_ns && changes_thread(&stretch) ? gap : (struct gap){ 0 };
 }
 
 struct gap gap_of_wait(const struct socket_traffic *traffic, const struct timeline_thread *thread,

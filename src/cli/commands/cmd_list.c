@@ -28,12 +28,10 @@ static const char *const type_names[FIELD_TYPE_COUNT] = {
 static bool is_asked_for(const struct listing *listing, const struct event_type *type)
 {
 	const char *selector = listing->selector;
-	size_t size = selector ? strlen(selector) : 0;
 
 	if (listing->probe_group)
 		return event_type_in_group(type, listing->probe_group);
-	return !selector || selector_matches(selector, type->name) ||
-	       (!strncmp(type->name, selector, size) && type->name[size] == ':');
+	return !selector || selector_matches(selector, type->name) || event_type_in_group(type, selector);
 }
 
 static void add_type(void *context, const struct event_type *type)
@@ -101,8 +99,11 @@ const struct command list_command = {
 	.name = "list",
 	.summary = "Show what can be traced, with each event's fields",
 	.usage = "[-p PID] [SELECTOR...]",
-	.examples = "  ktape list\n  ktape list process 'open*'\n  sudo ktape list tp:sched\n  ktape list "
-		    "usdt:python3\n  ktape list -p 4007\n"
+	.examples = "  ktape list\n"
+		    "  ktape list process 'open*'\n"
+		    "  sudo ktape list tp:sched\n"
+		    "  ktape list usdt:python3\n"
+		    "  ktape list -p 4007\n"
 		    "  ktape list 'uprobe:libc:*alloc' 'kprobe:vfs_*'\n"
 		    "  ktape list uprobe:./shop:orders.c:67\n",
 	.options =

@@ -46,7 +46,10 @@ static u32 find_errno(const char *word, struct nearest *near)
 	struct buffer name = { 0 };
 	u32 found = 0;
 
-	word = !strcmp(word, "EWOULDBLOCK") ? "EAGAIN" : !strcmp(word, "ENOTSUP") ? "EOPNOTSUPP" : word;
+	if (!strcmp(word, "EWOULDBLOCK"))
+		word = "EAGAIN";
+	else if (!strcmp(word, "ENOTSUP"))
+		word = "EOPNOTSUPP";
 	for (u32 error = 1; error < ERRNO_MAX && !found; error++) {
 		name.size = 0;
 		errno_format(&name, error);
@@ -179,6 +182,9 @@ static enum test_fit bind_number(const struct binding *binding)
 		return FIT_GOOD;
 	}
 	fit = read_number(binding, &test->operand, &bound->number, &name);
+	/* No double is equal to a long double's 0.1. */
+	if (bound->term.field->type == FIELD_FLOAT)
+		bound->number = (double)bound->number;
 	if (fit == FIT_GOOD && bound->term.root == TERM_RET && binding->type->kind == KIND_SYSCALL &&
 	    test->op == OP_EQUAL && bound->number < -1)
 		return REFUSE(binding, &test->operand, FIT_WRONG_WORD,
@@ -257,7 +263,7 @@ enum test_fit bound_test_init(struct bound_test *bound, const struct test *test,
 	return fit;
 }
 
-bool bound_test_compares(enum test_op op, long double left, long double right)
+static bool compares(enum test_op op, long double left, long double right)
 {
 	switch (op) {
 	case OP_LESS:
@@ -306,7 +312,7 @@ static enum match judge_number(const struct judging *judging, const struct value
 
 	if (value->cut && (bound->has_mask || left <= right))
 		return MATCH_UNKNOWN;
-	return verdict_of(bound_test_compares(bound->op, left, right));
+	return verdict_of(compares(bound->op, left, right));
 }
 
 static enum match judge_terms(struct judging *judging, const struct value *value)

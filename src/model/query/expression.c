@@ -7,6 +7,7 @@
 #include <stdlib.h>
 
 #include "base/quantity.h"
+#include "base/text.h"
 #include "base/typography.h"
 
 #define SHOWN_SZ 24 /* of the text at a mistake */
@@ -24,11 +25,16 @@ static const struct comparison {
 	enum test_op op, mirrored;
 	bool is_negated;
 } comparisons[] = {
-	{ "==", OP_EQUAL, OP_EQUAL },	    { "!=", OP_EQUAL, OP_EQUAL, true },
-	{ "<>", OP_EQUAL, OP_EQUAL, true }, { "<=", OP_AT_MOST, OP_AT_LEAST },
-	{ ">=", OP_AT_LEAST, OP_AT_MOST },  { "<", OP_LESS, OP_GREATER },
-	{ ">", OP_GREATER, OP_LESS },	    { "!~", OP_GLOB, OP_GLOB, true },
-	{ "~", OP_GLOB, OP_GLOB },	    { "=", OP_EQUAL, OP_EQUAL },
+	{ "==", .op = OP_EQUAL, .mirrored = OP_EQUAL },
+	{ "!=", .op = OP_EQUAL, .mirrored = OP_EQUAL, .is_negated = true },
+	{ "<>", .op = OP_EQUAL, .mirrored = OP_EQUAL, .is_negated = true },
+	{ "<=", .op = OP_AT_MOST, .mirrored = OP_AT_LEAST },
+	{ ">=", .op = OP_AT_LEAST, .mirrored = OP_AT_MOST },
+	{ "<", .op = OP_LESS, .mirrored = OP_GREATER },
+	{ ">", .op = OP_GREATER, .mirrored = OP_LESS },
+	{ "!~", .op = OP_GLOB, .mirrored = OP_GLOB, .is_negated = true },
+	{ "~", .op = OP_GLOB, .mirrored = OP_GLOB },
+	{ "=", .op = OP_EQUAL, .mirrored = OP_EQUAL },
 };
 
 int expression_refuse(const char *option, u32 column, struct error *err, const char *format, ...)
@@ -231,8 +237,7 @@ static int add_test(struct parser *parser, struct test test)
 	return 0;
 }
 
-/* Makes the tests from `first` on lead to the next that is added: where they match if `both`, else where not.
- */
+/* Leads the tests from `first` on to the next that is added: where they match if `both`, else where not. */
 static void join(struct expression *expression, size_t first, bool both)
 {
 	u16 end = both ? GOTO_MATCH : GOTO_NO_MATCH, next = (u16)expression->tests.count;
@@ -267,7 +272,7 @@ static int parse_list(struct parser *parser, struct test test)
 /* Reads the comparison, if there is one, that follows the test's name and mask. */
 static int finish_test(struct parser *parser, struct test test)
 {
-	if (!strncmp(parser->at, "=~", strlen("=~")))
+	if (text_starts_with(parser->at, "=~"))
 		return refuse(parser,
 			      "there are no regular expressions; ~ takes a pattern such as \"/etc/*\"");
 	for (const struct comparison *at = comparisons; at < comparisons + COUNT_OF(comparisons); at++) {
