@@ -20,7 +20,7 @@ def main():
             live += outcome == "passed" and path.stem in ("host", "scenes", "guest")
     print(f"{counts['passed']} passed, {counts['failed']} failed, {counts['skipped']} skipped", end="")
     print(f", {counts['expected']} failed as expected")
-    if not live and set(sys.argv[2:]) - {"unit", "offline", "replay", "fuzz"}:
+    if not live and set(sys.argv[2:]) - {"unit", "offline", "replay", "fuzz", "package"}:
         sys.exit("no live test ran")
     sys.exit(counts["failed"] > 0)
 

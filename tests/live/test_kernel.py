@@ -3,9 +3,10 @@
 import collections
 import os
 import re
+import signal
 
 import pytest
-from harness import ARM64, GUEST, ktape, run
+from harness import ARM64, GUEST, ktape, run, trace, workload
 from machine import disk_under
 from provoke import PAGE, ROUNDS, column, needs_every_switch, provoke
 
@@ -208,6 +209,14 @@ def test_faults(seen):
         (ROUNDS * PAGE, "write", present, True),
         ((ROUNDS + 1) * PAGE, "write", missing, False),
     ]
+
+
+@pytest.mark.arm64_only("only there is the access told by the instruction")
+def test_the_access_of_each_kind_of_instruction(tmp_path):
+    events, printed = trace(tmp_path, "-e", "memory:fault", workload("accesses"), status=128 + signal.SIGILL)
+    expected = dict(line.split() for line in printed.splitlines())
+    first = dict(reversed(column(events, "address", "access")))
+    assert len(expected) >= 14 and {address: first.get(address) for address in expected} == expected
 
 
 # An exit frees pages in the task, and its page tables later in a softirq.

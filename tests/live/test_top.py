@@ -49,6 +49,7 @@ def test_a_table_says_what_each_thread_is_blocked_on(target, tmp_path):
     assert float(calls) >= 2.5 * float(errors) > 0
 
 
+@pytest.mark.arm64
 def test_a_process_that_is_gone_has_its_last_name_and_its_bytes():
     """Being static, it reads no library, and so just as much as it writes."""
     script = "busybox dd if=/dev/zero of=/dev/null bs=1M count=500 status=none; :"

@@ -65,6 +65,7 @@ def test_globs_and_exclusion(seen):
     assert not names & {"tp:sched:sched_process_wait", "lost", "note"}
 
 
+@pytest.mark.arm64
 def test_strings_and_the_task(seen):
     children = seen.told["process", "child"]
     execs = seen.named("tp:sched:sched_process_exec", filename="/bin/false")
@@ -78,6 +79,7 @@ def test_strings_and_the_task(seen):
     assert column(forks, "child_pid") == children
 
 
+@pytest.mark.arm64
 def test_arrays_and_signed_arguments(seen):
     (listen,) = seen.named("tp:sock:inet_sock_set_state", newstate=10)
     assert (listen["args"]["saddr"], listen["args"]["sport"]) == ([127, 0, 0, 1], 7005)

@@ -71,6 +71,7 @@ def opens(process):
 
 
 @pytest.mark.every_kernel
+@pytest.mark.arm64
 def test_an_ordinary_user_gets_names_stacks_and_one_note(user_ktape, home):
     done = run(
         *user_ktape, "trace", "--json", "-k", "-e", "openat", "sh", "-c", "cat /etc/passwd; exit 3", status=3
@@ -245,6 +246,7 @@ def test_it_does_not_attach_to_itself():
         "-e inject=chdir:poke_exit=@arg1=2f6e6f00:error=EIO:when=6",
     ],
 )
+@pytest.mark.arm64
 def test_injection_means_what_it_does_in_strace(flags, home):
     script = "for d in /etc /usr /etc /usr /etc /usr; do cd $d 2>/dev/null; echo $?; done"
 

@@ -58,6 +58,7 @@ def chain(tmp_path_factory):
     return record(tmp_path_factory.mktemp("chain"), SLOW, "chain")
 
 
+@pytest.mark.arm64
 def test_a_chain_through_a_pipe_and_a_mutex_ends_at_a_sleep(chain):
     reader, locker, holder = first_cause(chain[0], "timer", chain[1])
     assert (reader["comm"], reader["syscall"], reader["object"][:6]) == ("reader", "read", "pipe:[")
