@@ -126,6 +126,7 @@ struct probe_site {
 	__u32 exit_first, exit_count; /* at a return */
 	__u32 taken;		      /* a jump's condition, as struct code_exit has it */
 	__u32 in_go, is_usdt;
+	__u32 starts_function; /* in the kernel */
 	/* A jump that has such a number leaves only if that, without a sign, is `leaves_from` or more. */
 	struct probe_number tested;
 	__u32 leaves_from;

@@ -6,7 +6,7 @@ import re
 from pathlib import Path
 
 import pytest
-from harness import ARM64, KTAPE, ktape, named, parse, run, trace, workload
+from harness import ARM64, GUEST, KTAPE, ktape, named, parse, run, trace, workload
 
 HAS_KPROBES = Path("/sys/bus/event_source/devices/kprobe").exists()
 O_LARGEFILE = 0o400000 if ARM64 else 0o100000
@@ -59,6 +59,7 @@ def test_members(traced):
 
 @in_guest
 @pytest.mark.every_kernel
+@pytest.mark.arm64
 def test_a_stack_runs_from_the_kernel_to_main(traced):
     event = named(traced[0], f"kprobe:{here('do_filp_open')}")[-1]
     functions = [frame["function"] for frame in event["stack"]]
@@ -74,9 +75,15 @@ def test_a_stack_runs_from_the_kernel_to_main(traced):
 @pytest.mark.arm64
 def test_many_calls_at_once_all_return(traced):
     reads = [event for event in named(traced[0], "kprobe:vfs_read") if event["args"]["count"] == 77]
-    assert [(e["args"], e.get("ret")) for e in reads] == [
-        ({"count": 77, "i_mode": 0o10600, "type": "pipefs"}, 0)
-    ] * 40
+    args = {"count": 77, "i_mode": 0o10600, "type": "pipefs"}
+    outcomes = [(event["args"], event.get("ret")) for event in reads]
+    returned, lost = outcomes.count((args, 0)), outcomes.count((args | {"left": "lost"}, None))
+    assert returned + lost == len(reads) == 40
+    if GUEST == "arm64-6.1":
+        # It cannot attach fexit programs.
+        assert returned and any("kretprobe" in event["args"]["text"] for event in named(traced[0], "note"))
+    else:
+        assert not lost
 
 
 @in_guest

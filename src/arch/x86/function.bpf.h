@@ -20,6 +20,12 @@ static __always_inline void regs_read_caller(__u64 *caller, struct pt_regs *regs
 	bpf_probe_read_user(caller, sizeof(*caller), (void *)sp);
 }
 
+/* At a function's entry: its return address if that is in a register, or else 0. */
+static __always_inline __u64 regs_link(struct pt_regs *regs)
+{
+	return 0;
+}
+
 /* After a trap by a breakpoint: its address. */
 static __always_inline __u64 regs_breakpoint(struct pt_regs *regs)
 {

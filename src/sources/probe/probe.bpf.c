@@ -438,8 +438,30 @@ static __noinline void send_site(struct pt_regs *regs, const struct probe_site *
 		send(regs, regs, &hit, site, kind);
 }
 
-static __noinline __u64 send_stack(struct pt_regs *regs)
+/* The kernel walks the records of frames, and none of those has this return address yet. */
+static __always_inline __u64 send_stack_with_caller(struct pt_regs *regs, __u64 caller)
 {
+	struct task_struct *task = bpf_get_current_task_btf();
+	struct stack_copy copy;
+	struct full_record *record = stack_begin(&copy, task, sizeof(*record), true, false);
+
+	if (!record)
+		return 0;
+	stack_fill(&copy, &record->stack, task, STACK_OF_PROBE, false);
+	long size = bpf_get_stack(regs, record->kernel + 1, sizeof(record->kernel) - sizeof(caller), 0);
+
+	record->kernel[0] = record->kernel[1];
+	record->kernel[1] = caller;
+	kernel_depth_set(&record->stack, size > 0 ? size + sizeof(caller) : size);
+	return stack_end(&record->stack);
+}
+
+static __noinline __u64 send_stack(struct pt_regs *regs, const struct probe_site *site)
+{
+	__u64 caller = regs_link(regs);
+
+	if (caller && in_kernel && site->starts_function)
+		return send_stack_with_caller(regs, caller);
 	return in_kernel ? stack_send_both(regs, STACK_OF_PROBE) : stack_send_user(STACK_OF_PROBE);
 }
 
@@ -542,7 +564,7 @@ static __always_inline int on_site(struct pt_regs *regs)
 
 	if (!site || (query_config.is_on && site->query && settle_site(regs, site)))
 		return 0;
-	send_site(regs, site, with_stacks && site->role <= SITE_ENTRY ? send_stack(regs) : 0);
+	send_site(regs, site, with_stacks && site->role <= SITE_ENTRY ? send_stack(regs, site) : 0);
 	return 0;
 }
 

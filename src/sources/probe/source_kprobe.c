@@ -50,28 +50,41 @@ static bool has_return(const struct probe_point *point)
 	return point->probe->type->shape == SHAPE_SPAN;
 }
 
-/* A function has two sites: `entry`, and its return. Returns an errno, or 0. */
-static int attach_function(struct kprobes *self, u32 entry, size_t *by_kretprobe)
+/* Returns an errno, or 0. */
+static int attach_return(struct kprobes *self, u32 site, size_t *by_kretprobe)
 {
 	struct probe_source *probes = &self->probes;
-	u64 address = probes->plan.points.items[entry].offset;
+	u64 address = probes->plan.points.items[site].offset;
 	const struct kernel_symbol *symbol = kallsyms_at(self->functions.symbols, address);
-	int program_fd = bpf_program__fd(probes->bpf->progs.on_kprobe);
-	int error = links_add_kprobe(&probes->links, program_fd, address, false, entry);
-
-	if (error || !has_return(&probes->plan.points.items[entry]))
-		return error;
 	size_t wanted = self->fexit_copies && kernel_functions_describe(&self->functions, symbol).prototype
 				? self->fexit_copies
 				: 0;
 	size_t fexit_count = 0;
 
-	while (fexit_count < wanted && attach_fexit(self, symbol->name, entry + 1))
+	while (fexit_count < wanted && attach_fexit(self, symbol->name, site))
 		fexit_count++;
 	if (fexit_count && !self->may_be_preempted)
 		return 0;
-	*by_kretprobe += !fexit_count;
-	return links_add_kprobe(&probes->links, program_fd, address, true, entry + 1);
+	int error = links_add_kprobe(&probes->links, bpf_program__fd(probes->bpf->progs.on_kprobe), address,
+				     true, site);
+
+	*by_kretprobe += !error && !fexit_count;
+	return error;
+}
+
+/*
+ * A function has two sites: `entry`, and its return. The newest probe at an address runs first, so the entry
+ * sees the return address before a kretprobe replaces it. Returns an errno, or 0.
+ */
+static int attach_function(struct kprobes *self, u32 entry, size_t *by_kretprobe)
+{
+	struct probe_source *probes = &self->probes;
+	const struct probe_point *point = &probes->plan.points.items[entry];
+	int error = has_return(point) ? attach_return(self, entry + 1, by_kretprobe) : 0;
+
+	return error
+		       ?: links_add_kprobe(&probes->links, bpf_program__fd(probes->bpf->progs.on_kprobe),
+					   point->offset, false, entry);
 }
 
 /*
@@ -186,6 +199,18 @@ static int choose(void *functions, struct choice *choice, struct error *err)
 	return kernel_functions_choose(functions, choice, err);
 }
 
+static void mark_function_starts(struct kprobes *self)
+{
+	struct probe_plan *plan = &self->probes.plan;
+
+	for (size_t i = 0; i < plan->points.count; i++) {
+		u64 address = plan->points.items[i].offset;
+		const struct kernel_symbol *symbol = kallsyms_at(self->functions.symbols, address);
+
+		plan->sites.items[i].starts_function = symbol && symbol->start == address;
+	}
+}
+
 static int kprobes_open(struct capture *capture, struct source **source, struct error *err)
 {
 	if (!choices_exist(capture->config->selection, KINDS))
@@ -198,8 +223,10 @@ static int kprobes_open(struct capture *capture, struct source **source, struct 
 	self->may_be_preempted = hooks_may_be_preempted();
 	*source = &probes->source;
 	probe_source_init(probes, capture);
-	if (choices_run(&probes->trace, KINDS, &probes->plan, choose, &self->functions, err) ||
-	    probe_source_open(probes, true, err) || probe_source_load(probes, err))
+	if (choices_run(&probes->trace, KINDS, &probes->plan, choose, &self->functions, err))
+		return -1;
+	mark_function_starts(self);
+	if (probe_source_open(probes, true, err) || probe_source_load(probes, err))
 		return -1;
 	probes->source.poll = kprobes_poll;
 	losses_watch_program(capture->losses, "kprobe", probes->bpf->progs.on_kprobe);
