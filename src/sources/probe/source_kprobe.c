@@ -73,21 +73,6 @@ static int attach_return(struct kprobes *self, u32 site, size_t *by_kretprobe)
 }
 
 /*
- * A function has two sites: `entry`, and its return. The newest probe at an address runs first, so the entry
- * sees the return address before a kretprobe replaces it. Returns an errno, or 0.
- */
-static int attach_function(struct kprobes *self, u32 entry, size_t *by_kretprobe)
-{
-	struct probe_source *probes = &self->probes;
-	const struct probe_point *point = &probes->plan.points.items[entry];
-	int error = has_return(point) ? attach_return(self, entry + 1, by_kretprobe) : 0;
-
-	return error
-		       ?: links_add_kprobe(&probes->links, bpf_program__fd(probes->bpf->progs.on_kprobe),
-					   point->offset, false, entry);
-}
-
-/*
  * While an fexit program is preempted it is skipped on that CPU. Its copies back it up when many tasks are in
  * the function, and a kretprobe when a few are preempted in all of those.
  */
@@ -152,8 +137,16 @@ static int kprobes_start(struct source *source, struct error *err)
 	for (u32 site = 0; site < plan->points.count && !failed;
 	     site += 1 + has_return(&plan->points.items[site])) {
 		const struct probe_point *point = &plan->points.items[site];
-		int error = attach_function(self, site, &by_kretprobe);
+		/*
+		 * A function's return is its next site. The newest probe at an address runs first, so the
+		 * entry sees the return address before a kretprobe replaces it.
+		 */
+		int error = has_return(point) ? attach_return(self, site + 1, &by_kretprobe) : 0;
 
+		error = error
+				?: links_add_kprobe(&probes->links,
+						    bpf_program__fd(probes->bpf->progs.on_kprobe),
+						    point->offset, false, site);
 		if (!error) {
 			map_put_number(&attached, hash_text(0, point->probe->type->name), true);
 			continue;
