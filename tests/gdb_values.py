@@ -28,6 +28,16 @@ def numbers(name: str, value: gdb.Value, may_follow: bool) -> dict[str, object]:
     return {name: convert(value)}
 
 
+def numbers_of_symbol(symbol: gdb.Symbol, frame: gdb.Frame) -> dict[str, object]:
+    try:
+        return numbers(symbol.name, symbol.value(frame), True)
+    except gdb.error as error:
+        # gdb 13 refuses an expression in which gcc has put this before a piece.
+        if "DW_OP_GNU_uninit" not in str(error):
+            raise
+        return {}
+
+
 def in_scope(frame: gdb.Frame) -> dict[str, object]:
     """A variable that has yet to be set would differ from run to run."""
     found: dict[str, object] = {}
@@ -35,13 +45,14 @@ def in_scope(frame: gdb.Frame) -> dict[str, object]:
     while True:
         for symbol in block:
             if symbol.is_argument or (symbol.is_variable and symbol.line < line):
-                found = numbers(symbol.name, symbol.value(frame), True) | found
+                found = numbers_of_symbol(symbol, frame) | found
         if block.function:
             return found
         block = block.superblock
 
 
 def main() -> None:
+    gdb.execute("set breakpoint always-inserted on")
     gdb.execute("starti", to_string=True)
     symtab = gdb.lookup_global_symbol("settle").symtab
     mappings = gdb.execute("info proc mappings", to_string=True).split("objfile\n")[1]

@@ -83,8 +83,9 @@ def test_gdb_sees_the_same_values_at_every_statement(program, tmp_path):
                     agreed += 1
     assert agreed > 200
     # Only gdb can read vector registers, branch in an expression, or ask the caller what it passed.
-    for address, name in missing:
-        said = run("gdb", "-q", "-batch", "-nx", "-ex", f"info scope *{address}", program).stdout
+    questions = [f"-ex={text}" for address, _ in missing for text in (r"echo @@\n", f"info scope *{address}")]
+    answers = run("gdb", "-q", "-batch", "-nx", *questions, program).stdout.split("@@\n")[1:]
+    for (address, name), said in zip(missing, answers, strict=True):
         variable = re.search(rf"Symbol {name.split('.')[0]} .*?(?=^Symbol|\Z)", said, re.S | re.M)[0]
         assert re.search(r"xmm|\$v\d|entry_value|DW_OP_bra", variable), (address, name)
 
