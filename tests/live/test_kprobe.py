@@ -102,7 +102,8 @@ def test_a_wrong_member_is_pointed_at():
 
 @in_guest
 def test_an_offset_a_variable_and_a_span_without_debug_information(tmp_path):
-    selectors = f"kprobe:vfs_read+0(third={'%x2' if ARM64 else '%rdx'}),kprobe:do_sys_openat2(dfd,jiffies)..fd_install(fd)"
+    third = "%x2" if ARM64 else "%rdx"
+    selectors = f"kprobe:vfs_read+0(third={third}),kprobe:do_sys_openat2(dfd,jiffies)..fd_install(fd)"
     events, printed = trace(tmp_path, "-e", selectors, workload("probe-kernel"))
     assert [e["args"]["third"] for e in named(events, "kprobe:vfs_read+0")].count(77) == 40
     spans = [event["args"] for event in named(events, "kprobe:do_sys_openat2..fd_install")]

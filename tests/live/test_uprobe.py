@@ -7,7 +7,20 @@ from collections import Counter
 from pathlib import Path
 
 import pytest
-from harness import ARM64, KTAPE, ROOT, WHILE_STOPPED, named, parse, run, show, started, trace, wait_until, workload
+from harness import (
+    ARM64,
+    KTAPE,
+    ROOT,
+    WHILE_STOPPED,
+    named,
+    parse,
+    run,
+    show,
+    started,
+    trace,
+    wait_until,
+    workload,
+)
 from probed import LIBRARIES
 
 pytestmark = pytest.mark.every_kernel

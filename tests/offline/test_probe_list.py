@@ -142,7 +142,10 @@ def test_a_wrong_selector(selector, said):
 
 def test_a_fifo_is_not_opened(tmp_path):
     os.mkfifo(tmp_path / "fifo")
-    assert f"no {'arm64' if ARM64 else 'x86-64'} program" in sanitized("list", f"usdt:{tmp_path}/fifo", status=2).stderr
+    assert (
+        f"no {'arm64' if ARM64 else 'x86-64'} program"
+        in sanitized("list", f"usdt:{tmp_path}/fifo", status=2).stderr
+    )
 
 
 def test_damaged_notes(tmp_path):

@@ -61,8 +61,12 @@ static void take_extension(struct cursor *cur, struct operand *operand)
 	if (!operand->index_is_signed && !operand_text_accept(cur, operand->index_is_narrow ? "uxtw" : "lsl"))
 		cursor_fail(cur);
 	operand_text_accept(cur, "#");
-	if (operand_text_peek(cur) >= '0' && operand_text_peek(cur) <= '3')
-		operand->scale = (u8)(1 << (cursor_u8(cur) - '0'));
+	int shift = operand_text_peek(cur) - '0';
+
+	if (shift >= 0 && shift <= 3) {
+		cursor_u8(cur);
+		operand->scale = (u8)(1 << shift);
+	}
 }
 
 static void take_displacement(struct cursor *cur, const struct operand_place *place, struct operand *operand)
