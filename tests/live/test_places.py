@@ -77,17 +77,28 @@ def test_gdb_sees_the_same_values_at_every_statement(program, tmp_path):
         for values, event in zip(judged[address], named(events, f"uprobe:{address}"), strict=True):
             for key, name in zip(event["args"], names[address], strict=True):
                 if key in event.get("unreadable", ()):
-                    missing |= {(address, name)} if values[name] is not None else set()
+                    # gdb shows 0 for a member that lies behind the last piece which DWARF describes.
+                    is_filler = "." in name and values[name] == 0 and key in event.get("optimized_out", ())
+                    missing |= {(address, name)} if values[name] is not None and not is_filler else set()
                 else:
                     assert event["args"][key] == values[name], (address, name)
                     agreed += 1
     assert agreed > 200
     # Only gdb can read vector registers, branch in an expression, or ask the caller what it passed.
     questions = [f"-ex={text}" for address, _ in missing for text in (r"echo @@\n", f"info scope *{address}")]
-    answers = run("gdb", "-q", "-batch", "-nx", *questions, program).stdout.split("@@\n")[1:]
+    options = {
+        "status": None,
+        "capture_output": False,
+        "stdout": subprocess.PIPE,
+        "stderr": subprocess.STDOUT,
+    }
+    answers = run("gdb", "-q", "-batch", "-nx", *questions, program, **options).stdout.split("@@\n")[1:]
     for (address, name), said in zip(missing, answers, strict=True):
-        variable = re.search(rf"Symbol {name.split('.')[0]} .*?(?=^Symbol|\Z)", said, re.S | re.M)[0]
-        assert re.search(r"xmm|\$v\d|entry_value|DW_OP_bra", variable), (address, name)
+        variable = re.search(rf"Symbol {name.split('.')[0]} .*?(?=^Symbol|\Z)", said, re.S | re.M)
+        # gdb stops at a variable that has DW_OP_GNU_uninit.
+        if not variable and "Corrupted DWARF2 expression" in said:
+            continue
+        assert re.search(r"xmm|\$v\d|entry_value|DW_OP_bra", variable[0]), (address, name)
 
 
 @on_host
