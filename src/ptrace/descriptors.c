@@ -17,7 +17,6 @@
 
 #define DELETED " (deleted)"
 #define ANONYMOUS "anon_inode:"
-#define MINOR_BITS 20
 
 static void add_pseudo(struct buffer *out, struct file_info info, const char *name)
 {

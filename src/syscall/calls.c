@@ -6,8 +6,6 @@
 #include "syscall/decode/decode.h"
 #include "syscall/decode/file_records.h"
 
-#define ERESTART_RESTARTBLOCK 516
-
 struct call_thread {
 	s32 pid, tid;
 	char comm[COMM_SZ];

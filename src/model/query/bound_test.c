@@ -5,7 +5,7 @@
 
 #include "model/codes.h"
 
-#define ERRNO_MAX 600 /* of those that have names */
+#define NAMED_ERRNO_MAX 600 /* of those that have names */
 
 struct binding {
 	struct bound_test *bound;
@@ -50,7 +50,7 @@ static u32 find_errno(const char *word, struct nearest *near)
 		word = "EAGAIN";
 	else if (!strcmp(word, "ENOTSUP"))
 		word = "EOPNOTSUPP";
-	for (u32 error = 1; error < ERRNO_MAX && !found; error++) {
+	for (u32 error = 1; error < NAMED_ERRNO_MAX && !found; error++) {
 		name.size = 0;
 		errno_format(&name, error);
 		found = strcasecmp(word, buffer_text(&name)) ? 0 : error;

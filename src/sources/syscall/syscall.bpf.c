@@ -14,8 +14,6 @@
 
 #define SIGKILL 9
 #define EINTR 4
-#define ERESTARTSYS 512
-#define ERESTART_RESTARTBLOCK 516
 
 /* 0 where no call of that number is wanted. */
 const volatile __u16 plan_of_number[CALL_ABI_COUNT][CALL_NUMBER_LIMIT];
@@ -417,7 +415,7 @@ SYSCALL_HOOK("sys_exit", on_exit)
 
 	if (is_timed(thread))
 		record->call.time_ns = clock_now();
-	record->result = record->abi && (__u32)result >= (__u32)-4095 ? (__s32)result : result;
+	record->result = record->abi && (__u32)result >= (__u32)-ERRNO_MAX ? (__s32)result : result;
 	thread->operands[FROM_RESULT] = record->result;
 	if (ends_in_death(task, result))
 		record->call.flags |= CALL_NO_RESULT;

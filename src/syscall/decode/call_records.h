@@ -8,6 +8,8 @@
 #include "bpf/records.h"
 
 #define CALL_ARG_COUNT 6
+#define ERESTARTSYS 512
+#define ERESTART_RESTARTBLOCK 516
 #define ERRNO_MAX 4095 /* a result from minus this to -1 is a failure */
 #define CALL_NUMBER_LIMIT 1024
 #define CALL_ABI_COUNT 2 /* native, and 32-bit */

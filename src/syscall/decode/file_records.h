@@ -9,11 +9,13 @@
 /* The descriptor's number picks the slot, so that two files in use never push each other out by chance. */
 #define FILE_IN_SLOT(hash, fd) ((hash) << 9 | ((fd) & (FILE_CACHE_SLOTS - 1)) << 1 | 1)
 #define FILE_NAMES_SZ 8192
+/* Of a device's number, in the kernel's encoding. */
+#define MINOR_BITS 20
 
 enum {
 	FILE_DELETED = 1,
-	FILE_PSEUDO =
-		2,    /* it has no place in any directory: the one name is its dentry's, or its namespace's */
+	/* It has no place in any directory: the one name is its dentry's, or its namespace's. */
+	FILE_PSEUDO = 2,
 	FILE_CUT = 4, /* too deep: the names stop short of the root */
 	FILE_SOCKET = 8, /* a struct socket_info follows the name */
 };

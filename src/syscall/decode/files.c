@@ -10,7 +10,6 @@
 #include "syscall/decode/file_records.h"
 
 #define PIDFS_MAGIC 0x50494446
-#define MINOR_BITS 20
 #define USUAL_TEXT_SZ 80 /* beside the names */
 
 static void add_path(struct buffer *out, const char *names, size_t size)
