@@ -15,7 +15,7 @@ if get_option('b_sanitize') != 'none'
 endif
 
 libraries = [cc.find_library('m')]
-foreach name : ['libbpf', 'libzstd', 'zlib', 'libisal', 'libelf', 'libdw', 'libtraceevent', 'sqlite3', 'liblzma', 'libmd', 'ncursesw', 'threads']
+foreach name : ['libbpf', 'libzstd', 'zlib', 'libisal', 'libelf', 'libdw', 'sqlite3', 'liblzma', 'libmd', 'ncursesw', 'threads']
 	libraries += dependency(name)
 endforeach
 # Only their headers: each is loaded when it is first needed.
@@ -93,7 +93,12 @@ foreach kind, list : registry
 endforeach
 configure_file(output: 'registry.h', configuration: definitions)
 
-core = static_library('core', core_files, generated, include_directories: headers, dependencies: libraries)
+# The static executable takes the same objects, and other libraries.
+library_headers = []
+foreach library : libraries
+	library_headers += library.partial_dependency(compile_args: true, includes: true)
+endforeach
+core = static_library('core', core_files, generated, include_directories: headers, dependencies: library_headers)
 core_dependency = declare_dependency(link_with: core, include_directories: headers, dependencies: libraries)
 ktape = executable('ktape', 'src/cli/main.c', dependencies: core_dependency, install: true)
 subdir('packaging')

@@ -3,19 +3,18 @@
 #include <dlfcn.h>
 #include <string.h>
 
-#define LIBRARY "libcurl.so.4"
-#define LOOK_UP(name) whole = whole && (curl->name = dlsym(library, "curl_" #name));
+#include "base/linkage.h"
+
+#define LOOK_UP(name) curl->name = dlsym(library, "curl_" #name);
 
 /* It is never unloaded, since OpenSSL leaves handlers behind. */
 int libcurl_load(struct curl *curl, bool with_http2, struct error *err)
 {
-	void *library = dlopen(LIBRARY, RTLD_LAZY);
-	bool whole = library;
+	void *library = linkage_load("libcurl.so.4", "libcurl4", err);
 
+	if (!library)
+		return -1;
 	FOR_EACH_CURL_FUNCTION(LOOK_UP)
-	if (!whole)
-		return error_set(err, "cannot load libcurl (%s); install it, on Debian as libcurl4",
-				 dlerror());
 	if (with_http2 && !(curl->version_info(CURLVERSION_NOW)->features & CURL_VERSION_HTTP2))
 		return error_set(
 			err, "this libcurl has no HTTP/2, which gRPC needs; give --protocol http/protobuf");

@@ -54,6 +54,6 @@ int pt_import_finish(struct pt_import *pt, struct error *err)
 	if (!pt->has_trace)
 		return 0;
 	return importer_note(pt->importer, err,
-			     "the file's hardware trace is left out; if it is Intel PT, import it on x86-64, "
-			     "and the recording can be read here");
+			     "the file's hardware trace is left out; if it is Intel PT, import it on x86-64 "
+			     "with a ktape that is not static, and the recording can be read here");
 }

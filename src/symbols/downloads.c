@@ -9,11 +9,10 @@
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "base/linkage.h"
 #include "base/map.h"
 #include "symbols/safe_open.h"
 
-/* It brings in libcurl and all that that needs, which would slow every start. */
-#define LIBRARY "libdebuginfod.so.1"
 #define SILENCE_S 10 /* unless $DEBUGINFOD_TIMEOUT is set */
 #define LIMIT_S 300  /* for one file, unless $DEBUGINFOD_MAXTIME is set */
 #define BRIEF_NS (2 * NS_PER_S)
@@ -153,14 +152,24 @@ static u64 seconds_in(const char *variable, u64 otherwise)
 	return seconds > 0 && seconds < INT32_MAX ? (u64)seconds * NS_PER_S : UINT64_MAX;
 }
 
+/* It brings in libcurl and all that that needs, which would slow every start. */
+static void *load_library(struct error *err)
+{
+	return linkage_load("libdebuginfod.so.1", "libdebuginfod1", err);
+}
+
+int downloads_examine(struct error *err)
+{
+	return load_library(err) ? 0 : -1;
+}
+
 static debuginfod_client *open_client(struct client_library *library)
 {
-	void *handle = dlopen(LIBRARY, RTLD_LAZY);
+	struct error err;
+	void *handle = load_library(&err);
 
 	if (!handle) {
-		SAY("DEBUGINFOD_URLS is set, but libdebuginfod is missing (%s); on Debian install "
-		    "libdebuginfod1",
-		    dlerror());
+		SAY("DEBUGINFOD_URLS is set, but %s", err.text);
 		return NULL;
 	}
 	*library = (struct client_library){

@@ -4,6 +4,7 @@
  */
 #pragma once
 
+#include "base/error.h"
 #include "symbols/image.h"
 
 enum patience {
@@ -14,6 +15,8 @@ enum patience {
 /* `say` is given lines about progress and failure, from any thread. */
 void downloads_report_to(void (*say)(const char *format, ...));
 bool downloads_are_on(void);
+/* Whether libdebuginfod is there. */
+int downloads_examine(struct error *err);
 /*
  * NULL if there is none, or with `*is_pending` if there is none yet: ask again later. `name` is the
  * program's, for messages.

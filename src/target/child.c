@@ -11,6 +11,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "base/linkage.h"
+
 static int fail_to_run(struct child *child, const char *name, int error, struct error *err)
 {
 	child->ended = true;
@@ -94,7 +96,9 @@ int child_fork(struct child *child, const struct child_request *request, const s
 	int ends[2];
 
 	if (request->user && !user)
-		return error_usage(err, "there is no user '%s'; see getent passwd", request->user);
+		return error_usage(err, "there is no user '%s'; see %s", request->user,
+				   linkage_is_static ? "/etc/passwd, as the static build has no NSS"
+						     : "getent passwd");
 	child->path = find_program(request->argv[0]);
 	if (!child->path)
 		return fail_to_run(child, request->argv[0], ENOENT, err);

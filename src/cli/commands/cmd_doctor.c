@@ -1,3 +1,5 @@
+#include <langinfo.h>
+#include <locale.h>
 #include <stdlib.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
@@ -6,11 +8,13 @@
 
 #include "agent/client.h"
 #include "arch/arch.h"
+#include "base/linkage.h"
 #include "capture/capture.h"
 #include "cli/capture_options.h"
 #include "cli/command.h"
 #include "ptrace/backend.h"
 #include "sources/sources.h"
+#include "symbols/downloads.h"
 
 #define ADD_ABSENCE(feature, reason) add_feature(&out, feature, reason);
 
@@ -97,6 +101,19 @@ static bool try_sources(const struct ptrace_request *ptrace, struct buffer *out)
 	return any;
 }
 
+/* glibc has these in modules, which a static program cannot load. */
+static void add_static_limits(struct buffer *out)
+{
+	locale_t locale = newlocale(LC_CTYPE_MASK, "", NULL);
+	bool has_utf8 = locale && !strcmp(nl_langinfo_l(CODESET, locale), "UTF-8");
+
+	add_feature(out, "users and groups by NSS", "the static build reads only /etc/passwd and /etc/group");
+	add_feature(out, "characters beyond ASCII in top",
+		    has_utf8 ? NULL : "set LANG to a UTF-8 locale that is in /usr/lib/locale");
+	if (locale)
+		freelocale(locale);
+}
+
 static int run_doctor(struct options *options, struct error *err)
 {
 	struct buffer out = { 0 };
@@ -125,6 +142,9 @@ static int run_doctor(struct options *options, struct error *err)
 			(*type)->examine(add_feature, &out);
 	FOR_EACH_ABSENCE(ADD_ABSENCE)
 	add_feature(&out, "sending OTLP", client_examine(&problem) ? problem.text : NULL);
+	add_feature(&out, "downloading debug files", downloads_examine(&problem) ? problem.text : NULL);
+	if (linkage_is_static)
+		add_static_limits(&out);
 	add_feature(&out, "reading recordings", NULL);
 	return print_buffer(&out, err) ? -1 : !works;
 }

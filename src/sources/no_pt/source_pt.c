@@ -1,8 +1,10 @@
-/* Takes the place of sources/pt on a processor that has no Intel PT, and says so to whoever asks for it. */
+/* Takes the place of sources/pt where there is no libipt, and says so to whoever asks for it. */
 #include "capture/source.h"
 #include "model/catalogue.h"
 
-#define ABSENCE "Intel PT is only on x86-64 processors; ktape profile samples stacks on any machine"
+#define ABSENCE \
+	"Intel PT is only on x86-64 processors, and not in the static build, which has no libipt; " \
+	"ktape profile samples stacks on any machine"
 
 static int refuse(struct capture *capture, struct source **source, struct error *err)
 {
