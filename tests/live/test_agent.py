@@ -251,6 +251,7 @@ def test_errors_and_a_restart_lose_only_what_was_refused(machine):
 
 
 @in_guest
+@pytest.mark.arm64
 def test_variables_alone_send_one_process_over_http_every_5_seconds_at_20_hz(collector):
     inbox = collector.inbox("503 ok")
     with started(workload("service"), 0, 100, 50) as service:

@@ -1,4 +1,4 @@
-"""ktape works as it is installed: away from its source, with no compiler, and without root."""
+"""ktape works without root, by capabilities. tests/package has the tests of installing it."""
 
 import re
 import shutil
@@ -9,65 +9,6 @@ import pytest
 from harness import GUEST, KTAPE, ROOT, named, parse, run
 
 BASIC = ["bpf", "perfmon"]
-
-
-@pytest.fixture(scope="module")
-def installed(tmp_path_factory):
-    """A package, unpacked, and what `meson install` leaves. The clone that made them is gone."""
-    if not (ROOT / ".git").exists():
-        pytest.skip("this copy of the source is no git repository, so it cannot be cloned")
-    folder = tmp_path_factory.mktemp("installed")
-    clone = folder / "clone"
-    run("git", "clone", "-q", ROOT.as_uri(), clone)
-    shutil.copy(run(clone / "scripts/package", timeout=900).stdout.strip(), folder / "ktape.deb")
-    run("meson", "install", "-C", clone / "build", "--destdir", folder / "meson")
-    run("dpkg-deb", "-x", folder / "ktape.deb", folder / "package")
-    shutil.rmtree(clone)
-    return folder
-
-
-def packages_needed(package):
-    names = re.findall(r"(?:^|, )([^ ,\n]+)", run("dpkg-deb", "-f", package, "Depends").stdout)
-    unwanted = ["recommends", "suggests", "conflicts", "breaks", "replaces", "enhances"]
-    tree = run("apt-cache", "depends", "--recurse", *(f"--no-{kind}" for kind in unwanted), *names).stdout
-    return set(re.findall(r"^\w[^:\s]*", tree, re.MULTILINE))
-
-
-@pytest.mark.host_only("builds ktape")
-@pytest.mark.parametrize("way", ["package", "meson"])
-def test_it_records_and_explains_with_no_other_program(way, installed, tmp_path):
-    program = installed / way / "usr/bin/ktape"
-    watched = [shutil.which("strace"), "-f", "-z", "-o", "calls", "-e", "execve,openat"]
-    alone = {"cwd": tmp_path, "env": {"PATH": str(program.parent)}}
-    run(*watched, "ktape", "record", "/bin/sleep", "0.2", **alone)
-    assert "slept" in run("ktape", "why", **alone).stdout
-    calls = (tmp_path / "calls").read_text()
-    assert re.findall(r'execve\("([^"]*)', calls) == [str(program), "/bin/sleep"]
-    assert "/usr/include" not in calls and str(ROOT) not in calls
-
-
-@pytest.mark.host_only("builds ktape")
-def test_the_package_depends_on_each_library_and_on_no_compiler(installed):
-    run("apt-get", "install", "--simulate", installed / "ktape.deb")
-    needed = packages_needed(installed / "ktape.deb")
-    libraries = re.findall(r"(\S+) =>", run("ldd", installed / "package/usr/bin/ktape").stdout)
-    assert libraries
-    for library in libraries:
-        owners = re.findall(r"^[^:]+", run("dpkg", "-S", f"*/{library}").stdout, re.MULTILINE)
-        assert needed.intersection(owners), library
-    assert not [name for name in needed if re.match(r"(gcc(-\d+)?$|clang|llvm|linux-headers|.*-dev$)", name)]
-
-
-@pytest.mark.host_only("builds ktape")
-def test_the_package_has_manual_pages_completion_and_the_unit(installed):
-    share = installed / "package/usr/share"
-    for source in ROOT.glob("src/cli/commands/cmd_*.c"):
-        command = source.stem.removeprefix("cmd_")
-        page = run("man", "--warnings", "-l", share / f"man/man1/ktape-{command}.1.gz")
-        assert f"ktape {command}" in page.stdout and not page.stderr
-    for path in ("bash-completion/completions/ktape", "zsh/vendor-completions/_ktape", "doc/ktape/copyright"):
-        assert (share / path).stat().st_size
-    assert len(list(installed.glob("package/**/systemd/system/ktape-agent.service"))) == 1
 
 
 @pytest.fixture
