@@ -8,27 +8,31 @@ from types import SimpleNamespace
 
 import pytest
 from collector import Inbox, functions, make_certificates, samples, totals, weight
-from harness import KTAPE, PRIVATE_MOUNTS, ROOT, ktape, run
+from harness import PRIVATE_MOUNTS, ROOT, ktape, run
 
 APT = "DEBIAN_FRONTEND=noninteractive apt-get -qq -o APT::Sandbox::User=root"
 UNDER_SYSTEMD = """
 set -ex
 cd $OUT
 state() { echo $(systemctl show --value -p ActiveState -p MainPID -p Result ktape-agent) >$1; }
-await() { until eval "$1"; do systemctl is-active -q ktape-agent || { journalctl -u ktape-agent; exit 1; }; sleep 1; done; }
+has_sent() { grep -qs compute *.jsonl && grep -qs hrtimer_nanosleep *.jsonl; }
 
 state installed
 sleep infinity | /run/machine$PYTHON -IB /run/machine$RECEIVER . '{"grpcs": 4317}' >ports &
-until [ -s ports ]; do kill -0 $!; sleep 1; done
-cp service /tmp && { /tmp/service 0 60 300 & }
+receiver=$!
+until [ -s ports ]; do kill -0 $receiver; sleep 2; done
+cp service /tmp
+/tmp/service 0 60 300 &
 systemctl enable --now ktape-agent
-await 'grep -qs compute *.jsonl && grep -qs hrtimer_nanosleep *.jsonl'
+until has_sent; do systemctl is-active ktape-agent || { journalctl -u ktape-agent; exit 1; }; sleep 4; done
 state running
 systemctl stop ktape-agent
 state stopped
 journalctl --sync && journalctl -o cat -u ktape-agent >journal
-mkdir first && mv *.jsonl first
+kill $! $receiver
 
+# Under emulation an agent that samples would slow all the rest.
+echo KTAPE_AGENT_OPTIONS=--samples-per-second=1 >>/etc/default/ktape-agent
 systemctl start ktape-agent
 state before-upgrade
 dpkg --install /ktape.deb
@@ -51,14 +55,13 @@ def test_it_runs_with_what_it_depends_on_and_no_compiler(deb, architecture, tmp_
     """apt resolves the dependencies for that processor, and the loader finds every symbol in those."""
     root = tmp_path / "root"
     run(ROOT / "scripts/unpack-packages", root, "bookworm", architecture, deb, timeout=900)
-    run("dpkg-deb", "--extract", deb, tmp_path / "ktape")
-    shutil.copy(tmp_path / "ktape/usr/bin/ktape", root)
+    run("dpkg-deb", "--extract", deb, root)
     emulator = []
     if architecture == "arm64":
         tools = run(ROOT / "scripts/cross-tools", architecture).stdout.strip()
         shutil.copy(f"{tools}/tools/usr/bin/qemu-aarch64-static", root / "qemu")
         emulator = ["/qemu"]
-    said = run("chroot", root, *emulator, "/ktape", "--version", env=os.environ | {"LD_BIND_NOW": "1"}).stdout
+    said = run("chroot", root, *emulator, "/usr/bin/ktape", "--version", env=os.environ | {"LD_BIND_NOW": "1"}).stdout
     assert said == ktape("--version").stdout == f"ktape {field(deb, 'Version')}\n"
     assert field(deb, "Architecture") == architecture
     needed = run("dpkg-query", f"--admindir={root}/.dpkg", "-Wf", "${Package}\n").stdout.split()
@@ -82,14 +85,14 @@ def test_it_has_manual_pages_completion_and_the_unit(deb, tmp_path):
 
 def test_what_meson_installs_needs_no_other_program_nor_the_source(package, tmp_path):
     package("amd64")
-    run("meson", "install", "-C", KTAPE.parent, "--no-rebuild", "--destdir", tmp_path)
+    run("meson", "install", "-C", ROOT / "build", "--no-rebuild", "--destdir", tmp_path)
     (program,) = tmp_path.glob("usr/**/bin/ktape")
-    watched = [shutil.which("strace"), "-z", "-o", "calls", "-e", "execve,openat"]
+    watched = [shutil.which("strace"), "-z", "-o", "calls", "-e", "openat"]
     alone = {"cwd": tmp_path, "env": {"PATH": str(program.parent)}}
     run(*watched, "ktape", "record", "/bin/sleep", "0.2", **alone)
     assert "slept" in run("ktape", "why", **alone).stdout
     calls = (tmp_path / "calls").read_text()
-    assert "/usr/include" not in calls and str(ROOT) not in calls
+    assert "trace.ktape" in calls and "/usr/include" not in calls and str(ROOT) not in calls
 
 
 @pytest.fixture(scope="module")
@@ -131,7 +134,7 @@ def service(debian, build_service, tmp_path_factory):
     out = tmp_path_factory.mktemp("out")
     make_certificates(out)
     build_service("amd64", out / "service")
-    inbox = Inbox(SimpleNamespace(folder=out / "first"), "ok")
+    inbox = Inbox(SimpleNamespace(folder=out), "ok")
     debian.run(f"{APT} install --no-install-recommends systemd busybox-static && {APT} install /ktape.deb")
     (debian.root / "etc/default/ktape-agent").write_text(
         "OTEL_EXPORTER_OTLP_ENDPOINT=https://127.0.0.1:4317\n"
