@@ -1,5 +1,4 @@
-/* A failing function fills a struct error with one line (the cause, then the remedy) and returns -1 or NULL.
- */
+/* A failing function returns -1 or NULL, and fills a struct error with one line: cause, then remedy. */
 #pragma once
 
 #include "base/base.h"
@@ -18,7 +17,7 @@ struct error {
 
 void error_fill(struct error *err, enum error_kind kind, const char *format, ...) PRINTF_LIKE(3);
 
-static inline bool error_is_readers(const struct error *err)
+static inline bool error_is_from_reader(const struct error *err)
 {
 	return err->kind == ERROR_CLOSED || err->kind == ERROR_STALLED;
 }

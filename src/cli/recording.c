@@ -13,23 +13,18 @@
 #include "cli/target_options.h"
 #include "store/format.h"
 
-const struct option_spec recording_range_options[] = {
-	{ "from", 0, "TIME", "since the start; a bare number is in ms, as show prints it" },
-	{ "to", 0, "TIME", "likewise" },
-	{ 0 },
-};
-
 void recording_declare(struct options *options)
 {
 	static const struct option_spec specs[] = {
 		{ "input", 'i', "FILE", "the recording (" DEFAULT_RECORDING "); - is standard input" },
 		{ "pid", 'p', "PID,...", "only these processes" },
 		{ "tid", 't', "TID,...", "only these threads" },
+		{ "from", 0, "TIME", "since the start; a bare number is in ms, as show prints it" },
+		{ "to", 0, "TIME", "likewise" },
 		{ 0 },
 	};
 
 	options_declare(options, specs);
-	options_declare(options, recording_range_options);
 }
 
 const struct option_spec recording_choice_options[] = {
@@ -93,7 +88,7 @@ bool recording_is_named(const struct options *options)
 	       (options->operand_count && recording_is_at(options->operands[0]));
 }
 
-int recording_range_read(const struct options *options, u64 *from_ns, u64 *to_ns, struct error *err)
+static int read_range(const struct options *options, u64 *from_ns, u64 *to_ns, struct error *err)
 {
 	if (options_time(options, "from", NS_PER_MS, from_ns, err) ||
 	    options_time(options, "to", NS_PER_MS, to_ns, err))
@@ -120,20 +115,17 @@ static int read_ids(const struct options *options, const char *name, struct map 
 int recording_choose(struct recording *recording, const struct options *options, struct error *err)
 {
 	struct filter *filter = &recording->filter;
-	const char *list;
 
-	for (size_t at = 0; (list = options_next(options, "event", &at));) {
-		filter->selection = &recording->selection;
-		if (selection_add(filter->selection, list, err))
-			return -1;
-	}
+	if (options_selection(options, "event", &recording->selection, err))
+		return -1;
+	filter->selection = options_count(options, "event") ? &recording->selection : NULL;
 	selection_default(&recording->selection, "*:*");
 	if (read_ids(options, "pid", &recording->pids, &filter->pids, err) ||
 	    read_ids(options, "tid", &recording->tids, &filter->tids, err) ||
 	    where_read(&recording->where, options, err))
 		return -1;
 	filter->where = recording->where.matcher;
-	return recording_range_read(options, &filter->from_ns, &filter->to_ns, err);
+	return read_range(options, &filter->from_ns, &filter->to_ns, err);
 }
 
 void recording_say_filter(const struct recording *recording, const struct trace_info *info)
@@ -156,25 +148,24 @@ void recording_warn(const struct recording *recording, const struct reader *read
 		    recording->name);
 }
 
-/* The last stage. It lends the caller's sink to stages that would own it, and keeps progress off its output.
- */
+/* Lends the caller's sink to stages that would own it, and keeps the progress line off its output. */
 struct final_stage {
 	struct stage stage;
 	struct progress *progress; /* NULL unless the sink prints to the same terminal */
 	u64 events;
 };
 
-static int outlet_event(struct sink *sink, const struct event *event, struct error *err)
+static int final_event(struct sink *sink, const struct event *event, struct error *err)
 {
-	struct final_stage *outlet = (struct final_stage *)sink;
+	struct final_stage *final = (struct final_stage *)sink;
 
-	outlet->events += !(event->flags & EVENT_NO_TASK);
-	if (outlet->progress)
-		progress_give_way(outlet->progress);
-	return outlet->stage.next->event(outlet->stage.next, event, err);
+	final->events += !(event->flags & EVENT_NO_TASK);
+	if (final->progress)
+		progress_give_way(final->progress);
+	return final->stage.next->event(final->stage.next, event, err);
 }
 
-static void outlet_free(struct sink *sink)
+static void final_free(struct sink *sink)
 {
 }
 
@@ -205,7 +196,9 @@ static int feed(struct recording *recording, struct sink *sink, struct sink *las
 			progress_show(&recording->progress, "reading", reader_position(recording->reader),
 				      recording->size);
 	}
-	return status || !recording->filter.where ? status : matcher_check(recording->filter.where, err);
+	if (status < 0)
+		return -1;
+	return recording->filter.where ? matcher_check(recording->filter.where, err) : 0;
 }
 
 static void explain_emptiness(const struct recording *recording, u64 events)
@@ -225,14 +218,13 @@ static void explain_emptiness(const struct recording *recording, u64 events)
 
 int recording_run(struct recording *recording, struct sink *sink, struct error *err)
 {
-	struct final_stage outlet = { .progress = recording->prints && isatty(STDOUT_FILENO)
-							  ? &recording->progress
-							  : NULL };
+	bool shares_terminal = recording->prints && isatty(STDOUT_FILENO);
+	struct final_stage final = { .progress = shares_terminal ? &recording->progress : NULL };
 	struct tally tally = { .say_notes = !recording->shows_notes };
 
-	stage_init(&outlet.stage, sink, outlet_event);
-	outlet.stage.sink.free = outlet_free;
-	struct sink *first = &outlet.stage.sink;
+	stage_init(&final.stage, sink, final_event);
+	final.stage.sink.free = final_free;
+	struct sink *first = &final.stage.sink;
 
 	first = filter_new(&recording->filter, tally_stage(&tally, first));
 	first = recording->derive ? recording->derive(first) : first;
@@ -240,13 +232,14 @@ int recording_run(struct recording *recording, struct sink *sink, struct error *
 	int failed = feed(recording, first, sink, err);
 
 	progress_clear(&recording->progress);
-	failed = failed || sink_finish(first, err) ? -1 : 0;
+	if (!failed)
+		failed = sink_finish(first, err);
 	progress_clear(&recording->progress);
 	sink_free(first);
 	tally_finish(&tally, false);
 	if (!failed) {
 		recording_warn(recording, recording->reader);
-		explain_emptiness(recording, outlet.events);
+		explain_emptiness(recording, final.events);
 	}
 	return failed;
 }

@@ -112,15 +112,18 @@ static void count_transfer(struct report *self, const struct event *event, enum 
 	if (!fd)
 		return;
 	descriptor_name(&self->scratch, fd);
-	struct traffic *row = find_row(self, &self->traffic_by_name, sizeof(*row), &added);
+	struct io_total *row = find_row(self, &self->io_by_name, sizeof(*row), &added);
 
 	if (added)
-		array_push(&self->traffic, row);
+		array_push(&self->io, row);
 	row->ns += event->dur;
 	row->reads += action == CALL_READ;
 	row->writes += action == CALL_WRITE;
 	row->flushes += action == CALL_FLUSH;
-	*(action == CALL_READ ? &row->read_sz : &row->written_sz) += size;
+	if (action == CALL_READ)
+		row->read_sz += size;
+	else
+		row->written_sz += size;
 }
 
 static void count_call(struct report *self, const struct event *event)
@@ -204,7 +207,8 @@ bool report_covers_request(const struct report *self, const struct request *requ
 	       filter_wants_task(&self->scope.filter, thread->pid, thread->tid);
 }
 
-u64 report_overlap(const struct report *self, u64 from_ns, u64 to_ns)
+/* How much of this time the report covers. */
+static u64 covered_ns(const struct report *self, u64 from_ns, u64 to_ns)
 {
 	from_ns = MAX(from_ns, self->from_ns);
 	return MAX(MIN(to_ns, self->to_ns), from_ns) - from_ns;
@@ -228,7 +232,7 @@ void report_delays(const struct report *self, const struct timeline_thread *thre
 		const struct segment *segment = &thread->segments.items[i];
 		u64 end_ns = segment_end(thread, segment);
 
-		if (segment->state == THREAD_RUNNABLE && report_overlap(self, segment->ts, end_ns))
+		if (segment->state == THREAD_RUNNABLE && covered_ns(self, segment->ts, end_ns))
 			histogram_add(delay, end_ns - segment->ts);
 	}
 }
@@ -239,7 +243,7 @@ static void add_up_thread(struct report *self, const struct timeline_thread *thr
 
 	for (size_t i = 0; i < thread->segments.count; i++) {
 		const struct segment *segment = &thread->segments.items[i];
-		u64 ns = report_overlap(self, segment->ts, segment_end(thread, segment));
+		u64 ns = covered_ns(self, segment->ts, segment_end(thread, segment));
 
 		total.state_ns[segment->state] += ns;
 		total.waits += ns && segment->state == THREAD_BLOCKED;
@@ -261,7 +265,7 @@ static void add_up_stacks(const struct report *self, struct stack_totals *totals
 		for (size_t at = 0; at < list->count; at++) {
 			const struct activity *one = &list->items[at];
 
-			weights[one->id] += waits ? report_overlap(self, one->ts, one->end)
+			weights[one->id] += waits ? covered_ns(self, one->ts, one->end)
 						  : one->ts >= self->from_ns && one->ts <= self->to_ns;
 		}
 	}
@@ -278,13 +282,14 @@ static void add_up_stacks(const struct report *self, struct stack_totals *totals
 static int timing_order(const void *first, const void *second)
 {
 	const struct timing *a = *(struct timing *const *)first, *b = *(struct timing *const *)second;
+	int order = descending(a->times.total_ns, b->times.total_ns);
 
-	return descending(a->times.total_ns, b->times.total_ns) ?: descending(a->count, b->count) ?: strcmp(a->name, b->name);
+	return order ?: descending(a->count, b->count) ?: strcmp(a->name, b->name);
 }
 
-static int traffic_order(const void *first, const void *second)
+static int io_order(const void *first, const void *second)
 {
-	const struct traffic *a = *(struct traffic *const *)first, *b = *(struct traffic *const *)second;
+	const struct io_total *a = *(struct io_total *const *)first, *b = *(struct io_total *const *)second;
 
 	return descending(a->ns, b->ns) ?: strcmp(a->name, b->name);
 }
@@ -292,8 +297,9 @@ static int traffic_order(const void *first, const void *second)
 static int failure_order(const void *first, const void *second)
 {
 	const struct failure *a = *(struct failure *const *)first, *b = *(struct failure *const *)second;
+	int order = descending(a->count, b->count) ?: strcmp(a->object, b->object);
 
-	return descending(a->count, b->count) ?: strcmp(a->object, b->object) ?: strcmp(a->syscall, b->syscall) ?: ascending(a->error, b->error);
+	return order ?: strcmp(a->syscall, b->syscall) ?: ascending(a->error, b->error);
 }
 
 static int thread_order(const void *first, const void *second)
@@ -319,7 +325,7 @@ void report_conclude(struct report *self, bool cut)
 	add_up_stacks(self, &self->waits, true);
 	array_sort(&self->threads, thread_order);
 	array_sort(&self->failures, failure_order);
-	array_sort(&self->traffic, traffic_order);
+	array_sort(&self->io, io_order);
 	array_sort(&self->calls.rows, timing_order);
 	array_sort(&self->probes.rows, timing_order);
 	array_sort(&self->interrupts.rows, timing_order);
@@ -356,7 +362,7 @@ static void report_free(struct sink *sink)
 	timings_free(&self->probes);
 	timings_free(&self->interrupts);
 	timings_free(&self->other_spans);
-	free(self->traffic.items);
+	free(self->io.items);
 	free(self->losses.items);
 	free(self->notes.items);
 	free(self->threads.items);
@@ -366,7 +372,7 @@ static void report_free(struct sink *sink)
 	free(self->failures.items);
 	map_free(&self->failure_by_key, NULL);
 	map_free(&self->timing_by_type, NULL);
-	map_free(&self->traffic_by_name, NULL);
+	map_free(&self->io_by_name, NULL);
 	for (size_t cause = 0; cause < LOSS_CAUSE_COUNT; cause++)
 		map_free(&self->loss_by_source[cause], NULL);
 	filter_run_free(&self->scope);
@@ -382,7 +388,6 @@ struct report *report_new(const struct filter *scope)
 	self->sink = (struct sink){
 		.start = report_start,
 		.event = report_event,
-		.tick = NULL,
 		.finish = report_finish,
 		.free = report_free,
 	};

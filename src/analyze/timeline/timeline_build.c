@@ -6,15 +6,13 @@
 #include "analyze/timeline/timeline_futex.h"
 #include "analyze/timeline/timeline_infer.h"
 #include "base/clock.h"
+#include "model/codes.h"
 
 /* A call that did not block is kept only if it took this long. */
 #define LONG_CALL_NS (100 * NS_PER_US)
-/* The kernel's ERESTARTSYS and ERESTART_RESTARTBLOCK */
-#define ERESTART_FIRST 512
-#define ERESTART_LAST 516
 
 /* The last task that was seen to get a CPU. */
-struct arrival {
+struct switch_in {
 	u64 ts;
 	s32 tid;
 };
@@ -98,7 +96,7 @@ static bool held_for_long(struct timeline *self, const struct thread_interval *w
 	/* perf's record of a switch does not say who left the CPU. */
 	if (!event || !wait->holder.tid || (wait->holder.tid == ID_UNKNOWN && !*wait->holder.comm))
 		return false;
-	const struct arrival *last = map_get(&self->arrivals, (u32)event->cpu);
+	const struct switch_in *last = map_get(&self->switch_ins, (u32)event->cpu);
 
 	return (last && last->tid == wait->holder.tid && last->ts <= wait->ts + wait->dur / 2) ||
 	       *tag_enum_name(event, TAG_STATE) == 'R';
@@ -106,17 +104,17 @@ static bool held_for_long(struct timeline *self, const struct thread_interval *w
 
 static void take_switch(struct timeline *self, const struct event *event)
 {
-	struct arrival *last = map_get(&self->arrivals, (u32)event->cpu);
+	struct switch_in *last = map_get(&self->switch_ins, (u32)event->cpu);
 
 	if (!last)
-		map_put(&self->arrivals, (u32)event->cpu, last = arena_alloc(&self->arena, sizeof(*last)));
-	*last = (struct arrival){ .ts = event->ts, .tid = tag_id(event, TAG_PEER_TID) };
+		map_put(&self->switch_ins, (u32)event->cpu, last = arena_alloc(&self->arena, sizeof(*last)));
+	*last = (struct switch_in){ .ts = event->ts, .tid = tag_id(event, TAG_PEER_TID) };
 }
 
 static int take_interval(void *context, const struct thread_interval *interval, struct error *err)
 {
 	struct timeline *self = context;
-	struct timeline_thread *thread = timeline_thread(self, interval->thread.tid), *bystander;
+	struct timeline_thread *thread = timeline_thread(self, interval->thread.tid);
 	struct segment segment = {
 		.ts = timeline_time(self, interval->ts),
 		.state = interval->state,
@@ -138,8 +136,11 @@ static int take_interval(void *context, const struct thread_interval *interval, 
 		name_actor(thread, interval->thread.comm);
 	}
 	thread_add_segment(thread, segment, timeline_time(self, interval->ts + interval->dur));
-	if (segment.cause == WAKE_NET && self->event && thread->segments.count &&
-	    (bystander = timeline_thread(self, self->event->tid))) {
+	if (segment.cause != WAKE_NET || !self->event || !thread->segments.count)
+		return 0;
+	struct timeline_thread *bystander = timeline_thread(self, self->event->tid);
+
+	if (bystander) {
 		bystander->net_target = thread;
 		bystander->net_segment = thread->segments.count - 1;
 	}
@@ -260,8 +261,7 @@ static void take_call(struct timeline *self, struct timeline_thread *thread, con
 	else
 		call_object_name(&self->scratch, event);
 	call.id = call_id(self, event);
-	call.interrupted =
-		event->error == EINTR || (event->error >= ERESTART_FIRST && event->error <= ERESTART_LAST);
+	call.interrupted = event->error == EINTR || errno_is_restart(event->error);
 	call.other = child ? child->index + 1 : 0;
 	call.after_send = thread->sent;
 	thread->sent = false;
@@ -438,7 +438,7 @@ static void timeline_free(struct sink *sink)
 	map_free(&self->by_tid, NULL);
 	map_free(&self->outsiders, NULL);
 	map_free(&self->call_ids, NULL);
-	map_free(&self->arrivals, NULL);
+	map_free(&self->switch_ins, NULL);
 	map_free(&self->futexes, NULL);
 	intern_free(&self->texts);
 	arena_free(&self->arena);
@@ -454,7 +454,6 @@ struct timeline *timeline_new(void)
 	self->sink = (struct sink){
 		.start = timeline_start,
 		.event = timeline_event,
-		.tick = NULL,
 		.finish = timeline_finish,
 		.free = timeline_free,
 	};

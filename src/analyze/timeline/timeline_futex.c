@@ -40,8 +40,9 @@ static s32 owner_in(const struct event *event)
 	const struct field *field = &event->type->fields[mutex - event->args];
 	const struct value *owner = &mutex->items[mutex->size - 1];
 
-	return owner->state == VALUE_SET && field->members[mutex->size - 1].type == FIELD_INT ? (s32)owner->i
-											      : 0;
+	if (owner->state != VALUE_SET || field->members[mutex->size - 1].type != FIELD_INT)
+		return 0;
+	return (s32)owner->i;
 }
 
 static void see_owner(struct futex_state *futex, s32 tid, u64 ns)
@@ -66,7 +67,7 @@ static void credit_waker(struct futex_state *futex, bool woke_a_waiter)
 	u64 timeout_ns = segment_end(waiter, wait);
 
 	if (wait->cause == WAKE_TIMER && futex->wake_ns >= timeout_ns &&
-	    futex->wake_ns < futex->returned_ns + (timeout_ns - wait->ts) / GLANCE_PARTS) {
+	    futex->wake_ns < futex->returned_ns + (timeout_ns - wait->ts) / BRIEF_PARTS) {
 		wait->cause = WAKE_TASK;
 		wait->other = futex->waker;
 		wait->resumed = woke_a_waiter && waiter->blocked_ns > futex->returned_ns;

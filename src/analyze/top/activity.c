@@ -63,7 +63,8 @@ static void keep_call(struct watched_thread *thread, const struct event *call)
 	size_t name_end = text->size;
 
 	call_object_name(text, call);
-	text->size -= text->size == name_end;
+	if (text->size == name_end)
+		text->size--; /* no object follows the space */
 }
 
 void activity_add_event(struct activity *activity, const struct event *event)
@@ -117,8 +118,7 @@ void activity_sample(struct activity *activity, const struct task_name *tasks, s
 	activity->end_ns = now_ns;
 }
 
-/* A wait for a CPU shows in the times only once it is over, so one that ran not at all may be waiting still.
- */
+/* A wait for a CPU shows in the times only once it is over, so a thread that never ran may be in one. */
 static enum thread_state state_of(struct watched_thread *thread, const double *figures)
 {
 	double blocked = 1 - figures[FIGURE_RUN] - figures[FIGURE_WAIT];

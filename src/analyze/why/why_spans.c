@@ -1,7 +1,5 @@
 #include "analyze/why/why_spans.h"
 
-#include <stdlib.h>
-
 #include "model/json.h"
 
 static bool wants_span(struct why *self, const struct event *event)
@@ -119,15 +117,15 @@ void why_offer_span(struct why *self, const struct event *event)
 
 static bool reads_stream(const struct call_name *call)
 {
-	return !strncmp(call->object, "TCP", strlen("TCP")) ||
-	       !strncmp(call->object, "UNIX", strlen("UNIX")) ||
-	       !strncmp(call->object, "UDP", strlen("UDP")) ||
-	       !strncmp(call->object, "pipe:", strlen("pipe:")) ||
-	       !strncmp(call->object, "anon_inode:", strlen("anon_inode:"));
+	static const char *const starts[] = { "TCP", "UNIX", "UDP", "pipe:", "anon_inode:" };
+
+	for (size_t i = 0; i < COUNT_OF(starts); i++)
+		if (!strncmp(call->object, starts[i], strlen(starts[i])))
+			return true;
+	return false;
 }
 
-/* A server's wait is idle unless what its thread next reads or writes is for a request that was already open.
- */
+/* A server's wait is idle unless its thread's next transfer is for a request that was already open. */
 static bool is_idle(const struct why *self, const struct waiting_call *wait, const struct call_name *call)
 {
 	const struct traffic_thread *thread = traffic_thread(&self->traffic, wait->thread);

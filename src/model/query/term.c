@@ -3,6 +3,7 @@
 #include <ctype.h>
 #include <stdlib.h>
 
+#include "base/text.h"
 #include "model/tags.h"
 
 #define ARGS_PREFIX "args."
@@ -10,7 +11,7 @@
 static const struct builtin {
 	enum term_root root;
 	struct field field;
-	bool yields; /* to a field of the same name */
+	bool is_shadowed; /* by a field of the same name */
 } builtins[] = {
 	{ TERM_EVENT, { "event", FIELD_SYMBOL } },
 	{ TERM_PID, { "pid", FIELD_INT } },
@@ -19,8 +20,8 @@ static const struct builtin {
 	{ TERM_CPU, { "cpu", FIELD_INT } },
 	{ TERM_DUR, { "dur", FIELD_UINT } },
 	{ TERM_ERRNO, { "errno", FIELD_UINT } },
-	{ TERM_UNFINISHED, { "unfinished", FIELD_BOOL }, true },
-	{ TERM_ANY_PATH, { "any_path", FIELD_STRING }, true },
+	{ TERM_UNFINISHED, { "unfinished", FIELD_BOOL }, .is_shadowed = true },
+	{ TERM_ANY_PATH, { "any_path", FIELD_STRING }, .is_shadowed = true },
 };
 
 static bool has_builtin(const struct event_type *type, enum term_root root)
@@ -64,7 +65,7 @@ static bool bind_rest(struct event_term *term, const char *rest)
 
 	if (field->type == FIELD_FD) {
 		/* In an array, JSON makes an object of each descriptor. */
-		bool is_named_again = !strncmp(rest, ".fd", strlen(".fd"));
+		bool is_named_again = text_starts_with(rest, ".fd");
 
 		return enter_descriptor(term, rest + (is_named_again ? strlen(".fd") : 0));
 	}
@@ -127,13 +128,13 @@ struct event_term term_bind(const struct event_type *type, const char *name)
 {
 	struct event_term arg = { .root = TERM_ARGS };
 
-	if (!strncmp(name, ARGS_PREFIX, strlen(ARGS_PREFIX)) &&
+	if (text_starts_with(name, ARGS_PREFIX) &&
 	    bind_member(&arg, type->fields, type->field_count, name + strlen(ARGS_PREFIX)))
 		return arg;
 	bool is_arg = !names_result(name) && bind_member(&arg, type->fields, type->field_count, name);
 
 	for (const struct builtin *builtin = builtins; builtin < builtins + COUNT_OF(builtins); builtin++) {
-		if (strcmp(name, builtin->field.name) != 0 || (is_arg && builtin->yields))
+		if (strcmp(name, builtin->field.name) != 0 || (is_arg && builtin->is_shadowed))
 			continue;
 		if (!has_builtin(type, builtin->root))
 			return (struct event_term){ 0 };

@@ -90,11 +90,6 @@ static void add_timings(struct row_builder *self, struct report_table table, con
 	}
 }
 
-void phrase_server(struct buffer *out, const struct connection *connection)
-{
-	phrase_service(out, &(struct service){ .connection = connection });
-}
-
 static int by_total_time(const void *first, const void *second)
 {
 	const struct timing *a = *(struct timing *const *)first, *b = *(struct timing *const *)second;
@@ -159,14 +154,15 @@ static void add_threads(struct row_builder *self)
 
 		phrase_actor(&self->cell, thread_actor(total->thread));
 		begin_row(self, (struct table_row){ .thread = total->thread, .state_ns = total->state_ns });
-		for (size_t state = THREAD_RUNNING; state <= THREAD_STATE_COUNT; state++)
-			add_figure(self, phrase_time, total->state_ns[state % THREAD_STATE_COUNT]);
+		for (size_t state = THREAD_RUNNING; state < THREAD_STATE_COUNT; state++)
+			add_figure(self, phrase_time, total->state_ns[state]);
+		add_figure(self, phrase_time, total->state_ns[THREAD_UNKNOWN]);
 		add_figure(self, phrase_count, total->waits);
 		add_figure(self, phrase_count, total->preemptions);
 	}
 }
 
-static void add_traffic(struct row_builder *self)
+static void add_io(struct row_builder *self)
 {
 	struct report_table table = {
 		.id = "io",
@@ -175,17 +171,17 @@ static void add_traffic(struct row_builder *self)
 		.absence = self->timeline->seen[KIND_SYSCALL] ? "nothing was read or written" : NO_SYSCALLS,
 	};
 
-	for (size_t i = 0, count = begin_table(self, table, self->report->traffic.count); i < count; i++) {
-		const struct traffic *traffic = self->report->traffic.items[i];
+	for (size_t i = 0, count = begin_table(self, table, self->report->io.count); i < count; i++) {
+		const struct io_total *io = self->report->io.items[i];
 
-		phrase_name(&self->cell, traffic->name, 0);
+		phrase_name(&self->cell, io->name, 0);
 		begin_row(self, (struct table_row){ 0 });
-		add_figure(self, phrase_count, traffic->reads);
-		add_figure(self, phrase_size, traffic->read_sz);
-		add_figure(self, phrase_count, traffic->writes);
-		add_figure(self, phrase_size, traffic->written_sz);
-		add_figure(self, phrase_count, traffic->flushes);
-		add_figure(self, phrase_time, traffic->ns);
+		add_figure(self, phrase_count, io->reads);
+		add_figure(self, phrase_size, io->read_sz);
+		add_figure(self, phrase_count, io->writes);
+		add_figure(self, phrase_size, io->written_sz);
+		add_figure(self, phrase_count, io->flushes);
+		add_figure(self, phrase_time, io->ns);
 	}
 }
 
@@ -328,7 +324,6 @@ static void add_delays(struct row_builder *self)
 		if (self->report->threads.items[i].state_ns[THREAD_RUNNABLE])
 			array_push(&delayed, self->report->threads.items[i]);
 	begin_table(self, table, delayed.count);
-
 	if (delayed.count > 1) {
 		array_sort(&delayed, by_delay);
 		buffer_add_text(&self->cell, "all threads");
@@ -433,7 +428,7 @@ void report_tables_build(struct report_tables *out, const struct report *report,
 		    },
 		    &report->calls);
 	add_failures(&self);
-	add_traffic(&self);
+	add_io(&self);
 	add_timings(&self,
 		    (struct report_table){ .id = "probes",
 					   .title = "Probes and function calls",

@@ -1,14 +1,9 @@
 #include "sources/tp/tp_samples.h"
 
-#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <unistd.h>
 
-#include "base/proc.h"
-
-/* In a record's common_flags: a hard interrupt, a softirq or an NMI. */
-#define IN_INTERRUPT (0x08 | 0x10 | 0x40)
+#include "target/task_status.h"
 
 struct sample_id {
 	s32 pid, tid;
@@ -68,12 +63,8 @@ static const char *comm_of(struct tp_samples *samples, s32 tid)
 	if (map_get(&samples->comms, (u32)tid))
 		return map_get(&samples->comms, (u32)tid);
 	char comm[COMM_SZ] = "";
-	int fd = open(proc_path(tid, "comm").text, O_RDONLY | O_CLOEXEC);
 
-	if (fd >= 0 && read(fd, comm, COMM_SZ - 1) > 0)
-		*strchrnul(comm, '\n') = '\0';
-	if (fd >= 0)
-		close(fd);
+	task_read_comm(tid, comm);
 	tp_samples_name(samples, tid, comm);
 	return map_get(&samples->comms, (u32)tid);
 }
@@ -98,7 +89,7 @@ static void inherit_tracing(struct tp_samples *samples, const struct task_record
 		map_remove(&samples->traced, (u32)fork->tid);
 }
 
-void tp_samples_sift(struct tp_samples *samples)
+void tp_samples_reset_filter(struct tp_samples *samples)
 {
 	struct listed_task *tasks;
 	size_t count = target_tasks(samples->capture->target, &tasks);
@@ -111,7 +102,7 @@ void tp_samples_sift(struct tp_samples *samples)
 
 void tp_samples_report_missed_forks(struct tp_samples *samples, u64 first_ns, u64 last_ns)
 {
-	if (samples->sifts)
+	if (samples->filters_tasks)
 		losses_add(samples->capture->losses,
 			   (struct lost){
 				   .source = "tp",
@@ -125,8 +116,8 @@ void tp_samples_report_missed_forks(struct tp_samples *samples, u64 first_ns, u6
 static void start_over(struct tp_samples *samples)
 {
 	map_free(&samples->comms, free);
-	if (samples->sifts)
-		tp_samples_sift(samples);
+	if (samples->filters_tasks)
+		tp_samples_reset_filter(samples);
 }
 
 /* A task still has events after the record of its exit, so its name goes only after many more exits. */
@@ -144,9 +135,9 @@ static int take_sample(struct tp_samples *samples, const struct tp_sample *sampl
 	struct tracepoint *tracepoint = map_get(&samples->tracepoints, sample->type);
 	const struct sample_id *id = &sample->id;
 
-	if (!tracepoint || (id->pid == samples->own_pid && !(sample->flags & IN_INTERRUPT)))
+	if (!tracepoint || (id->pid == samples->own_pid && !(sample->flags & TRACEPOINT_IN_INTERRUPT)))
 		return 0;
-	if (samples->sifts && !map_get_number(&samples->traced, (u32)id->tid))
+	if (samples->filters_tasks && !map_get_number(&samples->traced, (u32)id->tid))
 		return 0;
 	/* perf gives 0 for the idle task and for one outside the namespace, and -1 for one that is gone. */
 	bool idle = !sample->first_namespace_tid, known = idle || id->tid > 0;
