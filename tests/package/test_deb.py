@@ -61,7 +61,9 @@ def test_it_runs_with_what_it_depends_on_and_no_compiler(deb, architecture, tmp_
         tools = run(ROOT / "scripts/cross-tools", architecture).stdout.strip()
         shutil.copy(f"{tools}/tools/usr/bin/qemu-aarch64-static", root / "qemu")
         emulator = ["/qemu"]
-    said = run("chroot", root, *emulator, "/usr/bin/ktape", "--version", env=os.environ | {"LD_BIND_NOW": "1"}).stdout
+    said = run(
+        "chroot", root, *emulator, "/usr/bin/ktape", "--version", env=os.environ | {"LD_BIND_NOW": "1"}
+    ).stdout
     assert said == ktape("--version").stdout == f"ktape {field(deb, 'Version')}\n"
     assert field(deb, "Architecture") == architecture
     needed = run("dpkg-query", f"--admindir={root}/.dpkg", "-Wf", "${Package}\n").stdout.split()
@@ -105,7 +107,7 @@ def debian(package, tmp_path_factory):
     shutil.copy(package("amd64"), root / "ktape.deb")
 
     def inside(script, **options):
-        enter = 'mount -t proc none "$0/proc" && mount -t sysfs -o ro none "$0/sys" && exec chroot "$0" sh -ec "$1"'
+        enter = 'mount -t proc none $0/proc && mount -rt sysfs none $0/sys && exec chroot $0 sh -ec "$1"'
         return run(*PRIVATE_MOUNTS, "sh", "-c", enter, root, script, timeout=900, **options).stdout
 
     inside(f"{APT} update")

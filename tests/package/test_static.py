@@ -16,15 +16,15 @@ STEPS = {
     "trace": "ktape trace --json -e openat,tp:sched:sched_process_exec cat /proc/version",
     "record": "ktape record -k service 2 300 300",
     "why": "ktape why --all",
-    "sql": "ktape sql --json \"SELECT function FROM syscalls JOIN frames USING (stack_id)"
+    "sql": 'ktape sql --json "SELECT function FROM syscalls JOIN frames USING (stack_id)'
     " WHERE name = 'clock_nanosleep' ORDER BY ts, depth\"",
     "piped": "cat trace.ktape | ktape sql -i - 'SELECT 1'",
     "report": "ktape report && ktape report --html page.html",
     "export": "ktape export --format jsonl -o fleet/",
     "uprobe": "ktape trace --json -e 'uprobe:nap(ms=arg0)' service 1 1 20",
     # /dev/vcs1 has what is on the first console's screen.
-    "top": "TERM=linux ktape top -d 300ms service 0 50 50 <>/dev/tty1 >&0 &"
-    " until grep 'run.*service.*q quit' /dev/vcs1 -ai || ! kill -0 $!; do sleep 1; done; kill $!; wait",
+    "top": "service 0 50 50 & service=$!; TERM=linux ktape top -d 300ms -p $service <>/dev/tty1 >&0 &"
+    " until grep -ai 'run.*service.*q quit' /dev/vcs1 || ! kill -0 $!; do sleep 1; done; kill $service; wait",
     "doctor": "ktape doctor",
     "agent": "ktape agent --collection-agent 127.0.0.1:4317",
     "pt": "ktape record -o pt.ktape -e pt true",
@@ -49,7 +49,9 @@ def guest(static, architecture, build_service, tmp_path_factory):
     for name in "sh", "cat", "true":
         (root / "bin" / name).symlink_to("busybox")
     build_service(architecture, root / "bin/service")
-    steps = [f"({command}) >{name}.out 2>{name}.err; echo $? >{name}.status" for name, command in STEPS.items()]
+    steps = [
+        f"({command}) >{name}.out 2>{name}.err; echo $? >{name}.status" for name, command in STEPS.items()
+    ]
     script = "\n".join(["export PATH=/bin; cd $OUT", *steps])
     settings = os.environ | {"ROOT": str(root), "OUT": str(out), "TIMEOUT": "900"}
     run(ROOT / "scripts/guest-run", KERNELS[architecture], script, env=settings, timeout=1800)
@@ -63,7 +65,9 @@ def guest(static, architecture, build_service, tmp_path_factory):
 
 
 def test_it_is_one_small_stripped_file_that_needs_no_library(static, architecture):
-    headers = run("readelf", "--wide", "--file-header", "--segments", "--sections", "--dynamic", static).stdout
+    headers = run(
+        "readelf", "--wide", "--file-header", "--segments", "--sections", "--dynamic", static
+    ).stdout
     assert static.stat().st_size < 12e6 and MACHINES[architecture] in headers
     assert not re.findall(r"INTERP|NEEDED|\.symtab|\.debug_info", headers)
     assert "Position-Independent" in headers and re.search(r"GNU_STACK.* RW ", headers)
@@ -105,7 +109,9 @@ def test_the_guest_has_nothing_else(guest):
 def test_it_traces_syscalls_tracepoints_and_functions(guest):
     events = parse(guest("trace").stderr)
     assert "/proc/version" in [event["args"]["filename"] for event in named(events, "syscall:openat")]
-    assert [event["args"]["filename"] for event in named(events, "tp:sched:sched_process_exec")] == ["/bin/cat"]
+    assert [event["args"]["filename"] for event in named(events, "tp:sched:sched_process_exec")] == [
+        "/bin/cat"
+    ]
     (nap,) = [event for event in parse(guest("uprobe").stderr) if event["event"].startswith("uprobe:")]
     assert nap["args"]["ms"] == 20 and nap["dur"] >= 20e6
 
