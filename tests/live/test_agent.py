@@ -11,7 +11,7 @@ from types import SimpleNamespace
 
 import pytest
 from collector import CLEAN, collecting, functions, samples, totals, weight
-from harness import GUEST, KTAPE, PATIENCE, ROOT, ktape, run, started, wait_until, workload
+from harness import ARM64, GUEST, KTAPE, PATIENCE, ROOT, ktape, run, started, wait_until, workload
 
 in_guest = pytest.mark.guest_only("the agent profiles the whole machine")
 on_host = pytest.mark.host_only("the guests run the agent itself")
@@ -251,7 +251,6 @@ def test_errors_and_a_restart_lose_only_what_was_refused(machine):
 
 
 @in_guest
-@pytest.mark.arm64
 def test_variables_alone_send_one_process_over_http_every_5_seconds_at_20_hz(collector):
     inbox = collector.inbox("503 ok")
     with started(workload("service"), 0, 100, 50) as service:
@@ -261,6 +260,21 @@ def test_variables_alone_send_one_process_over_http_every_5_seconds_at_20_hz(col
     assert (profile["duration"], profile["period"][1]) == (5 * 10**9, 5 * 10**7)
     assert profile["resource"]["process.pid"] == service.pid
     assert totals(log)[:4] == (weight(samples([first, *rest])), 1 + len(rest), 0, 0)
+
+
+@in_guest
+@pytest.mark.arm64
+def test_it_names_the_processor_and_sends_whole_stacks(collector):
+    inbox = collector.inbox()
+    with (
+        started(workload("service"), 0, 100, 300) as service,
+        started(KTAPE, "agent", "-p", service.pid, env=inbox.environment("grpc", TIMEOUT=0)) as agent,
+    ):
+        busy = wait_until(lambda: under(samples(inbox.requests()), "compute", "serve", "main"))
+        agent.terminate()
+        assert agent.wait(PATIENCE) == 0
+    assert having(busy, "host.arch", "arm64" if ARM64 else "amd64") == busy
+    assert location_of("compute", busy)["ids"] == ids_of(workload("service"))
 
 
 @in_guest
