@@ -9,6 +9,8 @@ add_project_arguments('-D_GNU_SOURCE', '-Wshadow', '-Wformat=2', '-Wno-unused-pa
 # instruction, which is slow to start, and copy them in vectors, which cannot be forwarded from narrower stores.
 add_project_arguments(cc.get_supported_arguments('-mmemset-strategy=unrolled_loop:256:noalign,libcall:-1:noalign',
 	'-fno-tree-slp-vectorize'), language: 'c')
+# A fused product and sum has another last digit, and a recording must read the same on every processor.
+add_project_arguments('-ffp-contract=off', language: 'c')
 if get_option('b_sanitize') != 'none'
 	# gcc takes UBSan's own checks for NULL as signs that a pointer may be NULL.
 	add_project_arguments(cc.get_supported_arguments('-Wno-format-overflow', '-Wno-format-truncation'), language: 'c')

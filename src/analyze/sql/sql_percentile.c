@@ -78,8 +78,7 @@ static void give_result(sqlite3_context *context)
 
 	for (size_t i = rank + 2; i < count; i++)
 		next = MIN(next, numbers[i]);
-	/* Stored, so that no processor fuses the product with the sum and gets another last digit. */
-	volatile double excess = (next - numbers[rank]) * (exact_rank - (double)rank);
+	double excess = (next - numbers[rank]) * (exact_rank - (double)rank);
 
 	sqlite3_result_double(context, numbers[rank] + excess);
 	free(numbers);

@@ -83,14 +83,14 @@ static void peek_at_stacks(struct top *top, struct buffer *text)
 
 static void serve_screen(struct top *top)
 {
-	enum top_wish wish = top_screen_poll(top->screen);
+	enum top_action action = top_screen_poll(top->screen);
 	struct buffer text = { 0 };
 
-	if (wish == WISH_QUIT)
+	if (action == TOP_QUIT)
 		capture_stop(top->live.capture);
-	if (wish == WISH_STACKS)
+	if (action == TOP_STACKS)
 		peek_at_stacks(top, &text);
-	if (wish == WISH_STACKS || stack_peek_poll(&top->peek, &text))
+	if (action == TOP_STACKS || stack_peek_poll(&top->peek, &text))
 		top_screen_set_stacks(top->screen, buffer_text(&text));
 	buffer_free(&text);
 }

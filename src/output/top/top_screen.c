@@ -247,10 +247,10 @@ static bool change_view(struct top_view *view, int key)
 	return true;
 }
 
-static enum top_wish take_key(struct top_screen *screen, int key)
+static enum top_action take_key(struct top_screen *screen, int key)
 {
 	if (key == 'q' || key == 'Q')
-		return WISH_QUIT;
+		return TOP_QUIT;
 	if (screen->shows_stacks) {
 		screen->first_stack_line = moved(screen->first_stack_line, key);
 		screen->shows_stacks = !is_enter(key) && key != ESCAPE_KEY && key != KEY_LEFT;
@@ -258,7 +258,7 @@ static enum top_wish take_key(struct top_screen *screen, int key)
 		screen->shows_stacks = true;
 		screen->stacks_title.size = 0;
 		top_add_title(&screen->stacks_title, top_screen_selected(screen), screen->view);
-		return WISH_STACKS;
+		return TOP_STACKS;
 	} else if (key == 'p' || key == ' ') {
 		screen->is_paused = !screen->is_paused;
 	} else if (change_view(&screen->view, key)) {
@@ -268,17 +268,17 @@ static enum top_wish take_key(struct top_screen *screen, int key)
 		screen->selected = MIN(moved(screen->selected, key), screen->rows.rows.count - 1);
 		screen->follows_row = key != KEY_HOME;
 	}
-	return WISH_NOTHING;
+	return TOP_NOTHING;
 }
 
-enum top_wish top_screen_poll(struct top_screen *screen)
+enum top_action top_screen_poll(struct top_screen *screen)
 {
-	enum top_wish wish = WISH_NOTHING;
+	enum top_action action = TOP_NOTHING;
 	bool has_changed = false;
 
-	for (int key; wish == WISH_NOTHING && (key = getch()) != ERR; has_changed = true)
-		wish = take_key(screen, key);
+	for (int key; action == TOP_NOTHING && (key = getch()) != ERR; has_changed = true)
+		action = take_key(screen, key);
 	if (has_changed)
 		draw(screen);
-	return wish;
+	return action;
 }

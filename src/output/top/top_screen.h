@@ -3,10 +3,10 @@
 
 #include "analyze/top/top_rows.h"
 
-enum top_wish {
-	WISH_NOTHING,
-	WISH_QUIT,
-	WISH_STACKS, /* of top_screen_selected(); answer with top_screen_set_stacks() */
+enum top_action {
+	TOP_NOTHING,
+	TOP_QUIT,
+	TOP_STACKS, /* of top_screen_selected(); answer with top_screen_set_stacks() */
 };
 
 struct top_screen;
@@ -18,7 +18,7 @@ void top_screen_free(struct top_screen *screen);
 /* Takes over the snapshot's contents, unless paused. `repaint` if others may have written to the screen. */
 void top_screen_update(struct top_screen *screen, struct activity_snapshot *snapshot, bool repaint);
 /* Acts on the keys that have been pressed, and on a change of size. It never waits. */
-enum top_wish top_screen_poll(struct top_screen *screen);
+enum top_action top_screen_poll(struct top_screen *screen);
 const struct top_row *top_screen_selected(const struct top_screen *screen);
 /* `text` is lines that are safe to show. */
 void top_screen_set_stacks(struct top_screen *screen, const char *text);
