@@ -34,6 +34,7 @@ struct unwind_rule {
 	bool is_root;	     /* there is no caller */
 	bool is_signal;	     /* the caller was interrupted, so its address is no return address */
 	bool switches_stack; /* a Go function that sets the stack pointer: the rule holds only before that */
+	bool saves_below_sp;
 	u8 count;
 	struct recovery saved[]; /* the other registers keep their values */
 };

@@ -10,5 +10,8 @@ enum {
 	GO_SAVED_MAX = 3,
 };
 
-/* Completes the rule for where a function has taken `size` bytes of stack. False if there can be none. */
-bool go_describe_frame(struct unwind_rule *rule, const char *function, s32 size);
+/*
+ * Completes the rule for where a function has taken `size` bytes of stack, `made_sz` of them in its prologue.
+ * False if there can be none.
+ */
+bool go_describe_frame(struct unwind_rule *rule, const char *function, s32 size, s32 made_sz);

@@ -185,6 +185,16 @@ static s32 value_at(const struct go_table *table, const struct go_function *func
 	return NONE;
 }
 
+/* The first size other than 0, or 0. */
+static s32 size_after_prologue(const struct go_table *table, const struct go_function *function)
+{
+	struct cursor pairs = skip(table->values, function->frame_sizes);
+	u32 first = (u32)NONE + (u32)unzigzag(cursor_varint(&pairs));
+
+	cursor_varint(&pairs);
+	return (s32)(first ?: (u32)unzigzag(cursor_varint(&pairs)));
+}
+
 const char *go_table_function(const struct go_table *table, u64 address, u64 *start, u64 *end)
 {
 	struct go_function function;
@@ -270,5 +280,7 @@ const struct unwind_rule *go_table_rule(const struct go_table *table, u64 addres
 
 	rule->is_root = is_root;
 	rule->switches_stack = (function.flags & FLAG_WRITES_SP) && !is_root;
-	return go_describe_frame(rule, function.name, size) ? rule : NULL;
+	s32 made_sz = size_after_prologue(table, &function);
+
+	return go_describe_frame(rule, function.name, size, made_sz > 0 ? MIN(made_sz, size) : size) ? rule : NULL;
 }

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 from harness import ktape, named, run, show
-from languages import HZ, VERSIONS, go_program, notes
+from languages import DEBIAN_GO, HZ, VERSIONS, go_program, notes
 
 pytestmark = pytest.mark.host_only("the walkers run alike on any kernel, as Python's shows")
 # For each way, a function that is on the other stack or leads there.
@@ -52,6 +52,21 @@ def test_callers_are_those_of_pprof(tmp_path, version, way):
     assert roots <= {"runtime.goexit", "runtime.mcall", "runtime.mstart", "runtime.rt0_go"}
     if way == "callback":
         assert all("call_go" in names for names in stacks if WAYS[way] in names and "main.repeat" in names)
+
+
+@pytest.mark.arm64_only("a guest is too slow to run pprof")
+def test_callers_on_arm64(tmp_path):
+    program = go_program(DEBIAN_GO, cgo=True, source="switches")
+    samples = samples_of(tmp_path, "sh", "-ec", "; ".join(f"{program} {way}" for way in WAYS))
+    stacks = [([frame["function"] or "" for frame in s["stack"]], "cut" not in s) for s in samples]
+    for way, function in WAYS.items():
+        # The runtime also changes stacks for its own ends.
+        mark = "runtime.callers.func1" if way == "systemstack" else function
+        found = [(names, whole) for names, whole in stacks if mark in names and function in names]
+        wanted = "main.descend" if way == "morestack" else "main.repeat"
+        right = [names for names, whole in found if whole and wanted in callers(names, way)]
+        assert right and len(right) >= 0.8 * len(found), way
+        assert {names[-1] for names in right} == {"runtime.goexit"}
 
 
 def test_nearly_all_stacks_of_gofmt_are_whole(tmp_path):

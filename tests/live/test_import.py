@@ -110,6 +110,17 @@ def test_samples_are_those_of_perf_script(tmp_path, words, pipe):
         assert all("stack" not in e.get("cut", []) for e in ours if "inner" in functions(e))
 
 
+@pytest.mark.arm64_only("only there does a leaf leave its caller in a register")
+@pytest.mark.parametrize("way", ["fp", "dwarf"])
+def test_the_caller_of_a_leaf(tmp_path, way):
+    command = [workload("shapes-unsigned"), "frameless", 300]
+    events, _ = imported(record(tmp_path, "-e", "cpu-clock:u", "-F", 199, "--call-graph", way, command=command))
+    inside = [sample for sample in named(events, "cpu:sample") if functions(sample)[0] == "bare_leaf"]
+    assert {(*functions(s)[:3], functions(s)[-1], "cut" in s) for s in inside} == {
+        ("bare_leaf", "frameless", "main", "_start", False)
+    }
+
+
 @on_host
 def test_kernel_frames_are_named_as_perf_names_them(chains):
     ours = Counter(name for event in named(imported(chains)[0], "cpu:sample") for name in functions(event))

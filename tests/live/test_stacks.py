@@ -55,7 +55,9 @@ def shapes(tmp_path_factory):
     lines = [f"{SHAPES} {mode} {MS} {mode}" for mode in modes.split()]
     for way in ("static", "unsigned" if ARM64 else "32", "pointers", "debug-frame", "stripped", "linked", "mini"):
         lines.append(f"{SHAPES}-{way} plain {MS} {way}")
-    if not ARM64:
+    if ARM64:
+        lines.append(f"{SHAPES}-pointers frameless {MS} frameless")
+    else:
         lines.append(f"{SHAPES}-32 in_kernel {MS} kernel-32")
     lines += [
         f"{SHAPES} plugins {MS} {workload('plugin-one.so')} {workload('plugin-two.so')}",
@@ -88,6 +90,11 @@ def shapes(tmp_path_factory):
 @pytest.mark.arm64
 def test_plain_calls(shapes, name):
     assert_calls(shapes[name], "leaf", "middle", "plain", "main", "_start")
+
+
+@pytest.mark.arm64_only("elsewhere a leaf without a table hides its caller")
+def test_a_leaf_without_a_table_or_a_frame(shapes):
+    assert_calls(shapes["frameless"], "bare_leaf", "frameless", "main", "_start")
 
 
 def test_the_rate_is_that_which_was_asked(shapes):

@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 from harness import ktape, named, show, started
 from languages import (
+    DEBIAN_NODE,
     HZ,
     RECORD,
     SOURCES,
@@ -64,6 +65,12 @@ def test_samples_waits_calls_and_why_show_the_chain(tmp_path, version, mode):
     marks = {found[1]: number for number, line in lines if (found := re.search(r" at: (\w+)", line))}
     wanted = [marks[mark] for mark in ("sleep", "middle", "young", "outer", "top")]
     assert [line for _, line in own_frames(Phases(events).sleep)] == wanted
+
+
+@pytest.mark.arm64_only("the test above takes a guest too long")
+def test_the_chain_on_arm64(tmp_path):
+    ktape(*RECORD, program_of("node", DEBIAN_NODE), SCRIPT, *SPIN_AND_SLEEP, cwd=tmp_path)
+    assert_no_wrong_caller(assert_chain(tmp_path, holds))
 
 
 @each_version

@@ -1,6 +1,8 @@
 /* Steps through whole programs, and unwinds at every instruction: the loader, the PLT and all prologues. */
 #include <fcntl.h>
+#include <pthread.h>
 #include <setjmp.h>
+#include <signal.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <sys/auxv.h>
@@ -40,7 +42,7 @@ static void read_mappings(struct stepper *stepper)
 	free(changes.items);
 }
 
-static void check(struct stepper *stepper, const struct registers *registers)
+static const struct stack *unwind_from(struct stepper *stepper, const struct registers *registers)
 {
 	static char bytes[PAGES_MAX * PAGE_SZ];
 	struct iovec to = { .iov_base = bytes, .iov_len = sizeof(bytes) }, from[PAGES_MAX];
@@ -56,8 +58,15 @@ static void check(struct stepper *stepper, const struct registers *registers)
 		read_mappings(stepper);
 	unwinder_begin(stepper->unwinder);
 	bool whole = unwinder_add_raw(stepper->unwinder, stepper->pid, &raw);
-	const struct stack *stack = unwinder_finish(stepper->unwinder, !whole);
+
+	return unwinder_finish(stepper->unwinder, !whole);
+}
+
+static void check(struct stepper *stepper, const struct registers *registers)
+{
+	const struct stack *stack = unwind_from(stepper, registers);
 	const struct frame *leaf = stack->frames[0];
+	bool whole = !stack->cut;
 
 	stepper->checked++;
 	stepper->cut += !whole;
@@ -109,9 +118,49 @@ static void test_every_instruction_of_true(void **state)
 	address_spaces_free(stepper.spaces);
 }
 
+static void *idle(void *unused)
+{
+	return unused;
+}
+
+/* Its registers are those of its parent in the same call, but for the result and the stack pointer. */
+static void test_a_new_thread_has_no_caller(void **state)
+{
+	struct stepper stepper = { .pid = fork(), .spaces = address_spaces_new(NULL) };
+	struct registers registers;
+	u64 words[ARCH_REGS_WORDS];
+	unsigned long tid;
+	pthread_t thread;
+
+	if (!stepper.pid) {
+		ptrace(PTRACE_TRACEME, 0, 0, 0);
+		_exit(raise(SIGSTOP) || pthread_create(&thread, NULL, idle, NULL));
+	}
+	stepper.unwinder = unwinder_new(stepper.spaces);
+	waitpid(stepper.pid, NULL, 0);
+	ptrace(PTRACE_SETOPTIONS, stepper.pid, 0, PTRACE_O_TRACECLONE | PTRACE_O_EXITKILL);
+	ptrace(PTRACE_CONT, stepper.pid, 0, 0);
+	waitpid(stepper.pid, NULL, 0);
+	assert_int_equal(ptrace(PTRACE_GETEVENTMSG, stepper.pid, 0, &tid), 0);
+	waitpid((pid_t)tid, NULL, __WALL);
+	assert_true(task_read_registers((s32)tid, words));
+	registers_from_kernel(&registers, words);
+	const struct stack *stack = unwind_from(&stepper, &registers);
+
+	assert_true(stack->depth == 1 && !stack->cut);
+	kill(stepper.pid, SIGKILL);
+	waitpid((pid_t)tid, NULL, __WALL);
+	waitpid(stepper.pid, NULL, 0);
+	unwinder_free(stepper.unwinder);
+	address_spaces_free(stepper.spaces);
+}
+
 int main(void)
 {
-	const struct CMUnitTest tests[] = { cmocka_unit_test(test_every_instruction_of_true) };
+	const struct CMUnitTest tests[] = {
+		cmocka_unit_test(test_every_instruction_of_true),
+		cmocka_unit_test(test_a_new_thread_has_no_caller),
+	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -15,8 +15,8 @@ struct task_struct___futex {
 
 #pragma clang attribute pop
 
-/* A function may use this much below the stack pointer. */
-#define RED_ZONE_SZ 0
+/* A function may use this much below the stack pointer. Only Go's do. */
+#define RED_ZONE_SZ 8
 /* Where a ucontext_t has the stack of sigaltstack, and the interrupted stack pointer. */
 #define UCONTEXT_STACK_AT 16
 #define UCONTEXT_SP_AT 432

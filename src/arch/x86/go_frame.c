@@ -5,7 +5,7 @@
 #define REGISTER_BP 6
 #define REGISTER_PC 16
 
-bool go_describe_frame(struct unwind_rule *rule, const char *function, s32 size)
+bool go_describe_frame(struct unwind_rule *rule, const char *function, s32 size, s32 made_sz)
 {
 	rule->frame = (struct recovery){ .number = ARCH_DWARF_SP, .offset = size + WORD_SZ };
 	rule->return_register = REGISTER_PC;

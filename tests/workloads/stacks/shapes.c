@@ -38,6 +38,18 @@ APART static void plain(void)
 	NO_TAIL_CALL();
 }
 
+APART static void bare_leaf(void)
+{
+	for (int i = 0; i < 1000000; i++)
+		NO_TAIL_CALL();
+}
+
+APART static void frameless(void)
+{
+	for (long until = cpu_us() + ms * 1000; cpu_us() < until;)
+		bare_leaf();
+}
+
 APART static void recurse(long depth, size_t frame_sz)
 {
 	volatile char room[frame_sz];
@@ -237,7 +249,7 @@ int main(int argc, char **argv)
 		void (*run)(void);
 	} modes[] = { MODE(plain),	 MODE(timed),	  MODE(deep),	    MODE(threads),   MODE(in_signal),
 		      MODE(on_altstack), MODE(coroutine), MODE(in_vdso),    MODE(in_kernel), MODE(in_jit),
-		      MODE(plugins),	 MODE(forked),	  MODE(from_memfd), MODE(turns) };
+		      MODE(plugins),	 MODE(forked),	  MODE(from_memfd), MODE(turns), MODE(frameless) };
 
 	for (size_t i = 0; argc > 2 && i < sizeof(modes) / sizeof(*modes); i++) {
 		if (strcmp(argv[1], modes[i].name) != 0)

@@ -1,5 +1,5 @@
 // Spends its time, in the way that its first argument names, on another stack than that of the caller. Go's own
-// profile of that goes to the file that the second names.
+// profile of that goes to the file that the second names, if there is one.
 package main
 
 // long count_in_c(long rounds); long call_go(long rounds);
@@ -59,8 +59,10 @@ func repeat(way func()) {
 }
 
 func main() {
-	profile, _ := os.Create(os.Args[2])
-	pprof.StartCPUProfile(profile)
+	if len(os.Args) > 2 {
+		profile, _ := os.Create(os.Args[2])
+		pprof.StartCPUProfile(profile)
+	}
 	repeat(ways[os.Args[1]])
 	pprof.StopCPUProfile()
 }
