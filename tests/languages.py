@@ -187,6 +187,17 @@ def record_attached(folder: Path, target: subprocess.Popen) -> None:
         tracer.communicate(timeout=PATIENCE)
 
 
+def record_emulated_chain(folder: Path, command: list, holds: Callable[[dict], bool]) -> list[dict]:
+    """Under emulation much of the time goes to reading the clock and to compiling, outside the chain."""
+    ktape("record", "-F", HZ, "-e", "sched,wait,cpu", *command, cwd=folder)
+    events = show(folder / "trace.ktape")
+    phases = Phases(events)
+    assert notes(events) == []
+    assert phases.share(lambda _: True) >= 0.95
+    assert phases.share(holds) > 0.5 and holds(phases.sleep)
+    return events
+
+
 def assert_chain(folder: Path, holds: Callable[[dict], bool]) -> list[dict]:
     """The recording has a chain on its busy samples, its sleep, that one's syscall, and `why`."""
     events = show(folder / "trace.ktape")

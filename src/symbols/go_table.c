@@ -282,5 +282,6 @@ const struct unwind_rule *go_table_rule(const struct go_table *table, u64 addres
 	rule->switches_stack = (function.flags & FLAG_WRITES_SP) && !is_root;
 	s32 made_sz = size_after_prologue(table, &function);
 
-	return go_describe_frame(rule, function.name, size, made_sz > 0 ? MIN(made_sz, size) : size) ? rule : NULL;
+	return go_describe_frame(rule, function.name, size, made_sz > 0 ? MIN(made_sz, size) : size) ? rule
+												     : NULL;
 }

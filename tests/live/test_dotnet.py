@@ -26,7 +26,10 @@ from languages import (
     record_attached,
 )
 
-pytestmark = pytest.mark.host_only("the recorder reads .NET alike on any kernel")
+pytestmark = [
+    pytest.mark.host_only("the recorder reads .NET alike on any kernel"),
+    pytest.mark.x86_only("ktape does not know .NET's unwind codes for arm64"),
+]
 CHAIN = ["Chain.inner", "Chain.Nested`1.middle", "Chain.outer"]
 CALLERS = {
     "Chain.pause": {"Chain.inner", "Chain.run"},

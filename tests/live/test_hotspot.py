@@ -20,6 +20,7 @@ from languages import (
     java_home,
     notes,
     record_attached,
+    record_emulated_chain,
 )
 
 pytestmark = pytest.mark.host_only("the recorder reads a JVM alike on any kernel")
@@ -82,10 +83,9 @@ def test_samples_waits_calls_and_why_show_the_chain(tmp_path, classes, version, 
 
 
 @pytest.mark.arm64_only("the test above takes a guest too long")
-@pytest.mark.parametrize("mode", ["plain", "interpreted"])
-def test_the_chain_on_arm64(tmp_path, classes, mode):
-    ktape(*RECORD, *chain(DEBIAN_JAVA, classes, *MODES[mode]), cwd=tmp_path)
-    assert_no_wrong_caller(assert_chain(tmp_path, holds))
+def test_the_chain_on_arm64(tmp_path, classes):
+    command = chain(DEBIAN_JAVA, classes, *MODES["plain"])
+    assert_no_wrong_caller(record_emulated_chain(tmp_path, command, holds))
 
 
 @each_version

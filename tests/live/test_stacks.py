@@ -360,3 +360,15 @@ def test_a_process_of_a_container_on_overlayfs_is_named_after_its_exit(tmp_path)
     events, _ = trace(tmp_path, "-k", "-e", "getppid", "unshare", "--mount", "sh", "-ec", script)
     (call,) = (event for event in named(events, "syscall:getppid") if event["comm"] == "brief")
     assert functions(call)[1:3] == ["brief", "main"]
+
+
+@pytest.mark.arm64_only("x86's 32-bit programs are unwound")
+def test_a_thread_of_32_bit_arm_has_its_first_frame_and_is_cut(tmp_path, backend):
+    try:
+        run(workload("arm32"), cwd=tmp_path)
+    except OSError:
+        pytest.skip("this kernel or processor runs no 32-bit programs")
+    events, _ = trace(tmp_path, "-k", "-e", "ftruncate64", workload("arm32"))
+    (call,) = named(events, "syscall:ftruncate64")
+    assert [frame["file"] for frame in call["stack"]] == [str(workload("arm32"))]
+    assert "stack" in call["cut"]

@@ -20,6 +20,7 @@ from languages import (
     frames_of,
     program_of,
     record_attached,
+    record_emulated_chain,
 )
 
 pytestmark = pytest.mark.host_only("the recorder reads V8 alike on any kernel")
@@ -69,8 +70,8 @@ def test_samples_waits_calls_and_why_show_the_chain(tmp_path, version, mode):
 
 @pytest.mark.arm64_only("the test above takes a guest too long")
 def test_the_chain_on_arm64(tmp_path):
-    ktape(*RECORD, program_of("node", DEBIAN_NODE), SCRIPT, *SPIN_AND_SLEEP, cwd=tmp_path)
-    assert_no_wrong_caller(assert_chain(tmp_path, holds))
+    command = [program_of("node", DEBIAN_NODE), SCRIPT, *SPIN_AND_SLEEP]
+    assert_no_wrong_caller(record_emulated_chain(tmp_path, command, holds))
 
 
 @each_version

@@ -247,9 +247,11 @@ int main(int argc, char **argv)
 	static const struct {
 		const char *name;
 		void (*run)(void);
-	} modes[] = { MODE(plain),	 MODE(timed),	  MODE(deep),	    MODE(threads),   MODE(in_signal),
-		      MODE(on_altstack), MODE(coroutine), MODE(in_vdso),    MODE(in_kernel), MODE(in_jit),
-		      MODE(plugins),	 MODE(forked),	  MODE(from_memfd), MODE(turns), MODE(frameless) };
+	} modes[] = {
+		MODE(plain),	   MODE(timed),	    MODE(deep),	      MODE(threads),   MODE(in_signal),
+		MODE(on_altstack), MODE(coroutine), MODE(in_vdso),    MODE(in_kernel), MODE(in_jit),
+		MODE(plugins),	   MODE(forked),    MODE(from_memfd), MODE(turns),     MODE(frameless)
+	};
 
 	for (size_t i = 0; argc > 2 && i < sizeof(modes) / sizeof(*modes); i++) {
 		if (strcmp(argv[1], modes[i].name) != 0)
