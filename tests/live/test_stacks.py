@@ -8,6 +8,7 @@ from collections import Counter
 
 import pytest
 from harness import ARM64, GUEST, ROOT, ktape, named, run, show, started, trace, wait_until, workload
+from machine import runs_compat_programs
 
 SHAPES = workload("shapes")
 HZ = 199 if GUEST else 999
@@ -363,11 +364,8 @@ def test_a_process_of_a_container_on_overlayfs_is_named_after_its_exit(tmp_path)
 
 
 @pytest.mark.arm64_only("x86's 32-bit programs are unwound")
+@pytest.mark.skipif(not runs_compat_programs(), reason="this kernel or processor runs no 32-bit programs")
 def test_a_thread_of_32_bit_arm_has_its_first_frame_and_is_cut(tmp_path, backend):
-    try:
-        run(workload("arm32"), cwd=tmp_path)
-    except OSError:
-        pytest.skip("this kernel or processor runs no 32-bit programs")
     events, _ = trace(tmp_path, "-k", "-e", "ftruncate64", workload("arm32"))
     (call,) = named(events, "syscall:ftruncate64")
     assert [frame["file"] for frame in call["stack"]] == [str(workload("arm32"))]
