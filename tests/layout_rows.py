@@ -56,7 +56,9 @@ def path_of(runtime: str) -> Path:
 def read_rows(runtime: str) -> dict[Version, Row]:
     pattern = r"\.major = (\d+), \.minor = (\d+), \.machine = (\w+), LAYOUT\(([^)]*)\)"
     return {
-        (int(major), int(minor), machine): {name: int(value) for name, value in re.findall(r"\.(\S+) = (-?\d+)", text)}
+        (int(major), int(minor), machine): {
+            name: int(value) for name, value in re.findall(r"\.(\S+) = (-?\d+)", text)
+        }
         for major, minor, machine, text in re.findall(pattern, path_of(runtime).read_text())
     }
 

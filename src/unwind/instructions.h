@@ -1,7 +1,7 @@
 /* What the unwinder needs to know of a processor's instructions, for code that has no unwind table. */
 #pragma once
 
-#include "unwind/frame_walk.h"
+#include "unwind/walk_step.h"
 
 /* The instructions on both sides of a place are read this far. */
 #define CODE_REACH 16

@@ -114,7 +114,9 @@ def test_samples_are_those_of_perf_script(tmp_path, words, pipe):
 @pytest.mark.parametrize("way", ["fp", "dwarf"])
 def test_the_caller_of_a_leaf(tmp_path, way):
     command = [workload("shapes-unsigned"), "frameless", 300]
-    events, _ = imported(record(tmp_path, "-e", "cpu-clock:u", "-F", 199, "--call-graph", way, command=command))
+    events, _ = imported(
+        record(tmp_path, "-e", "cpu-clock:u", "-F", 199, "--call-graph", way, command=command)
+    )
     inside = [sample for sample in named(events, "cpu:sample") if functions(sample)[0] == "bare_leaf"]
     assert {(*functions(s)[:3], functions(s)[-1], "cut" in s) for s in inside} == {
         ("bare_leaf", "frameless", "main", "_start", False)

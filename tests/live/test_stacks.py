@@ -54,7 +54,15 @@ def shapes(tmp_path_factory):
     folder = tmp_path_factory.mktemp("shapes")
     modes = "plain threads in_signal on_altstack coroutine in_vdso in_kernel in_jit forked from_memfd"
     lines = [f"{SHAPES} {mode} {MS} {mode}" for mode in modes.split()]
-    for way in ("static", "unsigned" if ARM64 else "32", "pointers", "debug-frame", "stripped", "linked", "mini"):
+    for way in (
+        "static",
+        "unsigned" if ARM64 else "32",
+        "pointers",
+        "debug-frame",
+        "stripped",
+        "linked",
+        "mini",
+    ):
         lines.append(f"{SHAPES}-{way} plain {MS} {way}")
     if ARM64:
         lines.append(f"{SHAPES}-pointers frameless {MS} frameless")

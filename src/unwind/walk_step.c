@@ -1,5 +1,4 @@
-/* The steps to a caller that need no unwind table. */
-#include "unwind/frame_walk.h"
+#include "unwind/walk_step.h"
 
 enum walk_result walk_return(struct frame_walk *walk, u64 pc, u64 sp, u64 fp)
 {
