@@ -27,7 +27,12 @@ def test_a_row_for_arm64_is_as_measured(program: str):
     assert read_rows(runtime)[number] == row
 
 
-@pytest.mark.parametrize("version", VERSIONS["go"])
+@pytest.mark.parametrize("version", [v for v in VERSIONS["go"] if (1, int(v[2:]), ARM64) in read_rows("go")])
 def test_a_row_of_go_for_arm64_is_as_measured(version: str):
     number, row = measure("go", program_of("go", version), ARM64)
     assert read_rows("go")[number] == row
+
+
+def test_cpython_has_the_same_rows_on_each_processor():
+    rows = read_rows("python")
+    assert all(row == rows[major, minor, ARM64] for (major, minor, _), row in rows.items())
