@@ -8,6 +8,7 @@ from collections import Counter
 
 import pytest
 from harness import ARM64, GUEST, ROOT, ktape, named, run, show, started, trace, wait_until, workload
+from machine import runs_compat_programs
 
 SHAPES = workload("shapes")
 HZ = 199 if GUEST else 999
@@ -53,9 +54,19 @@ def shapes(tmp_path_factory):
     folder = tmp_path_factory.mktemp("shapes")
     modes = "plain threads in_signal on_altstack coroutine in_vdso in_kernel in_jit forked from_memfd"
     lines = [f"{SHAPES} {mode} {MS} {mode}" for mode in modes.split()]
-    for way in ("static", "unsigned" if ARM64 else "32", "pointers", "debug-frame", "stripped", "linked", "mini"):
+    for way in (
+        "static",
+        "unsigned" if ARM64 else "32",
+        "pointers",
+        "debug-frame",
+        "stripped",
+        "linked",
+        "mini",
+    ):
         lines.append(f"{SHAPES}-{way} plain {MS} {way}")
-    if not ARM64:
+    if ARM64:
+        lines.append(f"{SHAPES}-pointers frameless {MS} frameless")
+    else:
         lines.append(f"{SHAPES}-32 in_kernel {MS} kernel-32")
     lines += [
         f"{SHAPES} plugins {MS} {workload('plugin-one.so')} {workload('plugin-two.so')}",
@@ -88,6 +99,11 @@ def shapes(tmp_path_factory):
 @pytest.mark.arm64
 def test_plain_calls(shapes, name):
     assert_calls(shapes[name], "leaf", "middle", "plain", "main", "_start")
+
+
+@pytest.mark.arm64_only("elsewhere a leaf without a table hides its caller")
+def test_a_leaf_without_a_table_or_a_frame(shapes):
+    assert_calls(shapes["frameless"], "bare_leaf", "frameless", "main", "_start")
 
 
 def test_the_rate_is_that_which_was_asked(shapes):
@@ -353,3 +369,12 @@ def test_a_process_of_a_container_on_overlayfs_is_named_after_its_exit(tmp_path)
     events, _ = trace(tmp_path, "-k", "-e", "getppid", "unshare", "--mount", "sh", "-ec", script)
     (call,) = (event for event in named(events, "syscall:getppid") if event["comm"] == "brief")
     assert functions(call)[1:3] == ["brief", "main"]
+
+
+@pytest.mark.arm64_only("x86's 32-bit programs are unwound")
+@pytest.mark.skipif(not runs_compat_programs(), reason="this kernel or processor runs no 32-bit programs")
+def test_a_thread_of_32_bit_arm_has_its_first_frame_and_is_cut(tmp_path, backend):
+    events, _ = trace(tmp_path, "-k", "-e", "ftruncate64", workload("arm32"))
+    (call,) = named(events, "syscall:ftruncate64")
+    assert [frame["file"] for frame in call["stack"]] == [str(workload("arm32"))]
+    assert "stack" in call["cut"]
