@@ -51,11 +51,9 @@ static const char *add_part(struct exit_finder *finder, struct function part);
 static bool is_stub(const struct exit_finder *finder, u64 address)
 {
 	static const char *const sections[] = { ".plt", ".plt.sec", ".plt.got", ".iplt" };
-	GElf_Shdr header;
 
 	for (size_t i = 0; i < COUNT_OF(sections); i++)
-		if (image_section(binary_image(finder->binary), sections[i], &header) &&
-		    address - header.sh_addr < header.sh_size)
+		if (image_is_in_section(binary_image(finder->binary), sections[i], address, UINT64_MAX))
 			return true;
 	return false;
 }

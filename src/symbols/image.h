@@ -57,7 +57,7 @@ struct cursor image_section_bytes(const struct image *image, const char *name);
 bool image_has_dwarf(const struct image *image);
 /* Gives a section of a kernel module its address. Do that before reading any. */
 void image_place_section(struct image *image, Elf_Scn *section, u64 address);
-/* The room that a program's thread-local variables take below the thread pointer. 0 for a library. */
+/* The room that a program's thread-local variables take beside the thread pointer. 0 for a library. */
 u64 image_own_tls_sz(const struct image *image);
 u64 image_symbol_address(const struct image *image, const GElf_Sym *symbol);
 /* The string at `offset` in the section of number `table`, or NULL. */

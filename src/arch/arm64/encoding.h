@@ -1,4 +1,4 @@
-/* The forms of instruction that unwinding looks for. */
+/* The fields of an instruction, and the forms that unwinding looks for. */
 #pragma once
 
 #include <string.h>

@@ -59,8 +59,8 @@ static const struct encoding {
 	{ 0x1c000000, 0x14000000, A64_DOUBTFUL, PROBING_FAILS }, /* other branches */
 
 	{ 0x3b000000, 0x18000000, A64_LOAD_LITERAL, PROBING_FAILS },
-	{ 0xbfa00000, 0x08200000, A64_ACCESS,
-	  PROBING_FAILS }, /* casp, which the kernel takes for exclusive */
+	/* casp, which the kernel takes for exclusive */
+	{ 0xbfa00000, 0x08200000, A64_ACCESS, PROBING_FAILS },
 	{ 0x3fc00000, 0x08400000, A64_LOAD_EXCLUSIVE, PROBING_FAILS },
 	{ 0x3fc00000, 0x08000000, A64_STORE_EXCLUSIVE, PROBING_FAILS },
 	{ 0x3b200c00, 0x19000400, A64_ACCESS, PROBING_FAILS }, /* cpy and set, which come in threes */
@@ -78,25 +78,18 @@ static const struct encoding {
 	{ 0x00000000, 0x00000000, A64_OTHER, PROBING_STEPS },
 };
 
-static s64 signed_bits(const struct instruction *instruction, unsigned first, unsigned count)
-{
-	s64 sign = (s64)1 << (count - 1);
-
-	return (instruction_bits(instruction, first, count) ^ sign) - sign;
-}
-
 /* Of adr in bytes, and of adrp in pages. */
 static u64 distance_of(const struct instruction *instruction)
 {
-	return (u64)(4 * signed_bits(instruction, 5, 19) + instruction_bits(instruction, 29, 2));
+	return 4 * signed_field_of(instruction->word, 5, 19) + field_of(instruction->word, 29, 2);
 }
 
 static u64 words_away(const struct instruction *instruction, unsigned first, unsigned count)
 {
-	return instruction->address + (u64)(INSTRUCTION_SZ * signed_bits(instruction, first, count));
+	return instruction->address + INSTRUCTION_SZ * signed_field_of(instruction->word, first, count);
 }
 
-static u64 target_of(const struct instruction *instruction)
+static u64 destination_of(const struct instruction *instruction)
 {
 	switch (instruction->kind) {
 	case A64_JUMP:
@@ -128,7 +121,7 @@ struct instruction instruction_decode(u32 word, u64 address)
 		.address = address, .word = word, .kind = encoding->kind, .probing = encoding->probing
 	};
 
-	instruction.target = target_of(&instruction);
+	instruction.target = destination_of(&instruction);
 	return instruction;
 }
 
@@ -136,20 +129,20 @@ s64 instruction_popped_sz(const struct instruction *instruction)
 {
 	u32 word = instruction->word;
 
-	if (instruction_rn(instruction) != ENCODED_SP)
+	if (base_of(instruction->word) != ENCODED_SP)
 		return 0;
 	/* add and sub */
-	if ((word & 0xbf800000) == 0x91000000 && instruction_rt(instruction) == ENCODED_SP) {
-		s64 size = (s64)instruction_bits(instruction, 10, 12)
-			   << (12 * instruction_bits(instruction, 22, 1));
+	if ((word & 0xbf800000) == 0x91000000 && target_of(instruction->word) == ENCODED_SP) {
+		s64 size = (s64)field_of(instruction->word, 10, 12)
+			   << (12 * field_of(instruction->word, 22, 1));
 
-		return instruction_bits(instruction, 30, 1) ? -size : size;
+		return field_of(instruction->word, 30, 1) ? -size : size;
 	}
 	/* ldp and stp that write their address back, of x or d registers */
 	if ((word & 0xfe800000) == 0xa8800000 || (word & 0xfe800000) == 0x6c800000)
-		return 8 * signed_bits(instruction, 15, 7);
+		return 8 * (s64)signed_field_of(instruction->word, 15, 7);
 	/* ldr and str likewise, of any */
-	return (word & 0x3b200400) == 0x38000400 ? signed_bits(instruction, 12, 9) : 0;
+	return (word & 0x3b200400) == 0x38000400 ? (s64)signed_field_of(instruction->word, 12, 9) : 0;
 }
 
 struct instruction *instructions_at(const instruction_list *list, u64 address)
@@ -178,7 +171,7 @@ static u64 literal_sz(const struct instruction *load)
 {
 	static const u8 general[] = { 4, 8, 4, 0 }, vector[] = { 4, 8, 16, 0 };
 
-	return (instruction_bits(load, 26, 1) ? vector : general)[instruction_bits(load, 30, 2)];
+	return (field_of(load->word, 26, 1) ? vector : general)[field_of(load->word, 30, 2)];
 }
 
 /* Literals mostly follow their loads, so they are known before they could pass for instructions. */
@@ -208,7 +201,7 @@ static bool is_loaded_by(const instruction_list *list, const struct instruction 
 	const struct instruction *at = next_of(list, adr);
 
 	for (int i = 0; at && instruction_falls_through(at) && i < USE_STEPS_MAX; i++, at = next_of(list, at))
-		if (at->kind == A64_ACCESS && instruction_rn(at) == instruction_rt(adr))
+		if (at->kind == A64_ACCESS && base_of(at->word) == target_of(adr->word))
 			return true;
 	return false;
 }
@@ -282,12 +275,12 @@ instruction_list instructions_decode(struct cursor code, u64 address)
 /* `pages` has what the latest adrp put into each register. */
 static u64 referenced_by(const struct instruction *instruction, u64 pages[REGISTER_COUNT])
 {
-	u64 page = pages[instruction_rn(instruction)];
+	u64 page = pages[base_of(instruction->word)];
 
 	if (instruction->kind == A64_PAGE)
-		pages[instruction_rt(instruction)] = instruction->target;
+		pages[target_of(instruction->word)] = instruction->target;
 	if (instruction->kind == A64_ADD && page != UINT64_MAX)
-		return page + instruction_bits(instruction, 10, 12);
+		return page + field_of(instruction->word, 10, 12);
 	return instruction->kind == A64_ADDRESS ? instruction->target : 0;
 }
 

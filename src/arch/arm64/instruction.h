@@ -1,10 +1,9 @@
 /* As much of A64 as probes need: where control goes, and what is safe to probe. */
 #pragma once
 
+#include "arch/arm64/encoding.h"
 #include "base/buffer.h"
-#include "base/cursor.h"
 
-#define INSTRUCTION_SZ 4
 /* One number means either register, by its place in an instruction. */
 #define ENCODED_SP 31
 #define ENCODED_ZERO 31
@@ -12,8 +11,8 @@
 enum instruction_kind {
 	A64_OTHER,
 	A64_NOP,
-	A64_INERT,   /* changes no argument and no memory: a comparison, a hint, or signing the return address
-		      */
+	/* It changes no argument and no memory: a comparison, a hint, or signing the return address. */
+	A64_INERT,
 	A64_PAGE,    /* adrp */
 	A64_ADDRESS, /* adr */
 	A64_ADD,     /* of a 64-bit register and a plain number */
@@ -64,27 +63,10 @@ struct instruction *instructions_at(const instruction_list *list, u64 address);
 /* How many bytes it takes off the stack, or if that is negative puts on it. 0 where that is no constant. */
 s64 instruction_popped_sz(const struct instruction *instruction);
 
-static inline u32 instruction_bits(const struct instruction *instruction, unsigned first, unsigned count)
-{
-	return (instruction->word >> first) & ((1U << count) - 1);
-}
-
-/* The register that most instructions write, and that a load, a store or a jump's test is about. */
-static inline u32 instruction_rt(const struct instruction *instruction)
-{
-	return instruction_bits(instruction, 0, 5);
-}
-
-/* The first source, the base of an address, or where an indirect jump goes. */
-static inline u32 instruction_rn(const struct instruction *instruction)
-{
-	return instruction_bits(instruction, 5, 5);
-}
-
 /* Of an access. False also for some loads that extend a sign. */
 static inline bool instruction_is_load(const struct instruction *instruction)
 {
-	return instruction_bits(instruction, 22, 1);
+	return field_of(instruction->word, 22, 1);
 }
 
 static inline bool instruction_is_direct_jump(const struct instruction *instruction)

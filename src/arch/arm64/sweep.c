@@ -50,19 +50,19 @@ static struct operand register_operand(u32 encoded)
 static struct code_exit exit_of(const struct instruction *jump)
 {
 	struct code_exit exit = { .address = jump->address, .taken = UINT32_MAX };
-	u32 top_bit = instruction_bits(jump, 31, 1);
+	u32 top_bit = field_of(jump->word, 31, 1);
 
 	if (jump->probing == PROBING_FAILS) {
 		exit.taken = 0;
 	} else if (jump->kind == A64_JUMP_ON_FLAGS) {
-		exit.taken = taken_when(instruction_bits(jump, 0, 4));
+		exit.taken = taken_when(field_of(jump->word, 0, 4));
 	} else if (jump->kind == A64_INDIRECT_JUMP) {
-		exit.target = register_operand(instruction_rn(jump));
+		exit.target = register_operand(base_of(jump->word));
 	} else if (jump->kind != A64_JUMP) {
-		exit.tested = register_operand(instruction_rt(jump));
-		exit.if_clear = !instruction_bits(jump, 24, 1);
+		exit.tested = register_operand(target_of(jump->word));
+		exit.if_clear = !field_of(jump->word, 24, 1);
 		if (jump->kind == A64_JUMP_ON_BIT)
-			exit.tested_bits = (u64)1 << (32 * top_bit + instruction_bits(jump, 19, 5));
+			exit.tested_bits = (u64)1 << (32 * top_bit + field_of(jump->word, 19, 5));
 		else
 			exit.tested_bits = top_bit ? UINT64_MAX : UINT32_MAX;
 	}
@@ -118,7 +118,7 @@ static bool *find_frameless(const struct sweep *sweep, const instruction_list *l
 /* Whether it surely runs straight on, and what it does to the stack pointer is known. */
 static bool can_stand_in(const struct instruction *at)
 {
-	bool names_sp = (at->kind == A64_ACCESS ? instruction_rn(at) : instruction_rt(at)) == ENCODED_SP;
+	bool names_sp = (at->kind == A64_ACCESS ? base_of(at->word) : target_of(at->word)) == ENCODED_SP;
 
 	return at->kind <= A64_ACCESS && at->probing != PROBING_FAILS &&
 	       (names_sp ? instruction_popped_sz(at) > 0 : !instruction_popped_sz(at));
@@ -127,11 +127,11 @@ static bool can_stand_in(const struct instruction *at)
 /* Whether it may change x0 or memory. Of accesses, only loads from the frame are known not to. */
 static bool may_change_result(const struct instruction *at)
 {
-	u32 second_register = instruction_bits(at, 10, 5);
+	u32 second_register = field_of(at->word, 10, 5);
 
-	return !instruction_rt(at) ||
+	return !target_of(at->word) ||
 	       (at->kind == A64_ACCESS &&
-		(!instruction_is_load(at) || instruction_rn(at) != ENCODED_SP || !second_register));
+		(!instruction_is_load(at) || base_of(at->word) != ENCODED_SP || !second_register));
 }
 
 /* The kernel cannot probe retaa, so the instruction before it stands in. That mostly just drops the frame. */
@@ -163,7 +163,7 @@ static bool may_leave(const struct sweep *sweep, const struct instruction *at)
 static bool may_be_filler(const struct instruction *at)
 {
 	return at->kind == A64_NOP || (at->kind == A64_ACCESS && !instruction_is_load(at) &&
-				       instruction_rn(at) == ENCODED_SP && !instruction_popped_sz(at));
+				       base_of(at->word) == ENCODED_SP && !instruction_popped_sz(at));
 }
 
 static const char *add_exits(struct sweep *sweep, const instruction_list *list, const bool *frameless)

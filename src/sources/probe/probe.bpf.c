@@ -120,11 +120,6 @@ static __always_inline __u64 pop(struct machine *machine)
 	return top;
 }
 
-static __always_inline __u64 count_switches(struct task_struct *task)
-{
-	return STACK_TASK(task)->nvcsw + STACK_TASK(task)->nivcsw;
-}
-
 /* 0 while it is not known. */
 static __always_inline __u64 current_thread_pointer(void)
 {
@@ -134,7 +129,7 @@ static __always_inline __u64 current_thread_pointer(void)
 		__u64 ids = bpf_get_current_pid_tgid();
 		const __u64 *at_exec = bpf_map_lookup_elem(&exec_switches, &ids);
 
-		if (at_exec && *at_exec == count_switches(task))
+		if (at_exec && *at_exec == switch_count(task))
 			return 0;
 	}
 	return thread_pointer(task);
@@ -438,31 +433,11 @@ static __noinline void send_site(struct pt_regs *regs, const struct probe_site *
 		send(regs, regs, &hit, site, kind);
 }
 
-/* The kernel walks the records of frames, and none of those has this return address yet. */
-static __always_inline __u64 send_stack_with_caller(struct pt_regs *regs, __u64 caller)
-{
-	struct task_struct *task = bpf_get_current_task_btf();
-	struct stack_copy copy;
-	struct full_record *record = stack_begin(&copy, task, sizeof(*record), true, false);
-
-	if (!record)
-		return 0;
-	stack_fill(&copy, &record->stack, task, STACK_OF_PROBE, false);
-	long size = bpf_get_stack(regs, record->kernel + 1, sizeof(record->kernel) - sizeof(caller), 0);
-
-	record->kernel[0] = record->kernel[1];
-	record->kernel[1] = caller;
-	kernel_depth_set(&record->stack, size > 0 ? size + sizeof(caller) : size);
-	return stack_end(&record->stack);
-}
-
 static __noinline __u64 send_stack(struct pt_regs *regs, const struct probe_site *site)
 {
-	__u64 caller = regs_link(regs);
-
-	if (caller && in_kernel && site->starts_function)
-		return send_stack_with_caller(regs, caller);
-	return in_kernel ? stack_send_both(regs, STACK_OF_PROBE) : stack_send_user(STACK_OF_PROBE);
+	if (!in_kernel)
+		return stack_send_user(STACK_OF_PROBE);
+	return stack_send_both(regs, STACK_OF_PROBE, site->starts_function ? regs_link(regs) : 0);
 }
 
 /*
@@ -638,7 +613,7 @@ TASK_HOOK("sched/sched_process_exec", on_exec)
 	struct task_struct *task = bpf_get_current_task_btf();
 
 	if (THREAD_POINTER_LAGS) {
-		__u64 ids = bpf_get_current_pid_tgid(), switches = count_switches(task);
+		__u64 ids = bpf_get_current_pid_tgid(), switches = switch_count(task);
 
 		bpf_map_update_elem(&exec_switches, &ids, &switches, BPF_ANY);
 	}

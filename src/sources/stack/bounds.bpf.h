@@ -32,6 +32,11 @@ struct context_search {
 	__u64 base, top, sp;
 };
 
+static __always_inline __u64 switch_count(struct task_struct *task)
+{
+	return STACK_TASK(task)->nvcsw + STACK_TASK(task)->nivcsw;
+}
+
 static __always_inline bool has_user_side(struct task_struct *task)
 {
 	/* An exec fills in end_code last. Until then the registers are those of the old program. */

@@ -188,8 +188,20 @@ static __always_inline __u64 stack_send_user(__u16 kind)
 	return stack_end(record);
 }
 
+/* The kernel walks the records of frames. `caller` is a return address that none of those has yet, or 0. */
+static __always_inline long read_kernel_stack(void *ctx, struct full_record *record, __u64 caller)
+{
+	if (!caller)
+		return bpf_get_stack(ctx, record->kernel, sizeof(record->kernel), 0);
+	long size = bpf_get_stack(ctx, record->kernel + 1, sizeof(record->kernel) - sizeof(caller), 0);
+
+	record->kernel[0] = record->kernel[1];
+	record->kernel[1] = caller;
+	return size > 0 ? size + (long)sizeof(caller) : size;
+}
+
 /* With the kernel's frames. */
-static __always_inline __u64 stack_send_both(void *ctx, __u16 kind)
+static __always_inline __u64 stack_send_both(void *ctx, __u16 kind, __u64 caller)
 {
 	struct task_struct *task = bpf_get_current_task_btf();
 	struct stack_copy copy;
@@ -198,7 +210,7 @@ static __always_inline __u64 stack_send_both(void *ctx, __u16 kind)
 	if (!record)
 		return 0;
 	stack_fill(&copy, &record->stack, task, kind, false);
-	kernel_depth_set(&record->stack, bpf_get_stack(ctx, record->kernel, sizeof(record->kernel), 0));
+	kernel_depth_set(&record->stack, read_kernel_stack(ctx, record, caller));
 	/* An interrupt's tracepoint that came during the copy has had no stack taken, and must not find this
 	 * one. */
 	if (kind == STACK_OF_TRACEPOINT)

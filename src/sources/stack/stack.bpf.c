@@ -44,7 +44,7 @@ static __always_inline void send_tracepoint_stack(void *ctx, __u16 kind)
 {
 	struct task_struct *task = bpf_get_current_task_btf();
 
-	if (following && is_traced(task) && !stack_send_both(ctx, kind))
+	if (following && is_traced(task) && !stack_send_both(ctx, kind, 0))
 		stack_note_drop(task);
 }
 
@@ -89,11 +89,6 @@ int on_classic_call_tracepoint(void *ctx)
 {
 	send_tracepoint_stack(ctx, STACK_OF_CALL_TRACEPOINT);
 	return 1;
-}
-
-static __always_inline __u64 switch_count(struct task_struct *task)
-{
-	return STACK_TASK(task)->nvcsw + STACK_TASK(task)->nivcsw;
 }
 
 static __always_inline bool is_on_cpu(struct task_struct *task)
