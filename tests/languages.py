@@ -192,7 +192,7 @@ def record_emulated_chain(folder: Path, command: list, holds: Callable[[dict], b
     ktape("record", "-F", HZ, "-e", "sched,wait,cpu", *command, cwd=folder)
     events = show(folder / "trace.ktape")
     phases = Phases(events)
-    assert notes(events) == []
+    assert not notes(events), notes(events)
     assert phases.share(lambda _: True) >= 0.95
     assert phases.share(holds) > 0.5 and holds(phases.sleep)
     return events

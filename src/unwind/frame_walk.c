@@ -167,6 +167,9 @@ static enum walk_result take_step(struct frame_walk *walk, const struct mapping 
 		file ? mapped_file_rule(file, mapping_offset(mapping, *address)) : NULL;
 	u64 pc = walk_pc(walk);
 
+	/* As for a thread of 32-bit Arm. */
+	if (!registers_have(&walk->registers, walk->registers.sp))
+		return STEP_FAILED;
 	if (rule) {
 		if (walk->was_stopped && machine_may_outrun_table(&walk->registers) &&
 		    is_newborn(walk, file, mapping_offset(mapping, pc)))

@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from harness import ROOT, ktape, run, workload
+from harness import ROOT, ktape, named, run, trace, workload
 
 PHASES = workload("phases")
 SOURCE = (ROOT / "tests/workloads/stacks/phases.c").read_text().splitlines()
@@ -19,6 +19,17 @@ def test_page_faults_show_where_memory_is_first_touched():
     assert re.fullmatch(
         rf" *[\d.]+% +{PAGES} +[\d.]+% +{PAGES}  fill  \(phases.c:{line}\)", table.splitlines()[3]
     )
+
+
+@pytest.mark.arm64
+def test_a_fault_has_its_own_stack(tmp_path):
+    events, _ = trace(tmp_path, "-k", "-e", "memory:fault", "--buffer-size", "32M", PHASES, 0, 0, 0, 10)
+    biases = []
+    for fault in named(events, "memory:fault"):
+        leaf = next((frame for frame in fault["stack"] if not frame.get("kernel")), {})
+        if fault["args"]["user"] and leaf.get("file") == str(PHASES) and leaf["function"]:
+            biases.append(int(str(fault["args"]["ip"]), 0) - int(str(leaf["offset"]), 0))
+    assert len(biases) >= 10 and len(set(biases)) == 1
 
 
 @pytest.mark.host_only("none of this depends on the kernel")

@@ -5,7 +5,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from harness import KTAPE, ktape, named, parse, show, started, wait_until, workload
+from harness import ARM64, KTAPE, ktape, named, parse, show, started, wait_until, workload
 
 WAITS = workload("waits")
 CHOSEN = "wait,cpu,execve,read,clock_nanosleep,exit_group,tp:timer:hrtimer_start,tp:syscalls:sys_exit_read"
@@ -82,7 +82,8 @@ def test_the_least_wait_can_be_set(tmp_path):
 @pytest.mark.every_kernel
 def test_each_syscall_has_its_own_stack(events):
     calls = [event for event in events if event["event"].startswith("syscall:")]
-    assert all(event["stack"] and is_whole(event) for event in calls)
+    # The first is made just after a fork. Before Armv8.1, BPF cannot read pages that are untouched since then.
+    assert all(event["stack"] for event in calls) and all(map(is_whole, calls[1:] if ARM64 else calls))
     assert [event["event"] for event in inside(calls, "nap")] == ["syscall:clock_nanosleep"]
     assert [event["ret"] for event in inside(calls, "await_byte")] == [1]
     assert all("exit" in functions(event) for event in named(calls, "syscall:exit_group"))

@@ -143,7 +143,7 @@ static enum walk_result leave_by_later_record(struct frame_walk *walk, const str
 
 enum walk_result machine_leave_code(struct frame_walk *walk, const struct code_place *place)
 {
-	if (walk->registers.word_sz != sizeof(u64) || !image_is_native(place->image))
+	if (!image_is_native(place->image))
 		return STEP_FAILED;
 	if (walk->registers.sp_certainty != SP_EXACT)
 		return STEP_UNDECIDED;

@@ -115,7 +115,7 @@ bool machine_leave_signal(const u8 *code, const struct raw_stack *raw, struct re
 	u64 saved = registers->values[ARCH_DWARF_SP] + SIGNAL_REGISTERS_AT, value;
 	u64 record = registers->values[ARCH_DWARF_FP];
 
-	if (registers->word_sz != sizeof(u64) || !is_at_sigreturn(code))
+	if (!is_at_sigreturn(code))
 		return false;
 	registers->known = 0;
 	for (unsigned i = 0; i < ARCH_DWARF_REGISTERS; i++)

@@ -39,6 +39,10 @@ const struct versioned_layout go_layouts[] = {
 		.g_m = 48, .g_sched = 56, .g_labels = 344, .m_g0 = 0, .m_curg = 184, .m_locked = 628,
 		.m_vdso_sp = 896, .m_vdso_pc = 904, .labels_are_map = 0
 	) },
+	{ .major = 1, .minor = 26, .machine = EM_AARCH64, LAYOUT(go_layout,
+		.g_m = 48, .g_sched = 56, .g_link = 88, .g_labels = 352, .m_g0 = 0, .m_curg = 184,
+		.m_locked = 652, .m_vdso_sp = 896, .m_vdso_pc = 904, .labels_are_map = 0
+	) },
 	{ .major = 1, .minor = 26, .machine = EM_X86_64, LAYOUT(go_layout,
 		.g_m = 48, .g_sched = 56, .g_labels = 352, .m_g0 = 0, .m_curg = 184, .m_locked = 652,
 		.m_vdso_sp = 896, .m_vdso_pc = 904, .labels_are_map = 0

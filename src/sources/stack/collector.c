@@ -134,8 +134,9 @@ int stack_collector_load(struct stack_collector *self, struct stack_needs needs,
 	bpf_program__set_autoload(bpf->progs.after_sample, samples);
 	bpf_program__set_autoload(bpf->progs.on_call, calls);
 	bpf_program__set_autoload(bpf->progs.on_tracepoint, tracepoints);
-	bpf_program__set_autoload(bpf->progs.on_user_fault, faults);
-	bpf_program__set_autoload(bpf->progs.on_kernel_fault, faults);
+	bpf_program__set_autoload(bpf->progs.on_user_fault, faults && ARCH_TRACES_FAULTS);
+	bpf_program__set_autoload(bpf->progs.on_kernel_fault, faults && ARCH_TRACES_FAULTS);
+	bpf_program__set_autoload(bpf->progs.on_counted_fault, faults && !ARCH_TRACES_FAULTS);
 	bpf_program__set_autoload(bpf->progs.on_call_tracepoint, tracepoints && !classic);
 	bpf_program__set_autoload(bpf->progs.on_classic_call_tracepoint, tracepoints && classic);
 	bpf_program__set_autoload(bpf->progs.find_blocked, calls || waits);

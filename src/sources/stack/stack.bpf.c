@@ -75,6 +75,12 @@ int on_kernel_fault(void *ctx)
 	return send_fault_stack(ctx);
 }
 
+SEC("perf_event")
+int on_counted_fault(void *ctx)
+{
+	return send_fault_stack(ctx);
+}
+
 /* One program in two forms, as in bpf/hook.bpf.h. Were it skipped, an event would get an earlier call's
  * stack. */
 SEC("raw_tp")

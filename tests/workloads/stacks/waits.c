@@ -3,6 +3,7 @@
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -50,26 +51,28 @@ APART static void *feed(void *unused)
 	return unused;
 }
 
-APART static void spin_until_stopped(void)
+APART static void spin_until_stopped(volatile int *spins)
 {
 	for (;;)
-		NO_TAIL_CALL();
+		*spins = 1;
 }
 
 /* A stop lands outside any syscall. */
 APART static void stop_child(void)
 {
+	volatile int *spins =
+		mmap(NULL, sizeof(int), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
 	pid_t child = fork();
 
 	if (!child) {
 		prctl(PR_SET_NAME, "stopped");
-		spin_until_stopped();
+		spin_until_stopped(spins);
 	}
 	clockid_t clock;
 	struct timespec used = { 0 };
 
 	clock_getcpuclockid(child, &clock);
-	while (!used.tv_sec && used.tv_nsec < 30000000) {
+	while (!*spins || (!used.tv_sec && used.tv_nsec < 30000000)) {
 		/* A flood of calls would fill the ring, and so cut their stacks. */
 		burn(1);
 		clock_gettime(clock, &used);
