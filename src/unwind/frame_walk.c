@@ -43,6 +43,15 @@ static bool settle_sp(struct frame_walk *walk, const struct unwind_rule *rule)
 	return true;
 }
 
+/* glibc's lazy binding on arm64 describes the two words that the PLT pushed, but not as part of its frame. */
+static u64 size_above_table(const struct registers *registers, const struct unwind_rule *rule)
+{
+	bool has_pair = ARCH_HAS_LINK_REGISTER && !rule->is_signal && rule->frame.number == registers->sp &&
+			slot_of(rule, ARCH_LINK_REGISTER) == sizeof(u64);
+
+	return has_pair ? 2 * sizeof(u64) : 0;
+}
+
 static enum walk_result follow_rule(struct frame_walk *walk, const struct unwind_rule *rule)
 {
 	struct registers *registers = &walk->registers;
@@ -51,7 +60,8 @@ static enum walk_result follow_rule(struct frame_walk *walk, const struct unwind
 		return STEP_FAILED;
 	u64 frame_address = registers->values[rule->frame.number] + (u64)rule->frame.offset;
 	u64 values[ARCH_DWARF_REGISTERS], old_sp = registers->values[registers->sp];
-	bool had_link = walk_link(walk);
+	bool had_link = ARCH_HAS_LINK_REGISTER && rule->return_register != registers->pc &&
+			registers_have(registers, rule->return_register);
 	u64 recovered = 0;
 
 	if (rule->is_root)
@@ -77,6 +87,7 @@ static enum walk_result follow_rule(struct frame_walk *walk, const struct unwind
 		else if (!popped)
 			registers_forget(registers, saved->number);
 	}
+	registers->values[registers->sp] += size_above_table(registers, rule);
 	/* vfork holds its return address in a register, and so has a frame of no size. */
 	u64 new_sp = registers->values[registers->sp];
 	bool rose = walk->was_stopped || had_link ? new_sp >= old_sp : new_sp > old_sp;
@@ -85,8 +96,11 @@ static enum walk_result follow_rule(struct frame_walk *walk, const struct unwind
 		return STEP_FAILED;
 	registers_set(registers, registers->pc, walk_strip(walk, registers->values[rule->return_register]));
 	/* The call has overwritten the caller's. */
-	if (ARCH_HAS_LINK_REGISTER && !rule->is_signal)
+	if (ARCH_HAS_LINK_REGISTER && !rule->is_signal) {
 		registers_forget(registers, ARCH_LINK_REGISTER);
+		if (rule->return_register != registers->pc)
+			registers_forget(registers, rule->return_register);
+	}
 	registers->sp_certainty = SP_EXACT;
 	walk->was_stopped = rule->is_signal;
 	walk->came_by_pointer = false;
