@@ -9,13 +9,15 @@ add_project_arguments('-D_GNU_SOURCE', '-Wshadow', '-Wformat=2', '-Wno-unused-pa
 # instruction, which is slow to start, and copy them in vectors, which cannot be forwarded from narrower stores.
 add_project_arguments(cc.get_supported_arguments('-mmemset-strategy=unrolled_loop:256:noalign,libcall:-1:noalign',
 	'-fno-tree-slp-vectorize'), language: 'c')
+# A fused product and sum has another last digit, and a recording must read the same on every processor.
+add_project_arguments('-ffp-contract=off', language: 'c')
 if get_option('b_sanitize') != 'none'
 	# gcc takes UBSan's own checks for NULL as signs that a pointer may be NULL.
 	add_project_arguments(cc.get_supported_arguments('-Wno-format-overflow', '-Wno-format-truncation'), language: 'c')
 endif
 
 libraries = [cc.find_library('m')]
-foreach name : ['libbpf', 'libzstd', 'zlib', 'libisal', 'libelf', 'libdw', 'libtraceevent', 'sqlite3', 'liblzma', 'libmd', 'ncursesw', 'threads']
+foreach name : ['libbpf', 'libzstd', 'zlib', 'libisal', 'libelf', 'libdw', 'sqlite3', 'liblzma', 'libmd', 'ncursesw', 'threads']
 	libraries += dependency(name)
 endforeach
 # Only their headers: each is loaded when it is first needed.
@@ -93,7 +95,12 @@ foreach kind, list : registry
 endforeach
 configure_file(output: 'registry.h', configuration: definitions)
 
-core = static_library('core', core_files, generated, include_directories: headers, dependencies: libraries)
+# The static executable takes the same objects, and other libraries.
+library_headers = []
+foreach library : libraries
+	library_headers += library.partial_dependency(compile_args: true, includes: true)
+endforeach
+core = static_library('core', core_files, generated, include_directories: headers, dependencies: library_headers)
 core_dependency = declare_dependency(link_with: core, include_directories: headers, dependencies: libraries)
 ktape = executable('ktape', 'src/cli/main.c', dependencies: core_dependency, install: true)
 subdir('packaging')
