@@ -82,7 +82,7 @@ def test_the_least_wait_can_be_set(tmp_path):
 @pytest.mark.every_kernel
 def test_each_syscall_has_its_own_stack(events):
     calls = [event for event in events if event["event"].startswith("syscall:")]
-    # The first is made just after a fork. Before Armv8.1, BPF cannot read pages that are untouched since then.
+    # The first is made just after a fork. Before Armv8.1, BPF cannot read pages untouched since then.
     assert all(event["stack"] for event in calls) and all(map(is_whole, calls[1:] if ARM64 else calls))
     assert [event["event"] for event in inside(calls, "nap")] == ["syscall:clock_nanosleep"]
     assert [event["ret"] for event in inside(calls, "await_byte")] == [1]
