@@ -20,6 +20,8 @@ GUEST = os.environ.get("KTAPE_GUEST")  # the guest's kernel, or None on the host
 ARM64 = platform.machine() == "aarch64"
 # The syscalls that libc makes for these functions.
 ACCESS, PAUSE, POLL = ("faccessat", "ppoll", "ppoll") if ARM64 else ("access", "pause", "poll")
+# As /proc/PID/syscall has them.
+SYS_FUTEX, SYS_WRITE = ("98", "64") if ARM64 else ("202", "1")
 PATIENCE = 240 if GUEST else 60  # seconds; only a hang should reach it
 
 # Before a command: stops its tracer again and again, so that small rings are sure to fill and be emptied.

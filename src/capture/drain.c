@@ -13,6 +13,7 @@
 #include "base/buffer.h"
 #include "base/clock.h"
 #include "base/lock.h"
+#include "base/priority.h"
 #include "capture/prefault.h"
 
 /* How long a record that is reserved but not yet written may hold up all others. */
@@ -153,7 +154,7 @@ static u64 present_horizon(void)
 /* It only copies, and must get a CPU before those who fill the rings. */
 static void raise_priority(void)
 {
-	if (pthread_setschedparam(pthread_self(), SCHED_FIFO, &(struct sched_param){ .sched_priority = 1 }))
+	if (!priority_raise().was_raised)
 		setpriority(PRIO_PROCESS, 0, PRIO_MIN);
 }
 

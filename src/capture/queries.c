@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/clock.h"
+#include "base/priority.h"
 #include "bpf/query/totals.h"
 
 /* The kernel's maps are read this often even if nothing is printed, to make room in them. */
@@ -260,6 +261,18 @@ u64 queries_due_ns(const struct queries *queries)
 	return MIN(queries->read_ns, queries->interval_end_ns);
 }
 
+static int read_totals(struct queries *queries, u64 now_ns, struct harvest *harvest, struct error *err)
+{
+	struct priority before = priority_raise();
+	int failed = 0;
+
+	for (size_t i = 0; !failed && i < queries->objects.count; i++)
+		if (queries->objects.items[i].totals)
+			failed = query_totals_read(queries->objects.items[i].totals, now_ns, harvest, err);
+	priority_restore(&before);
+	return failed;
+}
+
 int queries_poll(struct queries *queries, u64 now_ns, bool last, struct error *err)
 {
 	if (!queries->counts || (now_ns < queries_due_ns(queries) && !last))
@@ -269,10 +282,8 @@ int queries_poll(struct queries *queries, u64 now_ns, bool last, struct error *e
 
 	*queries->newest = reading;
 	queries->newest = &reading->next;
-	for (size_t i = 0; i < queries->objects.count; i++)
-		if (queries->objects.items[i].totals &&
-		    query_totals_read(queries->objects.items[i].totals, now_ns, &reading->harvest, err))
-			return -1;
+	if (read_totals(queries, now_ns, &reading->harvest, err))
+		return -1;
 	/* If ktape was held up for several intervals, the last gets what the kernel counted in all. */
 	reading->time_ns = now_ns;
 	if (now_ns >= queries->interval_end_ns) {

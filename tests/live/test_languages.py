@@ -7,7 +7,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from harness import ARM64, ktape, named, run, show, started, wait_until
+from harness import ARM64, SYS_FUTEX, ktape, named, run, show, started, wait_until
 from languages import (
     DEBIAN_GO,
     DEBIAN_PYTHON,
@@ -28,7 +28,7 @@ from languages import (
 host_only = pytest.mark.host_only("Debian's Python shows that the walkers run on a guest's kernel")
 STRIPPED = "-ldflags=-s -w"
 # clock_nanosleep, pselect6 and ppoll; futex
-SLEEPING_CALLS, FUTEX = ({"115", "72", "73"}, "98") if ARM64 else ({"230", "270", "271"}, "202")
+SLEEPING_CALLS = {"115", "72", "73"} if ARM64 else {"230", "270", "271"}
 # What an arm64 guest has.
 DEBIANS = {f"python-{DEBIAN_PYTHON}", "perl-5.36", "php-8.2", "ruby-3.1", "go"}
 
@@ -175,7 +175,7 @@ def test_why_shows_the_chain(recorded, name):
 def is_sleeping(pid: int) -> bool:
     """From 3.3 on, Ruby sleeps on a futex with a timeout."""
     number, *arguments = Path(f"/proc/{pid}/syscall").read_text().split()
-    return number in SLEEPING_CALLS or (number == FUTEX and arguments[3] != "0x0")
+    return number in SLEEPING_CALLS or (number == SYS_FUTEX and arguments[3] != "0x0")
 
 
 @each(INTERPRETERS)

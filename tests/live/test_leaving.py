@@ -12,7 +12,7 @@ import time
 from pathlib import Path
 
 import pytest
-from harness import KTAPE, PATIENCE, ktape, named, parse, run, show, started, wait_until, workload
+from harness import SYS_WRITE, KTAPE, PATIENCE, ktape, named, parse, run, show, started, wait_until, workload
 
 CHATTY = ["sh", "-c", "while :; do : </dev/null; done"]
 SPIN = "i=0; while [ $i -lt 20000 ]; do i=$((i + 1)); done"
@@ -34,7 +34,7 @@ def is_full(pipe):
 
 
 def is_blocked_writing(pid):
-    return Path(f"/proc/{pid}/syscall").read_text().startswith("1 ")
+    return Path(f"/proc/{pid}/syscall").read_text().split()[0] == SYS_WRITE
 
 
 def end_the_command(said):

@@ -5,7 +5,7 @@ import re
 import shlex
 
 import pytest
-from harness import KTAPE, ROOT, run
+from harness import ACCESS, KTAPE, ROOT, run
 
 PROGRAM = """
 import ctypes, os, socket, subprocess, time
@@ -32,7 +32,7 @@ EXPECTED = {
         r'\A[^\n]*("/etc/[^\n]*ENOENT[^\n]*\n[^\n]*)*\Z',
     ],
     "execsnoop": [r'argv: \["true", "planted"\]\S* .*= 0'],
-    "syscount": [r"^ +1 \|.*\|  syscall:fsync$", r" ms \|#+\|  \d+ +python3$", r"syscall:access +ENOENT"],
+    "syscount": [r"^ +1 \|.*\|  syscall:fsync$", r" m?s \|#+\|  \d+ +python3$", rf"syscall:{ACCESS} +ENOENT"],
     "biolatency": [r"^device=\S+  count \d+, p50 "],
     "runqlat": [r"^-- 0.000 s to 1.000 s\nevent=runqueue:wait  count \d+, p50 "],
     "tcpconnect": [r"\A[^\n]*python3.*new_state: SYN_SENT.*127.0.0.1[^\n]*\n\Z"],

@@ -104,6 +104,7 @@ def terminal(target, tmp_path):
     made.do("kill-server")
 
 
+@pytest.mark.host_only("a guest has no pseudo-terminals")
 def test_the_screen(terminal):
     lines = terminal.wait_for(r"piped .* read .*fifo$")
     assert (

@@ -11,10 +11,9 @@ import time
 from pathlib import Path
 
 import pytest
-from harness import KTAPE, PATIENCE, ROOT, ktape, run, started, wait_until, workload
+from harness import SYS_FUTEX, KTAPE, PATIENCE, ROOT, ktape, run, started, wait_until, workload
 
 SLOW = workload("slow")
-FUTEX = "202"
 host_only = pytest.mark.host_only("the chain and the deadlock show that a guest's events are read alike")
 
 
@@ -249,7 +248,7 @@ def blocked_futexes(pid):
     calls = {
         int(task.name): (task / "syscall").read_text().split() for task in Path(f"/proc/{pid}/task").iterdir()
     }
-    return {tid: words[1] for tid, words in calls.items() if words[0] == FUTEX}
+    return {tid: words[1] for tid, words in calls.items() if words[0] == SYS_FUTEX}
 
 
 def test_a_deadlock_shows_each_threads_futex_and_stack(tmp_path):

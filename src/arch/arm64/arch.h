@@ -41,7 +41,9 @@
 #define FOR_EACH_ABSENCE(X) \
 	X("irq:vector", "on arm64 the timer and other CPUs interrupt by irq:handler") \
 	X("present of memory:fault", "arm64's kernel does not tell it") \
-	X("structures in the calls of 32-bit Arm programs", "they are shown as addresses")
+	X("structures in the calls of 32-bit Arm programs", "they are shown as addresses") \
+	X("stacks of 32-bit Arm programs", "they are cut after one frame") \
+	X(".NET's frames", "on arm64 they come only from its perf map; set DOTNET_PerfMapEnabled=1")
 
 /* The timer and other CPUs interrupt through ordinary handlers. */
 #define ARCH_HAS_VECTORS 0

@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <stdlib.h>
 
+#include "base/priority.h"
 #include "sources/syscall/tally_records.h"
 
 #define BATCH_THREADS 256
@@ -42,7 +43,7 @@ static void take_record(struct tally_reader *reader, u32 key, const struct tally
 	}
 }
 
-int tally_reader_read(struct tally_reader *reader, struct error *err)
+static int read_records(struct tally_reader *reader, struct error *err)
 {
 	struct tally_record records[BATCH_THREADS];
 	u32 keys[BATCH_THREADS];
@@ -60,6 +61,15 @@ int tally_reader_read(struct tally_reader *reader, struct error *err)
 			take_record(reader, keys[i], &records[i]);
 	}
 	return 0;
+}
+
+int tally_reader_read(struct tally_reader *reader, struct error *err)
+{
+	struct priority before = priority_raise();
+	int failed = read_records(reader, err);
+
+	priority_restore(&before);
+	return failed;
 }
 
 void tally_reader_free(struct tally_reader *reader)
