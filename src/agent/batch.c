@@ -105,7 +105,8 @@ static void add_attribute(struct batch *batch, const char *key, enum field_type 
 	buffer_add_varint(&batch->entry, dictionary_attribute(&batch->dict, key, type, value));
 }
 
-/* `pair` is a key and a value. False if either is unread, or if the key was cut to one that the sample has.
+/*
+ * `pair` is a key and a value. False if either is unread, or if the key was cut to one that the sample has.
  */
 static bool add_label(struct batch *batch, const struct value pair[2])
 {

@@ -22,7 +22,8 @@ struct reporter {
 	log_fn *log;
 	const struct trace_info *info;
 	struct buffer host;
-	/* Waits go in requests of their own, so that a back end which refuses those still takes the samples.
+	/*
+	 * Waits go in requests of their own, so that a back end which refuses those still takes the samples.
 	 */
 	struct batch *samples, *waits;
 	u64 from_ns, due_ns;

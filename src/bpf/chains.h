@@ -1,5 +1,7 @@
-/* Attaches the chained programs of bpf/hook.bpf.h: the first on a tracepoint for real, and the others behind
- * it. */
+/*
+ * Attaches the chained programs of bpf/hook.bpf.h: the first on a tracepoint for real, and the others behind
+ * it.
+ */
 #pragma once
 
 #include <bpf/libbpf.h>

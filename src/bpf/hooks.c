@@ -98,7 +98,8 @@ int hooks_use_btf_in(struct bpf_object *object)
 	return 0;
 }
 
-/* The program runs for every task on every CPU, whatever the event is opened on and even while that is off.
+/*
+ * The program runs for every task on every CPU, whatever the event is opened on and even while that is off.
  */
 struct bpf_link *hooks_attach_classic(const struct bpf_program *program, const char *tracepoint)
 {

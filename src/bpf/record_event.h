@@ -4,7 +4,8 @@
 #include "bpf/records.h"
 #include "model/event.h"
 
-/* Makes an event of `type` that happened when and where the record says. A copy of one so fresh would stall.
+/*
+ * Makes an event of `type` that happened when and where the record says. A copy of one so fresh would stall.
  */
 static inline void event_from_head(struct event *event, const struct event_type *type,
 				   const struct record_head *head, const struct value *args)

@@ -11,8 +11,10 @@
 #include "arch/arch.bpf.h"
 #include "bpf/ring_records.h"
 
-/* Defines the map NAME and NAME_shape. capture_add_ring() sizes both. A ring that is not used keeps room for
- * no record, in a way that satisfies 6.1's verifier, which goes through unused functions too. */
+/*
+ * Defines the map NAME and NAME_shape. capture_add_ring() sizes both. A ring that is not used keeps room for
+ * no record, in a way that satisfies 6.1's verifier, which goes through unused functions too.
+ */
 #define RING(name) \
 	struct { \
 		__uint(type, BPF_MAP_TYPE_ARRAY); \

@@ -100,7 +100,8 @@ static bool add_linked_caller(struct chains *chains, const struct perf_item *ite
 	bool has_link = registers_have(&raw.registers, ARCH_LINK_REGISTER), whole;
 	u64 addresses[2];
 
-	/* With no bytes of the stack, only the link register can lead to a caller. Any code will do for it.
+	/*
+	 * With no bytes of the stack, only the link register can lead to a caller. Any code will do for it.
 	 */
 	registers_set(&raw.registers, raw.registers.pc, pc);
 	registers_set(&raw.registers, raw.registers.sp, ANY_STACK_POINTER);

@@ -49,7 +49,8 @@ bool probe_selector_matches(const struct probe_selector *selector, const char *n
 bool probe_selector_is_glob(const struct probe_selector *selector);
 /* Whether the function of that symbol is the overload that the selector picks, if it picks one. */
 bool probe_has_parameters(const struct probe_selector *selector, const char *mangled);
-/* Whether `wanted` is this function's name, but for any ABI tags and template arguments that it leaves out.
+/*
+ * Whether `wanted` is this function's name, but for any ABI tags and template arguments that it leaves out.
  */
 bool function_name_fits(const char *wanted, const char *name);
 /* The name of the span between two events, to be freed. */

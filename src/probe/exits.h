@@ -10,7 +10,8 @@
 struct function_code {
 	u64 entry; /* the first instruction that the kernel can probe, with the arguments still in place */
 	ARRAY(struct code_exit) exits;
-	/* The function, then its cold code and the functions that it tail-calls, whose returns are its own.
+	/*
+	 * The function, then its cold code and the functions that it tail-calls, whose returns are its own.
 	 */
 	ARRAY(struct function) parts;
 	const char *problem; /* why the exits are not known, or NULL */

@@ -1,4 +1,5 @@
-/* The field list of a probe's selector, as in (name=str(o->who->name),n=arg2). docs/probes.md has the forms.
+/*
+ * The field list of a probe's selector, as in (name=str(o->who->name),n=arg2). docs/probes.md has the forms.
  */
 #pragma once
 

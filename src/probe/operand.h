@@ -24,8 +24,10 @@ struct operand_place {
 	void *context;
 };
 
-/* Parses a note's "-4@%edi 8@16(%rbp)" or "-4@x0 8@[sp, 16]". Returns how many there are, of which `max` are
- * stored. */
+/*
+ * Parses a note's "-4@%edi 8@16(%rbp)" or "-4@x0 8@[sp, 16]". Returns how many there are, of which `max` are
+ * stored.
+ */
 size_t operands_parse(const char *text, const struct operand_place *place, struct operand *operands,
 		      size_t max);
 

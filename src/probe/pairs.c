@@ -11,8 +11,10 @@
 struct open_start {
 	const struct probe *probe;
 	struct probe_record *record;
-	/* The thread has since started another from no deeper in its stack, so this one may have been given
-	 * up. */
+	/*
+	 * The thread has since started another from no deeper in its stack, so this one may have been given
+	 * up.
+	 */
 	bool is_doubtful;
 };
 

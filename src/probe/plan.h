@@ -20,7 +20,8 @@ struct probe_datum {
 	const char *target;	   /* the name of the structure that it points to, or NULL */
 };
 
-/* `form` is what the term is wanted for. What the datum points to must last until the probe has been added.
+/*
+ * `form` is what the term is wanted for. What the datum points to must last until the probe has been added.
  */
 typedef int resolve_fn(void *context, const struct term *term, enum field_form form,
 		       struct probe_datum *datum, struct error *err);

@@ -1,4 +1,5 @@
-/* The back end for where BPF is not allowed: ptrace for calls, processes and signals, and perf for the rest.
+/*
+ * The back end for where BPF is not allowed: ptrace for calls, processes and signals, and perf for the rest.
  */
 #pragma once
 

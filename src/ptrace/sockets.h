@@ -18,7 +18,8 @@ struct task_socket {
 	const char *link; /* its path in /proc */
 };
 
-/* `info` starts out zeroed, and what cannot be learnt stays so. `protocol` is the kernel's name, as "TCPv6".
+/*
+ * `info` starts out zeroed, and what cannot be learnt stays so. `protocol` is the kernel's name, as "TCPv6".
  */
 void socket_describe(struct socket_info *info, struct socket_cache *cache, const struct task_socket *socket,
 		     const char *protocol);

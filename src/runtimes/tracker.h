@@ -18,8 +18,10 @@ struct runtime_stack {
 
 /* Before the programs of runtimes/walkers.bpf.h are loaded: sizes their map `walks`. */
 void runtime_tracker_size_pool(struct bpf_map *walks);
-/* `chosen` is as from runtimes_choose(). `walked` is the walkers' map, which must be loaded before any
- * change. */
+/*
+ * `chosen` is as from runtimes_choose(). `walked` is the walkers' map, which must be loaded before any
+ * change.
+ */
 struct runtime_tracker *runtime_tracker_new(u32 chosen, const struct bpf_map *walked,
 					    struct note_sink *notes);
 void runtime_tracker_free(struct runtime_tracker *tracker);

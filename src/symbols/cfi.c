@@ -35,8 +35,10 @@ struct cfi *cfi_new(const struct image *image)
 		return wrap(image, dwarf_getcfi_elf(image->elf), true);
 	if ((u64)image->st.st_size > SECTION_SZ_MAX)
 		return NULL;
-	/* Without the section libdw reads the whole file, and libelf then forgets to free what it read
-	 * before. */
+	/*
+	 * Without the section libdw reads the whole file, and libelf then forgets to free what it read
+	 * before.
+	 */
 	Elf *own = elf_begin(image->fd, ELF_C_READ, NULL);
 	struct cfi *cfi = wrap(image, elf_rawfile(own, NULL) ? dwarf_getcfi_elf(own) : NULL, true);
 

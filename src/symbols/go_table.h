@@ -1,4 +1,5 @@
-/* .gopclntab, the table of functions that Go keeps for its own tracebacks even when stripped. 1.18 and later.
+/*
+ * .gopclntab, the table of functions that Go keeps for its own tracebacks even when stripped. 1.18 and later.
  */
 #pragma once
 

@@ -1,4 +1,5 @@
-/* Turns the kernel's addresses into frames, and remembers them: for stacks and for fields, live or imported.
+/*
+ * Turns the kernel's addresses into frames, and remembers them: for stacks and for fields, live or imported.
  */
 #pragma once
 

@@ -41,7 +41,8 @@ const struct row *row_index_find(struct row_index *index, const char *name, u32 
 	return map_get(&index->by_name[abi], hash_text(0, name));
 }
 
-/* Within one call, arguments of one name have one meaning, so it does not matter which variant the type is.
+/*
+ * Within one call, arguments of one name have one meaning, so it does not matter which variant the type is.
  */
 static void copy_tags(const struct event_type *type, struct field *fields, const struct row *row)
 {

@@ -11,8 +11,10 @@ struct row_index {
 
 /* NULL if that ABI has no row of this name. */
 const struct row *row_index_find(struct row_index *index, const char *name, u32 abi);
-/* Gives a syscall's type that was read from a recording its row's action and tags. `fields` are the type's
- * own. */
+/*
+ * Gives a syscall's type that was read from a recording its row's action and tags. `fields` are the type's
+ * own.
+ */
 void row_index_tag(struct row_index *index, struct event_type *type, struct field *fields);
 void row_index_free(struct row_index *index);
 

@@ -66,7 +66,8 @@ static void lay_out_args(struct table_builder *builder, struct call_form *form,
 	form->type.field_count = signature->count;
 }
 
-/* The argument as it is shown where structures are not decoded. What only adds detail to another is left out.
+/*
+ * The argument as it is shown where structures are not decoded. What only adds detail to another is left out.
  */
 static const struct slot *terse_slot(struct arena *arena, const struct slot *slot)
 {

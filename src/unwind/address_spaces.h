@@ -23,7 +23,8 @@ void address_spaces_free(struct address_spaces *spaces);
 /* An executable mapping. Paths such as "//anon" and "[heap]" stand for anonymous memory. */
 void address_spaces_map(struct address_spaces *spaces, s32 pid, u64 start, u64 size, u64 offset,
 			const struct file_request *request);
-/* Whether a live process has put a copy of a file's code, as for huge pages, where it had that file mapped.
+/*
+ * Whether a live process has put a copy of a file's code, as for huge pages, where it had that file mapped.
  */
 bool address_spaces_holds_copy(const struct address_spaces *spaces, s32 pid, u64 start, u64 size);
 /* A new process, not a thread. */

@@ -77,7 +77,8 @@ static enum walk_result follow_rule(struct frame_walk *walk, const struct unwind
 	registers_forget(registers, registers->pc);
 	for (unsigned i = 0; i < rule->count; i++) {
 		const struct recovery *saved = &rule->saved[i];
-		/* Tables go on naming the slot after a pop, and perf copies nothing below the stack pointer.
+		/*
+		 * Tables go on naming the slot after a pop, and perf copies nothing below the stack pointer.
 		 */
 		bool popped = !rule->saves_below_sp && saved->kind == RECOVER_AT_OFFSET &&
 			      frame_address + (u64)saved->offset < old_sp;

@@ -29,8 +29,10 @@ bool machine_is_newborn(const u8 *code, const struct registers *registers);
 /* If the code returns from a signal handler, loads the registers that the signal interrupted. */
 bool machine_leave_signal(const u8 *code, const struct raw_stack *raw, struct registers *registers);
 
-/* For the whole function at `address`: the first variable that it loads, and the first function that it jumps
- * to. 0 if there is none. */
+/*
+ * For the whole function at `address`: the first variable that it loads, and the first function that it jumps
+ * to. 0 if there is none.
+ */
 u64 machine_first_variable(const u8 *code, size_t size, u64 address);
 u64 machine_first_tail_call(const u8 *code, size_t size, u64 address);
 
@@ -38,6 +40,8 @@ u64 machine_first_tail_call(const u8 *code, size_t size, u64 address);
 #define UNWIND_INFO_HEAD_SZ 4
 #define UNWIND_INFO_SZ_MAX (UNWIND_INFO_HEAD_SZ + 2 * 255)
 
-/* Undoes as much of a prologue as has run by `offset` in its function. `*sp` then points at the return
- * address. */
+/*
+ * Undoes as much of a prologue as has run by `offset` in its function. `*sp` then points at the return
+ * address.
+ */
 bool machine_undo_prologue(struct cursor info, u64 offset, const struct raw_stack *raw, u64 *sp, u64 *fp);

@@ -40,8 +40,10 @@ static inline u64 lookahead_word(const struct lookahead *ahead, u64 address)
 	return raw_stack_read(ahead->raw, address, &word) ? word : 0;
 }
 
-/* For where the code has no frame, as at a return: the address that it returns to, and the stack pointer
- * then. */
+/*
+ * For where the code has no frame, as at a return: the address that it returns to, and the stack pointer
+ * then.
+ */
 static inline u64 lookahead_caller_pc(const struct lookahead *ahead)
 {
 	return ARCH_HAS_LINK_REGISTER ? ahead->link : lookahead_word(ahead, ahead->sp);

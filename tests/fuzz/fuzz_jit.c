@@ -1,4 +1,5 @@
-/* A perf map and a jitdump file. One that was read as it grew must give the names of one that was read whole.
+/*
+ * A perf map and a jitdump file. One that was read as it grew must give the names of one that was read whole.
  */
 #include "fuzz.h"
 #include "symbols/jit_map.h"

@@ -1,5 +1,7 @@
-/* For a replay: every request of the kernel succeeds and does nothing, so it needs no privilege and no
- * target. */
+/*
+ * For a replay: every request of the kernel succeeds and does nothing, so it needs no privilege and no
+ * target.
+ */
 #include <fcntl.h>
 
 #include "base/base.h"

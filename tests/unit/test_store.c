@@ -228,7 +228,8 @@ static void compare_events(const struct event *got, const struct event *put)
 	}
 }
 
-/* Reads the first `size` bytes, which must give the first `count` chunks, with a loss in place of `damaged`.
+/*
+ * Reads the first `size` bytes, which must give the first `count` chunks, with a loss in place of `damaged`.
  */
 static struct reader_report expect_chunks(const struct sample *sample, size_t size, size_t count,
 					  size_t damaged)

@@ -398,7 +398,8 @@ static void calls_futex(s32 tid, int op, u64 from_ms, u64 to_ms)
 	emit(scene, &futex_type, tid, from_ms, to_ms, (struct value[]){ value_uint(0x1000), value_int(op) });
 }
 
-/* Thread 4 sleeps up to 200 ms. Thread 3 waits for it twice, and has timed out at 199 ms for the second time.
+/*
+ * Thread 4 sleeps up to 200 ms. Thread 3 waits for it twice, and has timed out at 199 ms for the second time.
  */
 static void begin_timed_waits(void)
 {

@@ -67,7 +67,8 @@ static inline bool is_adrp(u32 word)
 	return (word & 0x9f000000) == 0x90000000;
 }
 
-/* The address that an adrp at `address` and a later ldr of 64 bits load from, or 0 if they are no such pair.
+/*
+ * The address that an adrp at `address` and a later ldr of 64 bits load from, or 0 if they are no such pair.
  */
 static inline u64 loaded_address(u32 adrp, u64 address, u32 load)
 {

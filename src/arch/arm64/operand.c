@@ -9,7 +9,8 @@
 #define REGISTER_NAME_SZ 4
 #define LOW_12_BITS 0xfff
 
-/* ARM64_NONE stands for the register that is always zero. Returns its width in bytes, or 0 for no register.
+/*
+ * ARM64_NONE stands for the register that is always zero. Returns its width in bytes, or 0 for no register.
  */
 static u8 register_named(const char *name, u8 *found)
 {

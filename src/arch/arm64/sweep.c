@@ -140,7 +140,8 @@ static bool add_return(struct sweep *sweep, const struct instruction *at)
 	struct code_exit exit = { .address = at->address };
 
 	if (at->probing == PROBING_FAILS) {
-		/* Only its return address, which may not be loaded yet, tells whose call another part ends.
+		/*
+		 * Only its return address, which may not be loaded yet, tells whose call another part ends.
 		 */
 		if (!sweep->is_first || at->is_target || at->address < sweep->inner_start + INSTRUCTION_SZ ||
 		    !can_stand_in(at - 1))

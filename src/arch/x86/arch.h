@@ -41,7 +41,8 @@
 #define FOR_EACH_ABSENCE(X)
 
 #define ARCH_HAS_VECTORS 1
-/* The processor's own interrupts. Each has a pair of tracepoints, if the kernel was built with the feature.
+/*
+ * The processor's own interrupts. Each has a pair of tracepoints, if the kernel was built with the feature.
  */
 /* clang-format off */
 #define FOR_EACH_VECTOR(X) \

@@ -157,7 +157,8 @@ bool machine_is_newborn(const u8 *code, const struct registers *registers)
 	return false;
 }
 
-/* Before, at or behind its syscall. The table of glibc's ends before the last, where the kernel has the pc.
+/*
+ * Before, at or behind its syscall. The table of glibc's ends before the last, where the kernel has the pc.
  */
 static bool is_at_sigreturn(const u8 *code)
 {

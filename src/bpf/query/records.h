@@ -119,8 +119,10 @@ struct query_config {
 
 struct query_control {
 	__u32 is_counting;
-	/* Keys of the latest epoch take all new counts, so the user side can delete the others without a
-	 * race. */
+	/*
+	 * Keys of the latest epoch take all new counts, so the user side can delete the others without a
+	 * race.
+	 */
 	__u32 epoch;
 	__u32 lacked_room; /* for a text. The kernel side writes only this */
 };

@@ -50,8 +50,10 @@ struct {
 static __always_inline int query_read_path(struct query_text *text, int fd, bool may_be_cwd);
 #endif
 
-/* Gives a free one of this CPU's slots in `map`, or NULL. Each starts with a __u32 that is 0 while it is
- * free. */
+/*
+ * Gives a free one of this CPU's slots in `map`, or NULL. Each starts with a __u32 that is 0 while it is
+ * free.
+ */
 static __always_inline void *query_claim(void *map)
 {
 	for (__u32 i = 0; i < QUERY_SLOTS; i++) {

@@ -1,4 +1,5 @@
-/* An IFUNC's symbol is of a resolver, which the loader runs to pick one version of the function for this CPU.
+/*
+ * An IFUNC's symbol is of a resolver, which the loader runs to pick one version of the function for this CPU.
  */
 #pragma once
 

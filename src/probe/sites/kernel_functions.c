@@ -100,8 +100,10 @@ static u64 slide_of(const struct kernel_functions *functions, struct binary *bin
 	return 0;
 }
 
-/* `module` is as in struct kernel_symbol. A debug file is downloaded only for a selector that cannot do
- * without. */
+/*
+ * `module` is as in struct kernel_symbol. A debug file is downloaded only for a selector that cannot do
+ * without.
+ */
 static struct probed_code code_of(struct kernel_functions *functions, const char *module, bool may_download)
 {
 	char *name = module ? memory_format("%.*s", (int)strlen(module) - 2, module + 1) : NULL;

@@ -168,7 +168,8 @@ static int add_probe(struct placing *placing, struct probe_scope *scope, const c
 	return 0;
 }
 
-/* Without optimization, a function's first line is of use only once the prologue has stored the parameters.
+/*
+ * Without optimization, a function's first line is of use only once the prologue has stored the parameters.
  */
 static void skip_prologue(struct placing *placing, struct probe_scope *scope)
 {

@@ -147,7 +147,8 @@ static int evaluate_member(struct probe_scope *scope, const struct term *term, s
 								    : refuse_member(scope, term, &whole, err);
 }
 
-/* What has no type, or points to void, is taken to point to words. So is argN, unless it points to a number.
+/*
+ * What has no type, or points to void, is taken to point to words. So is argN, unless it points to a number.
  */
 static struct type element_of(const struct object *pointer)
 {

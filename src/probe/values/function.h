@@ -30,8 +30,10 @@ struct signature {
 void signature_read(struct signature *signature, struct debuginfo *info, const struct die *function);
 /* NULL if there is none. */
 const struct parameter *signature_arg(const struct signature *signature, int arg);
-/* Whether a function's arguments are not where the processor's usual convention has them. `frame` is at its
- * entry. */
+/*
+ * Whether a function's arguments are not where the processor's usual convention has them. `frame` is at its
+ * entry.
+ */
 bool signature_is_unusual(const struct signature *signature, const struct probed_frame *frame);
 
 /* The first address at which its frame is ready. It is the entry if that is not known. */

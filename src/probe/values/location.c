@@ -82,8 +82,10 @@ const struct formula *frame_cfa(const struct probed_frame *frame)
 	return NULL;
 }
 
-/* At an entry the first that starts there counts, even if it is empty: later ones follow statements without
- * code. */
+/*
+ * At an entry the first that starts there counts, even if it is empty: later ones follow statements without
+ * code.
+ */
 static bool find_expression(const struct probed_frame *frame, const struct die *die, u16 name,
 			    struct address_list *list)
 {

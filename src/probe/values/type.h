@@ -1,4 +1,5 @@
-/* A type of the traced code, whether DWARF or BTF describes it. Typedefs and qualifiers are looked through.
+/*
+ * A type of the traced code, whether DWARF or BTF describes it. Typedefs and qualifiers are looked through.
  */
 #pragma once
 

@@ -32,8 +32,10 @@ struct code_context {
 };
 
 struct code_reader {
-	/* Returns its state, which is in the arena. The build's `root` is how far the file is from its
-	 * addresses. */
+	/*
+	 * Returns its state, which is in the arena. The build's `root` is how far the file is from its
+	 * addresses.
+	 */
 	void *(*open)(struct code_context *context, const struct runtime_build *build,
 		      const struct image *image);
 	/* As that of a struct walk_guide. It may name a frame that it leaves undecided, or cannot leave. */

@@ -19,8 +19,10 @@ enum walker {
 	WALKER_PHP,
 	WALKER_RUBY,
 	WALKER_GO, /* reads labels, and where the other stack is: the frames are on the stack */
-	/* For these the recorder reads the frames. A walk's texts are the code around the instruction
-	 * pointer. */
+	/*
+	 * For these the recorder reads the frames. A walk's texts are the code around the instruction
+	 * pointer.
+	 */
 	WALKER_CODE,
 	WALKER_V8,
 };

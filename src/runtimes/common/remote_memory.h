@@ -23,7 +23,8 @@ struct page_cache *page_cache_new(void);
 void page_cache_free(struct page_cache *cache);
 
 struct remote_memory remote_memory_of(struct page_cache *cache, s32 pid);
-/* Pages are read anew from now on. Call it before reading what will be kept, so that its parts fit together.
+/*
+ * Pages are read anew from now on. Call it before reading what will be kept, so that its parts fit together.
  */
 void remote_refresh(struct remote_memory *memory);
 bool remote_read(struct remote_memory *memory, u64 address, void *bytes, size_t size);

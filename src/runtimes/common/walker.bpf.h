@@ -24,7 +24,8 @@ struct walk {
 	/* Each walker gives these its own meaning. */
 	__u64 at, end, outer, outer_end, extra;
 	__u64 python_frame, python_cframe, python_code_type;
-	/* For Go: the used part of the thread's other stack, and the top of the present one. 0 if not known.
+	/*
+	 * For Go: the used part of the thread's other stack, and the top of the present one. 0 if not known.
 	 */
 	__u64 other_sp, other_top, own_top;
 	__u64 thread_identity, thread_pointer;

@@ -40,8 +40,10 @@ static u64 find_range(struct clr *clr, u64 address)
 	return 0;
 }
 
-/* From 10 on, a unit that lies wholly within a method holds that method's offset, and ends in a nibble
- * above 8. */
+/*
+ * From 10 on, a unit that lies wholly within a method holds that method's offset, and ends in a nibble above
+ * 8.
+ */
 static u64 find_start(struct clr *clr, u64 heap, u64 address)
 {
 	u64 base = remote_word(clr->memory, heap + clr->layout.heap_base);

@@ -56,7 +56,8 @@ static bool is_on_goroutine(const struct go_switches *self, u64 sp)
 	return sp >= self->stacks.low && sp < self->stacks.high;
 }
 
-/* The goroutine's saved place is in systemstack_switch, which stands for a frame of the function that left.
+/*
+ * The goroutine's saved place is in systemstack_switch, which stands for a frame of the function that left.
  */
 static enum walk_result return_to_goroutine(struct go_switches *self, struct frame_walk *walk,
 					    bool has_stand_in)

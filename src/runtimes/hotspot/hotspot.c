@@ -177,8 +177,10 @@ static bool leave_interpreter(struct jvm *jvm, struct frame_walk *walk, const st
 		if (found.count)
 			*names = found;
 	}
-	/* On arm64 a frame may lie in the spare part of an interpreted caller's, above that one's stack
-	 * pointer. */
+	/*
+	 * On arm64 a frame may lie in the spare part of an interpreted caller's, above that one's stack
+	 * pointer.
+	 */
 	u64 sender_sp = MAX(walk_word(walk, fp - SLOT_SENDER_SP * WORD_SZ), fp + 2 * WORD_SZ);
 
 	return try_return(jvm, walk, walk_word(walk, fp + WORD_SZ), sender_sp, walk_word(walk, fp));

@@ -80,8 +80,10 @@ static u32 take_line_step(struct cursor *table)
 	return number & 1 ? -(number >> 1) : number >> 1;
 }
 
-/* Only the first byte of an entry has its top bit set. It holds the form, and how many instructions it
- * covers. */
+/*
+ * Only the first byte of an entry has its top bit set. It holds the form, and how many instructions it
+ * covers.
+ */
 static u32 find_location(struct cursor table, u32 line, u32 instruction)
 {
 	for (u64 covered = 0; cursor_left(&table);) {
@@ -100,7 +102,8 @@ static u32 find_location(struct cursor table, u32 line, u32 instruction)
 	return 0;
 }
 
-/* Pairs of steps: in bytes of code, and in lines. 3.9 takes the second behind those bytes, and 3.10 before.
+/*
+ * Pairs of steps: in bytes of code, and in lines. 3.9 takes the second behind those bytes, and 3.10 before.
  */
 static u32 find_in_pairs(struct cursor table, u32 line, s64 offset, bool is_3_9)
 {

@@ -92,8 +92,10 @@ static u64 scope_slot(struct v8 *v8, u64 scope, u64 index)
 	return v8_field(v8, scope, (s64)((index + 1) * WORD_SZ));
 }
 
-/* Behind the variables come those of these that it has: its name and that one's place, an inferred name, and
- * in old versions its position. */
+/*
+ * Behind the variables come those of these that it has: its name and that one's place, an inferred name, and
+ * in old versions its position.
+ */
 static void read_scope(struct v8 *v8, struct js_function *function, u64 scope)
 {
 	u32 flags = v8_number(scope_slot(v8, scope, SCOPE_FLAGS));

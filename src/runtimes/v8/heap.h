@@ -84,11 +84,13 @@ u64 js_find_position(struct v8 *v8, u64 table, s64 offset);
 /* For unoptimized code, at an offset in its bytecode; or with a negative one, for the function as a whole. */
 struct named_frames js_name_bytecode(struct v8 *v8, const struct js_function *function, s64 offset);
 
-/* For a return address in Maglev's code, by its data for deoptimizing and its safepoints. May have no names.
+/*
+ * For a return address in Maglev's code, by its data for deoptimizing and its safepoints. May have no names.
  */
 struct named_frames js_name_by_translation(struct v8 *v8, u64 data, u64 safepoints, u64 return_offset);
 
-/* A SourcePosition has 30 bits for a position, and above them which inlined call it is in. Both count from 1.
+/*
+ * A SourcePosition has 30 bits for a position, and above them which inlined call it is in. Both count from 1.
  */
 static inline s32 js_script_position(u64 source_position)
 {

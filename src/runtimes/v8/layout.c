@@ -1,4 +1,5 @@
-/* V8 makes its constants by searching its own source, and each release loses some. Those follow from others.
+/*
+ * V8 makes its constants by searching its own source, and each release loses some. Those follow from others.
  */
 #include "runtimes/v8/layout.h"
 

@@ -26,7 +26,8 @@ struct operation {
 	u64 operands[2];
 };
 
-/* The index of the exit for a return address, or -1. Numbers are stored plus 1, in sizes that the head gives.
+/*
+ * The index of the exit for a return address, or -1. Numbers are stored plus 1, in sizes that the head gives.
  */
 static s64 find_exit(struct v8 *v8, u64 table, u64 offset)
 {

@@ -141,8 +141,10 @@ static enum walk_result leave_unbuilt(struct v8 *v8, struct frame_walk *walk, co
 		return STEP_MADE;
 	if (!is_function_frame(walk, fp))
 		return STEP_UNDECIDED;
-	/* Bytecode handlers and many builtins have no frame, and nor has code in its first or last
-	 * instructions. */
+	/*
+	 * Bytecode handlers and many builtins have no frame, and nor has code in its first or last
+	 * instructions.
+	 */
 	u64 shared = shared_of(v8, walk, fp);
 	bool is_own = site && (site->shared ? site->shared == shared
 					    : site->bytecode == walk_word(walk, fp - V8_BYTECODE_AT));

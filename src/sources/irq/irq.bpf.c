@@ -66,7 +66,8 @@ static __always_inline struct irq_record *leave(__u32 kind, __u64 size)
 }
 
 #if !ARCH_HAS_VECTORS
-/* The interrupted registers are out of reach. Where the task may have been in its own code, the stack tells.
+/*
+ * The interrupted registers are out of reach. Where the task may have been in its own code, the stack tells.
  */
 static __noinline bool interrupt_came_from_user(struct task_struct *task, void *ctx)
 {

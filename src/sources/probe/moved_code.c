@@ -8,8 +8,10 @@
 #include "base/proc.h"
 #include "symbols/loaded_code.h"
 
-/* Code is moved as a program starts. Reading its mappings holds a lock of its own, so looks grow rare, and
- * end. */
+/*
+ * Code is moved as a program starts. Reading its mappings holds a lock of its own, so looks grow rare, and
+ * end.
+ */
 #define LOOK_FOR_NS (10 * NS_PER_S)
 #define LOOK_EVERY_NS (10 * NS_PER_MS)
 #define PROCESSES_MAX 64

@@ -84,7 +84,8 @@ static __always_inline long read_at_once(void *to, __u32 size, __u64 address)
 {
 	__u64 is_in_kernel = address >> 63;
 
-	/* A test of the address itself would give it a range, which the verifier follows through every loop.
+	/*
+	 * A test of the address itself would give it a range, which the verifier follows through every loop.
 	 */
 	barrier_var(is_in_kernel);
 	if (is_in_kernel)

@@ -121,7 +121,8 @@ static void add_notes(struct probe_source *probes, size_t refused, size_t by_kre
 			 by_kretprobe);
 }
 
-/* It is an error if all are refused, or all the sites of a line or of a function that was asked for by name.
+/*
+ * It is an error if all are refused, or all the sites of a line or of a function that was asked for by name.
  */
 static int kprobes_start(struct source *source, struct error *err)
 {

@@ -28,8 +28,10 @@ void stack_collector_subscribe(struct stack_collector *collector, enum stack_kin
 /* When a stack for one of the thread's tracepoints last found no room, or later; 0 if none has. */
 u64 stack_collector_last_drop(const struct stack_collector *collector, s32 tid);
 
-/* Before another object is loaded: gives it those of our maps that it has. `shape` is its stack_ring_shape,
- * if it sends stacks. */
+/*
+ * Before another object is loaded: gives it those of our maps that it has. `shape` is its stack_ring_shape,
+ * if it sends stacks.
+ */
 int stack_collector_share(struct stack_collector *collector, struct bpf_object *object,
 			  volatile struct ring_shape *shape, struct error *err);
 /* Until the trace stops. `what` is a noun for messages. */

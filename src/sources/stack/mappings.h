@@ -14,6 +14,7 @@ struct mappings *mappings_new(struct capture *capture, struct address_spaces *sp
 void mappings_free(struct mappings *mappings);
 int mappings_start(struct mappings *mappings, struct error *err);
 void mappings_poll(struct mappings *mappings, u64 now_ns);
-/* For a process of which nothing is known, such as one that was moved into the cgroup. It helps later events.
+/*
+ * For a process of which nothing is known, such as one that was moved into the cgroup. It helps later events.
  */
 void mappings_adopt(struct mappings *mappings, s32 pid);

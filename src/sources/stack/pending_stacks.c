@@ -124,7 +124,8 @@ void pending_stacks_sweep(struct pending_stacks *pending)
 	const struct map_slot *slot;
 	struct map ended = { 0 };
 
-	/* The merge is behind the present, so a thread is dropped only when it is missed for the second time.
+	/*
+	 * The merge is behind the present, so a thread is dropped only when it is missed for the second time.
 	 */
 	for (size_t at = 0; (slot = map_next(&pending->by_thread, &at));)
 		if (slot->key <= INT32_MAX && proc_is_gone((s32)slot->key))

@@ -211,8 +211,10 @@ static __always_inline __u64 stack_send_both(void *ctx, __u16 kind, __u64 caller
 		return 0;
 	stack_fill(&copy, &record->stack, task, kind, false);
 	kernel_depth_set(&record->stack, read_kernel_stack(ctx, record, caller));
-	/* An interrupt's tracepoint that came during the copy has had no stack taken, and must not find this
-	 * one. */
+	/*
+	 * An interrupt's tracepoint that came during the copy has had no stack taken, and must not find this
+	 * one.
+	 */
 	if (kind == STACK_OF_TRACEPOINT)
 		record->stack.head.time_ns = clock_now();
 	return stack_end(&record->stack);

@@ -77,7 +77,8 @@ static int waits_poll(struct source *source, u64 now_ns, struct error *err)
 		capture->stack_collector, BLOCKED_FOR_LONG,
 		now_ns - MIN(now_ns, MAX(LIVE_BLOCKED_NS, capture->config->min_wait_ns)), err);
 
-	/* A search visits every task of the machine. Where those are many, it gets a twentieth of the time.
+	/*
+	 * A search visits every task of the machine. Where those are many, it gets a twentieth of the time.
 	 */
 	self->next_search_ns = now_ns + MAX(SEARCH_EVERY_NS, 20 * (clock_ns(CLOCK_MONOTONIC) - now_ns));
 	return failed;

@@ -81,8 +81,10 @@ int on_counted_fault(void *ctx)
 	return send_fault_stack(ctx);
 }
 
-/* One program in two forms, as in bpf/hook.bpf.h. Were it skipped, an event would get an earlier call's
- * stack. */
+/*
+ * One program in two forms, as in bpf/hook.bpf.h. Were it skipped, an event would get an earlier call's
+ * stack.
+ */
 SEC("raw_tp")
 int on_call_tracepoint(void *ctx)
 {
@@ -102,8 +104,10 @@ static __always_inline bool is_on_cpu(struct task_struct *task)
 	return BPF_CORE_READ_BITFIELD_PROBED(STACK_TASK(task), on_cpu);
 }
 
-/* The iterator writes a byte for each page that it sends, and so ktape can make it pause while it empties the
- * ring. */
+/*
+ * The iterator writes a byte for each page that it sends, and so ktape can make it pause while it empties the
+ * ring.
+ */
 static __always_inline void pace(struct seq_file *output, __u32 sent_sz)
 {
 	static const char marks[STACK_PAGES_MAX];

@@ -70,7 +70,8 @@ static __always_inline void forget_files(struct syscall_task *thread)
 	bpf_probe_read_kernel(thread->known_files, sizeof(no_files), no_files);
 }
 
-/* Room in the record for an item of up to SMALL_SZ bytes, or NULL. To keep their order, none follows a part.
+/*
+ * Room in the record for an item of up to SMALL_SZ bytes, or NULL. To keep their order, none follows a part.
  */
 static __always_inline struct call_item_head *small_item(struct syscall_task *thread)
 {

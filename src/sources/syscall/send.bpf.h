@@ -1,4 +1,5 @@
-/* Copies a call's record from its thread's storage into the ring, behind the thread's name if that is news.
+/*
+ * Copies a call's record from its thread's storage into the ring, behind the thread's name if that is news.
  */
 #pragma once
 
@@ -47,8 +48,10 @@ static __always_inline void send_call(struct syscall_task *thread, struct task_s
 	send_named_call(thread);
 }
 
-/* As send_call(), with no call at all, for a short record of a thread that the reader knows. Returns whether
- * it went. */
+/*
+ * As send_call(), with no call at all, for a short record of a thread that the reader knows. Returns whether
+ * it went.
+ */
 static __always_inline bool try_send_call(struct syscall_task *thread, struct task_struct *task)
 {
 	const __u64 *from = (const __u64 *)thread->data;

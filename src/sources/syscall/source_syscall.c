@@ -90,7 +90,8 @@ static int syscalls_poll(struct source *source, u64 now_ns, struct error *err)
 	int failed =
 		search(self, (struct blocked_search){ .begun_before_ns = now_ns - LIVE_BLOCKED_NS }, err);
 
-	/* A search visits every task of the machine. Where those are many, it gets a twentieth of the time.
+	/*
+	 * A search visits every task of the machine. Where those are many, it gets a twentieth of the time.
 	 */
 	self->next_search_ns = now_ns + MAX(SEARCH_EVERY_NS, 20 * (clock_ns(CLOCK_MONOTONIC) - now_ns));
 	return failed;

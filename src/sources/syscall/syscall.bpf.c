@@ -89,7 +89,8 @@ static __always_inline void thread_init(struct syscall_task *thread, struct task
 	thread->is_named = false;
 	thread->record.call = (struct call_head){
 		.task = (__u64)task,
-		/* Unlike that of an earlier task at this address, whose last parts the reader may still hold.
+		/*
+		 * Unlike that of an earlier task at this address, whose last parts the reader may still hold.
 		 */
 		.serial = clock_now(),
 		.kind = CALL_ENDED,

@@ -10,7 +10,8 @@
 #include "model/uapi_names.h"
 #include "syscall/decode/files.h"
 
-/* Patterns are fnmatch's, with its extensions. The first that fits counts; most operations take just a file.
+/*
+ * Patterns are fnmatch's, with its extensions. The first that fits counts; most operations take just a file.
  */
 static const struct {
 	const char *pattern;

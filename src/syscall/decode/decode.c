@@ -110,7 +110,8 @@ static u64 pointed_count(struct call *call, u64 address)
 
 	if (now.state != VALUE_SET || now.cut)
 		return 0;
-	/* The kernel answers with the size that it would have needed, and writes no more than it was offered.
+	/*
+	 * The kernel answers with the size that it would have needed, and writes no more than it was offered.
 	 */
 	call->at_exit = false;
 	then = call_memory(call, address, sizeof(u32));

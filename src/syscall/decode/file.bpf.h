@@ -70,7 +70,8 @@ struct netlink_sock {
 
 #pragma clang attribute pop
 
-/* Working space, which must lie in a map's value. The caller sets `dentry` and `mount`, or calls file_set().
+/*
+ * Working space, which must lie in a map's value. The caller sets `dentry` and `mount`, or calls file_set().
  */
 struct file_work {
 	__u64 dentry, mount, socket;

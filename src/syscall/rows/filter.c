@@ -62,7 +62,8 @@ static void add_action(struct buffer *text, u32 k)
 		buffer_printf(text, "|%#x", k & SECCOMP_RET_DATA);
 }
 
-/* Where a socket's filter loads from. Negative offsets lead to other layers, and to facts about the packet.
+/*
+ * Where a socket's filter loads from. Negative offsets lead to other layers, and to facts about the packet.
  */
 static void add_offset(struct buffer *text, s32 k)
 {

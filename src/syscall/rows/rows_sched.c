@@ -11,8 +11,10 @@
 #define FUTEX_OWNER_BITS 0x3fffffff
 #define TID_MAX (1 << 22)
 
-/* Whether the futex looks like the start of a glibc mutex that is held: a plain one, or one that names its
- * owner. */
+/*
+ * Whether the futex looks like the start of a glibc mutex that is held: a plain one, or one that names its
+ * owner.
+ */
 static u64 mutex_present(struct call *call, const u8 *bytes)
 {
 	u64 lock = load_number(bytes, 4), owner = load_number(bytes + 8, 4);

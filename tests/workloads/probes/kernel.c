@@ -1,4 +1,5 @@
-/* Opens a file that is there and one that is not, and then has many threads in one kernel function at once.
+/*
+ * Opens a file that is there and one that is not, and then has many threads in one kernel function at once.
  */
 #include <fcntl.h>
 #include <pthread.h>
