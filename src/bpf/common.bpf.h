@@ -53,6 +53,12 @@ static __always_inline __u64 clock_now(void)
 	return bpf_ktime_get_ns() + config.clock_offset_ns;
 }
 
+/* Returns its size with the NUL, or an error. For an empty one, Linux before 6.16 may return 0. */
+static __always_inline long read_user_string(void *to, __u32 room_sz, __u64 address)
+{
+	return bpf_probe_read_user_str(to, room_sz, (void *)address) ?: 1;
+}
+
 /* Adds a word to a hash. */
 static __always_inline __u64 mix(__u64 hash, __u64 word)
 {

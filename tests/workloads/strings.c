@@ -45,6 +45,7 @@ int main(void)
 	(void)!access(path, 2);
 	(void)!access(edge + PAGE, 3);
 	(void)!access(odd, 4);
+	(void)!access(odd + sizeof(odd) - 1, 5);
 	dup2((int)MUST(open("written", O_CREAT | O_WRONLY, 0600)), 9);
 	syscall(SYS_write, 9, cold("cold data"), 9);
 	syscall(SYS_write, 9, huge, 10000);

@@ -101,7 +101,7 @@ __noinline int query_read_text(struct query_text *text, const struct query_opera
 	if (!number)
 		return OUTCOME_ABSENT;
 	long size = is_kernels ? bpf_probe_read_kernel_str(text->bytes, QUERY_TEXT_SZ, (void *)number)
-			       : bpf_probe_read_user_str(text->bytes, QUERY_TEXT_SZ, (void *)number);
+			       : read_user_string(text->bytes, QUERY_TEXT_SZ, number);
 
 	text->size = size - 1;
 	return size > 0 && size < QUERY_TEXT_SZ && size <= operand->limit ? OUTCOME_TRUE : OUTCOME_UNKNOWN;

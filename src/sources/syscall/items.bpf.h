@@ -211,7 +211,7 @@ __noinline int add_string(struct syscall_task *thread, struct scratch *scratch, 
 	if (!thread || !scratch || !address || scratch->foreign)
 		return 0;
 	struct call_item_head *item = small_item(thread);
-	long size = item ? bpf_probe_read_user_str(item + 1, SMALL_SZ, (void *)address) : SMALL_SZ;
+	long size = item ? read_user_string(item + 1, SMALL_SZ, address) : SMALL_SZ;
 
 	if (item && size > 0 && size < SMALL_SZ) {
 		item_fill(item, scratch, ITEM_STRING, address, true, size - 1);
@@ -219,7 +219,7 @@ __noinline int add_string(struct syscall_task *thread, struct scratch *scratch, 
 		return 0;
 	}
 	/* A full buffer does not tell whether the string ended there, so ask for a byte more than is kept. */
-	size = bpf_probe_read_user_str(payload_of(scratch), ITEM_PIECE_SZ + 2, (void *)address);
+	size = read_user_string(payload_of(scratch), ITEM_PIECE_SZ + 2, address);
 	if (size <= 0) {
 		scratch->failed = true;
 		return stage_first_page(scratch, address, ITEM_PIECE_SZ + 1, ITEM_STRING)

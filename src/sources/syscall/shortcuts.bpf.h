@@ -34,7 +34,7 @@ static __always_inline bool try_copy_step(struct syscall_task *thread, struct sc
 	if (!address)
 		return true;
 	if (step->op == STEP_STRING) {
-		size = bpf_probe_read_user_str(item + 1, SMALL_SZ, (void *)address) - 1;
+		size = read_user_string(item + 1, SMALL_SZ, address) - 1;
 		if (size >= SMALL_SZ - 1)
 			return false;
 		item_fill(item, scratch, ITEM_STRING, address, true, size);

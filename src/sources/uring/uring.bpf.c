@@ -127,7 +127,7 @@ static __always_inline void read_entry(struct submission *entry, struct io_ring_
 static __always_inline void send_path(struct file_work *work, __u64 address)
 {
 	struct uring_record *record = record_in(work);
-	__u64 size = bpf_probe_read_user_str(&work->info, PATH_SZ_MAX, (void *)address);
+	__u64 size = read_user_string(&work->info, PATH_SZ_MAX, address);
 
 	record->head.kind = URING_PATH_RECORD;
 	if (size <= PATH_SZ_MAX)
