@@ -13,7 +13,7 @@
 #include "base/buffer.h"
 #include "base/clock.h"
 #include "base/lock.h"
-#include "base/priority.h"
+#include "bpf/priority.h"
 #include "capture/prefault.h"
 
 /* How long a record that is reserved but not yet written may hold up all others. */

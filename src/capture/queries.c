@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "base/clock.h"
-#include "base/priority.h"
+#include "bpf/priority.h"
 #include "bpf/query/totals.h"
 
 /* The kernel's maps are read this often even if nothing is printed, to make room in them. */

@@ -58,6 +58,8 @@ def test_an_exec_into_the_other_abi_is_no_call_of_that_table(tmp_path):
 
 @pytest.mark.parametrize("backend", ["ptrace"], indirect=True)
 def test_a_fault_is_injected(tmp_path):
-    done = ktape("strace", "-e", "openat,write", "-e", "inject=write:error=ENOSPC", workload("arm32"), cwd=tmp_path)
+    done = ktape(
+        "strace", "-e", "openat,write", "-e", "inject=write:error=ENOSPC", workload("arm32"), cwd=tmp_path
+    )
     assert "= -1 ENOSPC (No space left on device) (INJECTED)" in done.stderr
     assert (tmp_path / "file").open("rb").read(5) == bytes(5)

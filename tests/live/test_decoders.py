@@ -23,7 +23,9 @@ def lines(tracer, part, *flags):
 
 
 @pytest.mark.host_only("strace takes minutes under emulation")
-@pytest.mark.parametrize("flags", [[], pytest.param(["-v"], marks=pytest.mark.arm64)], ids=["plain", "verbose"])
+@pytest.mark.parametrize(
+    "flags", [[], pytest.param(["-v"], marks=pytest.mark.arm64)], ids=["plain", "verbose"]
+)
 @pytest.mark.parametrize("part", ["security", "resources", "edges", "sockets"])
 def test_lines_are_those_of_strace(part, flags):
     theirs = lines(["strace"], part, *flags)

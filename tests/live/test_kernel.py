@@ -20,9 +20,10 @@ mkswap -q /dev/zram0 && swapon /dev/zram0 && echo 0 >/proc/sys/vm/page-cluster
 modprobe loop && truncate -s 16M disk && losetup /dev/loop0 disk
 modprobe null_blk irqmode=2 completion_nsec=100000000 && modprobe minix
 """
+TICK = "" if ARM64 else "-e local_timer_entry"
 SECOND_JUDGE = f"""
 trace-cmd start -C mono -b 4000 -e sched_switch -e sched_waking -e sched_migrate_task \
-    -e irq_handler_entry -e softirq_entry -e tasklet_entry {"" if ARM64 else "-e local_timer_entry"} >/dev/null
+    -e irq_handler_entry -e softirq_entry -e tasklet_entry {TICK} >/dev/null
 "$@"
 echo 0 >/sys/kernel/tracing/tracing_on
 """
@@ -145,7 +146,9 @@ def test_calls(seen, folder):
 
 
 def test_what_the_tick_interrupted(seen):
-    ticks = seen.of("spin", "irq:handler", name="arch_timer") + seen.of("spin", "irq:vector", name="local_timer")
+    ticks = seen.of("spin", "irq:handler", name="arch_timer") + seen.of(
+        "spin", "irq:vector", name="local_timer"
+    )
     turn_ns = seen.fact("spin", "turn_ns")
     for mode, part in ("user", lambda ts: ts < turn_ns), ("kernel", lambda ts: ts > turn_ns):
         modes = column([event for event in ticks if part(event["ts"])], "interrupted")

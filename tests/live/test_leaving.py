@@ -12,7 +12,7 @@ import time
 from pathlib import Path
 
 import pytest
-from harness import SYS_WRITE, KTAPE, PATIENCE, ktape, named, parse, run, show, started, wait_until, workload
+from harness import KTAPE, PATIENCE, SYS_WRITE, ktape, named, parse, run, show, started, wait_until, workload
 
 CHATTY = ["sh", "-c", "while :; do : </dev/null; done"]
 SPIN = "i=0; while [ $i -lt 20000 ]; do i=$((i + 1)); done"

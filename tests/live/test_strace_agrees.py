@@ -93,7 +93,9 @@ def matching(first, second):
 
 
 @pytest.mark.parametrize("flags", [[], ["-y"]], ids=["plain", "paths"])
-@pytest.mark.parametrize("name", ["tar", pytest.param("git", marks=pytest.mark.arm64), "python3", "curl", "pipeline"])
+@pytest.mark.parametrize(
+    "name", ["tar", pytest.param("git", marks=pytest.mark.arm64), "python3", "curl", "pipeline"]
+)
 def test_lines_are_those_of_strace(name, flags, place):
     folder, url = place
     command = PROGRAMS[name].format(url=url).split()

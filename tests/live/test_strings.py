@@ -26,7 +26,9 @@ def accesses(events):
     return [call for call in named(events, f"syscall:{ACCESS}") if "preload" not in str(call)]
 
 
-@pytest.mark.parametrize(("index", "path"), [(0, "never touched"), (1, "edge"), (2, "p" * 4000), (5, "")], ids=str)
+@pytest.mark.parametrize(
+    ("index", "path"), [(0, "never touched"), (1, "edge"), (2, "p" * 4000), (5, "")], ids=str
+)
 def test_path_is_whole(index, path, accesses):
     assert accesses[index]["args"]["filename"] == path
     assert "cut" not in accesses[index]

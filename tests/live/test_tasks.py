@@ -5,7 +5,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from harness import PAUSE, POLL, KTAPE, PATIENCE, named, parse, run, started, trace, wait_until, workload
+from harness import KTAPE, PATIENCE, PAUSE, POLL, named, parse, run, started, trace, wait_until, workload
 
 
 def printed(path):

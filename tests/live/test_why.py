@@ -11,7 +11,7 @@ import time
 from pathlib import Path
 
 import pytest
-from harness import SYS_FUTEX, KTAPE, PATIENCE, ROOT, ktape, run, started, wait_until, workload
+from harness import KTAPE, PATIENCE, ROOT, SYS_FUTEX, ktape, run, started, wait_until, workload
 
 SLOW = workload("slow")
 host_only = pytest.mark.host_only("the chain and the deadlock show that a guest's events are read alike")

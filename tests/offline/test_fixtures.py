@@ -28,7 +28,9 @@ def test_each_version_has_a_fixture_from_each_processor():
     current = re.search(r"#define FORMAT_VERSION (\d+)", (ROOT / "src/store/format.h").read_text())[1]
     versions = [int.from_bytes(path.read_bytes()[8:10], "little") for path in FIXTURES]
     assert sorted(versions) == sorted(2 * list(range(1, int(current) + 1)))
-    assert [path.stem for path in FIXTURES if "arm64" in path.stem] == [f"v{n}-arm64" for n in sorted(set(versions))]
+    assert [path.stem for path in FIXTURES if "arm64" in path.stem] == [
+        f"v{n}-arm64" for n in sorted(set(versions))
+    ]
 
 
 @each_fixture

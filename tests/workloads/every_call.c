@@ -22,7 +22,8 @@ static int ask_in_compat_abi(const char *own_path)
 /* Only a 32-bit program can. Not every kernel runs one. */
 static int ask_in_compat_abi(char *own_path)
 {
-	return chdir(dirname(own_path)) || (execv("arm32", (char *[]){ "arm32", "every", NULL }) && errno != ENOEXEC);
+	return chdir(dirname(own_path)) ||
+	       (execv("arm32", (char *[]){ "arm32", "every", NULL }) && errno != ENOEXEC);
 }
 #endif
 

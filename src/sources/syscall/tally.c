@@ -4,7 +4,7 @@
 #include <errno.h>
 #include <stdlib.h>
 
-#include "base/priority.h"
+#include "bpf/priority.h"
 #include "sources/syscall/tally_records.h"
 
 #define BATCH_THREADS 256

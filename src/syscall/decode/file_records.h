@@ -16,7 +16,7 @@ enum {
 	FILE_DELETED = 1,
 	/* It has no place in any directory: the one name is its dentry's, or its namespace's. */
 	FILE_PSEUDO = 2,
-	FILE_CUT = 4, /* too deep: the names stop short of the root */
+	FILE_CUT = 4,	 /* too deep: the names stop short of the root */
 	FILE_SOCKET = 8, /* a struct socket_info follows the name */
 };
 

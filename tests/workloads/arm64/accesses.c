@@ -8,7 +8,8 @@
 
 static void *fresh_page(const char *access)
 {
-	void *page = mmap(NULL, getpagesize(), PROT_READ | PROT_WRITE | PROT_EXEC, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+	void *page = mmap(NULL, getpagesize(), PROT_READ | PROT_WRITE | PROT_EXEC, MAP_SHARED | MAP_ANONYMOUS,
+			  -1, 0);
 
 	MUST(page == MAP_FAILED ? -1 : 0);
 	printf("%p %s\n", page, access);
@@ -16,7 +17,10 @@ static void *fresh_page(const char *access)
 }
 
 #define TOUCH(access, instruction) \
-	__asm__ volatile(".arch armv8.3-a\n" instruction : : "r"(fresh_page(access)) : "x9", "x10", "x11", "v0", "v1", "memory")
+	__asm__ volatile(".arch armv8.3-a\n" instruction \
+			 : \
+			 : "r"(fresh_page(access)) \
+			 : "x9", "x10", "x11", "v0", "v1", "memory")
 
 static void touch_atomically(void)
 {

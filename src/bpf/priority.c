@@ -1,4 +1,4 @@
-#include "base/priority.h"
+#include "bpf/priority.h"
 
 struct priority priority_raise(void)
 {
