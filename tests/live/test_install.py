@@ -29,7 +29,7 @@ def as_nobody():
 
 def test_the_basic_capabilities_trace_syscalls_or_name_what_is_missing(as_nobody):
     done = as_nobody(BASIC, "trace", "--json", "-e", "close", "cat", "/etc/passwd", status=None)
-    if GUEST == "6.1":
+    if GUEST in ("6.1", "arm64-6.1"):
         assert done.returncode and "CAP_SYS_ADMIN" in done.stderr and done.stderr.count("\n") == 1
     else:
         closed = named(parse(done.stderr), "syscall:close")

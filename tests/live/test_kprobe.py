@@ -103,11 +103,15 @@ def test_a_wrong_member_is_pointed_at():
 @in_guest
 def test_an_offset_a_variable_and_a_span_without_debug_information(tmp_path):
     third = "%x2" if ARM64 else "%rdx"
-    selectors = f"kprobe:vfs_read+0(third={third}),kprobe:do_sys_openat2(dfd,jiffies)..fd_install(fd)"
+    # Variables are there only with CONFIG_KALLSYMS_ALL.
+    variable = "jiffies" if " jiffies\n" in Path("/proc/kallsyms").read_text() else "filename"
+    selectors = (
+        f"kprobe:vfs_read+0(third={third}),kprobe:do_sys_openat2(dfd,n=u64({variable}))..fd_install(fd)"
+    )
     events, printed = trace(tmp_path, "-e", selectors, workload("probe-kernel"))
     assert [e["args"]["third"] for e in named(events, "kprobe:vfs_read+0")].count(77) == 40
     spans = [event["args"] for event in named(events, "kprobe:do_sys_openat2..fd_install")]
-    assert all(args["dfd"] == -100 and args["jiffies"] > 0 for args in spans)
+    assert all(args["dfd"] == -100 and args["n"] > 0 for args in spans)
     assert int(printed) in [args.get("fd") for args in spans]
     assert "debug package" in ktape("list", "kprobe:vfs_read:3", status=1).stderr
 

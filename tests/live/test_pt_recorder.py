@@ -165,6 +165,7 @@ def test_the_configuration_follows_sysfs(pmu, changes, config):
     assert {int(line[4], 16) for line in pmu.log() if line[:2] == ["open", "pt"]} == {config}
 
 
+@pytest.mark.x86_only("the model of the hardware needs libipt")
 @pytest.mark.guest_only("traces the whole machine, or makes a cgroup")
 @pytest.mark.parametrize("scope", ["cpu", "cgroup"])
 def test_whole_cpus_and_cgroups(pmu, scope):

@@ -394,7 +394,9 @@ def test_a_kernel_function_is_filtered():
 
 
 @pytest.mark.every_kernel
-@pytest.mark.skipif(GUEST not in (None, "6.1"), reason="it is slow, and 6.1 has the strictest verifier")
+@pytest.mark.skipif(
+    GUEST not in (None, "6.1", "arm64-6.1"), reason="it is slow, and 6.1 has the strictest verifier"
+)
 @pytest.mark.arm64
 def test_every_part_of_a_query_loads_with_every_group():
     words = [

@@ -57,7 +57,6 @@ def chain(tmp_path_factory):
     return record(tmp_path_factory.mktemp("chain"), SLOW, "chain")
 
 
-@pytest.mark.arm64
 def test_a_chain_through_a_pipe_and_a_mutex_ends_at_a_sleep(chain):
     reader, locker, holder = first_cause(chain[0], "timer", chain[1])
     assert (reader["comm"], reader["syscall"], reader["object"][:6]) == ("reader", "read", "pipe:[")
@@ -251,6 +250,7 @@ def blocked_futexes(pid):
     return {tid: words[1] for tid, words in calls.items() if words[0] == SYS_FUTEX}
 
 
+@pytest.mark.arm64
 def test_a_deadlock_shows_each_threads_futex_and_stack(tmp_path):
     recording = tmp_path / "trace.ktape"
     with started(SLOW, "deadlock", stdout=subprocess.PIPE) as target:

@@ -3,7 +3,7 @@
 #include "model/catalogue.h"
 
 #define ABSENCE \
-	"Intel PT is only on x86-64 processors, and not in the static build, which has no libipt; " \
+	"this build has no Intel PT, which takes x86-64 and libipt, and is not in the static build; " \
 	"ktape profile samples stacks on any machine"
 
 static int refuse(struct capture *capture, struct source **source, struct error *err)
