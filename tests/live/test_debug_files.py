@@ -132,5 +132,5 @@ def test_a_silent_server_holds_no_trace_up(stripped, tmp_path):
     events = parse(
         "\n".join(text for text in (done.stdout + done.stderr).splitlines() if text.startswith("{"))
     )
-    assert len(named(events, "syscall:clock_nanosleep")) == 3 and not named(events, "lost")
+    assert len(named(events, "syscall:clock_nanosleep")) == 4 and not named(events, "lost")
     assert "named without its debug file" in done.stderr
