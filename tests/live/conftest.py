@@ -12,13 +12,13 @@ ON_BOTH = not GUEST or ARM64 or PTRACE_ONLY or "KTAPE_ALL" in os.environ
 
 def runs_here(item):
     marks = {mark.name for mark in item.iter_markers()}
+    if ("x86_only" if ARM64 else "arm64_only") in marks:
+        return False
     if PTRACE_ONLY:
         by_ptrace = hasattr(item, "callspec") and item.callspec.params.get("backend") == "ptrace"
         return (by_ptrace or "without_bpf" in marks) and "host_only" not in marks
     if "many_cpus" in marks or "KTAPE_MANY_CPUS" in os.environ:
         return "many_cpus" in marks and "KTAPE_MANY_CPUS" in os.environ
-    if ("x86_only" if ARM64 else "arm64_only") in marks:
-        return False
     if ARM64 and GUEST and marks & {"arm64", "arm64_only"}:
         return True
     if not GUEST:
