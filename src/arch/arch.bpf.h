@@ -2,6 +2,13 @@
 #pragma once
 
 #include "arch/arch.h"
+#include "bpf/kernel.bpf.h"
+
+/* What some runtimes keep in registers for as long as their own code runs. */
+struct pinned_registers {
+	__u64 pc, sp, fp;
+	__u64 goroutine, php_frame, php_op;
+};
 
 #if defined(__TARGET_ARCH_x86)
 #include "arch/x86/function.bpf.h"

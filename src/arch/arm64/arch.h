@@ -11,6 +11,8 @@
 /* What is aligned to this, and no larger, lies in one page. The real size is getpagesize()'s. */
 #define ARCH_PAGE_SZ_MIN 4096
 
+/* In PSTATE: the code is 32-bit Arm's. */
+#define PSTATE_AARCH32 0x10
 /* How ptrace and seccomp name the native ABI. */
 #define ARCH_AUDIT AUDIT_ARCH_AARCH64
 /* Which of clone's arguments these are, in the native ABI. */

@@ -7,7 +7,6 @@
 
 #define WORD_PC 32
 #define WORD_PSTATE 33
-#define PSTATE_AARCH32 0x10
 #define PSTATE_THUMB 0x20
 
 /* What ptrace gives for a 32-bit task: r0 to r15, the CPSR and the first argument of its call. */

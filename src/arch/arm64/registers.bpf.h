@@ -1,6 +1,7 @@
 /* How a task, an interrupt and a syscall look on arm64, to the kernel side. */
 #pragma once
 
+#include "arch/arm64/arch.h"
 #include "bpf/kernel.bpf.h"
 
 #pragma clang attribute push(__attribute__((preserve_access_index)), apply_to = record)
@@ -19,9 +20,6 @@ struct task_struct___arm64 {
 };
 
 #pragma clang attribute pop
-
-/* In PSTATE: the code is 32-bit Arm's. */
-#define PSTATE_AARCH32 0x10
 
 /* No other CPU sees the store out of order with others. BPF has no barrier, but its exchange is one. */
 static __always_inline void store_release(__u32 *place, __u32 value)

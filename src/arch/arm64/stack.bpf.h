@@ -29,12 +29,6 @@ struct task_struct___futex {
 /* No libc's structure for a thread is larger, and no two lie closer together. */
 #define THREAD_DESCRIPTOR_SZ_MAX 4096
 
-/* What some runtimes keep in registers for as long as their own code runs. */
-struct pinned_registers {
-	__u64 pc, sp, fp;
-	__u64 goroutine, php_frame, php_op;
-};
-
 static __always_inline void pinned_registers_read(struct pinned_registers *pinned, struct pt_regs *regs)
 {
 	pinned->pc = regs->pc;

@@ -2,7 +2,6 @@
 #include "unwind/instructions.h"
 
 #define PSTATE_AT 33
-#define PSTATE_AARCH32 0x10
 #define COMPAT_SP 13
 /* A signal's frame has a siginfo_t, and then a ucontext_t with the registers in DWARF's order. */
 #define SIGNAL_REGISTERS_AT (128 + 184)

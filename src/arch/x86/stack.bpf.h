@@ -15,12 +15,6 @@
 /* Where glibc has the value of a thread's first key, counted from thread_identity(). */
 #define THREAD_KEYS_AT 0x318
 
-/* What some runtimes keep in registers for as long as their own code runs. */
-struct pinned_registers {
-	__u64 pc, sp, fp;
-	__u64 goroutine, php_frame, php_op;
-};
-
 static __always_inline void pinned_registers_read(struct pinned_registers *pinned, struct pt_regs *regs)
 {
 	pinned->pc = regs->ip;
