@@ -44,6 +44,15 @@ MASKS = [
     (r"^(poll.*\], \d+, )\d\d+\)", r"\1TIME)"),
     (r" +=", " ="),
 ]
+STRUCTURE_MASKS = [
+    # Since Debian 12's, strace has put both of sendfile's offsets in one pair of brackets.
+    (r"\] => \[", " => "),
+    # strace names an ioctl in every driver's words, and ktape in the terminal's.
+    (r"SNDCTL_\w+ or ", ""),
+    (r"(\d+ )?/\* 2.*? \*/|time_nsec=\d+", "TIME"),
+    (r"(st_ino=|stx_ino=|:\[|->)\d+", r"\1INODE"),
+    (r"(pts/|136:)\d+", r"\1TERMINAL"),
+]
 
 
 class Handler(http.server.BaseHTTPRequestHandler):
@@ -72,18 +81,30 @@ def place(tmp_path_factory):
         server.shutdown()
 
 
-def threads(tracer, command, folder, flags):
-    """The masked lines of each thread, in the order that the threads were made."""
+def logs_of(tracer, command, folder, flags):
+    """The text of each thread by its id, in the order that the threads were made."""
     # Where segments are aligned beyond a page, the loader's calls depend on where mmap has put a library.
     run("setarch", "--addr-no-randomize", *tracer, "-ff", *flags, "-o", "log", *command, cwd=folder, input="")
-    logs = sorted(folder.glob("log.*"), key=lambda path: int(path.suffix[1:]))
-    masks = [(rf"\b({'|'.join(path.suffix[1:] for path in logs)})\b", "PID"), *MASKS]
-    texts = [path.read_text() for path in logs]
-    for path in logs:
+    logs = {}
+    for path in sorted(folder.glob("log.*"), key=lambda path: int(path.suffix[1:])):
+        logs[path.suffix[1:]] = path.read_text()
         path.unlink()
-    for pattern, mask in masks:
-        texts = [re.sub(pattern, mask, text, flags=re.MULTILINE) for text in texts]
-    return [text.splitlines() for text in texts]
+    return logs
+
+
+def masked(runs, masks):
+    """The lines of each thread of each run.
+
+    Any other number may equal a thread's id. So ids are masked last, and those of one run in all runs.
+    """
+    ids = "|".join(tid for logs in runs for tid in logs)
+
+    def lines(text):
+        for pattern, mask in [*masks, (rf"\b({ids})\b", "PID")]:
+            text = re.sub(pattern, mask, text, flags=re.MULTILINE)
+        return text.splitlines()
+
+    return [[lines(text) for text in logs.values()] for logs in runs]
 
 
 def matching(first, second):
@@ -100,9 +121,8 @@ def test_lines_are_those_of_strace(name, flags, place):
     folder, url = place
     command = PROGRAMS[name].format(url=url).split()
     run(*command, cwd=folder, input="")
-    first, second, ours = (
-        threads(t, command, folder, flags) for t in (["strace"], ["strace"], [KTAPE, "strace"])
-    )
+    runs = [logs_of(tracer, command, folder, flags) for tracer in (["strace"], ["strace"], [KTAPE, "strace"])]
+    first, second, ours = masked(runs, MASKS)
     assert len(ours) == len(first)
     total, differences = 0, []
     for theirs, again, mine in zip(first, second, ours, strict=True):
@@ -121,15 +141,9 @@ def test_lines_are_those_of_strace(name, flags, place):
     "flags", [[], pytest.param(["-v"], marks=pytest.mark.arm64), ["-yy"], ["-xx", "-s", "4"]], ids=" ".join
 )
 def test_structures_read_as_in_strace(flags, tmp_path):
-    def lines(tracer):
-        text = "\n".join(threads(tracer, [workload("structures")], tmp_path, flags)[0][1:])
-        # Since Debian 12's, strace has put both of sendfile's offsets in one pair of brackets.
-        text = text.replace("] => [", " => ")
-        # strace names an ioctl in every driver's words, and ktape in the terminal's.
-        text = re.sub(r"SNDCTL_\w+ or |(st_ino|stx_ino)=\d+|\d+ /\* 2.*? \*/|time_nsec=\d+", "", text)
-        return re.sub(r"/\* 2.*? \*/|(?<=[\[>])\d{4,}|(?<=pts/)\d+|(?<=136:)\d+", "", text).split("\n")
-
-    theirs, ours = lines(["strace"]), lines([KTAPE, "strace"])
+    command = [workload("structures")]
+    runs = [logs_of(tracer, command, tmp_path, flags) for tracer in (["strace"], [KTAPE, "strace"])]
+    theirs, ours = (threads[0][1:] for threads in masked(runs, MASKS + STRUCTURE_MASKS))
     assert len(ours) == len(theirs) > 120
     known = KNOWN_DIFFERENCES.get(" ".join(flags), "$^")
     assert [(a, b) for a, b in zip(theirs, ours, strict=True) if a != b and not re.search(known, a)] == []
