@@ -74,15 +74,16 @@ static long undelayed_ns(void)
 	return now - delay_ns();
 }
 
-/* Returns how long it slept, which leaves out the wait for a CPU afterwards. */
+/* Returns how long it slept, which leaves out its own time on a CPU and its wait for one afterwards. */
 static FRAME long nap(long ms)
 {
-	long delay = delay_ns(), start = now_ns();
+	long delay = delay_ns(), ran = read_clock(CLOCK_THREAD_CPUTIME_ID), start = now_ns();
 
 	nanosleep(&(struct timespec){ ms / 1000, ms % 1000 * MS }, NULL);
 	long end = now_ns();
 
-	return end - start - (delay_ns() - delay);
+	ran = read_clock(CLOCK_THREAD_CPUTIME_ID) - ran;
+	return end - start - ran - (delay_ns() - delay);
 }
 
 static FRAME void burn(long ms)
