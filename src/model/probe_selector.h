@@ -24,12 +24,11 @@ enum place_kind {
 
 struct probe_selector {
 	enum probe_kind kind;
-	const char *text;   /* the whole, as it was given */
-	char *path;	    /* NULL for the target's own files */
-	char *name;	    /* a glob over what follows the group in an event's name */
-	char *parameters;   /* the "(int) const" that picks one overload of a C++ function; NULL or "" for all
-			     */
-	const char *fields; /* the opening parenthesis in `text`, or NULL */
+	const char *text;	   /* the whole, as it was given */
+	char *path;		   /* NULL for the target's own files */
+	char *name;		   /* a glob over what follows the group in an event's name */
+	char *parameters;	   /* the "(int) const" that picks a C++ overload; NULL or "" for all */
+	const char *fields;	   /* the opening parenthesis in `text`, or NULL */
 	const char *may_be_fields; /* that of `parameters`, where those could be variables as well as types */
 
 	enum place_kind place;

@@ -116,8 +116,8 @@ enum {
 	/* Only of records. */
 	PROBE_THREAD_GONE,
 	PROBE_PROCESS_GONE,
-	PROBE_TRAPPED, /* by a breakpoint that the kernel did not know: `sp` is its address, `caller` the code
-			  there */
+	/* By a breakpoint that the kernel did not know: `sp` is its address, and `caller` the code there. */
+	PROBE_TRAPPED,
 };
 
 struct probe_site {

@@ -13,8 +13,8 @@ struct sampled_task {
 	s32 pid;
 	char comm[COMM_SZ];
 	bool is_introduced; /* by a sched:state */
-	bool is_newborn;    /* it has yet to reach its first stop, before which the tracer has not told of its
-			       fork */
+	/* It has yet to reach its first stop, before which the tracer has not told of its fork. */
+	bool is_newborn;
 };
 
 /* The body of a fork's or an exit's record. */

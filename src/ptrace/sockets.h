@@ -7,8 +7,8 @@
 /* TCP connections that have been read from /proc, which is slow. Starts out zeroed. */
 struct socket_cache {
 	struct map by_inode;
-	bool only_netlink; /* no endpoint is wanted, but a netlink socket's protocol tells what its bytes mean
-			    */
+	/* No endpoint is wanted, but a netlink socket's protocol tells what its bytes mean. */
+	bool only_netlink;
 };
 
 struct task_socket {

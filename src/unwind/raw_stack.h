@@ -27,9 +27,9 @@ struct registers {
 
 struct raw_stack {
 	struct registers registers;
-	struct stack_part parts[STACK_PART_COUNT]; /* the second is for a signal handler's own stack, or Go's
-						      other one */
-	bool has_holes;				   /* some pages could not be read, and are zeros */
+	/* The second is for a signal handler's own stack, or Go's other one. */
+	struct stack_part parts[STACK_PART_COUNT];
+	bool has_holes; /* some pages could not be read, and are zeros */
 };
 
 /*

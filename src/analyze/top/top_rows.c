@@ -3,9 +3,9 @@
 #include "base/sort.h"
 
 const char *const top_grouping_names[] = {
-	[GROUP_BY_THREAD] = "thread",
-	[GROUP_BY_PROCESS] = "process",
-	[GROUP_BY_CGROUP] = "cgroup",
+	[TOP_BY_THREAD] = "thread",
+	[TOP_BY_PROCESS] = "process",
+	[TOP_BY_CGROUP] = "cgroup",
 };
 const char *const top_figure_names[] = {
 	[FIGURE_RUN] = "run",	    [FIGURE_WAIT] = "wait", [FIGURE_CALLS] = "calls",
@@ -14,9 +14,9 @@ const char *const top_figure_names[] = {
 
 static u64 key_of(const struct thread_activity *thread, enum top_grouping grouping)
 {
-	if (grouping == GROUP_BY_CGROUP)
+	if (grouping == TOP_BY_CGROUP)
 		return hash_text(0, thread->cgroup);
-	return (u32)(grouping == GROUP_BY_PROCESS ? thread->name.pid : thread->name.tid);
+	return (u32)(grouping == TOP_BY_PROCESS ? thread->name.pid : thread->name.tid);
 }
 
 static int compare_states(const struct thread_activity *a, const struct thread_activity *b)

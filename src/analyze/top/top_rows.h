@@ -4,9 +4,9 @@
 #include "analyze/top/activity.h"
 
 enum top_grouping {
-	GROUP_BY_THREAD,
-	GROUP_BY_PROCESS,
-	GROUP_BY_CGROUP,
+	TOP_BY_THREAD,
+	TOP_BY_PROCESS,
+	TOP_BY_CGROUP,
 	GROUPING_COUNT
 };
 

@@ -11,6 +11,8 @@
 /* What is aligned to this, and no larger, lies in one page. The real size is getpagesize()'s. */
 #define ARCH_PAGE_SZ_MIN 4096
 
+/* PSTATE's place among the words of struct pt_regs. */
+#define WORD_PSTATE 33
 /* In PSTATE: the code is 32-bit Arm's. */
 #define PSTATE_AARCH32 0x10
 /* How ptrace and seccomp name the native ABI. */

@@ -6,7 +6,6 @@
 #include "ptrace/registers.h"
 
 #define WORD_PC 32
-#define WORD_PSTATE 33
 #define PSTATE_THUMB 0x20
 
 /* What ptrace gives for a 32-bit task: r0 to r15, the CPSR and the first argument of its call. */

@@ -1,7 +1,6 @@
 #include "arch/arm64/encoding.h"
 #include "unwind/instructions.h"
 
-#define PSTATE_AT 33
 #define COMPAT_SP 13
 /* A signal's frame has a siginfo_t, and then a ucontext_t with the registers in DWARF's order. */
 #define SIGNAL_REGISTERS_AT (128 + 184)
@@ -53,7 +52,7 @@ void registers_from_kernel(struct registers *registers, const void *words)
 	u64 values[ARCH_REGS_WORDS];
 
 	memcpy(values, words, sizeof(values));
-	fill(registers, values, ARCH_PERF_REGS, values[PSTATE_AT] & PSTATE_AARCH32);
+	fill(registers, values, ARCH_PERF_REGS, values[WORD_PSTATE] & PSTATE_AARCH32);
 }
 
 bool machine_is_timer_entry(const char *function)

@@ -186,7 +186,7 @@ static int read_choice(const struct options *options, const char *name, const ch
 
 static int read_options(struct top *top, struct options *options, struct error *err)
 {
-	unsigned grouping = GROUP_BY_THREAD, order = FIGURE_RUN;
+	unsigned grouping = TOP_BY_THREAD, order = FIGURE_RUN;
 	u64 interval_ns = NS_PER_S;
 
 	if (options_time(options, "interval", NS_PER_S, &interval_ns, err) ||

@@ -47,11 +47,11 @@ static size_t cgroup_columns(size_t columns)
 
 void top_add_header(struct buffer *out, struct top_view view, size_t columns)
 {
-	if (view.grouping == GROUP_BY_PROCESS || (view.grouping == GROUP_BY_THREAD && is_wide(columns)))
+	if (view.grouping == TOP_BY_PROCESS || (view.grouping == TOP_BY_THREAD && is_wide(columns)))
 		buffer_printf(out, "%*s ", ID_COLUMNS, "PID");
-	if (view.grouping == GROUP_BY_THREAD)
+	if (view.grouping == TOP_BY_THREAD)
 		buffer_printf(out, "%*s ", ID_COLUMNS, "TID");
-	if (view.grouping == GROUP_BY_CGROUP)
+	if (view.grouping == TOP_BY_CGROUP)
 		buffer_printf(out, "%-*s", (int)cgroup_columns(columns), "CGROUP");
 	else
 		buffer_printf(out, "%-*s", NAME_COLUMNS, "NAME");
@@ -142,17 +142,17 @@ void top_add_row(struct buffer *out, const struct top_row *row, struct top_view 
 {
 	size_t start = out->size;
 
-	if (view.grouping == GROUP_BY_PROCESS || (view.grouping == GROUP_BY_THREAD && is_wide(columns)))
+	if (view.grouping == TOP_BY_PROCESS || (view.grouping == TOP_BY_THREAD && is_wide(columns)))
 		add_id(out, row->named->name.pid);
-	if (view.grouping == GROUP_BY_THREAD)
+	if (view.grouping == TOP_BY_THREAD)
 		add_id(out, row->named->name.tid);
 	size_t name_start = out->size;
 
-	if (view.grouping == GROUP_BY_CGROUP)
+	if (view.grouping == TOP_BY_CGROUP)
 		phrase_name(out, cgroup_of(row), columns ? cgroup_columns(columns) : 0);
 	else
 		add_comm(out, row->named);
-	pad_to(out, name_start, view.grouping == GROUP_BY_CGROUP ? cgroup_columns(columns) : NAME_COLUMNS);
+	pad_to(out, name_start, view.grouping == TOP_BY_CGROUP ? cgroup_columns(columns) : NAME_COLUMNS);
 	add_figures(out, row);
 	buffer_add_char(out, ' ');
 	size_t used = phrase_width(out->data + start, out->size - start);
@@ -162,13 +162,13 @@ void top_add_row(struct buffer *out, const struct top_row *row, struct top_view 
 
 void top_add_title(struct buffer *out, const struct top_row *row, struct top_view view)
 {
-	if (view.grouping == GROUP_BY_CGROUP) {
+	if (view.grouping == TOP_BY_CGROUP) {
 		phrase_name(out, cgroup_of(row), 0);
 		return;
 	}
 	add_comm(out, row->named);
 	buffer_printf(out, " %d", row->named->name.pid);
-	if (view.grouping == GROUP_BY_THREAD && row->named->name.tid != row->named->name.pid)
+	if (view.grouping == TOP_BY_THREAD && row->named->name.tid != row->named->name.pid)
 		buffer_printf(out, "/%d", row->named->name.tid);
 }
 

@@ -35,9 +35,9 @@ struct object {
 	u32 bit_count;	/* of a bit field, or 0 */
 	/* With this it is a pointer that ktape has made, as by &, and that is what it points to. */
 	const struct type *target;
-	bool is_unsized;  /* a variable of another file, of which not even the size is known */
-	bool is_numbered; /* argN or retval as it stands, whose meaning must not depend on debug information
-			   */
+	bool is_unsized; /* a variable of another file, of which not even the size is known */
+	/* argN or retval as it stands, whose meaning must not depend on debug information. */
+	bool is_numbered;
 };
 
 struct reading {

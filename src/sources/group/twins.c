@@ -74,6 +74,8 @@ static s64 count_missed(const struct twins *twins)
 
 	for (size_t i = 0; i < twins->list.count; i++)
 		missed += (s64)loader_misses(twins->list.items[i].program);
+	if (!missed)
+		return 0;
 	missed -= count_marks(twins);
 	return missed - (s64)twins->state->marks_reused;
 }

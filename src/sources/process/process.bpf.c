@@ -292,7 +292,7 @@ SEC("tp_btf/signal_deliver")
 int BPF_PROG(on_deliver, int signal, void *info)
 {
 	struct task_struct *task = bpf_get_current_task_btf();
-	struct process_record *record = is_traced(task) ? begin(task, SIGNAL_DELIVER) : NULL;
+	struct process_record *record = begin_if_traced(task, SIGNAL_DELIVER);
 
 	if (!record)
 		return 0;

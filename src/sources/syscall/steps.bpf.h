@@ -288,7 +288,7 @@ static __always_inline void run_entry_steps(struct syscall_task *thread, struct 
 
 static __always_inline bool is_due_at_exit(const struct syscall_task *thread, const struct plan_step *step)
 {
-	bool failed = thread->record.result < 0 && thread->record.result >= -4095;
+	bool failed = thread->record.result < 0 && thread->record.result >= -ERRNO_MAX;
 
 	return !(failed && (step->flags & STEP_ON_SUCCESS));
 }

@@ -433,22 +433,21 @@ struct memory_range {
 	int kind;
 };
 
-static long add_piece(__u32 index, struct memory_range *stretch)
+static long add_piece(__u32 index, struct memory_range *range)
 {
-	__u64 at = stretch->start + (__u64)index * ITEM_PIECE_SZ;
+	__u64 at = range->start + (__u64)index * ITEM_PIECE_SZ;
 
-	if (at >= stretch->end)
+	if (at >= range->end)
 		return 1;
-	add_memory(stretch->thread, stretch->scratch, at, lesser(stretch->end - at, ITEM_PIECE_SZ),
-		   stretch->kind);
+	add_memory(range->thread, range->scratch, at, lesser(range->end - at, ITEM_PIECE_SZ), range->kind);
 	return 0;
 }
 
 /* A job would do this too, but make the verifier go through every other kind of job once more. */
-static __always_inline void add_activity(struct syscall_task *thread, struct scratch *scratch, __u64 start,
-					 __u64 end, int kind)
+static __always_inline void add_range(struct syscall_task *thread, struct scratch *scratch, __u64 start,
+				      __u64 end, int kind)
 {
-	struct memory_range stretch = {
+	struct memory_range range = {
 		.thread = thread,
 		.scratch = scratch,
 		.start = start,
@@ -456,7 +455,7 @@ static __always_inline void add_activity(struct syscall_task *thread, struct scr
 		.kind = kind,
 	};
 
-	bpf_loop(PARTS_SZ_MAX / ITEM_PIECE_SZ, add_piece, &stretch, 0);
+	bpf_loop(PARTS_SZ_MAX / ITEM_PIECE_SZ, add_piece, &range, 0);
 }
 
 TASK_HOOK("sched/sched_process_exec", on_exec)
@@ -499,9 +498,9 @@ int BPF_PROG(recover_exec_args, struct task_struct *task, int old_tid, struct li
 	}
 	if (binary->interp != binary->filename)
 		thread->record.call.flags |= CALL_RAN_SCRIPT;
-	add_activity(thread, scratch, task->mm->arg_start, task->mm->arg_end, ITEM_EXEC_ARGS);
+	add_range(thread, scratch, task->mm->arg_start, task->mm->arg_end, ITEM_EXEC_ARGS);
 	if (keep_environment)
-		add_activity(thread, scratch, task->mm->env_start, task->mm->env_end, ITEM_EXEC_ENVIRONMENT);
+		add_range(thread, scratch, task->mm->env_start, task->mm->env_end, ITEM_EXEC_ENVIRONMENT);
 	return 0;
 }
 
