@@ -2,6 +2,7 @@
 
 import os
 import re
+import socket
 import statistics
 import subprocess
 import tempfile
@@ -15,6 +16,7 @@ ROOT = Path(__file__).resolve().parent.parent
 PRIVATE_MOUNTS = ["unshare", "--mount"]
 KTAPE = ROOT / "build/ktape"
 WORKLOADS = ROOT / "build/workloads"
+GUEST = os.environ.get("KTAPE_GUEST")  # the guest's kernel, or None on the host
 TRIAL_ROUNDS = 20_000
 Command = Sequence[str | Path | int]
 
@@ -32,6 +34,22 @@ def prepare() -> None:
     """Installs the peers, and builds ktape and the workloads."""
     for command in ("scripts/install-packages test bench", "scripts/build", "make -s -C tests/workloads"):
         subprocess.run(command.split(), cwd=ROOT, check=True)
+
+
+def run_in_guest(kernel: str, script: str, seconds: int) -> None:
+    """There the script finds GUEST set."""
+    command = ["scripts/guest-run", kernel, f"KTAPE_GUEST={kernel} {script}"]
+    subprocess.run(command, cwd=ROOT, env=os.environ | {"TIMEOUT": str(seconds)}, check=True)
+
+
+def free_port() -> int:
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return int(listener.getsockname()[1])
+
+
+def threads_cpu_ns(pid: int) -> int:
+    """Of those that are alive."""
+    return sum(int(path.read_text().split()[0]) for path in Path(f"/proc/{pid}/task").glob("*/schedstat"))
 
 
 def run(command: Command, keep_output: bool = True) -> Run:
