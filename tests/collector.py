@@ -15,18 +15,18 @@ CLEAN = {key: value for key, value in os.environ.items() if not re.match(r"(?i)o
 TOTALS = re.compile(r"sent (\d+) samples in (\d+) requests, and dropped (\d+) in (\d+); .* rejected (\d+)")
 
 
-def make_certificates(folder):
+def make_certificates(directory):
     for name in "server", "client":
         run(
             *"openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 2".split(),
             *("-subj", f"/CN={name}", "-addext", "subjectAltName=IP:127.0.0.1"),
-            *("-keyout", folder / f"{name}.key", "-out", folder / f"{name}.pem"),
+            *("-keyout", directory / f"{name}.key", "-out", directory / f"{name}.pem"),
         )
 
 
 class Collector:
-    def __init__(self, folder, process):
-        self.folder, self.process = folder, process
+    def __init__(self, directory, process):
+        self.directory, self.process = directory, process
         self.ports = json.loads(process.stdout.readline())
 
     def tell(self, order):
@@ -43,7 +43,7 @@ class Inbox:
     def __init__(self, collector, answers):
         self.name = uuid.uuid4().hex
         self.collector, self.headers = collector, f"test={self.name},answers={answers}"
-        self.path = collector.folder / f"{self.name}.jsonl"
+        self.path = collector.directory / f"{self.name}.jsonl"
         self.read, self.read_size = [], 0
 
     def environment(self, port=None, **variables):
@@ -54,7 +54,7 @@ class Inbox:
             variables = {
                 "ENDPOINT": f"{scheme}://127.0.0.1:{self.collector.ports[port]}",
                 "PROTOCOL": "http/protobuf" if port.startswith("http") else "grpc",
-                "CERTIFICATE": self.collector.folder / "server.pem",
+                "CERTIFICATE": self.collector.directory / "server.pem",
                 **variables,
             }
         return CLEAN | {
@@ -77,16 +77,16 @@ class Inbox:
 
 
 @contextlib.contextmanager
-def collecting(folder, ports=None):
+def collecting(directory, ports=None):
     done = run(ROOT / "scripts/install-otlp-stubs", status=None, timeout=900)
     if done.returncode == 3:
         pytest.skip(done.stderr)
     assert done.returncode == 0, done.stderr
     if not ports:
-        make_certificates(folder)
-    command = [done.stdout.strip(), "-I", ROOT / "tests/otlp_receiver.py", folder, json.dumps(ports or {})]
+        make_certificates(directory)
+    command = [done.stdout.strip(), "-I", ROOT / "tests/otlp_receiver.py", directory, json.dumps(ports or {})]
     with started(*command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=CLEAN) as process:
-        yield Collector(folder, process)
+        yield Collector(directory, process)
 
 
 def samples(requests, kind="samples/count"):

@@ -13,13 +13,13 @@ from harness import ROOT, run
 
 @functools.cache
 def conda_tool(name, *packages):
-    folder = ROOT / "build/tools" / name
-    if not (folder / "installed").exists():
+    directory = ROOT / "build/tools" / name
+    if not (directory / "installed").exists():
         if not shutil.which("micromamba"):
             pytest.skip(f"{packages[0]} comes from conda-forge, and micromamba is not installed")
-        run("micromamba", "create", "-qy", "-p", folder, "-c", "conda-forge", *packages, timeout=900)
-        (folder / "installed").touch()
-    return folder
+        run("micromamba", "create", "-qy", "-p", directory, "-c", "conda-forge", *packages, timeout=900)
+        (directory / "installed").touch()
+    return directory
 
 
 def perfetto(trace, *queries):
@@ -33,7 +33,7 @@ def perfetto(trace, *queries):
     return results
 
 
-def duckdb(folder, script):
+def duckdb(directory, script):
     program = conda_tool("duckdb", "duckdb-cli") / "bin/duckdb"
     done = run(
         program,
@@ -41,7 +41,7 @@ def duckdb(folder, script):
         "-jsonlines",
         "-c",
         "SET autoinstall_known_extensions = false; " + script,
-        cwd=folder,
+        cwd=directory,
     )
     return [json.loads(line) for line in done.stdout.split("\n") if line]
 
@@ -52,10 +52,10 @@ def plain(value):
     return str(value) if isinstance(value, bt2._StringFieldConst) else value + 0
 
 
-def babeltrace(folder):
+def babeltrace(directory):
     """The events, each with its name, ts, cpu_id, contexts and fields; and the counts of discarded events."""
     events, discarded = [], []
-    for message in bt2.TraceCollectionMessageIterator(str(folder)):
+    for message in bt2.TraceCollectionMessageIterator(str(directory)):
         if isinstance(message, bt2._DiscardedEventsMessageConst):
             discarded.append(message.count)
         elif isinstance(message, bt2._EventMessageConst):
@@ -66,10 +66,10 @@ def babeltrace(folder):
     return events, discarded
 
 
-def lttng_analysis(name, folder):
+def lttng_analysis(name, directory):
     """The rows of one of lttng-analyses' programs, by the class of their table."""
     tables = {}
-    for table in json.loads(run(f"lttng-{name}-mi", folder).stdout)["results"]:
+    for table in json.loads(run(f"lttng-{name}-mi", directory).stdout)["results"]:
         kind = table["class"] if isinstance(table["class"], str) else table["class"]["inherit"]
         tables.setdefault(kind, []).extend(table["data"])
     return tables

@@ -24,6 +24,7 @@ ACCESS, PAUSE, POLL = ("faccessat", "ppoll", "ppoll") if ARM64 else ("access", "
 SYS_FUTEX, SYS_WRITE = ("98", "64") if ARM64 else ("202", "1")
 PATIENCE = 240 if GUEST else 60  # seconds; only a hang should reach it
 
+PIPES = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
 # Before a command: stops its tracer again and again, so that small rings are sure to fill and be emptied.
 WHILE_STOPPED = [
     "bash",
@@ -68,14 +69,18 @@ def show(recording, *words):
     return parse(ktape("show", "--json", *words, recording).stdout)
 
 
-def trace(folder, *words, **options):
-    """Runs `ktape trace` in `folder`; returns its events and what the command printed."""
-    done = ktape("trace", "--json", "-o", folder / "events.json", *words, cwd=folder, **options)
-    return parse((folder / "events.json").read_text()), done.stdout
+def trace(directory, *words, **options):
+    """Runs `ktape trace` in `directory`; returns its events and what the command printed."""
+    done = ktape("trace", "--json", "-o", directory / "events.json", *words, cwd=directory, **options)
+    return parse((directory / "events.json").read_text()), done.stdout
 
 
 def named(events, *names):
     return [event for event in events if event["event"] in names and not event.get("unfinished")]
+
+
+def functions(event):
+    return [frame["function"] for frame in event.get("stack") or []]
 
 
 def wait_until(condition):

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from consumers import conda_tool
 from debian_releases import LIBRARIES, debian_root, launcher, script
-from harness import ARM64, GUEST, KTAPE, PATIENCE, ROOT, ktape, named, run, show, started
+from harness import ARM64, GUEST, KTAPE, PATIENCE, ROOT, functions, ktape, named, run, show, started
 from layout_rows import go_environment
 
 SOURCES = ROOT / "tests/workloads/languages"
@@ -118,9 +118,9 @@ def go_program(version, *flags, cgo=False, source="chain.go"):
     program, env = ROOT / "build/workloads" / name, go_environment(cgo) | {"CC": "gcc"}
     if GUEST and ARM64:
         return program  # workloads/languages/rules.mk has built it
-    folder, target = (SOURCES, source) if source.endswith(".go") else (SOURCES / source, ".")
+    directory, target = (SOURCES, source) if source.endswith(".go") else (SOURCES / source, ".")
     command = [program_of("go", version), "build", "-buildvcs=false", *flags, "-o", program, target]
-    run(*command, cwd=folder, env=env, timeout=900)
+    run(*command, cwd=directory, env=env, timeout=900)
     return program
 
 
@@ -167,19 +167,15 @@ class Phases:
         return sum("stack" not in s.get("cut", []) and holds(s) for s in self.busy) / len(self.busy)
 
 
-def functions(event: dict) -> list[str | None]:
-    return [frame["function"] for frame in event.get("stack") or []]
-
-
 def frames_of(event: dict, runtime: str) -> list[tuple]:
     frames = [frame for frame in event.get("stack", []) if frame.get("runtime") == runtime]
     return [(frame["function"], frame.get("source"), frame.get("line")) for frame in frames]
 
 
-def record_attached(folder: Path, target: subprocess.Popen) -> None:
+def record_attached(directory: Path, target: subprocess.Popen) -> None:
     """The target prints a line when it is warm, goes on when it gets one, and prints another at its end."""
     target.stdout.readline()
-    with started(KTAPE, *RECORD, "-p", target.pid, cwd=folder, stderr=subprocess.PIPE) as tracer:
+    with started(KTAPE, *RECORD, "-p", target.pid, cwd=directory, stderr=subprocess.PIPE) as tracer:
         tracer.stderr.readline()
         print(file=target.stdin, flush=True)
         target.stdout.readline()
@@ -187,10 +183,10 @@ def record_attached(folder: Path, target: subprocess.Popen) -> None:
         tracer.communicate(timeout=PATIENCE)
 
 
-def record_emulated_chain(folder: Path, command: list, holds: Callable[[dict], bool]) -> list[dict]:
+def record_emulated_chain(directory: Path, command: list, holds: Callable[[dict], bool]) -> list[dict]:
     """Under emulation much of the time goes to reading the clock and to compiling, outside the chain."""
-    ktape("record", "-F", HZ, "-e", "sched,wait,cpu", *command, cwd=folder)
-    events = show(folder / "trace.ktape")
+    ktape("record", "-F", HZ, "-e", "sched,wait,cpu", *command, cwd=directory)
+    events = show(directory / "trace.ktape")
     phases = Phases(events)
     assert not notes(events), notes(events)
     assert phases.share(lambda _: True) >= 0.95
@@ -198,14 +194,14 @@ def record_emulated_chain(folder: Path, command: list, holds: Callable[[dict], b
     return events
 
 
-def assert_chain(folder: Path, holds: Callable[[dict], bool]) -> list[dict]:
+def assert_chain(directory: Path, holds: Callable[[dict], bool]) -> list[dict]:
     """The recording has a chain on its busy samples, its sleep, that one's syscall, and `why`."""
-    events = show(folder / "trace.ktape")
+    events = show(directory / "trace.ktape")
     phases = Phases(events)
     assert notes(events) == []
     assert phases.share(holds) >= 0.95
     assert holds(phases.sleep) and holds(phases.call)
-    answer = json.loads(ktape("why", "--json", "--tid", phases.tid, cwd=folder).stdout)
+    answer = json.loads(ktape("why", "--json", "--tid", phases.tid, cwd=directory).stdout)
     links = [link for cause in answer["subjects"][0]["causes"] for link in cause.get("chain", [])]
     assert functions(phases.sleep) in map(functions, links)
     return events

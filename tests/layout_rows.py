@@ -28,11 +28,11 @@ def arm64_root() -> Path:
     return Path(run(ROOT / "scripts/guest-root", "arm64").strip())
 
 
-class Workshop:
-    """Compiles and runs for a processor, in a folder. On x86-64 that may be arm64, which is then emulated."""
+class Toolchain:
+    """Compiles and runs for a processor. On x86-64 that may be arm64, which is then emulated."""
 
-    def __init__(self, machine: str, folder: Path):
-        self.machine, self.folder = machine, folder
+    def __init__(self, machine: str, directory: Path):
+        self.machine, self.directory = machine, directory
         self.root = None if machine == NATIVE else arm64_root()
 
     def run(self, *command: str | Path) -> str:
@@ -45,8 +45,8 @@ class Workshop:
         if self.root:
             compiler = [self.root.parent / "bin/gcc", f"--sysroot={self.root}"]
             flags = tuple(re.sub(r"^-I(?=/usr/)", "-I=", flag) for flag in flags)
-        run(*compiler, "-w", *flags, "-o", self.folder / output, "-x", "c", LAYOUTS / f"{runtime}.h")
-        return self.folder / output
+        run(*compiler, "-w", *flags, "-o", self.directory / output, "-x", "c", LAYOUTS / f"{runtime}.h")
+        return self.directory / output
 
 
 def path_of(runtime: str) -> Path:
@@ -78,34 +78,39 @@ def parse_report(text: str, machine: str) -> tuple[Version, Row]:
     return (row.pop("major"), row.pop("minor"), machine), row
 
 
-def from_headers(runtime: str, shop: Workshop, *flags: str) -> str:
-    return shop.run(shop.compile(runtime, "measure", "-O1", "-fwhole-program", *flags))
+def from_headers(runtime: str, toolchain: Toolchain, *flags: str) -> str:
+    return toolchain.run(toolchain.compile(runtime, "measure", "-O1", "-fwhole-program", *flags))
 
 
-def measure_python(program: Path, shop: Workshop) -> str:
-    include = shop.run(program, "-c", "import sysconfig; print(sysconfig.get_path('include'))").strip()
-    return from_headers("python", shop, f"-I{include}", f"-I{include}/internal")
+def measure_python(program: Path, toolchain: Toolchain) -> str:
+    include = toolchain.run(program, "-c", "import sysconfig; print(sysconfig.get_path('include'))").strip()
+    return from_headers("python", toolchain, f"-I{include}", f"-I{include}/internal")
 
 
-def measure_perl(program: Path, shop: Workshop) -> str:
+def measure_perl(program: Path, toolchain: Toolchain) -> str:
     query = 'print "$Config{ccflags} ", map { " -I$_/CORE" } @INC'
-    flags = shop.run(program, "-MConfig", "-e", query).split()
+    flags = toolchain.run(program, "-MConfig", "-e", query).split()
     # A Perl that was built with an old glibc wants this header, which is a part of locale.h today.
-    (shop.folder / "xlocale.h").touch()
+    (toolchain.directory / "xlocale.h").touch()
     return from_headers(
-        "perl", shop, f"-I{shop.folder}", *(flag for flag in flags if flag.startswith(("-I", "-D")))
+        "perl",
+        toolchain,
+        f"-I{toolchain.directory}",
+        *(flag for flag in flags if flag.startswith(("-I", "-D"))),
     )
 
 
-def measure_php(program: Path, shop: Workshop) -> str:
+def measure_php(program: Path, toolchain: Toolchain) -> str:
     configuration = program.with_name(program.name.replace("php", "php-config"))
-    return from_headers("php", shop, "-D_GNU_SOURCE", *run(configuration, "--includes").split())
+    return from_headers("php", toolchain, "-D_GNU_SOURCE", *run(configuration, "--includes").split())
 
 
-def measure_ruby(program: Path, shop: Workshop) -> str:
-    folders = shop.run(program, "-e", "puts RbConfig::CONFIG.values_at('rubyhdrdir', 'rubyarchhdrdir')")
-    flags = ["-D_GNU_SOURCE", "-shared", "-fPIC", *(f"-I{path}" for path in folders.split())]
-    return shop.run(program, "-r", shop.compile("ruby", "measure.so", *flags), "-e", "")
+def measure_ruby(program: Path, toolchain: Toolchain) -> str:
+    directories = toolchain.run(
+        program, "-e", "puts RbConfig::CONFIG.values_at('rubyhdrdir', 'rubyarchhdrdir')"
+    )
+    flags = ["-D_GNU_SOURCE", "-shared", "-fPIC", *(f"-I{path}" for path in directories.split())]
+    return toolchain.run(program, "-r", toolchain.compile("ruby", "measure.so", *flags), "-e", "")
 
 
 def go_environment(cgo: bool = False) -> dict[str, str]:
@@ -113,14 +118,14 @@ def go_environment(cgo: bool = False) -> dict[str, str]:
     return os.environ | {"GOCACHE": cache, "CGO_ENABLED": str(int(cgo)), "GOTOOLCHAIN": "local"}
 
 
-def measure_go(program: Path, shop: Workshop) -> str:
-    folder, is_arm64 = shop.folder, shop.machine == ARM64
-    (folder / "empty.go").write_text("package main\nfunc main() {}\n")
+def measure_go(program: Path, toolchain: Toolchain) -> str:
+    directory, is_arm64 = toolchain.directory, toolchain.machine == ARM64
+    (directory / "empty.go").write_text("package main\nfunc main() {}\n")
     env = go_environment() | {"GOARCH": "arm64" if is_arm64 else "amd64"}
-    run(program, "build", "-o", folder / "empty", folder / "empty.go", env=env)
+    run(program, "build", "-o", directory / "empty", directory / "empty.go", env=env)
     minor = re.findall(r"go1\.(\d+)", run(program, "version"))[0]
     script: list[str | Path] = [f"-ex=set $minor = {minor}", f"-ex=set $has_link = {int(is_arm64)}"]
-    script += ["-x", LAYOUTS / "go.gdb", folder / "empty"]
+    script += ["-x", LAYOUTS / "go.gdb", directory / "empty"]
     return run("gdb", "-nx", "-batch", "-iex=set auto-load off", *script)
 
 
@@ -134,5 +139,5 @@ MEASURES = {
 
 
 def measure(runtime: str, program: Path, machine: str = NATIVE) -> tuple[Version, Row]:
-    with tempfile.TemporaryDirectory() as folder:
-        return parse_report(MEASURES[runtime](Path(program), Workshop(machine, Path(folder))), machine)
+    with tempfile.TemporaryDirectory() as directory:
+        return parse_report(MEASURES[runtime](Path(program), Toolchain(machine, Path(directory))), machine)

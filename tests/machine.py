@@ -47,12 +47,12 @@ def runs_compat_programs():
 
 
 def disk_under(path):
-    """The folder in sysfs of the disk that holds a file, or None."""
+    """The directory in sysfs of the disk that holds a file, or None."""
     device = os.stat(path).st_dev
-    folder = Path(f"/sys/dev/block/{os.major(device)}:{os.minor(device)}").resolve()
-    if not folder.exists():
+    directory = Path(f"/sys/dev/block/{os.major(device)}:{os.minor(device)}").resolve()
+    if not directory.exists():
         return None
-    return folder.parent if (folder / "partition").exists() else folder
+    return directory.parent if (directory / "partition").exists() else directory
 
 
 if __name__ == "__main__":

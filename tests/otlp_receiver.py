@@ -1,10 +1,10 @@
 """A collector on loopback, built on OpenTelemetry's generated stubs.
 
-    otlp_receiver.py FOLDER [PORTS]
+    otlp_receiver.py DIRECTORY [PORTS]
 
-scripts/install-otlp-stubs has its Python. FOLDER holds server.pem, server.key and client.pem. It prints
+scripts/install-otlp-stubs has its Python. DIRECTORY holds server.pem, server.key and client.pem. It prints
 its ports as JSON; the lines "stop" and "start" on its input close and reopen those of gRPC. A request's
-header `test` names the file in FOLDER to which it is added, decoded and with its faults. Its header
+header `test` names the file in DIRECTORY to which it is added, decoded and with its faults. Its header
 `answers` lists the answers to that test's requests; the last repeats.
 """
 
@@ -28,7 +28,7 @@ from google.rpc import error_details_pb2, status_pb2
 from opentelemetry.proto.collector.profiles.v1development import profiles_service_pb2 as service
 from opentelemetry.proto.collector.profiles.v1development import profiles_service_pb2_grpc as stubs
 
-FOLDER = Path(sys.argv[1])
+DIRECTORY = Path(sys.argv[1])
 TABLES = ("mapping", "location", "function", "link", "string", "attribute", "stack")
 ON_CPU, OFF_CPU = ("samples/count", "cpu/nanoseconds"), ("off_cpu/nanoseconds", "off_cpu/nanoseconds")
 LOCK = threading.Lock()
@@ -148,7 +148,7 @@ def take(request, headers, **more):
     """Returns the answer as a word, and what follows a colon in it."""
     test, answers = headers.get("test", "unnamed"), headers.get("answers", "ok").split()
     came, size, decoded = time.monotonic(), request.ByteSize(), Decoder(request)
-    with LOCK, (FOLDER / f"{test}.jsonl").open("a") as file:
+    with LOCK, (DIRECTORY / f"{test}.jsonl").open("a") as file:
         answer = answers[min(next(TURNS[test]), len(answers) - 1)]
         facts = {"came": came, "size": size, "answer": answer, "headers": headers, **more}
         file.write(
@@ -228,8 +228,8 @@ class HttpServer(http.server.ThreadingHTTPServer):
 
 
 def start_grpc(ports):
-    pair = [((FOLDER / "server.key").read_bytes(), (FOLDER / "server.pem").read_bytes())]
-    mutual = grpc.ssl_server_credentials(pair, (FOLDER / "client.pem").read_bytes(), True)
+    pair = [((DIRECTORY / "server.key").read_bytes(), (DIRECTORY / "server.pem").read_bytes())]
+    mutual = grpc.ssl_server_credentials(pair, (DIRECTORY / "client.pem").read_bytes(), True)
     server = grpc.server(ThreadPoolExecutor(32))
     stubs.add_ProfilesServiceServicer_to_server(Grpc(), server)
     ports["grpc"] = server.add_insecure_port(f"127.0.0.1:{ports['grpc']}")
@@ -244,7 +244,7 @@ def start_http(ports, name):
     ports[name] = server.socket.getsockname()[1]
     if name == "https":
         context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-        context.load_cert_chain(FOLDER / "server.pem", FOLDER / "server.key")
+        context.load_cert_chain(DIRECTORY / "server.pem", DIRECTORY / "server.key")
         server.socket = context.wrap_socket(server.socket, server_side=True, do_handshake_on_connect=False)
     threading.Thread(target=server.serve_forever, daemon=True).start()
 

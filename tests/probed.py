@@ -16,7 +16,7 @@ def line(mark, source="orders.c"):
     return f"{source}:{number}"
 
 
-def build(folder, way, source="orders.c"):
+def build(directory, way, source="orders.c"):
     """`way` is a compiler and its options."""
-    run(*way.split(), "-g", "-o", "program", SOURCES / source, cwd=folder)
-    return folder / "program"
+    run(*way.split(), "-g", "-o", "program", SOURCES / source, cwd=directory)
+    return directory / "program"

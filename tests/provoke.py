@@ -36,10 +36,10 @@ class Provoked:
         return [event for event in events if self.fact(step, first) <= event["ts"] <= self.fact(step, last)]
 
 
-def provoke(folder, options, steps, program="provoke", around=(), shown=()):
+def provoke(directory, options, steps, program="provoke", around=(), shown=()):
     """`around` is a command that runs the workload, and `shown` has options for `ktape show`."""
-    done = ktape("record", *options, "--", *around, workload(program), *steps, cwd=folder)
-    return Provoked(show(folder / "trace.ktape", *shown), done.stdout)
+    done = ktape("record", *options, "--", *around, workload(program), *steps, cwd=directory)
+    return Provoked(show(directory / "trace.ktape", *shown), done.stdout)
 
 
 def column(events, *names):

@@ -64,58 +64,58 @@ def upstream(*backlog):
     return announcing(PYTHON, SOURCES / "upstream.py", *backlog)
 
 
-def asyncio_server(folder, upstream_port):
+def asyncio_server(directory, upstream_port):
     return announcing(PYTHON, SOURCES / "server.py", upstream_port)
 
 
-def node_server(folder, upstream_port):
+def node_server(directory, upstream_port):
     environment = os.environ | {"UV_THREADPOOL_SIZE": "1"}
     return announcing("node", "--expose-gc", SOURCES / "server.js", upstream_port, env=environment)
 
 
-def go_server(folder, upstream_port):
-    return announcing(workload("go_server"), upstream_port, cwd=folder)
+def go_server(directory, upstream_port):
+    return announcing(workload("go_server"), upstream_port, cwd=directory)
 
 
-def java_server(folder, upstream_port):
+def java_server(directory, upstream_port):
     return announcing("java", "-XX:+UseG1GC", "-cp", workload(""), "Server", upstream_port)
 
 
-def nginx(folder, upstream_port, tls=False):
+def nginx(directory, upstream_port, tls=False):
     """A proxy. Below /impatient it gives up after 300 ms, and /own it answers itself."""
     port, passing = free_port(), f"proxy_pass http://127.0.0.1:{upstream_port};"
     listen = f"listen 127.0.0.1:{port};"
     if tls:
-        key = ["-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256", "-nodes", "-keyout", folder / "key"]
-        run("openssl", "req", "-x509", *key, "-subj", "/CN=localhost", "-out", folder / "certificate")
+        key = ["-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256", "-nodes", "-keyout", directory / "key"]
+        run("openssl", "req", "-x509", *key, "-subj", "/CN=localhost", "-out", directory / "certificate")
         listen = f"""listen 127.0.0.1:{port} ssl; ssl_protocols TLSv1.3;
-            ssl_certificate {folder}/certificate; ssl_certificate_key {folder}/key;"""
-    (folder / "nginx.conf").write_text(
-        f"""daemon off; pid {folder}/pid; events {{}}
+            ssl_certificate {directory}/certificate; ssl_certificate_key {directory}/key;"""
+    (directory / "nginx.conf").write_text(
+        f"""daemon off; pid {directory}/pid; events {{}}
         http {{ access_log off; server {{ {listen}
             location / {{ {passing} }}
             location /own {{ return 200 ok; }}
             location /impatient {{ {passing} proxy_read_timeout 300ms; }} }} }}"""
     )
-    return listening(port, "nginx", "-e", "stderr", "-c", folder / "nginx.conf")
+    return listening(port, "nginx", "-e", "stderr", "-c", directory / "nginx.conf")
 
 
-def redis(folder):
+def redis(directory):
     port = free_port()
     options = ["--bind", "127.0.0.1", "--port", port, "--save", "", "--enable-debug-command", "local"]
-    return listening(port, "redis-server", *options, "--dir", folder)
+    return listening(port, "redis-server", *options, "--dir", directory)
 
 
 @contextlib.contextmanager
 def postgres():
     programs = max(Path("/usr/lib/postgresql").glob("*/bin"))
     # It refuses to run as root, and nobody else may enter the tests' own directories.
-    with tempfile.TemporaryDirectory(dir="/var/tmp") as folder:
-        shutil.chown(folder, "nobody")
-        run(*AS_NOBODY, programs / "initdb", "--no-sync", "-A", "trust", "-D", folder, cwd=folder)
+    with tempfile.TemporaryDirectory(dir="/var/tmp") as directory:
+        shutil.chown(directory, "nobody")
+        run(*AS_NOBODY, programs / "initdb", "--no-sync", "-A", "trust", "-D", directory, cwd=directory)
         port = free_port()
-        options = ["-D", folder, "-h", "127.0.0.1", "-p", port, "-k", ""]
-        with listening(port, *AS_NOBODY, programs / "postgres", *options, cwd=folder) as server:
+        options = ["-D", directory, "-h", "127.0.0.1", "-p", port, "-k", ""]
+        with listening(port, *AS_NOBODY, programs / "postgres", *options, cwd=directory) as server:
             wait_until(lambda: run("pg_isready", "-h", "127.0.0.1", "-p", port, status=None).returncode == 0)
             yield server
 

@@ -1,4 +1,4 @@
-# Links each fuzz_NAME.c with ktape's code as clang built it in $(OUT). fuzzing.py sets that folder up.
+# Links each fuzz_NAME.c with ktape's code as clang built it in $(OUT). fuzzing.py sets that directory up.
 OUT := ../../build-fuzz
 CFLAGS := -std=gnu11 -D_GNU_SOURCE -O1 -gline-tables-only -Wall -Werror -I../../src -I$(OUT) \
 	-fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all

@@ -1,8 +1,8 @@
 """Builds, seeds and runs the libFuzzer targets, for scripts/fuzz and test_fuzz.py. A target is these files:
 
 fuzz_NAME.c     LLVMFuzzerTestOneInput(). It may call anything in src/ but main().
-seeds_NAME.py   seeds(folder) yields inputs as bytes, and may work in that empty folder. RUNS is the length of
-                the short run: about 3 seconds' worth. OPTIONS, if any, lists more flags for libFuzzer.
+seeds_NAME.py   seeds(directory) yields inputs as bytes, and may work in that empty directory. RUNS is the
+                length of the short run: about 3 seconds' worth. OPTIONS, if any, lists flags for libFuzzer.
 fuzz_NAME.dict  Words for libFuzzer to try. Optional.
 found/NAME/     Inputs that once showed a fault. Every run starts with them.
 """
@@ -50,9 +50,9 @@ def maker(name):
     return importlib.import_module(f"fuzz.seeds_{name}")
 
 
-def fuzz(name, folder, *flags, **options):
-    """Adds seeds to folder/corpus and runs from there. An input that shows a fault is left in `folder`."""
-    corpus, words, found = folder / "corpus", HERE / f"fuzz_{name}.dict", HERE / "found" / name
+def fuzz(name, directory, *flags, **options):
+    """Adds seeds to directory/corpus and runs from there. An input that shows a fault is left beside that."""
+    corpus, words, found = directory / "corpus", HERE / f"fuzz_{name}.dict", HERE / "found" / name
     corpus.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory() as scratch:
         seeds = list(maker(name).seeds(Path(scratch)))
@@ -60,7 +60,7 @@ def fuzz(name, folder, *flags, **options):
     for seed in seeds:
         (corpus / hashlib.sha1(seed).hexdigest()).write_bytes(seed)
     command = [BUILD / f"fuzz_{name}", *LIMITS, "-close_fd_mask=3", "-print_final_stats=1"]
-    command += [f"-artifact_prefix={folder}/", *[f"-dict={words}"] * words.exists()]
+    command += [f"-artifact_prefix={directory}/", *[f"-dict={words}"] * words.exists()]
     command += [*getattr(maker(name), "OPTIONS", []), *flags, corpus, *[found] * found.exists()]
     with tempfile.TemporaryDirectory() as scratch:
         env = os.environ | {"TMPDIR": scratch, "UBSAN_OPTIONS": "print_stacktrace=1"}
@@ -74,11 +74,11 @@ def main(seconds="", *names):
     build(names or NAMES)
     failed = False
     for name in names or NAMES:
-        folder = BUILD / "runs" / name
-        folder.mkdir(parents=True, exist_ok=True)
-        with open(folder / "log", "w") as log:
-            status = fuzz(name, folder, f"-max_total_time={seconds}", stderr=log).returncode
-        lines = (folder / "log").read_text(errors="replace").splitlines()
+        directory = BUILD / "runs" / name
+        directory.mkdir(parents=True, exist_ok=True)
+        with open(directory / "log", "w") as log:
+            status = fuzz(name, directory, f"-max_total_time={seconds}", stderr=log).returncode
+        lines = (directory / "log").read_text(errors="replace").splitlines()
         last = max(
             (at for at, line in enumerate(lines) if line.startswith("#") and line[1] != "#"), default=0
         )

@@ -6,6 +6,6 @@ SMALL = ["-O2", "-w", "-D_GNU_SOURCE", "-Wl,-z,noseparate-code,-z,norelro"]
 LIBRARY = ["-nostdlib", "-shared", "-fPIC"]
 
 
-def compiled(folder, source, *flags, compiler="gcc"):
-    run(compiler, *SMALL, *flags, "-o", folder / "seed", ROOT / "tests/workloads" / source)
-    return (folder / "seed").read_bytes()
+def compiled(directory, source, *flags, compiler="gcc"):
+    run(compiler, *SMALL, *flags, "-o", directory / "seed", ROOT / "tests/workloads" / source)
+    return (directory / "seed").read_bytes()

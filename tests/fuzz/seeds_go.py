@@ -5,8 +5,8 @@ from harness import ROOT, run
 RUNS = 10_000
 
 
-def seeds(folder):
+def seeds(directory):
     for minor in 18, 20:
         flags = ["-nostdlib", "-static", "-s", "-Wl,-N,--build-id=none", f"-DMINOR={minor}"]
-        run("gcc", *flags, "-o", folder / "seed", ROOT / "tests/workloads/languages/go_table.S")
-        yield (folder / "seed").read_bytes()
+        run("gcc", *flags, "-o", directory / "seed", ROOT / "tests/workloads/languages/go_table.S")
+        yield (directory / "seed").read_bytes()

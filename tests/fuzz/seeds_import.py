@@ -29,9 +29,9 @@ KSYMBOL, TRACING_DATA = 17, 66
 
 
 def under_symfs(data):
-    """The target has the workloads' folder as its root. Slashes keep each path's length."""
-    folder = bytes(workload("").resolve())
-    return data.replace(folder, b"/" * len(folder))
+    """The target has the workloads' directory as its root. Slashes keep each path's length."""
+    directory = bytes(workload("").resolve())
+    return data.replace(directory, b"/" * len(directory))
 
 
 def without_ksymbols(piped):
@@ -45,12 +45,12 @@ def without_ksymbols(piped):
     return kept
 
 
-def seeds(folder):
+def seeds(directory):
     run("make", "-C", ROOT / "tests/workloads", timeout=None)
-    file = folder / "perf.data"
+    file = directory / "perf.data"
     for words in RECORDED:
         perf = [*PRIVATE_MOUNTS, "perf", "record", "-q", "--no-buildid-cache", "--no-bpf-event", "-o", "-"]
-        piped = run(*perf, *words, "--", workload("pt-busy"), cwd=folder, text=False).stdout
+        piped = run(*perf, *words, "--", workload("pt-busy"), cwd=directory, text=False).stdout
         yield under_symfs(without_ksymbols(piped))
     short = [replace(thread, steps=thread.steps[:STEPS]) for thread in path.subject()]
     yield under_symfs(Machine(path.subject(), Setup()).write(file).read_bytes())

@@ -15,7 +15,7 @@ def load(address, name, size):
     return record(LOAD, struct.pack("<2I4Q", 1, 1, address, address, size, 0) + name + b"\0" + bytes(size))
 
 
-def seeds(folder):
+def seeds(directory):
     yield b"1000 40 JS:*inner /a.js:4:15\n1040 200 JS:~outer /a.js:9:1\n1000 10 Builtin:again\n"
     yield b"0x0000000000001000 0x0000000000100000 Interpreter\r\n0x1100 0x20 void Chain.inner(double)\r\n"
     yield b"1000 40 " + b"long" * 17000 + b"\n1040 40 after\n"

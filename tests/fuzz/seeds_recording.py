@@ -44,13 +44,13 @@ def bodies(recording):
         recording = recording[48 + size :]
 
 
-def seeds(folder):
+def seeds(directory):
     for scene in SCENES:
         yield from bodies(tapes.chunk(scene))
-    yield tapes.write(folder / "whole", SCENES[-1]).read_bytes()
+    yield tapes.write(directory / "whole", SCENES[-1]).read_bytes()
     for path in ROOT.glob("tests/fixtures/*.ktape"):
         yield from bodies(path.read_bytes())
     run("make", "-C", ROOT / "tests/workloads", "../../build/workloads/slow")
     for words in RECORDED:
-        ktape("record", *words, cwd=folder)
-        yield from bodies((folder / "trace.ktape").read_bytes())
+        ktape("record", *words, cwd=directory)
+        yield from bodies((directory / "trace.ktape").read_bytes())

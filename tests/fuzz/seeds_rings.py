@@ -9,9 +9,9 @@ RUNS = 100
 OPTIONS = ["-max_len=1048576", "-entropic=0", "-mutate_depth=2", "-reduce_inputs=0"]
 
 
-def seeds(folder):
+def seeds(directory):
     if not allows_bpf():
         pytest.skip("this machine refuses BPF, so no records can be captured")
     for number, scene in enumerate(SCENES.values()):
-        (folder / str(number)).mkdir()
-        yield capture(folder / str(number), *scene)[0]
+        (directory / str(number)).mkdir()
+        yield capture(directory / str(number), *scene)[0]

@@ -14,7 +14,7 @@ FIELDS = [
 ]
 
 
-def seeds(folder):
+def seeds(directory):
     for declaration, size in FIELDS:
         lines = [
             "name: probe",

@@ -13,15 +13,15 @@ WAYS = [
     ["-mstackrealign", "-mincoming-stack-boundary=3", "-mforce-drap"],
 ]
 
-# A unit whose folder, a string inside the entry, runs off the end of the section.
-ENDLESS_FOLDER = """
+# A unit whose directory, a string inside the entry, runs off the end of the section.
+ENDLESS_DIRECTORY = """
 .text
 code: .fill 48, 1, 0x90
 .section .debug_abbrev
 .byte 1, 0x11, 0, 0x10, 0x17, 0x11, 0x01, 0x12, 0x0b, 0x1b, 0x08, 0, 0, 0
 .section .debug_info
 .long 2f - 1f
-1: .short 4; .long 0; .byte 8, 1; .long 0; .quad code; .byte 48; .ascii "/folder"
+1: .short 4; .long 0; .byte 8, 1; .long 0; .quad code; .byte 48; .ascii "/directory"
 2:
 .section .debug_line
 .long 4f - 3f
@@ -32,13 +32,13 @@ code: .fill 48, 1, 0x90
 """
 
 
-def seeds(folder):
-    (folder / "endless.s").write_text(ENDLESS_FOLDER)
-    yield compiled(folder, folder / "endless.s", *LIBRARY)
-    yield from (compiled(folder, "stacks/shapes.c", *LIBRARY, *way) for way in WAYS)
-    yield compiled(folder, "stacks/mangled.cc", *LIBRARY, "-g1", compiler="g++")
-    yield compiled(folder, "stacks/plugin.c", *LIBRARY, "-g", "-DNAME=busy", compiler="clang")
-    run("xz", "--keep", "seed", cwd=folder)
+def seeds(directory):
+    (directory / "endless.s").write_text(ENDLESS_DIRECTORY)
+    yield compiled(directory, directory / "endless.s", *LIBRARY)
+    yield from (compiled(directory, "stacks/shapes.c", *LIBRARY, *way) for way in WAYS)
+    yield compiled(directory, "stacks/mangled.cc", *LIBRARY, "-g1", compiler="g++")
+    yield compiled(directory, "stacks/plugin.c", *LIBRARY, "-g", "-DNAME=busy", compiler="clang")
+    run("xz", "--keep", "seed", cwd=directory)
     added = ["--add-section=.gnu_debugdata=seed.xz", "--add-gnu-debuglink=seed.xz"]
-    run("objcopy", "--strip-all", *added, "seed", "stripped", cwd=folder)
-    yield (folder / "stripped").read_bytes()
+    run("objcopy", "--strip-all", *added, "seed", "stripped", cwd=directory)
+    yield (directory / "stripped").read_bytes()

@@ -8,9 +8,11 @@ from harness import run
 RUNS = 10_000
 
 
-def seeds(folder):
+def seeds(directory):
     for compiler in ("gcc", "clang"):
-        yield compiled(folder, "probes/operands.c", compiler=compiler)
-        run("objcopy", "--dump-section=.note.stapsdt=notes", "seed", cwd=folder)
-        yield (folder / "notes").read_bytes()
-        yield from re.findall(rb"Arguments: (.*)", run("readelf", "-n", folder / "seed", text=False).stdout)
+        yield compiled(directory, "probes/operands.c", compiler=compiler)
+        run("objcopy", "--dump-section=.note.stapsdt=notes", "seed", cwd=directory)
+        yield (directory / "notes").read_bytes()
+        yield from re.findall(
+            rb"Arguments: (.*)", run("readelf", "-n", directory / "seed", text=False).stdout
+        )

@@ -12,6 +12,7 @@ from types import SimpleNamespace
 import pytest
 from collector import CLEAN, collecting, functions, samples, totals, weight
 from harness import ARM64, GUEST, KTAPE, PATIENCE, ROOT, ktape, run, started, wait_until, workload
+from layout_rows import go_environment
 
 in_guest = pytest.mark.guest_only("the agent profiles the whole machine")
 on_host = pytest.mark.host_only("the guests run the agent itself")
@@ -122,8 +123,14 @@ def test_tracers_choose_whose_frames_are_named(collector, tracers, named):
 @on_host
 def test_go_s_labels_are_attributes(collector, tmp_path):
     inbox = collector.inbox()
-    environment = os.environ | {"GOCACHE": str(ROOT / "build/tools/go-cache"), "CGO_ENABLED": "0"}
-    run("go", "build", "-o", tmp_path / "chain", ROOT / "tests/workloads/languages/chain.go", env=environment)
+    run(
+        "go",
+        "build",
+        "-o",
+        tmp_path / "chain",
+        ROOT / "tests/workloads/languages/chain.go",
+        env=go_environment(),
+    )
     run(
         FEED,
         "-samples-per-second=200",
@@ -166,7 +173,7 @@ def machine(collector, tmp_path_factory):
     address = f"127.0.0.1:{collector.ports['grpcs']}"
     words = [f"-collection-agent={address}", "-samples-per-second=20", "-tracers=all"]
     command = [*with_the_unit_s_capabilities(), KTAPE, "agent", *words, "--off-cpu", "--reporter-interval=2s"]
-    environment = inbox.environment(CERTIFICATE=collector.folder / "server.pem", TIMEOUT=0)
+    environment = inbox.environment(CERTIFICATE=collector.directory / "server.pem", TIMEOUT=0)
     with (
         log.open("w") as file,
         started(*lasting) as service,

@@ -3,7 +3,7 @@
 import collections
 
 import pytest
-from harness import ACCESS, ktape, named, run, show, workload
+from harness import ACCESS, functions, ktape, named, run, show, workload
 from provoke import PAGE, column, needs_every_switch
 
 THREADS, NAP_EVERY, NAP_NS, PAGES_AT = 8, 25, 1_500_000, 0x10000000
@@ -24,10 +24,10 @@ class Member:
         return [event for event in named(self.events, *names) if args.items() <= event["args"].items()]
 
 
-def crowd(folder, selectors, steps, *options, skipped=None):
+def crowd(directory, selectors, steps, *options, skipped=None):
     """Returns the members, and all events. Only the source `skipped` may lose any, and only by skips."""
-    done = ktape("record", *options, "-e", selectors, CROWD, ROUNDS, *steps.split(), cwd=folder)
-    events = show(folder / "trace.ktape")
+    done = ktape("record", *options, "-e", selectors, CROWD, ROUNDS, *steps.split(), cwd=directory)
+    events = show(directory / "trace.ktape")
     assert set(column(named(events, "lost"), "source", "cause")) <= {(skipped, "program_skipped")}
     assert "--buffer-size" not in done.stderr
     by_tid = collections.defaultdict(list)
@@ -36,10 +36,6 @@ def crowd(folder, selectors, steps, *options, skipped=None):
     ids = [[int(word) for word in line.split()] for line in done.stdout.splitlines()]
     assert len(ids) == THREADS
     return [Member(number, tid, by_tid[tid]) for number, tid in ids], events
-
-
-def functions(event):
-    return [frame["function"] for frame in event["stack"]]
 
 
 def check_calls(member):

@@ -64,14 +64,14 @@ def test_types_in_units_of_their_own(tmp_path):
 @pytest.fixture(scope="module")
 def stripped(tmp_path_factory):
     """The program without symbols. Its debug file, and the one that dwz has made, are in `served`."""
-    folder = tmp_path_factory.mktemp("debuginfod")
-    served = folder / "served"
+    directory = tmp_path_factory.mktemp("debuginfod")
+    served = directory / "served"
     served.mkdir()
     run("objcopy", "--only-keep-debug", workload("probe-orders"), served / "orders.debug")
-    twin = shutil.copy(served / "orders.debug", folder / "twin")
+    twin = shutil.copy(served / "orders.debug", directory / "twin")
     run("dwz", "-m", served / "shared.debug", "-M", "/no/such/file", served / "orders.debug", twin)
-    run("strip", "-o", folder / "orders", workload("probe-orders"))
-    return folder / "orders"
+    run("strip", "-o", directory / "orders", workload("probe-orders"))
+    return directory / "orders"
 
 
 def environment(tmp_path, port, **more):

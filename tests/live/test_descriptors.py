@@ -8,7 +8,7 @@ from harness import GUEST, WHILE_STOPPED, named, trace, workload
 
 pytestmark = [pytest.mark.every_kernel, pytest.mark.usefixtures("backend")]
 CASES = (
-    "inherited dup2 close close_range reuse rename rename_folder delete scm_rights socket pipe memfd "
+    "inherited dup2 close close_range reuse rename rename_directory delete scm_rights socket pipe memfd "
     "anonymous device root long mount_namespace chroot brief close_on_exec"
 ).split()
 
@@ -19,12 +19,12 @@ def as_in_proc(args):
 
 @pytest.fixture(scope="module")
 def seen(tmp_path_factory, backend):
-    folder = tmp_path_factory.mktemp("descriptors")
-    with open(folder / "input", "w") as inherited:
+    directory = tmp_path_factory.mktemp("descriptors")
+    with open(directory / "input", "w") as inherited:
         events, printed = trace(
-            folder, "-e", "fadvise64,sendmsg,recvmsg", workload("descriptors"), stdin=inherited
+            directory, "-e", "fadvise64,sendmsg,recvmsg", workload("descriptors"), stdin=inherited
         )
-    return folder, events, [line.split("\t") for line in printed.splitlines()]
+    return directory, events, [line.split("\t") for line in printed.splitlines()]
 
 
 @pytest.mark.parametrize("case", CASES)
@@ -49,11 +49,11 @@ def test_the_filter_lets_nothing_else_through(seen):
 
 
 def test_passed_descriptors_are_named_at_both_ends(seen):
-    folder, events, _ = seen
+    directory, events, _ = seen
     controls = [
         call["args"]["msg"]["msg_control"] for call in named(events, "syscall:sendmsg", "syscall:recvmsg")
     ]
-    assert [control[0]["fds"][0]["fd_path"] for control in controls] == [str(folder / "passed")] * 2
+    assert [control[0]["fds"][0]["fd_path"] for control in controls] == [str(directory / "passed")] * 2
 
 
 def test_results_are_named_and_sockets_have_endpoints(tmp_path):

@@ -13,11 +13,11 @@ pytestmark = pytest.mark.host_only("it only reads recordings, and compares times
 MS = 1_000_000
 
 
-def record(folder, name, parse=200, hash=100, sleep=100):
+def record(directory, name, parse=200, hash=100, sleep=100):
     """Each run is of a copy of its own, as two builds would be."""
-    program = shutil.copy(workload("phases"), folder / name)
-    ktape("record", "-F", 499, "-o", folder / f"{name}.ktape", program, parse, hash, sleep, 0)
-    return folder / f"{name}.ktape"
+    program = shutil.copy(workload("phases"), directory / name)
+    ktape("record", "-F", 499, "-o", directory / f"{name}.ktape", program, parse, hash, sleep, 0)
+    return directory / f"{name}.ktape"
 
 
 @pytest.fixture(scope="module")
@@ -71,8 +71,8 @@ while connection.recv(99):
 """
 
 
-def record_server(folder, ms):
-    path, recording = folder / "s", folder / f"{ms}.ktape"
+def record_server(directory, ms):
+    path, recording = directory / "s", directory / f"{ms}.ktape"
     path.unlink(missing_ok=True)
     with started("/usr/bin/python3", "-c", SERVER, path, ms, stdout=PIPE) as server:
         server.stdout.readline()

@@ -1,4 +1,4 @@
-"""Every ktape command in the docs and in --help runs, in a folder that has the files that they name."""
+"""Every ktape command in the docs and in --help runs, in a directory that has the files that they name."""
 
 import functools
 import os
@@ -56,51 +56,51 @@ def commands_here(source):
 
 @pytest.fixture(scope="module")
 def stage(tmp_path_factory):
-    """The folder, and the pid of a server that runs in it."""
-    folder = tmp_path_factory.mktemp("stage")
+    """The directory, and the pid of a server that runs in it."""
+    directory = tmp_path_factory.mktemp("stage")
     for name, text in FILES.items():
-        (folder / name).write_text(text)
-    (folder / "server").chmod(0o755)
+        (directory / name).write_text(text)
+    (directory / "server").chmod(0o755)
     for name in ("libgc.so", "slow", "phases"):
-        shutil.copy(workload(name), folder)
-    shutil.copy(workload("probe-orders"), folder / "shop")
+        shutil.copy(workload(name), directory)
+    shutil.copy(workload("probe-orders"), directory / "shop")
     server = ["sleep", "1000"] if GUEST else ["/usr/bin/python3", "-c", SERVER]
-    with started(*server, cwd=folder) as process:
+    with started(*server, cwd=directory) as process:
         if not GUEST:
-            add_recordings(folder, process.pid)
-        yield folder, process.pid
+            add_recordings(directory, process.pid)
+        yield directory, process.pid
 
 
-def add_recordings(folder, pid):
-    ktape("record", "-F", 999, "--duration-limit", "2.2s", "-p", pid, cwd=folder)
+def add_recordings(directory, pid):
+    ktape("record", "-F", 999, "--duration-limit", "2.2s", "-p", pid, cwd=directory)
     for name in ("server.ktape", "web1.ktape", "web2.ktape"):
-        shutil.copy(folder / "trace.ktape", folder / name)
-    run(*PRIVATE_MOUNTS, "perf", "record", "-N", "-g", "-o", "perf.data", "make", cwd=folder)
-    shutil.copy(folder / "perf.data", folder / "device.data")
-    shutil.copy("/proc/kallsyms", folder / "kallsyms.txt")
-    (folder / "rootfs").symlink_to("/")
-    run("sh", "-c", "git init -q && git init -q --bare origin && git remote add origin origin", cwd=folder)
+        shutil.copy(directory / "trace.ktape", directory / name)
+    run(*PRIVATE_MOUNTS, "perf", "record", "-N", "-g", "-o", "perf.data", "make", cwd=directory)
+    shutil.copy(directory / "perf.data", directory / "device.data")
+    shutil.copy("/proc/kallsyms", directory / "kallsyms.txt")
+    (directory / "rootfs").symlink_to("/")
+    run("sh", "-c", "git init -q && git init -q --bare origin && git remote add origin origin", cwd=directory)
 
 
-def run_as_written(command, folder, pid):
+def run_as_written(command, directory, pid):
     """Only what would take long is changed: a trace with no end, or a long one, gets a short one."""
     command = re.sub(r"--duration-limit \S+ ?", "", command).replace("sleep 30", "sleep 1")
     command = ENDLESS.sub(r"\1 --duration-limit 0.4s ", command).replace("/var/log/", "")
     if "strace" in command and PID.search(command):
         command = f"timeout --preserve-status -s INT 3 {command} || (($? == 130))"
-    environment = os.environ | {"PATH": f"{KTAPE.parent}:{os.environ['PATH']}", "HOME": str(folder)}
+    environment = os.environ | {"PATH": f"{KTAPE.parent}:{os.environ['PATH']}", "HOME": str(directory)}
     mounts = PRIVATE_MOUNTS if command.startswith("perf") else []
-    run(*mounts, "bash", "-c", PID.sub(str(pid), command), cwd=folder, env=environment)
+    run(*mounts, "bash", "-c", PID.sub(str(pid), command), cwd=directory, env=environment)
 
 
 @pytest.mark.host_only("the guest runs those that need it")
 @pytest.mark.parametrize("source", [] if GUEST else filter(commands_here, SOURCES))
 def test_commands_run(source, stage, tmp_path):
-    folder = shutil.copytree(stage[0], tmp_path / "stage", symlinks=True)
+    directory = shutil.copytree(stage[0], tmp_path / "stage", symlinks=True)
     for command in commands_here(source):
-        run_as_written(command, folder, stage[1])
+        run_as_written(command, directory, stage[1])
         if re.search("ktape record.*(&&|-p )", command):  # The next example needs more than that recorded.
-            shutil.copy(stage[0] / "trace.ktape", folder)
+            shutil.copy(stage[0] / "trace.ktape", directory)
 
 
 @pytest.mark.guest_only("traces the whole machine, or needs kprobes")

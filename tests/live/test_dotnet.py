@@ -8,7 +8,7 @@ from itertools import pairwise
 from pathlib import Path
 
 import pytest
-from harness import KTAPE, ktape, named, run, show, started
+from harness import KTAPE, functions, ktape, named, run, show, started
 from languages import (
     DOTNET,
     HZ,
@@ -21,7 +21,6 @@ from languages import (
     csharp_compiler,
     dotnet_home,
     frames_of,
-    functions,
     notes,
     record_attached,
 )
@@ -42,19 +41,23 @@ CALLERS = {
 MODES = {"plain": [], "optimized": ["DOTNET_TieredCompilation=0"], "all-compiled": ["DOTNET_ReadyToRun=0"]}
 
 
-def compile_chain(folder: Path, version: str, *tracer) -> list:
+def compile_chain(directory: Path, version: str, *tracer) -> list:
     """Returns the command that runs it."""
     libraries = next(dotnet_home(version).glob("shared/Microsoft.NETCore.App/*"))
     framework = {"name": "Microsoft.NETCore.App", "version": libraries.name}
-    (folder / "chain.runtimeconfig.json").write_text(json.dumps({"runtimeOptions": {"framework": framework}}))
-    run(*tracer, *csharp_compiler(version), f"-out:{folder}/chain.dll", SOURCES / "Chain.cs", cwd=folder)
-    return [*DOTNET, dotnet_home(version) / "dotnet", folder / "chain.dll", *SPIN_AND_SLEEP]
+    (directory / "chain.runtimeconfig.json").write_text(
+        json.dumps({"runtimeOptions": {"framework": framework}})
+    )
+    run(
+        *tracer, *csharp_compiler(version), f"-out:{directory}/chain.dll", SOURCES / "Chain.cs", cwd=directory
+    )
+    return [*DOTNET, dotnet_home(version) / "dotnet", directory / "chain.dll", *SPIN_AND_SLEEP]
 
 
 @pytest.fixture(scope="module", params=VERSIONS["dotnet"])
 def built(tmp_path_factory, request) -> tuple[Path, list]:
-    folder = tmp_path_factory.mktemp("dotnet")
-    return folder, compile_chain(folder, request.param, KTAPE, "record", "-e", "cpu", "-F", HZ)
+    directory = tmp_path_factory.mktemp("dotnet")
+    return directory, compile_chain(directory, request.param, KTAPE, "record", "-e", "cpu", "-F", HZ)
 
 
 def own_frames(event: dict) -> list[str]:

@@ -20,37 +20,37 @@ awk 'BEGIN {{ for (i = 0; i < 8e6; i++) sum += i }}'
 
 
 @pytest.fixture(scope="module")
-def folder(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("exports")
+def directory(tmp_path_factory):
+    directory = tmp_path_factory.mktemp("exports")
     groups = "syscall,process,signal,sched,wait,cpu,irq,block,timer,net"
 
     def record_every_switch():
-        ktape("record", "-e", groups, "--", "sh", "-c", SCRIPT, cwd=folder)
+        ktape("record", "-e", groups, "--", "sh", "-c", SCRIPT, cwd=directory)
         gaps = """SELECT count(*) FROM thread_states
                   WHERE state = 'unknown' AND tid != (SELECT command_pid FROM recording)"""
-        return sql(folder, gaps) == [(0,)]
+        return sql(directory, gaps) == [(0,)]
 
     # Where a switch is missing, as on some kernels now and then, each consumer makes its own guess.
     wait_until(record_every_switch)
     for kind, out in [("perfetto", "trace.pf"), ("ctf", "ctf"), ("jsonl", "fleet")]:
-        ktape("export", "-f", kind, "-o", out, cwd=folder)
-    return folder
+        ktape("export", "-f", kind, "-o", out, cwd=directory)
+    return directory
 
 
-def sql(folder, query):
-    rows = [tuple(row.values()) for row in parse(ktape("sql", "--json", query, cwd=folder).stdout)]
+def sql(directory, query):
+    rows = [tuple(row.values()) for row in parse(ktape("sql", "--json", query, cwd=directory).stdout)]
     assert rows, query
     return rows
 
 
-def test_every_worked_query_finds_something(folder):
-    answers = [sql(folder, query) for query in documented("sql.md")]
+def test_every_worked_query_finds_something(directory):
+    answers = [sql(directory, query) for query in documented("sql.md")]
     assert len(answers) > 10
     assert answers[2][0] == ("missing", 500)
-    assert (str(folder / "data"), 4 * 65536) == answers[3][0]
+    assert (str(directory / "data"), 4 * 65536) == answers[3][0]
 
 
-def test_perfetto(folder):
+def test_perfetto(directory):
     pairs = {
         "SELECT ts, dur, tid, name, args->>'fd_path', errno FROM syscalls": """
             SELECT ts, dur, tid, s.name, extract_arg(s.arg_set_id, 'debug.fd_path'),
@@ -68,28 +68,30 @@ def test_perfetto(folder):
             SELECT tid, name FROM thread WHERE utid IN (SELECT utid FROM sched) AND tid != 0""",
     }
     *results, running, woken = perfetto(
-        folder / "trace.pf",
+        directory / "trace.pf",
         *pairs.values(),
         "SELECT ts, dur, tid, cpu FROM sched JOIN thread USING (utid) WHERE tid != 0",
         """SELECT ts, dur, t.tid, w.tid FROM thread_state JOIN thread t USING (utid)
            JOIN thread w ON w.utid = waker_utid WHERE state = 'R'""",
     )
     for ours, theirs in zip(pairs, results, strict=True):
-        assert Counter(theirs) == Counter(sql(folder, ours)), ours
+        assert Counter(theirs) == Counter(sql(directory, ours)), ours
     closed = "ts + dur IN (SELECT ts FROM events WHERE event = 'sched:switch')"
     opened = "ts IN (SELECT ts FROM events WHERE event = 'sched:{}')"
     query = "SELECT ts, dur, tid, {} FROM thread_states WHERE {} AND {} AND {}"
-    assert set(sql(folder, query.format("cpu", "state = 'running'", opened.format("switch"), closed))) <= set(
-        running
-    )
+    assert set(
+        sql(directory, query.format("cpu", "state = 'running'", opened.format("switch"), closed))
+    ) <= set(running)
     by_task = "state = 'runnable' AND cause = 'task'"
-    assert set(sql(folder, query.format("waker_tid", by_task, opened.format("waking"), closed))) <= set(woken)
+    assert set(sql(directory, query.format("waker_tid", by_task, opened.format("waking"), closed))) <= set(
+        woken
+    )
 
 
-def test_babeltrace(folder):
+def test_babeltrace(directory):
     # The export cannot know that the command is traced before its execve, so it marks earlier switches.
-    [(start,)] = sql(folder, "SELECT min(ts) FROM events WHERE event = 'process:exec'")
-    events = [e for e in babeltrace(folder / "ctf")[0] if e["ts"] >= start]
+    [(start,)] = sql(directory, "SELECT min(ts) FROM events WHERE event = 'process:exec'")
+    events = [e for e in babeltrace(directory / "ctf")[0] if e["ts"] >= start]
 
     def found(name, *fields):
         return Counter(tuple(e[field] for field in ("ts", *fields)) for e in events if e["event"] == name)
@@ -107,11 +109,11 @@ def test_babeltrace(folder):
         ),
         (found("cpu_sample", "tid"), "ts, tid FROM samples"),
     ]:
-        assert theirs == Counter(row for row in sql(folder, "SELECT " + ours) if row[0] >= start)
+        assert theirs == Counter(row for row in sql(directory, "SELECT " + ours) if row[0] >= start)
 
 
-def test_lttng_analyses(folder):
-    calls = lttng_analysis("syscallstats", folder / "ctf")["per-tid"]
+def test_lttng_analyses(directory):
+    calls = lttng_analysis("syscallstats", directory / "ctf")["per-tid"]
     busiest = max(
         (count["value"], longest["value"])
         for name, count, _, _, longest, *_ in calls
@@ -120,27 +122,27 @@ def test_lttng_analyses(folder):
     query = (
         "SELECT count(*), max(dur) FROM syscalls WHERE name = 'pread64' GROUP BY tid ORDER BY 1 DESC LIMIT 1"
     )
-    assert [busiest] == sql(folder, query)
-    files = lttng_analysis("iousagetop", folder / "ctf")["per-file-top"]
+    assert [busiest] == sql(directory, query)
+    files = lttng_analysis("iousagetop", directory / "ctf")["per-file-top"]
     assert ("data", 4 * 65536) in [(file["path"], size["value"]) for file, size, *_ in files]
     usage = {
-        row[0]["tid"]: row[-1]["value"] for row in lttng_analysis("cputop", folder / "ctf")["per-process"]
+        row[0]["tid"]: row[-1]["value"] for row in lttng_analysis("cputop", directory / "ctf")["per-process"]
     }
-    [(length,)] = sql(folder, "SELECT max(ts + coalesce(dur, 0)) - min(ts) FROM events")
+    [(length,)] = sql(directory, "SELECT max(ts + coalesce(dur, 0)) - min(ts) FROM events")
     [(busiest, running)] = sql(
-        folder,
+        directory,
         "SELECT tid, sum(dur) FROM thread_states WHERE state = 'running' GROUP BY 1 ORDER BY 2 DESC LIMIT 1",
     )
     assert next(iter(usage)) == busiest
     assert usage[busiest] == pytest.approx(running / length, rel=0.02)
 
 
-def test_duckdb(folder):
+def test_duckdb(directory):
     [view], [query] = documented("exports.md", "duckdb"), documented("exports.md", "query")
-    theirs = duckdb(folder, view + query)
+    theirs = duckdb(directory, view + query)
     ours = """SELECT (SELECT host FROM recording), fd_path, count(*), count(errno), sum(dur), max(dur)
               FROM syscalls
               WHERE name IN ('read', 'write', 'pread64', 'pwrite64') GROUP BY fd_path"""
     assert {(*list(row.values())[:4], int(row["total_ns"]), row["slowest_ns"]) for row in theirs} == set(
-        sql(folder, ours)
+        sql(directory, ours)
     )

@@ -71,8 +71,8 @@ def offsets(events):
     ]
 
 
-def files(folder):
-    return sorted(path.name for path in folder.iterdir())
+def files(directory):
+    return sorted(path.name for path in directory.iterdir())
 
 
 def test_a_ring_keeps_the_latest_and_counts_the_rest(record, tmp_path):

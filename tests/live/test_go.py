@@ -30,9 +30,9 @@ def own_profile(path: Path) -> list[list[str]]:
     return [re.findall(r"^.{10}   (\S+)", trace, re.MULTILINE) for trace in re.split(r"-+\+-+\n", traces)[1:]]
 
 
-def samples_of(folder: Path, *command) -> list[dict]:
-    ktape("record", "-e", "cpu", "-F", HZ, *command, cwd=folder)
-    events = show(folder / "trace.ktape")
+def samples_of(directory: Path, *command) -> list[dict]:
+    ktape("record", "-e", "cpu", "-F", HZ, *command, cwd=directory)
+    events = show(directory / "trace.ktape")
     assert notes(events) == []
     return named(events, "cpu:sample")
 

@@ -46,11 +46,11 @@ MODES = {"plain": ["-Xmx32m"], "interpreted": ["-Xint"], "not-inlined": ["-XX:-I
 def classes(tmp_path_factory) -> Path:
     if ARM64 and GUEST:
         return workload("Chain.class").parent
-    folder, include = tmp_path_factory.mktemp("java"), java_home("17") / "include"
-    run("javac", "--release", "11", "-d", folder, SOURCES / "Chain.java")
+    directory, include = tmp_path_factory.mktemp("java"), java_home("17") / "include"
+    run("javac", "--release", "11", "-d", directory, SOURCES / "Chain.java")
     flags = ["-O2", "-shared", "-fPIC", f"-I{include}", f"-I{include}/linux"]
-    run("gcc", *flags, "-o", folder / "chain.so", SOURCES / "chain_jni.c")
-    return folder
+    run("gcc", *flags, "-o", directory / "chain.so", SOURCES / "chain_jni.c")
+    return directory
 
 
 def chain(version: str, classes: Path, *options: str) -> list:

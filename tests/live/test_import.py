@@ -9,7 +9,7 @@ import subprocess
 from collections import Counter
 
 import pytest
-from harness import KTAPE, PRIVATE_MOUNTS, ktape, named, run, show, workload
+from harness import KTAPE, PRIVATE_MOUNTS, functions, ktape, named, run, show, workload
 
 BUSY = workload("pt-busy")
 PERF = [*PRIVATE_MOUNTS, "perf"]
@@ -22,8 +22,8 @@ OWN = {"inner", "outer", "serve", "main"}
 on_host = pytest.mark.host_only("perf is slow under emulation, and the kernel's part is small")
 
 
-def record(folder, *words, command=(BUSY,), pipe=False):
-    file = folder / "perf.data"
+def record(directory, *words, command=(BUSY,), pipe=False):
+    file = directory / "perf.data"
     output = run(
         *PERF, "record", *QUIET, "-o", "-" if pipe else file, *words, "--", *command, text=False
     ).stdout
@@ -49,10 +49,6 @@ def script(file, fields, *words):
             comm, pid, tid, cpu, seconds, ns, rest = head.groups()
             events.append((comm, int(pid), int(tid), cpu and int(cpu), int(seconds + ns), rest, []))
     return events
-
-
-def functions(event):
-    return [frame["function"] for frame in event["stack"]]
 
 
 def own(names):

@@ -13,16 +13,16 @@ BASIC = ["bpf", "perfmon"]
 
 @pytest.fixture
 def as_nobody():
-    """Runs ktape as a user who holds just the given capabilities, in a folder that this user can reach."""
-    with tempfile.TemporaryDirectory() as folder:
-        Path(folder).chmod(0o777)
-        program = shutil.copy(KTAPE, folder)
+    """Runs ktape as a user who holds just the given capabilities, in a directory that this user can reach."""
+    with tempfile.TemporaryDirectory() as directory:
+        Path(directory).chmod(0o777)
+        program = shutil.copy(KTAPE, directory)
 
         def start(capabilities, *words, **options):
             held = ",".join(f"+{name}" for name in capabilities) or "-all"
             user = ["--reuid=65534", "--regid=65534", "--clear-groups"]
             grant = [f"--inh-caps={held}", f"--ambient-caps={held}"]
-            return run("setpriv", *user, *grant, program, *words, cwd=folder, **options)
+            return run("setpriv", *user, *grant, program, *words, cwd=directory, **options)
 
         yield start
 

@@ -71,7 +71,7 @@ def giant(path):
 
 IN_PLACE_OF_A_MAP = {
     "fifo": (os.mkfifo, "is ignored"),
-    "folder": (os.mkdir, "is ignored"),
+    "directory": (os.mkdir, "is ignored"),
     "symlink": (lambda path: path.symlink_to(plant(path.with_name("secret")).name), "is ignored"),
     "symlink-out": (lambda path: path.symlink_to(plant(path.parents[2] / "secret")), "is ignored"),
     "hard-link": (lambda path: path.hardlink_to(plant(path.with_name("secret"))), "is ignored"),

@@ -33,21 +33,21 @@ guest_device = pytest.mark.guest_only("needs devices of its own")
 
 
 @pytest.fixture(scope="module")
-def folder(tmp_path_factory):
+def directory(tmp_path_factory):
     return tmp_path_factory.mktemp("kernel")
 
 
 @pytest.fixture(scope="module")
-def seen(folder):
+def seen(directory):
     steps = STEPS + ["migrate"] * TWO_CPUS
     if not GUEST:
-        yield provoke(folder, ["-e", "kernel"], [*steps, "direct=file"])
+        yield provoke(directory, ["-e", "kernel"], [*steps, "direct=file"])
         return
-    run("bash", "-ec", DEVICES, cwd=folder)
+    run("bash", "-ec", DEVICES, cwd=directory)
     # All syscalls would be too many to parse under emulation.
     wanted = "kernel,!syscall,!wait,openat,close,read,write,lseek,ioctl,execve,pselect6,ppoll"
-    (folder / "go").write_text(SECOND_JUDGE)
-    yield provoke(folder, ["-a", "-e", wanted], steps + GUEST_STEPS, around=["sh", "-e", "go"])
+    (directory / "go").write_text(SECOND_JUDGE)
+    yield provoke(directory, ["-a", "-e", wanted], steps + GUEST_STEPS, around=["sh", "-e", "go"])
     run("sh", "-ec", "swapoff /dev/zram0; losetup -d /dev/loop0; echo >/sys/kernel/tracing/set_event")
 
 
@@ -91,13 +91,13 @@ def test_waking_by_the_network(seen):
 
 def small_io(seen, step, *names, **args):
     if not seen.fact(step, "supported"):
-        pytest.skip("the temporary folder has no direct I/O")
+        pytest.skip("the temporary directory has no direct I/O")
     return seen.between(seen.named(*names, **args), step, "small_ns", "done_ns")
 
 
-def test_waking_by_a_disk(seen, folder):
-    if not GUEST and not (disk_under(folder) and (disk_under(folder) / "device").exists()):
-        pytest.skip("the temporary folder is not right on a device that has interrupts")
+def test_waking_by_a_disk(seen, directory):
+    if not GUEST and not (disk_under(directory) and (disk_under(directory) / "device").exists()):
+        pytest.skip("the temporary directory is not right on a device that has interrupts")
     step = "direct=/dev/loop0" if GUEST else "direct=file"
     causes = column(
         small_io(seen, step, "sched:waking", target_pid=seen.fact(step), in_interrupt=True), "cause"
@@ -128,8 +128,8 @@ def test_processes_and_signals(seen):
     assert len(seen.of("process", "signal:deliver", sig="SIGUSR1")) == ROUNDS
 
 
-def test_calls(seen, folder):
-    path = str(folder / "scratch")
+def test_calls(seen, directory):
+    path = str(directory / "scratch")
     assert [event["ret_path"] for event in seen.of("calls", "syscall:openat")] == [path] * ROUNDS
     for call, args in {
         "write": {"buf": "hello"},
@@ -297,10 +297,10 @@ def test_block_io(seen, device):
     assert not [event for event in seen.events if event["event"] == "block:io" and event.get("unfinished")]
 
 
-@pytest.mark.host_only("the guests have no disk under their folders")
-def test_block_io_under_a_file(seen, folder):
-    if not disk_under(folder):
-        pytest.skip("the temporary folder is on no block device")
+@pytest.mark.host_only("the guests have no disk under their directories")
+def test_block_io_under_a_file(seen, directory):
+    if not disk_under(directory):
+        pytest.skip("the temporary directory is on no block device")
     small = small_io(seen, "direct=file", "block:io", size=PAGE, failed=False)
     for operation in "read", "write":
         assert (

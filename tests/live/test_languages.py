@@ -260,9 +260,9 @@ def test_other_threads_and_generators(tmp_path, command, wanted):
     assert wanted in naps(tmp_path, *command)
 
 
-def naps(folder: Path, *command) -> list[list[str]]:
-    ktape("record", "-e", "wait", "--min-wait", "50ms", *command, cwd=folder)
-    events = show(folder / "trace.ktape")
+def naps(directory: Path, *command) -> list[list[str]]:
+    ktape("record", "-e", "wait", "--min-wait", "50ms", *command, cwd=directory)
+    events = show(directory / "trace.ktape")
     assert notes(events) == []
     return [language_functions(wait) for wait in events if "cut" not in wait]
 
@@ -299,10 +299,10 @@ def test_a_later_cpython_needs_no_change(tmp_path):
     assert ["nap", "<module>"] in naps(tmp_path, "env", *home, tmp_path / "python", "-Sc", script)
 
 
-def native_only(folder, *words):
+def native_only(directory, *words):
     """Checks that Python ran and only native frames were named. Returns the notes."""
-    ktape("record", "-e", "cpu", "-F", HZ, *words, cwd=folder)
-    events = show(folder / "trace.ktape")
+    ktape("record", "-e", "cpu", "-F", HZ, *words, cwd=directory)
+    events = show(directory / "trace.ktape")
     assert any(
         f["function"] == "_PyEval_EvalFrameDefault" for e in named(events, "cpu:sample") for f in e["stack"]
     )

@@ -14,7 +14,7 @@ from harness import KTAPE, PATIENCE, ktape, named, parse, show, started, trace, 
 
 pytestmark = pytest.mark.host_only("needs a fast flood")
 STORM, HERD = workload("storm"), workload("herd")
-PIPES = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+ALL_PIPES = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
 
 
 def counts(recording):
@@ -37,11 +37,13 @@ def test_record_keeps_up_with_a_storm(tmp_path):
     assert seen["syscall:getppid"] == 2_000_000 and "lost" not in seen
 
 
-def read_after_the_storm(folder, calls, *options, **settings):
+def read_after_the_storm(directory, calls, *options, **settings):
     """The reader takes nothing until the storm is over. Returns the lines, and what ktape said."""
     command = ["sh", "-c", f"{STORM} null {calls} >printed; : >over"]
-    with started(KTAPE, "trace", "-o", "-", *options, *command, cwd=folder, **PIPES, **settings) as tracer:
-        wait_until((folder / "over").exists)
+    with started(
+        KTAPE, "trace", "-o", "-", *options, *command, cwd=directory, **ALL_PIPES, **settings
+    ) as tracer:
+        wait_until((directory / "over").exists)
         lines, said = tracer.communicate(timeout=PATIENCE)
     assert tracer.returncode == 0
     return lines.splitlines(), said
@@ -79,7 +81,7 @@ def test_a_spool_without_its_file_says_so(tmp_path):
 
 def test_an_interrupt_gives_up_a_long_backlog(tmp_path):
     command = ["sh", "-c", f"{STORM} null 2000000 >printed; : >over"]
-    with started(KTAPE, "trace", "-o", "-", "-e", "getppid", *command, cwd=tmp_path, **PIPES) as tracer:
+    with started(KTAPE, "trace", "-o", "-", "-e", "getppid", *command, cwd=tmp_path, **ALL_PIPES) as tracer:
         wait_until((tmp_path / "over").exists)
         for number, line in enumerate(tracer.stdout):
             if "still being decoded" in line:
@@ -103,7 +105,7 @@ def assert_whole(waits):
 
 
 def test_ten_thousand_idle_threads_have_whole_stacks(tmp_path):
-    with started(HERD, 10_000, 8, **PIPES) as herd:
+    with started(HERD, 10_000, 8, **ALL_PIPES) as herd:
         herd.stdout.readline()
         tasks = list(Path(f"/proc/{herd.pid}/task").iterdir())
         wait_until(lambda: all(") S " in (task / "stat").read_text() for task in tasks))
@@ -115,7 +117,7 @@ def test_ten_thousand_idle_threads_have_whole_stacks(tmp_path):
 
 def test_threads_that_wake_together_have_whole_stacks(tmp_path):
     # A round fits in the ring and the four do not, so this needs the drain, but is no race with it.
-    with started(KTAPE, "record", HERD, 1000, 8, cwd=tmp_path, **PIPES) as recorder:
+    with started(KTAPE, "record", HERD, 1000, 8, cwd=tmp_path, **ALL_PIPES) as recorder:
         for _ in range(4):
             recorder.stdout.readline()
             time.sleep(0.05)

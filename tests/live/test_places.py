@@ -1,7 +1,6 @@
 """Probes at lines, addresses and inlined calls, their variables, and START..END."""
 
 import json
-import os
 import re
 import signal
 import subprocess
@@ -11,6 +10,7 @@ import pytest
 from harness import (
     ARM64,
     KTAPE,
+    PIPES,
     ROOT,
     WHILE_STOPPED,
     ktape,
@@ -23,11 +23,11 @@ from harness import (
     wait_until,
     workload,
 )
+from layout_rows import go_environment
 from probed import LIBRARIES, SOURCES, build, line
 
 ORDERS, MOVES = workload("probe-orders"), workload("probe-moves")
 WAYS = ["gcc -O2", "gcc -O0", "gcc -Os -gdwarf-4", "clang -O2", "clang -O0"]
-PIPES = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
 on_host = pytest.mark.host_only("it does not depend on the kernel")
 
 
@@ -253,8 +253,7 @@ def test_rust(level, tmp_path):
 
 @on_host
 def test_go(tmp_path):
-    env = os.environ | {"GOCACHE": str(ROOT / "build/tools/go-cache"), "CGO_ENABLED": "0"}
-    run("go", "build", "-o", tmp_path / "texts", SOURCES / "texts.go", env=env)
+    run("go", "build", "-o", tmp_path / "texts", SOURCES / "texts.go", env=go_environment())
     place = line("add", "texts.go")
     events, _ = trace(tmp_path, "-e", f"uprobe:{place}(c.owner,main.opened),uprobe:main.add(what)", "./texts")
     assert fields(events, place) == [{"owner": "ada", "opened": 12}]

@@ -18,14 +18,14 @@ SLOW = "SELECT pg_sleep(0.4), 'slowest'"
 
 @pytest.fixture
 def server():
-    """Its pid, and a client's command. It listens only on a socket in its own folder."""
+    """Its pid, and a client's command. It listens only on a socket in its own directory."""
     programs = max(Path("/usr/lib/postgresql").glob("*/bin"))
-    with tempfile.TemporaryDirectory() as folder:
-        shutil.chown(folder, "postgres")
-        run(programs / "initdb", "--no-sync", "-A", "trust", "-D", folder, **AS_POSTGRES)
-        words = [programs / "postgres", "-D", folder, "-k", folder, "-h", "", "-F"]
+    with tempfile.TemporaryDirectory() as directory:
+        shutil.chown(directory, "postgres")
+        run(programs / "initdb", "--no-sync", "-A", "trust", "-D", directory, **AS_POSTGRES)
+        words = [programs / "postgres", "-D", directory, "-k", directory, "-h", "", "-F"]
         with started(*words, stderr=subprocess.DEVNULL, **AS_POSTGRES) as process:
-            client = [programs / "psql", "-X", "-h", folder, "-U", "postgres"]
+            client = [programs / "psql", "-X", "-h", directory, "-U", "postgres"]
             wait_until(lambda: run(*client, "-c", "", status=None).returncode == 0)
             yield process.pid, client
             process.send_signal(signal.SIGQUIT)

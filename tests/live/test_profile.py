@@ -14,22 +14,22 @@ HOSTILE = "</text><script>alert(1)</script>]]>&;\x1b[2J"
 
 
 @pytest.fixture(scope="module")
-def folder(tmp_path_factory):
+def directory(tmp_path_factory):
     return tmp_path_factory.mktemp("profile")
 
 
 @pytest.fixture(scope="module")
-def table(folder):
-    run("objcopy", "--redefine-sym", f"plain={HOSTILE}", SHAPES, folder / "odd")
+def table(directory):
+    run("objcopy", "--redefine-sym", f"plain={HOSTILE}", SHAPES, directory / "odd")
     script = f"./odd plain 200 odd; {SHAPES} deep 100 5 16 deep; "
     script += f"{SHAPES}-stripped plain 50 bare; sleep 0.1; exit 3"
     words = ("-F", 999, "-e", "wait", "--top", 0, "-o", "r", "--flamegraph", "flame.svg")
-    return ktape("profile", *words, "sh", "-c", script, cwd=folder, status=3).stdout
+    return ktape("profile", *words, "sh", "-c", script, cwd=directory, status=3).stdout
 
 
 @pytest.fixture(scope="module")
-def samples(folder, table):
-    return named(show(folder / "r"), "cpu:sample")
+def samples(directory, table):
+    return named(show(directory / "r"), "cpu:sample")
 
 
 def holding(samples, function):
@@ -57,20 +57,20 @@ def test_the_table_has_self_and_total(table, samples):
     assert "\x1b" not in table and "alert(1)" in table
 
 
-def test_a_recording_gives_the_same_table(folder, table):
-    assert ktape("profile", "--top", 0, "-i", folder / "r").stdout == table
+def test_a_recording_gives_the_same_table(directory, table):
+    assert ktape("profile", "--top", 0, "-i", directory / "r").stdout == table
 
 
-def test_off_cpu_ranks_by_waits(folder, table):
-    blocked = ktape("profile", "--off-cpu", "--top", 0, "-i", folder / "r").stdout
+def test_off_cpu_ranks_by_waits(directory, table):
+    blocked = ktape("profile", "--off-cpu", "--top", 0, "-i", directory / "r").stdout
     assert "  burn  " not in blocked and shares(blocked, "clock_nanosleep", "libc.so.6")[1] > 0
-    wall = ktape("profile", "--wall", "--top", 0, "-i", folder / "r").stdout
+    wall = ktape("profile", "--wall", "--top", 0, "-i", directory / "r").stdout
     assert shares(wall, "burn")[0] > 0 and shares(wall, "clock_nanosleep", "libc.so.6")[1] > 0
 
 
-def test_folded(folder, samples):
+def test_folded(directory, samples):
     counts = Counter()
-    for line in ktape("export", "--format", "folded", folder / "r").stdout.splitlines():
+    for line in ktape("export", "--format", "folded", directory / "r").stdout.splitlines():
         stack, count = line.rsplit(" ", 1)
         counts[tuple(stack.split(";"))] += int(count)
     assert sum(counts.values()) == len(samples)
@@ -80,23 +80,23 @@ def test_folded(folder, samples):
     assert any("alert(1)" in stack[-4] for stack in counts if stack[0] == "odd" and stack[-1] == "burn")
 
 
-def test_pprof_as_go_reads_it(folder, samples):
-    ktape("export", "--format", "pprof", "-o", folder / "cpu.pb.gz", folder / "r")
+def test_pprof_as_go_reads_it(directory, samples):
+    ktape("export", "--format", "pprof", "-o", directory / "cpu.pb.gz", directory / "r")
     pprof = ("/usr/bin/go", "tool", "pprof", "-symbolize=none")
-    top = run(*pprof, "-top", "-sample_index=samples", "-nodefraction=0", folder / "cpu.pb.gz").stdout
+    top = run(*pprof, "-top", "-sample_index=samples", "-nodefraction=0", directory / "cpu.pb.gz").stdout
     rows = {words[5]: words for words in map(str.split, top.splitlines()) if len(words) == 6}
     assert f"of {len(samples)} total" in top
     assert int(rows["burn"][0]) == sum(sample["stack"][0]["function"] == "burn" for sample in samples)
     assert int(rows["recurse"][3]) == holding(samples, "recurse")
-    raw = run(*pprof, "-raw", folder / "cpu.pb.gz").stdout
+    raw = run(*pprof, "-raw", directory / "cpu.pb.gz").stdout
     build_id = re.search(r"Build ID: (\w+)", run("readelf", "-n", SHAPES).stdout)[1]
     assert build_id in raw and "stacks/shapes.c:" in raw and "thread:[deep]" in raw
-    ktape("export", "--format", "pprof", "--off-cpu", "-o", folder / "off.pb.gz", folder / "r")
-    assert "Type: off_cpu" in run(*pprof, "-top", folder / "off.pb.gz").stdout
+    ktape("export", "--format", "pprof", "--off-cpu", "-o", directory / "off.pb.gz", directory / "r")
+    assert "Type: off_cpu" in run(*pprof, "-top", directory / "off.pb.gz").stdout
 
 
-def test_the_flame_graph_keeps_names_as_text(folder, samples):
-    root = ElementTree.parse(folder / "flame.svg").getroot()
+def test_the_flame_graph_keeps_names_as_text(directory, samples):
+    root = ElementTree.parse(directory / "flame.svg").getroot()
     assert not any("alert" in script.text for script in root.iter(f"{SVG}script"))
     widths = Counter()
     for box in root.findall(f"{SVG}g/{SVG}svg"):
@@ -105,8 +105,8 @@ def test_the_flame_graph_keeps_names_as_text(folder, samples):
     assert any(name.startswith(HOSTILE.split("\x1b")[0]) for name in widths)
 
 
-def test_the_flame_graph_zooms_and_searches(folder, samples, browser):
-    browser.open(folder / "flame.svg")
+def test_the_flame_graph_zooms_and_searches(directory, samples, browser):
+    browser.open(directory / "flame.svg")
     browser.type("input[type=search]", "RECURSE")
     share = 100 * holding(samples, "recurse") / len(samples)
     assert float(re.fullmatch(r"Matched: (.*)%", browser.text(".matched"))[1]) == pytest.approx(
@@ -131,10 +131,10 @@ def test_the_flame_graph_zooms_and_searches(folder, samples, browser):
         ("profile -i r --flamegraph r", "another file"),
     ],
 )
-def test_wrong_usage(folder, table, words, message):
-    before = (folder / "r").read_bytes()
-    assert message in ktape(*words.split(), cwd=folder, status=2).stderr
-    assert (folder / "r").read_bytes() == before
+def test_wrong_usage(directory, table, words, message):
+    before = (directory / "r").read_bytes()
+    assert message in ktape(*words.split(), cwd=directory, status=2).stderr
+    assert (directory / "r").read_bytes() == before
 
 
 def test_a_recording_without_samples(tmp_path):

@@ -33,15 +33,15 @@ plays_back = pytest.mark.host_only("single-stepping takes too long under emulati
 
 
 class Pmu:
-    def __init__(self, folder):
-        self.folder = folder
-        self.options = {"cwd": folder, "env": os.environ | {"FAKE_PMU": str(folder)}}
+    def __init__(self, directory):
+        self.directory = directory
+        self.options = {"cwd": directory, "env": os.environ | {"FAKE_PMU": str(directory)}}
         self.describe(SKYLAKE)
 
     def describe(self, files):
         for name, text in files.items():
-            (self.folder / "sysfs" / name).parent.mkdir(parents=True, exist_ok=True)
-            (self.folder / "sysfs" / name).write_text(f"{text}\n")
+            (self.directory / "sysfs" / name).parent.mkdir(parents=True, exist_ok=True)
+            (self.directory / "sysfs" / name).write_text(f"{text}\n")
 
     def load(self, first_pid=None, **setup):
         threads = path.subject()
@@ -53,7 +53,7 @@ class Pmu:
         made = Machine(
             threads, Setup(cpus=min(len(CPUS), 2), compress=False, prelude_tsc=perf_data.FIRST_TSC, **setup)
         )
-        made.write(self.folder / "perf.data")
+        made.write(self.directory / "perf.data")
         return made
 
     def record(self, *words):
@@ -61,17 +61,17 @@ class Pmu:
 
     def attach(self, pid):
         with started(FAKE, "record", "-e", "pt", "-p", pid, **self.options) as recorder:
-            wait_until((self.folder / "done").exists)
+            wait_until((self.directory / "done").exists)
             recorder.send_signal(signal.SIGINT)
             assert recorder.wait(PATIENCE) == 0
 
     def log(self):
-        return [line.split() for line in (self.folder / "log").read_text().splitlines()]
+        return [line.split() for line in (self.directory / "log").read_text().splitlines()]
 
     def events(self, name="trace.ktape"):
         """With their times taken back from CLOCK_MONOTONIC to the oracle's."""
         began = next(int(line[1]) for line in self.log() if line[0] == "begin")
-        events = show(self.folder / name)
+        events = show(self.directory / name)
         for event in events:
             start, end = ((ns - began) // SLOWER for ns in (event["ts"], event["ts"] + event.get("dur", 0)))
             event |= {"ts": perf_data.to_ns(perf_data.FIRST_TSC) + start, "dur": end - start}
@@ -122,7 +122,7 @@ def test_other_processes_are_not_decoded(pmu):
 @plays_back
 def test_a_full_buffer_is_reported_and_enabled_again(pmu):
     made = pmu.load(buffers="task")
-    (pmu.folder / "burst").touch()
+    (pmu.directory / "burst").touch()
     said = pmu.record("-e", "pt", "--buffer-size", "4K", "sh", "-c", UNTIL_DONE).stderr
     log, events = pmu.log(), pmu.events()
     fulls = [at for at, line in enumerate(log) if line[0] == "full"]
@@ -140,7 +140,7 @@ def test_a_trigger_takes_a_snapshot(pmu, size):
     pmu.record(
         "-e", "pt,mkdir", "--buffer-size", size, "--ring", "16M", "--trigger", "mkdir", "sh", "-c", script
     )
-    events = pmu.events(next(pmu.folder.glob("trace*1*ktape")).name)
+    events = pmu.events(next(pmu.directory.glob("trace*1*ktape")).name)
     if size == "1M":
         assert_exact(made, events)
     else:

@@ -83,12 +83,12 @@ def random_expression(pick, depth=3):
 @pytest.fixture(scope="module")
 def mixed(tmp_path_factory):
     """The workload's directory, which has a whole recording of it."""
-    folder = tmp_path_factory.mktemp("mixed")
-    (folder / "deep/er").mkdir(parents=True)
+    directory = tmp_path_factory.mktemp("mixed")
+    (directory / "deep/er").mkdir(parents=True)
     for name in ("data", "deep/er/data", LONG_NAME, LONG_NAME + "-2"):
-        (folder / name).write_text("x" * 5000)
-    ktape("record", *EVENTS, *MIXED, cwd=folder)
-    return folder
+        (directory / name).write_text("x" * 5000)
+    ktape("record", *EVENTS, *MIXED, cwd=directory)
+    return directory
 
 
 def count(*words, **options):

@@ -18,9 +18,9 @@ MARKUP = ["<img src=x>", "\"'><i id=bad>", "&lt;<!--<script>", "\x1b[2J\n"]
 
 @pytest.fixture(scope="module")
 def recording(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("report")
+    directory = tmp_path_factory.mktemp("report")
     for name in MARKUP:
-        shutil.copy(workload("slow"), folder / name)
+        shutil.copy(workload("slow"), directory / name)
     script = """
         dd if=/dev/zero of=out bs=1024 count=300 conv=fsync
         cat missing
@@ -28,7 +28,7 @@ def recording(tmp_path_factory):
         for name; do head -c 2K out | "./$name" stage 40 >"$name.out"; done
         exit 3
     """
-    path = folder / "trace.ktape"
+    path = directory / "trace.ktape"
     words = [
         "-e",
         "syscall,process,sched,wait,cpu,irq",
@@ -38,7 +38,7 @@ def recording(tmp_path_factory):
         "</title></script><i id=bad>",
         *MARKUP,
     ]
-    ktape("record", "-o", path, *words, cwd=folder, status=3, errors="replace")
+    ktape("record", "-o", path, *words, cwd=directory, status=3, errors="replace")
     return path
 
 

@@ -136,13 +136,13 @@ class Stage:
 
 
 @contextlib.contextmanager
-def proxy(start, folder, *backlog, **options):
-    with servers.upstream(*backlog) as upstream, start(folder, upstream.port, **options) as server:
+def proxy(start, directory, *backlog, **options):
+    with servers.upstream(*backlog) as upstream, start(directory, upstream.port, **options) as server:
         yield Stage(server, partial(HttpClient, server.port, **options), upstream)
 
 
 @contextlib.contextmanager
-def postgres(folder):
+def postgres(directory):
     with servers.postgres() as server:
         connect = partial(PostgresClient, server.port)
         ask_once(connect, "CREATE TABLE account AS SELECT 0 AS n; CREATE TABLE journal (n int)")
@@ -150,15 +150,15 @@ def postgres(folder):
 
 
 @contextlib.contextmanager
-def redis(folder):
-    with servers.redis(folder) as server:
+def redis(directory):
+    with servers.redis(directory) as server:
         yield Stage(server, partial(RedisClient, server.port))
 
 
 STAGES = {
     "nginx": partial(proxy, servers.nginx),
     "nginx_tls": partial(proxy, servers.nginx, tls=True),
-    "nginx_narrow": lambda folder: proxy(servers.nginx, folder, 1),
+    "nginx_narrow": lambda directory: proxy(servers.nginx, directory, 1),
     "postgres": postgres,
     "redis": redis,
     "go": partial(proxy, servers.go_server),

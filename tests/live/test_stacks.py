@@ -39,10 +39,10 @@ def whole_share(samples):
     return sum("cut" not in sample for sample in samples) / len(samples)
 
 
-def record(folder, script, hz=HZ):
+def record(directory, script, hz=HZ):
     """The samples of a shell script, by the name of their thread."""
-    path = folder / "samples.ktape"
-    ktape("record", "-e", "cpu", "-F", hz, "-o", path, "sh", "-ec", script, cwd=folder)
+    path = directory / "samples.ktape"
+    ktape("record", "-e", "cpu", "-F", hz, "-o", path, "sh", "-ec", script, cwd=directory)
     by_name = {}
     for sample in named(show(path), "cpu:sample"):
         by_name.setdefault(sample["comm"], []).append(sample)
@@ -51,7 +51,7 @@ def record(folder, script, hz=HZ):
 
 @pytest.fixture(scope="module")
 def shapes(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("shapes")
+    directory = tmp_path_factory.mktemp("shapes")
     modes = "plain threads in_signal on_altstack coroutine in_vdso in_kernel in_jit forked from_memfd"
     lines = [f"{SHAPES} {mode} {MS} {mode}" for mode in modes.split()]
     for way in (
@@ -77,7 +77,7 @@ def shapes(tmp_path_factory):
         f"mkdir inside; unshare -m sh -ec 'mount -t tmpfs none inside; cp {SHAPES} inside/own; "
         f"inside/own plain {MS} namespace'",
     ]
-    return record(folder, "\n".join(lines))
+    return record(directory, "\n".join(lines))
 
 
 @pytest.mark.parametrize(
@@ -357,7 +357,7 @@ def test_the_whole_machine_and_a_cpu_that_returns(tmp_path):
     assert "cpu" in {event["args"]["source"] for event in named(events, "lost")}
 
 
-@pytest.mark.host_only("a guest's folders cannot hold an overlay")
+@pytest.mark.host_only("a guest's directories cannot hold an overlay")
 def test_a_process_of_a_container_on_overlayfs_is_named_after_its_exit(tmp_path):
     """ktape is stopped for all of that process's life."""
     for name in "lower", "upper", "work", "merged":

@@ -65,28 +65,39 @@ class Handler(http.server.BaseHTTPRequestHandler):
 
 @pytest.fixture(scope="module")
 def place(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("programs")
-    (folder / "script.py").write_text(SCRIPT)
-    (folder / "pipeline.sh").write_text(
+    directory = tmp_path_factory.mktemp("programs")
+    (directory / "script.py").write_text(SCRIPT)
+    (directory / "pipeline.sh").write_text(
         "cat /etc/passwd | sort | cut -d: -f1 | uniq -c | tac | sed s/a/b/ | gzip >users.gz\n"
     )
-    run("git", "init", "-q", "repo", cwd=folder)
+    run("git", "init", "-q", "repo", cwd=directory)
     for number in range(5):
-        (folder / "repo" / f"file{number}").write_text(SCRIPT * number)
-        run("git", "add", ".", cwd=folder / "repo")
-        run("git", "-c", "user.name=test", "-c", "user.email=test", "commit", "-qm.", cwd=folder / "repo")
+        (directory / "repo" / f"file{number}").write_text(SCRIPT * number)
+        run("git", "add", ".", cwd=directory / "repo")
+        run("git", "-c", "user.name=test", "-c", "user.email=test", "commit", "-qm.", cwd=directory / "repo")
     with http.server.HTTPServer(("127.0.0.1", 0), Handler) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
-        yield folder, f"http://127.0.0.1:{server.server_port}/script.py"
+        yield directory, f"http://127.0.0.1:{server.server_port}/script.py"
         server.shutdown()
 
 
-def logs_of(tracer, command, folder, flags):
+def logs_of(tracer, command, directory, flags):
     """The text of each thread by its id, in the order that the threads were made."""
     # Where segments are aligned beyond a page, the loader's calls depend on where mmap has put a library.
-    run("setarch", "--addr-no-randomize", *tracer, "-ff", *flags, "-o", "log", *command, cwd=folder, input="")
+    run(
+        "setarch",
+        "--addr-no-randomize",
+        *tracer,
+        "-ff",
+        *flags,
+        "-o",
+        "log",
+        *command,
+        cwd=directory,
+        input="",
+    )
     logs = {}
-    for path in sorted(folder.glob("log.*"), key=lambda path: int(path.suffix[1:])):
+    for path in sorted(directory.glob("log.*"), key=lambda path: int(path.suffix[1:])):
         logs[path.suffix[1:]] = path.read_text()
         path.unlink()
     return logs
@@ -118,10 +129,12 @@ def matching(first, second):
     "name", ["tar", pytest.param("git", marks=pytest.mark.arm64), "python3", "curl", "pipeline"]
 )
 def test_lines_are_those_of_strace(name, flags, place):
-    folder, url = place
+    directory, url = place
     command = PROGRAMS[name].format(url=url).split()
-    run(*command, cwd=folder, input="")
-    runs = [logs_of(tracer, command, folder, flags) for tracer in (["strace"], ["strace"], [KTAPE, "strace"])]
+    run(*command, cwd=directory, input="")
+    runs = [
+        logs_of(tracer, command, directory, flags) for tracer in (["strace"], ["strace"], [KTAPE, "strace"])
+    ]
     first, second, ours = masked(runs, MASKS)
     assert len(ours) == len(first)
     total, differences = 0, []
@@ -162,9 +175,9 @@ ARM_DIFFERENCES = dict.fromkeys(NOT_IN_EABI.split()) | {
 }
 
 
-def denied_calls(tracer, folder, *flags):
-    run(*tracer, "-qq", "-o", folder / "log", *flags, workload("every_call"))
-    return re.findall(r"^(\w+)\(.* = -1 EDOM ", (folder / "log").read_text(), re.MULTILINE)
+def denied_calls(tracer, directory, *flags):
+    run(*tracer, "-qq", "-o", directory / "log", *flags, workload("every_call"))
+    return re.findall(r"^(\w+)\(.* = -1 EDOM ", (directory / "log").read_text(), re.MULTILINE)
 
 
 @pytest.mark.arm64

@@ -9,11 +9,11 @@ ODD = b'\033[31m\n\xff\xc3\xa9"'
 
 @pytest.fixture(scope="module")
 def recording(tmp_path_factory, backend):
-    folder = tmp_path_factory.mktemp("strings")
-    (folder / "script").write_text("#!/bin/true option\n")
-    (folder / "script").chmod(0o755)
-    ktape("record", "-e", "syscall,process", workload("strings"), cwd=folder)
-    return folder / "trace.ktape"
+    directory = tmp_path_factory.mktemp("strings")
+    (directory / "script").write_text("#!/bin/true option\n")
+    (directory / "script").chmod(0o755)
+    ktape("record", "-e", "syscall,process", workload("strings"), cwd=directory)
+    return directory / "trace.ktape"
 
 
 @pytest.fixture(scope="module")

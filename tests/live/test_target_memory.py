@@ -5,19 +5,19 @@ import re
 from pathlib import Path
 
 import pytest
-from harness import SANITIZER_OPTIONS, ktape, named, run, show
-from languages import SOURCES, VERSIONS, csharp_compiler, functions, java_home, program_of
+from harness import SANITIZER_OPTIONS, functions, ktape, named, run, show
+from languages import SOURCES, VERSIONS, csharp_compiler, java_home, program_of
 
 pytestmark = pytest.mark.host_only("the recorder reads memory alike on any kernel")
 ROUNDS = 300
 SEEDS = range(int(os.environ.get("KTAPE_TWIST_SEEDS", 1)))
 
 
-def churn(runtime: str, version: str, folder: Path) -> list:
+def churn(runtime: str, version: str, directory: Path) -> list:
     if runtime == "node":
         return [program_of("node", version), "--allow-natives-syntax", "--expose-gc", SOURCES / "churn.js"]
-    run("javac", "--release", "11", "-d", folder, SOURCES / "Churn.java")
-    return [java_home(version) / "bin/java", "-Xbatch", "-XX:+UseSerialGC", "-cp", folder, "Churn"]
+    run("javac", "--release", "11", "-d", directory, SOURCES / "Churn.java")
+    return [java_home(version) / "bin/java", "-Xbatch", "-XX:+UseSerialGC", "-cp", directory, "Churn"]
 
 
 @pytest.mark.parametrize(("runtime", "version"), [(r, v) for r in ("java", "node") for v in VERSIONS[r]])
@@ -41,13 +41,13 @@ def twister(tmp_path_factory) -> Path:
     return library
 
 
-def busy_program(runtime: str, folder: Path) -> list:
+def busy_program(runtime: str, directory: Path) -> list:
     """Each runs much code, and is another from one moment to the next."""
     if runtime == "jvm":
-        return ["javac", "-d", folder, SOURCES / "Chain.java"]
+        return ["javac", "-d", directory, SOURCES / "Chain.java"]
     if runtime == "v8js":
         return [program_of("node", VERSIONS["node"][-1]), SOURCES / "chain.js", 0.5, 0]
-    return [*csharp_compiler("10"), f"-out:{folder}/chain.dll", SOURCES / "Chain.cs"]
+    return [*csharp_compiler("10"), f"-out:{directory}/chain.dll", SOURCES / "Chain.cs"]
 
 
 @pytest.mark.parametrize("seed", SEEDS)

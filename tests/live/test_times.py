@@ -7,7 +7,7 @@ import sys
 import time
 
 import pytest
-from harness import KTAPE, ktape, named, run, show, started, workload
+from harness import KTAPE, PIPES, ktape, named, run, show, started, workload
 
 NAPPER = "import time\nprint(flush=True)\nwhile True: time.sleep(0.001)"
 WHOLE_SPAN = ["--span", "read", "--slowest", "1"]
@@ -59,8 +59,7 @@ def test_a_call_that_is_under_way_is_not_dated_before_its_start(tmp_path):
 
 @pytest.mark.host_only("is the same on every kernel")
 def test_a_length_that_is_only_a_bound_is_told_as_one(tmp_path):
-    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
-    with started("sh", "-c", "echo; exec cat", **pipes) as target:
+    with started("sh", "-c", "echo; exec cat", **PIPES) as target:
         target.stdout.readline()
         print(file=target.stdin, flush=True)
         target.stdout.readline()

@@ -1,11 +1,10 @@
 """tp:SUBSYSTEM:NAME"""
 
 import os
-import subprocess
 from pathlib import Path
 
 import pytest
-from harness import GUEST, KTAPE, ktape, named, parse, run, show, started, wait_until
+from harness import GUEST, KTAPE, PIPES, ktape, named, parse, run, show, started, wait_until
 from machine import allows_tracefs
 from provoke import ROUNDS, anonymous_kib, column, provoke
 
@@ -113,8 +112,8 @@ def test_process_free_where_tracefs_is_not_mounted(tmp_path):
 
 @pytest.mark.host_only("is the same on every kernel")
 def test_threads_of_a_running_process_and_its_later_children(tmp_path):
-    path, pipes = tmp_path / "trace.ktape", {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
-    with started("/usr/bin/python3", "-c", THREADS, **pipes) as target:
+    path = tmp_path / "trace.ktape"
+    with started("/usr/bin/python3", "-c", THREADS, **PIPES) as target:
         tid = int(target.stdout.readline())
         events = "tp:syscalls:sys_enter_getppid,tp:sched:sched_process_exec"
         with started(KTAPE, "record", "-e", events, "-o", path, "-p", target.pid) as recorder:
@@ -136,9 +135,8 @@ def test_the_names_of_tasks_that_have_gone_are_forgotten(tmp_path):
         return anonymous_kib(recorder.pid)
 
     options = ["--ring", "64K", "--buffer-size", "64K", "-e", "tp:sched:sched_process_exec"]
-    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
     with started(
-        KTAPE, "record", *options, "/usr/bin/python3", "-c", SPAWNER, cwd=tmp_path, **pipes
+        KTAPE, "record", *options, "/usr/bin/python3", "-c", SPAWNER, cwd=tmp_path, **PIPES
     ) as recorder:
         before = used_kib_after(2000)
         assert used_kib_after(12000) - before < 400

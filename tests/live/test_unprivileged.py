@@ -4,7 +4,6 @@ import os
 import re
 import shutil
 import signal
-import subprocess
 import sys
 import tempfile
 import time
@@ -12,14 +11,26 @@ from collections import Counter
 from pathlib import Path
 
 import pytest
-from harness import GUEST, KTAPE, PATIENCE, named, parse, run, show, started, trace, wait_until, workload
+from harness import (
+    GUEST,
+    KTAPE,
+    PATIENCE,
+    PIPES,
+    named,
+    parse,
+    run,
+    show,
+    started,
+    trace,
+    wait_until,
+    workload,
+)
 from machine import runs_compat_programs
 
 pytestmark = pytest.mark.without_bpf
 NOBODY = ["setpriv", "--reuid=65534", "--regid=65534", "--clear-groups"]
 # Opens a file for each line that it reads, and says whether that worked.
 OPENER = ["sh", "-c", "echo $$; while read line; do true </etc/passwd && echo opened || echo failed; done"]
-PIPES = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
 
 
 def setting(name, default):
@@ -46,18 +57,18 @@ def perf_events():
 @pytest.fixture(scope="module")
 def user_ktape():
     """The words that run ktape with no privilege."""
-    with tempfile.TemporaryDirectory() as folder:
-        Path(folder).chmod(0o755)
-        yield [*NOBODY, shutil.copy(KTAPE, folder)]
+    with tempfile.TemporaryDirectory() as directory:
+        Path(directory).chmod(0o755)
+        yield [*NOBODY, shutil.copy(KTAPE, directory)]
 
 
 @pytest.fixture
 def home(monkeypatch):
     """The working directory, which that user can write."""
-    with tempfile.TemporaryDirectory() as folder:
-        Path(folder).chmod(0o777)
-        monkeypatch.chdir(folder)
-        yield Path(folder)
+    with tempfile.TemporaryDirectory() as directory:
+        Path(directory).chmod(0o777)
+        monkeypatch.chdir(directory)
+        yield Path(directory)
 
 
 def status(pid, label):

@@ -1,6 +1,5 @@
 """Function probes in programs."""
 
-import os
 import signal
 import subprocess
 from collections import Counter
@@ -10,6 +9,7 @@ import pytest
 from harness import (
     ARM64,
     KTAPE,
+    PIPES,
     ROOT,
     WHILE_STOPPED,
     named,
@@ -21,6 +21,7 @@ from harness import (
     wait_until,
     workload,
 )
+from layout_rows import go_environment
 from probed import LIBRARIES
 
 pytestmark = pytest.mark.every_kernel
@@ -191,8 +192,7 @@ def test_an_exception_passes_through(tmp_path):
 
 @same_everywhere
 def test_go_moves_its_stacks(tmp_path):
-    env = os.environ | {"GOCACHE": str(ROOT / "build/tools/go-cache"), "CGO_ENABLED": "0"}
-    run("go", "build", "-o", tmp_path / "grow", ROOT / "tests/workloads/probes/grow.go", env=env)
+    run("go", "build", "-o", tmp_path / "grow", ROOT / "tests/workloads/probes/grow.go", env=go_environment())
     events, printed = trace(tmp_path, "-e", "uprobe:./grow:main.descend(arg0,arg1)", "./grow")
     assert printed == "done\n"
     seen = Counter((e["args"]["arg0"], e["args"]["arg1"], e.get("ret")) for e in events)
@@ -213,8 +213,7 @@ def test_a_call_that_outlasts_the_trace_is_unfinished(tmp_path):
 @same_everywhere
 def test_a_snapshot_shows_a_call_under_way_and_leaves_it_open(tmp_path):
     words = ["--ring", "1M", "-e", f"uprobe:{CALLS}:waits", CALLS, "wait"]
-    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
-    with started(KTAPE, "record", *words, cwd=tmp_path, **pipes) as recorder:
+    with started(KTAPE, "record", *words, cwd=tmp_path, **PIPES) as recorder:
         assert recorder.stdout.readline() == "waiting\n"
         recorder.send_signal(signal.SIGUSR2)
         wait_until((tmp_path / "trace.1.ktape").exists)

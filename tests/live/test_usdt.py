@@ -3,12 +3,12 @@
 import os
 import shutil
 import signal
-import subprocess
 from pathlib import Path
 
 import pytest
 from harness import (
     KTAPE,
+    PIPES,
     ROOT,
     WHILE_STOPPED,
     ktape,
@@ -28,7 +28,6 @@ NAME = "mmtk::scheduler::gc_work::ScanRoots<VM>/" * 10
 WORK = "mmtk:work(name=str(arg0,arg1))"
 TEXT = "mmtk:text(label=str(arg0),sized=str(arg1,arg2),ended=str(arg1),data=buf(arg1,3),up_to=str(arg1,4))"
 SIZES = [0, 1, 63, 64, 65, 192, 193, 448, 449, 513, 4095, 4096, 4097, 65536, 65537]
-PIPES = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
 same_everywhere = pytest.mark.host_only("it does not depend on the kernel")
 
 
@@ -49,12 +48,12 @@ def fire(server):
 
 @pytest.fixture(scope="module")
 def recording(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("usdt")
-    shutil.copy(LIBRARY, folder)
+    directory = tmp_path_factory.mktemp("usdt")
+    shutil.copy(LIBRARY, directory)
     selectors = f"usdt:./libgc.so:*:ph*,usdt:./libgc.so:{WORK},usdt:./libgc.so:{TEXT},process:exec"
     steps = "cold texts phases threads children".split()
-    done = ktape("record", "-e", selectors, HOST, "./libgc.so", *steps, cwd=folder)
-    return folder / "trace.ktape", done.stdout
+    done = ktape("record", "-e", selectors, HOST, "./libgc.so", *steps, cwd=directory)
+    return directory / "trace.ktape", done.stdout
 
 
 @pytest.fixture(scope="module")

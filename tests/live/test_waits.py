@@ -5,14 +5,10 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from harness import ARM64, KTAPE, ktape, named, parse, show, started, wait_until, workload
+from harness import ARM64, KTAPE, functions, ktape, named, parse, show, started, wait_until, workload
 
 WAITS = workload("waits")
 CHOSEN = "wait,cpu,execve,read,clock_nanosleep,exit_group,tp:timer:hrtimer_start,tp:syscalls:sys_exit_read"
-
-
-def functions(event):
-    return [frame["function"] for frame in event["stack"]]
 
 
 def is_whole(event):

@@ -11,17 +11,17 @@ import time
 from pathlib import Path
 
 import pytest
-from harness import KTAPE, PATIENCE, ROOT, SYS_FUTEX, ktape, run, started, wait_until, workload
+from harness import KTAPE, PATIENCE, ROOT, SYS_FUTEX, functions, ktape, run, started, wait_until, workload
 
 SLOW = workload("slow")
 host_only = pytest.mark.host_only("the chain and the deadlock show that a guest's events are read alike")
 
 
-def record(folder, *words, **options):
+def record(directory, *words, **options):
     """Returns the recording, and the nanoseconds that the workload says its cause took."""
-    done = ktape("record", "-o", folder / "trace.ktape", *words, cwd=folder, **options)
+    done = ktape("record", "-o", directory / "trace.ktape", *words, cwd=directory, **options)
     truth = re.search(r"^truth (\d+)$", done.stderr, re.MULTILINE)
-    return folder / "trace.ktape", truth and int(truth[1])
+    return directory / "trace.ktape", truth and int(truth[1])
 
 
 def why(recording, *words):
@@ -46,10 +46,6 @@ def first_cause(recording, kind, truth, less=0):
     assert 0.95 * (truth - less) <= cause["dur"] <= 1.05 * truth
     assert not cause["crosses_loss"]
     return cause["chain"]
-
-
-def functions(step):
-    return [frame["function"] for frame in step["stack"]]
 
 
 @pytest.fixture(scope="module")

@@ -55,7 +55,7 @@ def giant_program(path):
 
 STAND_INS = {
     "fifo": os.mkfifo,
-    "folder": os.mkdir,
+    "directory": os.mkdir,
     "link to a device": lambda path: path.symlink_to("/dev/zero"),
     "link to itself": lambda path: path.symlink_to(path),
     "giant": sparse,

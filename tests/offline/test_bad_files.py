@@ -122,12 +122,12 @@ def packed(records):
     return chunk(run("zstd", "-1", input=content, text=False).stdout, len(content))
 
 
-def assert_refused_by_all(folder, bad, read=2):
+def assert_refused_by_all(directory, bad, read=2):
     """It lies between two sound chunks, of which `read` must come out."""
-    (folder / "file").write_bytes(tapes.chunk(SOUND) + bad + tapes.chunk(SOUND, last=True))
+    (directory / "file").write_bytes(tapes.chunk(SOUND) + bad + tapes.chunk(SOUND, last=True))
     for name, words in READERS.items():
-        assert "is damaged" in capped(*words, cwd=folder).stderr, name
-    assert (folder / "out.jsonl").read_text().count("syscall:fsync") == read
+        assert "is damaged" in capped(*words, cwd=directory).stderr, name
+    assert (directory / "out.jsonl").read_text().count("syscall:fsync") == read
 
 
 @pytest.mark.parametrize("limit", LIMITS)

@@ -13,8 +13,8 @@ from tapes import BEGAN_EARLIER, START, UNFINISHED, UNREADABLE, Count, Cut, Even
 MS = 1_000_000
 
 
-def count(folder, events, *words):
-    return parse(sanitized("count", "--json", *words, tapes.write(folder / "t.ktape", events)).stdout)
+def count(directory, events, *words):
+    return parse(sanitized("count", "--json", *words, tapes.write(directory / "t.ktape", events)).stdout)
 
 
 def read(ts, size, path="/etc/passwd", **more):

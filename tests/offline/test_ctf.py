@@ -23,15 +23,15 @@ from tapes import (
 )
 
 
-def export(folder, events, *words, **options):
-    tape = tapes.write(folder / "t.ktape", events, host='odd "host"\\')
-    sanitized("export", tape, "-f", "ctf", "-o", folder / "ctf", *words, **options)
-    return folder / "ctf"
+def export(directory, events, *words, **options):
+    tape = tapes.write(directory / "t.ktape", events, host='odd "host"\\')
+    sanitized("export", tape, "-f", "ctf", "-o", directory / "ctf", *words, **options)
+    return directory / "ctf"
 
 
-def check(folder, expected):
+def check(directory, expected):
     """Each expected event is a time, a name and some of its fields."""
-    events, discarded = babeltrace(folder)
+    events, discarded = babeltrace(directory)
     assert [(event["ts"] - START, event["event"]) for event in events] == [row[:2] for row in expected]
     for event, (ts, _, fields) in zip(events, expected, strict=True):
         assert {key: event[key] for key in fields} == fields
@@ -95,14 +95,14 @@ MIGRATING = [
 
 
 def test_a_call_enters_once_and_on_the_cpu_where_its_thread_was(tmp_path):
-    folder = export(tmp_path, MIGRATING)
-    calls = [(e["event"], e["cpu_id"]) for e in babeltrace(folder)[0] if e["event"].startswith("syscall")]
+    directory = export(tmp_path, MIGRATING)
+    calls = [(e["event"], e["cpu_id"]) for e in babeltrace(directory)[0] if e["event"].startswith("syscall")]
     assert calls == [
         ("syscall_entry_nanosleep", 0),
         ("syscall_exit_nanosleep", 1),
         ("syscall_entry_pause", 1),
     ]
-    [(name, count, shortest, *_)] = lttng_analysis("syscallstats", folder)["per-tid"]
+    [(name, count, shortest, *_)] = lttng_analysis("syscallstats", directory)["per-tid"]
     assert (name["name"], count["value"], shortest["value"]) == ("nanosleep", 1, 50)
 
 
@@ -141,6 +141,6 @@ def test_an_export_replaces_its_like_and_no_other_trace(tmp_path):
 
 
 @pytest.mark.parametrize("words", [[], ["-o", "-"]])
-def test_it_needs_a_folder(tmp_path, words):
+def test_it_needs_a_directory(tmp_path, words):
     done = sanitized("export", tapes.write(tmp_path / "t", []), "-f", "ctf", *words, status=2, cwd=tmp_path)
     assert "name it with -o" in done.stderr

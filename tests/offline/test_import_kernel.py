@@ -46,12 +46,12 @@ def sample(ns, *chain, tid=5):
     )
 
 
-def samples(folder, *records):
+def samples(directory, *records):
     start = b"PERFILE2" + words(16) + record(ATTR, CLOCK) + mapping(TEXT, b"[kernel.kallsyms]_text", TEXT)
-    (folder / "perf.data").write_bytes(start + b"".join(records))
-    (folder / "kallsyms").write_text("".join(f"{at:x} {rest}\n" for at, rest in TODAY.items()))
-    sanitized("import", "--kallsyms", "kallsyms", cwd=folder)
-    return parse(sanitized("show", "--json", "-e", "cpu", cwd=folder).stdout)
+    (directory / "perf.data").write_bytes(start + b"".join(records))
+    (directory / "kallsyms").write_text("".join(f"{at:x} {rest}\n" for at, rest in TODAY.items()))
+    sanitized("import", "--kallsyms", "kallsyms", cwd=directory)
+    return parse(sanitized("show", "--json", "-e", "cpu", cwd=directory).stdout)
 
 
 def leaves(events):

@@ -1,11 +1,11 @@
 """Input that asks for too much is refused, or done with, in little time and memory."""
 
 import os
-import resource
 import struct
 
 import pytest
-from harness import ktape, named, run, show, workload
+from confined import capped
+from harness import named, run, show, workload
 from pt_oracle import path, perf_data
 from pt_oracle.checks import gaps, reasons
 from pt_oracle.packets import PGD, PGE, Encoder
@@ -18,12 +18,8 @@ CLOCK = struct.pack("<IIQQQ", 1, 64, 0, 1000, 0x27).ljust(64, b"\0")
 CODE = 0x401000
 
 
-def capped(folder, megabytes=256, **options):
-    def cap():
-        resource.setrlimit(resource.RLIMIT_AS, (megabytes << 20, megabytes << 20))
-        resource.setrlimit(resource.RLIMIT_CPU, (10, 10))
-
-    return ktape("import", cwd=folder, preexec_fn=cap, **options)
+def import_capped(directory, **options):
+    return capped("import", cwd=directory, **options)
 
 
 def sample(chain_length=0, padding=0):
@@ -36,7 +32,7 @@ def test_the_largest_rate_and_pid_read_back(tmp_path, hz, pid):
     clock = struct.pack("<IIQQQQQ", 1, 64, 0, hz, 0x27, 0, by_rate | from_exec).ljust(64, b"\0")
     command = record(COMM, struct.pack("<ii8s", pid, pid, b"command"))
     (tmp_path / "perf.data").write_bytes(PIPE + record(ATTR, clock) + command + sample())
-    capped(tmp_path)
+    import_capped(tmp_path)
     events = show(tmp_path / "trace.ktape")
     assert len(named(events, "cpu:sample")) == 1 and not named(events, "lost")
 
@@ -58,7 +54,7 @@ def test_a_decompression_bomb_is_refused(tmp_path, one, form):
         perf_data.write(tmp_path / "perf.data", [bomb(one)])
     else:
         (tmp_path / "perf.data").write_bytes(PIPE + record(ATTR, CLOCK) + bomb(one))
-    assert "without -z" in capped(tmp_path, status=1).stderr
+    assert "without -z" in import_capped(tmp_path, status=1).stderr
     assert not (tmp_path / "trace.ktape").exists()
 
 
@@ -109,7 +105,7 @@ def file_form(entry_size=80, table_size=80, ids_size=8, data_size=8, feature=(0,
 def test_huge_counts_in_a_huge_file(tmp_path, content, status, message):
     (tmp_path / "perf.data").write_bytes(content())
     os.truncate(tmp_path / "perf.data", 2**40)
-    assert message in capped(tmp_path, status=status).stderr
+    assert message in import_capped(tmp_path, status=status).stderr
 
 
 def mapping(start, size, file, offset=0x1000):
@@ -133,7 +129,7 @@ def visits(*addresses, tid=5):
 )
 def test_many_small_buffers(tmp_path, count, status, message):
     perf_data.write(tmp_path / "perf.data", (visits(CODE, tid=5 + n) for n in range(count)), "thread")
-    assert message in capped(tmp_path, status=status).stderr
+    assert message in import_capped(tmp_path, status=status).stderr
 
 
 def test_forks_that_multiply_mappings_are_refused(tmp_path):
@@ -141,7 +137,7 @@ def test_forks_that_multiply_mappings_are_refused(tmp_path):
     families = (struct.pack("<iiiiQ", pid, 5, pid, 5, 0) for pid in range(6, 20_000))
     forks = [kernel_record(perf_data.FORK, family, FIRST_TSC, 0, 5, 5) for family in families]
     perf_data.write(tmp_path / "perf.data", mappings + forks)
-    assert "mappings of code" in capped(tmp_path, status=1).stderr
+    assert "mappings of code" in import_capped(tmp_path, status=1).stderr
 
 
 def giant(file, start=b""):
@@ -152,14 +148,14 @@ def giant(file, start=b""):
 @pytest.mark.parametrize(
     "make",
     [os.mkfifo, os.mkdir, giant, lambda file: file.symlink_to("/dev/zero")],
-    ids=["FIFO", "folder", "giant", "device"],
+    ids=["FIFO", "directory", "giant", "device"],
 )
 def test_something_else_in_place_of_a_binary(tmp_path, make):
     program = tmp_path / "program"
     make(program)
     hit = record(SAMPLE, struct.pack("<QQiiQQ", 1, CODE, 5, 5, perf_data.to_ns(FIRST_TSC), 0), misc=2)
     perf_data.write(tmp_path / "perf.data", [mapping(CODE, 2**39, program), hit, visits(CODE)], "thread")
-    assert str(program) in capped(tmp_path).stderr
+    assert str(program) in import_capped(tmp_path).stderr
     events = show(tmp_path / "trace.ktape")
     assert [gap["args"]["file"] for gap in gaps(events, "missing_code")] == [str(program)]
     assert [(frame["function"], frame["file"]) for e in events for frame in e.get("stack", [])] == [
@@ -173,6 +169,6 @@ def test_only_so_much_of_a_giant_binary_is_copied(tmp_path):
     starts = [n << 40 for n in range(1, 30)]
     mappings = [mapping(start, 2**39 + n * 4096, program) for n, start in enumerate(starts)]
     perf_data.write(tmp_path / "perf.data", [*mappings, visits(*starts)], "thread")
-    capped(tmp_path)
+    import_capped(tmp_path)
     events = show(tmp_path / "trace.ktape")
     assert "missing_code" in reasons(events) and len(named(events, "pt:call")) <= 1

@@ -22,9 +22,9 @@ EVENTS = [
 [VIEW], [QUERY] = documented("exports.md", "duckdb"), documented("exports.md", "query")
 
 
-def export(folder, events, *words, host="box", out="fleet", **options):
-    tape = tapes.write(folder / "t.ktape", events, host)
-    return sanitized("export", tape, "-f", "jsonl", "-o", out, *words, cwd=folder, **options)
+def export(directory, events, *words, host="box", out="fleet", **options):
+    tape = tapes.write(directory / "t.ktape", events, host)
+    return sanitized("export", tape, "-f", "jsonl", "-o", out, *words, cwd=directory, **options)
 
 
 def test_duckdb_reads_the_rows_of_ktape_sql(tmp_path):
@@ -82,12 +82,15 @@ def test_a_file_that_could_not_be_written_whole_is_not_left(tmp_path):
     assert list((tmp_path / "fleet/host=box").iterdir()) == []
 
 
-@pytest.mark.parametrize(("out", "is_folder"), [("a.jsonl", False), ("a.b/", True), (".", True), ("a", True)])
-def test_the_name_tells_a_file_from_a_folder(tmp_path, out, is_folder):
+@pytest.mark.parametrize(
+    ("out", "is_directory"), [("a.jsonl", False), ("a.b/", True), (".", True), ("a", True)]
+)
+def test_the_name_tells_a_file_from_a_directory(tmp_path, out, is_directory):
     export(tmp_path, EVENTS, out=out)
-    assert (tmp_path / out / "host=box").is_dir() == is_folder
+    assert (tmp_path / out / "host=box").is_dir() == is_directory
     assert (
-        is_folder or (tmp_path / out).read_text() == sanitized("show", "--json", tmp_path / "t.ktape").stdout
+        is_directory
+        or (tmp_path / out).read_text() == sanitized("show", "--json", tmp_path / "t.ktape").stdout
     )
 
 

@@ -26,15 +26,18 @@ def feed(lines, environment, *words, status=0):
 
 
 @contextlib.contextmanager
-def feeding(folder, environment, *words):
+def feeding(directory, environment, *words):
     """Gives a function that feeds lines, and one that reads the log."""
     with (
-        (folder / "log").open("w") as log,
+        (directory / "log").open("w") as log,
         started(FEED, *words, stdin=subprocess.PIPE, stderr=log, env=environment | STRICT) as process,
     ):
-        yield lambda lines: print(lines, end="", file=process.stdin, flush=True), (folder / "log").read_text
+        yield (
+            lambda lines: print(lines, end="", file=process.stdin, flush=True),
+            (directory / "log").read_text,
+        )
         process.stdin.close()
-        assert process.wait(60) == 0, (folder / "log").read_text()
+        assert process.wait(60) == 0, (directory / "log").read_text()
 
 
 @pytest.mark.parametrize("compression", ["gzip", "none"])
@@ -161,17 +164,17 @@ DROPPED = [("grpc", code) for code in GRPC_DROPPED] + [
 def outcomes(collector, tmp_path_factory):
     """For each failure, the requests and the log of a sender that meets it with the first of two requests."""
 
-    def meet(case, folder):
+    def meet(case, directory):
         inbox = collector.inbox(f"{case[1]} ok")
-        with feeding(folder, inbox.environment(case[0])) as (send, log):
+        with feeding(directory, inbox.environment(case[0])) as (send, log):
             send("sample 40 x first\ntick\nsample 40 x second\ntick\n")
             wait_until(lambda: ["second"] in map(functions, samples(inbox.requests())))
         return inbox.requests(), log()
 
     cases = [*reversed(RETRIED), *DROPPED]
-    folders = [tmp_path_factory.mktemp("case") for _ in cases]
+    directories = [tmp_path_factory.mktemp("case") for _ in cases]
     with ThreadPoolExecutor(20) as pool:
-        return dict(zip(cases, pool.map(meet, cases, folders), strict=True))
+        return dict(zip(cases, pool.map(meet, cases, directories), strict=True))
 
 
 @pytest.mark.parametrize("case", RETRIED, ids="-".join)
@@ -260,7 +263,7 @@ def test_the_end_does_not_wait_for_a_collector_that_hangs(collector):
     ("port", "changes", "said"),
     [
         ("grpcs", {"CERTIFICATE": ""}, "OTEL_EXPORTER_OTLP_CERTIFICATE"),
-        ("https", {"CERTIFICATE": "{folder}/client.pem"}, "OTEL_EXPORTER_OTLP_CERTIFICATE"),
+        ("https", {"CERTIFICATE": "{directory}/client.pem"}, "OTEL_EXPORTER_OTLP_CERTIFICATE"),
         ("grpcs", {"ENDPOINT": "localhost:{grpcs}"}, "check the host's name"),
         ("grpcs", {"ENDPOINT": "127.0.0.1:{grpc}"}, "give --disable-tls"),
         ("grpc", {"ENDPOINT": "http://127.0.0.1:{grpcs}"}, "wants TLS"),
@@ -270,17 +273,19 @@ def test_the_end_does_not_wait_for_a_collector_that_hangs(collector):
 )
 def test_nothing_goes_to_a_server_that_is_not_the_one_meant(collector, port, changes, said):
     inbox = collector.inbox()
-    changes = {key: text.format(folder=collector.folder, **collector.ports) for key, text in changes.items()}
+    changes = {
+        key: text.format(directory=collector.directory, **collector.ports) for key, text in changes.items()
+    }
     log = feed(ONE, inbox.environment(port, **changes))
     assert said in log and totals(log) == (0, 0, 1, 1, 0) and not inbox.count()
 
 
 def test_a_client_s_certificate_is_shown(collector):
-    inbox, folder = collector.inbox(), collector.folder
+    inbox, directory = collector.inbox(), collector.directory
     feed(
         ONE,
         inbox.environment(
-            "mutual", CLIENT_CERTIFICATE=folder / "client.pem", CLIENT_KEY=folder / "client.key"
+            "mutual", CLIENT_CERTIFICATE=directory / "client.pem", CLIENT_KEY=directory / "client.key"
         ),
     )
     assert weight(samples(inbox.requests())) == 1
@@ -317,7 +322,7 @@ def test_a_client_s_certificate_is_shown(collector):
     ],
 )
 def test_the_ways_to_name_a_collector(collector, words, variables, path):
-    inbox, known = collector.inbox(), {"pem": collector.folder / "server.pem", **collector.ports}
+    inbox, known = collector.inbox(), {"pem": collector.directory / "server.pem", **collector.ports}
     variables = {key: text.format(**known) for key, text in variables.items()}
     variables["PROFILES_HEADERS"] = f"{inbox.headers}, Authorization = Basic%20YQ== ,"
     feed(ONE, inbox.environment(**variables), *words.format(**known).split())

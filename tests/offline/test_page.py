@@ -47,10 +47,10 @@ def scene():
     ]
 
 
-def page_of(folder, events, *words):
-    recording = tapes.write(folder / "scene.ktape", events)
-    sanitized("report", recording, "--html", folder / "page.html", *words)
-    return folder / "page.html"
+def page_of(directory, events, *words):
+    recording = tapes.write(directory / "scene.ktape", events)
+    sanitized("report", recording, "--html", directory / "page.html", *words)
+    return directory / "page.html"
 
 
 @pytest.fixture(scope="module")

@@ -10,11 +10,17 @@ from tapes import START, UNFINISHED, UNREADABLE, Cut, Event, Fd, Name, call, los
 SLICES = f"SELECT ts - {START}, dur, name FROM slice"
 
 
-def export(folder, events, *words):
+def export(directory, events, *words):
     sanitized(
-        "export", tapes.write(folder / "t.ktape", events), "-f", "perfetto", "-o", folder / "t.pf", *words
+        "export",
+        tapes.write(directory / "t.ktape", events),
+        "-f",
+        "perfetto",
+        "-o",
+        directory / "t.pf",
+        *words,
     )
-    return folder / "t.pf"
+    return directory / "t.pf"
 
 
 def test_each_kind_of_event_is_on_its_track_with_its_arguments(tmp_path):

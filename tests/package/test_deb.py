@@ -136,7 +136,7 @@ def service(debian, build_service, tmp_path_factory):
     out = tmp_path_factory.mktemp("out")
     make_certificates(out)
     build_service("amd64", out / "service")
-    inbox = Inbox(SimpleNamespace(folder=out), "ok")
+    inbox = Inbox(SimpleNamespace(directory=out), "ok")
     debian.run(f"{APT} install --no-install-recommends systemd busybox-static && {APT} install /ktape.deb")
     (debian.root / "etc/default/ktape-agent").write_text(
         "OTEL_EXPORTER_OTLP_ENDPOINT=https://127.0.0.1:4317\n"

@@ -25,10 +25,10 @@ SCENES = {
 }
 
 
-def capture(folder, options, command):
+def capture(directory, options, command):
     """Returns the dump, and the events that the live trace printed. A replay prints to the file `events`."""
     options = ["--json", "-o", "events", *options]
-    run(ROOT / "build/ktape-tap", "trace", *options, *command, cwd=folder)
+    run(ROOT / "build/ktape-tap", "trace", *options, *command, cwd=directory)
     words = "".join(f"{word}\0" for word in ["trace", *options]).encode()
     first = struct.pack("<4I", 0, len(words), 0, 0) + words + bytes(-len(words) % 8)
-    return first + (folder / "dump").read_bytes(), parse((folder / "events").read_text())
+    return first + (directory / "dump").read_bytes(), parse((directory / "events").read_text())

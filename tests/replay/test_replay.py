@@ -17,13 +17,13 @@ def comparable(events):
     return kept
 
 
-def check(folder, options, command):
-    dump, live = capture(folder, options, command)
-    (folder / "whole").write_bytes(dump)
-    (folder / "events").unlink()
-    run(ROOT / "build-sanitized/ktape-replay", "whole", cwd=folder, env=SANITIZER_OPTIONS)
+def check(directory, options, command):
+    dump, live = capture(directory, options, command)
+    (directory / "whole").write_bytes(dump)
+    (directory / "events").unlink()
+    run(ROOT / "build-sanitized/ktape-replay", "whole", cwd=directory, env=SANITIZER_OPTIONS)
     assert comparable(live)
-    assert comparable(parse((folder / "events").read_text())) == comparable(live)
+    assert comparable(parse((directory / "events").read_text())) == comparable(live)
     return live
 
 

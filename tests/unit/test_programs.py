@@ -1,4 +1,4 @@
-"""Runs each cmocka program of this folder, as built with the sanitizers."""
+"""Runs each cmocka program of this directory, as built with the sanitizers."""
 
 import os
 from pathlib import Path

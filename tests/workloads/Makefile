@@ -1,5 +1,5 @@
 # The programs that the tests trace. NAME.c becomes build/workloads/NAME. A subject that needs more keeps
-# its sources in a folder here, with a rules.mk that adds to PROGRAMS.
+# its sources in a directory here, with a rules.mk that adds to PROGRAMS.
 OUT := ../../build/workloads
 CFLAGS := -O2 -g -Wall -Werror -D_GNU_SOURCE -pthread
 # Empty on other processors.

@@ -86,14 +86,14 @@ static void numbers_change_hands(void)
 
 static void files_move(void)
 {
-	MUST(mkdir("folder", 0700));
-	int fd = expect("rename", make("folder/old"));
+	MUST(mkdir("directory", 0700));
+	int fd = expect("rename", make("directory/old"));
 
-	MUST(rename("folder/old", "folder/new"));
+	MUST(rename("directory/old", "directory/new"));
 	expect("rename", fd);
-	MUST(rename("folder", "redlof"));
-	expect("rename_folder", fd);
-	MUST(unlink("redlof/new"));
+	MUST(rename("directory", "moved"));
+	expect("rename_directory", fd);
+	MUST(unlink("moved/new"));
 	expect("delete", fd);
 	expect("delete", MUST(open(".", O_TMPFILE | O_RDWR, 0600)));
 }
