@@ -15,22 +15,37 @@
 #define COPY_SZ_MAX ((off_t)16 << 20)
 #define COPIES_SZ_MAX ((u64)256 << 20)
 
-static void let_go(void *kept)
-{
-	struct file_request *file = kept;
+struct kept_file {
+	struct file_request file;
+	u64 key;
+	_Atomic u32 borrowers; /* lowered by the thread that applies changes */
+	bool was_asked_for;
+};
 
-	if (file)
-		close(file->located_fd);
-	free(file);
+static void let_go(struct kept_file *kept)
+{
+	close(kept->file.located_fd);
+	free(kept);
 }
 
-static void keep(struct file_locator *self, u64 key, const struct file_request *file)
+static void lend(struct kept_file *kept, struct file_request *file)
 {
-	struct file_request *kept = NEW(struct file_request);
+	kept->was_asked_for = true;
+	kept->borrowers++;
+	*file = kept->file;
+	file->borrowers = &kept->borrowers;
+}
 
-	*kept = *file;
-	kept->located_fd = fcntl(file->located_fd, F_DUPFD_CLOEXEC, 0);
-	map_put(&self->recent, key, kept);
+/* Takes over the file's descriptor, and lends it back. */
+static void keep(struct file_locator *self, u64 key, struct file_request *file)
+{
+	struct kept_file *kept = NEW(struct kept_file);
+
+	kept->file = *file;
+	kept->key = key;
+	array_push(&self->kept, kept);
+	map_put(&self->by_key, key, kept);
+	lend(kept, file);
 }
 
 static bool has_time(int fd, const struct timespec *written)
@@ -40,18 +55,14 @@ static bool has_time(int fd, const struct timespec *written)
 	return !fstat(fd, &now) && !memcmp(&now.st_mtim, written, sizeof(*written));
 }
 
-/* Gives `file` a descriptor of its own for the one that is kept, unless that has been written to since. */
+/* Lends the file that is kept, unless that has been written to since. */
 static bool reuse(struct file_locator *self, u64 key, struct file_request *file)
 {
-	struct file_request *kept = map_remove(&self->older, key) ?: map_remove(&self->recent, key);
+	struct kept_file *kept = map_get(&self->by_key, key);
 
-	if (!kept || !has_time(kept->located_fd, &kept->written)) {
-		let_go(kept);
+	if (!kept || !has_time(kept->file.located_fd, &kept->file.written))
 		return false;
-	}
-	map_put(&self->recent, key, kept);
-	*file = *kept;
-	file->located_fd = fcntl(kept->located_fd, F_DUPFD_CLOEXEC, 0);
+	lend(kept, file);
 	return true;
 }
 
@@ -81,7 +92,7 @@ static int copy_file(int located_fd, const struct stat *st)
 }
 
 /* Once it is let go, its inode's number may pass to another file. So a copy goes by more than that. */
-static void replace_by_copy(struct file_locator *self, u64 key, struct mapping_change *change,
+static bool replace_by_copy(struct file_locator *self, u64 key, struct mapping_change *change,
 			    const struct stat *st)
 {
 	struct file_request *file = &change->file;
@@ -93,7 +104,7 @@ static void replace_by_copy(struct file_locator *self, u64 key, struct mapping_c
 		int copy = self->copied_sz < COPIES_SZ_MAX ? copy_file(original, st) : -1;
 
 		if (copy < 0)
-			return;
+			return false;
 		file->located_fd = copy;
 		file->copy_id = key;
 		file->copy_sz = (u64)st->st_size;
@@ -101,6 +112,7 @@ static void replace_by_copy(struct file_locator *self, u64 key, struct mapping_c
 		keep(self, key, file);
 	}
 	close(original);
+	return true;
 }
 
 /* There too stat may show another device, but a path in one overlay is one file. */
@@ -123,25 +135,43 @@ void file_locator_locate(struct file_locator *self, struct mapping_change *chang
 	if (reuse(self, key, &change->file))
 		return;
 	mapping_change_locate(change);
-	if (change->file.located_fd < 0 || fstat(change->file.located_fd, &st))
+	int located_fd = change->file.located_fd;
+
+	if (located_fd < 0 || fstat(located_fd, &st) ||
+	    (is_to_be_copied(change, &st) && replace_by_copy(self, key, change, &st)))
 		return;
-	if (is_to_be_copied(change, &st))
-		replace_by_copy(self, key, change, &st);
 	/* Where stat shows another device, as on btrfs, two files may share a device and inode. */
-	else if (!change->file.device || st.st_dev == change->file.device ||
-		 is_on_overlay(change->file.located_fd))
+	if (change->file.device && st.st_dev != change->file.device && !is_on_overlay(located_fd))
+		key = hash_mix(key, st.st_dev);
+	if (reuse(self, key, &change->file))
+		close(located_fd);
+	else
 		keep(self, key, &change->file);
 }
 
 void file_locator_trim(struct file_locator *self)
 {
-	map_free(&self->older, let_go);
-	self->older = self->recent;
-	self->recent = (struct map){ 0 };
+	size_t count = 0;
+
+	for (size_t i = 0; i < self->kept.count; i++) {
+		struct kept_file *kept = self->kept.items[i];
+
+		if (kept->was_asked_for || kept->borrowers) {
+			kept->was_asked_for = false;
+			self->kept.items[count++] = kept;
+			continue;
+		}
+		if (map_get(&self->by_key, kept->key) == kept)
+			map_remove(&self->by_key, kept->key);
+		let_go(kept);
+	}
+	self->kept.count = count;
 }
 
 void file_locator_free(struct file_locator *self)
 {
-	map_free(&self->older, let_go);
-	map_free(&self->recent, let_go);
+	for (size_t i = 0; i < self->kept.count; i++)
+		let_go(self->kept.items[i]);
+	free(self->kept.items);
+	map_free(&self->by_key, NULL);
 }

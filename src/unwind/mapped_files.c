@@ -205,6 +205,8 @@ static struct mapped_file *add_file(struct mapped_files *files, const struct fil
 		.written = request->written,
 		.is_live = request->is_live,
 	};
+	if (request->borrowers)
+		file->located_fd = fcntl(request->located_fd, F_DUPFD_CLOEXEC, 0);
 	if (request->is_live)
 		file->root = memory_format("%s", proc_path(pid, "root").text);
 	else if (files->root)
@@ -233,7 +235,7 @@ struct mapped_file *mapped_files_get(struct mapped_files *files, const struct fi
 
 	if (!file || (request->is_live && (file->located_fd < 0 ? located : !is_unchanged(file))))
 		return add_file(files, request, path_sz, key, pid);
-	if (located)
+	if (located && !request->borrowers)
 		close(request->located_fd);
 	for (size_t at = 0; !file->users && at < files->idle.count; at++)
 		if (files->idle.items[at] == file)

@@ -16,10 +16,12 @@ struct file_request {
 	/* From a live process: the file is never looked for by its path, which may since mean another. */
 	bool is_live;
 	u64 device, inode;
-	int located_fd;		 /* as from safe_locate(), or -1; it is taken over. Ignored unless live */
+	int located_fd; /* as from safe_locate(), or -1. Ignored unless live */
+	_Atomic u32
+		*borrowers; /* if set, `located_fd` is lent until this is lowered; else it is taken over */
 	struct timespec written; /* its mtime when it was located */
-	u64 copy_id,
-		copy_sz; /* set if `located_fd` is a copy in memory; the id tells it from other versions */
+	/* Set if `located_fd` is a copy in memory. The id tells it from other versions. */
+	u64 copy_id, copy_sz;
 };
 
 struct mapped_file {

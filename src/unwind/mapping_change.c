@@ -256,4 +256,6 @@ void mapping_change_apply(const struct mapping_change *change, struct address_sp
 		address_spaces_forget_all(spaces);
 	else
 		address_spaces_forget(spaces, change->pid);
+	if (file.borrowers)
+		(*file.borrowers)--;
 }

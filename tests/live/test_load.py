@@ -172,3 +172,16 @@ def test_a_dropped_stack_costs_only_its_own_event(tmp_path):
     assert Counter(not call["stack"] for call in calls)[True] > 100
     for call, found in zip(calls, callers, strict=True):
         assert found == {["even", "odd"][call["args"]["offset"]]} or (not found and "cut" in call)
+
+
+def test_programs_that_start_during_a_backlog_take_no_descriptor_each(tmp_path):
+    """Nothing is read until the end, so all that follows the storm waits to be decoded."""
+    programs = f"{workload('spawn')} 100 200 true; ls /proc/$PPID/fd | wc -l >>counts"
+    script = f"{STORM} null 20000; {programs}; {programs}; {workload('shapes')} plain 1; : >over"
+    words = ["trace", "--json", "-o", "-", "-k", "-e", "getppid,clock_gettime", "sh", "-c", f"({script}) >&2"]
+    with started(KTAPE, *words, cwd=tmp_path, **ALL_PIPES) as tracer:
+        wait_until((tmp_path / "over").exists)
+        lines, _ = tracer.communicate(timeout=PATIENCE)
+    before, after = map(int, (tmp_path / "counts").read_text().split())
+    assert after - before < 20
+    assert "leaf" in functions(named(parse(lines), "syscall:clock_gettime")[-1])
