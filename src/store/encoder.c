@@ -27,7 +27,7 @@ struct encoder {
 	struct buffer times, records, scratch;
 	struct chunk_header header;
 	u64 last_end_ns;
-	size_t frames_text_sz;
+	size_t frames_text_sz, types_sz;
 	struct recent_thread recent[RECENT_THREADS]; /* by tid */
 
 	/* What this chunk has defined. The maps hold numbers from 1. */
@@ -73,6 +73,7 @@ static u64 define_type(struct encoder *encoder, const struct event_type *type)
 	description_put_type(&encoder->scratch, type);
 	buffer_add_varint(&encoder->records, TAG_TYPE);
 	buffer_add_sized(&encoder->records, encoder->scratch.data, encoder->scratch.size);
+	encoder->types_sz += encoder->scratch.size;
 	return add_next(&encoder->types, (uintptr_t)type) - 1;
 }
 
@@ -253,9 +254,9 @@ size_t encoder_size(const struct encoder *encoder)
 	return encoder->times.size + encoder->records.size;
 }
 
-bool encoder_is_full(const struct encoder *encoder, size_t chunk_sz)
+bool encoder_is_full(const struct encoder *encoder, size_t chunk_sz, size_t types_room_sz)
 {
-	return encoder_size(encoder) >= chunk_sz ||
+	return encoder_size(encoder) >= chunk_sz + MIN(encoder->types_sz, types_room_sz) ||
 	       encoder->frames_text_sz > CHUNK_FRAMES_TEXT_SZ_MAX - STACK_TEXT_SZ_MAX;
 }
 
@@ -263,7 +264,7 @@ static void start_chunk(struct encoder *encoder)
 {
 	encoder->times.size = encoder->records.size = 0;
 	encoder->header = (struct chunk_header){ 0 };
-	encoder->last_end_ns = encoder->frames_text_sz = 0;
+	encoder->last_end_ns = encoder->frames_text_sz = encoder->types_sz = 0;
 	memset(encoder->recent, 0, sizeof(encoder->recent));
 	map_clear(&encoder->types);
 	map_clear(&encoder->frames);

@@ -35,10 +35,12 @@ struct writer {
 	struct packer *packer;
 	const struct trace_info *info;
 	struct writer_bounds bounds;
-	size_t chunk_sz, empty_chunk_sz;
+	size_t chunk_sz, types_room_sz, empty_chunk_sz;
 	u64 sealed_ns, sealed_cpu_ns;
 	struct intern notes;
 	size_t notes_sz;
+	size_t head_note_count; /* those that the head of a new part is to repeat */
+	bool file_has_events;
 	u64 used_sz;   /* of the file or the ring */
 	u64 passed_ns; /* the end of what has left the ring, or been written */
 	u64 overwritten_count;
@@ -82,18 +84,6 @@ static int write_chunk_aside(struct writer *writer, struct error *err)
 	return begin_packing(writer, writer->info, 0, true, &writer->stream, err)
 		       ? -1
 		       : stream_flush(&writer->stream, err);
-}
-
-static int write_chunk(struct writer *writer, unsigned flags, struct error *err)
-{
-	struct buffer *sealed = &writer->stream.buf;
-
-	if (seal(writer, writer->info, flags, &writer->stream, err))
-		return -1;
-
-	writer->used_sz += sealed->size;
-	writer->passed_ns = MAX(writer->passed_ns, ((const struct chunk_header *)sealed->data)->latest_ns);
-	return stream_flush(&writer->stream, err);
 }
 
 static size_t size_of(const struct held_chunk *chunk)
@@ -147,7 +137,7 @@ static int seal_head(struct writer *writer, struct stream *to, struct error *err
 	struct trace_info info = *writer->info;
 
 	info.start_ns = writer->passed_ns;
-	for (size_t i = 0; i < writer->notes.entries.count; i++)
+	for (size_t i = 0; i < writer->head_note_count; i++)
 		add_note(writer, value_bytes(writer->notes.entries.items[i].bytes,
 					     writer->notes.entries.items[i].size));
 	return seal(writer, &info, 0, to, err);
@@ -162,6 +152,7 @@ static int write_ring(struct writer *writer, struct stream *to, struct error *er
 		add_note(writer, value_text(text));
 		free(text);
 	}
+	writer->head_note_count = writer->notes.entries.count;
 	if (seal_head(writer, to, err))
 		return -1;
 	for (const struct held_chunk *chunk = writer->oldest; chunk; chunk = chunk->newer) {
@@ -184,21 +175,45 @@ int writer_snapshot(struct sink *sink, int fd, const char *name, struct error *e
 	return failed ? -1 : 0;
 }
 
-/* Whether another chunk, even one that does not compress, and the closing one might not fit. */
-static bool file_is_full(const struct writer *writer)
-{
-	return writer->bounds.file_sz &&
-	       writer->used_sz + writer->chunk_sz + 2 * writer->empty_chunk_sz > writer->bounds.file_sz;
-}
-
+/* Closes the file, and starts the next with its head. */
 static int change_file(struct writer *writer, struct error *err)
 {
-	if (write_chunk(writer, CHUNK_LAST, err))
+	if (seal(writer, writer->info, CHUNK_LAST, &writer->stream, err) ||
+	    stream_flush(&writer->stream, err))
 		return -1;
 	writer->stream.fd = writer->bounds.next_file(writer->bounds.context, err);
 	if (writer->stream.fd < 0 || seal_head(writer, &writer->stream, err))
 		return -1;
 	writer->used_sz = writer->stream.buf.size;
+	return stream_flush(&writer->stream, err);
+}
+
+/* Changes the file if the chunk that has been sealed would leave no room for the closing one. */
+static int make_room(struct writer *writer, struct error *err)
+{
+	struct buffer sealed = writer->stream.buf;
+
+	if (!writer->bounds.file_sz || !writer->file_has_events ||
+	    writer->used_sz + sealed.size + 2 * writer->empty_chunk_sz <= writer->bounds.file_sz)
+		return 0;
+	writer->stream.buf = (struct buffer){ 0 };
+	int failed = change_file(writer, err);
+
+	buffer_free(&writer->stream.buf);
+	writer->stream.buf = sealed;
+	return failed;
+}
+
+static int write_chunk(struct writer *writer, unsigned flags, struct error *err)
+{
+	struct buffer *sealed = &writer->stream.buf;
+
+	if (seal(writer, writer->info, flags, &writer->stream, err) || make_room(writer, err))
+		return -1;
+	writer->used_sz += sealed->size;
+	writer->passed_ns = MAX(writer->passed_ns, ((const struct chunk_header *)sealed->data)->latest_ns);
+	writer->head_note_count = writer->notes.entries.count;
+	writer->file_has_events = true;
 	return stream_flush(&writer->stream, err);
 }
 
@@ -231,12 +246,10 @@ static int writer_event(struct sink *sink, const struct event *event, struct err
 {
 	struct writer *writer = (struct writer *)sink;
 
-	if (file_is_full(writer) && change_file(writer, err))
-		return -1;
 	if (event->type == &note_event_type && keep_note(writer, event->args) && writer->bounds.ring_sz)
 		return 0;
 	encoder_add(writer->encoder, event);
-	if (!encoder_is_full(writer->encoder, writer->chunk_sz))
+	if (!encoder_is_full(writer->encoder, writer->chunk_sz, writer->types_room_sz))
 		return 0;
 	if (writer->bounds.ring_sz)
 		return hold_chunk(writer, err);
@@ -292,6 +305,9 @@ struct sink *writer_new_bounded(int fd, const char *name, const struct writer_bo
 	writer->packer = packer_new();
 	writer->bounds = *bounds;
 	writer->chunk_sz = bound_sz ? MIN(bound_sz / CHUNKS_IN_BOUND, WRITER_CHUNK_SZ) : WRITER_CHUNK_SZ;
+	/* Each chunk describes its types anew. Were those counted, a small one would have no room for events.
+	 */
+	writer->types_room_sz = bound_sz / 2;
 	return &writer->sink;
 }
 

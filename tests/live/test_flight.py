@@ -8,7 +8,8 @@ import time
 from pathlib import Path
 
 import pytest
-from harness import KTAPE, ktape, named, parse, started, wait_until
+from harness import KTAPE, ktape, named, parse, show, started, wait_until, workload
+from machine import runs_compat_programs
 from provoke import anonymous_kib, column
 
 pytestmark = pytest.mark.host_only("is the same on every kernel")
@@ -27,6 +28,8 @@ for line in sys.stdin:
     print(flush=True)
 """
 BOUND = 64 * 1024
+# The descriptions of these calls are over 100 KB.
+MANY_TYPES = ["-e", "syscall", "sh", "-c", f"for i in $(seq 20); do {workload('every_call')}; done"]
 
 
 class Recorder:
@@ -175,6 +178,24 @@ def test_rotation_loses_nothing_and_each_file_stands_alone(record, tmp_path):
         column([event for part in parts[1:-1] for event in named(part, "syscall:lseek")], "fd_path")
     ) == {"/dev/null"}
     assert any(named(part, "sched:state") for part in parts[1:])
+
+
+@pytest.mark.parametrize("bound", ["--ring", "--rotate"])
+def test_descriptions_leave_a_small_bound_room_for_events(bound, tmp_path):
+    ktape("record", "-o", "unbounded", *MANY_TYPES, cwd=tmp_path)
+    ktape("record", bound, "2M", *MANY_TYPES, cwd=tmp_path)
+    assert (tmp_path / "trace.ktape").stat().st_size < 5 * (tmp_path / "unbounded").stat().st_size
+    assert files(tmp_path) == ["trace.ktape", "unbounded"]
+
+
+def test_large_descriptions_take_no_file_past_its_bound_and_each_has_the_notes_once(tmp_path):
+    ktape("record", "--rotate", "64K", "--where", "errno || buf == 'x'", *MANY_TYPES, cwd=tmp_path)
+    paths = list(tmp_path.iterdir())
+    assert len(paths) > 10 and all(path.stat().st_size <= BOUND for path in paths)
+    parts = [show(path) for path in paths]
+    assert sum(len(named(part, "syscall:mseal")) for part in parts) == 20 * (1 + runs_compat_programs())
+    first, *others = (column(named(part, "note"), "text") for part in parts)
+    assert len(set(first)) == len(first) > 0 and all(notes == first for notes in others)
 
 
 def test_keep_bounds_the_disk(record, tmp_path):
