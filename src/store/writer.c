@@ -305,8 +305,7 @@ struct sink *writer_new_bounded(int fd, const char *name, const struct writer_bo
 	writer->packer = packer_new();
 	writer->bounds = *bounds;
 	writer->chunk_sz = bound_sz ? MIN(bound_sz / CHUNKS_IN_BOUND, WRITER_CHUNK_SZ) : WRITER_CHUNK_SZ;
-	/* Each chunk describes its types anew. Were those counted, a small one would have no room for events.
-	 */
+	/* Each chunk describes its types anew, which could leave a small one no room for events. */
 	writer->types_room_sz = bound_sz / 2;
 	return &writer->sink;
 }
