@@ -1,6 +1,7 @@
 """--ring, --trigger, --rotate and --keep"""
 
 import contextlib
+import itertools
 import re
 import signal
 import subprocess
@@ -98,14 +99,22 @@ def show_text(path):
     return ktape("show", path).stdout.splitlines()
 
 
-def test_memory_is_bounded(record):
-    recorder = record("--ring", "64K", "--buffer-size", "1M", "-e", "lseek")
-    recorder.do(100000)
+def test_memory_is_bounded(record, tmp_path):
+    recorder = record("--ring", "64K", "--keep", "1", "--buffer-size", "1M", "-e", "lseek")
+    numbers = itertools.count(1)
+
+    def record_bursts(count):
+        """Memory grows with the longest backlog too. So each is as long, and a snapshot waits for its end."""
+        for _ in range(count):
+            recorder.process.send_signal(signal.SIGSTOP)
+            recorder.do(4000)
+            recorder.process.send_signal(signal.SIGCONT)
+            recorder.process.send_signal(signal.SIGUSR2)
+            wait_until((tmp_path / f"trace.{next(numbers)}.ktape").exists)
+
+    record_bursts(25)
     before = anonymous_kib(recorder.process.pid)
-    # In steps, since memory also grows with the events that are on their way at one time.
-    for _ in range(200):
-        recorder.do(4000)
-        recorder.do(0.03)
+    record_bursts(200)
     assert anonymous_kib(recorder.process.pid) - before < 1024
     recorder.finish()
 
